@@ -1,0 +1,26 @@
+# A few verbs over CMake. Each first installs the Debian packages that it lacks.
+LIT_FLAGS ?= -v --no-progress-bar
+
+.PHONY: all demo test lint clean
+
+all:
+	@tools/install-packages build
+	@test -f build/build.ninja || cmake -S . -B build -G Ninja
+	@cmake --build build
+
+demo:
+	@tools/install-packages run
+	@$(MAKE) --no-print-directory all
+	@examples/demo
+
+test:
+	@tools/install-packages test
+	@$(MAKE) --no-print-directory all
+	@lit-22 $(LIT_FLAGS) test
+
+lint:
+	@tools/install-packages lint
+	@tools/lint
+
+clean:
+	rm -rf build
