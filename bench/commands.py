@@ -1,0 +1,79 @@
+"""Runs tools, and keeps what they make in a cache under build/."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+import shlex
+import subprocess
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+RUNTIME = HERE / "runtime"
+BUILD = HERE.parent / "build"
+CACHE = BUILD / "cache"
+
+
+class Failure(Exception):
+    """A step went wrong; the message says which."""
+
+    def __init__(self, message: str, output: str = "") -> None:
+        super().__init__(message)
+        self.output = output  # what the step had printed by then
+
+
+class Timeout(Failure):
+    """A step did not end."""
+
+
+def call(command: str, *more: object, timeout: float = 120, folder: Path | None = None) -> str:
+    """What the command printed. A status other than 0 is a Failure."""
+    words = shlex.split(command) + [str(word) for word in more]
+    name = Path(words[0]).name
+    try:
+        done = subprocess.run(words, stdin=subprocess.DEVNULL, capture_output=True, timeout=timeout, cwd=folder)
+    except subprocess.TimeoutExpired as expired:
+        raise Timeout(f"{name}: no end after {timeout} s", (expired.stdout or b"").decode(errors="replace")) from None
+    except OSError as error:
+        raise Failure(f"{name}: {error.strerror}") from None
+    output = done.stdout.decode(errors="replace")
+    if done.returncode:
+        lines = done.stderr.decode(errors="replace").strip().splitlines()
+        reason = next((line for line in lines if "error" in line), lines[0] if lines else "")
+        raise Failure(f"{name}: status {done.returncode}: {reason[:400]}", output)
+    return output
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def remembered(name: str, make: Callable[[Path], object]) -> Path:
+    """The cache's file of this name. `make` writes it the first time; others never see it half-written."""
+    path = CACHE / name
+    if not path.exists():
+        CACHE.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
+            make(Path(scratch) / name)
+            os.replace(Path(scratch) / name, path)
+    return path
+
+
+def text_with_headers(source: Path) -> list[bytes]:
+    """The source, and the headers that it reaches beside itself and in the runtime."""
+    paths, texts = [source.resolve()], []
+    for path in paths:
+        texts.append(path.read_bytes())
+        for name in re.findall(rb'^#include "(.*)"', texts[-1], re.M):
+            places = [(folder / name.decode()).resolve() for folder in (path.parent, RUNTIME)]
+            paths += [place for place in places if place.exists() and place not in paths]
+    return texts
+
+
+def cached(command: str, source: Path, suffix: str, *after: str) -> Path:
+    """Runs `command source after -o FILE` once for each distinct command and source text."""
+    name = f"{source.stem}-{digest(command, after, text_with_headers(source))}{suffix}"
+    return remembered(name, lambda path: call(command, source, *after, "-o", path, timeout=600))

@@ -1,0 +1,137 @@
+"""The steps that tests and benchmarks share: compile, link, run under QEMU and read the meter."""
+
+from __future__ import annotations
+
+import functools
+import os
+import re
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+
+from commands import BUILD, HERE, RUNTIME, cached, call
+from lanes import Lane
+
+LINDY = shlex.quote(str(BUILD / "lindy"))
+LLC = "llc-22"
+INCLUDE_RUNTIME = shlex.quote(f"-I{RUNTIME}")
+# LLVM's pipeliner miscompiles some Hexagon loops, and QEMU 7.2 some :mem_noshuf packets.
+SAFE_HEXAGON = "-mllvm -enable-pipeliner=false -mllvm -slot1-store-slot0-load=false"
+
+
+@dataclass
+class Run:
+    output: str
+    issued: int  # packets or instructions executed
+    cycles: int  # modelled
+    elf: Path
+    profile: dict[int, tuple[int, int]]  # address -> times run, cycles
+
+
+@functools.cache
+def meter() -> Path:
+    flags = call("llvm-config-22 --cxxflags").strip()
+    libraries = call("llvm-config-22 --ldflags --libs").split()
+    return cached(f"g++ -O2 -shared -fPIC -Wl,-z,nodelete {flags}", HERE / "meter.cpp", ".so", *libraries)
+
+
+@functools.cache
+def runtime(lane: Lane, program: bool) -> list[Path]:
+    """Start-up code and helpers, the same for every back end."""
+    clang = f"clang-22 {lane.clang} -O2 -ffreestanding -c" + " -DPROGRAM" * program
+    sources = ["start.c", "support.c"] + ["hexagon_builtins.c"] * lane.is_hexagon
+    objects = [cached(clang, RUNTIME / name, ".o") for name in sources]
+    objects.append(compile_with_clang(RUNTIME / "libm.c", lane, "-ffreestanding"))
+    if not lane.is_hexagon:
+        libgcc = call(f"arm-none-eabi-gcc -mcpu={lane.cpu} -mfloat-abi={lane.float_abi} -print-libgcc-file-name")
+        objects.append(Path(libgcc.strip()))
+    return objects
+
+
+def annotation(source: Path, key: str) -> str:
+    found = re.search(rf"^(?://|;) {key}: (.*)$", source.read_text(), re.M)
+    return found[1].strip() if found else ""
+
+
+def clang_command(source: Path, target: str, flags: str) -> str:
+    return f"clang-22 {target} {INCLUDE_RUNTIME} {flags} {annotation(source, 'flags')}"
+
+
+def to_ir(source: Path, lane: Lane, flags: str = "-O2") -> Path:
+    """The IR that a back end is given."""
+    if source.suffix == ".ll":
+        return source
+    return cached(clang_command(source, lane.clang, flags) + " -nostdlibinc -S -emit-llvm", source, ".ll")
+
+
+def compile_with_clang(source: Path, lane: Lane, flags: str = "") -> Path:
+    """An object that owes nothing to the back end under test."""
+    flags = f"-O2 {SAFE_HEXAGON * lane.is_hexagon} {flags}"
+    return cached(clang_command(source, lane.clang, flags) + " -nostdlibinc -c", source, ".o")
+
+
+def compile_ir(backend: str, ir: Path, lane: Lane, folder: Path) -> Path:
+    command = f"{backend} {lane.backend} -filetype=obj"
+    if backend.startswith(LLC):
+        return cached(command, ir, ".o")
+    call(command, ir, "-o", folder / f"{ir.stem}.o")
+    return folder / f"{ir.stem}.o"
+
+
+def compile_ir_via_assembly(backend: str, ir: Path, lane: Lane, folder: Path) -> Path:
+    assembly, obj = folder / f"{ir.stem}.s", folder / f"{ir.stem}.o"
+    call(f"{backend} {lane.backend} -filetype=asm", ir, "-o", assembly)
+    call(f"llvm-mc-22 -triple={lane.triple} {lane.machine} -filetype=obj", assembly, "-o", obj)
+    return obj
+
+
+def code_size(obj: Path) -> int:
+    """Bytes of code and read-only data."""
+    return int(call("llvm-size-22", obj).splitlines()[1].split()[0])
+
+
+def link(objects: list[Path], lane: Lane, elf: Path, program: bool = False) -> Path:
+    """Links a workload, or with `program` something that has a main()."""
+    script = [] if lane.is_hexagon else ["-T", str(RUNTIME / "an547.ld")]
+    call("ld.lld-22 -static", *script, "-o", elf, *objects, *runtime(lane.runtime_lane, program))
+    return elf
+
+
+def _run_metered(elf: Path, lane: Lane, arguments: str, timeout: float) -> str:
+    kernel = ["-kernel"] * (not lane.is_hexagon)
+    return call(lane.qemu, "-plugin", f"{meter()},{arguments}", *kernel, elf, timeout=timeout).strip()
+
+
+def execute(elf: Path, lane: Lane, timeout: float = 60) -> str:
+    """What the program printed. A misaligned access or a status other than 0 is a Failure."""
+    return _run_metered(elf, lane, f"out={os.devnull},start=1", timeout)  # no code lies at 1, so nothing is timed
+
+
+def measure(elf: Path, lane: Lane, timeout: float = 60) -> Run:
+    """Like execute(), and times what runs between meter_start() and meter_stop()."""
+    table = map(str.split, call("llvm-nm-22", elf).splitlines())
+    symbols = {row[2]: int(row[0], 16) & ~1 for row in table if len(row) == 3}
+    log = elf.with_suffix(".meter")
+    output = _run_metered(elf, lane, f"out={log},start={symbols['meter_start']},stop={symbols['meter_stop']}", timeout)
+    total, *rows = (line.split() for line in log.read_text().splitlines())
+    profile = {int(address, 16): (int(count), int(cycles)) for address, count, cycles in rows}
+    return Run(output, int(total[1]), int(total[2]), elf, profile)
+
+
+def listing(run: Run, lane: Lane) -> str:
+    """The disassembly of what ran, with times run and modelled cycles beside each line."""
+    target = "--mcpu=hexagonv67 --mattr=+hvxv67,+hvx-length128b" if lane.is_hexagon else "--mcpu=cortex-m55"
+    lines, shown, heading = [], False, ""
+    for line in call(f"llvm-objdump-22 -d --no-show-raw-insn {target}", run.elf).splitlines():
+        found = re.match(r"\s*([0-9a-f]+):\s+(.*)", line)
+        if not found:
+            heading = line if line.endswith(">:") else heading
+            continue
+        address = int(found[1], 16)
+        if not lane.is_hexagon or found[2].startswith("{"):
+            shown = address in run.profile
+        if shown:
+            count, cycles = run.profile.get(address, ("", ""))
+            lines += [heading] * bool(heading) + [f"{count:>8} {cycles:>9}  {address:6x}  {found[2]}"]
+            heading = ""
+    return "\n".join(lines)
