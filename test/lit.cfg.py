@@ -1,0 +1,52 @@
+"""lit configuration. docs/testing.md lists the substitutions."""
+
+import os
+import shlex
+import sys
+from pathlib import Path
+
+import lit.formats
+
+config = globals()["config"]
+parameters = globals()["lit_config"].params
+root = Path(__file__).resolve().parent.parent
+
+sys.path.insert(0, str(root / "bench"))
+from lanes import LANES  # noqa: E402
+
+config.name = "lindy"
+config.test_format = lit.formats.ShTest(execute_external=False)
+config.suffixes = [".c", ".ll", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = str(root / "test")
+config.test_exec_root = str(root / "build" / "lit")
+config.environment["PATH"] = os.pathsep.join(["/usr/lib/llvm-22/bin", os.environ["PATH"]])
+
+
+def path(name):
+    return shlex.quote(str(root / name))
+
+
+python = shlex.quote(sys.executable)
+lindy = parameters.get("backend", path("build/lindy"))
+run = f"{python} {path('bench/run')} --backend {shlex.quote(lindy)}"
+to_ir = f"-nostdlibinc -I{path('bench/runtime')} -S -emit-llvm -o -"
+
+substitutions = {
+    "%lindy": lindy,
+    "%run": run,
+    "%cases": f"{run} --cases --levels 0:0,0:2,2:0,2:2",
+    # clang -O1 leaves loops rolled; -O2 unrolls them.
+    "%loop_cases": f"{run} --cases --levels 0:0,0:2,1:2,2:0,2:2 %switches",
+    "%switches": "--variant= --variant=-force-pipeliner --variant=-force-loop-fallback",
+    "%all_abis": "--lane hexagon --lane thumb --lane thumb-softfp --lane thumb-soft",
+    "%csmith": f"{python} {path('bench/csmith')} --backend {shlex.quote(lindy)}",
+    "%python": python,
+    "%unit": path("build/test/unit"),
+    "%root": path(""),
+}
+for lane in LANES.values():
+    name = lane.name.replace("-", "_")
+    substitutions[f"%{name}"] = f"{lindy} {lane.backend}"
+    substitutions[f"%clang_{name}"] = f"clang-22 {lane.clang} {to_ir}"
+config.substitutions = [(key + r"\b", value) for key, value in substitutions.items()]
