@@ -1,0 +1,108 @@
+#include "driver/compile.h"
+
+#include "emit/passes.h"
+#include "ir/llvm_bridge.h"
+
+void compilation_start(Compilation *compilation) {
+    Arena empty = {.diagnostics = &compilation->diagnostics};
+    *compilation = (Compilation){.module_arena = empty, .function_arena = empty, .scratch = empty,
+        .stopwatch = {.arena = &compilation->module_arena}, .machines = {.arena = &compilation->module_arena, .options = &compilation->options}};
+}
+
+void compilation_free(Compilation *compilation) {
+    mc_emitter_destroy(compilation->emitter);
+    machines_free(&compilation->machines);
+    if (compilation->context) LLVMContextDispose(compilation->context);
+    arena_free(&compilation->scratch);
+    arena_free(&compilation->function_arena);
+    arena_free(&compilation->module_arena);
+}
+
+static const char *choose_layout(void *options, const char *triple) {
+    const Target *target = machines_find_target(options, triple);
+    return target ? target->data_layout : NULL;
+}
+
+void compilation_read(Compilation *compilation, const char *name, Bytes input) {
+    char *error = NULL;
+    compilation->diagnostics.file = name;
+    compilation->stopwatch.is_on = compilation->options.time_passes;
+    compilation->context = LLVMContextCreate();
+    compilation->source = llvm_read_module(compilation->context, name, input.bytes, input.size, choose_layout, &compilation->options, &error);
+    if (error) {
+        const char *message = arena_format(&compilation->scratch, "%s", error);
+        LLVMDisposeMessage(error);
+        fail_verbatim(&compilation->diagnostics, message);
+    }
+    stopwatch_lap(&compilation->stopwatch, "parse");
+    machines_choose_target(&compilation->machines, LLVMGetTarget(compilation->source));
+    compilation->module = module_create(&compilation->module_arena);
+    compilation->importer = import_module(compilation->module, compilation->source);
+    stopwatch_lap(&compilation->stopwatch, "import");
+}
+
+static const Machine *machine_of(Compilation *compilation, LLVMValueRef source) {
+    Arena *scratch = &compilation->scratch;
+    const char *soft_float = import_string_attribute(scratch, source, "use-soft-float");
+    return machines_get(&compilation->machines, import_string_attribute(scratch, source, "target-cpu"),
+                        import_string_attribute(scratch, source, "target-features"), soft_float && !strcmp(soft_float, "true"));
+}
+
+static void name_function(Compilation *compilation, LLVMValueRef source) {
+    SymbolId symbol = import_symbol(compilation->importer, source);
+    compilation->diagnostics.function = module_symbol(compilation->module, symbol)->name;
+}
+
+Function *compilation_import(Compilation *compilation, LLVMValueRef source) {
+    arena_reset(&compilation->function_arena);
+    name_function(compilation, source);
+    Function *function = function_create(&compilation->function_arena, &compilation->scratch, compilation->module);
+    function->machine = machine_of(compilation, source);
+    function->target_opcodes = function->machine->target->opcodes;
+    function->options = compilation->options.code;
+    import_function(compilation->importer, source, function);
+    return function;
+}
+
+static LLVMValueRef next_definition(LLVMValueRef source) {
+    while (source && (LLVMIsDeclaration(source) || LLVMGetLinkage(source) == LLVMAvailableExternallyLinkage)) source = LLVMGetNextFunction(source);
+    return source;
+}
+
+#define EACH_DEFINITION(name, module)                                                                                  \
+    for (LLVMValueRef name = next_definition(LLVMGetFirstFunction(module)); name; name = next_definition(LLVMGetNextFunction(name)))
+
+/* The machine that the object file says it is for: -mcpu's, or else that of the function that asks the most. */
+static const Machine *module_machine(Compilation *compilation) {
+    const Machine *chosen = NULL;
+    if (!compilation->options.cpu) EACH_DEFINITION(source, compilation->source) {
+        name_function(compilation, source);
+        const Machine *machine = machine_of(compilation, source);
+        if (!chosen || machine->features & ~chosen->features) chosen = machine;
+    }
+    compilation->diagnostics.function = NULL;
+    return chosen ? chosen : machines_get(&compilation->machines, NULL, NULL, false);
+}
+
+Bytes compile(Compilation *compilation, const char *name, Bytes input) {
+    compilation_read(compilation, name, input);
+    const Machine *machine = module_machine(compilation);
+    McOutput kind = compilation->options.file_type == FILE_ASSEMBLY ? MC_ASSEMBLY : MC_OBJECT;
+    compilation->emitter = mc_emitter_create(machine->subtarget, kind, compilation->module->source_name);
+    if (machine->target->begin_module) machine->target->begin_module(compilation->emitter, machine);
+    stopwatch_lap(&compilation->stopwatch, "emit");
+    EACH_DEFINITION(source, compilation->source) {
+        Function *function = compilation_import(compilation, source);
+        pipeline_run(function, &compilation->options, &compilation->stopwatch, NULL);
+        emit_function(compilation->emitter, function);
+        if (mc_error(compilation->emitter)) fail(&compilation->diagnostics, "%s", mc_error(compilation->emitter));
+        stopwatch_lap(&compilation->stopwatch, "emit");
+    }
+    compilation->diagnostics.function = NULL;
+    emit_data(compilation->emitter, compilation->module);
+    Bytes output;
+    mc_finish(compilation->emitter, &output.bytes, &output.size);
+    if (mc_error(compilation->emitter)) fail(&compilation->diagnostics, "%s", mc_error(compilation->emitter));
+    stopwatch_lap(&compilation->stopwatch, "emit");
+    return output;
+}

@@ -1,0 +1,123 @@
+#include "driver/options.h"
+
+#include "driver/pipeline.h"
+
+typedef struct Flag Flag;
+
+typedef struct {
+    Arena *arena;
+    Options *options;
+    const Flag *flag;
+    const char *value; /* NULL for a switch that was given none */
+} Setting;
+
+struct Flag {
+    const char *name, *value_name; /* a switch has no value name */
+    void (*apply)(const Setting *setting);
+    size_t field;
+    const char *help;
+};
+
+static void *field_of(const Setting *setting) { return (char *)setting->options + setting->flag->field; }
+
+/* The index of the value among choices that are parted by '|'. */
+static unsigned choose(const Setting *setting, const char *choices) {
+    size_t length = strlen(setting->value);
+    unsigned index = 0;
+    for (const char *choice = choices; *choice; index++) {
+        size_t choice_length = strcspn(choice, "|");
+        if (choice_length == length && !strncmp(choice, setting->value, length)) return index;
+        choice += choice_length + !!choice[choice_length];
+    }
+    fail(setting->arena->diagnostics, "-%s takes %s, not '%s'", setting->flag->name, choices, setting->value);
+}
+
+static void set_text(const Setting *setting) { *(const char **)field_of(setting) = setting->value; }
+static void set_switch(const Setting *setting) { *(bool *)field_of(setting) = !setting->value || choose(setting, "false|true|0|1") % 2; }
+static void set_level(const Setting *setting) { setting->options->code.level = choose(setting, setting->flag->value_name); }
+static void set_file_type(const Setting *setting) { setting->options->file_type = choose(setting, setting->flag->value_name); }
+static void check_choice(const Setting *setting) { choose(setting, setting->flag->value_name); }
+
+static void set_choice(const Setting *setting) {
+    check_choice(setting);
+    set_text(setting);
+}
+
+static void add_to_list(const Setting *setting) {
+    const char **list = (const char **)field_of(setting);
+    *list = *list ? arena_format(setting->arena, "%s,%s", *list, setting->value) : setting->value;
+}
+
+// clang-format off
+#define FIELD(name) offsetof(Options, name)
+static const Flag flags[] = {
+    {"o", "FILE", set_text, FIELD(output), "the output; - is standard output"},
+    {"filetype", "asm|obj|null", set_file_type, 0, "what to write (default asm)"},
+    {"O", "0|1|2|3", set_level, 0, "the level of optimisation (default 2)"},
+    {"mtriple", "TRIPLE", set_text, FIELD(triple), "the target, in place of the module's"},
+    {"march", "NAME", set_text, FIELD(architecture), "the architecture, in place of the triple's"},
+    {"mcpu", "CPU", set_text, FIELD(cpu), "the CPU of functions that name none"},
+    {"mattr", "+A,-B", add_to_list, FIELD(features), "features to switch on or off"},
+    {"float-abi", "default|soft|hard", set_choice, FIELD(float_abi), "whether floats are passed in floating registers"},
+    {"hexagon-small-data-threshold", "0", check_choice, 0, "no small data, which is the default"},
+    {"enable-pipeliner", NULL, set_switch, FIELD(code.pipeliner), "pipeline loops (default true)"},
+    {"force-pipeliner", NULL, set_switch, FIELD(code.force_pipeliner), "for tests: pipeline every loop that can be"},
+    {"force-loop-fallback", NULL, set_switch, FIELD(code.force_loop_fallback), "for tests: end low-overhead loops with a plain branch"},
+    {"print-after", "PASS", add_to_list, FIELD(print_after), "print the IR after a pass, on standard error"},
+    {"print-after-all", NULL, set_switch, FIELD(print_after_all), "the same after every pass"},
+    {"time-passes", NULL, set_switch, FIELD(time_passes), "print the time that each pass took"},
+    {"help", NULL, set_switch, FIELD(wants_help), "print this text"},
+    {"version", NULL, set_switch, FIELD(wants_version), "print the version"},
+};
+// clang-format on
+
+/* Also finds the value, if it is in the same word. */
+static const Flag *find_flag(const char *word, const char **value) {
+    const char *name = word + 1 + (word[1] == '-');
+    size_t length = name[0] == 'O' ? 1 : strcspn(name, "=");
+    *value = name[length] ? name + length + (name[length] == '=') : NULL;
+    for (const Flag *flag = flags; flag < flags + COUNT_OF(flags); flag++)
+        if (strlen(flag->name) == length && !strncmp(flag->name, name, length)) return flag;
+    return NULL;
+}
+
+static void check_pass_names(Arena *arena, const char *list) {
+    for (const char *name = list; name && *name; name += *name == ',') {
+        const char *one = arena_format(arena, "%.*s", (int)strcspn(name, ","), name);
+        if (!pipeline_has_pass(one)) fail(arena->diagnostics, "no pass is named '%s'; --help lists them", one);
+        name += strlen(one);
+    }
+}
+
+Options parse_options(Arena *arena, int count, char *const *arguments) {
+    Options options = {.code = {.level = 2, .pipeliner = true}};
+    for (int at = 1; at < count; at++) {
+        const char *word = arguments[at];
+        if (word[0] != '-' || !word[1]) {
+            if (options.input) fail(arena->diagnostics, "more than one input: '%s' and '%s'", options.input, word);
+            options.input = word;
+            continue;
+        }
+        Setting setting = {.arena = arena, .options = &options};
+        setting.flag = find_flag(word, &setting.value);
+        if (!setting.flag) fail(arena->diagnostics, "unknown flag '%s'; --help lists the flags", word);
+        if (!setting.value && setting.flag->value_name) {
+            if (++at == count) fail(arena->diagnostics, "%s needs a value", word);
+            setting.value = arguments[at];
+        }
+        setting.flag->apply(&setting);
+    }
+    check_pass_names(arena, options.print_after);
+    return options;
+}
+
+void print_help(FILE *out) {
+    fprintf(out, "usage: lindy [flags] [file.ll | file.bc | -]\n\nCompiles LLVM IR to assembly or an ELF object. A flag takes one dash or two,\n"
+                 "and its value follows '=' or a space.\n\n");
+    for (const Flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
+        int width = fprintf(out, "  -%s%s%s", flag->name, flag->value_name ? "=" : "", flag->value_name ? flag->value_name : "");
+        fprintf(out, "%*s%s\n", MAX(36 - width, 1), "", flag->help);
+    }
+    fprintf(out, "\nPasses:");
+    pipeline_list_passes(out);
+}

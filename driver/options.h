@@ -1,0 +1,25 @@
+/* driver/options.h: the command line, spelt as llc's. */
+#ifndef LINDY_DRIVER_OPTIONS_H
+#define LINDY_DRIVER_OPTIONS_H
+
+#include "ir/ir.h"
+
+#include <stdio.h>
+
+typedef enum { FILE_ASSEMBLY, FILE_OBJECT, FILE_NONE } FileType;
+
+/* A text that was not given is NULL. */
+typedef struct {
+    const char *input, *output;
+    const char *triple, *architecture, *cpu, *features, *float_abi;
+    FileType file_type;
+    CodeOptions code;
+    const char *print_after; /* pass names, parted by commas */
+    bool print_after_all, time_passes, wants_help, wants_version;
+} Options;
+
+/* Fails on anything that it does not understand. */
+Options parse_options(Arena *arena, int count, char *const *arguments);
+void print_help(FILE *out);
+
+#endif

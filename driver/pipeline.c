@@ -1,0 +1,117 @@
+#include "driver/pipeline.h"
+
+#include "emit/passes.h"
+#include "ir/print.h"
+#include "ir/verify.h"
+#include "isel/passes.h"
+#include "opt/passes.h"
+#include "regalloc/passes.h"
+#include "regalloc/value_check.h"
+#include "sched/passes.h"
+#include "targets/target.h"
+
+static void run_hook(Function *function, void (*hook)(Function *)) {
+    if (hook) hook(function);
+}
+
+static void after_selection(Function *function) { run_hook(function, target_of(function)->after_selection); }
+static void before_packets(Function *function) { run_hook(function, target_of(function)->before_packets); }
+static void finalise(Function *function) { target_of(function)->finalise(function); }
+
+typedef struct {
+    const char *name;
+    void (*run)(Function *function);
+    unsigned least_level;
+} Pass;
+
+// clang-format off
+static const Pass passes[] = {
+    {"promote", promote_types, 0},
+    {"merge-values", merge_values, 0},
+    {"lower-calls", lower_calls, 0},
+    {"lower-switches", lower_switches, 0},
+    {"simplify", simplify, 0},
+    {"legalise", legalise, 0},
+    {"simplify", simplify, 1},
+    {"simplify-flow", simplify_flow, 1},
+    {"convert-ifs", convert_ifs, 1},
+    {"hoist", hoist_invariants, 1},
+    {"hardware-loops", form_hardware_loops, 1},
+    {"reduce-strength", reduce_strength, 1},
+    {"legalise", legalise, 1},
+    {"simplify", simplify, 0},
+    {"hoist", hoist_invariants, 1},
+    {"legalise", legalise, 0},
+    {"finish-hardware-loops", finish_hardware_loops, 1},
+    {"split-conditions", split_conditions, 1},
+    {"verify", verify_function, 0},
+
+    {"select", select_instructions, 0},
+    {"hoist", hoist_invariants, 1},
+    {"merge-values", merge_values, 1},
+    {"target-peephole", after_selection, 1},
+    {"post-increment", form_post_increments, 1},
+    {"simplify-flow", simplify_flow, 1},
+    {"isolate-phis", isolate_loop_phis, 1},
+    {"isolate-ties", isolate_ties, 1},
+    {"pipeline", pipeline_loops, 1},
+    {"schedule", schedule_before_allocation, 1},
+    {"verify", verify_function, 0},
+
+    {"allocate", allocate_registers, 0},
+    {"frame", lay_out_frame, 0},
+    {"layout", lay_out_blocks, 0},
+    {"target-late-peephole", before_packets, 1},
+    {"packets", schedule_after_allocation, 0},
+    {"finalise", finalise, 0},
+    {"verify", verify_function, 0},
+    {"check-values", check_values, 0},
+    {"check-machine", check_machine, 0},
+};
+// clang-format on
+
+static bool is_listed(const char *list, const char *name) {
+    size_t length = strlen(name);
+    for (const char *at = list; at && (at = strstr(at, name)); at++)
+        if ((at == list || at[-1] == ',') && (!at[length] || at[length] == ',')) return true;
+    return false;
+}
+
+static void after_pass(Function *function, const Options *options, Stopwatch *stopwatch, const char *name) {
+    stopwatch_lap(stopwatch, name);
+    if (options->print_after_all || is_listed(options->print_after, name)) {
+        fprintf(stderr, "*** after %s ***\n", name);
+        print_function(stderr, function);
+    }
+    arena_reset(function->scratch);
+}
+
+void pipeline_run(Function *function, const Options *options, Stopwatch *stopwatch, const char *last) {
+    after_pass(function, options, stopwatch, "import");
+    for (const Pass *pass = passes; pass < passes + COUNT_OF(passes); pass++) {
+        if (function->options.level < pass->least_level) continue;
+        function->diagnostics->pass = pass->name;
+        pass->run(function);
+        after_pass(function, options, stopwatch, pass->name);
+        if (last && !strcmp(last, pass->name)) break;
+    }
+    function->diagnostics->pass = NULL;
+}
+
+static const Pass *first_named(const char *name) {
+    for (const Pass *pass = passes; pass < passes + COUNT_OF(passes); pass++)
+        if (!strcmp(pass->name, name)) return pass;
+    return NULL;
+}
+
+bool pipeline_has_pass(const char *name) { return first_named(name) || !strcmp(name, "import"); }
+
+void pipeline_list_passes(FILE *out) {
+    int column = fprintf(out, "\n  import");
+    for (const Pass *pass = passes; pass < passes + COUNT_OF(passes); pass++) {
+        if (first_named(pass->name) != pass) continue;
+        if (column + strlen(pass->name) > 78) column = fprintf(out, "\n ");
+        column += fprintf(out, " %s", pass->name);
+    }
+    fprintf(out, "\n");
+}

@@ -1,0 +1,130 @@
+/* Block layout: chains blocks along the most frequent edges (Pettis and Hansen, PLDI 1990). */
+#include "emit/passes.h"
+#include "ir/cfg.h"
+#include "regalloc/value_check.h"
+#include "targets/target.h"
+
+/* Falling into a block saves a whole jump, not just the penalty of a taken one. */
+#define PLAIN_JUMP_BONUS 1.3f
+enum { THREADING_LIMIT = 8 };
+
+typedef struct {
+    Block *from, *to;
+    float frequency;
+    uint32_t number;
+} Edge;
+typedef VECTOR(Edge) EdgeVector;
+
+typedef struct {
+    Block *next, *previous;
+    Block *other_end; /* kept at both ends of a chain */
+} Link;
+
+static bool is_plain_jump(const Insn *insn) { return insn->op == OP_JUMP && !insn_guard(insn); }
+
+static void thread_jumps(Function *function, Block *block) {
+    EACH_TERMINATOR(terminator, block) EACH_TARGET(target, terminator)
+        for (unsigned steps = 0; steps < THREADING_LIMIT && is_plain_jump(target->block->first); steps++) {
+            const Operand *onward = &target->block->first->operands[0];
+            target->index = join_edge_notes(function, target->index, onward->index);
+            target->block = onward->block;
+        }
+    Insn *branch = block_terminator(block);
+    bool goes_one_way = branch != block->last && branch->op == OP_JUMP && branch->operands[0].block == block->last->operands[0].block;
+    if (goes_one_way && branch->operands[0].index == block->last->operands[0].index) insn_remove(branch);
+}
+
+/* Running a loop from its middle is only worth it, and only safe for hardware loops, in an innermost one. */
+static void add_edge(const Function *function, EdgeVector *edges, const Insn *jump) {
+    Block *from = jump->block, *to = jump->operands[0].block;
+    if (from == to || (to->order < from->order && !(to->loop && to->loop == from->loop && to->loop->is_innermost))) return;
+    float frequency = edge_frequency(from, to) * (from->successors.count == 1 ? PLAIN_JUMP_BONUS : 1);
+    PUSH(function->scratch, *edges, (Edge){from, to, frequency, edges->count});
+}
+
+static int by_frequency(const void *first, const void *second) {
+    const Edge *one = first, *other = second;
+    return one->frequency != other->frequency ? COMPARE(other->frequency, one->frequency) : COMPARE(one->number, other->number);
+}
+
+static Link *form_chains(const Function *function) {
+    Link *links = NEW_ARRAY(function->scratch, Link, function->block_count);
+    EdgeVector edges = {0};
+    EACH(block, function->blocks) {
+        links[block->id].other_end = block;
+        EACH_TERMINATOR(terminator, block) if (terminator->op == OP_JUMP) add_edge(function, &edges, terminator);
+    }
+    SORT(edges, by_frequency);
+    EACH(edge, edges) {
+        Link *from = &links[edge.from->id], *to = &links[edge.to->id];
+        Block *head = from->other_end, *tail = to->other_end;
+        if (from->next || to->previous || head == edge.to) continue;
+        from->next = edge.to;
+        to->previous = edge.from;
+        links[head->id].other_end = tail;
+        links[tail->id].other_end = head;
+    }
+    return links;
+}
+
+static void order_chains(Function *function, const Link *links) {
+    BlockVector placed = {0};
+    bool *is_placed = NEW_ARRAY(function->scratch, bool, function->block_count);
+    EACH(block, function->blocks) {
+        if (is_placed[block->id]) continue;
+        while (links[block->id].previous) block = links[block->id].previous;
+        for (; block; block = links[block->id].next) {
+            is_placed[block->id] = true;
+            PUSH(function->arena, placed, block);
+        }
+    }
+    function->blocks = placed;
+}
+
+static void fall_through(const Function *function, Block *block, const Block *next) {
+    Insn *branch = block_terminator(block), *jump = block->last;
+    if (jump->op != OP_JUMP) return;
+    if (branch != jump && branch->op == OP_JUMP) {
+        /* Of two jumps, the first should take the likelier way. */
+        const Block *first = branch->operands[0].block, *second = jump->operands[0].block;
+        if (first == next || (second != next && edge_frequency(block, second) > edge_frequency(block, first))) {
+            SWAP(branch->operands[0], jump->operands[0]);
+            insn_guard(branch)->condition ^= 1;
+            if (block->branch_probability != 0) block->branch_probability = 1 - block->branch_probability;
+        }
+    }
+    if (jump->operands[0].block == next) insn_set_opcode(function, jump, OP_FALL);
+}
+
+static bool is_hot_loop(const Function *function, const Block *block) {
+    const Insn *branch = block_terminator(block);
+    return !function->optimise_size && branch->op == OP_LOOP_END && branch->operands[0].block == block;
+}
+
+/* A block that only its neighbour above enters is scheduled with it, unless the edge renames values. */
+static void join_straight_runs(Function *function) {
+    uint32_t kept = 0;
+    EACH(block, function->blocks) {
+        Block *above = kept ? function->blocks.items[kept - 1] : NULL;
+        if (!above || block_terminator(above)->op != OP_FALL || above->last->operands[0].index || block->predecessors.count != 1) {
+            function->blocks.items[kept++] = block;
+            continue;
+        }
+        insn_remove(above->last);
+        EACH_INSN(insn, block) insn_move(above, NULL, insn);
+        above->branch_probability = block->branch_probability;
+    }
+    function->blocks.count = kept;
+}
+
+void lay_out_blocks(Function *function) {
+    EACH(block, function->blocks) thread_jumps(function, block);
+    cfg_analyse(function);
+    order_chains(function, form_chains(function));
+    EACH(block, function->blocks) {
+        fall_through(function, block, block_at + 1 < function->blocks.count ? function->blocks.items[block_at + 1] : NULL);
+        if (is_hot_loop(function, block)) block->align = target_of(function)->loop_align;
+    }
+    join_straight_runs(function);
+    cfg_link(function);
+}

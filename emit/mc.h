@@ -1,0 +1,101 @@
+/* emit/mc.h: the bridge to LLVM's MC layer, which encodes instructions and writes ELF or assembly.
+ *
+ * Opcodes and registers go by MC's names, in strings that outlive the emitter. One stream of calls
+ * gives either kind of output. No call fails: the first error is kept for mc_error(). */
+#ifndef LINDY_EMIT_MC_H
+#define LINDY_EMIT_MC_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct McBackend McBackend;
+typedef struct McSubtarget McSubtarget;
+typedef struct McEmitter McEmitter;
+typedef struct McSymbol McSymbol;
+
+extern const McBackend mc_hexagon_backend, mc_thumb_backend;
+
+/* ---- CPUs ---- */
+
+/* NULL if MC does not know the CPU. */
+McSubtarget *mc_subtarget_create(const McBackend *backend, const char *triple, const char *cpu, const char *features);
+void mc_subtarget_destroy(McSubtarget *subtarget);
+bool mc_subtarget_has(const McSubtarget *subtarget, const char *name);
+bool mc_subtarget_knows(const McSubtarget *subtarget, const char *feature, size_t length);
+
+/* Writes a line of JSON for each opcode: operands, slots and timing. The table generator reads it. */
+void mc_describe_opcodes(const McSubtarget *subtarget, FILE *out);
+
+/* ---- Instructions ---- */
+
+/* A block or a table is numbered within its function, and a symbol within the module. MC_AFTER is the
+ * address just past the run of instructions that the operand is in. */
+typedef enum { MC_REGISTER, MC_IMMEDIATE, MC_SYMBOL, MC_BLOCK, MC_TABLE, MC_AFTER } McOperandKind;
+typedef enum { MC_WHOLE, MC_EXTENDED, MC_LOWER_HALF, MC_UPPER_HALF } McModifier;
+
+typedef struct {
+    McOperandKind kind;
+    McModifier modifier;
+    uint32_t index;
+    const char *name; /* of a register; NULL is MC's "no register" */
+    McSymbol *symbol; /* set from the kind and the index before the bridge sees the operand */
+    int64_t value;
+} McOperand;
+
+enum { MC_MAX_OPERANDS = 16 };
+enum { MC_ENDS_INNER_LOOP = 1, MC_ENDS_OUTER_LOOP = 2 };
+
+typedef struct {
+    const char *opcode;
+    uint32_t count;
+    McOperand operands[MC_MAX_OPERANDS];
+} McInsn;
+
+/* ---- Output ---- */
+
+typedef enum { MC_ASSEMBLY, MC_OBJECT } McOutput;
+typedef enum { MC_CODE, MC_READ_ONLY, MC_WRITABLE, MC_ZEROED } McSectionKind;
+typedef enum { MC_GLOBAL, MC_WEAK, MC_HIDDEN, MC_PROTECTED, MC_FUNCTION, MC_VARIABLE } McAttribute;
+
+McEmitter *mc_emitter_create(const McSubtarget *subtarget, McOutput output, const char *source_name);
+void mc_emitter_destroy(McEmitter *emitter);
+/* The output is good if there is no error afterwards. Both live as long as the emitter. */
+void mc_finish(McEmitter *emitter, const char **bytes, size_t *size);
+const char *mc_error(const McEmitter *emitter);
+
+McSymbol *mc_symbol(McEmitter *emitter, const char *name);
+McSymbol *mc_temporary_symbol(McEmitter *emitter, const char *stem);
+void mc_attribute(McEmitter *emitter, McSymbol *symbol, McAttribute attribute);
+void mc_label(McEmitter *emitter, McSymbol *symbol);
+void mc_function_label(McEmitter *emitter, McSymbol *symbol);
+/* Gives a symbol the size of all that was written since its label. */
+void mc_end_symbol(McEmitter *emitter, McSymbol *symbol);
+void mc_alias(McEmitter *emitter, McSymbol *alias, McSymbol *aliasee, int64_t offset);
+void mc_common(McEmitter *emitter, McSymbol *symbol, uint64_t size, uint32_t align);
+
+/* `group` is a comdat's name, or NULL. */
+void mc_section(McEmitter *emitter, const char *name, McSectionKind kind, const char *group);
+/* Pads with instructions of `subtarget`, or with zeros if that is NULL. */
+void mc_align(McEmitter *emitter, uint32_t align, const McSubtarget *subtarget);
+void mc_comment(McEmitter *emitter, const char *text);
+void mc_bytes(McEmitter *emitter, const uint8_t *bytes, size_t size);
+void mc_zeros(McEmitter *emitter, uint64_t size);
+/* A word that holds symbol - minus + addend; `minus` may be NULL. */
+void mc_address(McEmitter *emitter, McSymbol *symbol, McSymbol *minus, int64_t addend);
+/* One packet on a target that has them, and otherwise just a run of instructions. */
+void mc_instructions(McEmitter *emitter, const McSubtarget *subtarget, const McInsn *insns, uint32_t count, uint32_t packet_flags);
+
+/* Arm's build attributes: those that follow from the CPU, and one more by its tag. */
+void mc_arm_cpu_attributes(McEmitter *emitter);
+void mc_arm_attribute(McEmitter *emitter, unsigned tag, unsigned value);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,378 @@
+#include "emit/mc.h"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/StringMap.h>
+#include <llvm/BinaryFormat/ELF.h>
+#include <llvm/MC/MCAsmBackend.h>
+#include <llvm/MC/MCAsmInfo.h>
+#include <llvm/MC/MCCodeEmitter.h>
+#include <llvm/MC/MCContext.h>
+#include <llvm/MC/MCExpr.h>
+#include <llvm/MC/MCInst.h>
+#include <llvm/MC/MCInstPrinter.h>
+#include <llvm/MC/MCInstrInfo.h>
+#include <llvm/MC/MCInstrItineraries.h>
+#include <llvm/MC/MCObjectFileInfo.h>
+#include <llvm/MC/MCObjectWriter.h>
+#include <llvm/MC/MCRegisterInfo.h>
+#include <llvm/MC/MCSectionELF.h>
+#include <llvm/MC/MCStreamer.h>
+#include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/MC/MCTargetOptions.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/FormattedStream.h>
+#include <llvm/Support/JSON.h>
+#include <llvm/Support/SourceMgr.h>
+#include <llvm/Support/TargetSelect.h>
+
+#include <mutex>
+
+using namespace llvm;
+
+struct McBackend {
+    void (*initialise)();
+    void (*begin)(McEmitter &);
+    void (*markFunction)(McEmitter &, MCSymbol *);
+    void (*emit)(McEmitter &, const MCSubtargetInfo &, ArrayRef<McInsn>, uint32_t packetFlags);
+};
+
+struct McSubtarget {
+    const McBackend *backend;
+    const Target *target;
+    std::unique_ptr<MCSubtargetInfo> info;
+};
+
+namespace {
+
+// Finds MC's number for a name. Names are constant strings, so most look-ups need only the address.
+class NameIndex {
+    StringMap<unsigned> byText;
+    DenseMap<const char *, unsigned> byAddress;
+
+  public:
+    void add(StringRef name, unsigned number) { byText[name] = number; }
+    unsigned find(const char *name) {
+        auto [entry, isNew] = byAddress.try_emplace(name, 0);
+        if (isNew) entry->second = byText.lookup(name);
+        return entry->second;
+    }
+};
+
+} // namespace
+
+struct McEmitter {
+    const McSubtarget *subtarget = nullptr;
+    MCTargetOptions options;
+    std::unique_ptr<MCRegisterInfo> registers;
+    std::unique_ptr<MCAsmInfo> asmInfo;
+    std::unique_ptr<MCInstrInfo> instructions;
+    std::unique_ptr<MCContext> context;
+    std::unique_ptr<MCObjectFileInfo> objectInfo;
+    SmallString<0> output;
+    raw_svector_ostream stream{output};
+    std::unique_ptr<MCStreamer> streamer;
+    NameIndex opcodeIndex, registerIndex;
+    std::string error;
+
+    void fail(const Twine &message) {
+        if (error.empty()) error = message.str();
+    }
+};
+
+namespace {
+
+MCSymbol *unwrap(McSymbol *symbol) { return reinterpret_cast<MCSymbol *>(symbol); }
+McSymbol *wrap(MCSymbol *symbol) { return reinterpret_cast<McSymbol *>(symbol); }
+
+const MCExpr *symbolPlus(MCContext &context, McSymbol *symbol, int64_t offset) {
+    const MCExpr *reference = MCSymbolRefExpr::create(unwrap(symbol), context);
+    return offset ? MCBinaryExpr::createAdd(reference, MCConstantExpr::create(offset, context), context) : reference;
+}
+
+// `lowerValue` turns an operand that is no register into the form that the back end expects.
+bool lower(McEmitter &emitter, const McInsn &insn, MCInst &out, MCOperand (*lowerValue)(MCContext &, const McOperand &)) {
+    out.setOpcode(emitter.opcodeIndex.find(insn.opcode));
+    for (const McOperand &operand : ArrayRef(insn.operands, insn.count)) {
+        if (operand.kind != MC_REGISTER) out.addOperand(lowerValue(*emitter.context, operand));
+        else out.addOperand(MCOperand::createReg(operand.name ? emitter.registerIndex.find(operand.name) : 0));
+    }
+    const MCInstrDesc &description = emitter.instructions->get(out.getOpcode());
+    if (out.getOpcode() && (description.isVariadic() || insn.count == description.getNumOperands())) return true;
+    emitter.fail(Twine("internal error: MC has no ") + insn.opcode + " of " + Twine(insn.count) + " operands");
+    return false;
+}
+
+} // namespace
+
+#ifdef LINDY_TARGET_HEXAGON
+// LLVM installs no header for these. They are stable within a major version, which the build pins.
+namespace llvm {
+class HexagonMCChecker;
+class HexagonMCExpr : public MCTargetExpr {
+  public:
+    static HexagonMCExpr *create(const MCExpr *, MCContext &);
+    void setMustExtend(bool);
+};
+namespace HexagonMCInstrInfo {
+void extendIfNeeded(MCContext &, const MCInstrInfo &, MCInst &, const MCInst &);
+bool canonicalizePacket(const MCInstrInfo &, const MCSubtargetInfo &, MCContext &, MCInst &, HexagonMCChecker *, bool);
+} // namespace HexagonMCInstrInfo
+} // namespace llvm
+
+namespace {
+
+MCOperand lowerHexagonValue(MCContext &context, const McOperand &operand) {
+    const MCExpr *value = operand.symbol ? symbolPlus(context, operand.symbol, operand.value) : MCConstantExpr::create(operand.value, context);
+    HexagonMCExpr *wrapped = HexagonMCExpr::create(value, context);
+    wrapped->setMustExtend(operand.modifier == MC_EXTENDED);
+    return MCOperand::createExpr(wrapped);
+}
+
+void emitPacket(McEmitter &emitter, const MCSubtargetInfo &info, ArrayRef<McInsn> insns, uint32_t packetFlags) {
+    MCContext &context = *emitter.context;
+    MCInst packet;
+    packet.setOpcode(emitter.opcodeIndex.find("BUNDLE"));
+    packet.addOperand(MCOperand::createImm(packetFlags));
+    for (const McInsn &insn : insns) {
+        MCInst *member = context.createMCInst();
+        if (!lower(emitter, insn, *member, lowerHexagonValue)) return;
+        HexagonMCInstrInfo::extendIfNeeded(context, *emitter.instructions, packet, *member);
+        packet.addOperand(MCOperand::createInst(member));
+    }
+    if (HexagonMCInstrInfo::canonicalizePacket(*emitter.instructions, info, context, packet, nullptr, false) && !context.hadError())
+        emitter.streamer->emitInstruction(packet, info);
+    else emitter.fail(Twine("internal error: MC refuses a packet that starts with ") + insns.front().opcode);
+}
+
+} // namespace
+
+const McBackend mc_hexagon_backend = {[] { LLVMInitializeHexagonTargetInfo(), LLVMInitializeHexagonTargetMC(); },
+                                      [](McEmitter &) {}, [](McEmitter &, MCSymbol *) {}, emitPacket};
+#endif
+
+#ifdef LINDY_TARGET_THUMB
+namespace {
+
+ARMTargetStreamer &armStreamer(McEmitter &emitter) {
+    return *static_cast<ARMTargetStreamer *>(emitter.streamer->getTargetStreamer());
+}
+
+MCOperand lowerThumbValue(MCContext &context, const McOperand &operand) {
+    // The numbers of :upper16: and :lower16:, from a header that LLVM does not install.
+    constexpr uint16_t upperHalf = MCSymbolRefExpr::FirstTargetSpecifier, lowerHalf = upperHalf + 1;
+    if (!operand.symbol) return MCOperand::createImm(operand.value);
+    const MCExpr *value = symbolPlus(context, operand.symbol, operand.value);
+    if (operand.modifier == MC_WHOLE) return MCOperand::createExpr(value);
+    return MCOperand::createExpr(MCSpecifierExpr::create(value, operand.modifier == MC_UPPER_HALF ? upperHalf : lowerHalf, context));
+}
+
+void emitThumb(McEmitter &emitter, const MCSubtargetInfo &info, ArrayRef<McInsn> insns, uint32_t) {
+    for (const McInsn &insn : insns) {
+        MCInst lowered;
+        if (lower(emitter, insn, lowered, lowerThumbValue)) emitter.streamer->emitInstruction(lowered, info);
+    }
+}
+
+} // namespace
+
+const McBackend mc_thumb_backend = {
+    [] { LLVMInitializeARMTargetInfo(), LLVMInitializeARMTargetMC(); },
+    [](McEmitter &emitter) { armStreamer(emitter).emitSyntaxUnified(), armStreamer(emitter).emitCode16(); },
+    [](McEmitter &emitter, MCSymbol *symbol) { armStreamer(emitter).emitThumbFunc(symbol); }, emitThumb};
+
+void mc_arm_cpu_attributes(McEmitter *emitter) { armStreamer(*emitter).emitTargetAttributes(*emitter->subtarget->info); }
+void mc_arm_attribute(McEmitter *emitter, unsigned tag, unsigned value) { armStreamer(*emitter).emitAttribute(tag, value); }
+#endif
+
+// ---- CPUs ----
+
+McSubtarget *mc_subtarget_create(const McBackend *backend, const char *triple, const char *cpu, const char *features) {
+    static std::mutex registry; // LLVM's list of targets is global
+    std::lock_guard<std::mutex> lock(registry);
+    backend->initialise();
+    Triple parsed(Triple::normalize(triple));
+    std::string error;
+    const Target *target = TargetRegistry::lookupTarget(parsed, error);
+    if (!target || !parsed.isOSBinFormatELF()) return nullptr;
+    // MC only warns of an unknown CPU, so a generic subtarget is asked first.
+    std::unique_ptr<MCSubtargetInfo> info(target->createMCSubtargetInfo(parsed, "", ""));
+    if (*cpu && !info->isCPUStringValid(cpu)) return nullptr;
+    info.reset(target->createMCSubtargetInfo(parsed, cpu, features));
+    return info ? new McSubtarget{backend, target, std::move(info)} : nullptr;
+}
+
+void mc_subtarget_destroy(McSubtarget *subtarget) { delete subtarget; }
+
+static const SubtargetFeatureKV *findFeature(const McSubtarget *subtarget, StringRef name) {
+    for (const SubtargetFeatureKV &feature : subtarget->info->getAllProcessorFeatures())
+        if (name == feature.Key) return &feature;
+    return nullptr;
+}
+
+bool mc_subtarget_has(const McSubtarget *subtarget, const char *name) {
+    const SubtargetFeatureKV *feature = findFeature(subtarget, name);
+    return feature && subtarget->info->hasFeature(feature->Value);
+}
+
+bool mc_subtarget_knows(const McSubtarget *subtarget, const char *feature, size_t length) {
+    return findFeature(subtarget, StringRef(feature, length));
+}
+
+static json::Array describeOperands(const MCInstrDesc &description, const MCRegisterInfo &registers, const InstrItineraryData &itineraries) {
+    json::Array operands;
+    for (unsigned at = 0; at < description.getNumOperands(); at++) {
+        const MCOperandInfo &operand = description.operands()[at];
+        bool isRegister = operand.RegClass >= 0 && unsigned(operand.RegClass) < registers.getNumRegClasses();
+        operands.push_back(json::Object{
+            {"class", isRegister ? registers.getRegClassName(&registers.getRegClass(operand.RegClass)) : ""},
+            {"tied", description.getOperandConstraint(at, MCOI::TIED_TO)},
+            {"predicate", operand.isPredicate()},
+            {"optional", operand.isOptionalDef()},
+            {"cycle", itineraries.getOperandCycle(description.getSchedClass(), at).value_or(0)}});
+    }
+    return operands;
+}
+
+static int longestLatency(const MCSubtargetInfo &info, unsigned schedClass) {
+    const MCSchedModel &model = info.getSchedModel();
+    const MCSchedClassDesc *timing = model.hasInstrSchedModel() ? model.getSchedClassDesc(schedClass) : nullptr;
+    return timing && timing->isValid() && !timing->isVariant() ? MCSchedModel::computeInstrLatency(info, *timing) : 0;
+}
+
+void mc_describe_opcodes(const McSubtarget *subtarget, FILE *out) {
+    const MCSubtargetInfo &info = *subtarget->info;
+    std::unique_ptr<MCRegisterInfo> registers(subtarget->target->createMCRegInfo(info.getTargetTriple()));
+    std::unique_ptr<MCInstrInfo> instructions(subtarget->target->createMCInstrInfo());
+    InstrItineraryData itineraries = info.getInstrItineraryForCPU(info.getCPU());
+    for (unsigned opcode = 0; opcode < instructions->getNumOpcodes(); opcode++) {
+        const MCInstrDesc &description = instructions->get(opcode);
+        if (description.isPseudo()) continue;
+        unsigned schedClass = description.getSchedClass();
+        std::string line;
+        json::Value facts = json::Object{
+            {"name", instructions->getName(opcode)},
+            {"results", description.getNumDefs()},
+            {"operands", describeOperands(description, *registers, itineraries)},
+            {"slots", itineraries.isEmpty() ? 0 : itineraries.beginStage(schedClass)->getUnits()},
+            {"latency", longestLatency(info, schedClass)},
+            {"flags", description.TSFlags}};
+        raw_string_ostream(line) << facts;
+        fprintf(out, "%s\n", line.c_str());
+    }
+}
+
+// ---- Output ----
+
+static MCStreamer *createStreamer(McEmitter &emitter, McOutput output) {
+    const Target &target = *emitter.subtarget->target;
+    const MCSubtargetInfo &info = *emitter.subtarget->info;
+    MCContext &context = *emitter.context;
+    if (output == MC_ASSEMBLY) {
+        std::unique_ptr<MCInstPrinter> printer(
+            target.createMCInstPrinter(info.getTargetTriple(), 0, *emitter.asmInfo, *emitter.instructions, *emitter.registers));
+        return target.createAsmStreamer(context, std::make_unique<formatted_raw_ostream>(emitter.stream), std::move(printer), nullptr, nullptr);
+    }
+    std::unique_ptr<MCAsmBackend> backend(target.createMCAsmBackend(info, *emitter.registers, emitter.options));
+    std::unique_ptr<MCObjectWriter> writer = backend->createObjectWriter(emitter.stream);
+    std::unique_ptr<MCCodeEmitter> encoder(target.createMCCodeEmitter(*emitter.instructions, context));
+    return target.createMCObjectStreamer(info.getTargetTriple(), context, std::move(backend), std::move(writer), std::move(encoder), info);
+}
+
+McEmitter *mc_emitter_create(const McSubtarget *subtarget, McOutput output, const char *source_name) {
+    auto *emitter = new McEmitter;
+    const Target &target = *subtarget->target;
+    const Triple &triple = subtarget->info->getTargetTriple();
+    emitter->subtarget = subtarget;
+    emitter->registers.reset(target.createMCRegInfo(triple));
+    emitter->asmInfo.reset(target.createMCAsmInfo(*emitter->registers, triple, emitter->options));
+    emitter->instructions.reset(target.createMCInstrInfo());
+    emitter->context = std::make_unique<MCContext>(triple, emitter->asmInfo.get(), emitter->registers.get(), subtarget->info.get(), nullptr, &emitter->options);
+    emitter->context->setUseNamesOnTempLabels(output == MC_ASSEMBLY);
+    emitter->context->setDiagnosticHandler([emitter](const SMDiagnostic &diagnostic, bool, const SourceMgr &, std::vector<const MDNode *> &) {
+        if (diagnostic.getKind() == SourceMgr::DK_Error) emitter->fail(diagnostic.getMessage());
+    });
+    emitter->objectInfo.reset(target.createMCObjectFileInfo(*emitter->context, false));
+    emitter->context->setObjectFileInfo(emitter->objectInfo.get());
+    for (unsigned opcode = 0; opcode < emitter->instructions->getNumOpcodes(); opcode++)
+        emitter->opcodeIndex.add(emitter->instructions->getName(opcode), opcode);
+    for (unsigned reg = 1; reg < emitter->registers->getNumRegs(); reg++) emitter->registerIndex.add(emitter->registers->getName(reg), reg);
+    emitter->streamer.reset(createStreamer(*emitter, output));
+    emitter->streamer->initSections(false, *subtarget->info);
+    emitter->streamer->emitFileDirective(source_name);
+    subtarget->backend->begin(*emitter);
+    return emitter;
+}
+
+void mc_emitter_destroy(McEmitter *emitter) { delete emitter; }
+
+const char *mc_error(const McEmitter *emitter) { return emitter->error.empty() ? nullptr : emitter->error.c_str(); }
+
+void mc_finish(McEmitter *emitter, const char **bytes, size_t *size) {
+    // An empty section of this name tells the linker that the stack holds no code.
+    emitter->streamer->switchSection(emitter->context->getELFSection(".note.GNU-stack", ELF::SHT_PROGBITS, 0));
+    if (emitter->error.empty()) emitter->streamer->finish();
+    emitter->streamer.reset();
+    *bytes = emitter->output.data();
+    *size = emitter->output.size();
+}
+
+McSymbol *mc_symbol(McEmitter *emitter, const char *name) { return wrap(emitter->context->getOrCreateSymbol(name)); }
+McSymbol *mc_temporary_symbol(McEmitter *emitter, const char *stem) { return wrap(emitter->context->createTempSymbol(stem, true)); }
+void mc_label(McEmitter *emitter, McSymbol *symbol) { emitter->streamer->emitLabel(unwrap(symbol)); }
+
+void mc_attribute(McEmitter *emitter, McSymbol *symbol, McAttribute attribute) {
+    static const MCSymbolAttr attributes[] = {MCSA_Global, MCSA_Weak, MCSA_Hidden, MCSA_Protected, MCSA_ELF_TypeFunction, MCSA_ELF_TypeObject};
+    emitter->streamer->emitSymbolAttribute(unwrap(symbol), attributes[attribute]);
+}
+
+void mc_function_label(McEmitter *emitter, McSymbol *symbol) {
+    emitter->subtarget->backend->markFunction(*emitter, unwrap(symbol));
+    mc_label(emitter, symbol);
+}
+
+void mc_end_symbol(McEmitter *emitter, McSymbol *symbol) {
+    MCContext &context = *emitter->context;
+    McSymbol *end = mc_temporary_symbol(emitter, "end");
+    mc_label(emitter, end);
+    emitter->streamer->emitELFSize(unwrap(symbol), MCBinaryExpr::createSub(symbolPlus(context, end, 0), symbolPlus(context, symbol, 0), context));
+}
+
+void mc_alias(McEmitter *emitter, McSymbol *alias, McSymbol *aliasee, int64_t offset) {
+    emitter->streamer->emitAssignment(unwrap(alias), symbolPlus(*emitter->context, aliasee, offset));
+}
+
+void mc_common(McEmitter *emitter, McSymbol *symbol, uint64_t size, uint32_t align) {
+    emitter->streamer->emitCommonSymbol(unwrap(symbol), size, Align(align));
+}
+
+void mc_section(McEmitter *emitter, const char *name, McSectionKind kind, const char *group) {
+    static const unsigned access[] = {ELF::SHF_EXECINSTR, 0, ELF::SHF_WRITE, ELF::SHF_WRITE};
+    unsigned flags = ELF::SHF_ALLOC | access[kind] | (group ? unsigned(ELF::SHF_GROUP) : 0);
+    unsigned type = kind == MC_ZEROED ? ELF::SHT_NOBITS : ELF::SHT_PROGBITS;
+    MCSectionELF *section = emitter->context->getELFSection(name, type, flags, 0, group ? group : "", group);
+    if (flags & ~section->getFlags() || type != section->getType())
+        emitter->fail(Twine("section '") + name + "' holds things that need different attributes");
+    emitter->streamer->switchSection(section);
+}
+
+void mc_align(McEmitter *emitter, uint32_t align, const McSubtarget *subtarget) {
+    if (subtarget) emitter->streamer->emitCodeAlignment(Align(align), subtarget->info.get());
+    else if (align > 1) emitter->streamer->emitValueToAlignment(Align(align));
+}
+
+void mc_comment(McEmitter *emitter, const char *text) { emitter->streamer->emitRawComment(Twine(" ") + text); }
+void mc_zeros(McEmitter *emitter, uint64_t size) { emitter->streamer->emitZeros(size); }
+
+void mc_bytes(McEmitter *emitter, const uint8_t *bytes, size_t size) {
+    emitter->streamer->emitBytes(StringRef(reinterpret_cast<const char *>(bytes), size));
+}
+
+void mc_address(McEmitter *emitter, McSymbol *symbol, McSymbol *minus, int64_t addend) {
+    MCContext &context = *emitter->context;
+    const MCExpr *value = symbolPlus(context, symbol, addend);
+    emitter->streamer->emitValue(minus ? MCBinaryExpr::createSub(value, symbolPlus(context, minus, 0), context) : value, 4);
+}
+
+void mc_instructions(McEmitter *emitter, const McSubtarget *subtarget, const McInsn *insns, uint32_t count, uint32_t packet_flags) {
+    if (emitter->error.empty()) subtarget->backend->emit(*emitter, *subtarget->info, ArrayRef(insns, count), packet_flags);
+}

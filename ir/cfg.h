@@ -1,0 +1,67 @@
+/* ir/cfg.h: the control-flow graph: order, dominators, loops, frequencies, and edits to it.
+ *
+ * The terminators are the truth; all else is derived by cfg_analyse(). A pass may count on the
+ * analysis being fresh when it starts, and calls cfg_analyse() again if it changes an edge. */
+#ifndef LINDY_IR_CFG_H
+#define LINDY_IR_CFG_H
+
+#include "ir/ir.h"
+
+/* Drops unreachable blocks and the phi inputs of edges that are gone, then sorts the blocks so that
+ * each follows its dominator, only retreating edges go backwards and every loop is contiguous. */
+void cfg_analyse(Function *function);
+
+/* Only renews predecessors, successors and `order`, and keeps the blocks as they lie. */
+void cfg_link(Function *function);
+
+/* The steps of cfg_analyse() that have files of their own. Blocks are in reverse post-order. */
+void cfg_find_loops(Function *function);
+void cfg_estimate_frequencies(Function *function);
+
+/* How often control goes from one block to another, in runs of the function. */
+float edge_frequency(const Block *from, const Block *to);
+
+static inline bool block_dominates(const Block *first, const Block *second) {
+    return first->tree_entry <= second->tree_entry && second->tree_exit <= first->tree_exit;
+}
+
+static inline bool loop_contains(const Loop *loop, const Block *block) {
+    return block && block->order >= loop->header->order && block->order < loop->end;
+}
+
+static inline bool loop_defines(const Function *function, const Loop *loop, Reg reg) {
+    return loop_contains(loop, reg_def(function, reg)->block);
+}
+
+static inline uint32_t block_depth(const Block *block) { return block->loop ? block->loop->depth : 0; }
+
+/* The one block outside the loop that enters it, if that goes nowhere else; or NULL. */
+Block *loop_preheader(const Loop *loop);
+/* The one block that jumps back to the header, or NULL. */
+Block *loop_latch(const Loop *loop);
+
+typedef struct {
+    Insn *start, *end; /* a LOOP_START or LOOP_TEST, and a LOOP_END; NULL once removed */
+} HardwareLoop;
+
+/* Indexed by loop number, in the scratch arena. */
+HardwareLoop *find_hardware_loops(const Function *function);
+
+#define EACH_LOOP_BLOCK(name, function, loop)                                                                          \
+    for (uint32_t name##_at = (loop)->header->order, name##_next = 1; name##_next && name##_at < (loop)->end; name##_at++) \
+        for (Block *name = (name##_next = 0, (function)->blocks.items[name##_at]); !name##_next; name##_next = 1)
+
+/* ---- Edits. They keep phis right, and leave the analysis stale. ---- */
+
+/* Makes the terminators of `from` that go to `old_target` go to `new_target`. Phis are the caller's. */
+void block_retarget(Block *from, const Block *old_target, Block *new_target);
+/* Says in the phis of `block` that what came from one predecessor now comes from another. */
+void block_rename_predecessor(Block *block, const Block *old_from, Block *new_from);
+/* Puts a new block, which only jumps, on an edge. */
+Block *cfg_split_edge(Function *function, Block *from, Block *to);
+/* Gives the phis of `to` the same inputs from `new_from` as they have from `from`. */
+void cfg_copy_edge(Function *function, const Block *from, Block *new_from, Block *to);
+/* Gives every loop a preheader, and refreshes the analysis. */
+void cfg_add_preheaders(Function *function);
+
+#endif

@@ -1,0 +1,41 @@
+/* Static estimates of how often blocks run. */
+#include "ir/cfg.h"
+
+#define TRIPS_PER_LOOP 8.0f
+#define RARE 0.001f
+#define GREATEST_FREQUENCY 1e18f
+#define LEAST_FREQUENCY 1e-9f
+
+static float edge_weight(const Block *from, const Block *to) {
+    if (to->last->op == OP_UNREACHABLE) return RARE;
+    return from->loop && !loop_contains(from->loop, to) ? 1 / (TRIPS_PER_LOOP - 1) : 1;
+}
+
+static float edge_probability(const Block *from, const Block *to) {
+    if (from->successors.count != 2) return 1.0f / (float)from->successors.count;
+    const Block *first = from->successors.items[0], *second = from->successors.items[1];
+    float taken = from->branch_probability;
+    if (taken == 0) taken = edge_weight(from, first) / (edge_weight(from, first) + edge_weight(from, second));
+    return to == first ? taken : 1 - taken;
+}
+
+float edge_frequency(const Block *from, const Block *to) { return from->frequency * edge_probability(from, to); }
+
+/* Scales the blocks of a loop so that it is left as often as it is entered. */
+static void balance_loop(const Function *function, const Loop *loop) {
+    float leaving = 0;
+    EACH_LOOP_BLOCK(block, function, loop) EACH(successor, block->successors)
+        if (!loop_contains(loop, successor)) leaving += edge_frequency(block, successor);
+    float trips = leaving > 0 ? loop->header->frequency / leaving : TRIPS_PER_LOOP;
+    trips = MIN(MAX(trips, 2), 8 * TRIPS_PER_LOOP);
+    EACH_LOOP_BLOCK(block, function, loop) block->frequency = MIN(block->frequency * trips, GREATEST_FREQUENCY);
+}
+
+void cfg_estimate_frequencies(Function *function) {
+    EACH(block, function->blocks) {
+        block->frequency = block_at ? LEAST_FREQUENCY : 1;
+        EACH(predecessor, block->predecessors)
+            if (predecessor->order < block->order) block->frequency += edge_frequency(predecessor, block);
+        for (Loop *loop = block->loop; loop && loop->end == block_at + 1; loop = loop->parent) balance_loop(function, loop);
+    }
+}

@@ -1,0 +1,130 @@
+/* Imports calls and parameters, with what the calling convention needs to know of each. */
+#include "ir/importer.h"
+
+typedef VECTOR(ArgumentFacts) FactsVector;
+typedef VECTOR(Operand) OperandVector;
+
+LLVMAttributeRef import_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name) {
+    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+    if (LLVMIsAFunction(holder)) return LLVMGetEnumAttributeAtIndex(holder, index, kind);
+    LLVMAttributeRef attribute = LLVMGetCallSiteEnumAttribute(holder, index, kind);
+    LLVMValueRef callee = LLVMGetCalledValue(holder);
+    if (attribute || !LLVMIsAFunction(callee) || LLVMGlobalGetValueType(callee) != LLVMGetCalledFunctionType(holder)) return attribute;
+    return LLVMGetEnumAttributeAtIndex(callee, index, kind);
+}
+
+const char *import_string_attribute(Arena *arena, LLVMValueRef source, const char *key) {
+    LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(source, LLVMAttributeFunctionIndex, key, strlen(key));
+    if (!attribute) return NULL;
+    unsigned length;
+    const char *value = LLVMGetStringAttributeValue(attribute, &length);
+    return arena_format(arena, "%.*s", (int)length, length ? value : "");
+}
+
+static Extension extension_of(LLVMValueRef holder, LLVMAttributeIndex index) {
+    if (import_attribute(holder, index, "signext")) return EXTEND_SIGN;
+    return import_attribute(holder, index, "zeroext") ? EXTEND_ZERO : EXTEND_NONE;
+}
+
+static ConventionKind convention_of(Importer *importer, unsigned convention) {
+    switch (convention) {
+    case LLVMCCallConv: case LLVMFastCallConv: case LLVMColdCallConv: return CONVENTION_DEFAULT;
+    case LLVMARMAAPCSCallConv: return CONVENTION_INTEGER_REGISTERS;
+    case LLVMARMAAPCSVFPCallConv: return CONVENTION_FLOAT_REGISTERS;
+    default: fail(importer->diagnostics, "unsupported calling convention %u", convention);
+    }
+}
+
+static bool travels_as_block(LLVMTypeRef type, FieldVector fields) {
+    if (LLVMGetTypeKind(type) != LLVMArrayTypeKind && LLVMGetTypeKind(type) != LLVMStructTypeKind) return false;
+    EACH(field, fields) if (field.type != fields.items[0].type) return false;
+    if (fields.count && type_is_float(fields.items[0].type)) return fields.count <= 4;
+    return LLVMGetTypeKind(type) == LLVMArrayTypeKind;
+}
+
+static void describe_copy(Importer *importer, LLVMValueRef holder, unsigned index, ArgumentFacts *facts) {
+    LLVMAttributeRef byval = import_attribute(holder, index, "byval");
+    if (!byval) return;
+    LLVMAttributeRef align = import_attribute(holder, index, "align");
+    LLVMTypeRef type = LLVMGetTypeAttributeValue(byval);
+    facts->is_byval = true;
+    facts->byval_size = llvm_allocation_size(importer->source, type);
+    facts->byval_align = align ? LLVMGetEnumAttributeValue(align) : llvm_type_alignment(importer->source, type);
+}
+
+static void describe_argument(Importer *importer, LLVMValueRef holder, unsigned index, LLVMTypeRef type, FactsVector *all) {
+    static const char *const refused[] = {"inalloca", "preallocated", "nest", "swiftself", "swifterror", "swiftasync"};
+    for (size_t at = 0; at < COUNT_OF(refused); at++)
+        if (import_attribute(holder, index, refused[at])) fail(importer->diagnostics, "unsupported attribute '%s'", refused[at]);
+    FieldVector fields = import_fields(importer, type);
+    ArgumentFacts facts = {.extension = extension_of(holder, index), .block_length = travels_as_block(type, fields) ? fields.count : 0};
+    describe_copy(importer, holder, index, &facts);
+    for (uint32_t at = 0; at < fields.count; at++) {
+        PUSH(importer->function->arena, *all, facts);
+        facts.block_length = 0;
+    }
+}
+
+void import_parameters(Importer *importer, LLVMValueRef source) {
+    Function *function = importer->function;
+    FactsVector facts = {0};
+    OperandVector operands = {0};
+    for (unsigned at = 0; at < LLVMCountParams(source); at++) {
+        LLVMValueRef parameter = LLVMGetParam(source, at);
+        RegVector scalars = import_value(importer, parameter);
+        EACH(reg, scalars) PUSH(function->scratch, operands, operand_def(reg));
+        describe_argument(importer, source, at + 1, LLVMTypeOf(parameter), &facts);
+    }
+    build_insn(&importer->builder, OP_ENTRY, operands.items, operands.count);
+    function->signature = (Signature){.arguments = facts.items, .named_count = facts.count,
+        .result_extension = extension_of(source, LLVMAttributeReturnIndex),
+        .convention = convention_of(importer, LLVMGetFunctionCallConv(source)),
+        .is_variadic = LLVMIsFunctionVarArg(LLVMGlobalGetValueType(source))};
+}
+
+static void refuse_special_calls(Importer *importer, LLVMValueRef call) {
+    if (LLVMIsAInlineAsm(LLVMGetCalledValue(call))) fail(importer->diagnostics, "unsupported inline assembly");
+    if (LLVMGetNumOperandBundles(call)) fail(importer->diagnostics, "unsupported operand bundle");
+    if (import_attribute(call, LLVMAttributeFunctionIndex, "returns_twice"))
+        fail(importer->diagnostics, "unsupported call of a 'returns_twice' function");
+    static const char secure[] = "cmse_nonsecure_call";
+    if (LLVMGetCallSiteStringAttribute(call, LLVMAttributeFunctionIndex, secure, sizeof secure - 1))
+        fail(importer->diagnostics, "unsupported attribute '%s'", secure);
+}
+
+static Signature call_signature(Importer *importer, LLVMValueRef call) {
+    LLVMTypeRef type = LLVMGetCalledFunctionType(call);
+    LLVMValueRef caller = LLVMGetBasicBlockParent(LLVMGetInstructionParent(call));
+    const char *disabled = import_string_attribute(importer->function->scratch, caller, "disable-tail-calls");
+    Signature signature = {.result_extension = extension_of(call, LLVMAttributeReturnIndex),
+        .convention = convention_of(importer, LLVMGetInstructionCallConv(call)),
+        .is_variadic = LLVMIsFunctionVarArg(type),
+        .may_tail_call = LLVMIsTailCall(call) && !(disabled && !strcmp(disabled, "true")),
+        .must_tail_call = LLVMGetTailCallKind(call) == LLVMTailCallKindMustTail};
+    FactsVector facts = {0};
+    for (unsigned at = 0; at < LLVMGetNumArgOperands(call); at++) {
+        describe_argument(importer, call, at + 1, LLVMTypeOf(LLVMGetOperand(call, at)), &facts);
+        if (at < LLVMCountParamTypes(type)) signature.named_count = facts.count;
+    }
+    signature.arguments = facts.items;
+    return signature;
+}
+
+RegVector import_call(Importer *importer, LLVMValueRef call) {
+    Function *function = importer->function;
+    LLVMValueRef callee = LLVMGetCalledValue(call);
+    size_t length;
+    if (LLVMIsAFunction(callee) && !strncmp(LLVMGetValueName2(callee, &length), "llvm.", 5)) return import_intrinsic(importer, call, callee);
+    refuse_special_calls(importer, call);
+    RegVector results = import_new_registers(importer, LLVMTypeOf(call));
+    OperandVector operands = {0};
+    EACH(reg, results) PUSH(function->scratch, operands, operand_def(reg));
+    PUSH(function->scratch, operands, operand_use(import_scalar(importer, callee)));
+    for (unsigned at = 0; at < LLVMGetNumArgOperands(call); at++) {
+        RegVector scalars = import_value(importer, LLVMGetOperand(call, at));
+        EACH(reg, scalars) PUSH(function->scratch, operands, operand_use(reg));
+    }
+    Signature signature = call_signature(importer, call);
+    build_insn(&importer->builder, OP_CALL, operands.items, operands.count)->signature = arena_copy(function->arena, &signature, sizeof signature);
+    return results;
+}

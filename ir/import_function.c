@@ -1,0 +1,177 @@
+/* Imports a function's blocks and control flow, and hands each instruction to its importer. */
+#include "ir/cfg.h"
+#include "ir/importer.h"
+
+#define LEAST_PROBABILITY 0.01
+
+static Block *block_of(Importer *importer, LLVMBasicBlockRef block) {
+    return (Block *)(uintptr_t)map_get(&importer->blocks, key_of(block));
+}
+
+static void import_location(Importer *importer, LLVMValueRef instruction) {
+    unsigned line = LLVMGetDebugLocLine(instruction), length = 0;
+    importer->builder.location = NULL;
+    if (!line) return;
+    const char *file = LLVMGetDebugLocFilename(instruction, &length);
+    SourceLocation location = {arena_format(importer->function->arena, "%.*s", (int)length, length ? file : ""), line,
+                               LLVMGetDebugLocColumn(instruction)};
+    importer->builder.location = arena_copy(importer->function->arena, &location, sizeof location);
+}
+
+static float branch_probability(Importer *importer, LLVMValueRef branch) {
+    ValueVector weights = import_metadata(importer, branch, "prof");
+    if (weights.count < 3) return 0;
+    LLVMValueRef first = weights.items[weights.count - 2], second = LAST(weights);
+    if (!LLVMIsAConstantInt(first) || !LLVMIsAConstantInt(second)) return 0;
+    double taken = (double)import_constant_bits(importer, first) + 1, other = (double)import_constant_bits(importer, second) + 1;
+    return (float)MIN(MAX(taken / (taken + other), LEAST_PROBABILITY), 1 - LEAST_PROBABILITY);
+}
+
+static void import_branch(Importer *importer, LLVMValueRef branch) {
+    Block *first = block_of(importer, LLVMGetSuccessor(branch, 0));
+    if (!LLVMIsConditional(branch)) {
+        build_jump(&importer->builder, first);
+        return;
+    }
+    Reg condition = import_scalar(importer, LLVMGetCondition(branch));
+    build_branch(&importer->builder, condition, first, block_of(importer, LLVMGetSuccessor(branch, 1)));
+    importer->builder.block->branch_probability = branch_probability(importer, branch);
+}
+
+static void import_switch(Importer *importer, LLVMValueRef source) {
+    unsigned successors = LLVMGetNumSuccessors(source);
+    Operand *operands = NEW_ARRAY(importer->function->scratch, Operand, 2 * successors), *next = operands;
+    for (unsigned at = 0; at < successors; at++) {
+        *next++ = at ? operand_immediate((int64_t)import_constant_bits(importer, LLVMGetSwitchCaseValue(source, at)))
+                     : operand_use(import_operand(importer, source, 0));
+        *next++ = operand_block(block_of(importer, LLVMGetSuccessor(source, at)));
+    }
+    build_insn(&importer->builder, OP_SWITCH, operands, 2 * successors);
+}
+
+static void import_return(Importer *importer, LLVMValueRef source) {
+    RegVector scalars = LLVMGetNumOperands(source) ? import_value(importer, LLVMGetOperand(source, 0)) : (RegVector){0};
+    Operand *operands = NEW_ARRAY(importer->function->scratch, Operand, scalars.count);
+    EACH(reg, scalars) operands[reg_at] = operand_use(reg);
+    build_insn(&importer->builder, OP_RETURN, operands, scalars.count);
+}
+
+static RegVector import_select(Importer *importer, LLVMValueRef select) {
+    Reg condition = import_operand(importer, select, 0);
+    RegVector if_true = import_value(importer, LLVMGetOperand(select, 1)), if_false = import_value(importer, LLVMGetOperand(select, 2));
+    RegVector results = {0};
+    EACH(reg, if_true) PUSH(importer->function->scratch, results, build_select(&importer->builder, condition, reg, if_false.items[reg_at]));
+    return results;
+}
+
+/* Where the member that an extractvalue or insertvalue names starts among the aggregate's scalars. */
+static uint32_t first_scalar(Importer *importer, LLVMValueRef access) {
+    LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(access, 0));
+    uint32_t first = 0;
+    for (unsigned level = 0; level < LLVMGetNumIndices(access); level++) {
+        unsigned index = LLVMGetIndices(access)[level];
+        if (LLVMGetTypeKind(type) == LLVMArrayTypeKind) {
+            type = LLVMGetElementType(type);
+            first += index * import_fields(importer, type).count;
+            continue;
+        }
+        for (unsigned at = 0; at < index; at++) first += import_fields(importer, LLVMStructGetTypeAtIndex(type, at)).count;
+        type = LLVMStructGetTypeAtIndex(type, index);
+    }
+    return first;
+}
+
+static RegVector import_member_access(Importer *importer, LLVMValueRef access) {
+    RegVector whole = import_value(importer, LLVMGetOperand(access, 0));
+    uint32_t first = first_scalar(importer, access);
+    if (LLVMIsAExtractValueInst(access)) return import_list(importer, whole.items + first, import_fields(importer, LLVMTypeOf(access)).count);
+    RegVector member = import_value(importer, LLVMGetOperand(access, 1));
+    whole = import_list(importer, whole.items, whole.count);
+    EACH(reg, member) whole.items[first + reg_at] = reg;
+    return whole;
+}
+
+static RegVector single(Importer *importer, Reg scalar) { return import_list(importer, &scalar, 1); }
+
+static RegVector import_instruction(Importer *importer, LLVMValueRef instruction) {
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+    switch (opcode) {
+    case LLVMRet: import_return(importer, instruction); break;
+    case LLVMBr: import_branch(importer, instruction); break;
+    case LLVMSwitch: import_switch(importer, instruction); break;
+    case LLVMUnreachable: build_insn(&importer->builder, OP_UNREACHABLE, NULL, 0); break;
+    case LLVMStore: import_store(importer, instruction); break;
+    case LLVMLoad: return import_load(importer, instruction);
+    case LLVMCall: return import_call(importer, instruction);
+    case LLVMSelect: return import_select(importer, instruction);
+    case LLVMFreeze: return import_value(importer, LLVMGetOperand(instruction, 0));
+    case LLVMExtractValue: case LLVMInsertValue: return import_member_access(importer, instruction);
+    case LLVMAlloca: return single(importer, import_alloca(importer, instruction));
+    case LLVMVAArg: return single(importer, import_va_arg(importer, instruction));
+    default: return single(importer, import_expression(importer, instruction, opcode));
+    }
+    return (RegVector){0};
+}
+
+static void import_block(Importer *importer, LLVMBasicBlockRef source) {
+    importer->builder = builder_at_end(importer->function, block_of(importer, source));
+    for (LLVMValueRef instruction = LLVMGetFirstInstruction(source); instruction; instruction = LLVMGetNextInstruction(instruction)) {
+        if (LLVMIsAPHINode(instruction)) continue;
+        import_location(importer, instruction);
+        import_define(importer, instruction, import_instruction(importer, instruction));
+    }
+}
+
+/* LLVM repeats a predecessor for each of its edges; we name it once. */
+static void import_phi(Importer *importer, LLVMValueRef source, Block *block, LLVMValueRef *seen_by) {
+    Function *function = importer->function;
+    RegVector results = import_value(importer, source);
+    EACH(reg, results) phi_create(function, block, reg);
+    for (unsigned at = 0; at < LLVMCountIncoming(source); at++) {
+        Block *from = block_of(importer, LLVMGetIncomingBlock(source, at));
+        if (seen_by[from->id] == source) continue;
+        seen_by[from->id] = source;
+        importer->builder = builder_at_end(function, from);
+        RegVector inputs = import_value(importer, LLVMGetIncomingValue(source, at));
+        EACH(reg, results) phi_add(function, reg_def(function, reg), inputs.items[reg_at], from);
+    }
+}
+
+static void import_phis(Importer *importer, LLVMValueRef source) {
+    LLVMValueRef *seen_by = NEW_ARRAY(importer->function->scratch, LLVMValueRef, importer->function->block_count);
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(source); block; block = LLVMGetNextBasicBlock(block))
+        for (LLVMValueRef phi = LLVMGetFirstInstruction(block); LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi))
+            import_phi(importer, phi, block_of(importer, block), seen_by);
+}
+
+/* Dropping any of these would change what the program does, or take away a protection. */
+static void refuse_attributes(Importer *importer, LLVMValueRef source) {
+    static const char *const names[] = {"naked", "ssp", "sspstrong", "sspreq", "safestack", "shadowcallstack", "alignstack"};
+    static const char *const keys[] = {"interrupt", "cmse_nonsecure_entry", "branch-target-enforcement", "sign-return-address",
+        "probe-stack", "split-stack", "zero-call-used-regs", "patchable-function-entry", "instrument-function-entry-inlined"};
+    for (size_t at = 0; at < COUNT_OF(names); at++)
+        if (import_attribute(source, LLVMAttributeFunctionIndex, names[at])) fail(importer->diagnostics, "unsupported attribute '%s'", names[at]);
+    for (size_t at = 0; at < COUNT_OF(keys); at++) {
+        const char *value = import_string_attribute(importer->function->scratch, source, keys[at]);
+        if (value && strcmp(value, "false") != 0 && strcmp(value, "none") != 0) fail(importer->diagnostics, "unsupported attribute '%s'", keys[at]);
+    }
+    if (LLVMHasPrefixData(source) || LLVMHasPrologueData(source)) fail(importer->diagnostics, "unsupported prefix or prologue data");
+    if (LLVMGetGC(source)) fail(importer->diagnostics, "unsupported garbage collector");
+}
+
+void import_function(Importer *importer, LLVMValueRef source, Function *function) {
+    importer->function = function;
+    importer->values = importer->blocks = importer->objects = (Map){0};
+    refuse_attributes(importer, source);
+    function->symbol = import_symbol(importer, source);
+    function->optimise_size = import_attribute(source, LLVMAttributeFunctionIndex, "optsize") ||
+                              import_attribute(source, LLVMAttributeFunctionIndex, "minsize");
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(source); block; block = LLVMGetNextBasicBlock(block))
+        *map_at(function->scratch, &importer->blocks, key_of(block)) = (uintptr_t)block_create(function);
+    importer->builder = builder_at_end(function, function->blocks.items[0]);
+    import_parameters(importer, source);
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(source); block; block = LLVMGetNextBasicBlock(block))
+        import_block(importer, block);
+    import_phis(importer, source);
+    cfg_analyse(function);
+}

@@ -1,0 +1,191 @@
+/* Imports loads, stores and allocas, and works out which object an address lies in. */
+#include "ir/importer.h"
+#include "targets/target.h"
+
+enum { OBJECT_SEARCH_STEPS = 48, ALIAS_TYPE_DEPTH = 32, MAX_STACK_OBJECT = 1 << 30 };
+
+static ValueVector node_operands(Importer *importer, LLVMValueRef node) {
+    ValueVector operands = {0};
+    if (!node || !LLVMIsAMDNode(node)) return operands;
+    RESERVE(importer->function->scratch, operands, LLVMGetMDNodeNumOperands(node));
+    operands.count = LLVMGetMDNodeNumOperands(node);
+    LLVMGetMDNodeOperands(node, operands.items);
+    return operands;
+}
+
+static LLVMValueRef metadata_node(Importer *importer, LLVMValueRef instruction, const char *kind) {
+    if (!LLVMHasMetadata(instruction)) return NULL;
+    return LLVMGetMetadata(instruction, LLVMGetMDKindIDInContext(importer->context, kind, strlen(kind)));
+}
+
+ValueVector import_metadata(Importer *importer, LLVMValueRef instruction, const char *kind) {
+    return node_operands(importer, metadata_node(importer, instruction, kind));
+}
+
+/* A scalar type's node is its name and its parent. Any other shape gives NULL, which may alias anything. */
+static const AliasType *import_alias_type(Importer *importer, LLVMValueRef node, unsigned depth) {
+    const AliasType *known = (const AliasType *)(uintptr_t)map_get(&importer->alias_types, key_of(node));
+    if (known) return known;
+    ValueVector operands = node_operands(importer, node);
+    if (!depth || !operands.count || operands.count > 3 || !operands.items[0] || !LLVMIsAMDString(operands.items[0])) return NULL;
+    const AliasType *parent = operands.count > 1 ? import_alias_type(importer, operands.items[1], depth - 1) : NULL;
+    if (operands.count > 1 && !parent) return NULL;
+    AliasType *type = NEW(importer->module->arena, AliasType);
+    type->parent = parent;
+    *map_at(importer->module->arena, &importer->alias_types, key_of(node)) = (uintptr_t)type;
+    return type;
+}
+
+static LLVMOpcode opcode_of(LLVMValueRef value) {
+    return LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) : LLVMGetInstructionOpcode(value);
+}
+
+static void visit_source(Importer *importer, ValueVector *seen, LLVMValueRef source) {
+    EACH(value, *seen) if (value == source) return;
+    PUSH(importer->function->scratch, *seen, source);
+}
+
+/* The one value that a pointer is derived from on every path, or NULL. */
+static LLVMValueRef underlying_object(Importer *importer, LLVMValueRef pointer) {
+    ValueVector seen = {0};
+    LLVMValueRef object = NULL;
+    visit_source(importer, &seen, pointer);
+    EACH(value, seen) {
+        LLVMOpcode opcode = opcode_of(value);
+        if (opcode == LLVMGetElementPtr) {
+            visit_source(importer, &seen, LLVMGetOperand(value, 0));
+        } else if (opcode == LLVMPHI || opcode == LLVMSelect) {
+            for (int at = opcode == LLVMSelect; at < LLVMGetNumOperands(value) && seen.count <= OBJECT_SEARCH_STEPS; at++)
+                visit_source(importer, &seen, LLVMGetOperand(value, at));
+        } else if (!LLVMIsUndef(value)) {
+            if (object) return NULL;
+            object = value;
+        }
+        if (seen.count > OBJECT_SEARCH_STEPS) return NULL;
+    }
+    return object;
+}
+
+static ObjectKind object_kind(LLVMValueRef object) {
+    if (LLVMIsAAllocaInst(object)) return OBJECT_LOCAL;
+    if (LLVMIsAGlobalVariable(object)) return OBJECT_GLOBAL;
+    if (!LLVMIsAArgument(object)) return OBJECT_UNKNOWN;
+    LLVMValueRef function = LLVMGetParamParent(object);
+    unsigned index = 0;
+    while (LLVMGetParam(function, index++) != object) continue;
+    bool restricted = import_attribute(function, index, "noalias") || import_attribute(function, index, "byval");
+    return restricted ? OBJECT_RESTRICTED : OBJECT_ARGUMENT;
+}
+
+static void note_variable_index(void *context, LLVMValueRef index, uint64_t scale) {
+    (void)index, (void)scale;
+    ((MemoryFacts *)context)->has_offset = false;
+}
+
+static void locate(Importer *importer, LLVMValueRef pointer, MemoryFacts *facts) {
+    LLVMValueRef object = underlying_object(importer, pointer);
+    facts->object_kind = object ? object_kind(object) : OBJECT_UNKNOWN;
+    if (facts->object_kind == OBJECT_UNKNOWN) return;
+    uint64_t *number = map_at(importer->function->scratch, &importer->objects, key_of(object));
+    if (!*number) *number = importer->objects.count;
+    facts->object = *number;
+    facts->is_invariant |= facts->object_kind == OBJECT_GLOBAL && LLVMIsGlobalConstant(object);
+    facts->has_offset = true;
+    for (; opcode_of(pointer) == LLVMGetElementPtr; pointer = LLVMGetOperand(pointer, 0))
+        facts->offset += import_element_offset(importer, pointer, note_variable_index, facts);
+    facts->has_offset &= pointer == object;
+}
+
+MemoryFacts import_memory_facts(Importer *importer, LLVMValueRef access, LLVMValueRef pointer, uint32_t size, uint32_t align) {
+    MemoryFacts facts = {.size = size, .align = MAX(align, 1)};
+    if (!importer->function->options.level) return facts;
+    facts.is_invariant = metadata_node(importer, access, "invariant.load");
+    locate(importer, pointer, &facts);
+    ValueVector tag = import_metadata(importer, access, "tbaa");
+    if (tag.count >= 3) facts.alias_type = import_alias_type(importer, tag.items[1], ALIAS_TYPE_DEPTH);
+    return facts;
+}
+
+static MemoryFacts access_facts(Importer *importer, LLVMValueRef access, LLVMValueRef pointer) {
+    if (LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic)
+        fail(importer->diagnostics, "unsupported atomic '%s'", llvm_opcode_name(access));
+    MemoryFacts facts = import_memory_facts(importer, access, pointer, 0, LLVMGetAlignment(access));
+    facts.is_volatile = LLVMGetVolatile(access);
+    facts.is_invariant &= LLVMIsALoadInst(access) && !facts.is_volatile;
+    return facts;
+}
+
+RegVector import_load(Importer *importer, LLVMValueRef load) {
+    Builder *builder = &importer->builder;
+    FieldVector fields = import_fields(importer, LLVMTypeOf(load));
+    MemoryFacts facts = access_facts(importer, load, LLVMGetOperand(load, 0));
+    Reg base = import_operand(importer, load, 0);
+    RegVector scalars = {0};
+    EACH(field, fields) {
+        Reg address = build_with(builder, OP_ADD, base, (int64_t)field.offset);
+        PUSH(importer->function->scratch, scalars,
+             build_load(builder, OP_LOAD, field.type, address, memory_piece(&facts, field.offset, type_bytes(field.type))));
+    }
+    return scalars;
+}
+
+void import_store(Importer *importer, LLVMValueRef store) {
+    Builder *builder = &importer->builder;
+    FieldVector fields = import_fields(importer, LLVMTypeOf(LLVMGetOperand(store, 0)));
+    MemoryFacts facts = access_facts(importer, store, LLVMGetOperand(store, 1));
+    RegVector scalars = import_value(importer, LLVMGetOperand(store, 0));
+    Reg base = import_operand(importer, store, 1);
+    EACH(field, fields) {
+        Reg address = build_with(builder, OP_ADD, base, (int64_t)field.offset);
+        build_store(builder, OP_STORE, scalars.items[field_at], address, memory_piece(&facts, field.offset, type_bytes(field.type)));
+    }
+}
+
+static Reg round_down(Builder *builder, Reg address, uint32_t align) { return build_with(builder, OP_AND, address, -(int64_t)align); }
+
+static Reg round_up(Builder *builder, Reg address, uint32_t align) {
+    return round_down(builder, build_with(builder, OP_ADD, address, align - 1), align);
+}
+
+static Reg allocate_dynamically(Importer *importer, LLVMValueRef count, uint64_t size, uint32_t align) {
+    Builder *builder = &importer->builder;
+    importer->function->frame.is_dynamic = true;
+    Reg elements = build_resize(builder, EXTEND_ZERO, TYPE_I32, import_scalar(importer, count));
+    Reg bytes = build_with(builder, OP_MUL, elements, (int64_t)size);
+    Reg top = build_typed(builder, OP_STACK_SAVE, TYPE_I32, 0, 0, 0);
+    Reg address = round_down(builder, build_binary(builder, OP_SUB, top, bytes), align);
+    build_insn(builder, OP_STACK_RESTORE, OPERANDS(operand_use(address)));
+    return address;
+}
+
+Reg import_alloca(Importer *importer, LLVMValueRef alloca) {
+    Function *function = importer->function;
+    LLVMTypeRef type = LLVMGetAllocatedType(alloca);
+    if (LLVMGetTypeKind(type) == LLVMScalableVectorTypeKind) import_refuse_type(importer, type);
+    LLVMValueRef count = LLVMGetOperand(alloca, 0);
+    uint64_t size = llvm_allocation_size(importer->source, type);
+    uint32_t align = MAX(LLVMGetAlignment(alloca), 1), stack_align = target_of(function)->stack_align;
+    if (!LLVMIsAConstantInt(count) || importer->builder.block != function->blocks.items[0])
+        return allocate_dynamically(importer, count, size, MAX(align, stack_align));
+    if (__builtin_mul_overflow(size, import_constant_bits(importer, count), &size) || MAX(size, align) > MAX_STACK_OBJECT)
+        fail(importer->diagnostics, "a stack object is too large");
+    /* An over-aligned object is found inside a larger slot, so the frame needs no realignment. */
+    uint32_t slack = align > stack_align ? align - stack_align : 0;
+    uint32_t slot = slot_create(function, SLOT_LOCAL, MAX(size, 1) + slack, MIN(align, stack_align));
+    Reg address = reg_address(function, OPERAND_SLOT, slot);
+    return slack ? round_up(&importer->builder, address, align) : address;
+}
+
+/* On every supported convention a va_list is a pointer to the next argument. */
+Reg import_va_arg(Importer *importer, LLVMValueRef va_arg) {
+    Builder *builder = &importer->builder;
+    const char *unsupported = importer->function->machine->unsupported_variadics;
+    if (unsupported) fail(importer->diagnostics, "%s", unsupported);
+    Type type = import_type(importer, LLVMTypeOf(va_arg));
+    uint32_t step = type_bits(type) > 32 ? 8 : 4;
+    MemoryFacts pointer = {.size = 4, .align = 4};
+    Reg list = import_operand(importer, va_arg, 0);
+    Reg address = round_up(builder, build_load(builder, OP_LOAD, TYPE_I32, list, pointer), step);
+    build_store(builder, OP_STORE, build_with(builder, OP_ADD, address, step), list, pointer);
+    return build_load(builder, OP_LOAD, type, address, (MemoryFacts){.size = type_bytes(type), .align = step});
+}

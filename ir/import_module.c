@@ -1,0 +1,206 @@
+/* Imports symbols and the initialisers of variables. */
+#include "ir/importer.h"
+
+typedef struct {
+    SymbolId symbol, minus;
+    int64_t addend;
+} Relocatable;
+
+void import_refuse_type(Importer *importer, LLVMTypeRef type) {
+    char *text = LLVMPrintTypeToString(type);
+    const char *copy = arena_format(importer->module->arena, "%s", text);
+    LLVMDisposeMessage(text);
+    fail(importer->diagnostics, "unsupported type '%s'", copy);
+}
+
+uint64_t import_constant_bits(Importer *importer, LLVMValueRef constant) {
+    LLVMTypeRef type = LLVMTypeOf(constant);
+    unsigned bits = llvm_size_in_bits(importer->source, type);
+    if (bits > 64 || LLVMGetTypeKind(type) == LLVMVectorTypeKind) import_refuse_type(importer, type);
+    /* Going through an integer keeps a signalling NaN as it is. */
+    return LLVMConstIntGetZExtValue(LLVMConstBitCast(constant, LLVMIntTypeInContext(importer->context, bits)));
+}
+
+int64_t import_element_offset(Importer *importer, LLVMValueRef pointer, IndexVisitor visit, void *context) {
+    LLVMTypeRef type = LLVMGetGEPSourceElementType(pointer);
+    uint64_t offset = 0;
+    for (int at = 1; at < LLVMGetNumOperands(pointer); at++) {
+        LLVMValueRef index = LLVMGetOperand(pointer, at);
+        if (at > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
+            unsigned field = import_constant_bits(importer, index);
+            offset += llvm_field_offset(importer->source, type, field);
+            type = LLVMStructGetTypeAtIndex(type, field);
+            continue;
+        }
+        if (at > 1) type = LLVMGetElementType(type);
+        if (LLVMGetTypeKind(type) == LLVMScalableVectorTypeKind) import_refuse_type(importer, type);
+        uint64_t scale = llvm_allocation_size(importer->source, type);
+        if (!LLVMIsAConstantInt(index)) visit(context, index, scale);
+        else offset += scale * sign_extend(import_constant_bits(importer, index), LLVMGetIntTypeWidth(LLVMTypeOf(index)));
+    }
+    return sign_extend(offset, 32);
+}
+
+static Linkage import_linkage(LLVMValueRef global) {
+    switch (LLVMGetLinkage(global)) {
+    case LLVMExternalLinkage: case LLVMAvailableExternallyLinkage: return LINKAGE_EXTERNAL;
+    case LLVMInternalLinkage: return LINKAGE_INTERNAL;
+    case LLVMPrivateLinkage: return LINKAGE_PRIVATE;
+    case LLVMCommonLinkage: return LINKAGE_COMMON;
+    default: return LINKAGE_WEAK;
+    }
+}
+
+static const char *assembly_name(Importer *importer, LLVMValueRef global) {
+    Arena *arena = importer->module->arena;
+    size_t length;
+    const char *name = LLVMGetValueName2(global, &length);
+    if (memchr(name, '\0', length)) fail(importer->diagnostics, "a symbol's name holds a zero byte");
+    if (length && name[0] == '\1') return arena_format(arena, "%.*s", (int)length - 1, name + 1);
+    const char *prefix = LLVMGetLinkage(global) == LLVMPrivateLinkage ? ".L" : "";
+    if (!length) return arena_format(arena, "%s__unnamed_%u", prefix, importer->module->symbols.count);
+    return arena_format(arena, "%s%.*s", prefix, (int)length, name);
+}
+
+static void describe_object(Importer *importer, LLVMValueRef global, Symbol *symbol) {
+    const char *section = LLVMGetSection(global);
+    size_t length;
+    const char *group = llvm_comdat_name(global, &length);
+    if (section && *section) symbol->section = arena_format(importer->module->arena, "%s", section);
+    if (group) symbol->group = arena_format(importer->module->arena, "%.*s", (int)length, group);
+    symbol->align = LLVMGetAlignment(global);
+    if (symbol->is_function) return;
+    if (LLVMIsThreadLocal(global)) fail(importer->diagnostics, "unsupported thread-local variable '%s'", symbol->name);
+    symbol->is_constant = LLVMIsGlobalConstant(global);
+    if (symbol->is_defined) symbol->align = llvm_variable_alignment(global);
+}
+
+SymbolId import_symbol(Importer *importer, LLVMValueRef global) {
+    static const Visibility visibilities[] = {[LLVMDefaultVisibility] = VISIBILITY_DEFAULT,
+        [LLVMHiddenVisibility] = VISIBILITY_HIDDEN, [LLVMProtectedVisibility] = VISIBILITY_PROTECTED};
+    uint64_t *id = map_at(importer->module->arena, &importer->symbols, key_of(global));
+    if (*id) return *id;
+    *id = module_symbol_named(importer->module, assembly_name(importer, global));
+    Symbol *symbol = module_symbol(importer->module, *id);
+    bool defines = !LLVMIsDeclaration(global) && LLVMGetLinkage(global) != LLVMAvailableExternallyLinkage;
+    if (symbol->is_defined && defines) fail(importer->diagnostics, "symbol '%s' is defined twice", symbol->name);
+    if (symbol->is_defined) return *id;
+    symbol->linkage = import_linkage(global);
+    symbol->visibility = visibilities[LLVMGetVisibility(global)];
+    symbol->is_function = LLVMGetTypeKind(LLVMGlobalGetValueType(global)) == LLVMFunctionTypeKind;
+    symbol->is_defined = defines;
+    if (!LLVMIsAGlobalAlias(global)) describe_object(importer, global, symbol);
+    return *id;
+}
+
+static void refuse_index(void *context, LLVMValueRef index, uint64_t scale) {
+    (void)scale;
+    if (!LLVMIsUndef(index)) fail(((Importer *)context)->diagnostics, "unsupported index in an initialiser");
+}
+
+static Relocatable combine(Importer *importer, Relocatable left, Relocatable right, bool subtract) {
+    if (subtract) right = (Relocatable){right.minus, right.symbol, (int64_t)-(uint64_t)right.addend};
+    if ((left.symbol && right.symbol) || (left.minus && right.minus))
+        fail(importer->diagnostics, "an initialiser adds two addresses");
+    return (Relocatable){left.symbol | right.symbol, left.minus | right.minus, (int64_t)((uint64_t)left.addend + right.addend)};
+}
+
+static Relocatable evaluate(Importer *importer, LLVMValueRef constant) {
+    if (LLVMIsAGlobalValue(constant)) return (Relocatable){.symbol = import_symbol(importer, constant)};
+    if (LLVMIsUndef(constant) || LLVMIsNull(constant)) return (Relocatable){0};
+    if (LLVMIsAConstantInt(constant) || LLVMIsAConstantFP(constant))
+        return (Relocatable){.addend = (int64_t)import_constant_bits(importer, constant)};
+    if (!LLVMIsAConstantExpr(constant)) fail(importer->diagnostics, "unsupported kind of constant in an initialiser");
+    Relocatable first = evaluate(importer, LLVMGetOperand(constant, 0));
+    LLVMOpcode opcode = LLVMGetConstOpcode(constant);
+    switch (opcode) {
+    case LLVMBitCast: case LLVMPtrToInt: case LLVMIntToPtr: case LLVMAddrSpaceCast: case LLVMTrunc: return first;
+    case LLVMGetElementPtr:
+        return combine(importer, first, (Relocatable){.addend = import_element_offset(importer, constant, refuse_index, importer)}, false);
+    case LLVMAdd: case LLVMSub:
+        return combine(importer, first, evaluate(importer, LLVMGetOperand(constant, 1)), opcode == LLVMSub);
+    default: fail(importer->diagnostics, "unsupported '%s' in an initialiser", llvm_opcode_name(constant));
+    }
+}
+
+static void add_scalar(Importer *importer, Variable *variable, LLVMValueRef constant, uint64_t offset) {
+    Arena *arena = importer->module->arena;
+    Relocatable value = evaluate(importer, constant);
+    DataPiece piece = {.offset = offset, .size = (llvm_size_in_bits(importer->source, LLVMTypeOf(constant)) + 7) / 8,
+                       .symbol = value.symbol, .minus = value.minus, .addend = value.addend};
+    if (value.symbol || value.minus) {
+        if (!value.symbol || piece.size < 4) fail(importer->diagnostics, "no relocation fits an address in an initialiser");
+        piece.size = 4;
+    } else {
+        uint8_t *bytes = NEW_ARRAY(arena, uint8_t, piece.size);
+        for (uint64_t at = 0; at < MIN(piece.size, 8); at++) bytes[at] = (uint64_t)value.addend >> 8 * at;
+        piece.bytes = bytes;
+    }
+    PUSH(arena, variable->pieces, piece);
+}
+
+static void add_constant(Importer *importer, Variable *variable, LLVMValueRef constant, uint64_t offset) {
+    if (LLVMIsUndef(constant) || LLVMIsNull(constant)) return;
+    LLVMTypeRef type = LLVMTypeOf(constant);
+    if (LLVMIsAConstantDataSequential(constant)) {
+        size_t size;
+        const char *bytes = LLVMGetRawDataValues(constant, &size);
+        PUSH(importer->module->arena, variable->pieces, (DataPiece){.offset = offset, .size = size, .bytes = (const uint8_t *)bytes});
+    } else if (LLVMIsAConstantStruct(constant) || LLVMIsAConstantArray(constant)) {
+        for (int at = 0; at < LLVMGetNumOperands(constant); at++) {
+            uint64_t within = LLVMIsAConstantStruct(constant) ? llvm_field_offset(importer->source, type, at)
+                                  : at * llvm_allocation_size(importer->source, LLVMGetElementType(type));
+            add_constant(importer, variable, LLVMGetOperand(constant, at), offset + within);
+        }
+    } else {
+        if (LLVMGetTypeKind(type) == LLVMVectorTypeKind) import_refuse_type(importer, type);
+        add_scalar(importer, variable, constant, offset);
+    }
+}
+
+/* LLVM's own variables are lists for the optimiser, which need no code, or lists that do. */
+static bool is_bookkeeping(Importer *importer, LLVMValueRef global) {
+    size_t length;
+    const char *name = LLVMGetValueName2(global, &length), *section = LLVMGetSection(global);
+    if (section && !strcmp(section, "llvm.metadata")) return true;
+    if (LLVMGetLinkage(global) != LLVMAppendingLinkage) return false;
+    if (!LLVMIsNull(LLVMGetInitializer(global))) fail(importer->diagnostics, "unsupported variable '%.*s'", (int)length, name);
+    return true;
+}
+
+static void import_variable(Importer *importer, LLVMValueRef global) {
+    if (LLVMIsDeclaration(global) || LLVMGetLinkage(global) == LLVMAvailableExternallyLinkage) return;
+    if (is_bookkeeping(importer, global)) return;
+    Variable variable = {.symbol = import_symbol(importer, global),
+                         .size = llvm_allocation_size(importer->source, LLVMGlobalGetValueType(global))};
+    if (variable.size > INT32_MAX)
+        fail(importer->diagnostics, "variable '%s' is too large", module_symbol(importer->module, variable.symbol)->name);
+    add_constant(importer, &variable, LLVMGetInitializer(global), 0);
+    PUSH(importer->module->arena, importer->module->variables, variable);
+}
+
+static void import_alias(Importer *importer, LLVMValueRef alias) {
+    Relocatable value = evaluate(importer, LLVMAliasGetAliasee(alias));
+    SymbolId id = import_symbol(importer, alias);
+    Symbol *symbol = module_symbol(importer->module, id);
+    if (!value.symbol || value.minus) fail(importer->diagnostics, "unsupported target of alias '%s'", symbol->name);
+    symbol->aliasee = value.symbol;
+    symbol->alias_offset = value.addend;
+}
+
+Importer *import_module(Module *module, LLVMModuleRef source) {
+    Importer *importer = NEW(module->arena, Importer);
+    *importer = (Importer){.module = module, .diagnostics = module->arena->diagnostics,
+                           .context = LLVMGetModuleContext(source), .source = source};
+    size_t length;
+    const char *name = LLVMGetSourceFileName(source, &length);
+    module->source_name = arena_format(module->arena, "%.*s", (int)length, name);
+    LLVMGetModuleInlineAsm(source, &length);
+    if (length) fail(importer->diagnostics, "unsupported module-level assembly");
+    if (LLVMGetFirstGlobalIFunc(source)) fail(importer->diagnostics, "unsupported ifunc");
+    for (LLVMValueRef global = LLVMGetFirstGlobal(source); global; global = LLVMGetNextGlobal(global))
+        import_variable(importer, global);
+    for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(source); alias; alias = LLVMGetNextGlobalAlias(alias))
+        import_alias(importer, alias);
+    return importer;
+}

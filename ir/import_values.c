@@ -1,0 +1,107 @@
+/* Maps LLVM's types and values to lists of scalars. */
+#include "ir/importer.h"
+
+enum { MAX_FIELDS = 1 << 16 };
+
+Type import_type(Importer *importer, LLVMTypeRef type) {
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMPointerTypeKind: return TYPE_I32;
+    case LLVMFloatTypeKind: return TYPE_F32;
+    case LLVMDoubleTypeKind: return TYPE_F64;
+    case LLVMIntegerTypeKind:
+        if (LLVMGetIntTypeWidth(type) <= 64) return type_integer(LLVMGetIntTypeWidth(type));
+        break;
+    default: break;
+    }
+    import_refuse_type(importer, type);
+}
+
+static void flatten(Importer *importer, LLVMTypeRef type, uint64_t offset, FieldVector *fields) {
+    if (fields->count > MAX_FIELDS) fail(importer->diagnostics, "unsupported value of more than %d scalars", MAX_FIELDS);
+    if (LLVMGetTypeKind(type) == LLVMStructTypeKind) {
+        for (unsigned at = 0; at < LLVMCountStructElementTypes(type); at++)
+            flatten(importer, LLVMStructGetTypeAtIndex(type, at), offset + llvm_field_offset(importer->source, type, at), fields);
+    } else if (LLVMGetTypeKind(type) == LLVMArrayTypeKind) {
+        uint64_t size = llvm_allocation_size(importer->source, LLVMGetElementType(type));
+        for (uint64_t at = 0; size && at < LLVMGetArrayLength2(type); at++) flatten(importer, LLVMGetElementType(type), offset + at * size, fields);
+    } else if (LLVMGetTypeKind(type) != LLVMVoidTypeKind) {
+        PUSH(importer->function->scratch, *fields, (Field){import_type(importer, type), offset});
+    }
+}
+
+FieldVector import_fields(Importer *importer, LLVMTypeRef type) {
+    FieldVector fields = {0};
+    flatten(importer, type, 0, &fields);
+    return fields;
+}
+
+RegVector import_list(Importer *importer, const Reg *scalars, uint32_t count) {
+    return (RegVector){arena_copy(importer->function->scratch, scalars, count * sizeof *scalars), count, count};
+}
+
+RegVector import_new_registers(Importer *importer, LLVMTypeRef type) {
+    RegVector scalars = {0};
+    FieldVector fields = import_fields(importer, type);
+    EACH(field, fields) PUSH(importer->function->scratch, scalars, reg_create(importer->function, field.type));
+    return scalars;
+}
+
+static Reg import_scalar_constant(Importer *importer, LLVMValueRef constant) {
+    Function *function = importer->function;
+    Type type = import_type(importer, LLVMTypeOf(constant));
+    if (LLVMIsAGlobalValue(constant)) return reg_address(function, OPERAND_SYMBOL, import_symbol(importer, constant));
+    if (LLVMIsAConstantExpr(constant)) return import_expression(importer, constant, LLVMGetConstOpcode(constant));
+    if (LLVMIsABlockAddress(constant)) fail(importer->diagnostics, "unsupported 'blockaddress'");
+    if (!LLVMIsAConstantInt(constant) && !LLVMIsAConstantFP(constant)) fail(importer->diagnostics, "unsupported kind of constant");
+    return reg_constant(function, type, (int64_t)import_constant_bits(importer, constant));
+}
+
+/* An undefined value may be anything, and zero is as cheap as any. */
+static void append_constant(Importer *importer, LLVMValueRef constant, RegVector *scalars) {
+    Function *function = importer->function;
+    LLVMTypeRef type = LLVMTypeOf(constant);
+    if (LLVMIsUndef(constant) || LLVMIsNull(constant)) {
+        FieldVector fields = import_fields(importer, type);
+        EACH(field, fields) PUSH(function->scratch, *scalars, reg_constant(function, field.type, 0));
+    } else if (LLVMGetTypeKind(type) == LLVMStructTypeKind || LLVMGetTypeKind(type) == LLVMArrayTypeKind) {
+        LLVMValueRef element;
+        for (unsigned at = 0; (element = LLVMGetAggregateElement(constant, at)); at++) append_constant(importer, element, scalars);
+    } else {
+        PUSH(function->scratch, *scalars, import_scalar_constant(importer, constant));
+    }
+}
+
+static RegVector *known_value(Importer *importer, LLVMValueRef value) {
+    return (RegVector *)(uintptr_t)map_get(&importer->values, key_of(value));
+}
+
+static void remember(Importer *importer, LLVMValueRef value, RegVector scalars) {
+    Arena *scratch = importer->function->scratch;
+    *map_at(scratch, &importer->values, key_of(value)) = (uintptr_t)arena_copy(scratch, &scalars, sizeof scalars);
+}
+
+RegVector import_value(Importer *importer, LLVMValueRef value) {
+    if (LLVMIsAConstant(value)) {
+        RegVector scalars = {0};
+        append_constant(importer, value, &scalars);
+        return scalars;
+    }
+    /* A value that is used above its definition gets its registers now, and is copied into them later. */
+    if (!known_value(importer, value)) remember(importer, value, import_new_registers(importer, LLVMTypeOf(value)));
+    return *known_value(importer, value);
+}
+
+Reg import_scalar(Importer *importer, LLVMValueRef value) {
+    import_type(importer, LLVMTypeOf(value));
+    return import_value(importer, value).items[0];
+}
+
+Reg import_operand(Importer *importer, LLVMValueRef user, unsigned index) {
+    return import_scalar(importer, LLVMGetOperand(user, index));
+}
+
+void import_define(Importer *importer, LLVMValueRef value, RegVector scalars) {
+    const RegVector *promised = known_value(importer, value);
+    if (!promised) remember(importer, value, scalars);
+    else EACH(reg, scalars) build_insn(&importer->builder, OP_COPY, OPERANDS(operand_def(promised->items[reg_at]), operand_use(reg)));
+}

@@ -1,0 +1,72 @@
+/* ir/importer.h: what the import_*.c files share. Private to them. */
+#ifndef LINDY_IR_IMPORTER_H
+#define LINDY_IR_IMPORTER_H
+
+#include "ir/builder.h"
+#include "ir/import.h"
+#include "ir/llvm_bridge.h"
+
+/* The scalars of one LLVM value. */
+typedef VECTOR(Reg) RegVector;
+
+typedef struct {
+    Type type;
+    uint64_t offset; /* in memory */
+} Field;
+typedef VECTOR(Field) FieldVector;
+
+struct Importer {
+    Module *module;
+    Diagnostics *diagnostics;
+    LLVMContextRef context;
+    LLVMModuleRef source;
+    Map symbols, alias_types; /* keyed by LLVM's value */
+
+    /* Of the function being imported. */
+    Function *function;
+    Builder builder;
+    Map values, blocks, objects;
+};
+
+static inline uint64_t key_of(const void *llvm_object) { return (uintptr_t)llvm_object; }
+
+/* import_module.c */
+_Noreturn void import_refuse_type(Importer *importer, LLVMTypeRef type);
+/* The bits of an integer or floating constant of at most 64 bits. */
+uint64_t import_constant_bits(Importer *importer, LLVMValueRef constant);
+/* Walks the indices of a getelementptr: gives the constant part, and calls back for each variable one. */
+typedef void (*IndexVisitor)(void *context, LLVMValueRef index, uint64_t scale);
+int64_t import_element_offset(Importer *importer, LLVMValueRef pointer, IndexVisitor visit, void *context);
+
+/* import_values.c */
+Type import_type(Importer *importer, LLVMTypeRef type);
+FieldVector import_fields(Importer *importer, LLVMTypeRef type);
+RegVector import_value(Importer *importer, LLVMValueRef value);
+Reg import_scalar(Importer *importer, LLVMValueRef value);
+Reg import_operand(Importer *importer, LLVMValueRef user, unsigned index);
+void import_define(Importer *importer, LLVMValueRef value, RegVector scalars);
+RegVector import_new_registers(Importer *importer, LLVMTypeRef type);
+RegVector import_list(Importer *importer, const Reg *scalars, uint32_t count);
+
+/* import_arithmetic.c: an instruction or constant expression with one scalar result and no effects. */
+Reg import_expression(Importer *importer, LLVMValueRef value, LLVMOpcode opcode);
+
+/* import_memory.c */
+MemoryFacts import_memory_facts(Importer *importer, LLVMValueRef access, LLVMValueRef pointer, uint32_t size, uint32_t align);
+RegVector import_load(Importer *importer, LLVMValueRef load);
+void import_store(Importer *importer, LLVMValueRef store);
+Reg import_alloca(Importer *importer, LLVMValueRef alloca);
+Reg import_va_arg(Importer *importer, LLVMValueRef va_arg);
+/* The operands of an instruction's metadata of some kind; none if it has no such. */
+typedef VECTOR(LLVMValueRef) ValueVector;
+ValueVector import_metadata(Importer *importer, LLVMValueRef instruction, const char *kind);
+
+/* import_calls.c. `holder` is a function or a call; an index is as in LLVM's C API. */
+LLVMAttributeRef import_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name);
+void import_parameters(Importer *importer, LLVMValueRef source);
+RegVector import_call(Importer *importer, LLVMValueRef call);
+
+/* import_intrinsics.c */
+RegVector import_intrinsic(Importer *importer, LLVMValueRef call, LLVMValueRef callee);
+
+#endif

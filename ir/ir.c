@@ -1,0 +1,207 @@
+#include "ir/ir.h"
+
+const OpcodeInfo generic_opcodes[OP_FIRST_TARGET] = {
+#define OPCODE(name_, flags_) {.name = #name_, .flags = (flags_), .base = NO_OPERAND, .offset = NO_OPERAND, .stored = NO_OPERAND},
+#include "ir/opcodes.def"
+#undef OPCODE
+};
+
+Reg reg_create(Function *function, Type type) {
+    PUSH(function->arena, function->registers, (VirtualRegister){.type = type});
+    return function->registers.count - 1;
+}
+
+static Reg intern(Function *function, Opcode op, Type type, Operand operand) {
+    for (uint64_t key = hash_mix(hash_mix(key_of_pair(type, operand.kind), operand.index), operand.value);; key++) {
+        uint64_t *reg = map_at(function->arena, &function->constants, key);
+        if (!*reg) {
+            *reg = reg_create(function, type);
+            insn_create(function, op, OPERANDS(operand_def(*reg), operand));
+        }
+        if (reg_type(function, *reg) == type && operands_equal(&reg_def(function, *reg)->operands[1], &operand)) return *reg;
+    }
+}
+
+Reg reg_constant(Function *function, Type type, int64_t value) {
+    return intern(function, OP_CONSTANT, type, operand_immediate(sign_extend(value, type_bits(type))));
+}
+
+Reg reg_address(Function *function, OperandKind kind, uint32_t index) {
+    return intern(function, OP_ADDRESS, TYPE_I32, operand_indexed(kind, index));
+}
+
+bool reg_is_constant(const Function *function, Reg reg, int64_t *value) {
+    const Insn *def = reg_def_if(function, reg, OP_CONSTANT);
+    *value = def ? def->operands[1].value : 0;
+    return def;
+}
+
+bool reg_equals(const Function *function, Reg reg, int64_t value) {
+    int64_t actual;
+    return reg_is_constant(function, reg, &actual) && actual == value;
+}
+
+uint32_t *count_uses(const Function *function) {
+    uint32_t *uses = NEW_ARRAY(function->scratch, uint32_t, function->registers.count);
+    EACH_FUNCTION_INSN(insn, function) EACH_USE(use, insn) uses[use->reg]++;
+    return uses;
+}
+
+bool operands_equal(const Operand *first, const Operand *second) {
+    if (first->kind != second->kind) return false;
+    if (first->kind == OPERAND_BLOCK) return first->block == second->block;
+    if (first->kind != OPERAND_REG) return first->index == second->index && first->value == second->value;
+    return first->reg == second->reg && first->part == second->part && first->condition == second->condition;
+}
+
+void insn_set_opcode(const Function *function, Insn *insn, Opcode op) {
+    insn->op = op;
+    insn->info = opcode_info(function, op);
+}
+
+void insn_set_result(Function *function, Insn *insn, uint32_t index, Reg reg) {
+    insn->operands[index].reg = reg;
+    if (reg_is_virtual(reg)) reg_info(function, reg)->def = insn;
+}
+
+void insn_rewrite(Function *function, Insn *insn, Opcode op, const Operand *operands, uint32_t count) {
+    insn_set_opcode(function, insn, op);
+    insn->operands = arena_copy(function->arena, operands, count * sizeof *operands);
+    insn->count = count;
+    insn->flags = 0;
+    uint32_t results = insn_is_generic(insn) ? count : insn->info->result_count;
+    for (insn->result_count = 0; insn->result_count < MIN(results, count); insn->result_count++) {
+        const Operand *result = &operands[insn->result_count];
+        if (!operand_is_def(result)) break;
+        insn_set_result(function, insn, insn->result_count, result->reg);
+    }
+}
+
+Insn *insn_create(Function *function, Opcode op, const Operand *operands, uint32_t count) {
+    Insn *insn = NEW(function->arena, Insn);
+    insn_rewrite(function, insn, op, operands, count);
+    return insn;
+}
+
+void insn_replace(Function *function, Insn *insn, Reg value) {
+    bool was_phi = insn->op == OP_PHI;
+    insn_rewrite(function, insn, OP_COPY, OPERANDS(operand_def(insn_result(insn)), operand_use(value)));
+    if (!was_phi) return;
+    Block *block = insn->block;
+    insn_remove(insn);
+    insn_insert(block, block_body(block), insn);
+}
+
+void insn_add_operand(Function *function, Insn *insn, Operand operand) {
+    Operand *grown = NEW_ARRAY(function->arena, Operand, insn->count + 1);
+    memcpy(grown, insn->operands, insn->count * sizeof *grown);
+    grown[insn->count] = operand;
+    if (insn_guard(insn)) SWAP(grown[insn->count], grown[insn->count - 1]);
+    insn->operands = grown;
+    insn->count++;
+}
+
+Insn *insn_clone(Function *function, const Insn *insn) {
+    Insn *clone = arena_copy(function->arena, insn, sizeof *insn);
+    clone->operands = arena_copy(function->arena, insn->operands, insn->count * sizeof(Operand));
+    clone->previous = clone->next = NULL;
+    clone->block = NULL;
+    return clone;
+}
+
+void insn_insert(Block *block, Insn *position, Insn *insn) {
+    insn->block = block;
+    insn->next = position;
+    insn->previous = position ? position->previous : block->last;
+    *(insn->previous ? &insn->previous->next : &block->first) = insn;
+    *(position ? &position->previous : &block->last) = insn;
+}
+
+void insn_remove(Insn *insn) {
+    *(insn->previous ? &insn->previous->next : &insn->block->first) = insn->next;
+    *(insn->next ? &insn->next->previous : &insn->block->last) = insn->previous;
+    insn->block = NULL;
+}
+
+void insn_move(Block *block, Insn *position, Insn *insn) {
+    if (position == insn) return;
+    insn_remove(insn);
+    insn_insert(block, position, insn);
+}
+
+bool insn_names_physical(const Insn *insn) {
+    EACH_REGISTER(operand, insn) if (!reg_is_virtual(operand->reg)) return true;
+    return false;
+}
+
+bool insn_is_pure(const Insn *insn) {
+    if (insn_is(insn, READS_MEMORY | WRITES_MEMORY | HAS_EFFECTS | IS_TERMINATOR)) return false;
+    return insn->op != OP_PHI && !insn_names_physical(insn);
+}
+
+bool insn_must_stay(const Insn *insn) {
+    if (insn_is(insn, WRITES_MEMORY | HAS_EFFECTS | IS_TERMINATOR)) return true;
+    if (insn_is(insn, READS_MEMORY) && insn->memory->is_volatile) return true;
+    EACH_DEF(def, insn) if (!reg_is_virtual(def->reg)) return true;
+    return false;
+}
+
+bool insn_is_constant(const Insn *insn) {
+    EACH_USE(use, insn) return false;
+    return insn->result_count == 1 && insn_is_pure(insn);
+}
+
+Insn *phi_create(Function *function, Block *block, Reg result) {
+    Insn *phi = insn_create(function, OP_PHI, OPERANDS(operand_def(result)));
+    insn_insert(block, block->first, phi);
+    return phi;
+}
+
+void phi_add(Function *function, Insn *phi, Reg value, Block *from) {
+    /* Room is doubled whenever the number of inputs reaches a power of two, which keeps this linear. */
+    uint32_t inputs = phi->count / 2;
+    if (!inputs || is_power_of_two(inputs)) {
+        Operand *grown = NEW_ARRAY(function->arena, Operand, 1 + 2 * MAX(2 * inputs, 1));
+        phi->operands = memcpy(grown, phi->operands, phi->count * sizeof *grown);
+    }
+    phi->operands[phi->count++] = operand_use(value);
+    phi->operands[phi->count++] = operand_block(from);
+}
+
+Operand *phi_input(const Insn *phi, const Block *from) {
+    EACH_PHI_INPUT(input, phi) if (input[1].block == from) return input;
+    return NULL;
+}
+
+Function *function_create(Arena *arena, Arena *scratch, Module *module) {
+    Function *function = NEW(arena, Function);
+    *function = (Function){.arena = arena, .scratch = scratch, .module = module, .diagnostics = arena->diagnostics};
+    RESERVE(arena, function->registers, FIRST_VIRTUAL);
+    function->registers.count = FIRST_VIRTUAL;
+    return function;
+}
+
+Block *block_create(Function *function) {
+    Block *block = NEW(function->arena, Block);
+    block->id = function->block_count++;
+    block->order = function->blocks.count;
+    PUSH(function->arena, function->blocks, block);
+    return block;
+}
+
+Insn *block_terminator(const Block *block) {
+    Insn *first = NULL;
+    for (Insn *insn = block->last; insn && insn_is(insn, IS_TERMINATOR); insn = insn->previous) first = insn;
+    return first;
+}
+
+Insn *block_body(const Block *block) {
+    Insn *insn = block->first;
+    while (insn && insn->op == OP_PHI) insn = insn->next;
+    return insn;
+}
+
+uint32_t slot_create(Function *function, SlotKind kind, uint32_t size, uint32_t align) {
+    PUSH(function->arena, function->frame.slots, (Slot){.kind = kind, .size = size, .align = align});
+    return function->frame.slots.count - 1;
+}

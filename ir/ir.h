@@ -1,0 +1,319 @@
+/* ir/ir.h: the one IR, from import to emission.
+ *
+ * A function is blocks of instructions over registers. Opcodes are generic at first and the target's
+ * after selection. Virtual registers are in SSA form until allocation replaces them. Every block
+ * ends in terminators that name all its successors: at most one that may not jump, then one that does.
+ * Blocks and registers have dense numbers, and a pass keeps its own facts in arrays beside them. */
+#ifndef LINDY_IR_IR_H
+#define LINDY_IR_IR_H
+
+#include "ir/memory.h"
+#include "ir/module.h"
+#include "ir/opcode.h"
+#include "ir/type.h"
+#include "support/bits.h"
+
+typedef struct Block Block;
+typedef struct Insn Insn;
+typedef struct Loop Loop;
+typedef struct Machine Machine;
+typedef VECTOR(Block *) BlockVector;
+typedef VECTOR(Insn *) InsnVector;
+
+/* 0 is no register, then come the target's, then the virtual ones. */
+typedef uint32_t Reg;
+enum { FIRST_VIRTUAL = 256 };
+static inline bool reg_is_virtual(Reg reg) { return reg >= FIRST_VIRTUAL; }
+
+typedef enum { OPERAND_REG, OPERAND_IMMEDIATE, OPERAND_BLOCK, OPERAND_SYMBOL, OPERAND_SLOT, OPERAND_TABLE } OperandKind;
+typedef enum { PART_WHOLE, PART_LOW, PART_HIGH } Part;
+
+enum {
+    OPERAND_DEF = 1 << 0,
+    OPERAND_GUARD = 1 << 1,  /* the instruction runs only if the condition holds; always the last operand */
+    OPERAND_PASSED = 1 << 2, /* read by the callee or the caller, so after the rest of its packet has run */
+    OPERAND_NEW = 1 << 3,    /* reads what another instruction of its packet writes */
+};
+
+/* The conditions of an i1. Targets have more, and bit 0 negates any of them. */
+enum { IF_TRUE, IF_FALSE };
+
+typedef struct {
+    uint8_t kind, flags;
+    uint8_t part : 2; /* a use may read half of a register */
+    uint8_t tied : 6; /* 1 + the index of the result that must share this input's register, or 0 */
+    uint8_t condition;
+    union {
+        Reg reg;
+        uint32_t index; /* of the symbol, slot or table; on a block, the value checker's note of the edge */
+    };
+    union {
+        int64_t value; /* an immediate, or the offset from a symbol */
+        Block *block;
+        Reg fixed;       /* on a generic call, return or entry: where the convention puts the value */
+        uint32_t stamp;  /* after allocation: the value checker's note of what the register holds */
+    };
+} Operand;
+
+typedef struct {
+    const char *file;
+    uint32_t line, column;
+} SourceLocation;
+
+typedef enum { EXTEND_NONE, EXTEND_ZERO, EXTEND_SIGN } Extension;
+
+/* One scalar of an argument list. An aggregate is several in a row. */
+typedef struct {
+    Extension extension;
+    uint32_t block_length; /* on the first scalar of an array, or of a struct of like floats: how many it has */
+    uint32_t byval_size, byval_align;
+    bool is_byval;
+} ArgumentFacts;
+
+typedef enum { CONVENTION_DEFAULT, CONVENTION_INTEGER_REGISTERS, CONVENTION_FLOAT_REGISTERS } ConventionKind;
+
+typedef struct {
+    ArgumentFacts *arguments;
+    uint32_t named_count; /* the scalars before the variable arguments */
+    Extension result_extension;
+    ConventionKind convention;
+    bool is_variadic, may_tail_call, must_tail_call;
+} Signature;
+
+enum {
+    INSN_NO_SIGNED_WRAP = 1 << 0,
+    INSN_NO_UNSIGNED_WRAP = 1 << 1,
+    INSN_IN_BOUNDS = 1 << 2,   /* address arithmetic that stays inside one object */
+    INSN_CONTRACTS = 1 << 3,   /* a floating operation that may fuse with its neighbour */
+    INSN_JOINS = 1 << 4,       /* in the same packet as the instruction before */
+    INSN_SPILLS = 1 << 5,      /* the allocator's store to, or load from, a spill slot */
+    INSN_FAR = 1 << 6,         /* a branch that needs more than its shortest form; twice as far has the next bit */
+    INSN_VERY_FAR = 1 << 7,
+    INSN_FIRST_TARGET_FLAG = 1 << 8,
+};
+
+struct Insn {
+    Insn *previous, *next;
+    Block *block;
+    const OpcodeInfo *info;
+    Operand *operands;
+    uint32_t count, result_count;
+    Opcode op;
+    uint16_t flags;
+    uint32_t mark; /* free for the running pass */
+    union {
+        const MemoryFacts *memory; /* on loads, stores and the memory intrinsics */
+        const Signature *signature; /* on a call */
+    };
+    const SourceLocation *location;
+};
+
+/* What the pipeliner made of a loop. It stays on the kernel's block. */
+typedef struct {
+    uint32_t interval, stages;
+} KernelRecord;
+
+struct Block {
+    uint32_t id;
+    Insn *first, *last;
+    float branch_probability; /* that the first of two terminators jumps; 0 if the input does not say */
+    uint32_t align;
+    uint32_t expected_trips; /* on the header of a hardware loop */
+    bool has_exact_trips;
+    KernelRecord kernel;
+
+    /* Set by cfg_analyse(). */
+    BlockVector predecessors, successors; /* without repeats */
+    uint32_t order;                       /* its index in the function's blocks */
+    Block *dominator;
+    uint32_t tree_entry, tree_exit;
+    Loop *loop; /* the innermost around it, or NULL */
+    float frequency;
+};
+
+/* A natural loop. Its blocks are function->blocks from header->order up to `end`. */
+struct Loop {
+    Block *header;
+    Loop *parent;
+    uint32_t end, depth;
+    bool is_innermost;
+};
+
+typedef struct {
+    Type type;
+    uint8_t register_class;
+    uint8_t extension, extended_from; /* the convention says that the value is extended from this many bits */
+    Insn *def;
+} VirtualRegister;
+
+typedef enum {
+    SLOT_LOCAL,
+    SLOT_SPILL,
+    SLOT_INCOMING,     /* the stack pointer on entry */
+    SLOT_OUTGOING,     /* the stack pointer */
+} SlotKind;
+
+typedef struct {
+    SlotKind kind;
+    uint32_t size, align;
+    uint32_t offset; /* from the stack pointer, once the frame is laid out */
+} Slot;
+
+typedef struct {
+    VECTOR(Slot) slots;
+    uint32_t outgoing_size;
+    uint32_t argument_save_size; /* room just below the incoming arguments, for those that came in registers */
+    bool is_dynamic;             /* the stack pointer moves after the prologue */
+} Frame;
+
+typedef struct {
+    unsigned level; /* of optimisation, 0 to 3 */
+    bool pipeliner, force_pipeliner, force_loop_fallback;
+} CodeOptions;
+
+typedef struct {
+    Arena *arena;   /* lives as long as the function */
+    Arena *scratch; /* lives as long as a pass */
+    Diagnostics *diagnostics;
+    Module *module;
+    const Machine *machine;
+    const OpcodeInfo *target_opcodes;
+    CodeOptions options;
+    SymbolId symbol;
+    Signature signature;
+    bool optimise_size;
+    bool is_selected, is_allocated;
+
+    BlockVector blocks; /* the entry first */
+    uint32_t block_count; /* ids handed out, so the size of a side array */
+    uint32_t table_count, hardware_loop_count;
+    VECTOR(VirtualRegister) registers; /* indexed by Reg */
+    VECTOR(Loop *) loops;              /* inner before outer; set by cfg_analyse() */
+    Frame frame;
+    Map constants;
+    struct ValueRecord *values; /* what the value checker noted before allocation */
+} Function;
+
+/* ---- Registers ---- */
+
+Reg reg_create(Function *function, Type type);
+static inline VirtualRegister *reg_info(const Function *function, Reg reg) { return &function->registers.items[reg]; }
+static inline Type reg_type(const Function *function, Reg reg) { return reg_info(function, reg)->type; }
+static inline Insn *reg_def(const Function *function, Reg reg) { return reg_info(function, reg)->def; }
+
+/* The instruction that defines the register if it has this opcode, or NULL. */
+static inline Insn *reg_def_if(const Function *function, Reg reg, Opcode op) {
+    Insn *def = reg_def(function, reg);
+    return def && def->op == op ? def : NULL;
+}
+
+Reg reg_constant(Function *function, Type type, int64_t value);
+Reg reg_address(Function *function, OperandKind kind, uint32_t index);
+bool reg_is_constant(const Function *function, Reg reg, int64_t *value);
+bool reg_equals(const Function *function, Reg reg, int64_t value);
+
+/* How many times each register is read, in the scratch arena. */
+uint32_t *count_uses(const Function *function);
+
+/* ---- Operands ---- */
+
+static inline Operand operand_use(Reg reg) { return (Operand){.kind = OPERAND_REG, .reg = reg}; }
+static inline Operand operand_def(Reg reg) { return (Operand){.kind = OPERAND_REG, .flags = OPERAND_DEF, .reg = reg}; }
+static inline Operand operand_immediate(int64_t value) { return (Operand){.kind = OPERAND_IMMEDIATE, .value = value}; }
+static inline Operand operand_block(Block *block) { return (Operand){.kind = OPERAND_BLOCK, .block = block}; }
+static inline Operand operand_indexed(OperandKind kind, uint32_t index) { return (Operand){.kind = kind, .index = index}; }
+static inline Operand operand_guard(Reg reg, unsigned condition) {
+    return (Operand){.kind = OPERAND_REG, .flags = OPERAND_GUARD, .reg = reg, .condition = condition};
+}
+static inline bool operand_is_def(const Operand *operand) { return operand->flags & OPERAND_DEF; }
+static inline bool operand_is_use(const Operand *operand) {
+    return operand->kind == OPERAND_REG && !operand_is_def(operand);
+}
+static inline bool operand_is_virtual(const Operand *operand) {
+    return operand->kind == OPERAND_REG && reg_is_virtual(operand->reg);
+}
+bool operands_equal(const Operand *first, const Operand *second);
+
+/* ---- Instructions ---- */
+
+static inline const OpcodeInfo *opcode_info(const Function *function, Opcode op) {
+    return op < OP_FIRST_TARGET ? &generic_opcodes[op] : &function->target_opcodes[op - OP_FIRST_TARGET];
+}
+
+/* A new instruction in no block. It becomes the definition of its virtual results, which come first. */
+Insn *insn_create(Function *function, Opcode op, const Operand *operands, uint32_t count);
+#define OPERANDS(...) (Operand[]){__VA_ARGS__}, sizeof((Operand[]){__VA_ARGS__}) / sizeof(Operand)
+
+/* Gives an instruction another opcode and other operands, in place. Its flags are cleared. */
+void insn_rewrite(Function *function, Insn *insn, Opcode op, const Operand *operands, uint32_t count);
+/* Turns an instruction with one result into a copy of `value`. */
+void insn_replace(Function *function, Insn *insn, Reg value);
+void insn_set_opcode(const Function *function, Insn *insn, Opcode op);
+void insn_set_result(Function *function, Insn *insn, uint32_t index, Reg reg);
+/* Adds an operand at the end, but before any guard. */
+void insn_add_operand(Function *function, Insn *insn, Operand operand);
+/* A copy in no block. Its results are the original's until the caller sets them. */
+Insn *insn_clone(Function *function, const Insn *insn);
+
+/* Puts `insn` before `position`, or at the end of the block if that is NULL. */
+void insn_insert(Block *block, Insn *position, Insn *insn);
+void insn_remove(Insn *insn);
+void insn_move(Block *block, Insn *position, Insn *insn);
+
+static inline bool insn_is(const Insn *insn, uint32_t flags) { return insn->info->flags & flags; }
+static inline bool insn_is_generic(const Insn *insn) { return insn->op < OP_FIRST_TARGET; }
+static inline bool insn_accesses_memory(const Insn *insn) { return insn_is(insn, READS_MEMORY | WRITES_MEMORY); }
+static inline Reg insn_result(const Insn *insn) { return insn->operands[0].reg; }
+static inline Reg insn_input(const Insn *insn, uint32_t index) { return insn->operands[insn->result_count + index].reg; }
+static inline Operand *insn_guard(const Insn *insn) {
+    return insn->count && insn->operands[insn->count - 1].flags & OPERAND_GUARD ? &insn->operands[insn->count - 1] : NULL;
+}
+bool insn_names_physical(const Insn *insn);
+/* Its virtual results depend on its operands alone, so it may be moved or merged with a twin. */
+bool insn_is_pure(const Insn *insn);
+/* It matters even if no virtual result is read. */
+bool insn_must_stay(const Insn *insn);
+/* It is pure and reads no register, so it can be run again anywhere. */
+bool insn_is_constant(const Insn *insn);
+
+#define EACH_OPERAND(name, insn) for (Operand *name = (insn)->operands; name != (insn)->operands + (insn)->count; name++)
+#define EACH_WHERE(name, insn, test) EACH_OPERAND(name, insn) if (test)
+#define EACH_USE(name, insn) EACH_WHERE(name, insn, operand_is_use(name))
+#define EACH_DEF(name, insn) EACH_WHERE(name, insn, operand_is_def(name))
+#define EACH_REGISTER(name, insn) EACH_WHERE(name, insn, name->kind == OPERAND_REG)
+#define EACH_VIRTUAL_USE(name, insn) EACH_WHERE(name, insn, operand_is_use(name) && reg_is_virtual(name->reg))
+#define EACH_VIRTUAL_DEF(name, insn) EACH_WHERE(name, insn, operand_is_def(name) && reg_is_virtual(name->reg))
+#define EACH_TARGET(name, insn) EACH_WHERE(name, insn, name->kind == OPERAND_BLOCK)
+
+/* The body may remove or move the current instruction. What it inserts next to it is not visited. */
+#define EACH_INSN_FROM(name, start, link)                                                                              \
+    for (Insn *name = (start), *name##_then = name ? name->link : NULL; name;                                          \
+         name = name##_then, name##_then = name ? name->link : NULL)
+#define EACH_INSN(name, block) EACH_INSN_FROM(name, (block)->first, next)
+#define EACH_INSN_REVERSED(name, block) EACH_INSN_FROM(name, (block)->last, previous)
+#define EACH_TERMINATOR(name, block) EACH_INSN_FROM(name, block_terminator(block), next)
+#define EACH_PHI(name, block) for (Insn *name = (block)->first, *name##_then; name && name->op == OP_PHI && (name##_then = name->next, true); name = name##_then)
+#define EACH_FUNCTION_INSN(name, function) EACH(name##_block, (function)->blocks) EACH_INSN(name, name##_block)
+
+/* ---- Phis ---- */
+
+Insn *phi_create(Function *function, Block *block, Reg result);
+void phi_add(Function *function, Insn *phi, Reg value, Block *from);
+/* The value that comes from a predecessor, or NULL. The block is the operand after it. */
+Operand *phi_input(const Insn *phi, const Block *from);
+#define EACH_PHI_INPUT(name, phi) for (Operand *name = (phi)->operands + 1; name < (phi)->operands + (phi)->count; name += 2)
+
+/* ---- Blocks and frames ---- */
+
+Function *function_create(Arena *arena, Arena *scratch, Module *module);
+Block *block_create(Function *function);
+/* The first terminator, or NULL while the block is being built. */
+Insn *block_terminator(const Block *block);
+/* The first instruction after the phis. */
+Insn *block_body(const Block *block);
+uint32_t slot_create(Function *function, SlotKind kind, uint32_t size, uint32_t align);
+
+/* Stops the compilation unless one of Lindy's own invariants holds. */
+#define REQUIRE(function, condition, ...) ((condition) ? (void)0 : fail_internally((function)->diagnostics, __VA_ARGS__))
+
+#endif

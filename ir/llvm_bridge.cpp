@@ -1,0 +1,95 @@
+#include "ir/llvm_bridge.h"
+
+#include <llvm/AsmParser/LLParser.h>
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/Operator.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/Support/SourceMgr.h>
+
+using namespace llvm;
+
+namespace {
+
+// The parser's own upgrade of debug information aborts on an invalid module, so it is left out.
+std::unique_ptr<Module> parseText(MemoryBufferRef input, LLVMContext &context, DataLayoutCallbackTy layout,
+                                  raw_ostream &errors) {
+    auto module = std::make_unique<Module>(input.getBufferIdentifier(), context);
+    SourceMgr sources;
+    sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(input), SMLoc());
+    SMDiagnostic diagnostic;
+    if (!LLParser(input.getBuffer(), sources, diagnostic, module.get(), nullptr, context).Run(false, layout))
+        return module;
+    diagnostic.print(nullptr, errors, false);
+    return nullptr;
+}
+
+std::unique_ptr<Module> parseBitcode(MemoryBufferRef input, LLVMContext &context, const DataLayoutCallbackFuncTy &layout,
+                                     raw_ostream &errors) {
+    auto module = parseBitcodeFile(input, context, ParserCallbacks(layout));
+    if (module) return std::move(*module);
+    errors << input.getBufferIdentifier() << ": error: invalid bitcode: " << toString(module.takeError());
+    return nullptr;
+}
+
+bool verify(Module &module, StringRef name, raw_ostream &errors) {
+    std::string report;
+    raw_string_ostream stream(report);
+    bool brokenDebugInfo = false;
+    if (verifyModule(module, &stream, &brokenDebugInfo)) {
+        errors << name << ": error: invalid IR: " << report;
+        return false;
+    }
+    if (brokenDebugInfo) StripDebugInfo(module);
+    return true;
+}
+
+} // namespace
+
+LLVMModuleRef llvm_read_module(LLVMContextRef context, const char *name, const char *bytes, size_t size,
+                               LayoutChooser choose_layout, void *chooser_context, char **error) {
+    auto layout = [=](StringRef triple, StringRef) -> std::optional<std::string> {
+        const char *chosen = choose_layout(chooser_context, triple.str().c_str());
+        return chosen ? std::optional<std::string>(chosen) : std::nullopt;
+    };
+    std::string message;
+    raw_string_ostream errors(message);
+    MemoryBufferRef input(StringRef(bytes, size), name);
+    const auto *start = reinterpret_cast<const unsigned char *>(bytes);
+    auto module = size >= 4 && isBitcode(start, start + size) ? parseBitcode(input, *unwrap(context), layout, errors)
+                                                              : parseText(input, *unwrap(context), layout, errors);
+    if (module && verify(*module, name, errors)) return wrap(module.release());
+    *error = LLVMCreateMessage(StringRef(message).rtrim().str().c_str());
+    return nullptr;
+}
+
+uint64_t llvm_size_in_bits(LLVMModuleRef module, LLVMTypeRef type) {
+    return unwrap(module)->getDataLayout().getTypeSizeInBits(unwrap(type)).getKnownMinValue();
+}
+
+uint64_t llvm_allocation_size(LLVMModuleRef module, LLVMTypeRef type) {
+    return unwrap(module)->getDataLayout().getTypeAllocSize(unwrap(type)).getKnownMinValue();
+}
+
+uint64_t llvm_field_offset(LLVMModuleRef module, LLVMTypeRef structure, unsigned field) {
+    return unwrap(module)->getDataLayout().getStructLayout(unwrap<StructType>(structure))->getElementOffset(field).getKnownMinValue();
+}
+
+uint64_t llvm_type_alignment(LLVMModuleRef module, LLVMTypeRef type) {
+    return unwrap(module)->getDataLayout().getABITypeAlign(unwrap(type)).value();
+}
+
+uint64_t llvm_variable_alignment(LLVMValueRef variable) {
+    const auto *global = unwrap<GlobalVariable>(variable);
+    return global->getDataLayout().getPreferredAlign(global).value();
+}
+
+const char *llvm_comdat_name(LLVMValueRef global, size_t *length) {
+    const auto *object = dyn_cast<GlobalObject>(unwrap(global));
+    if (!object || !object->hasComdat()) return nullptr;
+    *length = object->getComdat()->getName().size();
+    return object->getComdat()->getName().data();
+}
+
+const char *llvm_opcode_name(LLVMValueRef value) { return Instruction::getOpcodeName(Operator::getOpcode(unwrap(value))); }

@@ -1,0 +1,35 @@
+/* ir/llvm_bridge.h: LLVM's parser and verifier, and the few facts that its C API hides. */
+#ifndef LINDY_IR_LLVM_BRIDGE_H
+#define LINDY_IR_LLVM_BRIDGE_H
+
+#include <llvm-c/Core.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Gives the data layout to read a module with, from the triple that it names. NULL keeps its own. */
+typedef const char *(*LayoutChooser)(void *context, const char *triple);
+
+/* Parses and verifies text or bitcode; a zero byte follows the `size` bytes. On failure returns NULL
+ * and sets *error to a located message, to be freed with LLVMDisposeMessage(). */
+LLVMModuleRef llvm_read_module(LLVMContextRef context, const char *name, const char *bytes, size_t size,
+                               LayoutChooser choose_layout, void *chooser_context, char **error);
+
+/* The module's data layout. The C API has these only in a library that belongs to LLVM's code generator. */
+uint64_t llvm_size_in_bits(LLVMModuleRef module, LLVMTypeRef type);
+uint64_t llvm_allocation_size(LLVMModuleRef module, LLVMTypeRef type);
+uint64_t llvm_field_offset(LLVMModuleRef module, LLVMTypeRef structure, unsigned field);
+uint64_t llvm_type_alignment(LLVMModuleRef module, LLVMTypeRef type);
+uint64_t llvm_variable_alignment(LLVMValueRef variable);
+
+/* The name of a global's comdat, not ended by a zero, or NULL. */
+const char *llvm_comdat_name(LLVMValueRef global, size_t *length);
+
+/* "add", "invoke" and so on, for an instruction or a constant expression. */
+const char *llvm_opcode_name(LLVMValueRef value);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,34 @@
+/* ir/memory.h: what is known of a memory access. Every rewrite carries these facts along.
+ *
+ * They hold for each execution of the access, so they stay true when it is moved or cloned. */
+#ifndef LINDY_IR_MEMORY_H
+#define LINDY_IR_MEMORY_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum {
+    OBJECT_UNKNOWN,
+    OBJECT_ARGUMENT,   /* whatever a plain pointer argument points into */
+    OBJECT_GLOBAL,
+    OBJECT_RESTRICTED, /* what a noalias or byval argument points into */
+    OBJECT_LOCAL,
+    OBJECT_PRIVATE,    /* a stack slot that no pointer reaches: a spill, a saved register, an outgoing argument */
+} ObjectKind;
+
+/* A node in the tree of type-based alias analysis. */
+typedef struct AliasType {
+    const struct AliasType *parent;
+} AliasType;
+
+typedef struct {
+    ObjectKind object_kind;
+    uint32_t object; /* tells objects of one kind apart */
+    int64_t offset;  /* within the object, if has_offset */
+    uint32_t size, align;
+    const AliasType *alias_type; /* or NULL */
+    bool has_offset, is_volatile;
+    bool is_invariant; /* nothing writes there */
+} MemoryFacts;
+
+#endif

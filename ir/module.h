@@ -1,0 +1,55 @@
+/* ir/module.h: what outlives a function: symbols, and the data that they name. */
+#ifndef LINDY_IR_MODULE_H
+#define LINDY_IR_MODULE_H
+
+#include "support/map.h"
+#include "support/vector.h"
+
+#include <stdbool.h>
+
+typedef uint32_t SymbolId; /* 0 is no symbol */
+
+typedef enum { LINKAGE_EXTERNAL, LINKAGE_WEAK, LINKAGE_COMMON, LINKAGE_INTERNAL, LINKAGE_PRIVATE } Linkage;
+typedef enum { VISIBILITY_DEFAULT, VISIBILITY_HIDDEN, VISIBILITY_PROTECTED } Visibility;
+
+typedef struct {
+    const char *name;
+    const char *section, *group; /* as the input gives them, or NULL */
+    Linkage linkage;
+    Visibility visibility;
+    bool is_function, is_defined, is_constant;
+    uint32_t align;
+    SymbolId aliasee; /* for an alias: it stands for this symbol plus the offset */
+    int64_t alias_offset;
+} Symbol;
+
+/* `size` bytes at `offset`: either plain bytes, or the value of symbol - minus + addend. */
+typedef struct {
+    uint64_t offset, size;
+    const uint8_t *bytes;
+    SymbolId symbol, minus;
+    int64_t addend;
+} DataPiece;
+
+typedef struct {
+    SymbolId symbol;
+    uint64_t size;
+    VECTOR(DataPiece) pieces; /* in order; the gaps are zero */
+} Variable;
+
+typedef struct {
+    Arena *arena;
+    const char *source_name;
+    VECTOR(Symbol) symbols;
+    VECTOR(Variable) variables;
+    Map symbol_by_name;
+} Module;
+
+Module *module_create(Arena *arena);
+
+/* The symbol of this name, which is added as an external one if it is new. */
+SymbolId module_symbol_named(Module *module, const char *name);
+
+static inline Symbol *module_symbol(const Module *module, SymbolId id) { return &module->symbols.items[id]; }
+
+#endif

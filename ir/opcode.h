@@ -1,0 +1,92 @@
+/* ir/opcode.h: the one description of an instruction, generic or target.
+ *
+ * Generic rows come from opcodes.def and have only a name and flags. Target rows are generated from
+ * the target's instruction table and MC's facts; the selector, scheduler, allocator, checkers and
+ * emitter all read them. */
+#ifndef LINDY_IR_OPCODE_H
+#define LINDY_IR_OPCODE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef uint16_t Opcode;
+
+enum {
+#define OPCODE(name, flags) OP_##name,
+#include "ir/opcodes.def"
+#undef OPCODE
+    OP_FIRST_TARGET
+};
+
+enum {
+    IS_COMMUTATIVE = 1 << 0, /* in its first two inputs */
+    IS_COMPARISON = 1 << 1,  /* of integers */
+    IS_COSTLY = 1 << 2,      /* never run it where the source does not */
+    READS_MEMORY = 1 << 3,
+    WRITES_MEMORY = 1 << 4,
+    HAS_EFFECTS = 1 << 5, /* ordered against all memory accesses, and never removed */
+    IS_CALL = 1 << 6,
+    IS_TERMINATOR = 1 << 7,
+    LEAVES_FUNCTION = 1 << 8,
+    ADDS_IMMEDIATE = 1 << 9,   /* result = base + offset */
+    POST_INCREMENTS = 1 << 10, /* accesses base, then adds offset to it */
+    TAKES_SLOT = 1 << 11,      /* the base may be a stack slot, at any distance */
+    OWN_ENCODING = 1 << 12,    /* MC has no such opcode; the target's encoder expands it */
+};
+
+typedef struct {
+    int64_t minimum, maximum;
+    uint8_t shift;          /* the value is a multiple of 1 << shift */
+    bool extendable;        /* any 32-bit value or symbol will do, at the price of an issue slot */
+    bool (*test)(int64_t);  /* if set, decides in place of the bounds */
+} ImmediateRange;
+
+typedef enum { EXPECTS_REGISTER, EXPECTS_IMMEDIATE, EXPECTS_CONDITION } OperandRole;
+
+typedef struct {
+    uint8_t role;           /* an OperandRole */
+    uint8_t register_class;
+    uint8_t tied;           /* 1 + the index of the result that overwrites this input, or 0 */
+    uint8_t stage;          /* half cycles after issue when a result is ready, or an input is needed */
+    ImmediateRange range;
+} OperandInfo;
+
+/* What an instruction takes from the cycle in which it issues. */
+typedef struct {
+    uint8_t slots;       /* it needs one of these issue slots; none if 0 */
+    uint8_t extra_slots; /* and this many of any kind */
+    uint8_t cycles;      /* it holds the slots for this long */
+    uint8_t pipe;        /* a bit for the pipe that it blocks, if any */
+    uint8_t pipe_cycles;
+    uint16_t traits;     /* bits that the target defines */
+    uint16_t excludes;   /* it cannot issue beside an instruction with any of these traits */
+} Usage;
+
+enum { MAX_LISTED_OPERANDS = 6, MAX_IMPLICIT_REGISTERS = 3, NO_OPERAND = -1 };
+
+/* An opcode's MC name is picked by these bits. */
+enum { VARIANT_NEGATED = 1, VARIANT_NEW_GUARD = 2, VARIANT_NEW_VALUE = 4, VARIANT_COUNT = 8 };
+
+typedef struct {
+    const char *name;
+    uint32_t flags;
+    uint32_t features; /* the target's feature bits that it needs */
+    uint8_t result_count, operand_count;
+    int8_t base, offset, stored; /* operand indices, or NO_OPERAND */
+    Opcode guarded;              /* the form that takes a guard, or 0 */
+    Opcode post_increment;       /* the form that also advances the base, or 0 */
+    uint8_t implicit_results[MAX_IMPLICIT_REGISTERS], implicit_inputs[MAX_IMPLICIT_REGISTERS];
+    Usage usage;
+    const OperandInfo *operands;
+    const char *layout; /* MC's operands in order: a digit for one of ours, or a letter that the target defines */
+    const char *variants[VARIANT_COUNT];
+} OpcodeInfo;
+
+extern const OpcodeInfo generic_opcodes[OP_FIRST_TARGET];
+
+static inline bool range_holds(const ImmediateRange *range, int64_t value) {
+    if (range->test) return range->test(value);
+    return value >= range->minimum && value <= range->maximum && value % (1 << range->shift) == 0;
+}
+
+#endif

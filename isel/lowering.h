@@ -1,0 +1,22 @@
+/* isel/lowering.h: the builders that the lowering passes share. */
+#ifndef LINDY_ISEL_LOWERING_H
+#define LINDY_ISEL_LOWERING_H
+
+#include "ir/builder.h"
+
+/* access.c: an access of 1 to 8 bytes at any alignment, as accesses that the machine has. */
+Reg build_any_load(Builder *builder, Type type, Reg address, MemoryFacts facts, Extension extension);
+void build_any_store(Builder *builder, Reg value, Reg address, MemoryFacts facts);
+/* Builds a MEMCPY, MEMMOVE or MEMSET as loads and stores. False if it is too long, or of unknown length. */
+bool expand_block_operation(Builder *builder, const Insn *insn);
+
+/* calls.c: applies the convention to a call that is no tail call. */
+void lower_call(Function *function, Insn *call);
+
+/* These build what an instruction computes from simpler opcodes, or return 0 if they cannot. */
+Reg expand_division_by_constant(Builder *builder, const Insn *insn); /* divide.c */
+Reg expand_operation(Builder *builder, const Insn *insn);            /* expand.c */
+Reg expand_into_halves(Builder *builder, const Insn *insn);          /* halves.c */
+void split_phi(Function *function, Insn *phi);
+
+#endif

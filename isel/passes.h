@@ -1,0 +1,30 @@
+/* isel/passes.h: the passes that take imported IR to target instructions, in their order. */
+#ifndef LINDY_ISEL_PASSES_H
+#define LINDY_ISEL_PASSES_H
+
+#include "ir/ir.h"
+
+/* Ensures: integers are i1, i32 or i64, and i1 is only made by comparisons and used in logic; floats
+ * have integer types if the machine has no floating registers; every access has a size and an
+ * alignment that the machine allows. */
+void promote_types(Function *function);
+
+/* Ensures: entry, calls and returns list only values that travel in registers, each with its register. */
+void lower_calls(Function *function);
+
+/* Ensures: no SWITCH is left. */
+void lower_switches(Function *function);
+
+/* Ensures: a selection rule covers every instruction, whatever its inputs. It may run again. */
+void legalise(Function *function);
+
+/* On a target with flags, tests the two sides of an `and` or `or` one after the other. */
+void split_conditions(Function *function);
+
+/* Requires: legal code. Ensures: only target opcodes, copies, pairs, phis and control flow are left. */
+void select_instructions(Function *function);
+
+/* Selects generic instructions that a later pass has added, listed in order. Only jumps may read a comparison. */
+void select_added(Function *function, InsnVector insns);
+
+#endif

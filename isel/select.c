@@ -1,0 +1,115 @@
+/* Walks a function from its end to its start, so that each instruction is selected after all its
+ * readers and is left out if they have folded it in. */
+#include "ir/print.h"
+#include "isel/passes.h"
+#include "isel/selector.h"
+#include "opt/passes.h"
+
+static void select_uses(Selector *selector, Insn *insn) {
+    EACH_VIRTUAL_USE(use, insn) {
+        Operand value = emit_register(selector, *use);
+        use->reg = value.reg;
+        use->part = value.part;
+    }
+}
+
+static void select_callee(Selector *selector, Insn *call) {
+    Operand *callee = &call->operands[call->result_count], address;
+    if (match_address(selector, callee->reg, false, &address)) *callee = address;
+    else if (call->op == OP_TAIL_CALL) callee->fixed = target_of(selector->function)->convention->tail_call_register;
+}
+
+/* Values reach their fixed registers by copies, which the allocator mostly removes. */
+static void select_transfer(Selector *selector, Insn *insn) {
+    Builder after = selector->builder;
+    after.position = insn->next;
+    Operand *callee = insn->op == OP_CALL || insn->op == OP_TAIL_CALL ? &insn->operands[insn->result_count] : NULL;
+    if (callee) select_callee(selector, insn);
+    select_uses(selector, insn);
+    EACH_REGISTER(operand, insn) {
+        if (!operand->fixed) continue;
+        Operand value = {.kind = OPERAND_REG, .flags = operand->flags, .reg = operand->reg, .part = operand->part};
+        if (operand_is_def(operand)) build_insn(&after, OP_COPY, OPERANDS(value, operand_use(operand->fixed)));
+        else build_insn(&selector->builder, OP_COPY, OPERANDS(operand_def(operand->fixed), value));
+        *operand = operand_is_def(operand) ? operand_def(operand->fixed) : operand_use(operand->fixed);
+        if (!operand_is_def(operand) && operand != callee) operand->flags |= OPERAND_PASSED;
+    }
+}
+
+static void select_jump(Selector *selector, Insn *jump) {
+    Operand *guard = insn_guard(jump);
+    if (!guard) return;
+    Operand condition = emit_condition(selector, operand_use(guard->reg));
+    *guard = operand_guard(condition.reg, condition.condition ^ guard->condition);
+}
+
+/* Until the finaliser has run, a loop's branches may yet become a compare and a branch. */
+static void select_loop_control(Selector *selector, Insn *insn) {
+    Function *function = selector->function;
+    const Target *target = target_of(function);
+    Reg counter = target->loop_counters[insn->operands[1].value];
+    int64_t count;
+    if (insn->op == OP_LOOP_START && reg_is_constant(function, insn_input(insn, 0), &count) && (uint32_t)count <= target->loop_immediate_limit)
+        insn->operands[0] = operand_immediate((uint32_t)count);
+    select_uses(selector, insn);
+    if (insn->op == OP_LOOP_END) insn_add_operand(function, insn, operand_use(counter));
+    insn_add_operand(function, insn, operand_def(counter));
+    if (insn->op != OP_LOOP_START && target->flags) insn_add_operand(function, insn, operand_def(target->flags));
+}
+
+static void select_by_rule(Selector *selector, Insn *insn) {
+    Function *function = selector->function;
+    Operand value = operand_use(insn->count > 1 ? insn_input(insn, 0) : 0);
+    if (!target_of(function)->select_value(selector, insn, &value)) {
+        if (insn->op == OP_LOW || insn->op == OP_HIGH) value = emit_part(selector, value, insn->op == OP_LOW ? PART_LOW : PART_HIGH);
+        else if (insn->op == OP_PAIR) value = emit_pair(selector, value, insn->operands[2]);
+        else if (insn->op != OP_COPY) fail_internally(function->diagnostics, "no rule selects '%s'", insn_text(function, insn));
+    }
+    if (!insn->result_count) insn_remove(insn);
+    else insn_rewrite(function, insn, OP_COPY, OPERANDS(insn->operands[0], emit_register(selector, value)));
+}
+
+static void select_insn(Selector *selector, Insn *insn) {
+    selector->root = insn;
+    selector->builder = builder_before(selector->function, insn);
+    switch (insn->op) {
+    case OP_PHI: break;
+    case OP_ENTRY: case OP_CALL: case OP_TAIL_CALL: case OP_RETURN: select_transfer(selector, insn); break;
+    case OP_JUMP: select_jump(selector, insn); break;
+    case OP_LOOP_START: case OP_LOOP_TEST: case OP_LOOP_END: select_loop_control(selector, insn); break;
+    case OP_JUMP_TABLE: case OP_UNREACHABLE: case OP_STACK_POINTER: case OP_STACK_SAVE: case OP_STACK_RESTORE: select_uses(selector, insn); break;
+    default: select_by_rule(selector, insn);
+    }
+}
+
+/* A phi's constants are made at the end of the blocks that they come from. */
+static void place_phi_constants(Function *function) {
+    EACH(block, function->blocks) EACH_PHI(phi, block) EACH_PHI_INPUT(input, phi) {
+        if (reg_def(function, input->reg)->block) continue;
+        Builder builder = builder_at_end(function, input[1].block);
+        input->reg = build_unary(&builder, OP_COPY, input->reg);
+    }
+}
+
+void select_instructions(Function *function) {
+    place_phi_constants(function);
+    uint32_t count = function->registers.count;
+    Selector selector = {.function = function, .uses = count_uses(function), .is_needed = NEW_ARRAY(function->scratch, bool, count), .counted = count};
+    EACH(block, function->blocks) EACH_PHI(phi, block) EACH_PHI_INPUT(input, phi) selector.is_needed[input->reg] = true;
+    EACH_REVERSED(block, function->blocks) EACH_INSN_REVERSED(insn, block) {
+        if (insn->op == OP_PHI || insn_must_stay(insn) || selector.is_needed[insn_result(insn)]) select_insn(&selector, insn);
+        else insn_remove(insn);
+    }
+    function->is_selected = true;
+    merge_values(function);
+}
+
+/* Nothing is folded but a comparison into its branch, since uses are not counted here. */
+void select_added(Function *function, InsnVector insns) {
+    Selector selector = {.function = function};
+    EACH_REVERSED(insn, insns) {
+        bool is_folded = insn_is(insn, IS_COMPARISON) && target_of(function)->flags;
+        if (is_folded) insn_remove(insn);
+        else select_insn(&selector, insn);
+    }
+}

@@ -1,0 +1,124 @@
+#include "isel/selector.h"
+
+#include "ir/cfg.h"
+#include "ir/print.h"
+
+const Insn *match_operation(const Selector *selector, Reg reg, Opcode op, bool is_shared) {
+    const Function *function = selector->function;
+    const Insn *def = reg_def_if(function, reg, op);
+    if (!def || reg >= selector->counted) return NULL;
+    const Block *here = selector->builder.block;
+    if (selector->uses[reg] == 1 && def->block == here) return def;
+    if (!is_shared) return NULL;
+    /* Folding across the edge of a loop would keep more registers alive in it. */
+    const Insn *last_input = reg_def(function, def->operands[def->count - 1].reg);
+    if (def->block->loop == here->loop) return def;
+    return block_depth(def->block) < block_depth(here) && (def->count == 2 || last_input->op == OP_CONSTANT) ? def : NULL;
+}
+
+bool match_address(const Selector *selector, Reg reg, bool is_slot, Operand *address) {
+    const Insn *def = reg_def_if(selector->function, reg, OP_ADDRESS);
+    if (def) *address = def->operands[1];
+    return def && (address->kind == OPERAND_SLOT) == is_slot;
+}
+
+static bool takes_root_guard(const Selector *selector, Opcode op) {
+    return insn_guard(selector->root) && opcode_info(selector->function, op)->flags & (READS_MEMORY | WRITES_MEMORY);
+}
+
+bool match_guard(const Selector *selector, Opcode op) { return !takes_root_guard(selector, op) || opcode_info(selector->function, op)->guarded; }
+
+bool match_immediate(const Selector *selector, Opcode op, uint32_t index, Operand value, bool must_extend) {
+    if (takes_root_guard(selector, op)) op = opcode_info(selector->function, op)->guarded;
+    const ImmediateRange *range = &opcode_info(selector->function, op)->operands[index].range;
+    if (value.kind == OPERAND_IMMEDIATE && range_holds(range, value.value)) return true;
+    bool is_word = value.value >= INT32_MIN && value.value <= UINT32_MAX;
+    return range->extendable && is_word && (must_extend || !selector->builder.block->loop);
+}
+
+static Insn *floating_def(const Selector *selector, Operand value) {
+    Insn *def = operand_is_virtual(&value) ? reg_def(selector->function, value.reg) : NULL;
+    return def && (def->op == OP_CONSTANT || def->op == OP_ADDRESS) ? def : NULL;
+}
+
+Operand emit_register(Selector *selector, Operand value) {
+    Function *function = selector->function;
+    const Insn *constant = floating_def(selector, value);
+    if (!constant) {
+        if (operand_is_virtual(&value) && value.reg < selector->counted) selector->is_needed[value.reg] = true;
+        return value;
+    }
+    Operand result;
+    if (!target_of(function)->select_value(selector, constant, &result))
+        fail_internally(function->diagnostics, "no rule makes '%s'", insn_text(function, constant));
+    result.condition = value.condition;
+    return emit_register(selector, result);
+}
+
+static Operand input_for(Selector *selector, const OpcodeInfo *info, uint32_t index, Operand value) {
+    Operand slot;
+    bool may_be_slot = (int)index == info->base && info->flags & TAKES_SLOT && !insn_guard(selector->root) && operand_is_virtual(&value);
+    return may_be_slot && match_address(selector, value.reg, true, &slot) ? slot : emit_register(selector, value);
+}
+
+static Insn *create(Selector *selector, Opcode op, const Operand *inputs, uint32_t count) {
+    Function *function = selector->function;
+    const OpcodeInfo *info = opcode_info(function, op);
+    Operand operands[MAX_LISTED_OPERANDS];
+    uint32_t at = 0;
+    for (; at < info->result_count; at++) operands[at] = operand_def(reg_create_in_class(function, info->operands[at].register_class));
+    for (uint32_t input = 0; input < count; input++, at++) operands[at] = input_for(selector, info, at, inputs[input]);
+    Insn *insn = target_insn(function, op, operands, at);
+    if (insn_accesses_memory(insn)) insn->memory = selector->root->memory;
+    insn->location = selector->root->location;
+    return insn;
+}
+
+static Operand insert(Selector *selector, Insn *insn) {
+    insn_insert(selector->builder.block, selector->builder.position, insn);
+    return operand_use(insn->result_count ? insn_result(insn) : 0);
+}
+
+Operand emit_insn(Selector *selector, Opcode op, const Operand *inputs, uint32_t count) {
+    if (!takes_root_guard(selector, op)) return insert(selector, create(selector, op, inputs, count));
+    Insn *insn = create(selector, opcode_info(selector->function, op)->guarded, inputs, count);
+    const Operand *guard = insn_guard(selector->root);
+    Operand condition = emit_condition(selector, operand_use(guard->reg));
+    insn_add_operand(selector->function, insn, operand_guard(condition.reg, condition.condition ^ guard->condition));
+    return insert(selector, insn);
+}
+
+Operand emit_guarded(Selector *selector, Opcode op, const Operand *inputs, uint32_t count, Operand condition, Operand otherwise) {
+    Insn *insn = create(selector, opcode_info(selector->function, op)->guarded, inputs, count);
+    otherwise = emit_register(selector, otherwise);
+    otherwise.tied = 1;
+    insn_add_operand(selector->function, insn, otherwise);
+    insn_add_operand(selector->function, insn, operand_guard(condition.reg, condition.condition));
+    return insert(selector, insn);
+}
+
+Operand emit_pair(Selector *selector, Operand low, Operand high) {
+    low = emit_register(selector, low);
+    high = emit_register(selector, high);
+    Reg result = reg_create(selector->function, TYPE_I64);
+    build_insn(&selector->builder, OP_PAIR, OPERANDS(operand_def(result), low, high));
+    return operand_use(result);
+}
+
+Operand emit_part(Selector *selector, Operand whole, Part part) {
+    const Insn *constant = floating_def(selector, whole);
+    if (constant) return operand_use(reg_constant(selector->function, TYPE_I32, constant->operands[1].value >> (part == PART_HIGH ? 32 : 0)));
+    whole.part = part;
+    return whole;
+}
+
+Operand emit_second(const Selector *selector, Operand first) { return operand_use(reg_def(selector->function, first.reg)->operands[1].reg); }
+
+Operand emit_condition(Selector *selector, Operand value) {
+    Function *function = selector->function;
+    const Insn *def = reg_def(function, value.reg);
+    Operand condition;
+    if (!target_of(function)->select_condition(selector, def, &condition))
+        fail_internally(function->diagnostics, "no rule tests '%s'", insn_text(function, def));
+    return emit_register(selector, condition);
+}

@@ -1,0 +1,60 @@
+/* isel/selector.h: what the code generated from a target's rules calls.
+ *
+ * A rule first matches, which changes nothing, and then emits in front of its root. Values pass
+ * between the steps as operands. A constant becomes a register only when an instruction needs one. */
+#ifndef LINDY_ISEL_SELECTOR_H
+#define LINDY_ISEL_SELECTOR_H
+
+#include "targets/target.h"
+
+struct Selector {
+    Function *function;
+    Builder builder;
+    const Insn *root; /* the instruction that is being replaced */
+    uint32_t *uses;   /* by generic code, as it was at the start */
+    bool *is_needed;  /* by selected code */
+    uint32_t counted; /* the registers that those two cover */
+};
+
+/* ---- Matching ---- */
+
+/* The definition of a register, if it has this opcode and may be folded into the root. A shared one
+ * may be folded even though others read it, or it lies in another block. */
+const Insn *match_operation(const Selector *selector, Reg reg, Opcode op, bool is_shared);
+bool match_address(const Selector *selector, Reg reg, bool is_slot, Operand *address);
+/* Whether an instruction, guarded if the root is, takes this as an operand. In a loop, an extension
+ * is refused unless `must_extend`: a register set outside the loop is cheaper. */
+bool match_immediate(const Selector *selector, Opcode op, uint32_t index, Operand value, bool must_extend);
+bool match_guard(const Selector *selector, Opcode op);
+
+/* ---- Emitting. Each gives the first result. ---- */
+
+Operand emit_insn(Selector *selector, Opcode op, const Operand *inputs, uint32_t count);
+/* Runs `op` only if the condition holds, and otherwise gives the last value. */
+Operand emit_guarded(Selector *selector, Opcode op, const Operand *inputs, uint32_t count, Operand condition, Operand otherwise);
+/* Puts a constant in a register now. */
+Operand emit_register(Selector *selector, Operand value);
+Operand emit_pair(Selector *selector, Operand low, Operand high);
+Operand emit_part(Selector *selector, Operand whole, Part part);
+/* The second result of the instruction that gave `first`. */
+Operand emit_second(const Selector *selector, Operand first);
+/* Selects an i1 as a condition. */
+Operand emit_condition(Selector *selector, Operand value);
+
+static inline Operand condition_on(const Selector *selector, Operand holder, unsigned condition) {
+    holder.condition = condition;
+    if (target_of(selector->function)->flags) holder.reg = target_of(selector->function)->flags;
+    return holder;
+}
+
+static inline Operand condition_negated(Operand condition) {
+    condition.condition ^= 1;
+    return condition;
+}
+
+static inline Operand address_plus(Operand address, int64_t offset) {
+    address.value += offset;
+    return address;
+}
+
+#endif

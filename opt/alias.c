@@ -1,0 +1,30 @@
+#include "opt/alias.h"
+
+static const AliasType *root_of(const AliasType *type) {
+    while (type->parent) type = type->parent;
+    return type;
+}
+
+static bool descends_from(const AliasType *type, const AliasType *ancestor) {
+    while (type && type != ancestor) type = type->parent;
+    return type;
+}
+
+static bool types_may_alias(const AliasType *first, const AliasType *second) {
+    if (!first || !second || root_of(first) != root_of(second)) return true;
+    return descends_from(first, second) || descends_from(second, first);
+}
+
+/* `low` has the lesser kind. */
+static bool distinct_objects_may_alias(const MemoryFacts *low, const MemoryFacts *high) {
+    if (high->object_kind == OBJECT_PRIVATE) return false;
+    return low->object_kind == OBJECT_UNKNOWN || (low->object_kind == OBJECT_ARGUMENT && high->object_kind <= OBJECT_GLOBAL);
+}
+
+bool facts_may_alias(const MemoryFacts *first, const MemoryFacts *second) {
+    if (first->is_invariant || second->is_invariant || !types_may_alias(first->alias_type, second->alias_type)) return false;
+    if (first->object_kind != second->object_kind || first->object != second->object)
+        return first->object_kind < second->object_kind ? distinct_objects_may_alias(first, second) : distinct_objects_may_alias(second, first);
+    if (!first->has_offset || !second->has_offset) return true;
+    return first->offset < second->offset + second->size && second->offset < first->offset + first->size;
+}

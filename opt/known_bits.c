@@ -1,0 +1,129 @@
+#include "opt/known_bits.h"
+
+/* After this many rounds a phi that still changes is given up, which bounds the analysis. */
+enum { PATIENT_ROUNDS = 2, LOOK_BACK = 8 };
+
+static KnownBits make(unsigned width, uint64_t zeros, int signs) {
+    zeros &= low_mask(width);
+    int leading = (int)width - (int)bit_length(~zeros & low_mask(width));
+    return (KnownBits){zeros, MIN(MAX(MAX(signs, leading), 1), (int)width)};
+}
+
+static KnownBits extended(unsigned width, Extension extension, unsigned from) {
+    if (extension == EXTEND_NONE) return make(width, 0, 1);
+    return extension == EXTEND_ZERO ? make(width, ~low_mask(from), 1) : make(width, 0, (int)(width - from) + 1);
+}
+
+static KnownBits either(KnownBits first, KnownBits second) { return (KnownBits){first.zeros & second.zeros, MIN(first.signs, second.signs)}; }
+static unsigned low_zeros(KnownBits bits) { return trailing_zeros(~bits.zeros); }
+static unsigned length(KnownBits bits, unsigned width) { return bit_length(~bits.zeros & low_mask(width)); }
+
+static KnownBits product(unsigned width, KnownBits left, KnownBits right, unsigned input_width, bool is_signed) {
+    uint64_t zeros = low_mask(low_zeros(left) + low_zeros(right));
+    bool is_natural = !is_signed || (left.zeros & right.zeros & sign_bit(input_width));
+    if (is_natural) zeros |= ~low_mask(length(left, input_width) + length(right, input_width));
+    int needed = 2 * ((int)input_width + 1) - left.signs - right.signs;
+    return make(width, zeros, is_signed ? (int)width + 1 - needed : 1);
+}
+
+static KnownBits shifted(const Function *function, const Insn *insn, unsigned width, KnownBits value) {
+    int64_t by;
+    if (!reg_is_constant(function, insn_input(insn, 1), &by) || (uint64_t)by >= width) {
+        if (insn->op == OP_SHL) return make(width, low_mask(low_zeros(value)), 1);
+        return make(width, ~low_mask(length(value, width)), insn->op == OP_ASHR ? value.signs : 1);
+    }
+    if (insn->op == OP_SHL) return make(width, value.zeros << by | low_mask(by), value.signs - (int)by);
+    if (insn->op == OP_LSHR) return make(width, value.zeros >> by | ~low_mask(width - by), 1);
+    return make(width, sign_extend(value.zeros, width) >> by, value.signs + (int)by);
+}
+
+static KnownBits transfer(const Function *function, const Insn *insn, unsigned width, const KnownBits *in) {
+    unsigned from = type_bits(reg_type(function, insn_input(insn, 0)));
+    int signs = MIN(in[0].signs, in[1].signs);
+    uint64_t low = low_mask(MIN(low_zeros(in[0]), low_zeros(in[1])));
+    switch (insn->op) {
+    case OP_COPY: return in[0];
+    case OP_AND: return make(width, in[0].zeros | in[1].zeros, signs);
+    case OP_OR: case OP_XOR: case OP_SMIN: case OP_UMAX: return either(in[0], in[1]);
+    case OP_SMAX: {
+        bool is_natural = (in[0].zeros | in[1].zeros) & sign_bit(width);
+        return make(width, (in[0].zeros & in[1].zeros) | (is_natural ? ~low_mask(width - signs) : 0), signs);
+    }
+    case OP_UMIN: return make(width, ~low_mask(MIN(length(in[0], width), length(in[1], width))), signs);
+    case OP_SELECT: return either(in[1], in[2]);
+    case OP_ADD: return make(width, low | ~low_mask(MAX(length(in[0], width), length(in[1], width)) + 1), signs - 1);
+    case OP_SUB: return make(width, low, signs - 1);
+    case OP_MUL: case OP_SMUL_WIDE: return product(width, in[0], in[1], from, true);
+    case OP_UMUL_WIDE: return product(width, in[0], in[1], from, false);
+    case OP_UDIV: return make(width, ~low_mask(length(in[0], width)), 1);
+    case OP_UREM: return make(width, ~low_mask(MIN(length(in[0], width), length(in[1], width))), 1);
+    case OP_ABS: return make(width, in[0].signs > 1 ? ~low_mask(width + 1 - in[0].signs) : 0, 1);
+    case OP_SHL: case OP_LSHR: case OP_ASHR: return shifted(function, insn, width, in[0]);
+    case OP_CLZ: case OP_CTZ: case OP_POPCOUNT: return extended(width, EXTEND_ZERO, bit_length(width));
+    case OP_ZEXT: return make(width, in[0].zeros | ~low_mask(from), 1);
+    case OP_SEXT: return make(width, sign_extend(in[0].zeros, from), in[0].signs + (int)(width - from));
+    case OP_PAIR: return make(width, in[0].zeros | in[1].zeros << from, in[1].signs);
+    case OP_LOW: return make(width, in[0].zeros, in[0].signs - (int)width);
+    case OP_HIGH: return make(width, in[0].zeros >> width, in[0].signs);
+    case OP_LOAD_U8: return extended(width, EXTEND_ZERO, 8);
+    case OP_LOAD_S8: return extended(width, EXTEND_SIGN, 8);
+    case OP_LOAD_U16: return extended(width, EXTEND_ZERO, 16);
+    case OP_LOAD_S16: return extended(width, EXTEND_SIGN, 16);
+    default: return make(width, 0, 1);
+    }
+}
+
+static KnownBits look_up(KnownBitsTable *table, Reg reg, unsigned depth);
+
+static KnownBits compute(KnownBitsTable *table, Reg reg, unsigned depth) {
+    const Function *function = table->function;
+    const VirtualRegister *info = reg_info(function, reg);
+    const Insn *def = info->def;
+    unsigned width = type_bits(info->type);
+    if (def->op == OP_CONSTANT) {
+        int64_t value = def->operands[1].value;
+        return make(width, ~(uint64_t)value, (int)(width - bit_length(value < 0 ? ~value : value)));
+    }
+    if (!depth || def->op == OP_PHI || def->op == OP_ADDRESS || insn_is(def, HAS_EFFECTS)) return extended(width, info->extension, info->extended_from);
+    KnownBits inputs[3] = {0};
+    for (uint32_t at = 1; at < MIN(def->count, 4); at++) inputs[at - 1] = look_up(table, def->operands[at].reg, depth - 1);
+    return transfer(function, def, width, inputs);
+}
+
+static KnownBits look_up(KnownBitsTable *table, Reg reg, unsigned depth) {
+    RESERVE(table->function->scratch, table->of, table->function->registers.count);
+    if (!table->of.items[reg].signs) table->of.items[reg] = compute(table, reg, depth);
+    return table->of.items[reg];
+}
+
+KnownBits known_bits(KnownBitsTable *table, Reg reg) { return look_up(table, reg, LOOK_BACK); }
+
+uint64_t known_maximum(KnownBitsTable *table, Reg reg) {
+    return ~known_bits(table, reg).zeros & low_mask(type_bits(reg_type(table->function, reg)));
+}
+
+/* The first round hopes for the best of inputs that it has not reached. Returns whether the phi changed. */
+static bool update_phi(KnownBitsTable *table, const Insn *phi, unsigned round) {
+    unsigned width = type_bits(reg_type(table->function, insn_result(phi)));
+    KnownBits old = table->of.items[insn_result(phi)], merged = round ? old : make(width, UINT64_MAX, 1);
+    EACH_PHI_INPUT(input, phi)
+        if (round || input[1].block->order < phi->block->order) merged = either(merged, known_bits(table, input->reg));
+    bool changed = merged.zeros != old.zeros || merged.signs != old.signs;
+    if (changed && round >= PATIENT_ROUNDS) merged = make(width, round == PATIENT_ROUNDS ? low_mask(low_zeros(merged) % width) : 0, 1);
+    table->of.items[insn_result(phi)] = merged;
+    return changed;
+}
+
+KnownBitsTable known_bits_analyse(const Function *function) {
+    KnownBitsTable table = {.function = function};
+    RESERVE(function->scratch, table.of, function->registers.count);
+    bool changed = true;
+    for (unsigned round = 0; changed; round++) {
+        changed = false;
+        EACH_FUNCTION_INSN(insn, function) {
+            if (insn->op == OP_PHI) changed |= update_phi(&table, insn, round);
+            else EACH_VIRTUAL_DEF(def, insn) table.of.items[def->reg] = compute(&table, def->reg, 1);
+        }
+    }
+    return table;
+}

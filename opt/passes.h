@@ -1,0 +1,37 @@
+/* opt/passes.h: the target-neutral rewrites. Each takes valid SSA and leaves it so. */
+#ifndef LINDY_OPT_PASSES_H
+#define LINDY_OPT_PASSES_H
+
+#include "ir/ir.h"
+
+/* ---- On generic or selected code ---- */
+
+/* Removes what no effect depends on, cycles of phis included. */
+void remove_dead_code(Function *function);
+/* Reads through copies and pairs, merges twin pure instructions and removes dead code. */
+void merge_values(Function *function);
+/* Folds decided branches, steps over empty blocks and joins straight runs of blocks. */
+void simplify_flow(Function *function);
+/* Moves pure instructions out of the loops that do not change their inputs. */
+void hoist_invariants(Function *function);
+
+/* ---- On generic code whose integers are i1, i32 or i64 ---- */
+
+/* Folds constants and identities, and puts each expression in the one form that the rules expect. */
+void simplify(Function *function);
+/* Turns short branches into selects and guarded accesses. Requires legal code. */
+void convert_ifs(Function *function);
+/* Gives counted loops a LOOP_START and a LOOP_END. Requires legal code, so that every call is in sight. */
+void form_hardware_loops(Function *function);
+/* Gives the accesses of inner loops pointers that step, and computes final values outside the loop. */
+void reduce_strength(Function *function);
+/* Once the counts are simplified: notes how many trips each hardware loop is likely to make, and folds
+ * a branch around it that is taken when the count is zero into a LOOP_TEST. */
+void finish_hardware_loops(Function *function);
+
+/* ---- On selected code ---- */
+
+/* Folds the step of a pointer into its last access. */
+void form_post_increments(Function *function);
+
+#endif

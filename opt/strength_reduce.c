@@ -1,0 +1,191 @@
+/* Strength reduction of addresses. Accesses whose addresses differ by a constant form a stream, and
+ * each stream gets one pointer that steps. The induction variables that they came from often die. */
+#include "ir/cfg.h"
+#include "opt/passes.h"
+#include "opt/trip_count.h"
+#include "targets/target.h"
+
+enum { MAX_STREAMS = 64, MAX_UNROLLING = 16 };
+
+typedef struct {
+    Insn *insn;
+    int32_t offset; /* from the stream's form */
+} Access;
+
+typedef struct Stream {
+    Affine form, step;
+    VECTOR(Access) accesses; /* in the loop's order */
+    int32_t least, greatest;
+    struct Stream *follows; /* this stream is that one plus an invariant, so it needs no phi */
+    Reg pointer;
+    int32_t origin; /* the offset that the pointer has */
+} Stream;
+
+typedef VECTOR(Stream *) StreamVector;
+
+static Operand *address_of(const Insn *access) { return &access->operands[1]; }
+
+static void add_access(const AffineLoop *loop, StreamVector *streams, Insn *insn) {
+    Function *function = loop->function;
+    Affine form = affine_of(loop, address_of(insn)->reg), step = affine_step(loop, form);
+    if (!step.is_known || affine_is_invariant(form) || !affine_start(loop, form).is_known) return;
+    Stream *stream = NULL;
+    int32_t offset = 0;
+    EACH(known, *streams) {
+        int64_t distance = (int32_t)(form.constant - known->form.constant);
+        if (!affine_same_terms(known->form, form) || MAX(distance, known->greatest) - MIN(distance, known->least) > target_of(function)->greatest_offset) continue;
+        stream = known;
+        offset = (int32_t)distance;
+    }
+    if (!stream) {
+        if (streams->count == MAX_STREAMS) return;
+        stream = arena_copy(function->scratch, &(Stream){.form = form, .step = step}, sizeof *stream);
+        PUSH(function->scratch, *streams, stream);
+    }
+    stream->least = MIN(stream->least, offset);
+    stream->greatest = MAX(stream->greatest, offset);
+    PUSH(function->scratch, stream->accesses, (Access){insn, offset});
+}
+
+static Affine gap_between(const Stream *first, const Stream *second) {
+    Affine gap = affine_add(second->form, first->form, UINT32_MAX);
+    gap.constant += (uint32_t)second->origin - (uint32_t)first->origin;
+    return gap;
+}
+
+/* An unrolled walk with a variable stride gives streams that lie a fraction of the step apart. */
+static bool may_follow(const Stream *first, const Stream *second) {
+    Affine gap = gap_between(first, second);
+    if (!affine_is_invariant(gap) || !gap.count || !block_dominates(first->accesses.items[0].insn->block, second->accesses.items[0].insn->block)) return false;
+    for (uint32_t parts = 2; parts <= MAX_UNROLLING; parts++)
+        if (affine_is_constant(affine_add(second->step, gap, -parts))) return true;
+    return false;
+}
+
+static bool runs_every_trip(const AffineLoop *loop, const Insn *insn) { return block_dominates(insn->block, loop->latch) && !insn_guard(insn); }
+
+static bool can_step_at_last_access(const AffineLoop *loop, const Stream *stream) {
+    const Target *target = target_of(loop->function);
+    Access last = LAST(stream->accesses);
+    return affine_is_constant(stream->step) && runs_every_trip(loop, last.insn) && stream->least - last.offset >= target->least_offset &&
+           target->can_post_increment(reg_type(loop->function, last.insn->operands[0].reg), last.insn->memory->size, (int32_t)stream->step.constant);
+}
+
+static bool is_counted(const AffineLoop *loop) { return block_terminator(loop->latch)->op == OP_LOOP_END; }
+
+/* The phi that is this stream's pointer already, or 0. */
+static Reg existing_pointer(const Stream *stream) {
+    const Term *term = &stream->form.terms[0];
+    return stream->form.count == 1 && term->scale == 1 && !term->factors[0] ? term->variable : 0;
+}
+
+static void create_pointer(const AffineLoop *loop, Stream *stream) {
+    Function *function = loop->function;
+    bool steps_early = can_step_at_last_access(loop, stream);
+    if (steps_early) stream->origin = LAST(stream->accesses).offset;
+    Affine form = affine_add(stream->form, affine_constant(stream->origin), 1);
+    stream->pointer = reg_create(function, TYPE_I32);
+    Insn *phi = phi_create(function, loop->loop->header, stream->pointer);
+    Builder builder = steps_early ? builder_before(function, LAST(stream->accesses).insn->next) : builder_at_end(function, loop->latch);
+    phi_add(function, phi, affine_build(loop, affine_start(loop, form)), loop->preheader);
+    phi_add(function, phi, build_binary(&builder, OP_ADD, stream->pointer, affine_build(loop, stream->step)), loop->latch);
+}
+
+/* The last of a chain that covers the whole step leads back to the first, which saves a register. */
+static void follow(const AffineLoop *loop, Stream *stream) {
+    Function *function = loop->function;
+    Builder builder = builder_before(function, stream->accesses.items[0].insn);
+    Affine gap = gap_between(stream->follows, stream);
+    Reg distance = affine_build(loop, gap);
+    stream->pointer = build_binary(&builder, OP_ADD, stream->follows->pointer, distance);
+    const Stream *first = stream;
+    while (first->follows) first = first->follows;
+    Affine rest = affine_add(affine_add(first->step, gap_between(first, stream), UINT32_MAX), gap, UINT32_MAX);
+    const Insn *phi = reg_def(function, first->pointer);
+    if (!affine_is_constant(rest) || rest.constant || !block_dominates(builder.block, loop->latch)) return;
+    builder = builder_at_end(function, loop->latch);
+    phi_input(phi, loop->latch)->reg = build_binary(&builder, OP_ADD, stream->pointer, distance);
+}
+
+static bool is_worth_a_pointer(const AffineLoop *loop, const Stream *stream) {
+    EACH(access, stream->accesses) if (block_dominates(access.insn->block, loop->latch)) return true;
+    return is_counted(loop);
+}
+
+static unsigned pointer_budget(const Target *target) {
+    return (unsigned)strlen((const char *)target->classes[target->word_class].registers) / 2;
+}
+
+static void reduce_loop(const AffineLoop *loop) {
+    Function *function = loop->function;
+    StreamVector streams = {0};
+    EACH_LOOP_BLOCK(block, function, loop->loop) EACH_INSN(insn, block) if (insn_accesses_memory(insn)) add_access(loop, &streams, insn);
+    unsigned budget = pointer_budget(target_of(function));
+    bool old_pointers_die = is_counted(loop) && leaves_only_by_latch(loop);
+    EACH(stream, streams) {
+        stream->origin = stream->least;
+        for (uint32_t at = stream_at; at-- > 0 && !stream->follows;)
+            if (streams.items[at]->pointer && may_follow(streams.items[at], stream)) stream->follows = streams.items[at];
+        if (stream->follows) {
+            follow(loop, stream);
+        } else if (existing_pointer(stream) && !old_pointers_die) {
+            continue;
+        } else if (budget && is_worth_a_pointer(loop, stream)) {
+            create_pointer(loop, stream);
+            budget--;
+        } else {
+            continue;
+        }
+        EACH(access, stream->accesses) {
+            Builder builder = builder_before(function, access.insn);
+            address_of(access.insn)->reg = build_with(&builder, OP_ADD, stream->pointer, access.offset - stream->origin);
+        }
+    }
+}
+
+/* Marks what the loop needs for its effects and its branches, as against what only later code needs. */
+static void mark_needed_inside(const AffineLoop *loop) {
+    Function *function = loop->function;
+    InsnVector work = {0};
+    EACH_LOOP_BLOCK(block, function, loop->loop) EACH_INSN(insn, block) {
+        insn->mark = insn_must_stay(insn) || !affine_step(loop, affine_of(loop, insn_result(insn))).is_known;
+        if (insn->mark) PUSH(function->scratch, work, insn);
+    }
+    EACH(insn, work) EACH_USE(use, insn) {
+        Insn *def = reg_def(function, use->reg);
+        if (!loop_contains(loop->loop, def->block) || def->mark) continue;
+        def->mark = true;
+        PUSH(function->scratch, work, def);
+    }
+}
+
+/* Replaces each value that only later code needs by its value on the last trip. */
+static void compute_final_values(const AffineLoop *loop) {
+    Function *function = loop->function;
+    const Insn *start = loop->preheader->last;
+    while (start->op != OP_LOOP_START) start = start->previous;
+    mark_needed_inside(loop);
+    Builder builder = builder_at_end(function, loop->preheader);
+    InsnVector replaced = {0};
+    IndexVector finals = {0};
+    EACH_LOOP_BLOCK(block, function, loop->loop) EACH_INSN(insn, block) {
+        if (insn->mark) continue;
+        Affine form = affine_of(loop, insn_result(insn)), step = affine_step(loop, form);
+        Affine before = affine_add(affine_start(loop, form), step, UINT32_MAX);
+        if (!before.is_known) return;
+        Reg travelled = build_binary(&builder, OP_MUL, insn_input(start, 0), affine_build(loop, step));
+        PUSH(function->scratch, finals, build_binary(&builder, OP_ADD, affine_build(loop, before), travelled));
+        PUSH(function->scratch, replaced, insn);
+    }
+    EACH(insn, replaced) insn_replace(function, insn, finals.items[insn_at]);
+}
+
+void reduce_strength(Function *function) {
+    if (!function->loops.count) return;
+    cfg_add_preheaders(function);
+    AffineLoop affine;
+    EACH(loop, function->loops) if (loop->is_innermost && affine_analyse(function, loop, &affine)) reduce_loop(&affine);
+    remove_dead_code(function);
+    EACH(loop, function->loops)
+        if (loop->is_innermost && affine_analyse(function, loop, &affine) && is_counted(&affine) && leaves_only_by_latch(&affine)) compute_final_values(&affine);
+}

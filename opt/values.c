@@ -1,0 +1,105 @@
+#include "opt/values.h"
+
+#include "ir/cfg.h"
+#include "opt/passes.h"
+#include "targets/target.h"
+
+enum { TWINS_TRIED = 4 };
+
+/* The operand that holds what `use` reads, one step back, or NULL. */
+static const Operand *source_of(const Function *function, const Operand *use, Part *part) {
+    const Insn *def = reg_def(function, use->reg);
+    if (def->op == OP_PAIR && use->part) {
+        *part = def->operands[use->part].part;
+        return &def->operands[use->part];
+    }
+    const Operand *source = &def->operands[1];
+    if (def->op != OP_COPY || !operand_is_virtual(source) || (source->part && use->part)) return NULL;
+    if (function->is_selected && operand_class(function, source) != reg_class(function, use->reg)) return NULL;
+    *part = use->part | source->part;
+    return source;
+}
+
+void read_through_copies(const Function *function, Insn *insn) {
+    EACH_VIRTUAL_USE(use, insn) {
+        Part part;
+        for (const Operand *source; (source = source_of(function, use, &part));) {
+            use->reg = source->reg;
+            use->part = part;
+        }
+    }
+}
+
+static void fold_trivial_phi(Function *function, Insn *phi) {
+    const Operand *only = NULL;
+    EACH_PHI_INPUT(input, phi) {
+        if (input->reg == insn_result(phi)) continue;
+        if (only && !operands_equal(only, input)) return;
+        only = input;
+    }
+    if (!only) return;
+    insn_replace(function, phi, only->reg);
+    phi->operands[1].part = only->part;
+}
+
+static uint64_t hash_insn(const Function *function, const Insn *insn) {
+    uint64_t hash = key_of_pair(insn->op, reg_type(function, insn_result(insn)));
+    for (uint32_t at = 1; at < insn->count; at++) {
+        const Operand *operand = &insn->operands[at];
+        hash = hash_mix(hash_mix(hash, operand->index), operand->kind == OPERAND_REG ? operand->part : operand->value);
+    }
+    /* A constant is cheaper to make again than to keep in a register from block to block. */
+    return function->is_selected && insn_is_constant(insn) ? hash_mix(hash, insn->block->id) : hash;
+}
+
+static bool are_twins(const Function *function, const Insn *first, const Insn *second) {
+    if (first->op != second->op || first->count != second->count) return false;
+    if (reg_type(function, insn_result(first)) != reg_type(function, insn_result(second))) return false;
+    for (uint32_t at = 1; at < first->count; at++)
+        if (!operands_equal(&first->operands[at], &second->operands[at])) return false;
+    return true;
+}
+
+void number_value(Function *function, Map *seen, Insn *insn) {
+    if (insn->op == OP_PHI) fold_trivial_phi(function, insn);
+    if (insn->result_count != 1 || insn->op == OP_COPY || !insn_is_pure(insn)) return;
+    uint64_t key = hash_insn(function, insn), *entry = NULL;
+    for (unsigned tries = 0; tries < TWINS_TRIED; tries++) {
+        entry = map_at(function->scratch, seen, key + tries);
+        if (!*entry) break;
+        Insn *twin = reg_def(function, *entry);
+        if (twin == insn) return;
+        if (!block_dominates(twin->block, insn->block) || !are_twins(function, twin, insn)) continue;
+        twin->flags &= insn->flags;
+        insn_replace(function, insn, insn_result(twin));
+        return;
+    }
+    *entry = insn_result(insn);
+}
+
+void merge_values(Function *function) {
+    Map seen = {0};
+    EACH_FUNCTION_INSN(insn, function) {
+        read_through_copies(function, insn);
+        number_value(function, &seen, insn);
+    }
+    EACH(block, function->blocks) EACH_PHI(phi, block) read_through_copies(function, phi);
+    remove_dead_code(function);
+}
+
+void remove_dead_code(Function *function) {
+    InsnVector work = {0};
+    EACH_FUNCTION_INSN(insn, function) {
+        insn->mark = insn_must_stay(insn);
+        if (insn->mark) PUSH(function->scratch, work, insn);
+    }
+    while (work.count) {
+        const Insn *insn = POP(work);
+        EACH_VIRTUAL_USE(use, insn) {
+            Insn *def = reg_def(function, use->reg);
+            if (!def->mark) PUSH(function->scratch, work, def);
+            def->mark = true;
+        }
+    }
+    EACH_FUNCTION_INSN(insn, function) if (!insn->mark) insn_remove(insn);
+}

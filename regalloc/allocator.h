@@ -1,0 +1,84 @@
+/* regalloc/allocator.h: what the allocator's files share. Private to them.
+ *
+ * An instruction reads at an even position and writes at the odd one after it. A block starts with
+ * two positions of its own, at which its phis are defined. */
+#ifndef LINDY_REGALLOC_ALLOCATOR_H
+#define LINDY_REGALLOC_ALLOCATOR_H
+
+#include "regalloc/liveness.h"
+#include "targets/target.h"
+
+typedef struct Bundle Bundle;
+
+/* From `from` up to `to`, `reg` is in the bundle's register. In a unit's list, no bundle means a fixed use. */
+typedef struct {
+    uint32_t from, to;
+    Reg reg;
+    Bundle *bundle;
+} Range;
+typedef VECTOR(Range) RangeVector;
+
+typedef struct {
+    uint32_t position;
+    Operand *operand;
+    Insn *insn;
+} Use;
+
+/* A copy vanishes if this part of the family's register is that part of the other's. */
+typedef struct {
+    Reg other;
+    uint8_t own_part, other_part;
+    float frequency;
+} Hint;
+
+/* The registers that were bundled together, whatever pieces they are split into later. */
+typedef struct {
+    VECTOR(Hint) hints;
+    Reg last_assigned;
+    uint32_t slot; /* 1 + its spill slot, or 0 */
+    unsigned register_class;
+    const Insn *constant; /* makes the family's one value again, or NULL */
+} Family;
+
+typedef enum { SPLIT_AT_LOOPS, SPLIT_INTO_BLOCKS, SPLIT_AT_GAP, SPLIT_NO_MORE } SplitStage;
+
+struct Bundle {
+    RangeVector ranges; /* sorted and disjoint */
+    VECTOR(Use) uses;   /* sorted */
+    Family *family;
+    Bundle *merged_into;
+    SplitStage stage;
+    unsigned register_class;
+    Reg assigned; /* 0 while it waits, and if it stays in memory */
+    float weight;
+};
+typedef VECTOR(Bundle *) BundleVector;
+
+typedef struct {
+    Function *function;
+    const Target *target;
+    Liveness liveness;
+    uint32_t *block_start; /* by order, and one more for the end */
+    Insn **insn_at;        /* by half the position; NULL at the start of a block */
+    Family **family_of;    /* by register */
+    BundleVector bundles;  /* all that were ever made; one that was merged or split has no ranges */
+    RangeVector units[MAX_UNITS];
+} Allocator;
+
+static inline Block *block_at(const Allocator *allocator, uint32_t position) {
+    Insn *const *insn = &allocator->insn_at[position / 2];
+    return (insn[0] ? insn[0] : insn[1])->block;
+}
+
+Bundle *bundle_create(Allocator *allocator, Family *family, SplitStage stage);
+/* The index of the first range that ends after a position. */
+uint32_t first_range_after(const RangeVector *ranges, uint32_t position);
+bool register_is_free(const Allocator *allocator, Reg reg, uint32_t from, uint32_t to);
+
+void build_ranges(Allocator *allocator);                     /* ranges.c: one bundle for each register */
+void coalesce(Allocator *allocator, Bundle **bundle_of);     /* coalesce.c */
+void assign_registers(Allocator *allocator);                 /* assign.c */
+BundleVector split_bundle(Allocator *allocator, Bundle *bundle); /* split.c: the pieces that want a register */
+void rewrite_function(Allocator *allocator);                 /* resolve.c */
+
+#endif

@@ -1,0 +1,166 @@
+/* Gives bundles their registers, the longest first. */
+#include "regalloc/allocator.h"
+#include "regalloc/passes.h"
+#include "regalloc/value_check.h"
+
+#include <math.h>
+
+/* Added to every length, so that a very short bundle does not outweigh one that is used far more. */
+enum { LENGTH_BIAS = 24 };
+
+typedef struct {
+    uint64_t priority;
+    Bundle *bundle;
+} Entry;
+
+typedef struct {
+    Allocator *allocator;
+    VECTOR(Entry) heap;
+    uint32_t queued;
+} Queue;
+
+static bool wants_fixed_register(const Family *family) {
+    EACH(hint, family->hints) if (!reg_is_virtual(hint.other)) return true;
+    return false;
+}
+
+static void enqueue(Queue *queue, Bundle *bundle) {
+    uint32_t length = 0;
+    float frequency = 0;
+    EACH(range, bundle->ranges) length += range.to - range.from;
+    EACH(use, bundle->uses) frequency += use.insn->block->frequency;
+    bundle->weight = bundle->stage == SPLIT_NO_MORE ? INFINITY : frequency / (float)(length + LENGTH_BIAS) / (bundle->family->constant ? 2.0f : 1.0f);
+    uint32_t rank = bundle->uses.count ? length | (uint32_t)wants_fixed_register(bundle->family) << 31 : 0;
+    PUSH(queue->allocator->function->scratch, queue->heap, (Entry){key_of_pair(rank, queue->queued++), bundle});
+    Entry *heap = queue->heap.items;
+    for (uint32_t at = queue->heap.count - 1; at && heap[at].priority > heap[(at - 1) / 2].priority; at = (at - 1) / 2) SWAP(heap[at], heap[(at - 1) / 2]);
+}
+
+static Bundle *dequeue(Queue *queue) {
+    Entry *heap = queue->heap.items;
+    Bundle *first = heap[0].bundle;
+    heap[0] = POP(queue->heap);
+    for (uint32_t at = 0, child; (child = 2 * at + 1) < queue->heap.count; at = child) {
+        child += child + 1 < queue->heap.count && heap[child + 1].priority > heap[child].priority;
+        if (heap[at].priority > heap[child].priority) break;
+        SWAP(heap[at], heap[child]);
+    }
+    return first;
+}
+
+/* The heaviest bundle that is in the way: NULL if none is. *blocked is set if one cannot be evicted below `limit`. */
+static Bundle *heaviest_conflict(const Allocator *allocator, const Bundle *bundle, Reg reg, float limit, bool *blocked) {
+    Bundle *heaviest = NULL;
+    *blocked = true;
+    EACH_UNIT(unit, allocator->target, reg) EACH(range, bundle->ranges) {
+        const RangeVector *taken = &allocator->units[unit];
+        for (uint32_t at = first_range_after(taken, range.from); at < taken->count && taken->items[at].from < range.to; at++) {
+            Bundle *other = taken->items[at].bundle;
+            if (!other || other->weight >= limit) return NULL;
+            if (!heaviest || other->weight > heaviest->weight) heaviest = other;
+        }
+    }
+    *blocked = false;
+    return heaviest;
+}
+
+static void occupy(Allocator *allocator, Bundle *bundle, Reg reg) {
+    EACH_UNIT(unit, allocator->target, reg) {
+        RangeVector *taken = &allocator->units[unit];
+        uint32_t old = taken->count;
+        RESERVE(allocator->function->scratch, *taken, old + bundle->ranges.count);
+        EACH_REVERSED(range, bundle->ranges) {
+            uint32_t at = first_range_after(&(RangeVector){taken->items, old, 0}, range.from);
+            memmove(taken->items + at + range_at + 1, taken->items + at, (old - at) * sizeof range);
+            range.bundle = bundle;
+            taken->items[at + range_at] = range;
+            old = at;
+        }
+        taken->count += bundle->ranges.count;
+    }
+    bundle->assigned = reg;
+    if (bundle->register_class == bundle->family->register_class) bundle->family->last_assigned = reg;
+}
+
+static void vacate(Allocator *allocator, Bundle *bundle) {
+    EACH_UNIT(unit, allocator->target, bundle->assigned) {
+        RangeVector *taken = &allocator->units[unit];
+        uint32_t kept = first_range_after(taken, bundle->ranges.items[0].from);
+        for (uint32_t at = kept; at < taken->count; at++)
+            if (taken->items[at].bundle != bundle) taken->items[kept++] = taken->items[at];
+        taken->count = kept;
+    }
+    bundle->assigned = 0;
+}
+
+static Reg part_of(const Target *target, Reg reg, Part part) { return part ? target->registers[reg].halves[part - 1] : reg; }
+
+static float preference(const Allocator *allocator, const Bundle *bundle, Reg reg) {
+    const Family *family = bundle->family;
+    float score = family->last_assigned == reg ? 1e-6f : 0;
+    EACH(hint, family->hints) {
+        Reg other = reg_is_virtual(hint.other) ? allocator->family_of[hint.other]->last_assigned : hint.other;
+        if (other && part_of(allocator->target, other, hint.other_part) == part_of(allocator->target, reg, hint.own_part)) score += hint.frequency;
+    }
+    return score;
+}
+
+static Reg best_free_register(const Allocator *allocator, const Bundle *bundle) {
+    Reg best = 0;
+    float best_score = -1;
+    for (const uint8_t *reg = allocator->target->classes[bundle->register_class].registers; *reg; reg++) {
+        float score = preference(allocator, bundle, *reg);
+        bool blocked = true;
+        if (score > best_score) heaviest_conflict(allocator, bundle, *reg, 0, &blocked);
+        if (!blocked) best = *reg, best_score = score;
+    }
+    return best;
+}
+
+static Reg evict(Queue *queue, const Bundle *bundle) {
+    Allocator *allocator = queue->allocator;
+    Reg best = 0;
+    float limit = bundle->weight;
+    bool blocked;
+    for (const uint8_t *reg = allocator->target->classes[bundle->register_class].registers; *reg; reg++) {
+        const Bundle *heaviest = heaviest_conflict(allocator, bundle, *reg, limit, &blocked);
+        if (heaviest) best = *reg, limit = heaviest->weight;
+    }
+    for (Bundle *other; best && (other = heaviest_conflict(allocator, bundle, best, INFINITY, &blocked));) {
+        vacate(allocator, other);
+        enqueue(queue, other);
+    }
+    return best;
+}
+
+static void allocate_bundle(Queue *queue, Bundle *bundle) {
+    Allocator *allocator = queue->allocator;
+    unsigned carrier = allocator->target->classes[bundle->register_class].carrier;
+    Reg reg = best_free_register(allocator, bundle);
+    if (!reg) reg = evict(queue, bundle);
+    if (reg) {
+        occupy(allocator, bundle, reg);
+    } else if (bundle->uses.count) {
+        REQUIRE(allocator->function, bundle->stage != SPLIT_NO_MORE, "an instruction needs more registers than there are");
+        BundleVector pieces = split_bundle(allocator, bundle);
+        EACH(piece, pieces) enqueue(queue, piece);
+    } else if (carrier) {
+        bundle->register_class = carrier;
+        enqueue(queue, bundle);
+    }
+}
+
+void assign_registers(Allocator *allocator) {
+    Queue queue = {.allocator = allocator};
+    EACH(bundle, allocator->bundles) if (bundle->ranges.count) enqueue(&queue, bundle);
+    while (queue.heap.count) allocate_bundle(&queue, dequeue(&queue));
+}
+
+void allocate_registers(Function *function) {
+    isolate_ties(function);
+    note_values(function);
+    Allocator allocator = {.function = function, .target = target_of(function), .liveness = liveness_analyse(function)};
+    build_ranges(&allocator);
+    assign_registers(&allocator);
+    rewrite_function(&allocator);
+}

@@ -1,0 +1,98 @@
+#include "regalloc/moves.h"
+
+typedef struct {
+    Builder *builder;
+    const Target *target;
+    UnitSet busy;
+} Mover;
+
+static bool is_slot(Place place) { return !place.reg && !place.constant; }
+
+static bool places_overlap(const Target *target, Place first, Place second) {
+    if (first.reg && second.reg) return registers_overlap(target, first.reg, second.reg);
+    return is_slot(first) && is_slot(second) && first.slot == second.slot;
+}
+
+/* A callee-saved register is no use here: it would have to be saved. */
+static Reg free_register(const Mover *mover, unsigned register_class) {
+    for (const uint8_t *reg = mover->target->classes[register_class].registers; *reg; reg++)
+        if (!mover->target->registers[*reg].is_callee_saved && !units_touch(&mover->busy, mover->target, *reg)) return *reg;
+    return 0;
+}
+
+static Place new_slot(const Mover *mover, unsigned register_class) {
+    uint32_t bytes = mover->target->classes[register_class].spill_bytes;
+    return (Place){.slot = slot_create(mover->builder->function, SLOT_SPILL, bytes, bytes)};
+}
+
+static void build_direct(const Mover *mover, Place to, Place from) {
+    Function *function = mover->builder->function;
+    Insn *insn;
+    if (from.constant) {
+        insn = insn_clone(function, from.constant);
+        insn->operands[0].reg = to.reg;
+    } else if (to.reg && from.reg) {
+        insn = insn_create(function, OP_COPY, OPERANDS(operand_def(to.reg), operand_use(from.reg)));
+    } else {
+        insn = to.reg ? target_slot_access(function, false, to.reg, from.slot, from.offset) : target_slot_access(function, true, from.reg, to.slot, to.offset);
+        insn->flags |= INSN_SPILLS;
+    }
+    insn_insert(mover->builder->block, mover->builder->position, insn);
+}
+
+static bool reaches_memory(const Mover *mover, Place place) {
+    return place.reg && !mover->target->classes[mover->target->registers[place.reg].register_class].carrier;
+}
+
+/* What no single instruction does goes through another register, which is borrowed if none is free. */
+static void build_move(const Mover *mover, Move move) {
+    if ((move.to.reg && !is_slot(move.from)) || reaches_memory(mover, move.to) || reaches_memory(mover, move.from)) {
+        build_direct(mover, move.to, move.from);
+        return;
+    }
+    unsigned carrier = mover->target->classes[move.register_class].carrier, class = carrier ? carrier : move.register_class;
+    Place through = {.reg = free_register(mover, class)}, saved = {0};
+    bool borrows = !through.reg;
+    if (borrows) {
+        through.reg = mover->target->classes[class].registers[0];
+        saved = new_slot(mover, class);
+        build_direct(mover, saved, through);
+    }
+    build_direct(mover, through, move.from);
+    build_direct(mover, move.to, through);
+    if (borrows) build_direct(mover, through, saved);
+}
+
+/* The index of another move that still has to read this one's destination, or the count. */
+static uint32_t first_blocker(const Target *target, const MoveVector *moves, uint32_t index) {
+    EACH(other, *moves) if (other_at != index && places_overlap(target, other.from, moves->items[index].to)) return other_at;
+    return moves->count;
+}
+
+static void break_cycle(Mover *mover, Move *move) {
+    Place aside = {.reg = free_register(mover, move->register_class)};
+    if (aside.reg) units_add(&mover->busy, mover->target, aside.reg);
+    else aside = new_slot(mover, move->register_class);
+    build_move(mover, (Move){aside, move->from, move->register_class});
+    move->from = aside;
+}
+
+void build_moves(Builder *builder, MoveVector moves, UnitSet busy) {
+    Mover mover = {builder, target_of(builder->function), busy};
+    EACH(move, moves) {
+        units_add(&mover.busy, mover.target, move.to.reg);
+        units_add(&mover.busy, mover.target, move.from.reg);
+    }
+    while (moves.count) {
+        uint32_t before = moves.count;
+        for (uint32_t at = 0; at < moves.count;) {
+            if (first_blocker(mover.target, &moves, at) < moves.count) {
+                at++;
+                continue;
+            }
+            build_move(&mover, moves.items[at]);
+            moves.items[at] = POP(moves);
+        }
+        if (moves.count == before) break_cycle(&mover, &moves.items[first_blocker(mover.target, &moves, 0)]);
+    }
+}

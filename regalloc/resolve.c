@@ -1,0 +1,171 @@
+/* Writes the assignment into the code, and adds moves wherever a value changes its place. */
+#include "ir/cfg.h"
+#include "regalloc/allocator.h"
+#include "regalloc/moves.h"
+
+typedef struct {
+    RangeVector pieces;
+    float spill_frequency; /* of all the points at which it goes from a register to memory */
+    bool stored_at_birth;  /* once, after its definition, and at none of those points */
+    bool never_born;       /* a constant that is only ever made where it is needed */
+} Value;
+
+typedef struct {
+    Allocator *allocator;
+    Function *function;
+    Value *values;
+    MoveVector *moves_at; /* by position; all go before the instruction there */
+    bool is_counting;     /* the first walk only sums the spill frequencies */
+} Resolver;
+
+static int by_start(const void *first, const void *second) { return COMPARE(((const Range *)first)->from, ((const Range *)second)->from); }
+
+static void collect_pieces(Resolver *resolver) {
+    EACH(bundle, resolver->allocator->bundles) {
+        EACH(range, bundle->ranges) PUSH(resolver->function->scratch, resolver->values[range.reg].pieces, (Range){range.from, range.to, bundle->assigned, bundle});
+        if (bundle->family->constant && bundle->stage == SPLIT_NO_MORE && bundle->uses.count == 1 && operand_is_def(bundle->uses.items[0].operand))
+            resolver->values[bundle->uses.items[0].operand->reg].never_born = true;
+    }
+    for (Reg reg = FIRST_VIRTUAL; reg < resolver->function->registers.count; reg++) {
+        Value *value = &resolver->values[reg];
+        SORT(value->pieces, by_start);
+        if (value->never_born) value->pieces.items[first_range_after(&value->pieces, reg_def(resolver->function, reg)->mark + 1)].reg = 0;
+    }
+}
+
+/* 0 if the value is not in a register there. */
+static Reg register_at(const Resolver *resolver, Reg reg, uint32_t position) {
+    const RangeVector *pieces = &resolver->values[reg].pieces;
+    return pieces->items[first_range_after(pieces, position)].reg;
+}
+
+static Place place_of(const Resolver *resolver, Reg reg, Reg assigned, Part part) {
+    const Target *target = resolver->allocator->target;
+    Family *family = resolver->allocator->family_of[reg];
+    if (assigned) return (Place){.reg = part ? target->registers[assigned].halves[part - 1] : assigned};
+    if (family->constant) return (Place){.constant = family->constant};
+    uint32_t bytes = target->classes[family->register_class].spill_bytes;
+    if (!family->slot) family->slot = 1 + slot_create(resolver->function, SLOT_SPILL, bytes, bytes);
+    return (Place){.slot = family->slot - 1, .offset = part == PART_HIGH ? bytes / 2 : 0};
+}
+
+/* `source` is `reg` itself unless this is a phi's input. */
+static void add_move(Resolver *resolver, MoveVector *moves, Reg reg, Reg to, Operand source, Reg from, float frequency) {
+    Family *const *family_of = resolver->allocator->family_of;
+    bool shares_slot = family_of[reg] == family_of[source.reg];
+    if (resolver->is_counting) {
+        if (!to && from && shares_slot) resolver->values[source.reg].spill_frequency += frequency;
+        return;
+    }
+    if (!to && (family_of[reg]->constant || (shares_slot && (!from || resolver->values[source.reg].stored_at_birth)))) return;
+    Move move = {place_of(resolver, reg, to, PART_WHOLE), place_of(resolver, source.reg, from, source.part), family_of[reg]->register_class};
+    if (!to || to != move.from.reg) PUSH(resolver->function->scratch, *moves, move);
+}
+
+static void move_within_blocks(Resolver *resolver, Reg reg) {
+    const RangeVector *pieces = &resolver->values[reg].pieces;
+    for (const Range *piece = pieces->items + 1; piece < pieces->items + pieces->count; piece++) {
+        const Insn *insn = resolver->allocator->insn_at[piece->from / 2];
+        if (piece[-1].to == piece->from && insn && reg_def(resolver->function, reg)->mark + 1 != piece->from)
+            add_move(resolver, &resolver->moves_at[piece->from], reg, piece->reg, operand_use(reg), piece[-1].reg, insn->block->frequency);
+    }
+}
+
+static MoveVector moves_on_edge(Resolver *resolver, const Block *from, const Block *to) {
+    const uint32_t *starts = resolver->allocator->block_start;
+    uint32_t leaving = starts[from->order + 1] - 1, entering = starts[to->order];
+    float frequency = edge_frequency(from, to);
+    MoveVector moves = {0};
+    EACH(reg, resolver->allocator->liveness.in[to->id])
+        add_move(resolver, &moves, reg, register_at(resolver, reg, entering), operand_use(reg), register_at(resolver, reg, leaving), frequency);
+    EACH_PHI(phi, to) {
+        const Operand *input = phi_input(phi, from);
+        add_move(resolver, &moves, insn_result(phi), register_at(resolver, insn_result(phi), entering), *input, register_at(resolver, input->reg, leaving), frequency);
+    }
+    return moves;
+}
+
+static void choose_store_point(Resolver *resolver, Reg reg) {
+    Value *value = &resolver->values[reg];
+    const Insn *def = reg_def(resolver->function, reg);
+    Reg born_in = register_at(resolver, reg, def->mark + (def->op != OP_PHI));
+    if (value->spill_frequency == 0 || (born_in && value->spill_frequency < def->block->frequency)) return;
+    if (born_in) add_move(resolver, &resolver->moves_at[def->mark + 2], reg, 0, operand_use(reg), born_in, 0);
+    value->stored_at_birth = true;
+}
+
+static UnitSet busy_units(const Allocator *allocator, uint32_t from, uint32_t to) {
+    UnitSet busy = {0};
+    for (Reg reg = 1; reg < allocator->target->register_count; reg++)
+        if (allocator->target->registers[reg].unit_count == 1 && !register_is_free(allocator, reg, from, to)) units_add(&busy, allocator->target, reg);
+    return busy;
+}
+
+/* Moves that write only idle registers do no harm on the other edges. */
+static bool may_precede_branch(const Allocator *allocator, MoveVector moves, const UnitSet *busy) {
+    EACH(move, moves) if (!move.to.reg || units_touch(busy, allocator->target, move.to.reg)) return false;
+    return true;
+}
+
+static void resolve_edge(Resolver *resolver, Block *from, Block *to) {
+    const Allocator *allocator = resolver->allocator;
+    MoveVector moves = moves_on_edge(resolver, from, to);
+    if (!moves.count) return;
+    Builder builder = builder_at_end(resolver->function, from);
+    UnitSet busy = busy_units(allocator, builder.position->mark, allocator->block_start[from->order + 1]);
+    bool is_plain_jump = builder.position == from->last && from->last->op == OP_JUMP;
+    bool is_likeliest = to->predecessors.count > 1 && edge_frequency(from, to) * 2 > from->frequency;
+    /* A block of its own costs nothing if `to` has no other predecessor: layout joins the two. */
+    if (!is_plain_jump && !(is_likeliest && may_precede_branch(allocator, moves, &busy))) {
+        Block *middle = block_create(resolver->function);
+        builder = builder_at_end(resolver->function, middle);
+        build_jump(&builder, to);
+        EACH_TERMINATOR(terminator, from) EACH_TARGET(target, terminator) if (target->block == to) {
+            middle->last->operands[0] = *target;
+            *target = operand_block(middle);
+        }
+        builder.position = middle->last;
+    }
+    build_moves(&builder, moves, busy);
+}
+
+static void rewrite_operands(const Resolver *resolver) {
+    EACH(bundle, resolver->allocator->bundles) EACH(use, bundle->uses) {
+        use.operand->reg = place_of(resolver, use.operand->reg, bundle->assigned, use.operand->part).reg;
+        use.operand->part = PART_WHOLE;
+    }
+}
+
+static bool moves_nothing(const Target *target, const Insn *insn) {
+    const uint8_t *halves = target->registers[insn->op == OP_PAIR ? insn_result(insn) : 0].halves;
+    if (insn->op == OP_PAIR) return halves[0] == insn_input(insn, 0) && halves[1] == insn_input(insn, 1);
+    return insn->op == OP_PHI || (insn->op == OP_COPY && insn_result(insn) == insn_input(insn, 0));
+}
+
+static void move_all_within_blocks(Resolver *resolver) {
+    for (Reg reg = FIRST_VIRTUAL; reg < resolver->function->registers.count; reg++)
+        if (resolver->values[reg].pieces.count > 1) move_within_blocks(resolver, reg);
+}
+
+void rewrite_function(Allocator *allocator) {
+    Function *function = allocator->function;
+    uint32_t end = allocator->block_start[function->blocks.count], registers = function->registers.count;
+    Resolver resolver = {allocator, function, NEW_ARRAY(function->scratch, Value, registers), NEW_ARRAY(function->scratch, MoveVector, end), true};
+    collect_pieces(&resolver);
+    move_all_within_blocks(&resolver);
+    EACH(block, function->blocks) EACH(successor, block->successors) moves_on_edge(&resolver, block, successor);
+    resolver.is_counting = false;
+    for (Reg reg = FIRST_VIRTUAL; reg < registers; reg++) if (resolver.values[reg].pieces.count) choose_store_point(&resolver, reg);
+    move_all_within_blocks(&resolver);
+    rewrite_operands(&resolver);
+    for (uint32_t position = 0; position < end; position++) {
+        if (!resolver.moves_at[position].count) continue;
+        Builder builder = builder_before(function, allocator->insn_at[position / 2]);
+        build_moves(&builder, resolver.moves_at[position], busy_units(allocator, position - 1, position + 1));
+    }
+    EACH(block, function->blocks) EACH(successor, block->successors) resolve_edge(&resolver, block, successor);
+    for (Reg reg = FIRST_VIRTUAL; reg < registers; reg++) if (resolver.values[reg].never_born) insn_remove(reg_def(function, reg));
+    EACH_FUNCTION_INSN(insn, function) if (moves_nothing(allocator->target, insn)) insn_remove(insn);
+    function->is_allocated = true;
+    cfg_analyse(function);
+}

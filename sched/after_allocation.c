@@ -1,0 +1,45 @@
+#include "sched/list.h"
+#include "sched/passes.h"
+
+/* An instruction that reads what an earlier one of its packet writes must say so. */
+static void mark_new_operands(const Target *target, Insn *insn) {
+    for (const Insn *member = insn; member->flags & INSN_JOINS;) {
+        member = member->previous;
+        EACH_DEF(def, member) EACH_USE(use, insn)
+            if (!(use->flags & OPERAND_PASSED) && registers_overlap(target, def->reg, use->reg)) use->flags |= OPERAND_NEW;
+    }
+}
+
+static void schedule_run(Function *function, Insn *first, const Insn *end, GraphKind kind) {
+    DepGraph graph = graph_build(function, first, end, kind);
+    /* The order from before allocation, or a kernel's, is kept unless another is faster. */
+    ListSchedule best = list_schedule(&graph, IN_ORDER);
+    static const uint32_t windows[] = {6, ANY_ORDER};
+    for (size_t at = 0; function->options.level && graph.count > 2 && at < COUNT_OF(windows); at++) {
+        ListSchedule other = list_schedule(&graph, windows[at]);
+        if (other.length < best.length) best = other;
+    }
+    list_apply(&graph, &best);
+    for (uint32_t at = 1; target_of(function)->has_packets && at < graph.count; at++) {
+        if (best.cycle[best.order[at]] != best.cycle[best.order[at - 1]]) continue;
+        graph.nodes[best.order[at]].insn->flags |= INSN_JOINS;
+        mark_new_operands(target_of(function), graph.nodes[best.order[at]].insn);
+    }
+}
+
+static bool takes_no_code(const Insn *insn) { return insn->op == OP_FALL || insn->op == OP_UNREACHABLE; }
+
+static void schedule_block(Function *function, Block *block) {
+    const Insn *terminator = block_terminator(block);
+    bool repeats = terminator->count && terminator->operands[0].kind == OPERAND_BLOCK && terminator->operands[0].block == block;
+    for (Insn *first = block->first->op == OP_ENTRY ? block->first->next : block->first, *end; first && !takes_no_code(first); first = end) {
+        end = first;
+        for (uint32_t count = 0; end && !takes_no_code(end) && count < MAX_GRAPH_NODES; count++) end = end->next;
+        bool is_whole = first == block->first && (!end || takes_no_code(end));
+        schedule_run(function, first, end, repeats && is_whole ? GRAPH_LOOP : GRAPH_STRAIGHT);
+    }
+}
+
+void schedule_after_allocation(Function *function) {
+    if (function->options.level || target_of(function)->has_packets) EACH(block, function->blocks) schedule_block(function, block);
+}

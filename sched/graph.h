@@ -1,0 +1,59 @@
+/* sched/graph.h: the dependences among a run of selected instructions in one block.
+ *
+ * Ensures: every dependence of distance 0 goes forwards, so the instructions' own order satisfies
+ * the graph. Before allocation it also has the anti-dependences that let tied values, and a phi and
+ * its next value, share a register; breaking one of those costs a copy but is not wrong. */
+#ifndef LINDY_SCHED_GRAPH_H
+#define LINDY_SCHED_GRAPH_H
+
+#include "targets/target.h"
+
+/* Longer runs are scheduled in pieces, which bounds the quadratic steps. */
+enum { MAX_GRAPH_NODES = 320 };
+
+typedef enum { DEP_DATA, DEP_MEMORY, DEP_REUSE } DepKind;
+
+typedef struct {
+    uint16_t node;    /* the other end */
+    uint16_t latency; /* cycles; 0 lets both ends share a packet */
+    uint8_t distance; /* loop iterations crossed */
+    uint8_t kind;
+    bool is_physical;   /* through a physical register */
+    bool is_new_value;  /* in one packet, the reader takes the form that stores a new value */
+} Dep;
+typedef VECTOR(Dep) DepVector;
+
+typedef struct {
+    Insn *insn;
+    Usage usage;
+    DepVector successors, predecessors;
+    /* If not 0: the access may read any trip's value of this stepping base, with its offset corrected. */
+    Reg stepping_base;
+    int32_t step;
+} Node;
+
+typedef struct {
+    Function *function;
+    Node *nodes;
+    uint32_t count;
+} DepGraph;
+
+typedef enum {
+    GRAPH_STRAIGHT,
+    GRAPH_LOOP,      /* the run is the body of a one-block loop: add dependences between iterations */
+    GRAPH_PIPELINED, /* and let accesses move freely past the step of their base */
+} GraphKind;
+
+/* The instructions from `first` up to `end`. Sets each one's mark to its index. Lives in the scratch arena. */
+DepGraph graph_build(Function *function, Insn *first, const Insn *end, GraphKind kind);
+
+/* Whether no memory access may pass it. */
+bool is_barrier(const Function *function, const Insn *insn);
+
+/* ---- Between graph.c and graph_memory.c ---- */
+void graph_add(DepGraph *graph, uint32_t from, uint32_t to, Dep dep);
+void graph_add_memory(DepGraph *graph, GraphKind kind);
+/* If `reg` is another register plus a constant, gives that operand and adds the constant to *offset. */
+const Operand *stepped_from(const Function *function, Reg reg, int64_t *offset);
+
+#endif

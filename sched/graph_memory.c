@@ -1,0 +1,113 @@
+/* Dependences through memory. Two addresses with one root are compared exactly; others by their facts. */
+#include "opt/alias.h"
+#include "sched/graph.h"
+
+enum { CHAIN_LIMIT = 16, FARTHEST_DISTANCE = 16, INDEPENDENT = -1 };
+
+typedef struct {
+    uint64_t root; /* 0 if unknown */
+    int64_t offset;
+    bool has_stride;
+    int64_t stride; /* from one iteration to the next */
+} Address;
+
+bool is_barrier(const Function *function, const Insn *insn) {
+    EACH_DEF(def, insn) if (def->reg == target_of(function)->stack_pointer) return true;
+    return insn_is(insn, HAS_EFFECTS) && insn->op != OP_LOOP_START && insn->op != OP_ENTRY;
+}
+
+/* The base of an instruction whose last result is that plus a constant, or NULL. */
+static const Operand *stepped_base(const Insn *insn) {
+    if (!insn_is(insn, ADDS_IMMEDIATE | POST_INCREMENTS) || insn_guard(insn)) return NULL;
+    const Operand *base = &insn->operands[insn->info->base];
+    return base->kind == OPERAND_REG && !base->part && insn->operands[insn->info->offset].kind == OPERAND_IMMEDIATE ? base : NULL;
+}
+
+const Operand *stepped_from(const Function *function, Reg reg, int64_t *offset) {
+    const Insn *def = reg_def(function, reg);
+    const Operand *base = stepped_base(def);
+    if (!base || !reg_is_virtual(base->reg) || def->operands[def->result_count - 1].reg != reg) return NULL;
+    *offset += def->operands[def->info->offset].value;
+    return base;
+}
+
+static Reg strip_offsets(const Function *function, Reg reg, int64_t *offset) {
+    const Operand *base;
+    for (unsigned steps = 0; steps < CHAIN_LIMIT && (base = stepped_from(function, reg, offset)); steps++) reg = base->reg;
+    return reg;
+}
+
+static Address virtual_address(const Function *function, const Block *block, const Operand *base) {
+    Address address = {0};
+    Reg root = strip_offsets(function, base->reg, &address.offset);
+    const Insn *def = reg_def(function, root);
+    const Operand *next = def->op == OP_PHI && def->block == block ? phi_input(def, block) : NULL;
+    address.root = key_of_pair(1 + base->part, root);
+    address.has_stride = def->block != block || (next && strip_offsets(function, next->reg, &address.stride) == root);
+    return address;
+}
+
+/* `held` says what each physical unit holds at this point. */
+static Address address_of(const Function *function, const Insn *insn, const Address *held) {
+    if (insn->info->base == NO_OPERAND || insn->operands[insn->info->offset].kind != OPERAND_IMMEDIATE) return (Address){0};
+    const Operand *base = &insn->operands[insn->info->base];
+    Address address = {.root = key_of_pair(0, 1 + base->index), .has_stride = true};
+    if (operand_is_virtual(base)) address = virtual_address(function, insn->block, base);
+    else if (base->kind == OPERAND_REG) address = held[target_of(function)->registers[base->reg].first_unit];
+    if (!insn_is(insn, POST_INCREMENTS)) address.offset += insn->operands[insn->info->offset].value;
+    return address;
+}
+
+static void track_physical(const Function *function, const Insn *insn, Address *held) {
+    const Target *target = target_of(function);
+    const Operand *base = stepped_base(insn);
+    Address stepped = base ? held[target->registers[base->reg].first_unit] : (Address){0};
+    EACH_DEF(def, insn) EACH_UNIT(unit, target, def->reg) held[unit] = (Address){.root = key_of_pair(2 + insn->mark, unit)};
+    if (!base) return;
+    stepped.offset += insn->operands[insn->info->offset].value;
+    held[target->registers[insn->operands[insn->result_count - 1].reg].first_unit] = stepped;
+}
+
+/* The fewest iterations, from `least` up, after which `to` may touch what `from` did. */
+static int first_overlap(const Address *from, uint32_t from_size, const Address *to, uint32_t to_size, int least) {
+    if (!from->root || from->root != to->root) return least;
+    for (int distance = least; distance < FARTHEST_DISTANCE; distance++) {
+        if (distance && !from->has_stride) return distance;
+        int64_t apart = sign_extend(to->offset + distance * from->stride - from->offset, 32);
+        if (apart < from_size && -apart < to_size) return distance;
+    }
+    return from->stride ? FARTHEST_DISTANCE : INDEPENDENT;
+}
+
+/* In a packet, loads see memory as it was, and stores happen in order. */
+static void add_order(DepGraph *graph, const Address *addresses, uint32_t from, uint32_t to, int farthest) {
+    const Insn *first = graph->nodes[from].insn, *second = graph->nodes[to].insn;
+    int distance = from > to;
+    bool is_strict = is_barrier(graph->function, first), after_store = insn_is(first, WRITES_MEMORY);
+    if (!is_strict && !is_barrier(graph->function, second)) {
+        is_strict = first->memory->is_volatile && second->memory->is_volatile;
+        if (!is_strict && ((!after_store && !insn_is(second, WRITES_MEMORY)) || !facts_may_alias(first->memory, second->memory))) return;
+        if (!is_strict) distance = first_overlap(&addresses[from], first->memory->size, &addresses[to], second->memory->size, distance);
+    }
+    if (distance != INDEPENDENT && distance <= farthest)
+        graph_add(graph, from, to, (Dep){.kind = DEP_MEMORY, .distance = distance, .latency = is_strict || (after_store && insn_is(second, READS_MEMORY))});
+}
+
+void graph_add_memory(DepGraph *graph, GraphKind kind) {
+    const Function *function = graph->function;
+    Address *addresses = NEW_ARRAY(function->scratch, Address, graph->count), held[MAX_UNITS];
+    for (unsigned unit = 0; unit < MAX_UNITS; unit++) held[unit] = (Address){.root = key_of_pair(1, unit)};
+    IndexVector earlier = {0};
+    for (uint32_t at = 0; at < graph->count; at++) {
+        const Insn *insn = graph->nodes[at].insn;
+        if (insn_accesses_memory(insn)) addresses[at] = address_of(function, insn, held);
+        if (function->is_allocated) track_physical(function, insn, held);
+        if (!insn_accesses_memory(insn) && !is_barrier(function, insn)) continue;
+        EACH(before, earlier) {
+            add_order(graph, addresses, before, at, kind == GRAPH_PIPELINED ? FARTHEST_DISTANCE : 0);
+            if (kind == GRAPH_PIPELINED) add_order(graph, addresses, at, before, FARTHEST_DISTANCE);
+        }
+        if (is_barrier(function, insn)) earlier.count = 0;
+        PUSH(function->scratch, earlier, at);
+    }
+}

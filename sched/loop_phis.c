@@ -1,0 +1,74 @@
+#include "ir/cfg.h"
+#include "sched/graph.h"
+#include "sched/passes.h"
+
+/* Phis that read one another in a circle never settle, and after this many rounds get a copy at the top. */
+enum { PATIENT_ROUNDS = 12 };
+
+static bool reads(const Insn *insn, Reg reg) {
+    EACH_USE(use, insn) if (use->reg == reg) return true;
+    return false;
+}
+
+static bool is_read_after(const Insn *insn, Reg reg) {
+    while ((insn = insn->next)) if (reads(insn, reg)) return true;
+    return false;
+}
+
+static void copy_next_value(Function *function, Insn *phi) {
+    Operand *input = phi_input(phi, phi->block);
+    Builder builder = builder_at_end(function, phi->block);
+    Reg copy = reg_create_like(function, insn_result(phi));
+    build_insn(&builder, OP_COPY, OPERANDS(operand_def(copy), *input));
+    *input = operand_use(copy);
+}
+
+/* The phi gets a new register. The old one, which is all that later code knows, becomes a copy. */
+static void copy_at_top(Function *function, Insn *phi, bool for_body_too) {
+    Reg old = insn_result(phi), fresh = reg_create_like(function, old);
+    if (!for_body_too) EACH_INSN(insn, phi->block) EACH_USE(use, insn) if (use->reg == old) use->reg = fresh;
+    insn_set_result(function, phi, 0, fresh);
+    Builder builder = builder_before(function, block_body(phi->block));
+    build_insn(&builder, OP_COPY, OPERANDS(operand_def(old), operand_use(fresh)));
+}
+
+static bool has_own_next_value(const Function *function, const Insn *phi) {
+    const Operand *input = phi_input(phi, phi->block);
+    for (const Insn *other = phi->previous; other; other = other->previous)
+        if (phi_input(other, phi->block)->reg == input->reg) return false;
+    const Insn *def = reg_def(function, input->reg);
+    return !input->part && def->block == phi->block && def->op != OP_PHI;
+}
+
+static bool settle(Function *function, Insn *phi, bool gives_up) {
+    Insn *def = reg_def(function, phi_input(phi, phi->block)->reg);
+    if (!is_read_after(def, insn_result(phi))) return false;
+    bool can_sink = insn_is_pure(def) && def->result_count == 1 && !is_read_after(def, insn_result(def));
+    if (gives_up) copy_at_top(function, phi, true);
+    else if (can_sink) insn_move(phi->block, block_terminator(phi->block), def);
+    else copy_next_value(function, phi);
+    return true;
+}
+
+static void isolate(Function *function, Block *block, uint32_t *uses) {
+    uint32_t length = 0;
+    EACH_INSN(insn, block) length++;
+    if (length > 2 * MAX_GRAPH_NODES) return;
+    EACH_PHI(phi, block) {
+        uint32_t outside = uses[insn_result(phi)];
+        EACH_INSN(insn, block) EACH_USE(use, insn) outside -= use->reg == insn_result(phi);
+        phi->mark = outside;
+    }
+    EACH_PHI(phi, block) if (!has_own_next_value(function, phi)) copy_next_value(function, phi);
+    EACH_PHI(phi, block) if (phi->mark) copy_at_top(function, phi, false);
+    bool changed = true;
+    for (unsigned round = 0; changed; round++) {
+        changed = false;
+        EACH_PHI(phi, block) changed |= settle(function, phi, round >= PATIENT_ROUNDS);
+    }
+}
+
+void isolate_loop_phis(Function *function) {
+    uint32_t *uses = count_uses(function);
+    EACH(loop, function->loops) if (loop->end == loop->header->order + 1) isolate(function, loop->header, uses);
+}

@@ -1,0 +1,166 @@
+#include "sched/modulo.h"
+
+#include "sched/resources.h"
+
+enum { UNBOUNDED = 1 << 24, STEP_BUDGET = 1 << 22, RETRIES = 12, SETTLING_ROUNDS = 16 };
+
+typedef struct {
+    ModuloProblem *problem;
+    const DepGraph *graph;
+    int32_t interval;
+    int32_t *soonest;      /* going by dependences alone */
+    int32_t *early, *late; /* the window that the placed nodes leave, along every path */
+    bool *is_placed;
+    Reservations table;
+    IndexVector work;
+} Attempt;
+
+ModuloProblem modulo_prepare(const DepGraph *graph) { return (ModuloProblem){graph, swing_order(graph), STEP_BUDGET}; }
+
+uint32_t modulo_resource_bound(const DepGraph *graph) {
+    uint32_t bound = 1, all = low_mask(target_of(graph->function)->issue_slots);
+    for (uint32_t slots = 1; slots <= all; slots++) {
+        uint32_t demand = 0, width = (uint32_t)__builtin_popcount(slots), pipe_demand = 0;
+        for (const Node *node = graph->nodes; node < graph->nodes + graph->count; node++) {
+            demand += node->usage.cycles * (!(node->usage.slots & ~slots) + (slots == all ? node->usage.extra_slots : 0));
+            pipe_demand += node->usage.pipe == slots ? node->usage.pipe_cycles : 0;
+        }
+        bound = MAX(bound, MAX((demand + width - 1) / width, pipe_demand));
+    }
+    return bound;
+}
+
+/* Storing a new value takes other slots, so that is left for the final scheduler to find. */
+static int32_t least_gap(const Attempt *attempt, Dep dep) { return MAX(dep.latency, dep.is_new_value) - dep.distance * attempt->interval; }
+
+/* False if some recurrence is longer than the interval. */
+static bool find_soonest(Attempt *attempt) {
+    for (unsigned round = 0; round < SETTLING_ROUNDS; round++) {
+        bool changed = false;
+        for (uint32_t at = 0; at < attempt->graph->count; at++) EACH(dep, attempt->graph->nodes[at].predecessors) {
+            int32_t cycle = attempt->soonest[dep.node] + least_gap(attempt, dep);
+            changed |= cycle > attempt->soonest[at];
+            attempt->soonest[at] = MAX(attempt->soonest[at], cycle);
+            attempt->problem->steps_left--;
+        }
+        if (!changed) return true;
+    }
+    return false;
+}
+
+static void narrow_windows(Attempt *attempt, uint32_t start, bool forwards) {
+    int32_t *bound = forwards ? attempt->early : attempt->late, sign = forwards ? 1 : -1;
+    attempt->work.count = 0;
+    PUSH(attempt->graph->function->scratch, attempt->work, start);
+    EACH(node, attempt->work) {
+        const DepVector *deps = forwards ? &attempt->graph->nodes[node].successors : &attempt->graph->nodes[node].predecessors;
+        attempt->problem->steps_left -= deps->count;
+        EACH(dep, *deps) {
+            int32_t cycle = bound[node] + sign * least_gap(attempt, dep);
+            if (sign * cycle <= sign * bound[dep.node]) continue;
+            bound[dep.node] = cycle;
+            PUSH(attempt->graph->function->scratch, attempt->work, dep.node);
+        }
+    }
+}
+
+static bool has_placed(const Attempt *attempt, DepVector deps) {
+    EACH(dep, deps) if (dep.kind != DEP_REUSE && !dep.distance && attempt->is_placed[dep.node]) return true;
+    return false;
+}
+
+/* A node goes as close to its placed neighbours as it can, which keeps lifetimes short. */
+static bool place(Attempt *attempt, uint32_t index) {
+    const Node *node = &attempt->graph->nodes[index];
+    int32_t early = attempt->early[index], late = attempt->late[index], direction = 1;
+    int32_t cycle = MAX(early, MIN(attempt->soonest[index], late - attempt->interval + 1));
+    if (has_placed(attempt, node->predecessors)) cycle = early;
+    else if (has_placed(attempt, node->successors)) cycle = late, direction = -1;
+    for (int32_t tries = 0; tries < attempt->interval && cycle >= early && cycle <= late; tries++, cycle += direction) {
+        attempt->problem->steps_left--;
+        if (!reserve(&attempt->table, node->usage, cycle)) continue;
+        attempt->is_placed[index] = true;
+        attempt->early[index] = attempt->late[index] = cycle;
+        narrow_windows(attempt, index, true);
+        narrow_windows(attempt, index, false);
+        return true;
+    }
+    return false;
+}
+
+/* Returns how many nodes of the order it placed. */
+static uint32_t place_all(Attempt *attempt, const uint32_t *order) {
+    uint32_t placed = 0;
+    attempt->table = (Reservations){.function = attempt->graph->function, .period = attempt->interval};
+    for (uint32_t at = 0; at < attempt->graph->count; at++) {
+        attempt->early[at] = -UNBOUNDED;
+        attempt->late[at] = UNBOUNDED;
+        attempt->is_placed[at] = false;
+    }
+    while (placed < attempt->graph->count && place(attempt, order[placed])) placed++;
+    return placed;
+}
+
+static bool splits_physical(const DepGraph *graph, const ModuloSchedule *schedule) {
+    for (uint32_t at = 0; at < graph->count; at++)
+        EACH(dep, graph->nodes[at].successors)
+            if (dep.is_physical && modulo_stage(schedule, at) != modulo_stage(schedule, dep.node) + dep.distance) return true;
+    return false;
+}
+
+/* The kernel may start at any row. The earliest that will do gives the fewest stages. */
+static bool cut_into_stages(const Attempt *attempt, ModuloSchedule *out) {
+    int32_t first = UNBOUNDED, last = -UNBOUNDED;
+    for (uint32_t at = 0; at < attempt->graph->count; at++) {
+        first = MIN(first, attempt->early[at]);
+        last = MAX(last, attempt->early[at]);
+    }
+    for (int32_t delay = 0; delay < attempt->interval; delay++) {
+        for (uint32_t at = 0; at < attempt->graph->count; at++) out->cycle[at] = attempt->early[at] - first + delay;
+        out->stages = (last - first + delay) / attempt->interval + 1;
+        if (out->stages > 1 && !splits_physical(attempt->graph, out)) return true;
+    }
+    return false;
+}
+
+static bool depends_on(const Node *node, uint32_t other) {
+    EACH(dep, node->predecessors) if (dep.node == other && !dep.latency) return true;
+    return false;
+}
+
+/* Within a row older iterations come first, as in the plain loop. A step then sinks past the accesses
+ * that may read its base at any time, since in one cycle they see the old value. */
+static void order_kernel(const DepGraph *graph, ModuloSchedule *out) {
+    uint32_t count = 0;
+    for (uint32_t row = 0; row < out->interval; row++) {
+        uint32_t row_start = count;
+        for (uint32_t stage = out->stages; stage-- > 0;)
+            for (uint32_t at = 0; at < graph->count; at++)
+                if ((uint32_t)out->cycle[at] == stage * out->interval + row) out->order[count++] = at;
+        for (uint32_t step = count; step-- > row_start;) {
+            if (!insn_is(graph->nodes[out->order[step]].insn, ADDS_IMMEDIATE | POST_INCREMENTS)) continue;
+            for (uint32_t at = step; at + 1 < count && !depends_on(&graph->nodes[out->order[at + 1]], out->order[at]); at++) SWAP(out->order[at], out->order[at + 1]);
+        }
+    }
+}
+
+bool modulo_schedule(ModuloProblem *problem, uint32_t interval, ModuloSchedule *out) {
+    const DepGraph *graph = problem->graph;
+    Arena *scratch = graph->function->scratch;
+    uint32_t count = graph->count, *order = arena_copy(scratch, problem->swing_order, count * sizeof *order);
+    Attempt attempt = {.problem = problem, .graph = graph, .interval = (int32_t)interval, .soonest = NEW_ARRAY(scratch, int32_t, count),
+                       .early = NEW_ARRAY(scratch, int32_t, count), .late = NEW_ARRAY(scratch, int32_t, count), .is_placed = NEW_ARRAY(scratch, bool, count)};
+    *out = (ModuloSchedule){.interval = interval, .cycle = NEW_ARRAY(scratch, int32_t, count), .order = NEW_ARRAY(scratch, uint32_t, count)};
+    if (!find_soonest(&attempt)) return false;
+    /* Backtracking: a node that finds no room moves up the order, and all are placed afresh. */
+    for (unsigned retry = 0; retry < RETRIES && problem->steps_left > 0; retry++) {
+        uint32_t placed = place_all(&attempt, order);
+        if (placed == count) {
+            if (!cut_into_stages(&attempt, out)) return false;
+            order_kernel(graph, out);
+            return true;
+        }
+        for (uint32_t at = placed; at > placed / 2; at--) SWAP(order[at], order[at - 1]);
+    }
+    return false;
+}

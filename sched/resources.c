@@ -1,0 +1,42 @@
+#include "sched/resources.h"
+
+static Cycle *cycle_at(Reservations *table, int32_t cycle) {
+    uint32_t row = table->period ? floor_modulo(cycle, table->period) : cycle;
+    RESERVE(table->function->scratch, table->cycles, row + 1);
+    return &table->cycles.items[row];
+}
+
+static uint16_t take_slot(uint16_t sets, unsigned allowed) {
+    /* The sets in which each slot is free. */
+    static const uint16_t free_in[] = {0x5555, 0x3333, 0x0f0f, 0x00ff};
+    uint16_t after = 0;
+    for (unsigned slot = 0; slot < COUNT_OF(free_in); slot++)
+        if (allowed >> slot & 1) after |= (sets & free_in[slot]) << (1 << slot);
+    return after;
+}
+
+static bool occupy(Cycle *cycle, Usage usage, unsigned elapsed, unsigned issue_slots) {
+    if (!cycle->is_used) *cycle = (Cycle){.is_used = true, .slot_sets = 1};
+    if (elapsed < usage.pipe_cycles) {
+        if (cycle->pipes & usage.pipe) return false;
+        cycle->pipes |= usage.pipe;
+    }
+    if (elapsed >= usage.cycles) return true;
+    if (cycle->traits & usage.excludes || cycle->excludes & usage.traits) return false;
+    cycle->traits |= usage.traits;
+    cycle->excludes |= usage.excludes;
+    if (usage.slots) cycle->slot_sets = take_slot(cycle->slot_sets, usage.slots);
+    for (unsigned extra = 0; extra < usage.extra_slots; extra++) cycle->slot_sets = take_slot(cycle->slot_sets, low_mask(issue_slots));
+    return cycle->slot_sets;
+}
+
+bool reserve(Reservations *table, Usage usage, int32_t cycle) {
+    unsigned length = MAX(usage.cycles, usage.pipe_cycles), issue_slots = target_of(table->function)->issue_slots;
+    if (table->period && length > table->period) return false;
+    for (unsigned elapsed = 0; elapsed < length; elapsed++) {
+        Cycle trial = *cycle_at(table, cycle + (int32_t)elapsed);
+        if (!occupy(&trial, usage, elapsed, issue_slots)) return false;
+    }
+    for (unsigned elapsed = 0; elapsed < length; elapsed++) occupy(cycle_at(table, cycle + (int32_t)elapsed), usage, elapsed, issue_slots);
+    return true;
+}

@@ -1,0 +1,23 @@
+/* sched/resources.h: a reservation table of issue slots and pipes, straight or modulo an interval. */
+#ifndef LINDY_SCHED_RESOURCES_H
+#define LINDY_SCHED_RESOURCES_H
+
+#include "targets/target.h"
+
+typedef struct {
+    bool is_used;
+    uint8_t pipes;
+    uint16_t slot_sets; /* bit m is set if the cycle's instructions can be given just the slots in mask m */
+    uint16_t traits, excludes;
+} Cycle;
+
+typedef struct {
+    const Function *function;
+    uint32_t period; /* 0 for a straight table, whose cycles start at 0 */
+    VECTOR(Cycle) cycles;
+} Reservations;
+
+/* Books an instruction at a cycle if it fits there. */
+bool reserve(Reservations *table, Usage usage, int32_t cycle);
+
+#endif

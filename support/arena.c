@@ -1,0 +1,73 @@
+#include "support/arena.h"
+
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { FIRST_CHUNK_BYTES = 1 << 16 };
+
+typedef struct ArenaChunk {
+    struct ArenaChunk *older;
+    size_t size;
+    uint64_t bytes[];
+} ArenaChunk;
+
+static void add_chunk(Arena *arena, size_t bytes) {
+    size_t size = (arena->chunks ? arena->chunks->size + arena->chunks->size / 2 : FIRST_CHUNK_BYTES) + bytes;
+    ArenaChunk *chunk = malloc(sizeof *chunk + size);
+    if (!chunk) fail(arena->diagnostics, "out of memory");
+    chunk->older = arena->chunks;
+    chunk->size = size;
+    arena->chunks = chunk;
+    arena->next = (char *)chunk->bytes;
+    arena->room = size;
+}
+
+void *arena_allocate(Arena *arena, size_t bytes) {
+    bytes = (bytes + sizeof(uint64_t) - 1) & ~(sizeof(uint64_t) - 1);
+    if (!arena->chunks || bytes > arena->room) add_chunk(arena, bytes);
+    void *memory = arena->next;
+    arena->next += bytes;
+    arena->room -= bytes;
+    return memset(memory, 0, bytes);
+}
+
+void *arena_copy(Arena *arena, const void *source, size_t bytes) {
+    void *copy = arena_allocate(arena, bytes);
+    return bytes ? memcpy(copy, source, bytes) : copy;
+}
+
+char *arena_format(Arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *text = arena_allocate(arena, size);
+    va_start(arguments, format);
+    vsnprintf(text, size, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+static void free_chunks(ArenaChunk *chunk) {
+    while (chunk) {
+        ArenaChunk *older = chunk->older;
+        free(chunk);
+        chunk = older;
+    }
+}
+
+void arena_reset(Arena *arena) {
+    if (!arena->chunks) return;
+    free_chunks(arena->chunks->older);
+    arena->chunks->older = NULL;
+    arena->next = (char *)arena->chunks->bytes;
+    arena->room = arena->chunks->size;
+}
+
+void arena_free(Arena *arena) {
+    free_chunks(arena->chunks);
+    *arena = (Arena){.diagnostics = arena->diagnostics};
+}

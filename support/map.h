@@ -1,0 +1,31 @@
+/* support/map.h: a hash map from 64-bit keys to 64-bit values, in an arena. A zeroed map is empty.
+ *
+ * There is no iteration, so keying on addresses cannot make the output vary. */
+#ifndef LINDY_SUPPORT_MAP_H
+#define LINDY_SUPPORT_MAP_H
+
+#include "support/arena.h"
+
+#include <stdint.h>
+
+typedef struct {
+    struct MapEntry *entries;
+    uint32_t count, capacity;
+} Map;
+
+/* The value for a key, added as 0 if it is new. The pointer is good until the next addition. */
+uint64_t *map_at(Arena *arena, Map *map, uint64_t key);
+
+/* The value for a key, or 0. */
+uint64_t map_get(const Map *map, uint64_t key);
+
+static inline uint64_t key_of_pair(uint32_t first, uint32_t second) { return (uint64_t)first << 32 | second; }
+
+static inline uint64_t hash_mix(uint64_t hash, uint64_t value) {
+    hash = (hash ^ value) * UINT64_C(0x9e3779b97f4a7c15);
+    return hash ^ hash >> 29;
+}
+
+uint64_t hash_string(const char *text);
+
+#endif

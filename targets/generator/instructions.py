@@ -1,0 +1,152 @@
+"""Joins a target's instruction table with MC's facts, and writes the rows of ir/opcode.h.
+
+A line of the table is MC's name for an opcode and then what MC does not know:
+  imm=R,R     the range of each immediate: sN or uN, with :S if scaled by 2^S and + if extendable; LOW..HIGH; or
+              the name of a C predicate. `cond` marks a condition code.
+  load, store, add   how it uses a base register and an offset; post=NAME names its post-increment form
+  slot        its base may be a stack slot;  steps: it is a post-increment form;  effects: it is never moved
+  needs=A,B   the CPU features that it needs;  sets=R,R and reads=R,R: registers that are no operands
+  like=NAME   MC has no such opcode: it has the operands of that one, and the target's encoder expands it
+The target's describe.py reads any other word.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Callable, Optional
+
+from .text import Line, read_lines
+
+Facts = dict[str, dict[str, Any]]
+
+
+@dataclass
+class Operand:
+    role: str  # REGISTER, IMMEDIATE or CONDITION
+    register_class: str = "0"
+    tied: int = 0
+    stage: int = 0
+    range: str = "0"
+
+
+@dataclass
+class Instruction:
+    name: str
+    line: Line
+    words: dict[str, str]
+    facts: dict[str, Any]
+    operands: list[Operand] = field(default_factory=list)
+    results: int = 0
+    layout: str = ""
+    guarded: Optional[str] = None
+    variants: dict[int, str] = field(default_factory=dict)
+    usage: dict[str, object] = field(default_factory=dict)
+
+    def listed(self, key: str) -> list[str]:
+        return self.words[key].split(",") if self.words.get(key) else []
+
+    @property
+    def accesses_memory(self) -> bool:
+        return "load" in self.words or "store" in self.words
+
+
+def range_initialiser(text: str) -> str:
+    if found := re.fullmatch(r"([su])(\d+)(?::(\d))?(\+?)", text):
+        bits, shift = int(found[2]), int(found[3] or 0)
+        low = -(1 << bits - 1) if found[1] == "s" else 0
+        high = low + (1 << bits) - 1
+        return f".minimum = {low << shift}, .maximum = {high << shift}, .shift = {shift}, .extendable = {len(found[4])}"
+    if found := re.fullmatch(r"(-?\d+)\.\.(-?\d+)(?::(\d))?", text):
+        return f".minimum = {found[1]}, .maximum = {found[2]}, .shift = {found[3] or 0}"
+    return f".test = {text}"
+
+
+def read_operands(instruction: Instruction, classes: dict[str, str], special: Callable[[int], str]) -> None:
+    """Lists MC's operands as ours, but for those to which `special` gives a layout letter (or "-", for none)."""
+    ranges = instruction.listed("imm")
+    for index, facts in enumerate(instruction.facts["operands"]):
+        if letter := special(index):
+            instruction.layout += letter.strip("-")
+            continue
+        instruction.layout += str(len(instruction.operands))
+        instruction.results += index < instruction.facts["results"]
+        if facts["class"]:
+            operand = Operand("REGISTER", classes[facts["class"]], facts["tied"] + 1)
+        elif not ranges:
+            raise instruction.line.error(f"{instruction.name} has more immediates than ranges")
+        else:
+            text = ranges.pop(0)
+            operand = Operand("CONDITION") if text == "cond" else Operand("IMMEDIATE", range=range_initialiser(text))
+        operand.stage = facts["cycle"]
+        instruction.operands.append(operand)
+    if ranges:
+        raise instruction.line.error(f"{instruction.name} has fewer immediates than ranges")
+
+
+def read_facts(path: Path) -> Facts:
+    return {row["name"]: row for row in map(json.loads, path.read_text().splitlines())}
+
+
+def read_instructions(path: Path, facts: Facts) -> list[Instruction]:
+    instructions = []
+    for line in read_lines(path):
+        name, *rest = line.text.split()
+        words = {key: value for key, _, value in (word.partition("=") for word in rest)}
+        model = words.get("like", name)
+        if model not in facts:
+            raise line.error(f"MC has no opcode {model}")
+        instructions.append(Instruction(name, line, words, facts[model], variants={0: model}))
+    return instructions
+
+
+FLAGS = {"load": "READS_MEMORY", "store": "WRITES_MEMORY", "effects": "HAS_EFFECTS", "add": "ADDS_IMMEDIATE",
+         "steps": "POST_INCREMENTS", "slot": "TAKES_SLOT", "like": "OWN_ENCODING", "costly": "IS_COSTLY",
+         "returns": "IS_TERMINATOR | LEAVES_FUNCTION"}
+
+
+def _addressing(instruction: Instruction) -> str:
+    """`load`, `store` and `add` may give the indices of the base, the offset and the stored value; x is none."""
+    given = next((instruction.listed(key) for key in ("load", "store", "add") if key in instruction.words), [])
+    indices = [index.replace("x", "NO_OPERAND") for index in given + ["x"] * 3]
+    return f".base = {indices[0]}, .offset = {indices[1]}, .stored = {indices[2]}"
+
+
+def features(instruction: Instruction) -> list[str]:
+    return [f"FEATURE_{name.upper()}" for name in instruction.listed("needs")]
+
+
+def _row(instruction: Instruction) -> str:
+    operands = ", ".join(f"{{EXPECTS_{each.role}, {each.register_class}, {each.tied}, {each.stage}, {{{each.range}}}}}"
+                         for each in instruction.operands)
+    fields = {
+        "name": f'"{instruction.name}"',
+        "flags": " | ".join(flag for word, flag in FLAGS.items() if word in instruction.words),
+        "features": " | ".join(features(instruction)),
+        "result_count": instruction.results,
+        "operand_count": len(instruction.operands),
+        "guarded": instruction.guarded,
+        "post_increment": instruction.words.get("post"),
+        "implicit_results": instruction.listed("sets") and "{" + instruction.words["sets"] + "}",
+        "implicit_inputs": instruction.listed("reads") and "{" + instruction.words["reads"] + "}",
+        "usage": "{" + ", ".join(f".{key} = {value}" for key, value in instruction.usage.items()) + "}",
+        "operands": operands and f"(const OperandInfo[]){{{operands}}}",
+        "layout": f'"{instruction.layout}"',
+        "variants": "{" + ", ".join(f'[{bits}] = "{name}"' for bits, name in instruction.variants.items()) + "}",
+    }
+    listed = ", ".join(f".{key} = {value}" for key, value in fields.items() if value)
+    return f"    {{{listed}, {_addressing(instruction)}}},"
+
+
+def opcode_header(target: str, instructions: list[Instruction]) -> str:
+    first, *rest = (instruction.name for instruction in instructions)
+    return "\n".join(["#pragma once", '#include "ir/opcode.h"', f"enum {{\n    {first} = OP_FIRST_TARGET,",
+                      *(f"    {name}," for name in rest), f"    {target.upper()}_OPCODE_END\n}};",
+                      f"extern const OpcodeInfo {target}_opcodes[];", ""])
+
+
+def opcode_table(target: str, instructions: list[Instruction]) -> str:
+    return "\n".join([f'#include "targets/{target}/{target}.h"', f"const OpcodeInfo {target}_opcodes[] = {{",
+                      *map(_row, instructions), "};", ""])

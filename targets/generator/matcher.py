@@ -1,0 +1,202 @@
+"""Compiles selection rules to C: a function for each, and switches that try the best first."""
+
+from __future__ import annotations
+
+from itertools import groupby
+
+from .instructions import Instruction, features
+from .rules import Node, Rule
+
+# How the forms of a result that are no instruction are written in C.
+FORMS = {
+    "pair": "emit_pair(selector, {}, {})",
+    "low": "emit_part(selector, {}, PART_LOW)",
+    "high": "emit_part(selector, {}, PART_HIGH)",
+    "second": "emit_second(selector, {})",
+    "both": "emit_pair(selector, {0}, emit_second(selector, {0}))",
+    "register": "emit_register(selector, {})",
+    "test": "emit_condition(selector, {})",
+    "not": "condition_negated({})",
+}
+
+
+class CompiledRule:
+    """One rule as C: the tests that decide whether it applies, and the statements that emit it."""
+
+    def __init__(self, rule: Rule, instructions: dict[str, Instruction], function: str) -> None:
+        self.rule, self.instructions, self.function = rule, instructions, function
+        self.kinds = {"root": "value"}
+        self.declarations = ["Reg v_root = root->result_count ? insn_result(root) : 0;"]
+        self.tests: list[str] = []
+        self.statements: list[str] = []
+        self.features: set[str] = set()
+        self.emitted = self.folded = 0
+        self._match_root(rule.pattern)
+        self.tests += [f"({rule.guard})"] if rule.guard else []
+        for name, step in rule.steps:
+            self.result = self._value(step)
+            self.statements += [f"Operand v_{name} = {self.result};"] if name else []
+            self.kinds[name] = "step"
+
+    @property
+    def root_opcode(self) -> str:
+        pattern = self.rule.pattern
+        by_kind = {"operation": pattern.name, "value": "", "symbol": "address", "slot": "address"}
+        return by_kind.get(pattern.kind, "constant").upper()
+
+    @property
+    def rank(self) -> tuple[int, int, str, str]:
+        """The rule that saves the most comes first, then the more specific. The order in the file plays no part."""
+        nodes = self.rule.pattern.walk()
+        saved = sum(node.kind in ("operation", "number") for node in nodes) + self.folded - self.emitted
+        return -saved - self.rule.preference, -len(nodes) - bool(self.rule.guard), self.rule.name, self.rule.line.text
+
+    def _match_root(self, pattern: Node) -> None:
+        if pattern.kind != "operation":
+            self._match(pattern, "v_root")
+            return
+        self._match_type(pattern, "v_root")
+        for index, child in enumerate(pattern.children or ()):
+            self._match(child, f"insn_input(root, {index})")
+
+    def _match_type(self, node: Node, reg: str) -> None:
+        if node.type:
+            self.tests.append(f"reg_type(function, {reg}) == TYPE_{node.type.upper()}")
+
+    def _match(self, node: Node, reg: str) -> None:
+        self._match_type(node, reg)
+        if node.kind == "operation":
+            insn, shared = f"n{len(self.declarations)}", str("*" in node.head).lower()
+            self.declarations.append(f"const Insn *{insn};")
+            self.tests.append(f"({insn} = match_operation(selector, {reg}, OP_{node.name.upper()}, {shared}))")
+            for index, child in enumerate(node.children or ()):
+                self._match(child, f"insn_input({insn}, {index})")
+        elif node.kind == "number":
+            self.tests.append(f"reg_equals(function, {reg}, {node.name})")
+        elif node.name in self.kinds:
+            self.tests.append(f"v_{node.name} == {reg}")
+        else:
+            self._bind(node, reg)
+
+    def _bind(self, node: Node, reg: str) -> None:
+        self.kinds[node.name] = node.kind
+        self.declarations.append(f"Reg v_{node.name};")
+        self.tests.append(f"(v_{node.name} = {reg})")
+        if node.kind == "constant":
+            self.declarations.append(f"int64_t {node.name};")
+            self.tests.append(f"reg_is_constant(function, {reg}, &{node.name})")
+        elif node.kind != "value":
+            self.declarations.append(f"Operand {node.name};")
+            self.tests.append(f"match_address(selector, {reg}, {str(node.kind == 'slot').lower()}, &{node.name})")
+
+    @staticmethod
+    def _integer(node: Node) -> str:
+        return node.head[1:-1] if node.kind == "code" else node.name
+
+    def _immediate(self, node: Node) -> str:
+        self.folded += node.kind != "number"
+        if node.head == "plus" and node.children:
+            self.folded += 1
+            return f"address_plus({node.children[0].name}, {self._integer(node.children[1])})"
+        return node.name if self.kinds.get(node.name) == "symbol" else f"operand_immediate({self._integer(node)})"
+
+    def _inputs(self, node: Node) -> str:
+        """The opcode and its inputs, as the arguments of an emit function."""
+        name = node.head.rstrip("!")
+        if name not in self.instructions:
+            raise self.rule.line.error(f"{name} is not in the instruction table")
+        instruction, children = self.instructions[name], node.children or ()
+        if len(children) != len(instruction.operands) - instruction.results:
+            raise self.rule.line.error(f"{name} has {len(instruction.operands) - instruction.results} inputs")
+        self.emitted += 1
+        self.features.update(features(instruction))
+        self.tests += [f"match_guard(selector, {name})"] if instruction.accesses_memory else []
+        inputs = []
+        for index, child in enumerate(children, instruction.results):
+            if instruction.operands[index].role != "IMMEDIATE":
+                inputs.append(self._value(child))
+                continue
+            inputs.append(self._immediate(child))
+            self.tests.append(f"match_immediate(selector, {name}, {index}, {inputs[-1]}, {int(name != node.head)})")
+        return f"{name}, OPERANDS({', '.join(inputs)})" if inputs else f"{name}, NULL, 0"
+
+    def _form(self, node: Node) -> str:
+        children = node.children or ()
+        if node.head in FORMS:
+            return FORMS[node.head].format(*map(self._value, children))
+        if node.head == "when":
+            return f"condition_on(selector, {self._value(children[1])}, IF_{children[0].head.upper()})"
+        if node.head == "if":
+            condition = self._value(children[0])
+            return f"emit_guarded(selector, {self._inputs(children[1])}, {condition}, {self._value(children[2])})"
+        return f"emit_insn(selector, {self._inputs(node)})"
+
+    def _value(self, node: Node) -> str:
+        if node.kind in ("number", "code"):
+            return f"operand_use(reg_constant(function, TYPE_I32, {self._integer(node)}))"
+        if node.kind == "register":
+            return f"operand_use({node.name})"
+        if node.kind != "operation":
+            if node.name not in self.kinds:
+                raise self.rule.line.error(f"{node.name} is not bound")
+            return f"v_{node.name}" if self.kinds[node.name] == "step" else f"operand_use(v_{node.name})"
+        expression = self._form(node)
+        self.statements.append(f"Operand t{len(self.statements)} = {expression};")
+        return f"t{len(self.statements) - 1}"
+
+    def feature_test(self, available: str) -> str:
+        return " && ".join(f"({available} & {feature})" for feature in sorted(self.features)) or "true"
+
+    def definition(self) -> str:
+        tests = " &&\n          ".join([self.feature_test("function->machine->features"), *self.tests])
+        body = ["Function *function = selector->function;", *self.declarations, f"if (!({tests})) return false;",
+                *self.statements, f"*result = {self.result};", "return true;"]
+        head = f"static bool {self.function}(Selector *selector, const Insn *root, Operand *result) {{"
+        return "\n    ".join([f"/* {self.rule.line.place} */\n{head}", *body]) + "\n}"
+
+    def support_test(self) -> str:
+        """When this rule covers its opcode whatever the inputs are; empty if it does not."""
+        pattern = self.rule.pattern
+        children = pattern.children or ()
+        names = {child.name for child in children if child.kind == "value"}
+        if self.rule.is_condition or self.rule.guard or not children or len(names) != len(children):
+            return ""
+        types = [("result", pattern.type), ("input", children[0].type)]
+        return " && ".join([self.feature_test("features"), *(f"{key} == TYPE_{it.upper()}" for key, it in types if it)])
+
+
+def _refuse_ties(rules: list[CompiledRule]) -> None:
+    seen: dict[object, CompiledRule] = {}
+    for each in rules:
+        key = (each.rule.is_condition, each.rule.pattern.shape(), tuple(each.tests), each.rank[0], *sorted(each.features))
+        if seen.setdefault(key, each).rule.line != each.rule.line:
+            raise each.rule.line.error(f"rule {each.rule.name} ties with {seen[key].rule.name}")
+
+
+def _switch(head: str, subject: str, cases: list[tuple[str, str]]) -> str:
+    """`cases` pairs an opcode with a test. A test with no opcode is tried last, for all of them."""
+    lines = [f"{head} {{", f"    switch ({subject}) {{"]
+    for opcode, group in groupby(sorted(cases, key=lambda case: case[0]), key=lambda case: case[0]):
+        tests = " ||\n            ".join(f"({test})" for _, test in group)
+        lines += [f"    case OP_{opcode}:\n        if ({tests}) return true;\n        break;"] if opcode else []
+    last = " || ".join(test for opcode, test in cases if not opcode) or "false"
+    return "\n".join([*lines, "    default: break;", "    }", f"    return {last};", "}"])
+
+
+def matcher_source(target: str, rules: list[Rule], instructions: list[Instruction]) -> str:
+    by_name = {instruction.name: instruction for instruction in instructions}
+    compiled = [CompiledRule(rule, by_name, f"rule_{rule.name}_{index}") for index, rule in enumerate(rules)]
+    compiled.sort(key=lambda each: each.rank)
+    _refuse_ties(compiled)
+    parts = [f'#include "isel/selector.h"\n#include "targets/{target}/{target}.h"',
+             "/* A rule need not use all that it binds. */\n" + "\n".join(
+                 f'#pragma GCC diagnostic ignored "-Wunused-{what}"' for what in ("variable", "but-set-variable")),
+             *(each.definition() for each in compiled)]
+    for goal, is_condition in (("value", False), ("condition", True)):
+        cases = [(each.root_opcode, f"{each.function}(selector, root, result)")
+                 for each in compiled if each.rule.is_condition == is_condition]
+        head = f"bool {target}_select_{goal}(Selector *selector, const Insn *root, Operand *result)"
+        parts.append(_switch(head, "root->op", cases))
+    supported = [(each.root_opcode, test) for each in compiled if (test := each.support_test())]
+    parts.append(_switch(f"bool {target}_supports(uint32_t features, Opcode op, Type result, Type input)", "op", supported))
+    return "\n\n".join(parts) + "\n"

@@ -1,0 +1,107 @@
+"""Parses a target's selection rules. docs/architecture.md describes the language."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field, replace
+from itertools import product
+from pathlib import Path
+from typing import Optional
+
+from .text import Line, read_lines
+
+TOKEN = re.compile(r"\{[^{}]*\}|[();]|[^\s();]+")
+RULE = re.compile(r"(condition )?(\w+): *(.*?)(?: +if +\{(.*)\})?(?: +prefer +(-?\d+))? +=> +(.*)")
+
+
+@dataclass(frozen=True)
+class Node:
+    """An atom, or `(head children...)`."""
+
+    head: str
+    children: Optional[tuple[Node, ...]] = None
+
+    @property
+    def name(self) -> str:
+        return self.head.split(":")[0].lstrip("#@%$").rstrip("*")
+
+    @property
+    def type(self) -> str:
+        return self.head.partition(":")[2]
+
+    @property
+    def kind(self) -> str:
+        if self.children is not None:
+            return "operation"
+        if re.fullmatch(r"-?\d\w*", self.name):
+            return "number"
+        return {"#": "constant", "@": "symbol", "%": "slot", "{": "code", "$": "register"}.get(self.head[0], "value")
+
+    def walk(self) -> list[Node]:
+        return [self] + [node for child in self.children or () for node in child.walk()]
+
+    def shape(self) -> str:
+        if self.children is None:
+            return self.head if self.kind == "number" else f"{self.kind}:{self.type}"
+        return f"({self.head} {' '.join(child.shape() for child in self.children)})"
+
+
+@dataclass
+class Rule:
+    name: str
+    line: Line
+    is_condition: bool
+    pattern: Node
+    guard: Optional[str]
+    preference: int
+    steps: list[tuple[str, Node]] = field(default_factory=list)  # the last has no name, and is the result
+
+
+def _parse(tokens: list[str], line: Line) -> Node:
+    if not tokens or tokens[0] in ");":
+        raise line.error("an expression is missing")
+    token = tokens.pop(0)
+    if token != "(":
+        return Node(token)
+    head, children = _parse(tokens, line).head, []
+    while tokens[:1] != [")"]:
+        children.append(_parse(tokens, line))
+    tokens.pop(0)
+    return Node(head, tuple(children))
+
+
+def _parse_steps(text: str, line: Line) -> list[tuple[str, Node]]:
+    tokens, steps = TOKEN.findall(text), []
+    while tokens:
+        name = ""
+        if tokens[1:2] == ["="]:
+            name, tokens = tokens[0], tokens[2:]
+        steps.append((name, _parse(tokens, line)))
+        if tokens and tokens.pop(0) != ";":
+            raise line.error("steps must be parted by ';'")
+    return steps
+
+
+def _commuted(node: Node, commutative: set[str]) -> list[Node]:
+    """Every order of the inputs that could match differently. A constant is always on the right."""
+    if node.children is None:
+        return [node]
+    forms = [Node(node.head, children) for children in product(*(_commuted(each, commutative) for each in node.children))]
+    if node.name in commutative:
+        first, second = node.children
+        if second.kind not in ("constant", "number") and {first.kind, second.kind} != {"value"}:
+            forms += [Node(form.head, (form.children or ())[::-1]) for form in forms]
+    return forms
+
+
+def read_rules(path: Path, opcodes: Path) -> list[Rule]:
+    commutative = {name.lower() for name in re.findall(r"OPCODE\((\w+), IS_COMMUTATIVE", opcodes.read_text())}
+    rules = []
+    for line in read_lines(path):
+        found = RULE.fullmatch(line.text)
+        if not found:
+            raise line.error("expected 'name: pattern [if {guard}] [prefer N] => result'")
+        rule = Rule(found[2], line, bool(found[1]), _parse(TOKEN.findall(found[3]), line), found[4], int(found[5] or 0),
+                    _parse_steps(found[6], line))
+        rules += [replace(rule, pattern=form) for form in _commuted(rule.pattern, commutative)]
+    return rules

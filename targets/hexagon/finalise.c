@@ -1,0 +1,46 @@
+/* Gives each loop's set-up its start address, and extends the branches that do not reach. */
+#include "emit/passes.h"
+#include "ir/cfg.h"
+#include "targets/hexagon/hexagon.h"
+
+enum { LOOP_REACH = 1 << 8, GUARDED_JUMP_REACH = 1 << 16, JUMP_REACH = 1 << 23 };
+
+static Insn *packet_start(Insn *insn) {
+    while (insn->flags & INSN_JOINS) insn = insn->previous;
+    return insn;
+}
+
+static bool packet_has_room(const Function *function, Insn *insn) {
+    unsigned words = 0;
+    insn = packet_start(insn);
+    do {
+        Usage usage = hexagon_usage(function, insn, false);
+        words += !!usage.slots + usage.extra_slots;
+    } while ((insn = insn->next) && insn->flags & INSN_JOINS);
+    return words < PACKET_WORDS;
+}
+
+/* A set-up reads nothing new, so it can go before its packet; a jump goes after. */
+static void leave_packet(Insn *insn) {
+    Insn *first = packet_start(insn);
+    insn->flags &= ~INSN_JOINS;
+    EACH_USE(use, insn) use->flags &= ~OPERAND_NEW;
+    if (insn->op != OP_LOOP_START) return;
+    if (first == insn) insn->next->flags &= ~INSN_JOINS;
+    else insn_move(insn->block, first, insn);
+}
+
+static bool widen(Function *function, Insn *insn, int64_t distance) {
+    int64_t reach = insn->op == OP_LOOP_START ? LOOP_REACH : insn_guard(insn) ? GUARDED_JUMP_REACH : JUMP_REACH;
+    if (insn->op == OP_LOOP_END || insn->flags & INSN_FAR || (distance >= -reach && distance < reach)) return false;
+    if (!packet_has_room(function, insn)) leave_packet(insn);
+    insn->flags |= INSN_FAR;
+    return true;
+}
+
+void hexagon_finalise(Function *function) {
+    const HardwareLoop *loops = find_hardware_loops(function);
+    for (const HardwareLoop *loop = loops; loop < loops + function->hardware_loop_count; loop++)
+        if (loop->start) insn_add_operand(function, loop->start, operand_block(loop->end ? loop->end->operands[0].block : loop->start->block));
+    relax_branches(function, widen);
+}

@@ -1,0 +1,95 @@
+/* Hexagon's answer to targets/target.h. */
+#include "targets/hexagon/hexagon.h"
+
+#include "isel/selector.h"
+
+static const Feature features[] = {{"v60", FEATURE_V60}, {"v66", FEATURE_V66}, {"v67", FEATURE_V67},
+    {"long-calls", FEATURE_LONG_CALLS}, {"reserved-r19", FEATURE_RESERVED_R19}, {NULL, 0}};
+
+// clang-format off
+#define ROUTINE(opcode, bits, routine) {.op = OP_##opcode, .result_bits = (bits), .input_bits = (bits), .name = "__hexagon_" routine}
+static const RuntimeRoutine routines[] = {
+    ROUTINE(SDIV, 32, "divsi3"), ROUTINE(UDIV, 32, "udivsi3"), ROUTINE(SREM, 32, "modsi3"), ROUTINE(UREM, 32, "umodsi3"),
+    ROUTINE(SDIV, 64, "divdi3"), ROUTINE(UDIV, 64, "udivdi3"), ROUTINE(SREM, 64, "moddi3"), ROUTINE(UREM, 64, "umoddi3"),
+    ROUTINE(FADD, 64, "adddf3"), ROUTINE(FSUB, 64, "subdf3"), ROUTINE(FMUL, 64, "muldf3"), ROUTINE(FDIV, 64, "divdf3"),
+    ROUTINE(FSQRT, 32, "sqrtf"),
+    {.name = NULL},
+};
+// clang-format on
+
+static const char *configure(Machine *machine, const MachineRequest *request) {
+    if (machine->features & FEATURE_LONG_CALLS) return "unsupported feature 'long-calls'";
+    if (machine->features & FEATURE_RESERVED_R19) return "unsupported feature 'reserved-r19'";
+    if (strstr(request->triple, "musl")) machine->unsupported_variadics = "unsupported variable arguments under the musl convention";
+    machine->loop_levels = 2;
+    return NULL;
+}
+
+static Opcode intrinsic(const char *name) {
+    static const struct {
+        const char *name;
+        Opcode op;
+    } meanings[] = {{"llvm.hexagon.S2.brev", OP_BITREVERSE}, {"llvm.hexagon.S2.brevp", OP_BITREVERSE}, {"llvm.hexagon.A2.swiz", OP_BSWAP}};
+    for (size_t at = 0; at < COUNT_OF(meanings); at++)
+        if (!strcmp(meanings[at].name, name)) return meanings[at].op;
+    return 0;
+}
+
+static bool can_post_increment(Type type, uint32_t bytes, int64_t step) {
+    (void)type;
+    return step % bytes == 0 && step / bytes >= -8 && step / bytes <= 7;
+}
+
+bool takes_constant_store(const Selector *selector, Reg base) {
+    Operand slot;
+    return !match_address(selector, base, true, &slot);
+}
+
+const Target hexagon_target = {
+    .name = "hexagon",
+    .architectures = (const char *const[]){"hexagon", NULL},
+    .default_triple = "hexagon-unknown-elf",
+    .data_layout = "e-m:e-p:32:32:32-a:0-n16:32-i64:64:64-i32:32:32-i16:16:16-i1:8:8-f32:32:32-f64:64:64-v32:32:32-"
+                   "v64:64:64-v512:512:512-v1024:1024:1024-v2048:2048:2048",
+    .backend = &mc_hexagon_backend,
+    .features = features,
+    .configure = configure,
+    .registers = hexagon_registers,
+    .register_count = HEXAGON_REGISTER_COUNT,
+    .unit_count = 38,
+    .classes = hexagon_classes,
+    .class_count = HEXAGON_CLASS_COUNT,
+    .predicate_class = CLASS_PREDICATE,
+    .word_class = CLASS_WORD,
+    .double_word_class = CLASS_PAIR,
+    .stack_pointer = R29,
+    .frame_base = R0 + 27,
+    .add_immediate = A2_addi,
+    .stack_align = 8,
+    .function_align = 16,
+    .loop_align = 16,
+    .convention = &hexagon_convention,
+    .routines = routines,
+    .inline_copy_limit = 12,
+    .speculation_limit = 10,
+    .opcodes = hexagon_opcodes,
+    .opcode_count = HEXAGON_OPCODE_END - OP_FIRST_TARGET,
+    .supports = hexagon_supports,
+    .select_value = hexagon_select_value,
+    .select_condition = hexagon_select_condition,
+    .intrinsic = intrinsic,
+    .least_offset = -1024,
+    .greatest_offset = 1023,
+    .can_post_increment = can_post_increment,
+    .loop_counters = (const uint8_t[]){LC0, LC1},
+    .loop_immediate_limit = 1023,
+    .issue_slots = PACKET_WORDS,
+    .has_packets = true,
+    .usage = hexagon_usage,
+    .latency = hexagon_latency,
+    .build_frame = hexagon_build_frame,
+    .before_packets = hexagon_before_packets,
+    .finalise = hexagon_finalise,
+    .check = hexagon_check,
+    .encode = hexagon_encode,
+};

@@ -1,0 +1,51 @@
+/* targets/hexagon/hexagon.h: what Hexagon's files, and the code generated from its tables, share. */
+#ifndef LINDY_TARGETS_HEXAGON_H
+#define LINDY_TARGETS_HEXAGON_H
+
+#include "targets/hexagon/opcodes.h"
+#include "targets/target.h"
+
+enum { R0 = 1, R28 = R0 + 28, R29, R30, R31, D0, D15 = D0 + 15, P0, LC0 = P0 + 4, LC1, HEXAGON_REGISTER_COUNT };
+enum { CLASS_WORD = 1, CLASS_PAIR, CLASS_PREDICATE, HEXAGON_CLASS_COUNT };
+enum { FEATURE_V60 = 1 << 0, FEATURE_V66 = 1 << 1, FEATURE_V67 = 1 << 2, FEATURE_LONG_CALLS = 1 << 3, FEATURE_RESERVED_R19 = 1 << 4 };
+
+/* What limits the company that an instruction may keep in a packet; describe.py says how. */
+enum {
+    TRAIT_STORE = 1 << 0,
+    TRAIT_LONE_STORE = 1 << 1,
+    TRAIT_JUMP = 1 << 2,        /* a direct jump; a packet may have two */
+    TRAIT_LONE_BRANCH = 1 << 3, /* a call, a return or an indirect jump */
+    TRAIT_SETS_UP_LOOP = 1 << 4,
+    TRAIT_SATURATES = 1 << 5,      /* may set a bit of the status register, which a loop's set-up writes */
+    TRAIT_LATE_PREDICATE = 1 << 6, /* its predicate comes too late to be read as new */
+};
+
+enum { PACKET_WORDS = 4 };
+
+extern const Target hexagon_target;
+
+/* registers.c */
+extern const RegisterInfo hexagon_registers[HEXAGON_REGISTER_COUNT];
+extern const RegisterClass hexagon_classes[HEXAGON_CLASS_COUNT];
+extern const Convention hexagon_convention;
+
+/* Generated from rules.txt. */
+bool hexagon_supports(uint32_t features, Opcode op, Type result, Type input);
+bool hexagon_select_value(Selector *selector, const Insn *root, Operand *result);
+bool hexagon_select_condition(Selector *selector, const Insn *root, Operand *result);
+/* A guard of the rules, in hexagon.c. The store of a constant has a short offset, which a stack slot's may outgrow. */
+bool takes_constant_store(const Selector *selector, Reg base);
+
+/* timing.c */
+Usage hexagon_usage(const Function *function, const Insn *insn, bool takes_new_value);
+unsigned hexagon_latency(const Function *function, const Insn *writer, const Operand *def, const Insn *reader, const Operand *use);
+/* The opcode whose slots, timing and usually encoding an instruction has; 0 if it takes no slot. */
+Opcode hexagon_stand_in(const Function *function, const Insn *insn);
+
+uint32_t hexagon_build_frame(Function *function, const FramePlan *plan);        /* frame.c */
+void hexagon_before_packets(Function *function);                                /* peephole.c */
+void hexagon_finalise(Function *function);                                      /* finalise.c */
+void hexagon_check(const Function *function);                                   /* check.c */
+void hexagon_encode(const Function *function, const Insn *insn, Encoding *out); /* encode.c */
+
+#endif

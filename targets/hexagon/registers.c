@@ -1,0 +1,41 @@
+/* Hexagon's registers and calling convention. */
+#include "targets/hexagon/hexagon.h"
+
+// clang-format off
+#define SAVED(n) .is_callee_saved = (n) >= 16 && (n) <= 27, .is_reserved = (n) == 29 || (n) == 30
+#define WORD(n) [R0 + (n)] = {"R" #n, n, 1, CLASS_WORD, SAVED(n)}
+#define PAIR(n, low, high) WORD(low), WORD(high), [D0 + (n)] = {"D" #n, low, 2, CLASS_PAIR, {R0 + (low), R0 + (high)}, SAVED(low)}
+#define PREDICATE(n) [P0 + (n)] = {.name = "P" #n, .first_unit = 32 + (n), .unit_count = 1, .register_class = CLASS_PREDICATE}
+
+const RegisterInfo hexagon_registers[HEXAGON_REGISTER_COUNT] = {
+    PAIR(0, 0, 1),    PAIR(1, 2, 3),    PAIR(2, 4, 5),    PAIR(3, 6, 7),
+    PAIR(4, 8, 9),    PAIR(5, 10, 11),  PAIR(6, 12, 13),  PAIR(7, 14, 15),
+    PAIR(8, 16, 17),  PAIR(9, 18, 19),  PAIR(10, 20, 21), PAIR(11, 22, 23),
+    PAIR(12, 24, 25), PAIR(13, 26, 27), PAIR(14, 28, 29), PAIR(15, 30, 31),
+    PREDICATE(0), PREDICATE(1), PREDICATE(2), PREDICATE(3),
+    [LC0] = {.name = "LC0", .first_unit = 36, .unit_count = 1},
+    [LC1] = {.name = "LC1", .first_unit = 37, .unit_count = 1},
+};
+
+#define RUN4(first) (first), (first) + 1, (first) + 2, (first) + 3
+#define RUN8(first) RUN4(first), RUN4((first) + 4)
+
+const RegisterClass hexagon_classes[HEXAGON_CLASS_COUNT] = {
+    [CLASS_WORD] = {"word", (const uint8_t[]){RUN8(R0), RUN8(R0 + 8), R28, RUN8(R0 + 16), RUN4(R0 + 24), 0},
+                    .unit_count = 1, .spill_bytes = 4, .load = L2_loadri_io, .store = S2_storeri_io},
+    [CLASS_PAIR] = {"pair", (const uint8_t[]){RUN8(D0), RUN4(D0 + 8), D0 + 12, D0 + 13, 0},
+                    .unit_count = 2, .spill_bytes = 8, .load = L2_loadrd_io, .store = S2_storerd_io},
+    [CLASS_PREDICATE] = {"predicate", (const uint8_t[]){RUN4(P0), 0},
+                         .unit_count = 1, .bank = 1, .carrier = CLASS_WORD, .spill_bytes = 4},
+};
+
+const Convention hexagon_convention = {
+    .words = (const uint8_t[]){RUN4(R0), R0 + 4, R0 + 5},
+    .word_pairs = (const uint8_t[]){D0, D0 + 1, D0 + 2},
+    .word_count = 6,
+    .result_word_count = 2,
+    .byval_align = 8,
+    .unnamed_on_stack = true,
+    .tail_call_register = R28,
+};
+// clang-format on

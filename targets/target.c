@@ -1,0 +1,131 @@
+#include "targets/target.h"
+
+#define TARGET(name) extern const Target name##_target;
+#include "targets/enabled.def"
+#undef TARGET
+
+const Target *const all_targets[] = {
+#define TARGET(name) &name##_target,
+#include "targets/enabled.def"
+#undef TARGET
+    NULL};
+
+static bool architecture_matches(const char *pattern, const char *triple) {
+    size_t length = strcspn(pattern, "*");
+    return !strncmp(pattern, triple, length) && (pattern[length] || strcspn(triple, "-") == length);
+}
+
+const Target *target_find(const char *triple) {
+    for (const Target *const *target = all_targets; *target; target++)
+        for (const char *const *pattern = (*target)->architectures; *pattern; pattern++)
+            if (architecture_matches(*pattern, triple)) return *target;
+    return NULL;
+}
+
+unsigned target_class_of(const Target *target, Type type) {
+    switch (type) {
+    case TYPE_I1: return target->predicate_class;
+    case TYPE_I32: return target->word_class;
+    case TYPE_I64: return target->double_word_class;
+    case TYPE_F32: return target->single_class;
+    case TYPE_F64: return target->double_class;
+    default: return 0;
+    }
+}
+
+unsigned reg_class(const Function *function, Reg reg) {
+    if (!reg_is_virtual(reg)) return target_of(function)->registers[reg].register_class;
+    const VirtualRegister *info = reg_info(function, reg);
+    return info->register_class ? info->register_class : target_class_of(target_of(function), info->type);
+}
+
+unsigned operand_class(const Function *function, const Operand *operand) {
+    const Target *target = target_of(function);
+    unsigned whole = reg_class(function, operand->reg);
+    if (operand->part == PART_WHOLE) return whole;
+    if (!whole) return target->word_class;
+    return target->registers[target->registers[target->classes[whole].registers[0]].halves[0]].register_class;
+}
+
+Reg reg_create_like(Function *function, Reg like) {
+    Reg reg = reg_create(function, reg_type(function, like));
+    reg_info(function, reg)->register_class = reg_info(function, like)->register_class;
+    return reg;
+}
+
+Reg reg_create_in_class(Function *function, unsigned register_class) {
+    static const Type types[] = {TYPE_I32, TYPE_I64, TYPE_I1, TYPE_F32, TYPE_F64};
+    size_t at = 0;
+    while (at < COUNT_OF(types) && target_class_of(target_of(function), types[at]) != register_class) at++;
+    Reg reg = reg_create(function, at < COUNT_OF(types) ? types[at] : TYPE_NONE);
+    reg_info(function, reg)->register_class = register_class;
+    return reg;
+}
+
+Insn *target_insn(Function *function, Opcode op, const Operand *operands, uint32_t count) {
+    const OpcodeInfo *info = opcode_info(function, op);
+    REQUIRE(function, count == info->operand_count, "%s takes %u operands, not %u", info->name, info->operand_count, count);
+    Operand all[MAX_LISTED_OPERANDS + 2 * MAX_IMPLICIT_REGISTERS];
+    for (uint32_t at = 0; at < count; at++) {
+        all[at] = operands[at];
+        all[at].flags = at < info->result_count ? OPERAND_DEF : 0;
+        all[at].tied = info->operands[at].tied;
+    }
+    for (unsigned at = 0; at < MAX_IMPLICIT_REGISTERS; at++) {
+        if (info->implicit_inputs[at]) all[count++] = operand_use(info->implicit_inputs[at]);
+        if (info->implicit_results[at]) all[count++] = operand_def(info->implicit_results[at]);
+    }
+    return insn_create(function, op, all, count);
+}
+
+Insn *target_slot_access(Function *function, bool is_store, Reg reg, uint32_t slot, uint32_t offset) {
+    const RegisterClass *class = &target_of(function)->classes[reg_class(function, reg)];
+    Opcode op = is_store ? class->store : class->load;
+    const OpcodeInfo *info = opcode_info(function, op);
+    Operand operands[3];
+    operands[is_store ? info->stored : 0] = operand_use(reg);
+    operands[info->base] = operand_indexed(OPERAND_SLOT, slot);
+    operands[info->offset] = operand_immediate(offset);
+    Insn *insn = target_insn(function, op, operands, COUNT_OF(operands));
+    MemoryFacts facts = {.object_kind = OBJECT_PRIVATE, .object = slot, .has_offset = true, .offset = offset,
+                         .size = class->spill_bytes, .align = class->spill_bytes};
+    insn->memory = arena_copy(function->arena, &facts, sizeof facts);
+    return insn;
+}
+
+bool operand_needs_extension(const OperandInfo *info, const Operand *operand) {
+    if (!info->range.extendable) return false;
+    return operand->kind != OPERAND_IMMEDIATE || !range_holds(&info->range, operand->value);
+}
+
+void units_add(UnitSet *set, const Target *target, Reg reg) { EACH_UNIT(unit, target, reg) units_put(set, unit); }
+
+bool units_touch(const UnitSet *set, const Target *target, Reg reg) {
+    EACH_UNIT(unit, target, reg) if (units_have(set, unit)) return true;
+    return false;
+}
+
+bool registers_overlap(const Target *target, Reg first, Reg second) {
+    const RegisterInfo *a = &target->registers[first], *b = &target->registers[second];
+    return a->first_unit < b->first_unit + b->unit_count && b->first_unit < a->first_unit + a->unit_count;
+}
+
+UnitSet target_call_clobbers(const Target *target) {
+    UnitSet clobbers = {0};
+    for (Reg reg = 1; reg < target->register_count; reg++) {
+        const RegisterInfo *info = &target->registers[reg];
+        if (info->unit_count == 1 && !info->is_callee_saved && !info->is_reserved) units_add(&clobbers, target, reg);
+    }
+    return clobbers;
+}
+
+void target_bank_sizes(const Target *target, int sizes[MAX_BANKS]) {
+    memset(sizes, 0, MAX_BANKS * sizeof *sizes);
+    for (const RegisterClass *class = target->classes + 1; class < target->classes + target->class_count; class++)
+        sizes[class->bank] = MAX(sizes[class->bank], (int)strlen((const char *)class->registers) * class->unit_count);
+}
+
+bool target_allocates(const Target *target, Reg reg) {
+    unsigned class = target->registers[reg].register_class;
+    return class && strchr((const char *)target->classes[class].registers, (int)reg);
+}

@@ -1,0 +1,224 @@
+/* targets/target.h: all that a shared pass may know of a target.
+ *
+ * A target is mostly tables: registers, instructions, selection rules and a calling convention.
+ * The hooks are for what no table says well. Nothing here is mutable. */
+#ifndef LINDY_TARGETS_TARGET_H
+#define LINDY_TARGETS_TARGET_H
+
+#include "emit/mc.h"
+#include "ir/builder.h"
+#include "ir/ir.h"
+
+typedef struct Selector Selector;
+typedef struct Target Target;
+
+/* ---- Registers ---- */
+
+/* A register is a run of units, and two overlap if their units do. That covers pairs and tuples. */
+enum { MAX_UNITS = 128 };
+typedef struct {
+    uint64_t words[MAX_UNITS / 64];
+} UnitSet;
+
+typedef struct {
+    const char *name; /* as MC spells it */
+    uint8_t first_unit, unit_count;
+    uint8_t register_class; /* 0 if it holds no virtual register */
+    uint8_t halves[2];
+    bool is_callee_saved;
+    bool is_reserved; /* holds what outlasts a call and is no value of the program, such as the stack pointer */
+} RegisterInfo;
+
+enum { MAX_BANKS = 4 };
+
+typedef struct {
+    const char *name;
+    const uint8_t *registers; /* in order of preference, ended by 0 */
+    uint8_t unit_count;
+    uint8_t bank;    /* classes of one bank compete for the same units */
+    uint8_t carrier; /* the class through which it reaches memory, or 0 if it has `load` and `store` */
+    uint8_t spill_bytes;
+    Opcode load, store;
+} RegisterClass;
+
+/* ---- Calls ---- */
+
+typedef struct {
+    const uint8_t *words;      /* registers for 32-bit arguments; a 64-bit one starts at an even index */
+    const uint8_t *word_pairs; /* the same in pairs, or NULL if the halves travel apart */
+    uint8_t word_count, result_word_count;
+    const uint8_t *singles, *doubles; /* floating registers, for a convention that passes floats in them */
+    uint8_t single_count;
+    uint8_t byval_align;       /* the least alignment and the granule of a copied struct */
+    bool splits_aggregates;    /* an array or a copied struct may start in registers and go on in memory */
+    bool unnamed_on_stack;     /* variable arguments never use registers */
+    Reg tail_call_register;    /* holds the callee of an indirect tail call */
+} Convention;
+
+/* A routine that does the work of a generic opcode, where it is not the C library's usual one. */
+typedef struct {
+    Opcode op;
+    uint8_t result_bits, input_bits;
+    const char *name;
+    bool second_result; /* the routine returns two values, and this one is wanted */
+} RuntimeRoutine;
+
+/* ---- Frames ---- */
+
+/* From the stack pointer up: outgoing arguments, slots, saved registers, saved arguments. */
+typedef struct {
+    UnitSet saved;      /* the callee-saved units that the function writes */
+    bool has_calls;
+    uint32_t body_size; /* outgoing arguments and slots; a multiple of the stack's alignment */
+} FramePlan;
+
+/* ---- Machines ---- */
+
+/* A target as one function sees it: with a CPU and its features. */
+struct Machine {
+    const Target *target;
+    const McSubtarget *subtarget;
+    uint32_t features;
+    bool has_float_registers;
+    bool passes_floats_in_registers; /* under the default convention */
+    bool allows_unaligned;           /* integer loads and stores of up to a word */
+    uint8_t loop_levels;             /* how many hardware loops may nest */
+    const char *unsupported_variadics; /* why variable arguments cannot be compiled, or NULL */
+};
+
+/* What the command line and the module say of the machine. */
+typedef struct {
+    const char *triple;
+    bool hard_float_abi;
+    bool soft_float; /* the function may not use a floating-point unit */
+} MachineRequest;
+
+typedef struct {
+    const char *name; /* as MC spells it */
+    uint32_t bit;
+} Feature;
+
+enum { MAX_ENCODED = 8 };
+
+/* The MC instructions that one of ours stands for. */
+typedef struct {
+    McInsn insns[MAX_ENCODED];
+    uint32_t count;
+    uint32_t bytes;  /* at most */
+    uint32_t packet_flags;
+} Encoding;
+
+struct Target {
+    const char *name;
+    const char *const *architectures; /* the first fields of its triples, ended by NULL; one ending in * is a prefix */
+    const char *default_triple, *data_layout;
+    const McBackend *backend;
+    const Feature *features; /* ended by a NULL name */
+    /* Fills in the rest of a machine whose features are known. Returns why it cannot, or NULL. */
+    const char *(*configure)(Machine *machine, const MachineRequest *request);
+
+    const RegisterInfo *registers;
+    uint32_t register_count, unit_count;
+    const RegisterClass *classes;
+    uint32_t class_count;
+    uint8_t predicate_class, word_class, double_word_class, single_class, double_class; /* 0 if it has none */
+    Reg stack_pointer;
+    Reg frame_base; /* callee-saved; holds the stack pointer's first value when that moves */
+    Reg flags;      /* the condition flags, or 0 if conditions live in predicate registers */
+    Opcode add_immediate; /* takes any offset, and the stack pointer on either side */
+    uint32_t stack_align, function_align, loop_align;
+
+    const Convention *convention;
+    const RuntimeRoutine *routines; /* ended by a NULL name */
+    ConventionKind routine_convention;
+    uint8_t inline_copy_limit; /* the most loads or stores that replace a call of memcpy or memset */
+    uint8_t speculation_limit; /* the most instructions worth running in vain to save a branch */
+
+    /* Generated from the instruction table and the rules. */
+    const OpcodeInfo *opcodes;
+    uint32_t opcode_count;
+    /* Whether a rule covers the opcode whatever its inputs are. `input` is the type of the first. */
+    bool (*supports)(uint32_t features, Opcode op, Type result, Type input);
+    /* Each emits the best matching rule and gives its result, or returns false if none matches. */
+    bool (*select_value)(Selector *selector, const Insn *root, Operand *result);
+    bool (*select_condition)(Selector *selector, const Insn *root, Operand *result);
+    /* The generic opcode that an intrinsic of this target means, or 0. */
+    Opcode (*intrinsic)(const char *name);
+
+    /* Addressing, as the loop optimiser needs to know it before selection. */
+    int32_t least_offset, greatest_offset; /* from a base register, for most accesses */
+    bool (*can_post_increment)(Type type, uint32_t bytes, int64_t step);
+
+    /* Hardware loops. */
+    const uint8_t *loop_counters;  /* the register of each level */
+    uint32_t loop_immediate_limit; /* the greatest trip count that needs no register */
+    bool has_loop_test;
+
+    /* Timing. `usage` and `latency` also answer for the generic opcodes that outlive selection. */
+    uint8_t issue_slots;
+    bool has_packets; /* what issues together reads before any of it writes */
+    Usage (*usage)(const Function *function, const Insn *insn, bool takes_new_value);
+    /* Cycles from a write to a read. 0 means that the reader may share the writer's packet. */
+    unsigned (*latency)(const Function *function, const Insn *writer, const Operand *def, const Insn *reader,
+                        const Operand *use);
+
+    /* The target's own passes, in the order that they run. The optional ones may be NULL. */
+    void (*after_selection)(Function *function);
+    /* Adds the prologue and epilogues. Returns the frame's size, without the saved arguments. */
+    uint32_t (*build_frame)(Function *function, const FramePlan *plan);
+    void (*before_packets)(Function *function);
+    /* Settles every form that depends on distance or on the neighbours. */
+    void (*finalise)(Function *function);
+    /* The machine checker's rules of this target. Fails the compilation on a breach. */
+    void (*check)(const Function *function);
+    void (*encode)(const Function *function, const Insn *insn, Encoding *out);
+    /* Writes what the object file says of the whole module. */
+    void (*begin_module)(McEmitter *emitter, const Machine *machine);
+};
+
+/* The target of this triple or architecture name, or NULL. */
+const Target *target_find(const char *triple);
+/* The targets of this build, ended by NULL. */
+extern const Target *const all_targets[];
+
+static inline const Target *target_of(const Function *function) { return function->machine->target; }
+
+static inline bool target_supports(const Function *function, Opcode op, Type result, Type input) {
+    return target_of(function)->supports(function->machine->features, op, result, input);
+}
+
+/* The register class that holds a legal type, or 0 if the type travels as two halves. */
+unsigned target_class_of(const Target *target, Type type);
+/* The class of a physical or virtual register. */
+unsigned reg_class(const Function *function, Reg reg);
+/* The class of what an operand reads or writes, which for half a register is the half's. */
+unsigned operand_class(const Function *function, const Operand *operand);
+/* A new virtual register with the type and class of another. */
+Reg reg_create_like(Function *function, Reg like);
+Reg reg_create_in_class(Function *function, unsigned register_class);
+
+/* A target instruction in no block, with the table's ties and implicit registers added. */
+Insn *target_insn(Function *function, Opcode op, const Operand *operands, uint32_t count);
+/* A load or store of a whole register at an offset into a stack slot that no pointer reaches. */
+Insn *target_slot_access(Function *function, bool is_store, Reg reg, uint32_t slot, uint32_t offset);
+/* Whether an operand cannot be encoded without an extension. */
+bool operand_needs_extension(const OperandInfo *info, const Operand *operand);
+/* Cycles between two pipeline stages, as OperandInfo counts them. At least 1. */
+static inline unsigned stage_latency(int ready, int needed) { return MAX((ready - needed + 1) / 2, 1); }
+
+#define EACH_UNIT(name, target, reg)                                                                                   \
+    for (unsigned name = (target)->registers[reg].first_unit, name##_end = name + (target)->registers[reg].unit_count; \
+         name < name##_end; name++)
+
+static inline bool units_have(const UnitSet *set, unsigned unit) { return set->words[unit / 64] >> unit % 64 & 1; }
+static inline void units_put(UnitSet *set, unsigned unit) { set->words[unit / 64] |= UINT64_C(1) << unit % 64; }
+void units_add(UnitSet *set, const Target *target, Reg reg);
+bool units_touch(const UnitSet *set, const Target *target, Reg reg);
+bool registers_overlap(const Target *target, Reg first, Reg second);
+/* How many units of each bank the allocator may hand out. */
+void target_bank_sizes(const Target *target, int sizes[MAX_BANKS]);
+bool target_allocates(const Target *target, Reg reg);
+/* The units that a call may change. */
+UnitSet target_call_clobbers(const Target *target);
+
+#endif

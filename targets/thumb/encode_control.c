@@ -1,0 +1,61 @@
+/* Branches, calls and low-overhead loops, in the forms that the finaliser chose. */
+#include "targets/encoding.h"
+#include "targets/thumb/thumb.h"
+
+#define ALWAYS encoded_immediate(IF_ALWAYS), reg(0)
+
+static McOperand reg(Reg number) { return encoded_register(&thumb_target, number); }
+static McOperand operand_at(const Insn *insn, uint32_t index) { return encoded_operand(&thumb_target, &insn->operands[index]); }
+
+static void encode_branch(const Insn *insn, McOperand target, unsigned condition, Encoding *out) {
+    bool is_far = insn->flags & INSN_FAR;
+    if (insn->flags & INSN_VERY_FAR) ENCODE(out, "tBcc", 2, {.kind = MC_AFTER}, encoded_immediate(condition ^ 1), reg(FLAGS));
+    if (condition == IF_ALWAYS || insn->flags & INSN_VERY_FAR) ENCODE(out, is_far ? "t2B" : "tB", is_far ? 4 : 2, target, ALWAYS);
+    else ENCODE(out, is_far ? "t2Bcc" : "tBcc", is_far ? 4 : 2, target, encoded_immediate(condition), reg(FLAGS));
+}
+
+static void encode_plain(Opcode op, Reg first, Operand second, int64_t third, Encoding *out) {
+    thumb_encode_form((Form){op, {operand_use(first), second, operand_immediate(third)}, IF_ALWAYS, false}, out);
+}
+
+static void encode_jump(const Insn *jump, Encoding *out) {
+    const Operand *guard = insn_guard(jump);
+    if (guard && guard->reg != FLAGS && !(jump->flags & INSN_FALLS_BACK)) {
+        ENCODE(out, guard->condition == IF_EQ ? "tCBZ" : "tCBNZ", 2, reg(guard->reg), operand_at(jump, 0));
+        return;
+    }
+    if (guard && guard->reg != FLAGS) encode_plain(t2CMPri, guard->reg, operand_immediate(0), 0, out);
+    encode_branch(jump, operand_at(jump, 0), guard ? guard->condition : IF_ALWAYS, out);
+}
+
+static void encode_fallback(const Insn *insn, Encoding *out) {
+    if (insn->op == OP_LOOP_START) {
+        if (insn_input(insn, 0) != LR) encode_plain(t2MOVr, LR, insn->operands[0], 0, out);
+        return;
+    }
+    bool ends = insn->op == OP_LOOP_END;
+    encode_plain(SUBS_CONSTANT, LR, ends ? operand_use(LR) : insn->operands[0], ends, out);
+    encode_branch(insn, operand_at(insn, ends ? 0 : 3), ends ? IF_NE : IF_EQ, out);
+}
+
+static void encode_loop_control(const Insn *insn, Encoding *out) {
+    if (insn->flags & INSN_FALLS_BACK) encode_fallback(insn, out);
+    else if (insn->op == OP_LOOP_START) ENCODE(out, "t2DLS", 4, reg(LR), operand_at(insn, 0));
+    else if (insn->op == OP_LOOP_TEST) ENCODE(out, "t2WLS", 4, reg(LR), operand_at(insn, 0), operand_at(insn, 3));
+    else ENCODE(out, "t2LEUpdate", 4, reg(LR), reg(LR), operand_at(insn, 0));
+}
+
+bool thumb_encode_control(const Insn *insn, Encoding *out) {
+    bool is_indirect = insn->count > insn->result_count && insn->operands[insn->result_count].kind == OPERAND_REG;
+    switch (insn->op) {
+    case OP_ENTRY: case OP_FALL: case OP_UNREACHABLE: break;
+    case OP_JUMP: encode_jump(insn, out); break;
+    case OP_JUMP_TABLE: ENCODE(out, "tMOVr", 2, reg(PC), operand_at(insn, 0), ALWAYS); break;
+    case OP_CALL: ENCODE(out, is_indirect ? "tBLXr" : "tBL", is_indirect ? 2 : 4, ALWAYS, operand_at(insn, insn->result_count)); break;
+    case OP_TAIL_CALL: ENCODE(out, is_indirect ? "tBX" : "t2B", is_indirect ? 2 : 4, operand_at(insn, 0), ALWAYS); break;
+    case OP_RETURN: ENCODE(out, "tBX", 2, reg(LR), ALWAYS); break;
+    case OP_LOOP_START: case OP_LOOP_TEST: case OP_LOOP_END: encode_loop_control(insn, out); break;
+    default: return false;
+    }
+    return true;
+}

@@ -1,0 +1,48 @@
+/* Thumb's registers, and the AAPCS. */
+#include "targets/thumb/thumb.h"
+
+// clang-format off
+#define CORE(number, text, ...) [number] = {text, (number) - R0, 1, CLASS_WORD, __VA_ARGS__}
+#define WORD(n) CORE(R0 + (n), "R" #n, .is_callee_saved = (n) >= 4 && (n) <= 11)
+#define SINGLE(n) [S0 + (n)] = {"S" #n, 16 + (n), 1, CLASS_SINGLE, .is_callee_saved = (n) >= 16}
+#define DOUBLE(n, low, high) SINGLE(low), SINGLE(high), \
+    [D0 + (n)] = {"D" #n, 16 + (low), 2, CLASS_DOUBLE, {S0 + (low), S0 + (high)}, .is_callee_saved = (n) >= 8}
+
+/* A call changes LR, so it is not callee-saved; the frame saves it if anything writes it. */
+const RegisterInfo thumb_registers[THUMB_REGISTER_COUNT] = {
+    WORD(0), WORD(1), WORD(2), WORD(3), WORD(4), WORD(5), WORD(6), WORD(7), WORD(8), WORD(9), WORD(10), WORD(11), WORD(12),
+    CORE(SP, "SP", .is_reserved = true), CORE(LR, "LR", .is_reserved = false), CORE(PC, "PC", .is_reserved = true),
+    DOUBLE(0, 0, 1),    DOUBLE(1, 2, 3),    DOUBLE(2, 4, 5),    DOUBLE(3, 6, 7),
+    DOUBLE(4, 8, 9),    DOUBLE(5, 10, 11),  DOUBLE(6, 12, 13),  DOUBLE(7, 14, 15),
+    DOUBLE(8, 16, 17),  DOUBLE(9, 18, 19),  DOUBLE(10, 20, 21), DOUBLE(11, 22, 23),
+    DOUBLE(12, 24, 25), DOUBLE(13, 26, 27), DOUBLE(14, 28, 29), DOUBLE(15, 30, 31),
+    [FLAGS] = {.name = "CPSR", .first_unit = 48, .unit_count = 1},
+    [FLOAT_FLAGS] = {.name = "FPSCR_NZCV", .first_unit = 49, .unit_count = 1},
+    [ZR] = {.name = "ZR", .register_class = CLASS_WORD, .is_reserved = true},
+};
+
+#define RUN4(first) (first), (first) + 1, (first) + 2, (first) + 3
+#define RUN8(first) RUN4(first), RUN4((first) + 4)
+#define RUN16(first) RUN8(first), RUN8((first) + 8)
+
+const RegisterClass thumb_classes[THUMB_CLASS_COUNT] = {
+    [CLASS_WORD] = {"word", (const uint8_t[]){RUN4(R0), R12, RUN4(R0 + 4), LR, RUN4(R0 + 8), 0},
+                    .unit_count = 1, .spill_bytes = 4, .load = t2LDRi12, .store = t2STRi12},
+    [CLASS_SINGLE] = {"single", (const uint8_t[]){RUN16(S0), RUN16(S0 + 16), 0},
+                      .unit_count = 1, .bank = 1, .spill_bytes = 4, .load = VLDRS, .store = VSTRS},
+    [CLASS_DOUBLE] = {"double", (const uint8_t[]){RUN16(D0), 0},
+                      .unit_count = 2, .bank = 1, .spill_bytes = 8, .load = VLDRD, .store = VSTRD},
+};
+
+const Convention thumb_convention = {
+    .words = (const uint8_t[]){RUN4(R0)},
+    .word_count = 4,
+    .result_word_count = 4,
+    .singles = (const uint8_t[]){RUN16(S0)},
+    .doubles = (const uint8_t[]){RUN8(D0)},
+    .single_count = 16,
+    .byval_align = 4,
+    .splits_aggregates = true,
+    .tail_call_register = R12,
+};
+// clang-format on

@@ -1,0 +1,118 @@
+/* Armv8.1-M's answer to targets/target.h. */
+#include "targets/thumb/thumb.h"
+
+// clang-format off
+static const Feature features[] = {
+    {"v8.1m.main", FEATURE_MAINLINE}, {"dsp", FEATURE_DSP}, {"lob", FEATURE_LOOPS}, {"fpregs", FEATURE_FLOAT_REGISTERS},
+    {"vfp4d16sp", FEATURE_SINGLE}, {"fp64", FEATURE_DOUBLE}, {"fp-armv8d16sp", FEATURE_FLOAT_V8},
+    {"soft-float", FEATURE_SOFT_FLOAT}, {"strict-align", FEATURE_STRICT_ALIGN},
+    {"long-calls", FEATURE_UNSUPPORTED}, {"reserve-r9", FEATURE_UNSUPPORTED}, {"no-movt", FEATURE_UNSUPPORTED},
+    {NULL, 0},
+};
+
+#define ROUTINE(opcode, result, input, routine, ...) \
+    {.op = OP_##opcode, .result_bits = (result), .input_bits = (input), .name = "__aeabi_" routine, __VA_ARGS__}
+#define PLAIN(opcode, result, input, routine) ROUTINE(opcode, result, input, routine, .second_result = false)
+#define FLOATING(letter, bits) \
+    PLAIN(FADD, bits, bits, letter "add"), PLAIN(FSUB, bits, bits, letter "sub"), \
+    PLAIN(FMUL, bits, bits, letter "mul"), PLAIN(FDIV, bits, bits, letter "div"), \
+    PLAIN(FEQ, 1, bits, letter "cmpeq"), PLAIN(FGT, 1, bits, letter "cmpgt"), \
+    PLAIN(FGE, 1, bits, letter "cmpge"), PLAIN(FUNORDERED, 1, bits, letter "cmpun"), \
+    PLAIN(FLOAT_TO_SIGNED, 32, bits, letter "2iz"), PLAIN(FLOAT_TO_UNSIGNED, 32, bits, letter "2uiz"), \
+    PLAIN(FLOAT_TO_SIGNED, 64, bits, letter "2lz"), PLAIN(FLOAT_TO_UNSIGNED, 64, bits, letter "2ulz"), \
+    PLAIN(SIGNED_TO_FLOAT, bits, 32, "i2" letter), PLAIN(UNSIGNED_TO_FLOAT, bits, 32, "ui2" letter), \
+    PLAIN(SIGNED_TO_FLOAT, bits, 64, "l2" letter), PLAIN(UNSIGNED_TO_FLOAT, bits, 64, "ul2" letter)
+static const RuntimeRoutine routines[] = {
+    PLAIN(SDIV, 64, 64, "ldivmod"), ROUTINE(SREM, 64, 64, "ldivmod", .second_result = true),
+    PLAIN(UDIV, 64, 64, "uldivmod"), ROUTINE(UREM, 64, 64, "uldivmod", .second_result = true),
+    FLOATING("f", 32), FLOATING("d", 64), PLAIN(FCONVERT, 64, 32, "f2d"), PLAIN(FCONVERT, 32, 64, "d2f"),
+    {.name = NULL},
+};
+// clang-format on
+
+static const char *configure(Machine *machine, const MachineRequest *request) {
+    if (!(machine->features & FEATURE_MAINLINE)) return "unsupported CPU: it is not Armv8.1-M Mainline (try -mcpu=cortex-m55)";
+    if (machine->features & FEATURE_UNSUPPORTED) return "unsupported feature: 'long-calls', 'reserve-r9' or 'no-movt'";
+    if (request->soft_float || machine->features & FEATURE_SOFT_FLOAT) machine->features &= ~FEATURE_FLOAT_REGISTERS;
+    if (!(machine->features & FEATURE_FLOAT_REGISTERS)) machine->features &= ~FEATURE_SINGLE;
+    if (!(machine->features & FEATURE_SINGLE)) machine->features &= ~(FEATURE_DOUBLE | FEATURE_FLOAT_V8);
+    machine->has_float_registers = machine->features & FEATURE_FLOAT_REGISTERS;
+    machine->passes_floats_in_registers = request->hard_float_abi;
+    machine->allows_unaligned = !(machine->features & FEATURE_STRICT_ALIGN);
+    machine->loop_levels = !!(machine->features & FEATURE_LOOPS);
+    return NULL;
+}
+
+static void begin_module(McEmitter *emitter, const Machine *machine) {
+    enum { TAG_ALIGN_NEEDED = 24, TAG_ALIGN_PRESERVED = 25, TAG_VFP_ARGUMENTS = 28 };
+    mc_arm_cpu_attributes(emitter);
+    mc_arm_attribute(emitter, TAG_ALIGN_NEEDED, 1);
+    mc_arm_attribute(emitter, TAG_ALIGN_PRESERVED, 1);
+    if (machine->passes_floats_in_registers) mc_arm_attribute(emitter, TAG_VFP_ARGUMENTS, 1);
+}
+
+static bool can_post_increment(Type type, uint32_t bytes, int64_t step) {
+    (void)bytes;
+    return !type_is_float(type) && magnitude(step) <= 255;
+}
+
+static Usage usage(const Function *function, const Insn *insn, bool takes_new_value) {
+    (void)function, (void)takes_new_value;
+    return insn_is_generic(insn) ? (Usage){.slots = 1, .cycles = 1} : insn->info->usage;
+}
+
+static unsigned latency(const Function *function, const Insn *writer, const Operand *def, const Insn *reader, const Operand *use) {
+    (void)function, (void)reader, (void)use;
+    uint32_t index = def - writer->operands;
+    return index < writer->info->result_count ? stage_latency(writer->info->operands[index].stage, 0) : 1;
+}
+
+const Target thumb_target = {
+    .name = "thumb",
+    .architectures = (const char *const[]){"thumb", "thumbv*", "arm", "armv*", NULL},
+    .default_triple = "thumbv8.1m.main-none-eabi",
+    .data_layout = "e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64",
+    .backend = &mc_thumb_backend,
+    .features = features,
+    .configure = configure,
+    .registers = thumb_registers,
+    .register_count = THUMB_REGISTER_COUNT,
+    .unit_count = 50,
+    .classes = thumb_classes,
+    .class_count = THUMB_CLASS_COUNT,
+    .predicate_class = CLASS_WORD,
+    .word_class = CLASS_WORD,
+    .single_class = CLASS_SINGLE,
+    .double_class = CLASS_DOUBLE,
+    .stack_pointer = SP,
+    .frame_base = R7,
+    .flags = FLAGS,
+    .add_immediate = ADD_IMMEDIATE,
+    .stack_align = 8,
+    .function_align = 4,
+    .loop_align = 4,
+    .convention = &thumb_convention,
+    .routines = routines,
+    .routine_convention = CONVENTION_INTEGER_REGISTERS,
+    .inline_copy_limit = 16,
+    .speculation_limit = 4,
+    .opcodes = thumb_opcodes,
+    .opcode_count = THUMB_OPCODE_END - OP_FIRST_TARGET,
+    .supports = thumb_supports,
+    .select_value = thumb_select_value,
+    .select_condition = thumb_select_condition,
+    .least_offset = -255,
+    .greatest_offset = 1020,
+    .can_post_increment = can_post_increment,
+    .loop_counters = (const uint8_t[]){LR},
+    .has_loop_test = true,
+    .issue_slots = 1,
+    .usage = usage,
+    .latency = latency,
+    .after_selection = thumb_after_selection,
+    .build_frame = thumb_build_frame,
+    .finalise = thumb_finalise,
+    .check = thumb_check,
+    .encode = thumb_encode,
+    .begin_module = begin_module,
+};
