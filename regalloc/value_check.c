@@ -154,6 +154,17 @@ static void undo_writes(Checker *checker, const Insn *insn) {
     }
 }
 
+static void demand_moved(Checker *checker) {
+    while (checker->moved.count) {
+        Demand moved = POP(checker->moved);
+        demand(checker, moved.location, moved.value);
+    }
+}
+
+static bool spills_new_value(const Insn *insn) {
+    return insn->flags & INSN_SPILLS && insn_is(insn, WRITES_MEMORY) && insn->operands[insn->info->stored].flags & OPERAND_NEW;
+}
+
 #define EACH_MEMBER(name, first, last) for (const Insn *name = (first); name != (last)->next; name = name->next)
 
 /* In a packet all read, then all write, then new values are read, and last a call or return happens. */
@@ -163,11 +174,10 @@ static void undo_packet(Checker *checker, const Insn *first, const Insn *last, b
         for (unsigned unit = 0; unit < checker->target->unit_count; unit++) if (units_have(&checker->clobbers, unit)) define(checker, insn, unit, 0);
     }
     if (with_reads) EACH_MEMBER(insn, first, last) read_operands(checker, insn, OPERAND_PASSED), read_operands(checker, insn, OPERAND_NEW);
-    EACH_MEMBER(insn, first, last) if (!insn_is(insn, IS_CALL)) undo_writes(checker, insn);
-    while (checker->moved.count) {
-        Demand moved = POP(checker->moved);
-        demand(checker, moved.location, moved.value);
-    }
+    EACH_MEMBER(insn, first, last) if (spills_new_value(insn)) undo_writes(checker, insn);
+    demand_moved(checker);
+    EACH_MEMBER(insn, first, last) if (!insn_is(insn, IS_CALL) && !spills_new_value(insn)) undo_writes(checker, insn);
+    demand_moved(checker);
     if (with_reads) EACH_MEMBER(insn, first, last) read_operands(checker, insn, 0);
 }
 
