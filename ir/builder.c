@@ -52,6 +52,8 @@ Reg build_convert(Builder *builder, Opcode op, Type type, Reg value) {
     return built_type(builder, value) == type ? value : build_typed(builder, op, type, value, 0, 0);
 }
 
+Reg build_bits(Builder *builder, Reg value) { return build_convert(builder, OP_BITCAST, type_as_integer(built_type(builder, value)), value); }
+
 Reg build_resize(Builder *builder, Extension extension, Type type, Reg value) {
     Opcode widen = extension == EXTEND_SIGN ? OP_SEXT : OP_ZEXT;
     return build_convert(builder, type_bits(type) < type_bits(built_type(builder, value)) ? OP_TRUNC : widen, type, value);

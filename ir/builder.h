@@ -28,6 +28,8 @@ Reg build_select(Builder *builder, Reg condition, Reg if_true, Reg if_false);
 
 /* No instruction is made if the value has that type already. */
 Reg build_convert(Builder *builder, Opcode op, Type type, Reg value);
+/* The same bits as an integer. */
+Reg build_bits(Builder *builder, Reg value);
 /* Truncates or extends an integer. */
 Reg build_resize(Builder *builder, Extension extension, Type type, Reg value);
 /* Replaces all above the low `bits` with zeros or with copies of the highest of them. */

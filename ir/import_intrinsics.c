@@ -148,15 +148,16 @@ static Reg three_way_comparison(Use *use) {
     return build_select(builder, less, build_constant_like(builder, greater, -1), greater);
 }
 
-static Reg bits_of(Use *use, unsigned index) {
-    return build_convert(use->builder, OP_BITCAST, type_integer(input_bits(use)), use->inputs[index]);
-}
 
+/* The sign is taken before any conversion, which may change a NaN's. */
 static Reg copy_sign(Use *use) {
     Builder *builder = use->builder;
-    int64_t sign = (int64_t)sign_bit(input_bits(use));
-    Reg size = build_with(builder, OP_AND, bits_of(use, 0), ~sign);
-    return build_convert(builder, OP_BITCAST, result_type(use), build_binary(builder, OP_OR, size, build_with(builder, OP_AND, bits_of(use, 1), sign)));
+    const Insn *conversion = reg_def_if(builder->function, use->inputs[1], OP_FCONVERT);
+    Reg giver = build_bits(builder, conversion ? insn_input(conversion, 0) : use->inputs[1]);
+    unsigned bits = input_bits(use);
+    Reg sign = build_resize(builder, EXTEND_ZERO, type_integer(bits), build_with(builder, OP_LSHR, giver, type_bits(built_type(builder, giver)) - 1));
+    Reg size = build_with(builder, OP_AND, build_bits(builder, use->inputs[0]), (int64_t)low_mask(bits - 1));
+    return build_convert(builder, OP_BITCAST, result_type(use), build_binary(builder, OP_OR, size, build_with(builder, OP_SHL, sign, bits - 1)));
 }
 
 /* Each class is a range of bit patterns; a NaN's sign is ignored. They are in the order of the mask. */
@@ -169,7 +170,7 @@ static Reg float_class(Use *use) {
         {normal, infinity - 1}, {infinity, infinity}};
     int64_t mask;
     reg_is_constant(builder->function, use->inputs[1], &mask);
-    Reg pattern = bits_of(use, 0), size = build_with(builder, OP_AND, pattern, (int64_t)(sign - 1));
+    Reg pattern = build_bits(builder, use->inputs[0]), size = build_with(builder, OP_AND, pattern, (int64_t)(sign - 1));
     Reg result = reg_constant(builder->function, TYPE_I1, 0);
     for (unsigned at = 0; at < COUNT_OF(ranges); at++) {
         if (!(mask >> at & 1)) continue;

@@ -30,7 +30,7 @@ void build_any_store(Builder *builder, Reg value, Reg address, MemoryFacts facts
         build_store(builder, facts.size == 1 ? OP_STORE_8 : facts.size == 2 ? OP_STORE_16 : OP_STORE, value, address, facts);
         return;
     }
-    value = build_convert(builder, OP_BITCAST, type_as_integer(type), value);
+    value = build_bits(builder, value);
     uint32_t first = first_piece(facts.size);
     build_any_store(builder, first == 4 ? build_half(builder, OP_LOW, value) : value, address, memory_piece(&facts, 0, first));
     Reg rest = first == 4 ? build_half(builder, OP_HIGH, value) : build_with(builder, OP_LSHR, value, 8 * first);

@@ -48,7 +48,7 @@ static void add_fixed(Builder *builder, OperandVector *list, Operand operand, Re
 
 static void pass_in_registers(Builder *builder, OperandVector *list, Reg value, Placement placement) {
     if (placement.whole) add_fixed(builder, list, operand_use(value), placement.whole);
-    else value = build_convert(builder, OP_BITCAST, type_as_integer(built_type(builder, value)), value);
+    else value = build_bits(builder, value);
     for (uint32_t at = 0; at < placement.word_count; at++) {
         Reg word = placement.word_count == 1 ? value : build_half(builder, at ? OP_HIGH : OP_LOW, value);
         add_fixed(builder, list, operand_use(word), word_register(builder, placement.first_word + at));

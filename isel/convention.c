@@ -51,7 +51,8 @@ static uint32_t words_available(Assigner *assigner, uint32_t align_words, uint32
 
 static Placement assign_copy(Assigner *assigner, const ArgumentFacts *facts) {
     const Convention *convention = assigner->convention;
-    uint32_t size = align_up(MAX(facts->byval_size, 1), convention->byval_align), align = MAX(facts->byval_align, convention->byval_align);
+    uint32_t size = align_up(MAX(facts->byval_size, convention->least_byval_size), convention->byval_granule);
+    uint32_t align = MAX(facts->byval_align, convention->byval_granule);
     uint32_t words = convention->splits_aggregates ? words_available(assigner, align / 4, size / 4) : 0;
     words = MIN(words, size / 4);
     Placement placement = on_stack(assigner, size - 4 * words, words ? 4 : align);

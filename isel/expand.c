@@ -32,21 +32,20 @@ static Reg remainder_by_division(Builder *builder, Opcode division, Reg left, Re
     return build_binary(builder, OP_SUB, left, build_binary(builder, OP_MUL, build_binary(builder, division, left, right), right));
 }
 
-static Reg bits_of(Builder *builder, Reg value) { return build_convert(builder, OP_BITCAST, type_as_integer(built_type(builder, value)), value); }
 
 static Reg expand_floating(Builder *builder, const Insn *insn, Type type) {
     Reg first = insn_input(insn, 0);
     int64_t sign = (int64_t)sign_bit(type_bits(type));
     switch (insn->op) {
-    case OP_FNEG: return build_convert(builder, OP_BITCAST, type, build_with(builder, OP_XOR, bits_of(builder, first), sign));
-    case OP_FABS: return build_convert(builder, OP_BITCAST, type, build_with(builder, OP_AND, bits_of(builder, first), ~sign));
+    case OP_FNEG: return build_convert(builder, OP_BITCAST, type, build_with(builder, OP_XOR, build_bits(builder, first), sign));
+    case OP_FABS: return build_convert(builder, OP_BITCAST, type, build_with(builder, OP_AND, build_bits(builder, first), ~sign));
     case OP_FMULADD:
         if (target_supports(builder->function, OP_FMA, type, type)) return build_typed(builder, OP_FMA, type, first, insn_input(insn, 1), insn_input(insn, 2));
         return build_binary(builder, OP_FADD, build_binary(builder, OP_FMUL, first, insn_input(insn, 1)), insn_input(insn, 2));
     case OP_SELECT: {
         if (!type_is_float(type)) return 0;
-        Reg if_true = bits_of(builder, insn_input(insn, 1));
-        return build_convert(builder, OP_BITCAST, type, build_select(builder, first, if_true, bits_of(builder, insn_input(insn, 2))));
+        Reg if_true = build_bits(builder, insn_input(insn, 1));
+        return build_convert(builder, OP_BITCAST, type, build_select(builder, first, if_true, build_bits(builder, insn_input(insn, 2))));
     }
     default: return 0;
     }

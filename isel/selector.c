@@ -55,9 +55,11 @@ Operand emit_register(Selector *selector, Operand value) {
     return emit_register(selector, result);
 }
 
-static Operand input_for(Selector *selector, const OpcodeInfo *info, uint32_t index, Operand value) {
+/* A guarded access reaches less far, and cannot be made longer, so it never takes a slot. */
+static Operand input_for(Selector *selector, Opcode op, uint32_t index, Operand value) {
+    const OpcodeInfo *info = opcode_info(selector->function, op);
     Operand slot;
-    bool may_be_slot = (int)index == info->base && info->flags & TAKES_SLOT && !insn_guard(selector->root) && operand_is_virtual(&value);
+    bool may_be_slot = (int)index == info->base && info->flags & TAKES_SLOT && !takes_root_guard(selector, op) && operand_is_virtual(&value);
     return may_be_slot && match_address(selector, value.reg, true, &slot) ? slot : emit_register(selector, value);
 }
 
@@ -67,7 +69,7 @@ static Insn *create(Selector *selector, Opcode op, const Operand *inputs, uint32
     Operand operands[MAX_LISTED_OPERANDS];
     uint32_t at = 0;
     for (; at < info->result_count; at++) operands[at] = operand_def(reg_create_in_class(function, info->operands[at].register_class));
-    for (uint32_t input = 0; input < count; input++, at++) operands[at] = input_for(selector, info, at, inputs[input]);
+    for (uint32_t input = 0; input < count; input++, at++) operands[at] = input_for(selector, op, at, inputs[input]);
     Insn *insn = target_insn(function, op, operands, at);
     if (insn_accesses_memory(insn)) insn->memory = selector->root->memory;
     insn->location = selector->root->location;

@@ -49,7 +49,8 @@ typedef struct {
     uint8_t word_count, result_word_count;
     const uint8_t *singles, *doubles; /* floating registers, for a convention that passes floats in them */
     uint8_t single_count;
-    uint8_t byval_align;       /* the least alignment and the granule of a copied struct */
+    uint8_t byval_granule;     /* a copied struct's size and alignment are multiples of this */
+    uint8_t least_byval_size;
     bool splits_aggregates;    /* an array or a copied struct may start in registers and go on in memory */
     bool unnamed_on_stack;     /* variable arguments never use registers */
     Reg tail_call_register;    /* holds the callee of an indirect tail call */

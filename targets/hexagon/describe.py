@@ -1,6 +1,7 @@
 """Completes Hexagon's instruction rows from MC's facts. Words of its own in instructions.txt:
   if=NAME    the opcode of its form under a true predicate, and  ifimm=R,R  that form's ranges
   traits=A,B more of the packet traits in hexagon.h
+  slots=MASK replaces the slots that MC gives
 """
 
 from __future__ import annotations
@@ -39,7 +40,7 @@ def _guarded_variants(name: str, facts: Facts) -> dict[int, str]:
 def _set_usage(instruction: Instruction) -> None:
     traits = instruction.listed("traits") + ["STORE"] * ("store" in instruction.words)
     excludes = [other for trait in traits for other in EXCLUDES.get(trait, [])]
-    instruction.usage = {"slots": instruction.facts["slots"], "cycles": 1}
+    instruction.usage = {"slots": instruction.words.get("slots", instruction.facts["slots"]), "cycles": 1}
     for key, names in (("traits", traits), ("excludes", excludes)):
         instruction.usage[key] = " | ".join(f"TRAIT_{name}" for name in names) or 0
 

@@ -3,7 +3,7 @@
 
 #include "isel/selector.h"
 
-static const Feature features[] = {{"v60", FEATURE_V60}, {"v66", FEATURE_V66}, {"v67", FEATURE_V67},
+static const Feature features[] = {{"v60", FEATURE_V60}, {"v62", FEATURE_V62}, {"v66", FEATURE_V66}, {"tinycore", FEATURE_TINY_CORE}, {"v67", FEATURE_V67},
     {"long-calls", FEATURE_LONG_CALLS}, {"reserved-r19", FEATURE_RESERVED_R19}, {NULL, 0}};
 
 // clang-format off
@@ -20,6 +20,7 @@ static const RuntimeRoutine routines[] = {
 static const char *configure(Machine *machine, const MachineRequest *request) {
     if (machine->features & FEATURE_LONG_CALLS) return "unsupported feature 'long-calls'";
     if (machine->features & FEATURE_RESERVED_R19) return "unsupported feature 'reserved-r19'";
+    if (machine->features & FEATURE_TINY_CORE) return "unsupported CPU: the tiny cores have other packet rules";
     if (strstr(request->triple, "musl")) machine->unsupported_variadics = "unsupported variable arguments under the musl convention";
     machine->loop_levels = 2;
     return NULL;

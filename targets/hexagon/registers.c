@@ -34,7 +34,8 @@ const Convention hexagon_convention = {
     .word_pairs = (const uint8_t[]){D0, D0 + 1, D0 + 2},
     .word_count = 6,
     .result_word_count = 2,
-    .byval_align = 8,
+    .byval_granule = 1,
+    .least_byval_size = 8,
     .unnamed_on_stack = true,
     .tail_call_register = R28,
 };

@@ -10,13 +10,14 @@ static Opcode copy_opcode(const Function *function, const Insn *copy) {
 }
 
 Opcode hexagon_stand_in(const Function *function, const Insn *insn) {
+    Opcode jump = function->machine->features & FEATURE_V62 ? J2_jump : EARLY_JUMP;
     switch (insn->op) {
     case OP_COPY: return copy_opcode(function, insn);
     case OP_PAIR: return A2_combinew;
     case OP_STACK_POINTER: case OP_STACK_SAVE: case OP_STACK_RESTORE: return A2_addi;
-    case OP_JUMP: return J2_jump;
+    case OP_JUMP: return jump;
     case OP_CALL: return insn->operands[insn->result_count].kind == OPERAND_REG ? J2_callr : J2_call;
-    case OP_TAIL_CALL: return insn->operands[0].kind == OPERAND_REG ? J2_jumpr : J2_jump;
+    case OP_TAIL_CALL: return insn->operands[0].kind == OPERAND_REG ? J2_jumpr : jump;
     case OP_RETURN: case OP_JUMP_TABLE: return J2_jumpr;
     case OP_LOOP_START: return J2_loop0r;
     default: return insn_is_generic(insn) ? 0 : insn->op;

@@ -41,7 +41,8 @@ const Convention thumb_convention = {
     .singles = (const uint8_t[]){RUN16(S0)},
     .doubles = (const uint8_t[]){RUN8(D0)},
     .single_count = 16,
-    .byval_align = 4,
+    .byval_granule = 4,
+    .least_byval_size = 4,
     .splits_aggregates = true,
     .tail_call_register = R12,
 };
