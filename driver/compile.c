@@ -5,8 +5,11 @@
 
 void compilation_start(Compilation *compilation) {
     Arena empty = {.diagnostics = &compilation->diagnostics};
-    *compilation = (Compilation){.module_arena = empty, .function_arena = empty, .scratch = empty,
-        .stopwatch = {.arena = &compilation->module_arena}, .machines = {.arena = &compilation->module_arena, .options = &compilation->options}};
+    *compilation = (Compilation){.module_arena = empty,
+                                 .function_arena = empty,
+                                 .scratch = empty,
+                                 .stopwatch = {.arena = &compilation->module_arena},
+                                 .machines = {.arena = &compilation->module_arena, .options = &compilation->options}};
 }
 
 void compilation_free(Compilation *compilation) {
@@ -28,7 +31,8 @@ void compilation_read(Compilation *compilation, const char *name, Bytes input) {
     compilation->diagnostics.file = name;
     compilation->stopwatch.is_on = compilation->options.time_passes;
     compilation->context = LLVMContextCreate();
-    compilation->source = llvm_read_module(compilation->context, name, input.bytes, input.size, choose_layout, &compilation->options, &error);
+    compilation->source = llvm_read_module(compilation->context, name, input.bytes, input.size, choose_layout,
+                                           &compilation->options, &error);
     if (error) {
         const char *message = arena_format(&compilation->scratch, "%s", error);
         LLVMDisposeMessage(error);
@@ -45,7 +49,8 @@ static const Machine *machine_of(Compilation *compilation, LLVMValueRef source) 
     Arena *scratch = &compilation->scratch;
     const char *soft_float = import_string_attribute(scratch, source, "use-soft-float");
     return machines_get(&compilation->machines, import_string_attribute(scratch, source, "target-cpu"),
-                        import_string_attribute(scratch, source, "target-features"), soft_float && !strcmp(soft_float, "true"));
+                        import_string_attribute(scratch, source, "target-features"),
+                        soft_float && !strcmp(soft_float, "true"));
 }
 
 static void name_function(Compilation *compilation, LLVMValueRef source) {
@@ -65,21 +70,24 @@ Function *compilation_import(Compilation *compilation, LLVMValueRef source) {
 }
 
 static LLVMValueRef next_definition(LLVMValueRef source) {
-    while (source && (LLVMIsDeclaration(source) || LLVMGetLinkage(source) == LLVMAvailableExternallyLinkage)) source = LLVMGetNextFunction(source);
+    while (source && (LLVMIsDeclaration(source) || LLVMGetLinkage(source) == LLVMAvailableExternallyLinkage))
+        source = LLVMGetNextFunction(source);
     return source;
 }
 
 #define EACH_DEFINITION(name, module)                                                                                  \
-    for (LLVMValueRef name = next_definition(LLVMGetFirstFunction(module)); name; name = next_definition(LLVMGetNextFunction(name)))
+    for (LLVMValueRef name = next_definition(LLVMGetFirstFunction(module)); name;                                      \
+         name = next_definition(LLVMGetNextFunction(name)))
 
 /* The machine that the object file says it is for: -mcpu's, or else that of the function that asks the most. */
 static const Machine *module_machine(Compilation *compilation) {
     const Machine *chosen = NULL;
-    if (!compilation->options.cpu) EACH_DEFINITION(source, compilation->source) {
-        name_function(compilation, source);
-        const Machine *machine = machine_of(compilation, source);
-        if (!chosen || machine->features & ~chosen->features) chosen = machine;
-    }
+    if (!compilation->options.cpu)
+        EACH_DEFINITION (source, compilation->source) {
+            name_function(compilation, source);
+            const Machine *machine = machine_of(compilation, source);
+            if (!chosen || machine->features & ~chosen->features) chosen = machine;
+        }
     compilation->diagnostics.function = NULL;
     return chosen ? chosen : machines_get(&compilation->machines, NULL, NULL, false);
 }
@@ -91,7 +99,7 @@ Bytes compile(Compilation *compilation, const char *name, Bytes input) {
     compilation->emitter = mc_emitter_create(machine->subtarget, kind, compilation->module->source_name);
     if (machine->target->begin_module) machine->target->begin_module(compilation->emitter, machine);
     stopwatch_lap(&compilation->stopwatch, "emit");
-    EACH_DEFINITION(source, compilation->source) {
+    EACH_DEFINITION (source, compilation->source) {
         Function *function = compilation_import(compilation, source);
         pipeline_run(function, &compilation->options, &compilation->stopwatch, NULL);
         emit_function(compilation->emitter, function);

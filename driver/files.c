@@ -10,7 +10,8 @@ enum { READ_BYTES = 1 << 16, MAX_INPUT_BYTES = 1 << 30 };
 Bytes read_file(Arena *arena, const char *path) {
     int descriptor = strcmp(path, "-") != 0 ? open(path, O_RDONLY) : dup(STDIN_FILENO);
     struct stat status;
-    if (descriptor < 0 || fstat(descriptor, &status) != 0) fail(arena->diagnostics, "cannot read '%s': %s", path, strerror(errno));
+    if (descriptor < 0 || fstat(descriptor, &status) != 0)
+        fail(arena->diagnostics, "cannot read '%s': %s", path, strerror(errno));
     VECTOR(char) text = {0};
     ssize_t got = 1;
     while (got > 0 && MAX(status.st_size, text.count) < MAX_INPUT_BYTES) {

@@ -1,24 +1,30 @@
 #include "driver/machines.h"
 
 const Target *machines_find_target(const Options *options, const char *module_triple) {
-    return target_find(options->architecture ? options->architecture : options->triple ? options->triple : module_triple);
+    return target_find(options->architecture ? options->architecture
+                       : options->triple     ? options->triple
+                                             : module_triple);
 }
 
 /* A bare architecture, or one without its version, is filled in from the target's usual triple. */
 static const char *complete_triple(const Machines *machines, const char *triple) {
     const char *usual = machines->target->default_triple, *rest = strchr(triple, '-');
     const char *architecture = strcspn(triple, "-") > strlen(machines->target->name) ? triple : usual;
-    return arena_format(machines->arena, "%.*s%s", (int)strcspn(architecture, "-"), architecture, rest ? rest : strchr(usual, '-'));
+    return arena_format(machines->arena, "%.*s%s", (int)strcspn(architecture, "-"), architecture,
+                        rest ? rest : strchr(usual, '-'));
 }
 
 void machines_choose_target(Machines *machines, const char *module_triple) {
     const Options *options = machines->options;
-    const char *triple = options->triple ? options->triple : module_triple, *asked = options->architecture ? options->architecture : triple;
+    const char *triple = options->triple ? options->triple : module_triple,
+               *asked = options->architecture ? options->architecture : triple;
     machines->target = machines_find_target(options, module_triple);
     if (!*asked) fail(machines->arena->diagnostics, "the module names no target; give -mtriple or -march");
-    if (!machines->target) fail(machines->arena->diagnostics, "unsupported target '%s'; --version lists the targets", asked);
+    if (!machines->target)
+        fail(machines->arena->diagnostics, "unsupported target '%s'; --version lists the targets", asked);
     /* A triple of another target says nothing of this one. */
-    machines->triple = target_find(triple) == machines->target ? complete_triple(machines, triple) : machines->target->default_triple;
+    machines->triple =
+        target_find(triple) == machines->target ? complete_triple(machines, triple) : machines->target->default_triple;
 }
 
 static bool asks_hard_float(const Machines *machines) {
@@ -28,12 +34,16 @@ static bool asks_hard_float(const Machines *machines) {
 
 /* MC only warns of a feature that it does not know. In a module that is the compiler's business, so
  * those are dropped; on the command line it is a mistake. */
-static const char *known_features(const Machines *machines, const McSubtarget *generic, const char *list, bool is_strict) {
+static const char *known_features(const Machines *machines, const McSubtarget *generic, const char *list,
+                                  bool is_strict) {
     const char *kept = "";
     for (const char *at = list; at && *at; at += *at == ',') {
         size_t length = strcspn(at, ","), sign = *at == '+' || *at == '-';
-        if (mc_subtarget_knows(generic, at + sign, length - sign)) kept = arena_format(machines->arena, "%s,%s%.*s", kept, sign ? "" : "+", (int)length, at);
-        else if (is_strict && length) fail(machines->arena->diagnostics, "unknown feature '%.*s' for %s", (int)length, at, machines->target->name);
+        if (mc_subtarget_knows(generic, at + sign, length - sign))
+            kept = arena_format(machines->arena, "%s,%s%.*s", kept, sign ? "" : "+", (int)length, at);
+        else if (is_strict && length)
+            fail(machines->arena->diagnostics, "unknown feature '%.*s' for %s", (int)length, at,
+                 machines->target->name);
         at += length;
     }
     return kept;
@@ -42,7 +52,8 @@ static const char *known_features(const Machines *machines, const McSubtarget *g
 static Machine *add_machine(Machines *machines, const char *key, const char *cpu, const char *features) {
     Machine *machine = NEW(machines->arena, Machine);
     PUSH(machines->arena, machines->known, (KnownMachine){key, machine});
-    *machine = (Machine){.target = machines->target, .subtarget = mc_subtarget_create(machines->target->backend, machines->triple, cpu, features)};
+    *machine = (Machine){.target = machines->target,
+                         .subtarget = mc_subtarget_create(machines->target->backend, machines->triple, cpu, features)};
     if (machine->subtarget) return machine;
     if (*cpu) fail(machines->arena->diagnostics, "unknown CPU '%s' for %s", cpu, machines->target->name);
     fail(machines->arena->diagnostics, "unsupported target '%s'", machines->triple);
@@ -51,17 +62,22 @@ static Machine *add_machine(Machines *machines, const char *key, const char *cpu
 const Machine *machines_get(Machines *machines, const char *cpu, const char *features, bool soft_float) {
     if (!cpu || !*cpu) cpu = machines->options->cpu ? machines->options->cpu : "";
     const char *key = arena_format(machines->arena, "%s %s %d", cpu, features ? features : "", soft_float);
-    EACH(known, machines->known) if (!strcmp(known.key, key)) return known.machine;
+    EACH (known, machines->known)
+        if (!strcmp(known.key, key)) return known.machine;
     if (!machines->known.count) add_machine(machines, "", "", "");
     const McSubtarget *generic = machines->known.items[0].machine->subtarget;
     const char *own = known_features(machines, generic, features, false);
-    const char *all = arena_format(machines->arena, "%s%s", own, known_features(machines, generic, machines->options->features, true));
+    const char *all = arena_format(machines->arena, "%s%s", own,
+                                   known_features(machines, generic, machines->options->features, true));
     Machine *machine = add_machine(machines, key, cpu, all + !!*all);
     for (const Feature *feature = machines->target->features; feature->name; feature++)
         if (mc_subtarget_has(machine->subtarget, feature->name)) machine->features |= feature->bit;
-    const char *refusal = machines->target->configure(machine, &(MachineRequest){machines->triple, asks_hard_float(machines), soft_float});
+    const char *refusal = machines->target->configure(
+        machine, &(MachineRequest){machines->triple, asks_hard_float(machines), soft_float});
     if (refusal) fail(machines->arena->diagnostics, "%s", refusal);
     return machine;
 }
 
-void machines_free(Machines *machines) { EACH(known, machines->known) mc_subtarget_destroy((McSubtarget *)known.machine->subtarget); }
+void machines_free(Machines *machines) {
+    EACH (known, machines->known) mc_subtarget_destroy((McSubtarget *)known.machine->subtarget);
+}

@@ -33,7 +33,8 @@ static void run(Compilation *compilation, int argc, char **argv) {
     const char *input = options->input ? options->input : "-";
     Bytes output = compile(compilation, strcmp(input, "-") != 0 ? input : "<stdin>", read_file(arena, input));
     compilation->diagnostics.file = NULL;
-    if (options->file_type != FILE_NONE) write_file(arena, options->output ? options->output : default_output(arena, options, input), output);
+    if (options->file_type != FILE_NONE)
+        write_file(arena, options->output ? options->output : default_output(arena, options, input), output);
     stopwatch_print(&compilation->stopwatch, stderr);
 }
 

@@ -33,9 +33,15 @@ static unsigned choose(const Setting *setting, const char *choices) {
 }
 
 static void set_text(const Setting *setting) { *(const char **)field_of(setting) = setting->value; }
-static void set_switch(const Setting *setting) { *(bool *)field_of(setting) = !setting->value || choose(setting, "false|true|0|1") % 2; }
-static void set_level(const Setting *setting) { setting->options->code.level = choose(setting, setting->flag->value_name); }
-static void set_file_type(const Setting *setting) { setting->options->file_type = choose(setting, setting->flag->value_name); }
+static void set_switch(const Setting *setting) {
+    *(bool *)field_of(setting) = !setting->value || choose(setting, "false|true|0|1") % 2;
+}
+static void set_level(const Setting *setting) {
+    setting->options->code.level = choose(setting, setting->flag->value_name);
+}
+static void set_file_type(const Setting *setting) {
+    setting->options->file_type = choose(setting, setting->flag->value_name);
+}
 static void check_choice(const Setting *setting) { choose(setting, setting->flag->value_name); }
 
 static void set_choice(const Setting *setting) {
@@ -112,10 +118,12 @@ Options parse_options(Arena *arena, int count, char *const *arguments) {
 }
 
 void print_help(FILE *out) {
-    fprintf(out, "usage: lindy [flags] [file.ll | file.bc | -]\n\nCompiles LLVM IR to assembly or an ELF object. A flag takes one dash or two,\n"
+    fprintf(out, "usage: lindy [flags] [file.ll | file.bc | -]\n\nCompiles LLVM IR to assembly or an ELF object. A "
+                 "flag takes one dash or two,\n"
                  "and its value follows '=' or a space.\n\n");
     for (const Flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
-        int width = fprintf(out, "  -%s%s%s", flag->name, flag->value_name ? "=" : "", flag->value_name ? flag->value_name : "");
+        int width = fprintf(out, "  -%s%s%s", flag->name, flag->value_name ? "=" : "",
+                            flag->value_name ? flag->value_name : "");
         fprintf(out, "%*s%s\n", MAX(36 - width, 1), "", flag->help);
     }
     fprintf(out, "\nPasses:");

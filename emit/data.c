@@ -5,14 +5,18 @@ McSymbol *emit_symbol_attributes(McEmitter *emitter, const Symbol *symbol) {
     McSymbol *handle = mc_symbol(emitter, symbol->name);
     if (symbol->linkage == LINKAGE_WEAK) mc_attribute(emitter, handle, MC_WEAK);
     if (symbol->linkage == LINKAGE_EXTERNAL && symbol->is_defined) mc_attribute(emitter, handle, MC_GLOBAL);
-    if (symbol->visibility != VISIBILITY_DEFAULT) mc_attribute(emitter, handle, symbol->visibility == VISIBILITY_HIDDEN ? MC_HIDDEN : MC_PROTECTED);
+    if (symbol->visibility != VISIBILITY_DEFAULT)
+        mc_attribute(emitter, handle, symbol->visibility == VISIBILITY_HIDDEN ? MC_HIDDEN : MC_PROTECTED);
     if (symbol->is_defined) mc_attribute(emitter, handle, symbol->is_function ? MC_FUNCTION : MC_VARIABLE);
     return handle;
 }
 
 void emit_section_of(McEmitter *emitter, Arena *arena, const Symbol *symbol, McSectionKind kind) {
-    static const char *const usual[] = {[MC_CODE] = ".text", [MC_READ_ONLY] = ".rodata", [MC_WRITABLE] = ".data", [MC_ZEROED] = ".bss"};
-    const char *name = symbol->section ? symbol->section : symbol->group ? arena_format(arena, "%s.%s", usual[kind], symbol->name) : usual[kind];
+    static const char *const usual[] = {
+        [MC_CODE] = ".text", [MC_READ_ONLY] = ".rodata", [MC_WRITABLE] = ".data", [MC_ZEROED] = ".bss"};
+    const char *name = symbol->section ? symbol->section
+                       : symbol->group ? arena_format(arena, "%s.%s", usual[kind], symbol->name)
+                                       : usual[kind];
     mc_section(emitter, name, kind, symbol->group);
 }
 
@@ -26,12 +30,17 @@ static McSectionKind section_kind(const Module *module, const Map *writable, con
     const Symbol *symbol = module_symbol(module, variable->symbol);
     if (!symbol->section) return symbol->is_constant ? MC_READ_ONLY : variable->pieces.count ? MC_WRITABLE : MC_ZEROED;
     if (!names_family(symbol->section, ".bss") && !names_family(symbol->section, ".sbss"))
-        return map_get(writable, hash_string(symbol->section)) || names_family(symbol->section, ".data") ? MC_WRITABLE : MC_READ_ONLY;
-    if (variable->pieces.count) fail(module->arena->diagnostics, "variable '%s' is not zero, but lies in section '%s'", symbol->name, symbol->section);
+        return map_get(writable, hash_string(symbol->section)) || names_family(symbol->section, ".data") ? MC_WRITABLE
+                                                                                                         : MC_READ_ONLY;
+    if (variable->pieces.count)
+        fail(module->arena->diagnostics, "variable '%s' is not zero, but lies in section '%s'", symbol->name,
+             symbol->section);
     return MC_ZEROED;
 }
 
-static McSymbol *reference(McEmitter *emitter, const Module *module, SymbolId id) { return id ? mc_symbol(emitter, module_symbol(module, id)->name) : NULL; }
+static McSymbol *reference(McEmitter *emitter, const Module *module, SymbolId id) {
+    return id ? mc_symbol(emitter, module_symbol(module, id)->name) : NULL;
+}
 
 /* An empty variable takes a byte, so that it has an address of its own. */
 static void emit_variable(McEmitter *emitter, const Module *module, const Variable *variable, McSectionKind kind) {
@@ -45,10 +54,12 @@ static void emit_variable(McEmitter *emitter, const Module *module, const Variab
     emit_section_of(emitter, module->arena, symbol, kind);
     mc_align(emitter, symbol->align, NULL);
     mc_label(emitter, handle);
-    EACH(piece, variable->pieces) {
+    EACH (piece, variable->pieces) {
         if (piece.offset > written) mc_zeros(emitter, piece.offset - written);
         if (piece.bytes) mc_bytes(emitter, piece.bytes, piece.size);
-        else mc_address(emitter, reference(emitter, module, piece.symbol), reference(emitter, module, piece.minus), sign_extend(piece.addend, 32));
+        else
+            mc_address(emitter, reference(emitter, module, piece.symbol), reference(emitter, module, piece.minus),
+                       sign_extend(piece.addend, 32));
         written = piece.offset + piece.size;
     }
     if (size > written) mc_zeros(emitter, size - written);
@@ -57,11 +68,15 @@ static void emit_variable(McEmitter *emitter, const Module *module, const Variab
 
 void emit_data(McEmitter *emitter, const Module *module) {
     Map writable = {0};
-    EACH_POINTER(symbol, module->symbols)
-        if (symbol->section && symbol->is_defined && !symbol->is_function && !symbol->is_constant) *map_at(module->arena, &writable, hash_string(symbol->section)) = true;
-    EACH_POINTER(variable, module->variables) emit_variable(emitter, module, variable, section_kind(module, &writable, variable));
-    EACH_POINTER(symbol, module->symbols) {
-        if (symbol->aliasee) mc_alias(emitter, emit_symbol_attributes(emitter, symbol), reference(emitter, module, symbol->aliasee), symbol->alias_offset);
+    EACH_POINTER (symbol, module->symbols)
+        if (symbol->section && symbol->is_defined && !symbol->is_function && !symbol->is_constant)
+            *map_at(module->arena, &writable, hash_string(symbol->section)) = true;
+    EACH_POINTER (variable, module->variables)
+        emit_variable(emitter, module, variable, section_kind(module, &writable, variable));
+    EACH_POINTER (symbol, module->symbols) {
+        if (symbol->aliasee)
+            mc_alias(emitter, emit_symbol_attributes(emitter, symbol), reference(emitter, module, symbol->aliasee),
+                     symbol->alias_offset);
         else if (!symbol->is_defined && *symbol->name) emit_symbol_attributes(emitter, symbol);
     }
 }

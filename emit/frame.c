@@ -17,13 +17,15 @@ static int by_rank(const void *first, const void *second) {
 static uint32_t place_slots(Function *function) {
     Slot *slots = function->frame.slots.items;
     bool *is_used = NEW_ARRAY(function->scratch, bool, function->frame.slots.count);
-    EACH_FUNCTION_INSN(insn, function) EACH_WHERE(operand, insn, operand->kind == OPERAND_SLOT) is_used[operand->index] = true;
+    EACH_FUNCTION_INSN (insn, function)
+        EACH_WHERE (operand, insn, operand->kind == OPERAND_SLOT) is_used[operand->index] = true;
     VECTOR(Ranked) order = {0};
-    EACH(slot, function->frame.slots)
-        if (is_used[slot_at] && slot.size) PUSH(function->scratch, order, (Ranked){key_of_pair(slot.kind == SLOT_LOCAL, slot.size), slot_at});
+    EACH (slot, function->frame.slots)
+        if (is_used[slot_at] && slot.size)
+            PUSH(function->scratch, order, (Ranked){key_of_pair(slot.kind == SLOT_LOCAL, slot.size), slot_at});
     SORT(order, by_rank);
     uint64_t size = function->frame.outgoing_size;
-    EACH(entry, order) {
+    EACH (entry, order) {
         Slot *slot = &slots[entry.slot];
         slot->offset = align_up(size, slot->align);
         size = (uint64_t)slot->offset + slot->size;
@@ -35,9 +37,10 @@ static uint32_t place_slots(Function *function) {
 static FramePlan plan_frame(Function *function) {
     const Target *target = target_of(function);
     FramePlan plan = {.body_size = place_slots(function)};
-    EACH_FUNCTION_INSN(insn, function) {
+    EACH_FUNCTION_INSN (insn, function) {
         plan.has_calls |= insn_is(insn, IS_CALL);
-        EACH_DEF(def, insn) if (target->registers[def->reg].is_callee_saved) units_add(&plan.saved, target, def->reg);
+        EACH_DEF (def, insn)
+            if (target->registers[def->reg].is_callee_saved) units_add(&plan.saved, target, def->reg);
     }
     return plan;
 }
@@ -46,18 +49,23 @@ static void keep_frame_base(Function *function) {
     const Target *target = target_of(function);
     Builder builder = builder_before(function, function->blocks.items[0]->first->next);
     build_insn(&builder, OP_COPY, OPERANDS(operand_def(target->frame_base), operand_use(target->stack_pointer)));
-    EACH(block, function->blocks) if (insn_is(block->last, LEAVES_FUNCTION)) {
-        builder = builder_before(function, block->last);
-        build_insn(&builder, OP_COPY, OPERANDS(operand_def(target->stack_pointer), operand_use(target->frame_base)));
-    }
+    EACH (block, function->blocks)
+        if (insn_is(block->last, LEAVES_FUNCTION)) {
+            builder = builder_before(function, block->last);
+            build_insn(&builder, OP_COPY,
+                       OPERANDS(operand_def(target->stack_pointer), operand_use(target->frame_base)));
+        }
 }
 
 static void lower_stack_operation(Function *function, Insn *insn) {
     const Target *target = target_of(function);
     int64_t outgoing = insn->op == OP_STACK_POINTER ? 0 : function->frame.outgoing_size;
-    Insn *sum = insn->op == OP_STACK_RESTORE
-        ? target_insn(function, target->add_immediate, OPERANDS(operand_def(target->stack_pointer), insn->operands[0], operand_immediate(-outgoing)))
-        : target_insn(function, target->add_immediate, OPERANDS(insn->operands[0], operand_use(target->stack_pointer), operand_immediate(outgoing)));
+    Insn *sum =
+        insn->op == OP_STACK_RESTORE
+            ? target_insn(function, target->add_immediate,
+                          OPERANDS(operand_def(target->stack_pointer), insn->operands[0], operand_immediate(-outgoing)))
+            : target_insn(function, target->add_immediate,
+                          OPERANDS(insn->operands[0], operand_use(target->stack_pointer), operand_immediate(outgoing)));
     insn_insert(insn->block, insn, sum);
     insn_remove(insn);
 }
@@ -66,7 +74,8 @@ static void resolve_slot(const Function *function, Insn *insn, uint32_t frame_si
     const Target *target = target_of(function);
     Operand *base = &insn->operands[insn->info->base];
     const Slot *slot = &function->frame.slots.items[base->index];
-    insn->operands[insn->info->offset].value += slot->kind == SLOT_INCOMING ? frame_size + function->frame.argument_save_size : slot->offset;
+    insn->operands[insn->info->offset].value +=
+        slot->kind == SLOT_INCOMING ? frame_size + function->frame.argument_save_size : slot->offset;
     *base = operand_use(function->frame.is_dynamic ? target->frame_base : target->stack_pointer);
 }
 
@@ -74,8 +83,10 @@ void lay_out_frame(Function *function) {
     if (function->frame.is_dynamic) keep_frame_base(function);
     FramePlan plan = plan_frame(function);
     uint32_t frame_size = target_of(function)->build_frame(function, &plan);
-    EACH_FUNCTION_INSN(insn, function) {
-        if (insn->op == OP_STACK_POINTER || insn->op == OP_STACK_SAVE || insn->op == OP_STACK_RESTORE) lower_stack_operation(function, insn);
-        else if (insn_is(insn, TAKES_SLOT) && insn->operands[insn->info->base].kind == OPERAND_SLOT) resolve_slot(function, insn, frame_size);
+    EACH_FUNCTION_INSN (insn, function) {
+        if (insn->op == OP_STACK_POINTER || insn->op == OP_STACK_SAVE || insn->op == OP_STACK_RESTORE)
+            lower_stack_operation(function, insn);
+        else if (insn_is(insn, TAKES_SLOT) && insn->operands[insn->info->base].kind == OPERAND_SLOT)
+            resolve_slot(function, insn, frame_size);
     }
 }

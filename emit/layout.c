@@ -23,39 +23,44 @@ typedef struct {
 static bool is_plain_jump(const Insn *insn) { return insn->op == OP_JUMP && !insn_guard(insn); }
 
 static void thread_jumps(Function *function, Block *block) {
-    EACH_TERMINATOR(terminator, block) EACH_TARGET(target, terminator)
-        for (unsigned steps = 0; steps < THREADING_LIMIT && is_plain_jump(target->block->first); steps++) {
-            const Operand *onward = &target->block->first->operands[0];
-            target->index = join_edge_notes(function, target->index, onward->index);
-            target->block = onward->block;
-        }
+    EACH_TERMINATOR (terminator, block)
+        EACH_TARGET (target, terminator)
+            for (unsigned steps = 0; steps < THREADING_LIMIT && is_plain_jump(target->block->first); steps++) {
+                const Operand *onward = &target->block->first->operands[0];
+                target->index = join_edge_notes(function, target->index, onward->index);
+                target->block = onward->block;
+            }
     Insn *branch = block_terminator(block);
-    bool goes_one_way = branch != block->last && branch->op == OP_JUMP && branch->operands[0].block == block->last->operands[0].block;
+    bool goes_one_way =
+        branch != block->last && branch->op == OP_JUMP && branch->operands[0].block == block->last->operands[0].block;
     if (goes_one_way && branch->operands[0].index == block->last->operands[0].index) insn_remove(branch);
 }
 
 /* Running a loop from its middle is only worth it, and only safe for hardware loops, in an innermost one. */
 static void add_edge(const Function *function, EdgeVector *edges, const Insn *jump) {
     Block *from = jump->block, *to = jump->operands[0].block;
-    if (from == to || (to->order < from->order && !(to->loop && to->loop == from->loop && to->loop->is_innermost))) return;
+    if (from == to || (to->order < from->order && !(to->loop && to->loop == from->loop && to->loop->is_innermost)))
+        return;
     float frequency = edge_frequency(from, to) * (from->successors.count == 1 ? PLAIN_JUMP_BONUS : 1);
     PUSH(function->scratch, *edges, (Edge){from, to, frequency, edges->count});
 }
 
 static int by_frequency(const void *first, const void *second) {
     const Edge *one = first, *other = second;
-    return one->frequency != other->frequency ? COMPARE(other->frequency, one->frequency) : COMPARE(one->number, other->number);
+    return one->frequency != other->frequency ? COMPARE(other->frequency, one->frequency)
+                                              : COMPARE(one->number, other->number);
 }
 
 static Link *form_chains(const Function *function) {
     Link *links = NEW_ARRAY(function->scratch, Link, function->block_count);
     EdgeVector edges = {0};
-    EACH(block, function->blocks) {
+    EACH (block, function->blocks) {
         links[block->id].other_end = block;
-        EACH_TERMINATOR(terminator, block) if (terminator->op == OP_JUMP) add_edge(function, &edges, terminator);
+        EACH_TERMINATOR (terminator, block)
+            if (terminator->op == OP_JUMP) add_edge(function, &edges, terminator);
     }
     SORT(edges, by_frequency);
-    EACH(edge, edges) {
+    EACH (edge, edges) {
         Link *from = &links[edge.from->id], *to = &links[edge.to->id];
         Block *head = from->other_end, *tail = to->other_end;
         if (from->next || to->previous || head == edge.to) continue;
@@ -70,7 +75,7 @@ static Link *form_chains(const Function *function) {
 static void order_chains(Function *function, const Link *links) {
     BlockVector placed = {0};
     bool *is_placed = NEW_ARRAY(function->scratch, bool, function->block_count);
-    EACH(block, function->blocks) {
+    EACH (block, function->blocks) {
         if (is_placed[block->id]) continue;
         while (links[block->id].previous) block = links[block->id].previous;
         for (; block; block = links[block->id].next) {
@@ -104,25 +109,27 @@ static bool is_hot_loop(const Function *function, const Block *block) {
 /* A block that only its neighbour above enters is scheduled with it, unless the edge renames values. */
 static void join_straight_runs(Function *function) {
     uint32_t kept = 0;
-    EACH(block, function->blocks) {
+    EACH (block, function->blocks) {
         Block *above = kept ? function->blocks.items[kept - 1] : NULL;
-        if (!above || block_terminator(above)->op != OP_FALL || above->last->operands[0].index || block->predecessors.count != 1) {
+        if (!above || block_terminator(above)->op != OP_FALL || above->last->operands[0].index ||
+            block->predecessors.count != 1) {
             function->blocks.items[kept++] = block;
             continue;
         }
         insn_remove(above->last);
-        EACH_INSN(insn, block) insn_move(above, NULL, insn);
+        EACH_INSN (insn, block) insn_move(above, NULL, insn);
         above->branch_probability = block->branch_probability;
     }
     function->blocks.count = kept;
 }
 
 void lay_out_blocks(Function *function) {
-    EACH(block, function->blocks) thread_jumps(function, block);
+    EACH (block, function->blocks) thread_jumps(function, block);
     cfg_analyse(function);
     order_chains(function, form_chains(function));
-    EACH(block, function->blocks) {
-        fall_through(function, block, block_at + 1 < function->blocks.count ? function->blocks.items[block_at + 1] : NULL);
+    EACH (block, function->blocks) {
+        fall_through(function, block,
+                     block_at + 1 < function->blocks.count ? function->blocks.items[block_at + 1] : NULL);
         if (is_hot_loop(function, block)) block->align = target_of(function)->loop_align;
     }
     join_straight_runs(function);

@@ -89,7 +89,8 @@ void mc_zeros(McEmitter *emitter, uint64_t size);
 /* A word that holds symbol - minus + addend; `minus` may be NULL. */
 void mc_address(McEmitter *emitter, McSymbol *symbol, McSymbol *minus, int64_t addend);
 /* One packet on a target that has them, and otherwise just a run of instructions. */
-void mc_instructions(McEmitter *emitter, const McSubtarget *subtarget, const McInsn *insns, uint32_t count, uint32_t packet_flags);
+void mc_instructions(McEmitter *emitter, const McSubtarget *subtarget, const McInsn *insns, uint32_t count,
+                     uint32_t packet_flags);
 
 /* Arm's build attributes: those that follow from the CPU, and one more by its tag. */
 void mc_arm_cpu_attributes(McEmitter *emitter);

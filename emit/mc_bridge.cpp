@@ -90,7 +90,8 @@ const MCExpr *symbolPlus(MCContext &context, McSymbol *symbol, int64_t offset) {
 }
 
 // `lowerValue` turns an operand that is no register into the form that the back end expects.
-bool lower(McEmitter &emitter, const McInsn &insn, MCInst &out, MCOperand (*lowerValue)(MCContext &, const McOperand &)) {
+bool lower(McEmitter &emitter, const McInsn &insn, MCInst &out,
+           MCOperand (*lowerValue)(MCContext &, const McOperand &)) {
     out.setOpcode(emitter.opcodeIndex.find(insn.opcode));
     for (const McOperand &operand : ArrayRef(insn.operands, insn.count)) {
         if (operand.kind != MC_REGISTER) out.addOperand(lowerValue(*emitter.context, operand));
@@ -122,7 +123,8 @@ bool canonicalizePacket(const MCInstrInfo &, const MCSubtargetInfo &, MCContext 
 namespace {
 
 MCOperand lowerHexagonValue(MCContext &context, const McOperand &operand) {
-    const MCExpr *value = operand.symbol ? symbolPlus(context, operand.symbol, operand.value) : MCConstantExpr::create(operand.value, context);
+    const MCExpr *value = operand.symbol ? symbolPlus(context, operand.symbol, operand.value)
+                                         : MCConstantExpr::create(operand.value, context);
     HexagonMCExpr *wrapped = HexagonMCExpr::create(value, context);
     wrapped->setMustExtend(operand.modifier == MC_EXTENDED);
     return MCOperand::createExpr(wrapped);
@@ -139,7 +141,8 @@ void emitPacket(McEmitter &emitter, const MCSubtargetInfo &info, ArrayRef<McInsn
         HexagonMCInstrInfo::extendIfNeeded(context, *emitter.instructions, packet, *member);
         packet.addOperand(MCOperand::createInst(member));
     }
-    if (HexagonMCInstrInfo::canonicalizePacket(*emitter.instructions, info, context, packet, nullptr, false) && !context.hadError())
+    if (HexagonMCInstrInfo::canonicalizePacket(*emitter.instructions, info, context, packet, nullptr, false) &&
+        !context.hadError())
         emitter.streamer->emitInstruction(packet, info);
     else emitter.fail(Twine("internal error: MC refuses a packet that starts with ") + insns.front().opcode);
 }
@@ -163,7 +166,8 @@ MCOperand lowerThumbValue(MCContext &context, const McOperand &operand) {
     if (!operand.symbol) return MCOperand::createImm(operand.value);
     const MCExpr *value = symbolPlus(context, operand.symbol, operand.value);
     if (operand.modifier == MC_WHOLE) return MCOperand::createExpr(value);
-    return MCOperand::createExpr(MCSpecifierExpr::create(value, operand.modifier == MC_UPPER_HALF ? upperHalf : lowerHalf, context));
+    return MCOperand::createExpr(
+        MCSpecifierExpr::create(value, operand.modifier == MC_UPPER_HALF ? upperHalf : lowerHalf, context));
 }
 
 void emitThumb(McEmitter &emitter, const MCSubtargetInfo &info, ArrayRef<McInsn> insns, uint32_t) {
@@ -180,8 +184,12 @@ const McBackend mc_thumb_backend = {
     [](McEmitter &emitter) { armStreamer(emitter).emitSyntaxUnified(), armStreamer(emitter).emitCode16(); },
     [](McEmitter &emitter, MCSymbol *symbol) { armStreamer(emitter).emitThumbFunc(symbol); }, emitThumb};
 
-void mc_arm_cpu_attributes(McEmitter *emitter) { armStreamer(*emitter).emitTargetAttributes(*emitter->subtarget->info); }
-void mc_arm_attribute(McEmitter *emitter, unsigned tag, unsigned value) { armStreamer(*emitter).emitAttribute(tag, value); }
+void mc_arm_cpu_attributes(McEmitter *emitter) {
+    armStreamer(*emitter).emitTargetAttributes(*emitter->subtarget->info);
+}
+void mc_arm_attribute(McEmitter *emitter, unsigned tag, unsigned value) {
+    armStreamer(*emitter).emitAttribute(tag, value);
+}
 #endif
 
 // ---- CPUs ----
@@ -218,7 +226,8 @@ bool mc_subtarget_knows(const McSubtarget *subtarget, const char *feature, size_
     return findFeature(subtarget, StringRef(feature, length));
 }
 
-static json::Array describeOperands(const MCInstrDesc &description, const MCRegisterInfo &registers, const InstrItineraryData &itineraries) {
+static json::Array describeOperands(const MCInstrDesc &description, const MCRegisterInfo &registers,
+                                    const InstrItineraryData &itineraries) {
     json::Array operands;
     for (unsigned at = 0; at < description.getNumOperands(); at++) {
         const MCOperandInfo &operand = description.operands()[at];
@@ -249,13 +258,13 @@ void mc_describe_opcodes(const McSubtarget *subtarget, FILE *out) {
         if (description.isPseudo()) continue;
         unsigned schedClass = description.getSchedClass();
         std::string line;
-        json::Value facts = json::Object{
-            {"name", instructions->getName(opcode)},
-            {"results", description.getNumDefs()},
-            {"operands", describeOperands(description, *registers, itineraries)},
-            {"slots", itineraries.isEmpty() ? 0 : itineraries.beginStage(schedClass)->getUnits()},
-            {"latency", longestLatency(info, schedClass)},
-            {"flags", description.TSFlags}};
+        json::Value facts =
+            json::Object{{"name", instructions->getName(opcode)},
+                         {"results", description.getNumDefs()},
+                         {"operands", describeOperands(description, *registers, itineraries)},
+                         {"slots", itineraries.isEmpty() ? 0 : itineraries.beginStage(schedClass)->getUnits()},
+                         {"latency", longestLatency(info, schedClass)},
+                         {"flags", description.TSFlags}};
         raw_string_ostream(line) << facts;
         fprintf(out, "%s\n", line.c_str());
     }
@@ -268,14 +277,16 @@ static MCStreamer *createStreamer(McEmitter &emitter, McOutput output) {
     const MCSubtargetInfo &info = *emitter.subtarget->info;
     MCContext &context = *emitter.context;
     if (output == MC_ASSEMBLY) {
-        std::unique_ptr<MCInstPrinter> printer(
-            target.createMCInstPrinter(info.getTargetTriple(), 0, *emitter.asmInfo, *emitter.instructions, *emitter.registers));
-        return target.createAsmStreamer(context, std::make_unique<formatted_raw_ostream>(emitter.stream), std::move(printer), nullptr, nullptr);
+        std::unique_ptr<MCInstPrinter> printer(target.createMCInstPrinter(info.getTargetTriple(), 0, *emitter.asmInfo,
+                                                                          *emitter.instructions, *emitter.registers));
+        return target.createAsmStreamer(context, std::make_unique<formatted_raw_ostream>(emitter.stream),
+                                        std::move(printer), nullptr, nullptr);
     }
     std::unique_ptr<MCAsmBackend> backend(target.createMCAsmBackend(info, *emitter.registers, emitter.options));
     std::unique_ptr<MCObjectWriter> writer = backend->createObjectWriter(emitter.stream);
     std::unique_ptr<MCCodeEmitter> encoder(target.createMCCodeEmitter(*emitter.instructions, context));
-    return target.createMCObjectStreamer(info.getTargetTriple(), context, std::move(backend), std::move(writer), std::move(encoder), info);
+    return target.createMCObjectStreamer(info.getTargetTriple(), context, std::move(backend), std::move(writer),
+                                         std::move(encoder), info);
 }
 
 McEmitter *mc_emitter_create(const McSubtarget *subtarget, McOutput output, const char *source_name) {
@@ -286,16 +297,19 @@ McEmitter *mc_emitter_create(const McSubtarget *subtarget, McOutput output, cons
     emitter->registers.reset(target.createMCRegInfo(triple));
     emitter->asmInfo.reset(target.createMCAsmInfo(*emitter->registers, triple, emitter->options));
     emitter->instructions.reset(target.createMCInstrInfo());
-    emitter->context = std::make_unique<MCContext>(triple, emitter->asmInfo.get(), emitter->registers.get(), subtarget->info.get(), nullptr, &emitter->options);
+    emitter->context = std::make_unique<MCContext>(triple, emitter->asmInfo.get(), emitter->registers.get(),
+                                                   subtarget->info.get(), nullptr, &emitter->options);
     emitter->context->setUseNamesOnTempLabels(output == MC_ASSEMBLY);
-    emitter->context->setDiagnosticHandler([emitter](const SMDiagnostic &diagnostic, bool, const SourceMgr &, std::vector<const MDNode *> &) {
-        if (diagnostic.getKind() == SourceMgr::DK_Error) emitter->fail(diagnostic.getMessage());
-    });
+    emitter->context->setDiagnosticHandler(
+        [emitter](const SMDiagnostic &diagnostic, bool, const SourceMgr &, std::vector<const MDNode *> &) {
+            if (diagnostic.getKind() == SourceMgr::DK_Error) emitter->fail(diagnostic.getMessage());
+        });
     emitter->objectInfo.reset(target.createMCObjectFileInfo(*emitter->context, false));
     emitter->context->setObjectFileInfo(emitter->objectInfo.get());
     for (unsigned opcode = 0; opcode < emitter->instructions->getNumOpcodes(); opcode++)
         emitter->opcodeIndex.add(emitter->instructions->getName(opcode), opcode);
-    for (unsigned reg = 1; reg < emitter->registers->getNumRegs(); reg++) emitter->registerIndex.add(emitter->registers->getName(reg), reg);
+    for (unsigned reg = 1; reg < emitter->registers->getNumRegs(); reg++)
+        emitter->registerIndex.add(emitter->registers->getName(reg), reg);
     emitter->streamer.reset(createStreamer(*emitter, output));
     emitter->streamer->initSections(false, *subtarget->info);
     emitter->streamer->emitFileDirective(source_name);
@@ -317,11 +331,14 @@ void mc_finish(McEmitter *emitter, const char **bytes, size_t *size) {
 }
 
 McSymbol *mc_symbol(McEmitter *emitter, const char *name) { return wrap(emitter->context->getOrCreateSymbol(name)); }
-McSymbol *mc_temporary_symbol(McEmitter *emitter, const char *stem) { return wrap(emitter->context->createTempSymbol(stem, true)); }
+McSymbol *mc_temporary_symbol(McEmitter *emitter, const char *stem) {
+    return wrap(emitter->context->createTempSymbol(stem, true));
+}
 void mc_label(McEmitter *emitter, McSymbol *symbol) { emitter->streamer->emitLabel(unwrap(symbol)); }
 
 void mc_attribute(McEmitter *emitter, McSymbol *symbol, McAttribute attribute) {
-    static const MCSymbolAttr attributes[] = {MCSA_Global, MCSA_Weak, MCSA_Hidden, MCSA_Protected, MCSA_ELF_TypeFunction, MCSA_ELF_TypeObject};
+    static const MCSymbolAttr attributes[] = {MCSA_Global,           MCSA_Weak,          MCSA_Hidden, MCSA_Protected,
+                                              MCSA_ELF_TypeFunction, MCSA_ELF_TypeObject};
     emitter->streamer->emitSymbolAttribute(unwrap(symbol), attributes[attribute]);
 }
 
@@ -334,7 +351,8 @@ void mc_end_symbol(McEmitter *emitter, McSymbol *symbol) {
     MCContext &context = *emitter->context;
     McSymbol *end = mc_temporary_symbol(emitter, "end");
     mc_label(emitter, end);
-    emitter->streamer->emitELFSize(unwrap(symbol), MCBinaryExpr::createSub(symbolPlus(context, end, 0), symbolPlus(context, symbol, 0), context));
+    emitter->streamer->emitELFSize(
+        unwrap(symbol), MCBinaryExpr::createSub(symbolPlus(context, end, 0), symbolPlus(context, symbol, 0), context));
 }
 
 void mc_alias(McEmitter *emitter, McSymbol *alias, McSymbol *aliasee, int64_t offset) {
@@ -370,9 +388,12 @@ void mc_bytes(McEmitter *emitter, const uint8_t *bytes, size_t size) {
 void mc_address(McEmitter *emitter, McSymbol *symbol, McSymbol *minus, int64_t addend) {
     MCContext &context = *emitter->context;
     const MCExpr *value = symbolPlus(context, symbol, addend);
-    emitter->streamer->emitValue(minus ? MCBinaryExpr::createSub(value, symbolPlus(context, minus, 0), context) : value, 4);
+    emitter->streamer->emitValue(minus ? MCBinaryExpr::createSub(value, symbolPlus(context, minus, 0), context) : value,
+                                 4);
 }
 
-void mc_instructions(McEmitter *emitter, const McSubtarget *subtarget, const McInsn *insns, uint32_t count, uint32_t packet_flags) {
-    if (emitter->error.empty()) subtarget->backend->emit(*emitter, *subtarget->info, ArrayRef(insns, count), packet_flags);
+void mc_instructions(McEmitter *emitter, const McSubtarget *subtarget, const McInsn *insns, uint32_t count,
+                     uint32_t packet_flags) {
+    if (emitter->error.empty())
+        subtarget->backend->emit(*emitter, *subtarget->info, ArrayRef(insns, count), packet_flags);
 }

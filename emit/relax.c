@@ -4,10 +4,10 @@
 /* Sets each instruction's mark to the offset of its packet. Alignment is counted at its worst. */
 static void measure(const Function *function, uint32_t *block_offset) {
     uint32_t offset = 0;
-    EACH(block, function->blocks) {
+    EACH (block, function->blocks) {
         offset += block->align ? block->align - 2 : 0;
         block_offset[block->id] = offset;
-        EACH_INSN(insn, block) {
+        EACH_INSN (insn, block) {
             Encoding encoding;
             encoding.count = encoding.bytes = encoding.packet_flags = 0;
             target_of(function)->encode(function, insn, &encoding);
@@ -22,7 +22,9 @@ void relax_branches(Function *function, Widener widen) {
     for (bool changed = true; changed;) {
         changed = false;
         measure(function, block_offset);
-        EACH_FUNCTION_INSN(insn, function) if (insn->op != OP_FALL && insn->op != OP_JUMP_TABLE) EACH_TARGET(target, insn)
-            changed |= widen(function, insn, (int64_t)block_offset[target->block->id] - insn->mark);
+        EACH_FUNCTION_INSN (insn, function)
+            if (insn->op != OP_FALL && insn->op != OP_JUMP_TABLE)
+                EACH_TARGET (target, insn)
+                    changed |= widen(function, insn, (int64_t)block_offset[target->block->id] - insn->mark);
     }
 }

@@ -39,7 +39,8 @@ Reg build_constant_like(Builder *builder, Reg like, int64_t value) {
 Reg build_with(Builder *builder, Opcode op, Reg left, int64_t right) {
     bool shifts = op == OP_SHL || op == OP_LSHR || op == OP_ASHR || op == OP_ROTATE_RIGHT;
     if (!right && (shifts || op == OP_ADD)) return left;
-    return build_binary(builder, op, left, reg_constant(builder->function, shifts ? TYPE_I32 : built_type(builder, left), right));
+    return build_binary(builder, op, left,
+                        reg_constant(builder->function, shifts ? TYPE_I32 : built_type(builder, left), right));
 }
 
 Reg build_not(Builder *builder, Reg value) { return build_with(builder, OP_XOR, value, -1); }
@@ -52,11 +53,14 @@ Reg build_convert(Builder *builder, Opcode op, Type type, Reg value) {
     return built_type(builder, value) == type ? value : build_typed(builder, op, type, value, 0, 0);
 }
 
-Reg build_bits(Builder *builder, Reg value) { return build_convert(builder, OP_BITCAST, type_as_integer(built_type(builder, value)), value); }
+Reg build_bits(Builder *builder, Reg value) {
+    return build_convert(builder, OP_BITCAST, type_as_integer(built_type(builder, value)), value);
+}
 
 Reg build_resize(Builder *builder, Extension extension, Type type, Reg value) {
     Opcode widen = extension == EXTEND_SIGN ? OP_SEXT : OP_ZEXT;
-    return build_convert(builder, type_bits(type) < type_bits(built_type(builder, value)) ? OP_TRUNC : widen, type, value);
+    return build_convert(builder, type_bits(type) < type_bits(built_type(builder, value)) ? OP_TRUNC : widen, type,
+                         value);
 }
 
 Reg build_extend_within(Builder *builder, Extension extension, Reg value, unsigned bits) {
@@ -92,7 +96,8 @@ Insn *build_library_call(Builder *builder, const char *name, Type result, const 
     if (result) *next++ = operand_def(reg_create(function, result));
     *next++ = operand_use(reg_address(function, OPERAND_SYMBOL, module_symbol_named(function->module, name)));
     for (uint32_t at = 0; at < count; at++) *next++ = operand_use(arguments[at]);
-    Signature signature = {.arguments = NEW_ARRAY(function->arena, ArgumentFacts, count), .named_count = count, .convention = convention};
+    Signature signature = {
+        .arguments = NEW_ARRAY(function->arena, ArgumentFacts, count), .named_count = count, .convention = convention};
     Insn *call = build_insn(builder, OP_CALL, operands, next - operands);
     call->signature = arena_copy(function->arena, &signature, sizeof signature);
     return call;

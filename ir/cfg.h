@@ -48,7 +48,8 @@ typedef struct {
 HardwareLoop *find_hardware_loops(const Function *function);
 
 #define EACH_LOOP_BLOCK(name, function, loop)                                                                          \
-    for (uint32_t name##_at = (loop)->header->order, name##_next = 1; name##_next && name##_at < (loop)->end; name##_at++) \
+    for (uint32_t name##_at = (loop)->header->order, name##_next = 1; name##_next && name##_at < (loop)->end;          \
+         name##_at++)                                                                                                  \
         for (Block *name = (name##_next = 0, (function)->blocks.items[name##_at]); !name##_next; name##_next = 1)
 
 /* ---- Edits. They keep phis right, and leave the analysis stale. ---- */

@@ -24,18 +24,20 @@ float edge_frequency(const Block *from, const Block *to) { return from->frequenc
 /* Scales the blocks of a loop so that it is left as often as it is entered. */
 static void balance_loop(const Function *function, const Loop *loop) {
     float leaving = 0;
-    EACH_LOOP_BLOCK(block, function, loop) EACH(successor, block->successors)
-        if (!loop_contains(loop, successor)) leaving += edge_frequency(block, successor);
+    EACH_LOOP_BLOCK (block, function, loop)
+        EACH (successor, block->successors)
+            if (!loop_contains(loop, successor)) leaving += edge_frequency(block, successor);
     float trips = leaving > 0 ? loop->header->frequency / leaving : TRIPS_PER_LOOP;
     trips = MIN(MAX(trips, 2), 8 * TRIPS_PER_LOOP);
-    EACH_LOOP_BLOCK(block, function, loop) block->frequency = MIN(block->frequency * trips, GREATEST_FREQUENCY);
+    EACH_LOOP_BLOCK (block, function, loop) block->frequency = MIN(block->frequency * trips, GREATEST_FREQUENCY);
 }
 
 void cfg_estimate_frequencies(Function *function) {
-    EACH(block, function->blocks) {
+    EACH (block, function->blocks) {
         block->frequency = block_at ? LEAST_FREQUENCY : 1;
-        EACH(predecessor, block->predecessors)
+        EACH (predecessor, block->predecessors)
             if (predecessor->order < block->order) block->frequency += edge_frequency(predecessor, block);
-        for (Loop *loop = block->loop; loop && loop->end == block_at + 1; loop = loop->parent) balance_loop(function, loop);
+        for (Loop *loop = block->loop; loop && loop->end == block_at + 1; loop = loop->parent)
+            balance_loop(function, loop);
     }
 }

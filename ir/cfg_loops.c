@@ -8,7 +8,7 @@ static Loop *outermost(Loop *loop) {
 
 /* Inner loops have been found already, so the walk steps over each at its header. */
 static void find_loop(Function *function, Block *header, BlockVector *work) {
-    EACH(predecessor, header->predecessors)
+    EACH (predecessor, header->predecessors)
         if (block_dominates(header, predecessor)) PUSH(function->scratch, *work, predecessor);
     if (!work->count) return;
     Loop *loop = NEW(function->arena, Loop);
@@ -26,18 +26,20 @@ static void find_loop(Function *function, Block *header, BlockVector *work) {
         } else {
             block->loop = loop;
         }
-        EACH(predecessor, block->predecessors) PUSH(function->scratch, *work, predecessor);
+        EACH (predecessor, block->predecessors) PUSH(function->scratch, *work, predecessor);
     }
 }
 
 /* Each loop reserves room for all its blocks when its header is placed; `end` is its next free place. */
 static void gather_loops(Function *function) {
     uint32_t *size = NEW_ARRAY(function->scratch, uint32_t, function->block_count);
-    EACH(block, function->blocks) if (block->loop) size[block->loop->header->id]++;
-    EACH(loop, function->loops) if (loop->parent) size[loop->parent->header->id] += size[loop->header->id];
+    EACH (block, function->blocks)
+        if (block->loop) size[block->loop->header->id]++;
+    EACH (loop, function->loops)
+        if (loop->parent) size[loop->parent->header->id] += size[loop->header->id];
     Block **placed = NEW_ARRAY(function->scratch, Block *, function->blocks.count);
     uint32_t outside = 0;
-    EACH(block, function->blocks) {
+    EACH (block, function->blocks) {
         Loop *loop = block->loop;
         if (loop && loop->header == block) {
             uint32_t *next = loop->parent ? &loop->parent->end : &outside;
@@ -54,14 +56,14 @@ static void gather_loops(Function *function) {
 void cfg_find_loops(Function *function) {
     BlockVector work = {0};
     function->loops.count = 0;
-    EACH(block, function->blocks) block->loop = NULL;
-    EACH_REVERSED(block, function->blocks) find_loop(function, block, &work);
+    EACH (block, function->blocks) block->loop = NULL;
+    EACH_REVERSED (block, function->blocks) find_loop(function, block, &work);
     if (function->loops.count) gather_loops(function);
 }
 
 static Block *only_predecessor(const Loop *loop, bool inside) {
     Block *found = NULL;
-    EACH(predecessor, loop->header->predecessors) {
+    EACH (predecessor, loop->header->predecessors) {
         if (loop_contains(loop, predecessor) != inside) continue;
         if (found) return NULL;
         found = predecessor;
@@ -78,9 +80,10 @@ Block *loop_latch(const Loop *loop) { return only_predecessor(loop, true); }
 
 HardwareLoop *find_hardware_loops(const Function *function) {
     HardwareLoop *loops = NEW_ARRAY(function->scratch, HardwareLoop, function->hardware_loop_count);
-    if (function->hardware_loop_count) EACH_FUNCTION_INSN(insn, function) {
-        if (insn->op == OP_LOOP_START || insn->op == OP_LOOP_TEST) loops[insn->operands[2].value].start = insn;
-        if (insn->op == OP_LOOP_END) loops[insn->operands[2].value].end = insn;
-    }
+    if (function->hardware_loop_count)
+        EACH_FUNCTION_INSN (insn, function) {
+            if (insn->op == OP_LOOP_START || insn->op == OP_LOOP_TEST) loops[insn->operands[2].value].start = insn;
+            if (insn->op == OP_LOOP_END) loops[insn->operands[2].value].end = insn;
+        }
     return loops;
 }

@@ -2,16 +2,23 @@
 #include "ir/importer.h"
 
 static const Opcode binary_opcodes[] = {
-    [LLVMAdd] = OP_ADD, [LLVMSub] = OP_SUB, [LLVMMul] = OP_MUL, [LLVMSDiv] = OP_SDIV, [LLVMUDiv] = OP_UDIV,
-    [LLVMSRem] = OP_SREM, [LLVMURem] = OP_UREM, [LLVMAnd] = OP_AND, [LLVMOr] = OP_OR, [LLVMXor] = OP_XOR,
-    [LLVMShl] = OP_SHL, [LLVMLShr] = OP_LSHR, [LLVMAShr] = OP_ASHR, [LLVMFAdd] = OP_FADD, [LLVMFSub] = OP_FSUB,
+    [LLVMAdd] = OP_ADD,   [LLVMSub] = OP_SUB,   [LLVMMul] = OP_MUL,   [LLVMSDiv] = OP_SDIV, [LLVMUDiv] = OP_UDIV,
+    [LLVMSRem] = OP_SREM, [LLVMURem] = OP_UREM, [LLVMAnd] = OP_AND,   [LLVMOr] = OP_OR,     [LLVMXor] = OP_XOR,
+    [LLVMShl] = OP_SHL,   [LLVMLShr] = OP_LSHR, [LLVMAShr] = OP_ASHR, [LLVMFAdd] = OP_FADD, [LLVMFSub] = OP_FSUB,
     [LLVMFMul] = OP_FMUL, [LLVMFDiv] = OP_FDIV, [LLVMFRem] = OP_FREM,
 };
 
 static const Opcode cast_opcodes[] = {
-    [LLVMTrunc] = OP_TRUNC, [LLVMZExt] = OP_ZEXT, [LLVMSExt] = OP_SEXT, [LLVMFPToUI] = OP_FLOAT_TO_UNSIGNED,
-    [LLVMFPToSI] = OP_FLOAT_TO_SIGNED, [LLVMUIToFP] = OP_UNSIGNED_TO_FLOAT, [LLVMSIToFP] = OP_SIGNED_TO_FLOAT,
-    [LLVMFPTrunc] = OP_FCONVERT, [LLVMFPExt] = OP_FCONVERT, [LLVMBitCast] = OP_BITCAST,
+    [LLVMTrunc] = OP_TRUNC,
+    [LLVMZExt] = OP_ZEXT,
+    [LLVMSExt] = OP_SEXT,
+    [LLVMFPToUI] = OP_FLOAT_TO_UNSIGNED,
+    [LLVMFPToSI] = OP_FLOAT_TO_SIGNED,
+    [LLVMUIToFP] = OP_UNSIGNED_TO_FLOAT,
+    [LLVMSIToFP] = OP_SIGNED_TO_FLOAT,
+    [LLVMFPTrunc] = OP_FCONVERT,
+    [LLVMFPExt] = OP_FCONVERT,
+    [LLVMBitCast] = OP_BITCAST,
 };
 
 typedef struct {
@@ -20,15 +27,15 @@ typedef struct {
 } Comparison;
 
 static const Comparison integer_comparisons[] = {
-    [LLVMIntEQ] = {OP_EQ, false}, [LLVMIntNE] = {OP_NE, false}, [LLVMIntUGT] = {OP_UGT, false},
-    [LLVMIntUGE] = {OP_ULE, true}, [LLVMIntULT] = {OP_UGT, true}, [LLVMIntULE] = {OP_ULE, false},
+    [LLVMIntEQ] = {OP_EQ, false},   [LLVMIntNE] = {OP_NE, false},  [LLVMIntUGT] = {OP_UGT, false},
+    [LLVMIntUGE] = {OP_ULE, true},  [LLVMIntULT] = {OP_UGT, true}, [LLVMIntULE] = {OP_ULE, false},
     [LLVMIntSGT] = {OP_SGT, false}, [LLVMIntSGE] = {OP_SLE, true}, [LLVMIntSLT] = {OP_SGT, true},
     [LLVMIntSLE] = {OP_SLE, false},
 };
 
 static const Comparison float_comparisons[] = {
     [LLVMRealOEQ] = {OP_FEQ, false}, [LLVMRealOGT] = {OP_FGT, false}, [LLVMRealOGE] = {OP_FGE, false},
-    [LLVMRealOLT] = {OP_FGT, true}, [LLVMRealOLE] = {OP_FGE, true}, [LLVMRealUNO] = {OP_FUNORDERED, false},
+    [LLVMRealOLT] = {OP_FGT, true},  [LLVMRealOLE] = {OP_FGE, true},  [LLVMRealUNO] = {OP_FUNORDERED, false},
 };
 
 static Reg compare(Builder *builder, Comparison comparison, Reg left, Reg right) {
@@ -53,7 +60,9 @@ static uint16_t arithmetic_flags(LLVMValueRef value, Opcode op) {
     if (op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_SHL)
         return (LLVMGetNSW(value) ? INSN_NO_SIGNED_WRAP : 0) | (LLVMGetNUW(value) ? INSN_NO_UNSIGNED_WRAP : 0);
     if (op == OP_OR) return LLVMGetIsDisjoint(value) ? INSN_NO_SIGNED_WRAP | INSN_NO_UNSIGNED_WRAP : 0;
-    return LLVMCanValueUseFastMathFlags(value) && LLVMGetFastMathFlags(value) & LLVMFastMathAllowContract ? INSN_CONTRACTS : 0;
+    return LLVMCanValueUseFastMathFlags(value) && LLVMGetFastMathFlags(value) & LLVMFastMathAllowContract
+               ? INSN_CONTRACTS
+               : 0;
 }
 
 static Reg import_binary(Importer *importer, LLVMValueRef value, Opcode op) {
@@ -95,15 +104,22 @@ static Reg import_element_pointer(Importer *importer, LLVMValueRef pointer) {
 
 Reg import_expression(Importer *importer, LLVMValueRef value, LLVMOpcode opcode) {
     Builder *builder = &importer->builder;
-    if (opcode < COUNT_OF(binary_opcodes) && binary_opcodes[opcode]) return import_binary(importer, value, binary_opcodes[opcode]);
+    if (opcode < COUNT_OF(binary_opcodes) && binary_opcodes[opcode])
+        return import_binary(importer, value, binary_opcodes[opcode]);
     if (opcode < COUNT_OF(cast_opcodes) && cast_opcodes[opcode])
-        return build_convert(builder, cast_opcodes[opcode], import_type(importer, LLVMTypeOf(value)), import_operand(importer, value, 0));
+        return build_convert(builder, cast_opcodes[opcode], import_type(importer, LLVMTypeOf(value)),
+                             import_operand(importer, value, 0));
     switch (opcode) {
-    case LLVMPtrToInt: case LLVMPtrToAddr: case LLVMIntToPtr: case LLVMAddrSpaceCast:
-        return build_resize(builder, EXTEND_ZERO, import_type(importer, LLVMTypeOf(value)), import_operand(importer, value, 0));
+    case LLVMPtrToInt:
+    case LLVMPtrToAddr:
+    case LLVMIntToPtr:
+    case LLVMAddrSpaceCast:
+        return build_resize(builder, EXTEND_ZERO, import_type(importer, LLVMTypeOf(value)),
+                            import_operand(importer, value, 0));
     case LLVMFNeg: return build_unary(builder, OP_FNEG, import_operand(importer, value, 0));
     case LLVMGetElementPtr: import_type(importer, LLVMTypeOf(value)); return import_element_pointer(importer, value);
-    case LLVMICmp: case LLVMFCmp: break;
+    case LLVMICmp:
+    case LLVMFCmp: break;
     default: fail(importer->diagnostics, "unsupported instruction '%s'", llvm_opcode_name(value));
     }
     Reg left = import_operand(importer, value, 0), right = import_operand(importer, value, 1);

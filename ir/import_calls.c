@@ -9,7 +9,8 @@ LLVMAttributeRef import_attribute(LLVMValueRef holder, LLVMAttributeIndex index,
     if (LLVMIsAFunction(holder)) return LLVMGetEnumAttributeAtIndex(holder, index, kind);
     LLVMAttributeRef attribute = LLVMGetCallSiteEnumAttribute(holder, index, kind);
     LLVMValueRef callee = LLVMGetCalledValue(holder);
-    if (attribute || !LLVMIsAFunction(callee) || LLVMGlobalGetValueType(callee) != LLVMGetCalledFunctionType(holder)) return attribute;
+    if (attribute || !LLVMIsAFunction(callee) || LLVMGlobalGetValueType(callee) != LLVMGetCalledFunctionType(holder))
+        return attribute;
     return LLVMGetEnumAttributeAtIndex(callee, index, kind);
 }
 
@@ -28,7 +29,9 @@ static Extension extension_of(LLVMValueRef holder, LLVMAttributeIndex index) {
 
 static ConventionKind convention_of(Importer *importer, unsigned convention) {
     switch (convention) {
-    case LLVMCCallConv: case LLVMFastCallConv: case LLVMColdCallConv: return CONVENTION_DEFAULT;
+    case LLVMCCallConv:
+    case LLVMFastCallConv:
+    case LLVMColdCallConv: return CONVENTION_DEFAULT;
     case LLVMARMAAPCSCallConv: return CONVENTION_INTEGER_REGISTERS;
     case LLVMARMAAPCSVFPCallConv: return CONVENTION_FLOAT_REGISTERS;
     default: fail(importer->diagnostics, "unsupported calling convention %u", convention);
@@ -37,7 +40,8 @@ static ConventionKind convention_of(Importer *importer, unsigned convention) {
 
 static bool travels_as_block(LLVMTypeRef type, FieldVector fields) {
     if (LLVMGetTypeKind(type) != LLVMArrayTypeKind && LLVMGetTypeKind(type) != LLVMStructTypeKind) return false;
-    EACH(field, fields) if (field.type != fields.items[0].type) return false;
+    EACH (field, fields)
+        if (field.type != fields.items[0].type) return false;
     if (fields.count && type_is_float(fields.items[0].type)) return fields.count <= 4;
     return LLVMGetTypeKind(type) == LLVMArrayTypeKind;
 }
@@ -52,12 +56,15 @@ static void describe_copy(Importer *importer, LLVMValueRef holder, unsigned inde
     facts->byval_align = align ? LLVMGetEnumAttributeValue(align) : llvm_type_alignment(importer->source, type);
 }
 
-static void describe_argument(Importer *importer, LLVMValueRef holder, unsigned index, LLVMTypeRef type, FactsVector *all) {
+static void describe_argument(Importer *importer, LLVMValueRef holder, unsigned index, LLVMTypeRef type,
+                              FactsVector *all) {
     static const char *const refused[] = {"inalloca", "preallocated", "nest", "swiftself", "swifterror", "swiftasync"};
     for (size_t at = 0; at < COUNT_OF(refused); at++)
-        if (import_attribute(holder, index, refused[at])) fail(importer->diagnostics, "unsupported attribute '%s'", refused[at]);
+        if (import_attribute(holder, index, refused[at]))
+            fail(importer->diagnostics, "unsupported attribute '%s'", refused[at]);
     FieldVector fields = import_fields(importer, type);
-    ArgumentFacts facts = {.extension = extension_of(holder, index), .block_length = travels_as_block(type, fields) ? fields.count : 0};
+    ArgumentFacts facts = {.extension = extension_of(holder, index),
+                           .block_length = travels_as_block(type, fields) ? fields.count : 0};
     describe_copy(importer, holder, index, &facts);
     for (uint32_t at = 0; at < fields.count; at++) {
         PUSH(importer->function->arena, *all, facts);
@@ -72,14 +79,15 @@ void import_parameters(Importer *importer, LLVMValueRef source) {
     for (unsigned at = 0; at < LLVMCountParams(source); at++) {
         LLVMValueRef parameter = LLVMGetParam(source, at);
         RegVector scalars = import_value(importer, parameter);
-        EACH(reg, scalars) PUSH(function->scratch, operands, operand_def(reg));
+        EACH (reg, scalars) PUSH(function->scratch, operands, operand_def(reg));
         describe_argument(importer, source, at + 1, LLVMTypeOf(parameter), &facts);
     }
     build_insn(&importer->builder, OP_ENTRY, operands.items, operands.count);
-    function->signature = (Signature){.arguments = facts.items, .named_count = facts.count,
-        .result_extension = extension_of(source, LLVMAttributeReturnIndex),
-        .convention = convention_of(importer, LLVMGetFunctionCallConv(source)),
-        .is_variadic = LLVMIsFunctionVarArg(LLVMGlobalGetValueType(source))};
+    function->signature = (Signature){.arguments = facts.items,
+                                      .named_count = facts.count,
+                                      .result_extension = extension_of(source, LLVMAttributeReturnIndex),
+                                      .convention = convention_of(importer, LLVMGetFunctionCallConv(source)),
+                                      .is_variadic = LLVMIsFunctionVarArg(LLVMGlobalGetValueType(source))};
 }
 
 static void refuse_special_calls(Importer *importer, LLVMValueRef call) {
@@ -97,10 +105,10 @@ static Signature call_signature(Importer *importer, LLVMValueRef call) {
     LLVMValueRef caller = LLVMGetBasicBlockParent(LLVMGetInstructionParent(call));
     const char *disabled = import_string_attribute(importer->function->scratch, caller, "disable-tail-calls");
     Signature signature = {.result_extension = extension_of(call, LLVMAttributeReturnIndex),
-        .convention = convention_of(importer, LLVMGetInstructionCallConv(call)),
-        .is_variadic = LLVMIsFunctionVarArg(type),
-        .may_tail_call = LLVMIsTailCall(call) && !(disabled && !strcmp(disabled, "true")),
-        .must_tail_call = LLVMGetTailCallKind(call) == LLVMTailCallKindMustTail};
+                           .convention = convention_of(importer, LLVMGetInstructionCallConv(call)),
+                           .is_variadic = LLVMIsFunctionVarArg(type),
+                           .may_tail_call = LLVMIsTailCall(call) && !(disabled && !strcmp(disabled, "true")),
+                           .must_tail_call = LLVMGetTailCallKind(call) == LLVMTailCallKindMustTail};
     FactsVector facts = {0};
     for (unsigned at = 0; at < LLVMGetNumArgOperands(call); at++) {
         describe_argument(importer, call, at + 1, LLVMTypeOf(LLVMGetOperand(call, at)), &facts);
@@ -114,17 +122,19 @@ RegVector import_call(Importer *importer, LLVMValueRef call) {
     Function *function = importer->function;
     LLVMValueRef callee = LLVMGetCalledValue(call);
     size_t length;
-    if (LLVMIsAFunction(callee) && !strncmp(LLVMGetValueName2(callee, &length), "llvm.", 5)) return import_intrinsic(importer, call, callee);
+    if (LLVMIsAFunction(callee) && !strncmp(LLVMGetValueName2(callee, &length), "llvm.", 5))
+        return import_intrinsic(importer, call, callee);
     refuse_special_calls(importer, call);
     RegVector results = import_new_registers(importer, LLVMTypeOf(call));
     OperandVector operands = {0};
-    EACH(reg, results) PUSH(function->scratch, operands, operand_def(reg));
+    EACH (reg, results) PUSH(function->scratch, operands, operand_def(reg));
     PUSH(function->scratch, operands, operand_use(import_scalar(importer, callee)));
     for (unsigned at = 0; at < LLVMGetNumArgOperands(call); at++) {
         RegVector scalars = import_value(importer, LLVMGetOperand(call, at));
-        EACH(reg, scalars) PUSH(function->scratch, operands, operand_use(reg));
+        EACH (reg, scalars) PUSH(function->scratch, operands, operand_use(reg));
     }
     Signature signature = call_signature(importer, call);
-    build_insn(&importer->builder, OP_CALL, operands.items, operands.count)->signature = arena_copy(function->arena, &signature, sizeof signature);
+    build_insn(&importer->builder, OP_CALL, operands.items, operands.count)->signature =
+        arena_copy(function->arena, &signature, sizeof signature);
     return results;
 }

@@ -23,7 +23,8 @@ static float branch_probability(Importer *importer, LLVMValueRef branch) {
     if (weights.count < 3) return 0;
     LLVMValueRef first = weights.items[weights.count - 2], second = LAST(weights);
     if (!LLVMIsAConstantInt(first) || !LLVMIsAConstantInt(second)) return 0;
-    double taken = (double)import_constant_bits(importer, first) + 1, other = (double)import_constant_bits(importer, second) + 1;
+    double taken = (double)import_constant_bits(importer, first) + 1,
+           other = (double)import_constant_bits(importer, second) + 1;
     return (float)MIN(MAX(taken / (taken + other), LEAST_PROBABILITY), 1 - LEAST_PROBABILITY);
 }
 
@@ -52,15 +53,18 @@ static void import_switch(Importer *importer, LLVMValueRef source) {
 static void import_return(Importer *importer, LLVMValueRef source) {
     RegVector scalars = LLVMGetNumOperands(source) ? import_value(importer, LLVMGetOperand(source, 0)) : (RegVector){0};
     Operand *operands = NEW_ARRAY(importer->function->scratch, Operand, scalars.count);
-    EACH(reg, scalars) operands[reg_at] = operand_use(reg);
+    EACH (reg, scalars) operands[reg_at] = operand_use(reg);
     build_insn(&importer->builder, OP_RETURN, operands, scalars.count);
 }
 
 static RegVector import_select(Importer *importer, LLVMValueRef select) {
     Reg condition = import_operand(importer, select, 0);
-    RegVector if_true = import_value(importer, LLVMGetOperand(select, 1)), if_false = import_value(importer, LLVMGetOperand(select, 2));
+    RegVector if_true = import_value(importer, LLVMGetOperand(select, 1)),
+              if_false = import_value(importer, LLVMGetOperand(select, 2));
     RegVector results = {0};
-    EACH(reg, if_true) PUSH(importer->function->scratch, results, build_select(&importer->builder, condition, reg, if_false.items[reg_at]));
+    EACH (reg, if_true)
+        PUSH(importer->function->scratch, results,
+             build_select(&importer->builder, condition, reg, if_false.items[reg_at]));
     return results;
 }
 
@@ -75,7 +79,8 @@ static uint32_t first_scalar(Importer *importer, LLVMValueRef access) {
             first += index * import_fields(importer, type).count;
             continue;
         }
-        for (unsigned at = 0; at < index; at++) first += import_fields(importer, LLVMStructGetTypeAtIndex(type, at)).count;
+        for (unsigned at = 0; at < index; at++)
+            first += import_fields(importer, LLVMStructGetTypeAtIndex(type, at)).count;
         type = LLVMStructGetTypeAtIndex(type, index);
     }
     return first;
@@ -84,10 +89,11 @@ static uint32_t first_scalar(Importer *importer, LLVMValueRef access) {
 static RegVector import_member_access(Importer *importer, LLVMValueRef access) {
     RegVector whole = import_value(importer, LLVMGetOperand(access, 0));
     uint32_t first = first_scalar(importer, access);
-    if (LLVMIsAExtractValueInst(access)) return import_list(importer, whole.items + first, import_fields(importer, LLVMTypeOf(access)).count);
+    if (LLVMIsAExtractValueInst(access))
+        return import_list(importer, whole.items + first, import_fields(importer, LLVMTypeOf(access)).count);
     RegVector member = import_value(importer, LLVMGetOperand(access, 1));
     whole = import_list(importer, whole.items, whole.count);
-    EACH(reg, member) whole.items[first + reg_at] = reg;
+    EACH (reg, member) whole.items[first + reg_at] = reg;
     return whole;
 }
 
@@ -105,7 +111,8 @@ static RegVector import_instruction(Importer *importer, LLVMValueRef instruction
     case LLVMCall: return import_call(importer, instruction);
     case LLVMSelect: return import_select(importer, instruction);
     case LLVMFreeze: return import_value(importer, LLVMGetOperand(instruction, 0));
-    case LLVMExtractValue: case LLVMInsertValue: return import_member_access(importer, instruction);
+    case LLVMExtractValue:
+    case LLVMInsertValue: return import_member_access(importer, instruction);
     case LLVMAlloca: return single(importer, import_alloca(importer, instruction));
     case LLVMVAArg: return single(importer, import_va_arg(importer, instruction));
     default: return single(importer, import_expression(importer, instruction, opcode));
@@ -115,7 +122,8 @@ static RegVector import_instruction(Importer *importer, LLVMValueRef instruction
 
 static void import_block(Importer *importer, LLVMBasicBlockRef source) {
     importer->builder = builder_at_end(importer->function, block_of(importer, source));
-    for (LLVMValueRef instruction = LLVMGetFirstInstruction(source); instruction; instruction = LLVMGetNextInstruction(instruction)) {
+    for (LLVMValueRef instruction = LLVMGetFirstInstruction(source); instruction;
+         instruction = LLVMGetNextInstruction(instruction)) {
         if (LLVMIsAPHINode(instruction)) continue;
         import_location(importer, instruction);
         import_define(importer, instruction, import_instruction(importer, instruction));
@@ -126,14 +134,14 @@ static void import_block(Importer *importer, LLVMBasicBlockRef source) {
 static void import_phi(Importer *importer, LLVMValueRef source, Block *block, LLVMValueRef *seen_by) {
     Function *function = importer->function;
     RegVector results = import_value(importer, source);
-    EACH(reg, results) phi_create(function, block, reg);
+    EACH (reg, results) phi_create(function, block, reg);
     for (unsigned at = 0; at < LLVMCountIncoming(source); at++) {
         Block *from = block_of(importer, LLVMGetIncomingBlock(source, at));
         if (seen_by[from->id] == source) continue;
         seen_by[from->id] = source;
         importer->builder = builder_at_end(function, from);
         RegVector inputs = import_value(importer, LLVMGetIncomingValue(source, at));
-        EACH(reg, results) phi_add(function, reg_def(function, reg), inputs.items[reg_at], from);
+        EACH (reg, results) phi_add(function, reg_def(function, reg), inputs.items[reg_at], from);
     }
 }
 
@@ -146,16 +154,27 @@ static void import_phis(Importer *importer, LLVMValueRef source) {
 
 /* Dropping any of these would change what the program does, or take away a protection. */
 static void refuse_attributes(Importer *importer, LLVMValueRef source) {
-    static const char *const names[] = {"naked", "ssp", "sspstrong", "sspreq", "safestack", "shadowcallstack", "alignstack"};
-    static const char *const keys[] = {"interrupt", "cmse_nonsecure_entry", "branch-target-enforcement", "sign-return-address",
-        "probe-stack", "split-stack", "zero-call-used-regs", "patchable-function-entry", "instrument-function-entry-inlined"};
+    static const char *const names[] = {"naked",           "ssp",       "sspstrong", "sspreq", "safestack",
+                                        "shadowcallstack", "alignstack"};
+    static const char *const keys[] = {"interrupt",
+                                       "cmse_nonsecure_entry",
+                                       "branch-target-enforcement",
+                                       "sign-return-address",
+                                       "probe-stack",
+                                       "split-stack",
+                                       "zero-call-used-regs",
+                                       "patchable-function-entry",
+                                       "instrument-function-entry-inlined"};
     for (size_t at = 0; at < COUNT_OF(names); at++)
-        if (import_attribute(source, LLVMAttributeFunctionIndex, names[at])) fail(importer->diagnostics, "unsupported attribute '%s'", names[at]);
+        if (import_attribute(source, LLVMAttributeFunctionIndex, names[at]))
+            fail(importer->diagnostics, "unsupported attribute '%s'", names[at]);
     for (size_t at = 0; at < COUNT_OF(keys); at++) {
         const char *value = import_string_attribute(importer->function->scratch, source, keys[at]);
-        if (value && strcmp(value, "false") != 0 && strcmp(value, "none") != 0) fail(importer->diagnostics, "unsupported attribute '%s'", keys[at]);
+        if (value && strcmp(value, "false") != 0 && strcmp(value, "none") != 0)
+            fail(importer->diagnostics, "unsupported attribute '%s'", keys[at]);
     }
-    if (LLVMHasPrefixData(source) || LLVMHasPrologueData(source)) fail(importer->diagnostics, "unsupported prefix or prologue data");
+    if (LLVMHasPrefixData(source) || LLVMHasPrologueData(source))
+        fail(importer->diagnostics, "unsupported prefix or prologue data");
     if (LLVMGetGC(source)) fail(importer->diagnostics, "unsupported garbage collector");
 }
 

@@ -28,13 +28,16 @@ static Type result_type(const Use *use) { return import_type(use->importer, LLVM
 static Reg is_negative(Builder *builder, Reg value) { return build_with(builder, OP_SLE, value, -1); }
 
 static Reg nothing(Use *use) {
-    return LLVMGetTypeKind(LLVMTypeOf(use->call)) == LLVMVoidTypeKind ? 0 : reg_constant(use->builder->function, result_type(use), 0);
+    return LLVMGetTypeKind(LLVMTypeOf(use->call)) == LLVMVoidTypeKind
+               ? 0
+               : reg_constant(use->builder->function, result_type(use), 0);
 }
 
 static Reg first_input(Use *use) { return use->inputs[0]; }
 
 static Reg operation(Use *use) {
-    return build_typed(use->builder, use->intrinsic->op, result_type(use), use->inputs[0], use->inputs[1], use->inputs[2]);
+    return build_typed(use->builder, use->intrinsic->op, result_type(use), use->inputs[0], use->inputs[1],
+                       use->inputs[2]);
 }
 
 static Reg effect(Use *use) {
@@ -49,7 +52,8 @@ static Reg copy_argument_list(Use *use) {
     const char *unsupported = use->builder->function->machine->unsupported_variadics;
     if (unsupported) fail(use->importer->diagnostics, "%s", unsupported);
     MemoryFacts pointer = {.size = 4, .align = 4};
-    build_store(use->builder, OP_STORE, build_load(use->builder, OP_LOAD, TYPE_I32, use->inputs[1], pointer), use->inputs[0], pointer);
+    build_store(use->builder, OP_STORE, build_load(use->builder, OP_LOAD, TYPE_I32, use->inputs[1], pointer),
+                use->inputs[0], pointer);
     return 0;
 }
 
@@ -59,11 +63,13 @@ static Reg unknown_size(Use *use) {
 }
 
 static Reg library_call(Use *use, const char *name) {
-    return insn_result(build_library_call(use->builder, name, result_type(use), use->inputs, use->intrinsic->input_count, CONVENTION_DEFAULT));
+    return insn_result(build_library_call(use->builder, name, result_type(use), use->inputs,
+                                          use->intrinsic->input_count, CONVENTION_DEFAULT));
 }
 
 static Reg math_call(Use *use) {
-    return library_call(use, arena_format(use->builder->function->scratch, "%s%s", use->intrinsic->name, input_bits(use) == 32 ? "f" : ""));
+    return library_call(use, arena_format(use->builder->function->scratch, "%s%s", use->intrinsic->name,
+                                          input_bits(use) == 32 ? "f" : ""));
 }
 
 static Reg integer_power(Use *use) {
@@ -76,13 +82,16 @@ static Reg block_operation(Use *use) {
     MemoryFacts *facts = NEW_ARRAY(function->arena, MemoryFacts, 2);
     for (unsigned at = 0; at < (use->intrinsic->op == OP_MEMSET ? 1 : 2); at++) {
         LLVMAttributeRef align = import_attribute(use->call, at + 1, "align");
-        facts[at] = import_memory_facts(use->importer, use->call, LLVMGetOperand(use->call, at), 0, align ? LLVMGetEnumAttributeValue(align) : 1);
+        facts[at] = import_memory_facts(use->importer, use->call, LLVMGetOperand(use->call, at), 0,
+                                        align ? LLVMGetEnumAttributeValue(align) : 1);
         facts[at].is_volatile = !reg_equals(function, use->inputs[3], 0);
         facts[at].is_invariant &= at && !facts[at].is_volatile;
     }
     Reg second = build_resize(use->builder, EXTEND_ZERO, TYPE_I32, use->inputs[1]);
     Reg size = build_resize(use->builder, EXTEND_ZERO, TYPE_I32, use->inputs[2]);
-    build_insn(use->builder, use->intrinsic->op, OPERANDS(operand_use(use->inputs[0]), operand_use(second), operand_use(size)))->memory = facts;
+    build_insn(use->builder, use->intrinsic->op,
+               OPERANDS(operand_use(use->inputs[0]), operand_use(second), operand_use(size)))
+        ->memory = facts;
     return 0;
 }
 
@@ -112,7 +121,8 @@ static Reg checked_sum(Use *use) {
         use->flag = adds ? build_binary(builder, OP_UGT, left, result) : build_binary(builder, OP_UGT, right, left);
         return result;
     }
-    Reg changed = build_binary(builder, OP_XOR, left, result), unlike = build_binary(builder, OP_XOR, adds ? result : left, right);
+    Reg changed = build_binary(builder, OP_XOR, left, result),
+        unlike = build_binary(builder, OP_XOR, adds ? result : left, right);
     use->flag = is_negative(builder, build_binary(builder, OP_AND, changed, unlike));
     return result;
 }
@@ -122,12 +132,14 @@ static Reg checked_product(Use *use) {
     Extension extension = use->intrinsic->extension;
     unsigned bits = input_bits(use);
     Type wide = bits <= 16 ? TYPE_I32 : TYPE_I64;
-    Reg left = build_resize(builder, extension, wide, use->inputs[0]), right = build_resize(builder, extension, wide, use->inputs[1]);
+    Reg left = build_resize(builder, extension, wide, use->inputs[0]),
+        right = build_resize(builder, extension, wide, use->inputs[1]);
     Reg product = build_binary(builder, OP_MUL, left, right);
     use->flag = build_binary(builder, OP_NE, product, build_extend_within(builder, extension, product, bits));
     if (bits > 32) {
         Reg high = build_binary(builder, extension == EXTEND_SIGN ? OP_SMUL_HIGH : OP_UMUL_HIGH, left, right);
-        Reg fill = extension == EXTEND_SIGN ? build_with(builder, OP_ASHR, product, 63) : build_constant_like(builder, high, 0);
+        Reg fill = extension == EXTEND_SIGN ? build_with(builder, OP_ASHR, product, 63)
+                                            : build_constant_like(builder, high, 0);
         use->flag = build_binary(builder, OP_OR, use->flag, build_binary(builder, OP_NE, high, fill));
     }
     return build_resize(builder, extension, type_integer(bits), product);
@@ -143,31 +155,43 @@ static Reg unsigned_saturated(Use *use) {
 
 static Reg three_way_comparison(Use *use) {
     Builder *builder = use->builder;
-    Reg greater = build_resize(builder, EXTEND_ZERO, result_type(use), build_binary(builder, use->intrinsic->op, use->inputs[0], use->inputs[1]));
+    Reg greater = build_resize(builder, EXTEND_ZERO, result_type(use),
+                               build_binary(builder, use->intrinsic->op, use->inputs[0], use->inputs[1]));
     Reg less = build_binary(builder, use->intrinsic->op, use->inputs[1], use->inputs[0]);
     return build_select(builder, less, build_constant_like(builder, greater, -1), greater);
 }
 
-
 /* The sign is taken before any conversion, which may change a NaN's. */
 static Reg copy_sign(Use *use) {
     Builder *builder = use->builder;
-    const Insn *conversion = reg_def_if(builder->function, use->inputs[1], OP_FCONVERT);
-    Reg giver = build_bits(builder, conversion ? insn_input(conversion, 0) : use->inputs[1]);
+    Reg giver = use->inputs[1];
+    for (const Insn *conversion; (conversion = reg_def_if(builder->function, giver, OP_FCONVERT));)
+        giver = insn_input(conversion, 0);
+    giver = build_bits(builder, giver);
     unsigned bits = input_bits(use);
-    Reg sign = build_resize(builder, EXTEND_ZERO, type_integer(bits), build_with(builder, OP_LSHR, giver, type_bits(built_type(builder, giver)) - 1));
+    Reg sign = build_resize(builder, EXTEND_ZERO, type_integer(bits),
+                            build_with(builder, OP_LSHR, giver, type_bits(built_type(builder, giver)) - 1));
     Reg size = build_with(builder, OP_AND, build_bits(builder, use->inputs[0]), (int64_t)low_mask(bits - 1));
-    return build_convert(builder, OP_BITCAST, result_type(use), build_binary(builder, OP_OR, size, build_with(builder, OP_SHL, sign, bits - 1)));
+    return build_convert(builder, OP_BITCAST, result_type(use),
+                         build_binary(builder, OP_OR, size, build_with(builder, OP_SHL, sign, bits - 1)));
 }
 
 /* Each class is a range of bit patterns; a NaN's sign is ignored. They are in the order of the mask. */
 static Reg float_class(Use *use) {
     Builder *builder = use->builder;
     unsigned bits = input_bits(use);
-    uint64_t sign = sign_bit(bits), normal = UINT64_C(1) << (bits == 32 ? 23 : 52), infinity = sign - normal, quiet = infinity + normal / 2;
-    const uint64_t ranges[][2] = {{infinity + 1, quiet - 1}, {quiet, sign - 1}, {sign + infinity, sign + infinity},
-        {sign + normal, sign + infinity - 1}, {sign + 1, sign + normal - 1}, {sign, sign}, {0, 0}, {1, normal - 1},
-        {normal, infinity - 1}, {infinity, infinity}};
+    uint64_t sign = sign_bit(bits), normal = UINT64_C(1) << (bits == 32 ? 23 : 52), infinity = sign - normal,
+             quiet = infinity + normal / 2;
+    const uint64_t ranges[][2] = {{infinity + 1, quiet - 1},
+                                  {quiet, sign - 1},
+                                  {sign + infinity, sign + infinity},
+                                  {sign + normal, sign + infinity - 1},
+                                  {sign + 1, sign + normal - 1},
+                                  {sign, sign},
+                                  {0, 0},
+                                  {1, normal - 1},
+                                  {normal, infinity - 1},
+                                  {infinity, infinity}};
     int64_t mask;
     reg_is_constant(builder->function, use->inputs[1], &mask);
     Reg pattern = build_bits(builder, use->inputs[0]), size = build_with(builder, OP_AND, pattern, (int64_t)(sign - 1));
@@ -175,7 +199,8 @@ static Reg float_class(Use *use) {
     for (unsigned at = 0; at < COUNT_OF(ranges); at++) {
         if (!(mask >> at & 1)) continue;
         Reg above = build_with(builder, OP_SUB, at < 2 ? size : pattern, (int64_t)ranges[at][0]);
-        result = build_binary(builder, OP_OR, result, build_with(builder, OP_ULE, above, (int64_t)(ranges[at][1] - ranges[at][0])));
+        result = build_binary(builder, OP_OR, result,
+                              build_with(builder, OP_ULE, above, (int64_t)(ranges[at][1] - ranges[at][0])));
     }
     return result;
 }
@@ -230,7 +255,8 @@ static const Intrinsic *find_intrinsic(Importer *importer, LLVMValueRef call, co
     for (size_t at = 0; at < COUNT_OF(intrinsics); at++)
         if (!strcmp(intrinsics[at].name, name + strlen("llvm."))) return &intrinsics[at];
     const Target *target = target_of(importer->function);
-    *own = (Intrinsic)ROW(name, operation, LLVMGetNumArgOperands(call), .op = target->intrinsic ? target->intrinsic(name) : 0);
+    *own = (Intrinsic)ROW(name, operation, LLVMGetNumArgOperands(call),
+                          .op = target->intrinsic ? target->intrinsic(name) : 0);
     return own->op ? own : NULL;
 }
 
@@ -241,8 +267,12 @@ RegVector import_intrinsic(Importer *importer, LLVMValueRef call, LLVMValueRef c
     Intrinsic own;
     /* The C API gives the name without suffixes only for intrinsics that have none, so they are cut off here. */
     char *name = arena_format(importer->function->scratch, "%.*s", (int)length, full_name);
-    while (id && strrchr(name, '.') && LLVMLookupIntrinsicID(name, strrchr(name, '.') - name) == id) *strrchr(name, '.') = '\0';
-    Use use = {.importer = importer, .builder = &importer->builder, .call = call, .intrinsic = id ? find_intrinsic(importer, call, name, &own) : NULL};
+    while (id && strrchr(name, '.') && LLVMLookupIntrinsicID(name, strrchr(name, '.') - name) == id)
+        *strrchr(name, '.') = '\0';
+    Use use = {.importer = importer,
+               .builder = &importer->builder,
+               .call = call,
+               .intrinsic = id ? find_intrinsic(importer, call, name, &own) : NULL};
     if (!use.intrinsic) fail(importer->diagnostics, "unsupported intrinsic '%.*s'", (int)length, full_name);
     for (unsigned at = 0; at < use.intrinsic->input_count; at++) use.inputs[at] = import_operand(importer, call, at);
     Reg result = use.intrinsic->import(&use);

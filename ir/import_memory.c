@@ -27,7 +27,8 @@ static const AliasType *import_alias_type(Importer *importer, LLVMValueRef node,
     const AliasType *known = (const AliasType *)(uintptr_t)map_get(&importer->alias_types, key_of(node));
     if (known) return known;
     ValueVector operands = node_operands(importer, node);
-    if (!depth || !operands.count || operands.count > 3 || !operands.items[0] || !LLVMIsAMDString(operands.items[0])) return NULL;
+    if (!depth || !operands.count || operands.count > 3 || !operands.items[0] || !LLVMIsAMDString(operands.items[0]))
+        return NULL;
     const AliasType *parent = operands.count > 1 ? import_alias_type(importer, operands.items[1], depth - 1) : NULL;
     if (operands.count > 1 && !parent) return NULL;
     AliasType *type = NEW(importer->module->arena, AliasType);
@@ -41,7 +42,8 @@ static LLVMOpcode opcode_of(LLVMValueRef value) {
 }
 
 static void visit_source(Importer *importer, ValueVector *seen, LLVMValueRef source) {
-    EACH(value, *seen) if (value == source) return;
+    EACH (value, *seen)
+        if (value == source) return;
     PUSH(importer->function->scratch, *seen, source);
 }
 
@@ -50,12 +52,13 @@ static LLVMValueRef underlying_object(Importer *importer, LLVMValueRef pointer) 
     ValueVector seen = {0};
     LLVMValueRef object = NULL;
     visit_source(importer, &seen, pointer);
-    EACH(value, seen) {
+    EACH (value, seen) {
         LLVMOpcode opcode = opcode_of(value);
         if (opcode == LLVMGetElementPtr) {
             visit_source(importer, &seen, LLVMGetOperand(value, 0));
         } else if (opcode == LLVMPHI || opcode == LLVMSelect) {
-            for (int at = opcode == LLVMSelect; at < LLVMGetNumOperands(value) && seen.count <= OBJECT_SEARCH_STEPS; at++)
+            for (int at = opcode == LLVMSelect; at < LLVMGetNumOperands(value) && seen.count <= OBJECT_SEARCH_STEPS;
+                 at++)
                 visit_source(importer, &seen, LLVMGetOperand(value, at));
         } else if (!LLVMIsUndef(value)) {
             if (object) return NULL;
@@ -96,7 +99,8 @@ static void locate(Importer *importer, LLVMValueRef pointer, MemoryFacts *facts)
     facts->has_offset &= pointer == object;
 }
 
-MemoryFacts import_memory_facts(Importer *importer, LLVMValueRef access, LLVMValueRef pointer, uint32_t size, uint32_t align) {
+MemoryFacts import_memory_facts(Importer *importer, LLVMValueRef access, LLVMValueRef pointer, uint32_t size,
+                                uint32_t align) {
     MemoryFacts facts = {.size = size, .align = MAX(align, 1)};
     if (!importer->function->options.level) return facts;
     facts.is_invariant = metadata_node(importer, access, "invariant.load");
@@ -121,10 +125,11 @@ RegVector import_load(Importer *importer, LLVMValueRef load) {
     MemoryFacts facts = access_facts(importer, load, LLVMGetOperand(load, 0));
     Reg base = import_operand(importer, load, 0);
     RegVector scalars = {0};
-    EACH(field, fields) {
+    EACH (field, fields) {
         Reg address = build_with(builder, OP_ADD, base, (int64_t)field.offset);
         PUSH(importer->function->scratch, scalars,
-             build_load(builder, OP_LOAD, field.type, address, memory_piece(&facts, field.offset, type_bytes(field.type))));
+             build_load(builder, OP_LOAD, field.type, address,
+                        memory_piece(&facts, field.offset, type_bytes(field.type))));
     }
     return scalars;
 }
@@ -135,13 +140,16 @@ void import_store(Importer *importer, LLVMValueRef store) {
     MemoryFacts facts = access_facts(importer, store, LLVMGetOperand(store, 1));
     RegVector scalars = import_value(importer, LLVMGetOperand(store, 0));
     Reg base = import_operand(importer, store, 1);
-    EACH(field, fields) {
+    EACH (field, fields) {
         Reg address = build_with(builder, OP_ADD, base, (int64_t)field.offset);
-        build_store(builder, OP_STORE, scalars.items[field_at], address, memory_piece(&facts, field.offset, type_bytes(field.type)));
+        build_store(builder, OP_STORE, scalars.items[field_at], address,
+                    memory_piece(&facts, field.offset, type_bytes(field.type)));
     }
 }
 
-static Reg round_down(Builder *builder, Reg address, uint32_t align) { return build_with(builder, OP_AND, address, -(int64_t)align); }
+static Reg round_down(Builder *builder, Reg address, uint32_t align) {
+    return build_with(builder, OP_AND, address, -(int64_t)align);
+}
 
 static Reg round_up(Builder *builder, Reg address, uint32_t align) {
     return round_down(builder, build_with(builder, OP_ADD, address, align - 1), align);
@@ -167,7 +175,8 @@ Reg import_alloca(Importer *importer, LLVMValueRef alloca) {
     uint32_t align = MAX(LLVMGetAlignment(alloca), 1), stack_align = target_of(function)->stack_align;
     if (!LLVMIsAConstantInt(count) || importer->builder.block != function->blocks.items[0])
         return allocate_dynamically(importer, count, size, MAX(align, stack_align));
-    if (__builtin_mul_overflow(size, import_constant_bits(importer, count), &size) || MAX(size, align) > MAX_STACK_OBJECT)
+    if (__builtin_mul_overflow(size, import_constant_bits(importer, count), &size) ||
+        MAX(size, align) > MAX_STACK_OBJECT)
         fail(importer->diagnostics, "a stack object is too large");
     /* An over-aligned object is found inside a larger slot, so the frame needs no realignment. */
     uint32_t slack = align > stack_align ? align - stack_align : 0;

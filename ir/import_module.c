@@ -36,14 +36,17 @@ int64_t import_element_offset(Importer *importer, LLVMValueRef pointer, IndexVis
         if (LLVMGetTypeKind(type) == LLVMScalableVectorTypeKind) import_refuse_type(importer, type);
         uint64_t scale = llvm_allocation_size(importer->source, type);
         if (!LLVMIsAConstantInt(index)) visit(context, index, scale);
-        else offset += scale * sign_extend(import_constant_bits(importer, index), LLVMGetIntTypeWidth(LLVMTypeOf(index)));
+        else
+            offset +=
+                scale * sign_extend(import_constant_bits(importer, index), LLVMGetIntTypeWidth(LLVMTypeOf(index)));
     }
     return sign_extend(offset, 32);
 }
 
 static Linkage import_linkage(LLVMValueRef global) {
     switch (LLVMGetLinkage(global)) {
-    case LLVMExternalLinkage: case LLVMAvailableExternallyLinkage: return LINKAGE_EXTERNAL;
+    case LLVMExternalLinkage:
+    case LLVMAvailableExternallyLinkage: return LINKAGE_EXTERNAL;
     case LLVMInternalLinkage: return LINKAGE_INTERNAL;
     case LLVMPrivateLinkage: return LINKAGE_PRIVATE;
     case LLVMCommonLinkage: return LINKAGE_COMMON;
@@ -77,7 +80,8 @@ static void describe_object(Importer *importer, LLVMValueRef global, Symbol *sym
 
 SymbolId import_symbol(Importer *importer, LLVMValueRef global) {
     static const Visibility visibilities[] = {[LLVMDefaultVisibility] = VISIBILITY_DEFAULT,
-        [LLVMHiddenVisibility] = VISIBILITY_HIDDEN, [LLVMProtectedVisibility] = VISIBILITY_PROTECTED};
+                                              [LLVMHiddenVisibility] = VISIBILITY_HIDDEN,
+                                              [LLVMProtectedVisibility] = VISIBILITY_PROTECTED};
     uint64_t *id = map_at(importer->module->arena, &importer->symbols, key_of(global));
     if (*id) return *id;
     *id = module_symbol_named(importer->module, assembly_name(importer, global));
@@ -102,7 +106,8 @@ static Relocatable combine(Importer *importer, Relocatable left, Relocatable rig
     if (subtract) right = (Relocatable){right.minus, right.symbol, (int64_t)-(uint64_t)right.addend};
     if ((left.symbol && right.symbol) || (left.minus && right.minus))
         fail(importer->diagnostics, "an initialiser adds two addresses");
-    return (Relocatable){left.symbol | right.symbol, left.minus | right.minus, (int64_t)((uint64_t)left.addend + right.addend)};
+    return (Relocatable){left.symbol | right.symbol, left.minus | right.minus,
+                         (int64_t)((uint64_t)left.addend + right.addend)};
 }
 
 static Relocatable evaluate(Importer *importer, LLVMValueRef constant) {
@@ -114,11 +119,17 @@ static Relocatable evaluate(Importer *importer, LLVMValueRef constant) {
     Relocatable first = evaluate(importer, LLVMGetOperand(constant, 0));
     LLVMOpcode opcode = LLVMGetConstOpcode(constant);
     switch (opcode) {
-    case LLVMBitCast: case LLVMPtrToInt: case LLVMIntToPtr: case LLVMAddrSpaceCast: case LLVMTrunc: return first;
+    case LLVMBitCast:
+    case LLVMPtrToInt:
+    case LLVMIntToPtr:
+    case LLVMAddrSpaceCast:
+    case LLVMTrunc: return first;
     case LLVMGetElementPtr:
-        return combine(importer, first, (Relocatable){.addend = import_element_offset(importer, constant, refuse_index, importer)}, false);
-    case LLVMAdd: case LLVMSub:
-        return combine(importer, first, evaluate(importer, LLVMGetOperand(constant, 1)), opcode == LLVMSub);
+        return combine(importer, first,
+                       (Relocatable){.addend = import_element_offset(importer, constant, refuse_index, importer)},
+                       false);
+    case LLVMAdd:
+    case LLVMSub: return combine(importer, first, evaluate(importer, LLVMGetOperand(constant, 1)), opcode == LLVMSub);
     default: fail(importer->diagnostics, "unsupported '%s' in an initialiser", llvm_opcode_name(constant));
     }
 }
@@ -126,10 +137,14 @@ static Relocatable evaluate(Importer *importer, LLVMValueRef constant) {
 static void add_scalar(Importer *importer, Variable *variable, LLVMValueRef constant, uint64_t offset) {
     Arena *arena = importer->module->arena;
     Relocatable value = evaluate(importer, constant);
-    DataPiece piece = {.offset = offset, .size = (llvm_size_in_bits(importer->source, LLVMTypeOf(constant)) + 7) / 8,
-                       .symbol = value.symbol, .minus = value.minus, .addend = value.addend};
+    DataPiece piece = {.offset = offset,
+                       .size = (llvm_size_in_bits(importer->source, LLVMTypeOf(constant)) + 7) / 8,
+                       .symbol = value.symbol,
+                       .minus = value.minus,
+                       .addend = value.addend};
     if (value.symbol || value.minus) {
-        if (!value.symbol || piece.size < 4) fail(importer->diagnostics, "no relocation fits an address in an initialiser");
+        if (!value.symbol || piece.size < 4)
+            fail(importer->diagnostics, "no relocation fits an address in an initialiser");
         piece.size = 4;
     } else {
         uint8_t *bytes = NEW_ARRAY(arena, uint8_t, piece.size);
@@ -145,10 +160,12 @@ static void add_constant(Importer *importer, Variable *variable, LLVMValueRef co
     if (LLVMIsAConstantDataSequential(constant)) {
         size_t size;
         const char *bytes = LLVMGetRawDataValues(constant, &size);
-        PUSH(importer->module->arena, variable->pieces, (DataPiece){.offset = offset, .size = size, .bytes = (const uint8_t *)bytes});
+        PUSH(importer->module->arena, variable->pieces,
+             (DataPiece){.offset = offset, .size = size, .bytes = (const uint8_t *)bytes});
     } else if (LLVMIsAConstantStruct(constant) || LLVMIsAConstantArray(constant)) {
         for (int at = 0; at < LLVMGetNumOperands(constant); at++) {
-            uint64_t within = LLVMIsAConstantStruct(constant) ? llvm_field_offset(importer->source, type, at)
+            uint64_t within = LLVMIsAConstantStruct(constant)
+                                  ? llvm_field_offset(importer->source, type, at)
                                   : at * llvm_allocation_size(importer->source, LLVMGetElementType(type));
             add_constant(importer, variable, LLVMGetOperand(constant, at), offset + within);
         }
@@ -164,7 +181,8 @@ static bool is_bookkeeping(Importer *importer, LLVMValueRef global) {
     const char *name = LLVMGetValueName2(global, &length), *section = LLVMGetSection(global);
     if (section && !strcmp(section, "llvm.metadata")) return true;
     if (LLVMGetLinkage(global) != LLVMAppendingLinkage) return false;
-    if (!LLVMIsNull(LLVMGetInitializer(global))) fail(importer->diagnostics, "unsupported variable '%.*s'", (int)length, name);
+    if (!LLVMIsNull(LLVMGetInitializer(global)))
+        fail(importer->diagnostics, "unsupported variable '%.*s'", (int)length, name);
     return true;
 }
 
@@ -174,7 +192,8 @@ static void import_variable(Importer *importer, LLVMValueRef global) {
     Variable variable = {.symbol = import_symbol(importer, global),
                          .size = llvm_allocation_size(importer->source, LLVMGlobalGetValueType(global))};
     if (variable.size > INT32_MAX)
-        fail(importer->diagnostics, "variable '%s' is too large", module_symbol(importer->module, variable.symbol)->name);
+        fail(importer->diagnostics, "variable '%s' is too large",
+             module_symbol(importer->module, variable.symbol)->name);
     add_constant(importer, &variable, LLVMGetInitializer(global), 0);
     PUSH(importer->module->arena, importer->module->variables, variable);
 }
@@ -190,8 +209,10 @@ static void import_alias(Importer *importer, LLVMValueRef alias) {
 
 Importer *import_module(Module *module, LLVMModuleRef source) {
     Importer *importer = NEW(module->arena, Importer);
-    *importer = (Importer){.module = module, .diagnostics = module->arena->diagnostics,
-                           .context = LLVMGetModuleContext(source), .source = source};
+    *importer = (Importer){.module = module,
+                           .diagnostics = module->arena->diagnostics,
+                           .context = LLVMGetModuleContext(source),
+                           .source = source};
     size_t length;
     const char *name = LLVMGetSourceFileName(source, &length);
     module->source_name = arena_format(module->arena, "%.*s", (int)length, name);

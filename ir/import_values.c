@@ -17,13 +17,16 @@ Type import_type(Importer *importer, LLVMTypeRef type) {
 }
 
 static void flatten(Importer *importer, LLVMTypeRef type, uint64_t offset, FieldVector *fields) {
-    if (fields->count > MAX_FIELDS) fail(importer->diagnostics, "unsupported value of more than %d scalars", MAX_FIELDS);
+    if (fields->count > MAX_FIELDS)
+        fail(importer->diagnostics, "unsupported value of more than %d scalars", MAX_FIELDS);
     if (LLVMGetTypeKind(type) == LLVMStructTypeKind) {
         for (unsigned at = 0; at < LLVMCountStructElementTypes(type); at++)
-            flatten(importer, LLVMStructGetTypeAtIndex(type, at), offset + llvm_field_offset(importer->source, type, at), fields);
+            flatten(importer, LLVMStructGetTypeAtIndex(type, at),
+                    offset + llvm_field_offset(importer->source, type, at), fields);
     } else if (LLVMGetTypeKind(type) == LLVMArrayTypeKind) {
         uint64_t size = llvm_allocation_size(importer->source, LLVMGetElementType(type));
-        for (uint64_t at = 0; size && at < LLVMGetArrayLength2(type); at++) flatten(importer, LLVMGetElementType(type), offset + at * size, fields);
+        for (uint64_t at = 0; size && at < LLVMGetArrayLength2(type); at++)
+            flatten(importer, LLVMGetElementType(type), offset + at * size, fields);
     } else if (LLVMGetTypeKind(type) != LLVMVoidTypeKind) {
         PUSH(importer->function->scratch, *fields, (Field){import_type(importer, type), offset});
     }
@@ -42,7 +45,7 @@ RegVector import_list(Importer *importer, const Reg *scalars, uint32_t count) {
 RegVector import_new_registers(Importer *importer, LLVMTypeRef type) {
     RegVector scalars = {0};
     FieldVector fields = import_fields(importer, type);
-    EACH(field, fields) PUSH(importer->function->scratch, scalars, reg_create(importer->function, field.type));
+    EACH (field, fields) PUSH(importer->function->scratch, scalars, reg_create(importer->function, field.type));
     return scalars;
 }
 
@@ -52,7 +55,8 @@ static Reg import_scalar_constant(Importer *importer, LLVMValueRef constant) {
     if (LLVMIsAGlobalValue(constant)) return reg_address(function, OPERAND_SYMBOL, import_symbol(importer, constant));
     if (LLVMIsAConstantExpr(constant)) return import_expression(importer, constant, LLVMGetConstOpcode(constant));
     if (LLVMIsABlockAddress(constant)) fail(importer->diagnostics, "unsupported 'blockaddress'");
-    if (!LLVMIsAConstantInt(constant) && !LLVMIsAConstantFP(constant)) fail(importer->diagnostics, "unsupported kind of constant");
+    if (!LLVMIsAConstantInt(constant) && !LLVMIsAConstantFP(constant))
+        fail(importer->diagnostics, "unsupported kind of constant");
     return reg_constant(function, type, (int64_t)import_constant_bits(importer, constant));
 }
 
@@ -62,10 +66,11 @@ static void append_constant(Importer *importer, LLVMValueRef constant, RegVector
     LLVMTypeRef type = LLVMTypeOf(constant);
     if (LLVMIsUndef(constant) || LLVMIsNull(constant)) {
         FieldVector fields = import_fields(importer, type);
-        EACH(field, fields) PUSH(function->scratch, *scalars, reg_constant(function, field.type, 0));
+        EACH (field, fields) PUSH(function->scratch, *scalars, reg_constant(function, field.type, 0));
     } else if (LLVMGetTypeKind(type) == LLVMStructTypeKind || LLVMGetTypeKind(type) == LLVMArrayTypeKind) {
         LLVMValueRef element;
-        for (unsigned at = 0; (element = LLVMGetAggregateElement(constant, at)); at++) append_constant(importer, element, scalars);
+        for (unsigned at = 0; (element = LLVMGetAggregateElement(constant, at)); at++)
+            append_constant(importer, element, scalars);
     } else {
         PUSH(function->scratch, *scalars, import_scalar_constant(importer, constant));
     }
@@ -103,5 +108,7 @@ Reg import_operand(Importer *importer, LLVMValueRef user, unsigned index) {
 void import_define(Importer *importer, LLVMValueRef value, RegVector scalars) {
     const RegVector *promised = known_value(importer, value);
     if (!promised) remember(importer, value, scalars);
-    else EACH(reg, scalars) build_insn(&importer->builder, OP_COPY, OPERANDS(operand_def(promised->items[reg_at]), operand_use(reg)));
+    else
+        EACH (reg, scalars)
+            build_insn(&importer->builder, OP_COPY, OPERANDS(operand_def(promised->items[reg_at]), operand_use(reg)));
 }

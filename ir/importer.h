@@ -52,7 +52,8 @@ RegVector import_list(Importer *importer, const Reg *scalars, uint32_t count);
 Reg import_expression(Importer *importer, LLVMValueRef value, LLVMOpcode opcode);
 
 /* import_memory.c */
-MemoryFacts import_memory_facts(Importer *importer, LLVMValueRef access, LLVMValueRef pointer, uint32_t size, uint32_t align);
+MemoryFacts import_memory_facts(Importer *importer, LLVMValueRef access, LLVMValueRef pointer, uint32_t size,
+                                uint32_t align);
 RegVector import_load(Importer *importer, LLVMValueRef load);
 void import_store(Importer *importer, LLVMValueRef store);
 Reg import_alloca(Importer *importer, LLVMValueRef alloca);

@@ -1,7 +1,8 @@
 #include "ir/ir.h"
 
 const OpcodeInfo generic_opcodes[OP_FIRST_TARGET] = {
-#define OPCODE(name_, flags_) {.name = #name_, .flags = (flags_), .base = NO_OPERAND, .offset = NO_OPERAND, .stored = NO_OPERAND},
+#define OPCODE(name_, flags_)                                                                                          \
+    {.name = #name_, .flags = (flags_), .base = NO_OPERAND, .offset = NO_OPERAND, .stored = NO_OPERAND},
 #include "ir/opcodes.def"
 #undef OPCODE
 };
@@ -18,7 +19,8 @@ static Reg intern(Function *function, Opcode op, Type type, Operand operand) {
             *reg = reg_create(function, type);
             insn_create(function, op, OPERANDS(operand_def(*reg), operand));
         }
-        if (reg_type(function, *reg) == type && operands_equal(&reg_def(function, *reg)->operands[1], &operand)) return *reg;
+        if (reg_type(function, *reg) == type && operands_equal(&reg_def(function, *reg)->operands[1], &operand))
+            return *reg;
     }
 }
 
@@ -43,7 +45,8 @@ bool reg_equals(const Function *function, Reg reg, int64_t value) {
 
 uint32_t *count_uses(const Function *function) {
     uint32_t *uses = NEW_ARRAY(function->scratch, uint32_t, function->registers.count);
-    EACH_FUNCTION_INSN(insn, function) EACH_USE(use, insn) uses[use->reg]++;
+    EACH_FUNCTION_INSN (insn, function)
+        EACH_USE (use, insn) uses[use->reg]++;
     return uses;
 }
 
@@ -130,7 +133,8 @@ void insn_move(Block *block, Insn *position, Insn *insn) {
 }
 
 bool insn_names_physical(const Insn *insn) {
-    EACH_REGISTER(operand, insn) if (!reg_is_virtual(operand->reg)) return true;
+    EACH_REGISTER (operand, insn)
+        if (!reg_is_virtual(operand->reg)) return true;
     return false;
 }
 
@@ -142,12 +146,13 @@ bool insn_is_pure(const Insn *insn) {
 bool insn_must_stay(const Insn *insn) {
     if (insn_is(insn, WRITES_MEMORY | HAS_EFFECTS | IS_TERMINATOR)) return true;
     if (insn_is(insn, READS_MEMORY) && insn->memory->is_volatile) return true;
-    EACH_DEF(def, insn) if (!reg_is_virtual(def->reg)) return true;
+    EACH_DEF (def, insn)
+        if (!reg_is_virtual(def->reg)) return true;
     return false;
 }
 
 bool insn_is_constant(const Insn *insn) {
-    EACH_USE(use, insn) return false;
+    EACH_USE (use, insn) return false;
     return insn->result_count == 1 && insn_is_pure(insn);
 }
 
@@ -169,7 +174,8 @@ void phi_add(Function *function, Insn *phi, Reg value, Block *from) {
 }
 
 Operand *phi_input(const Insn *phi, const Block *from) {
-    EACH_PHI_INPUT(input, phi) if (input[1].block == from) return input;
+    EACH_PHI_INPUT (input, phi)
+        if (input[1].block == from) return input;
     return NULL;
 }
 

@@ -50,8 +50,8 @@ typedef struct {
     union {
         int64_t value; /* an immediate, or the offset from a symbol */
         Block *block;
-        Reg fixed;       /* on a generic call, return or entry: where the convention puts the value */
-        uint32_t stamp;  /* after allocation: the value checker's note of what the register holds */
+        Reg fixed;      /* on a generic call, return or entry: where the convention puts the value */
+        uint32_t stamp; /* after allocation: the value checker's note of what the register holds */
     };
 } Operand;
 
@@ -83,11 +83,11 @@ typedef struct {
 enum {
     INSN_NO_SIGNED_WRAP = 1 << 0,
     INSN_NO_UNSIGNED_WRAP = 1 << 1,
-    INSN_IN_BOUNDS = 1 << 2,   /* address arithmetic that stays inside one object */
-    INSN_CONTRACTS = 1 << 3,   /* a floating operation that may fuse with its neighbour */
-    INSN_JOINS = 1 << 4,       /* in the same packet as the instruction before */
-    INSN_SPILLS = 1 << 5,      /* the allocator's store to, or load from, a spill slot */
-    INSN_FAR = 1 << 6,         /* a branch that needs more than its shortest form; twice as far has the next bit */
+    INSN_IN_BOUNDS = 1 << 2, /* address arithmetic that stays inside one object */
+    INSN_CONTRACTS = 1 << 3, /* a floating operation that may fuse with its neighbour */
+    INSN_JOINS = 1 << 4,     /* in the same packet as the instruction before */
+    INSN_SPILLS = 1 << 5,    /* the allocator's store to, or load from, a spill slot */
+    INSN_FAR = 1 << 6,       /* a branch that needs more than its shortest form; twice as far has the next bit */
     INSN_VERY_FAR = 1 << 7,
     INSN_FIRST_TARGET_FLAG = 1 << 8,
 };
@@ -102,7 +102,7 @@ struct Insn {
     uint16_t flags;
     uint32_t mark; /* free for the running pass */
     union {
-        const MemoryFacts *memory; /* on loads, stores and the memory intrinsics */
+        const MemoryFacts *memory;  /* on loads, stores and the memory intrinsics */
         const Signature *signature; /* on a call */
     };
     const SourceLocation *location;
@@ -149,8 +149,8 @@ typedef struct {
 typedef enum {
     SLOT_LOCAL,
     SLOT_SPILL,
-    SLOT_INCOMING,     /* the stack pointer on entry */
-    SLOT_OUTGOING,     /* the stack pointer */
+    SLOT_INCOMING, /* the stack pointer on entry */
+    SLOT_OUTGOING, /* the stack pointer */
 } SlotKind;
 
 typedef struct {
@@ -184,7 +184,7 @@ typedef struct {
     bool optimise_size;
     bool is_selected, is_allocated;
 
-    BlockVector blocks; /* the entry first */
+    BlockVector blocks;   /* the entry first */
     uint32_t block_count; /* ids handed out, so the size of a side array */
     uint32_t table_count, hardware_loop_count;
     VECTOR(VirtualRegister) registers; /* indexed by Reg */
@@ -221,7 +221,9 @@ static inline Operand operand_use(Reg reg) { return (Operand){.kind = OPERAND_RE
 static inline Operand operand_def(Reg reg) { return (Operand){.kind = OPERAND_REG, .flags = OPERAND_DEF, .reg = reg}; }
 static inline Operand operand_immediate(int64_t value) { return (Operand){.kind = OPERAND_IMMEDIATE, .value = value}; }
 static inline Operand operand_block(Block *block) { return (Operand){.kind = OPERAND_BLOCK, .block = block}; }
-static inline Operand operand_indexed(OperandKind kind, uint32_t index) { return (Operand){.kind = kind, .index = index}; }
+static inline Operand operand_indexed(OperandKind kind, uint32_t index) {
+    return (Operand){.kind = kind, .index = index};
+}
 static inline Operand operand_guard(Reg reg, unsigned condition) {
     return (Operand){.kind = OPERAND_REG, .flags = OPERAND_GUARD, .reg = reg, .condition = condition};
 }
@@ -264,9 +266,12 @@ static inline bool insn_is(const Insn *insn, uint32_t flags) { return insn->info
 static inline bool insn_is_generic(const Insn *insn) { return insn->op < OP_FIRST_TARGET; }
 static inline bool insn_accesses_memory(const Insn *insn) { return insn_is(insn, READS_MEMORY | WRITES_MEMORY); }
 static inline Reg insn_result(const Insn *insn) { return insn->operands[0].reg; }
-static inline Reg insn_input(const Insn *insn, uint32_t index) { return insn->operands[insn->result_count + index].reg; }
+static inline Reg insn_input(const Insn *insn, uint32_t index) {
+    return insn->operands[insn->result_count + index].reg;
+}
 static inline Operand *insn_guard(const Insn *insn) {
-    return insn->count && insn->operands[insn->count - 1].flags & OPERAND_GUARD ? &insn->operands[insn->count - 1] : NULL;
+    return insn->count && insn->operands[insn->count - 1].flags & OPERAND_GUARD ? &insn->operands[insn->count - 1]
+                                                                                : NULL;
 }
 bool insn_names_physical(const Insn *insn);
 /* Its virtual results depend on its operands alone, so it may be moved or merged with a twin. */
@@ -276,14 +281,17 @@ bool insn_must_stay(const Insn *insn);
 /* It is pure and reads no register, so it can be run again anywhere. */
 bool insn_is_constant(const Insn *insn);
 
-#define EACH_OPERAND(name, insn) for (Operand *name = (insn)->operands; name != (insn)->operands + (insn)->count; name++)
-#define EACH_WHERE(name, insn, test) EACH_OPERAND(name, insn) if (test)
-#define EACH_USE(name, insn) EACH_WHERE(name, insn, operand_is_use(name))
-#define EACH_DEF(name, insn) EACH_WHERE(name, insn, operand_is_def(name))
-#define EACH_REGISTER(name, insn) EACH_WHERE(name, insn, name->kind == OPERAND_REG)
-#define EACH_VIRTUAL_USE(name, insn) EACH_WHERE(name, insn, operand_is_use(name) && reg_is_virtual(name->reg))
-#define EACH_VIRTUAL_DEF(name, insn) EACH_WHERE(name, insn, operand_is_def(name) && reg_is_virtual(name->reg))
-#define EACH_TARGET(name, insn) EACH_WHERE(name, insn, name->kind == OPERAND_BLOCK)
+#define EACH_OPERAND(name, insn)                                                                                       \
+    for (Operand *name = (insn)->operands; name != (insn)->operands + (insn)->count; name++)
+#define EACH_WHERE(name, insn, test)                                                                                   \
+    EACH_OPERAND (name, insn)                                                                                          \
+        if (test)
+#define EACH_USE(name, insn) EACH_WHERE (name, insn, operand_is_use(name))
+#define EACH_DEF(name, insn) EACH_WHERE (name, insn, operand_is_def(name))
+#define EACH_REGISTER(name, insn) EACH_WHERE (name, insn, name->kind == OPERAND_REG)
+#define EACH_VIRTUAL_USE(name, insn) EACH_WHERE (name, insn, operand_is_use(name) && reg_is_virtual(name->reg))
+#define EACH_VIRTUAL_DEF(name, insn) EACH_WHERE (name, insn, operand_is_def(name) && reg_is_virtual(name->reg))
+#define EACH_TARGET(name, insn) EACH_WHERE (name, insn, name->kind == OPERAND_BLOCK)
 
 /* The body may remove or move the current instruction. What it inserts next to it is not visited. */
 #define EACH_INSN_FROM(name, start, link)                                                                              \
@@ -292,8 +300,12 @@ bool insn_is_constant(const Insn *insn);
 #define EACH_INSN(name, block) EACH_INSN_FROM(name, (block)->first, next)
 #define EACH_INSN_REVERSED(name, block) EACH_INSN_FROM(name, (block)->last, previous)
 #define EACH_TERMINATOR(name, block) EACH_INSN_FROM(name, block_terminator(block), next)
-#define EACH_PHI(name, block) for (Insn *name = (block)->first, *name##_then; name && name->op == OP_PHI && (name##_then = name->next, true); name = name##_then)
-#define EACH_FUNCTION_INSN(name, function) EACH(name##_block, (function)->blocks) EACH_INSN(name, name##_block)
+#define EACH_PHI(name, block)                                                                                          \
+    for (Insn *name = (block)->first, *name##_then; name && name->op == OP_PHI && (name##_then = name->next, true);    \
+         name = name##_then)
+#define EACH_FUNCTION_INSN(name, function)                                                                             \
+    EACH (name##_block, (function)->blocks)                                                                            \
+        EACH_INSN (name, name##_block)
 
 /* ---- Phis ---- */
 
@@ -301,7 +313,8 @@ Insn *phi_create(Function *function, Block *block, Reg result);
 void phi_add(Function *function, Insn *phi, Reg value, Block *from);
 /* The value that comes from a predecessor, or NULL. The block is the operand after it. */
 Operand *phi_input(const Insn *phi, const Block *from);
-#define EACH_PHI_INPUT(name, phi) for (Operand *name = (phi)->operands + 1; name < (phi)->operands + (phi)->count; name += 2)
+#define EACH_PHI_INPUT(name, phi)                                                                                      \
+    for (Operand *name = (phi)->operands + 1; name < (phi)->operands + (phi)->count; name += 2)
 
 /* ---- Blocks and frames ---- */
 
@@ -314,6 +327,7 @@ Insn *block_body(const Block *block);
 uint32_t slot_create(Function *function, SlotKind kind, uint32_t size, uint32_t align);
 
 /* Stops the compilation unless one of Lindy's own invariants holds. */
-#define REQUIRE(function, condition, ...) ((condition) ? (void)0 : fail_internally((function)->diagnostics, __VA_ARGS__))
+#define REQUIRE(function, condition, ...)                                                                              \
+    ((condition) ? (void)0 : fail_internally((function)->diagnostics, __VA_ARGS__))
 
 #endif

@@ -25,8 +25,8 @@ std::unique_ptr<Module> parseText(MemoryBufferRef input, LLVMContext &context, D
     return nullptr;
 }
 
-std::unique_ptr<Module> parseBitcode(MemoryBufferRef input, LLVMContext &context, const DataLayoutCallbackFuncTy &layout,
-                                     raw_ostream &errors) {
+std::unique_ptr<Module> parseBitcode(MemoryBufferRef input, LLVMContext &context,
+                                     const DataLayoutCallbackFuncTy &layout, raw_ostream &errors) {
     auto module = parseBitcodeFile(input, context, ParserCallbacks(layout));
     if (module) return std::move(*module);
     errors << input.getBufferIdentifier() << ": error: invalid bitcode: " << toString(module.takeError());
@@ -73,7 +73,11 @@ uint64_t llvm_allocation_size(LLVMModuleRef module, LLVMTypeRef type) {
 }
 
 uint64_t llvm_field_offset(LLVMModuleRef module, LLVMTypeRef structure, unsigned field) {
-    return unwrap(module)->getDataLayout().getStructLayout(unwrap<StructType>(structure))->getElementOffset(field).getKnownMinValue();
+    return unwrap(module)
+        ->getDataLayout()
+        .getStructLayout(unwrap<StructType>(structure))
+        ->getElementOffset(field)
+        .getKnownMinValue();
 }
 
 uint64_t llvm_type_alignment(LLVMModuleRef module, LLVMTypeRef type) {
@@ -92,4 +96,6 @@ const char *llvm_comdat_name(LLVMValueRef global, size_t *length) {
     return object->getComdat()->getName().data();
 }
 
-const char *llvm_opcode_name(LLVMValueRef value) { return Instruction::getOpcodeName(Operator::getOpcode(unwrap(value))); }
+const char *llvm_opcode_name(LLVMValueRef value) {
+    return Instruction::getOpcodeName(Operator::getOpcode(unwrap(value)));
+}

@@ -9,11 +9,11 @@
 
 typedef enum {
     OBJECT_UNKNOWN,
-    OBJECT_ARGUMENT,   /* whatever a plain pointer argument points into */
+    OBJECT_ARGUMENT, /* whatever a plain pointer argument points into */
     OBJECT_GLOBAL,
     OBJECT_RESTRICTED, /* what a noalias or byval argument points into */
     OBJECT_LOCAL,
-    OBJECT_PRIVATE,    /* a stack slot that no pointer reaches: a spill, a saved register, an outgoing argument */
+    OBJECT_PRIVATE, /* a stack slot that no pointer reaches: a spill, a saved register, an outgoing argument */
 } ObjectKind;
 
 /* A node in the tree of type-based alias analysis. */

@@ -36,18 +36,18 @@ enum {
 
 typedef struct {
     int64_t minimum, maximum;
-    uint8_t shift;          /* the value is a multiple of 1 << shift */
-    bool extendable;        /* any 32-bit value or symbol will do, at the price of an issue slot */
-    bool (*test)(int64_t);  /* if set, decides in place of the bounds */
+    uint8_t shift;         /* the value is a multiple of 1 << shift */
+    bool extendable;       /* any 32-bit value or symbol will do, at the price of an issue slot */
+    bool (*test)(int64_t); /* if set, decides in place of the bounds */
 } ImmediateRange;
 
 typedef enum { EXPECTS_REGISTER, EXPECTS_IMMEDIATE, EXPECTS_CONDITION } OperandRole;
 
 typedef struct {
-    uint8_t role;           /* an OperandRole */
+    uint8_t role; /* an OperandRole */
     uint8_t register_class;
-    uint8_t tied;           /* 1 + the index of the result that overwrites this input, or 0 */
-    uint8_t stage;          /* half cycles after issue when a result is ready, or an input is needed */
+    uint8_t tied;  /* 1 + the index of the result that overwrites this input, or 0 */
+    uint8_t stage; /* half cycles after issue when a result is ready, or an input is needed */
     ImmediateRange range;
 } OperandInfo;
 
@@ -58,8 +58,8 @@ typedef struct {
     uint8_t cycles;      /* it holds the slots for this long */
     uint8_t pipe;        /* a bit for the pipe that it blocks, if any */
     uint8_t pipe_cycles;
-    uint16_t traits;     /* bits that the target defines */
-    uint16_t excludes;   /* it cannot issue beside an instruction with any of these traits */
+    uint16_t traits;   /* bits that the target defines */
+    uint16_t excludes; /* it cannot issue beside an instruction with any of these traits */
 } Usage;
 
 enum { MAX_LISTED_OPERANDS = 6, MAX_IMPLICIT_REGISTERS = 3, NO_OPERAND = -1 };

@@ -15,10 +15,12 @@ static const char *operand_text(const Function *function, const Operand *operand
 static const char *register_text(const Function *function, const Operand *operand) {
     static const char *const parts[] = {"", ".low", ".high", ""};
     Reg reg = operand->reg;
-    if (!reg_is_virtual(reg)) return reg < target_of(function)->register_count && reg ? target_of(function)->registers[reg].name : "none";
+    if (!reg_is_virtual(reg))
+        return reg < target_of(function)->register_count && reg ? target_of(function)->registers[reg].name : "none";
     const Insn *def = reg < function->registers.count ? reg_def(function, reg) : NULL;
     if (def && (def->op == OP_CONSTANT || def->op == OP_ADDRESS)) return operand_text(function, &def->operands[1]);
-    if (operand_is_def(operand)) return arena_format(function->scratch, "%%%u:%s", reg, type_text(function, reg_type(function, reg)));
+    if (operand_is_def(operand))
+        return arena_format(function->scratch, "%%%u:%s", reg, type_text(function, reg_type(function, reg)));
     return arena_format(function->scratch, "%%%u%s", reg, parts[operand->part]);
 }
 
@@ -33,7 +35,8 @@ static const char *operand_text(const Function *function, const Operand *operand
     default: break;
     }
     const char *name = module_symbol(function->module, operand->index)->name;
-    return operand->value ? arena_format(arena, "@%s%+" PRId64, name, operand->value) : arena_format(arena, "@%s", name);
+    return operand->value ? arena_format(arena, "@%s%+" PRId64, name, operand->value)
+                          : arena_format(arena, "@%s", name);
 }
 
 typedef VECTOR(char) Text;
@@ -49,7 +52,8 @@ const char *insn_text(const Function *function, const Insn *insn) {
         append(arena, &text, operand_text(function, &insn->operands[at]));
         append(arena, &text, at + 1 < insn->result_count ? ", " : " = ");
     }
-    for (const char *name = insn->info->name; *name; name++) PUSH(arena, text, insn_is_generic(insn) ? (char)tolower(*name) : *name);
+    for (const char *name = insn->info->name; *name; name++)
+        PUSH(arena, text, insn_is_generic(insn) ? (char)tolower(*name) : *name);
     for (uint32_t at = insn->result_count; at < insn->count; at++) {
         const Operand *operand = &insn->operands[at];
         append(arena, &text, operand->flags & OPERAND_GUARD ? " if " : at == insn->result_count ? " " : ", ");
@@ -64,8 +68,9 @@ const char *insn_text(const Function *function, const Insn *insn) {
 
 void print_function(FILE *out, const Function *function) {
     fprintf(out, "function %s\n", module_symbol(function->module, function->symbol)->name);
-    EACH(block, function->blocks) {
+    EACH (block, function->blocks) {
         fprintf(out, "b%u: ; frequency %.3g\n", block->id, (double)block->frequency);
-        EACH_INSN(insn, block) fprintf(out, "  %c %s\n", insn->flags & INSN_JOINS ? '|' : ' ', insn_text(function, insn));
+        EACH_INSN (insn, block)
+            fprintf(out, "  %c %s\n", insn->flags & INSN_JOINS ? '|' : ' ', insn_text(function, insn));
     }
 }

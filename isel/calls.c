@@ -22,24 +22,34 @@ typedef struct {
 static const ArgumentFacts plain_value;
 
 static MemoryFacts area_facts(const Builder *builder, Area area, uint32_t offset, uint32_t size) {
-    return (MemoryFacts){.object_kind = OBJECT_PRIVATE, .object = area.slot, .has_offset = true, .offset = offset, .size = size,
+    return (MemoryFacts){.object_kind = OBJECT_PRIVATE,
+                         .object = area.slot,
+                         .has_offset = true,
+                         .offset = offset,
+                         .size = size,
                          .align = align_at(target_of(builder->function)->stack_align, offset)};
 }
 
-static Area area_of_slot(Function *function, uint32_t slot) { return (Area){reg_address(function, OPERAND_SLOT, slot), slot}; }
+static Area area_of_slot(Function *function, uint32_t slot) {
+    return (Area){reg_address(function, OPERAND_SLOT, slot), slot};
+}
 
 static Area outgoing_area(Builder *builder) {
     Function *function = builder->function;
     uint32_t found = function->frame.slots.count;
-    EACH_REVERSED(slot, function->frame.slots) if (slot.kind == SLOT_OUTGOING) {
-        found = slot_at;
-        break;
-    }
+    EACH_REVERSED (slot, function->frame.slots)
+        if (slot.kind == SLOT_OUTGOING) {
+            found = slot_at;
+            break;
+        }
     if (found == function->frame.slots.count) slot_create(function, SLOT_OUTGOING, 0, 1);
-    return function->frame.is_dynamic ? (Area){build_typed(builder, OP_STACK_POINTER, TYPE_I32, 0, 0, 0), found} : area_of_slot(function, found);
+    return function->frame.is_dynamic ? (Area){build_typed(builder, OP_STACK_POINTER, TYPE_I32, 0, 0, 0), found}
+                                      : area_of_slot(function, found);
 }
 
-static Reg word_register(const Builder *builder, uint32_t index) { return target_of(builder->function)->convention->words[index]; }
+static Reg word_register(const Builder *builder, uint32_t index) {
+    return target_of(builder->function)->convention->words[index];
+}
 
 static void add_fixed(Builder *builder, OperandVector *list, Operand operand, Reg fixed) {
     operand.fixed = fixed;
@@ -61,21 +71,26 @@ static Reg receive_word(Builder *builder, OperandVector *list, uint32_t index) {
     return word;
 }
 
-static void define(Builder *builder, Opcode op, Reg result, Reg value) { build_insn(builder, op, OPERANDS(operand_def(result), operand_use(value))); }
+static void define(Builder *builder, Opcode op, Reg result, Reg value) {
+    build_insn(builder, op, OPERANDS(operand_def(result), operand_use(value)));
+}
 
 static void receive_from_registers(Builder *builder, OperandVector *list, Reg value, Placement placement) {
     if (placement.whole || built_type(builder, value) == TYPE_I32) {
-        add_fixed(builder, list, operand_def(value), placement.whole ? placement.whole : word_register(builder, placement.first_word));
+        add_fixed(builder, list, operand_def(value),
+                  placement.whole ? placement.whole : word_register(builder, placement.first_word));
         return;
     }
     Reg bits = receive_word(builder, list, placement.first_word);
-    if (placement.word_count == 2) bits = build_pair(builder, bits, receive_word(builder, list, placement.first_word + 1));
+    if (placement.word_count == 2)
+        bits = build_pair(builder, bits, receive_word(builder, list, placement.first_word + 1));
     define(builder, type_is_float(built_type(builder, value)) ? OP_BITCAST : OP_COPY, value, bits);
 }
 
 static Placement assign_result(Function *function, Assigner *assigner, Reg value) {
     Placement placement = assign_value(assigner, reg_type(function, value), &plain_value, true);
-    if (!placed_in_registers(placement)) fail(function->diagnostics, "unsupported return value: it does not fit in registers");
+    if (!placed_in_registers(placement))
+        fail(function->diagnostics, "unsupported return value: it does not fit in registers");
     return placement;
 }
 
@@ -85,21 +100,29 @@ static Placement assign_result(Function *function, Assigner *assigner, Reg value
 static int32_t save_words(Builder *builder, OperandVector *list, Area area, uint32_t first, uint32_t count) {
     Function *function = builder->function;
     int32_t offset = 4 * ((int32_t)first - target_of(function)->convention->word_count);
-    function->frame.argument_save_size = MAX(function->frame.argument_save_size, align_up(-offset, target_of(function)->stack_align));
+    function->frame.argument_save_size =
+        MAX(function->frame.argument_save_size, align_up(-offset, target_of(function)->stack_align));
     for (uint32_t at = 0; at < count; at++)
-        build_store(builder, OP_STORE, receive_word(builder, list, first + at), build_with(builder, OP_ADD, area.base, offset + 4 * (int32_t)at), (MemoryFacts){.size = 4, .align = 4});
+        build_store(builder, OP_STORE, receive_word(builder, list, first + at),
+                    build_with(builder, OP_ADD, area.base, offset + 4 * (int32_t)at),
+                    (MemoryFacts){.size = 4, .align = 4});
     return offset;
 }
 
-static void receive_parameter(Builder *builder, OperandVector *list, Area area, Reg value, bool is_byval, Placement placement) {
+static void receive_parameter(Builder *builder, OperandVector *list, Area area, Reg value, bool is_byval,
+                              Placement placement) {
     if (!is_byval && placed_in_registers(placement)) {
         receive_from_registers(builder, list, value, placement);
         return;
     }
-    int32_t offset = placement.word_count ? save_words(builder, list, area, placement.first_word, placement.word_count) : (int32_t)placement.offset;
+    int32_t offset = placement.word_count ? save_words(builder, list, area, placement.first_word, placement.word_count)
+                                          : (int32_t)placement.offset;
     Reg address = build_with(builder, OP_ADD, area.base, offset);
     Type type = built_type(builder, value);
-    define(builder, OP_COPY, value, is_byval ? address : build_any_load(builder, type, address, area_facts(builder, area, offset, type_bytes(type)), EXTEND_NONE));
+    define(builder, OP_COPY, value,
+           is_byval ? address
+                    : build_any_load(builder, type, address, area_facts(builder, area, offset, type_bytes(type)),
+                                     EXTEND_NONE));
 }
 
 static Incoming lower_entry(Function *function) {
@@ -113,13 +136,15 @@ static Incoming lower_entry(Function *function) {
     for (uint32_t at = 0; at < entry->count; at++) {
         const ArgumentFacts *facts = &signature->arguments[at];
         Reg value = entry->operands[at].reg;
-        receive_parameter(&builder, &list, area, value, facts->is_byval, assign_value(&assigner, reg_type(function, value), facts, true));
+        receive_parameter(&builder, &list, area, value, facts->is_byval,
+                          assign_value(&assigner, reg_type(function, value), facts, true));
         incoming.is_pointed_into |= facts->is_byval;
     }
     incoming.size = assigner.stack_size;
     incoming.first_unnamed = (int32_t)assigner.stack_size;
     if (signature->is_variadic && !assigner.convention->unnamed_on_stack && assigner.next_word < assigner.word_count)
-        incoming.first_unnamed = save_words(&builder, &list, area, assigner.next_word, assigner.word_count - assigner.next_word);
+        incoming.first_unnamed =
+            save_words(&builder, &list, area, assigner.next_word, assigner.word_count - assigner.next_word);
     insn_rewrite(function, entry, OP_ENTRY, list.items, list.count);
     return incoming;
 }
@@ -130,11 +155,13 @@ static uint32_t argument_count(const Insn *call) { return call->count - call->re
 
 static Placement *place_arguments(Function *function, const Insn *call, uint32_t *stack_size) {
     const Signature *signature = call->signature;
-    if (signature->is_variadic && function->machine->unsupported_variadics) fail(function->diagnostics, "%s", function->machine->unsupported_variadics);
+    if (signature->is_variadic && function->machine->unsupported_variadics)
+        fail(function->diagnostics, "%s", function->machine->unsupported_variadics);
     Assigner assigner = assigner_for_arguments(function, signature);
     Placement *placements = NEW_ARRAY(function->scratch, Placement, argument_count(call));
     for (uint32_t at = 0; at < argument_count(call); at++)
-        placements[at] = assign_value(&assigner, reg_type(function, insn_input(call, at + 1)), &signature->arguments[at], at < signature->named_count);
+        placements[at] = assign_value(&assigner, reg_type(function, insn_input(call, at + 1)),
+                                      &signature->arguments[at], at < signature->named_count);
     *stack_size = assigner.stack_size;
     return placements;
 }
@@ -145,22 +172,26 @@ static void copy_struct(Builder *builder, Area area, Reg source, const ArgumentF
     MemoryFacts *both = NEW_ARRAY(builder->function->arena, MemoryFacts, 2);
     both[0] = area_facts(builder, area, placement.offset, 0);
     both[1].align = align_at(facts->byval_align, skipped);
-    Reg to = build_with(builder, OP_ADD, area.base, placement.offset), from = build_with(builder, OP_ADD, source, skipped);
+    Reg to = build_with(builder, OP_ADD, area.base, placement.offset),
+        from = build_with(builder, OP_ADD, source, skipped);
     Reg size = build_constant_like(builder, to, facts->byval_size - skipped);
     build_insn(builder, OP_MEMCPY, OPERANDS(operand_use(to), operand_use(from), operand_use(size)))->memory = both;
 }
 
-static void pass_struct_words(Builder *builder, OperandVector *list, Reg source, const ArgumentFacts *facts, Placement placement) {
+static void pass_struct_words(Builder *builder, OperandVector *list, Reg source, const ArgumentFacts *facts,
+                              Placement placement) {
     MemoryFacts whole = {.align = facts->byval_align};
     for (uint32_t offset = 0; offset < MIN(4 * placement.word_count, facts->byval_size); offset += 4) {
         Reg address = build_with(builder, OP_ADD, source, offset);
-        Reg word = build_any_load(builder, TYPE_I32, address, memory_piece(&whole, offset, MIN(facts->byval_size - offset, 4)), EXTEND_ZERO);
+        Reg word = build_any_load(builder, TYPE_I32, address,
+                                  memory_piece(&whole, offset, MIN(facts->byval_size - offset, 4)), EXTEND_ZERO);
         add_fixed(builder, list, operand_use(word), word_register(builder, placement.first_word + offset / 4));
     }
 }
 
 /* Structs go first: copying one may be a call, which nothing else should have to live across. */
-static void pass_arguments(Builder *builder, OperandVector *list, const Insn *call, const Placement *placements, Area area) {
+static void pass_arguments(Builder *builder, OperandVector *list, const Insn *call, const Placement *placements,
+                           Area area) {
     const ArgumentFacts *facts = call->signature->arguments;
     add_fixed(builder, list, operand_use(insn_input(call, 0)), 0);
     for (uint32_t at = 0; at < argument_count(call); at++)
@@ -170,7 +201,9 @@ static void pass_arguments(Builder *builder, OperandVector *list, const Insn *ca
         uint32_t offset = placements[at].offset;
         if (facts[at].is_byval) pass_struct_words(builder, list, value, &facts[at], placements[at]);
         else if (placed_in_registers(placements[at])) pass_in_registers(builder, list, value, placements[at]);
-        else build_any_store(builder, value, build_with(builder, OP_ADD, area.base, offset), area_facts(builder, area, offset, type_bytes(built_type(builder, value))));
+        else
+            build_any_store(builder, value, build_with(builder, OP_ADD, area.base, offset),
+                            area_facts(builder, area, offset, type_bytes(built_type(builder, value))));
     }
 }
 
@@ -178,10 +211,11 @@ void lower_call(Function *function, Insn *call) {
     Builder before = builder_before(function, call), after = builder_before(function, call->next);
     Assigner results = assigner_for_results(function, call->signature);
     OperandVector list = {0};
-    EACH_DEF(def, call) receive_from_registers(&after, &list, def->reg, assign_result(function, &results, def->reg));
+    EACH_DEF (def, call) receive_from_registers(&after, &list, def->reg, assign_result(function, &results, def->reg));
     uint32_t stack_size;
     const Placement *placements = place_arguments(function, call, &stack_size);
-    function->frame.outgoing_size = MAX(function->frame.outgoing_size, align_up(stack_size, target_of(function)->stack_align));
+    function->frame.outgoing_size =
+        MAX(function->frame.outgoing_size, align_up(stack_size, target_of(function)->stack_align));
     pass_arguments(&before, &list, call, placements, stack_size ? outgoing_area(&before) : (Area){0});
     insn_rewrite(function, call, OP_CALL, list.items, list.count);
 }
@@ -198,10 +232,12 @@ static bool returns_result_of(const Function *function, const Insn *call) {
     if (!exit || (exit->count && exit->count != call->result_count)) return false;
     for (uint32_t at = 0; at < exit->count; at++) {
         const Insn *phi = reg_def_if(function, insn_input(exit, at), OP_PHI);
-        Reg returned = phi && phi->block == exit->block && exit != call->next ? phi_input(phi, call->block)->reg : insn_input(exit, at);
+        Reg returned = phi && phi->block == exit->block && exit != call->next ? phi_input(phi, call->block)->reg
+                                                                              : insn_input(exit, at);
         if (returned != call->operands[at].reg) return false;
     }
-    return !exit->count || assigner_for_results(function, call->signature).uses_float_registers == assigner_for_results(function, &function->signature).uses_float_registers;
+    return !exit->count || assigner_for_results(function, call->signature).uses_float_registers ==
+                               assigner_for_results(function, &function->signature).uses_float_registers;
 }
 
 static bool can_tail_call(Function *function, const Insn *call, const Incoming *incoming, uint32_t stack_size) {
@@ -212,7 +248,9 @@ static bool can_tail_call(Function *function, const Insn *call, const Incoming *
     if (signature->must_tail_call) return true;
     /* A linker may turn a call of an absent weak function into nothing, but not a jump. */
     const Insn *callee = reg_def_if(function, insn_input(call, 0), OP_ADDRESS);
-    const Symbol *symbol = callee && callee->operands[1].kind == OPERAND_SYMBOL ? module_symbol(function->module, callee->operands[1].index) : NULL;
+    const Symbol *symbol = callee && callee->operands[1].kind == OPERAND_SYMBOL
+                               ? module_symbol(function->module, callee->operands[1].index)
+                               : NULL;
     return !(symbol && symbol->linkage == LINKAGE_WEAK && !symbol->is_defined) && returns_result_of(function, call);
 }
 
@@ -222,7 +260,8 @@ static bool lower_tail_call(Function *function, Insn *call, const Incoming *inco
     uint32_t stack_size;
     const Placement *placements = place_arguments(function, call, &stack_size);
     if (!can_tail_call(function, call, incoming, stack_size)) {
-        if (signature->must_tail_call) fail(function->diagnostics, "unsupported 'musttail' with variable or byval arguments");
+        if (signature->must_tail_call)
+            fail(function->diagnostics, "unsupported 'musttail' with variable or byval arguments");
         return false;
     }
     Builder builder = builder_before(function, call);
@@ -239,7 +278,7 @@ static void lower_return(Function *function, Insn *exit) {
     Builder builder = builder_before(function, exit);
     Assigner assigner = assigner_for_results(function, &function->signature);
     OperandVector list = {0};
-    EACH_USE(use, exit) pass_in_registers(&builder, &list, use->reg, assign_result(function, &assigner, use->reg));
+    EACH_USE (use, exit) pass_in_registers(&builder, &list, use->reg, assign_result(function, &assigner, use->reg));
     insn_rewrite(function, exit, OP_RETURN, list.items, list.count);
 }
 
@@ -253,16 +292,18 @@ static void lower_va_start(Function *function, Insn *start, const Incoming *inco
 void lower_calls(Function *function) {
     Incoming incoming = lower_entry(function);
     bool edges_changed = false;
-    EACH(block, function->blocks) EACH_INSN(insn, block) {
-        if (insn->op == OP_VA_START) lower_va_start(function, insn, &incoming);
-        if (insn->op != OP_CALL) continue;
-        if (!lower_tail_call(function, insn, &incoming)) {
-            lower_call(function, insn);
-            continue;
+    EACH (block, function->blocks)
+        EACH_INSN (insn, block) {
+            if (insn->op == OP_VA_START) lower_va_start(function, insn, &incoming);
+            if (insn->op != OP_CALL) continue;
+            if (!lower_tail_call(function, insn, &incoming)) {
+                lower_call(function, insn);
+                continue;
+            }
+            edges_changed = true;
+            break;
         }
-        edges_changed = true;
-        break;
-    }
     if (edges_changed) cfg_analyse(function);
-    EACH(block, function->blocks) if (block->last->op == OP_RETURN) lower_return(function, block->last);
+    EACH (block, function->blocks)
+        if (block->last->op == OP_RETURN) lower_return(function, block->last);
 }

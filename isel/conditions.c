@@ -7,7 +7,9 @@
 
 static const Insn *compound(const Function *function, const uint32_t *uses, const Insn *reader, Reg condition) {
     const Insn *def = reg_def(function, condition);
-    return (def->op == OP_AND || def->op == OP_OR) && uses[condition] == 1 && def->block->loop == reader->block->loop ? def : NULL;
+    return (def->op == OP_AND || def->op == OP_OR) && uses[condition] == 1 && def->block->loop == reader->block->loop
+               ? def
+               : NULL;
 }
 
 static void split_select(Function *function, const uint32_t *uses, Insn *select) {
@@ -24,8 +26,10 @@ static void split_branch(Function *function, const uint32_t *uses, Insn *branch)
     Block *block = branch->block;
     Operand *guard = insn_guard(branch);
     for (const Insn *logic; (logic = compound(function, uses, branch, guard->reg));) {
-        Operand *if_true = (guard->condition == IF_TRUE ? branch : block->last)->operands, *if_false = (guard->condition == IF_TRUE ? block->last : branch)->operands;
-        Operand *decided = logic->op == OP_AND ? if_false : if_true, *undecided = logic->op == OP_AND ? if_true : if_false;
+        Operand *if_true = (guard->condition == IF_TRUE ? branch : block->last)->operands,
+                *if_false = (guard->condition == IF_TRUE ? block->last : branch)->operands;
+        Operand *decided = logic->op == OP_AND ? if_false : if_true,
+                *undecided = logic->op == OP_AND ? if_true : if_false;
         if (decided->block == undecided->block) return;
         Builder second = {.function = function, .block = block_create(function), .location = branch->location};
         second.block->loop = block->loop;
@@ -41,7 +45,7 @@ void split_conditions(Function *function) {
     if (!target_of(function)->flags) return;
     const uint32_t *uses = count_uses(function);
     uint32_t blocks = function->block_count;
-    EACH_FUNCTION_INSN(insn, function) {
+    EACH_FUNCTION_INSN (insn, function) {
         if (insn->op == OP_SELECT) split_select(function, uses, insn);
         if (insn->op == OP_JUMP && insn_guard(insn)) split_branch(function, uses, insn);
     }

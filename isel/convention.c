@@ -2,8 +2,11 @@
 
 Assigner assigner_for_arguments(const Function *function, const Signature *signature) {
     const Machine *machine = function->machine;
-    bool asks_floats = signature->convention == CONVENTION_DEFAULT ? machine->passes_floats_in_registers : signature->convention == CONVENTION_FLOAT_REGISTERS;
-    return (Assigner){.convention = machine->target->convention, .word_count = machine->target->convention->word_count,
+    bool asks_floats = signature->convention == CONVENTION_DEFAULT
+                           ? machine->passes_floats_in_registers
+                           : signature->convention == CONVENTION_FLOAT_REGISTERS;
+    return (Assigner){.convention = machine->target->convention,
+                      .word_count = machine->target->convention->word_count,
                       .uses_float_registers = asks_floats && machine->has_float_registers && !signature->is_variadic};
 }
 
@@ -38,7 +41,8 @@ static Placement assign_float(Assigner *assigner, uint32_t width, const Argument
     uint32_t single = assigner->next_member;
     assigner->next_member += width;
     assigner->members_left--;
-    return (Placement){.whole = width == 1 ? assigner->convention->singles[single] : assigner->convention->doubles[single / 2]};
+    return (Placement){.whole = width == 1 ? assigner->convention->singles[single]
+                                           : assigner->convention->doubles[single / 2]};
 }
 
 /* Skips to an aligned register. What does not fit may be split only while the stack is still empty. */

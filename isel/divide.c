@@ -16,7 +16,8 @@ static Reg unsigned_quotient(Builder *builder, Reg dividend, uint64_t divisor, u
     if (is_power_of_two(divisor)) return build_with(builder, OP_LSHR, dividend, trailing_zeros(divisor));
     if (divisor & sign_bit(width)) {
         Reg fits = build_with(builder, OP_UGT, dividend, (int64_t)(divisor - 1));
-        return build_select(builder, fits, build_constant_like(builder, dividend, 1), build_constant_like(builder, dividend, 0));
+        return build_select(builder, fits, build_constant_like(builder, dividend, 1),
+                            build_constant_like(builder, dividend, 0));
     }
     unsigned shift, even = trailing_zeros(divisor);
     Wide multiplier = find_multiplier(divisor, width, width, &shift);
@@ -34,14 +35,16 @@ static Reg signed_quotient(Builder *builder, Reg dividend, uint64_t divisor, uns
     if (divisor == 1) return dividend;
     if (is_power_of_two(divisor)) {
         unsigned shift = trailing_zeros(divisor);
-        Reg bias = build_with(builder, OP_LSHR, build_with(builder, OP_ASHR, dividend, shift == 1 ? 0 : width - 1), width - shift);
+        Reg bias = build_with(builder, OP_LSHR, build_with(builder, OP_ASHR, dividend, shift == 1 ? 0 : width - 1),
+                              width - shift);
         return build_with(builder, OP_ASHR, build_binary(builder, OP_ADD, dividend, bias), shift);
     }
     unsigned shift;
     Wide multiplier = find_multiplier(divisor, width, width - 1, &shift);
     Reg high = build_with(builder, OP_SMUL_HIGH, dividend, (int64_t)multiplier);
     if (multiplier >> (width - 1)) high = build_binary(builder, OP_ADD, high, dividend);
-    return build_binary(builder, OP_ADD, build_with(builder, OP_ASHR, high, shift), build_with(builder, OP_LSHR, dividend, width - 1));
+    return build_binary(builder, OP_ADD, build_with(builder, OP_ASHR, high, shift),
+                        build_with(builder, OP_LSHR, dividend, width - 1));
 }
 
 Reg expand_division_by_constant(Builder *builder, const Insn *insn) {
@@ -53,6 +56,8 @@ Reg expand_division_by_constant(Builder *builder, const Insn *insn) {
     unsigned width = type_bits(built_type(builder, dividend));
     uint64_t size = is_signed ? magnitude(divisor) : zero_extend(divisor, width);
     Reg quotient = (is_signed ? signed_quotient : unsigned_quotient)(builder, dividend, size, width);
-    if (insn->op == OP_SREM || insn->op == OP_UREM) return build_binary(builder, OP_SUB, dividend, build_with(builder, OP_MUL, quotient, (int64_t)size));
-    return is_signed && divisor < 0 ? build_binary(builder, OP_SUB, build_constant_like(builder, dividend, 0), quotient) : quotient;
+    if (insn->op == OP_SREM || insn->op == OP_UREM)
+        return build_binary(builder, OP_SUB, dividend, build_with(builder, OP_MUL, quotient, (int64_t)size));
+    return is_signed && divisor < 0 ? build_binary(builder, OP_SUB, build_constant_like(builder, dividend, 0), quotient)
+                                    : quotient;
 }

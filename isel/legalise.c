@@ -6,12 +6,18 @@
 #include "targets/target.h"
 
 static const char *const library_names[OP_FIRST_TARGET] = {
-    [OP_FREM] = "fmod", [OP_FMA] = "fma", [OP_FSQRT] = "sqrt", [OP_FMIN] = "fmin", [OP_FMAX] = "fmax", [OP_FFLOOR] = "floor",
-    [OP_FCEIL] = "ceil", [OP_FTRUNC] = "trunc", [OP_FROUND] = "round", [OP_FROUNDEVEN] = "roundeven", [OP_FRINT] = "rint",
-    [OP_FNEARBYINT] = "nearbyint", [OP_MEMCPY] = "memcpy", [OP_MEMMOVE] = "memmove", [OP_MEMSET] = "memset",
+    [OP_FREM] = "fmod",     [OP_FMA] = "fma",
+    [OP_FSQRT] = "sqrt",    [OP_FMIN] = "fmin",
+    [OP_FMAX] = "fmax",     [OP_FFLOOR] = "floor",
+    [OP_FCEIL] = "ceil",    [OP_FTRUNC] = "trunc",
+    [OP_FROUND] = "round",  [OP_FROUNDEVEN] = "roundeven",
+    [OP_FRINT] = "rint",    [OP_FNEARBYINT] = "nearbyint",
+    [OP_MEMCPY] = "memcpy", [OP_MEMMOVE] = "memmove",
+    [OP_MEMSET] = "memset",
 };
 
-static Insn *call_with_inputs(Builder *builder, const Insn *insn, const char *name, Type result, ConventionKind convention) {
+static Insn *call_with_inputs(Builder *builder, const Insn *insn, const char *name, Type result,
+                              ConventionKind convention) {
     Reg inputs[3];
     uint32_t count = insn->count - insn->result_count;
     for (uint32_t at = 0; at < count; at++) inputs[at] = insn_input(insn, at);
@@ -24,7 +30,8 @@ static Reg call_routine(Builder *builder, const Insn *insn, const RuntimeRoutine
     Insn *call = call_with_inputs(builder, insn, routine->name, type, target_of(function)->routine_convention);
     Reg result = insn_result(call);
     if (routine->second_result) {
-        Operand operands[] = {operand_def(reg_create(function, type)), call->operands[0], call->operands[1], call->operands[2], call->operands[3]};
+        Operand operands[] = {operand_def(reg_create(function, type)), call->operands[0], call->operands[1],
+                              call->operands[2], call->operands[3]};
         insn_rewrite(function, call, OP_CALL, operands, COUNT_OF(operands));
     }
     lower_call(function, call);
@@ -35,9 +42,12 @@ static Reg expand_into_call(Builder *builder, const Insn *insn) {
     Function *function = builder->function;
     Type type = reg_type(function, insn_result(insn)), input = reg_type(function, insn_input(insn, 0));
     for (const RuntimeRoutine *routine = target_of(function)->routines; routine->name; routine++)
-        if (routine->op == insn->op && routine->result_bits == type_bits(type) && routine->input_bits == type_bits(input)) return call_routine(builder, insn, routine);
+        if (routine->op == insn->op && routine->result_bits == type_bits(type) &&
+            routine->input_bits == type_bits(input))
+            return call_routine(builder, insn, routine);
     if (!library_names[insn->op]) fail(function->diagnostics, "the CPU cannot do '%s'", insn_text(function, insn));
-    const char *name = arena_format(function->scratch, "%s%s", library_names[insn->op], type_bits(type) == 32 ? "f" : "");
+    const char *name =
+        arena_format(function->scratch, "%s%s", library_names[insn->op], type_bits(type) == 32 ? "f" : "");
     Insn *call = call_with_inputs(builder, insn, name, type, CONVENTION_DEFAULT);
     Reg result = insn_result(call);
     lower_call(function, call);
@@ -46,7 +56,8 @@ static Reg expand_into_call(Builder *builder, const Insn *insn) {
 
 static bool is_legal(const Function *function, const Insn *insn) {
     if (insn->op == OP_COPY || insn->op == OP_PAIR || insn->op == OP_LOW || insn->op == OP_HIGH) return true;
-    return target_supports(function, insn->op, reg_type(function, insn_result(insn)), reg_type(function, insn_input(insn, 0)));
+    return target_supports(function, insn->op, reg_type(function, insn_result(insn)),
+                           reg_type(function, insn_input(insn, 0)));
 }
 
 /* Returns whether it built anything in the instruction's place. */
@@ -54,7 +65,9 @@ static bool legalise_insn(Function *function, Insn *insn) {
     Builder builder = builder_before(function, insn);
     read_through_copies(function, insn);
     if (insn->op == OP_MEMCPY || insn->op == OP_MEMMOVE || insn->op == OP_MEMSET) {
-        if (!expand_block_operation(&builder, insn)) lower_call(function, call_with_inputs(&builder, insn, library_names[insn->op], TYPE_NONE, CONVENTION_DEFAULT));
+        if (!expand_block_operation(&builder, insn))
+            lower_call(function,
+                       call_with_inputs(&builder, insn, library_names[insn->op], TYPE_NONE, CONVENTION_DEFAULT));
         insn_remove(insn);
         return true;
     }
@@ -68,8 +81,9 @@ static bool legalise_insn(Function *function, Insn *insn) {
 }
 
 void legalise(Function *function) {
-    EACH(block, function->blocks) {
-        EACH_PHI(phi, block) if (!reg_class(function, insn_result(phi))) split_phi(function, phi);
+    EACH (block, function->blocks) {
+        EACH_PHI (phi, block)
+            if (!reg_class(function, insn_result(phi))) split_phi(function, phi);
         for (Insn *insn = block_body(block); insn;) {
             Insn *previous = insn->previous;
             insn = !legalise_insn(function, insn) ? insn->next : previous ? previous->next : block->first;

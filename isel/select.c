@@ -6,7 +6,7 @@
 #include "opt/passes.h"
 
 static void select_uses(Selector *selector, Insn *insn) {
-    EACH_VIRTUAL_USE(use, insn) {
+    EACH_VIRTUAL_USE (use, insn) {
         Operand value = emit_register(selector, *use);
         use->reg = value.reg;
         use->part = value.part;
@@ -26,7 +26,7 @@ static void select_transfer(Selector *selector, Insn *insn) {
     Operand *callee = insn->op == OP_CALL || insn->op == OP_TAIL_CALL ? &insn->operands[insn->result_count] : NULL;
     if (callee) select_callee(selector, insn);
     select_uses(selector, insn);
-    EACH_REGISTER(operand, insn) {
+    EACH_REGISTER (operand, insn) {
         if (!operand->fixed) continue;
         Operand value = {.kind = OPERAND_REG, .flags = operand->flags, .reg = operand->reg, .part = operand->part};
         if (operand_is_def(operand)) build_insn(&after, OP_COPY, OPERANDS(value, operand_use(operand->fixed)));
@@ -49,7 +49,8 @@ static void select_loop_control(Selector *selector, Insn *insn) {
     const Target *target = target_of(function);
     Reg counter = target->loop_counters[insn->operands[1].value];
     int64_t count;
-    if (insn->op == OP_LOOP_START && reg_is_constant(function, insn_input(insn, 0), &count) && (uint32_t)count <= target->loop_immediate_limit)
+    if (insn->op == OP_LOOP_START && reg_is_constant(function, insn_input(insn, 0), &count) &&
+        (uint32_t)count <= target->loop_immediate_limit)
         insn->operands[0] = operand_immediate((uint32_t)count);
     select_uses(selector, insn);
     if (insn->op == OP_LOOP_END) insn_add_operand(function, insn, operand_use(counter));
@@ -61,9 +62,11 @@ static void select_by_rule(Selector *selector, Insn *insn) {
     Function *function = selector->function;
     Operand value = operand_use(insn->count > 1 ? insn_input(insn, 0) : 0);
     if (!target_of(function)->select_value(selector, insn, &value)) {
-        if (insn->op == OP_LOW || insn->op == OP_HIGH) value = emit_part(selector, value, insn->op == OP_LOW ? PART_LOW : PART_HIGH);
+        if (insn->op == OP_LOW || insn->op == OP_HIGH)
+            value = emit_part(selector, value, insn->op == OP_LOW ? PART_LOW : PART_HIGH);
         else if (insn->op == OP_PAIR) value = emit_pair(selector, value, insn->operands[2]);
-        else if (insn->op != OP_COPY) fail_internally(function->diagnostics, "no rule selects '%s'", insn_text(function, insn));
+        else if (insn->op != OP_COPY)
+            fail_internally(function->diagnostics, "no rule selects '%s'", insn_text(function, insn));
     }
     if (!insn->result_count) insn_remove(insn);
     else insn_rewrite(function, insn, OP_COPY, OPERANDS(insn->operands[0], emit_register(selector, value)));
@@ -74,32 +77,50 @@ static void select_insn(Selector *selector, Insn *insn) {
     selector->builder = builder_before(selector->function, insn);
     switch (insn->op) {
     case OP_PHI: break;
-    case OP_ENTRY: case OP_CALL: case OP_TAIL_CALL: case OP_RETURN: select_transfer(selector, insn); break;
+    case OP_ENTRY:
+    case OP_CALL:
+    case OP_TAIL_CALL:
+    case OP_RETURN: select_transfer(selector, insn); break;
     case OP_JUMP: select_jump(selector, insn); break;
-    case OP_LOOP_START: case OP_LOOP_TEST: case OP_LOOP_END: select_loop_control(selector, insn); break;
-    case OP_JUMP_TABLE: case OP_UNREACHABLE: case OP_STACK_POINTER: case OP_STACK_SAVE: case OP_STACK_RESTORE: select_uses(selector, insn); break;
+    case OP_LOOP_START:
+    case OP_LOOP_TEST:
+    case OP_LOOP_END: select_loop_control(selector, insn); break;
+    case OP_JUMP_TABLE:
+    case OP_UNREACHABLE:
+    case OP_STACK_POINTER:
+    case OP_STACK_SAVE:
+    case OP_STACK_RESTORE: select_uses(selector, insn); break;
     default: select_by_rule(selector, insn);
     }
 }
 
 /* A phi's constants are made at the end of the blocks that they come from. */
 static void place_phi_constants(Function *function) {
-    EACH(block, function->blocks) EACH_PHI(phi, block) EACH_PHI_INPUT(input, phi) {
-        if (reg_def(function, input->reg)->block) continue;
-        Builder builder = builder_at_end(function, input[1].block);
-        input->reg = build_unary(&builder, OP_COPY, input->reg);
-    }
+    EACH (block, function->blocks)
+        EACH_PHI (phi, block)
+            EACH_PHI_INPUT (input, phi) {
+                if (reg_def(function, input->reg)->block) continue;
+                Builder builder = builder_at_end(function, input[1].block);
+                input->reg = build_unary(&builder, OP_COPY, input->reg);
+            }
 }
 
 void select_instructions(Function *function) {
     place_phi_constants(function);
     uint32_t count = function->registers.count;
-    Selector selector = {.function = function, .uses = count_uses(function), .is_needed = NEW_ARRAY(function->scratch, bool, count), .counted = count};
-    EACH(block, function->blocks) EACH_PHI(phi, block) EACH_PHI_INPUT(input, phi) selector.is_needed[input->reg] = true;
-    EACH_REVERSED(block, function->blocks) EACH_INSN_REVERSED(insn, block) {
-        if (insn->op == OP_PHI || insn_must_stay(insn) || selector.is_needed[insn_result(insn)]) select_insn(&selector, insn);
-        else insn_remove(insn);
-    }
+    Selector selector = {.function = function,
+                         .uses = count_uses(function),
+                         .is_needed = NEW_ARRAY(function->scratch, bool, count),
+                         .counted = count};
+    EACH (block, function->blocks)
+        EACH_PHI (phi, block)
+            EACH_PHI_INPUT (input, phi) selector.is_needed[input->reg] = true;
+    EACH_REVERSED (block, function->blocks)
+        EACH_INSN_REVERSED (insn, block) {
+            if (insn->op == OP_PHI || insn_must_stay(insn) || selector.is_needed[insn_result(insn)])
+                select_insn(&selector, insn);
+            else insn_remove(insn);
+        }
     function->is_selected = true;
     merge_values(function);
 }
@@ -107,7 +128,7 @@ void select_instructions(Function *function) {
 /* Nothing is folded but a comparison into its branch, since uses are not counted here. */
 void select_added(Function *function, InsnVector insns) {
     Selector selector = {.function = function};
-    EACH_REVERSED(insn, insns) {
+    EACH_REVERSED (insn, insns) {
         bool is_folded = insn_is(insn, IS_COMPARISON) && target_of(function)->flags;
         if (is_folded) insn_remove(insn);
         else select_insn(&selector, insn);

@@ -13,7 +13,8 @@ const Insn *match_operation(const Selector *selector, Reg reg, Opcode op, bool i
     /* Folding across the edge of a loop would keep more registers alive in it. */
     const Insn *last_input = reg_def(function, def->operands[def->count - 1].reg);
     if (def->block->loop == here->loop) return def;
-    return block_depth(def->block) < block_depth(here) && (def->count == 2 || last_input->op == OP_CONSTANT) ? def : NULL;
+    return block_depth(def->block) < block_depth(here) && (def->count == 2 || last_input->op == OP_CONSTANT) ? def
+                                                                                                             : NULL;
 }
 
 bool match_address(const Selector *selector, Reg reg, bool is_slot, Operand *address) {
@@ -26,7 +27,9 @@ static bool takes_root_guard(const Selector *selector, Opcode op) {
     return insn_guard(selector->root) && opcode_info(selector->function, op)->flags & (READS_MEMORY | WRITES_MEMORY);
 }
 
-bool match_guard(const Selector *selector, Opcode op) { return !takes_root_guard(selector, op) || opcode_info(selector->function, op)->guarded; }
+bool match_guard(const Selector *selector, Opcode op) {
+    return !takes_root_guard(selector, op) || opcode_info(selector->function, op)->guarded;
+}
 
 bool match_immediate(const Selector *selector, Opcode op, uint32_t index, Operand value, bool must_extend) {
     if (takes_root_guard(selector, op)) op = opcode_info(selector->function, op)->guarded;
@@ -59,7 +62,8 @@ Operand emit_register(Selector *selector, Operand value) {
 static Operand input_for(Selector *selector, Opcode op, uint32_t index, Operand value) {
     const OpcodeInfo *info = opcode_info(selector->function, op);
     Operand slot;
-    bool may_be_slot = (int)index == info->base && info->flags & TAKES_SLOT && !takes_root_guard(selector, op) && operand_is_virtual(&value);
+    bool may_be_slot = (int)index == info->base && info->flags & TAKES_SLOT && !takes_root_guard(selector, op) &&
+                       operand_is_virtual(&value);
     return may_be_slot && match_address(selector, value.reg, true, &slot) ? slot : emit_register(selector, value);
 }
 
@@ -68,7 +72,8 @@ static Insn *create(Selector *selector, Opcode op, const Operand *inputs, uint32
     const OpcodeInfo *info = opcode_info(function, op);
     Operand operands[MAX_LISTED_OPERANDS];
     uint32_t at = 0;
-    for (; at < info->result_count; at++) operands[at] = operand_def(reg_create_in_class(function, info->operands[at].register_class));
+    for (; at < info->result_count; at++)
+        operands[at] = operand_def(reg_create_in_class(function, info->operands[at].register_class));
     for (uint32_t input = 0; input < count; input++, at++) operands[at] = input_for(selector, op, at, inputs[input]);
     Insn *insn = target_insn(function, op, operands, at);
     if (insn_accesses_memory(insn)) insn->memory = selector->root->memory;
@@ -90,7 +95,8 @@ Operand emit_insn(Selector *selector, Opcode op, const Operand *inputs, uint32_t
     return insert(selector, insn);
 }
 
-Operand emit_guarded(Selector *selector, Opcode op, const Operand *inputs, uint32_t count, Operand condition, Operand otherwise) {
+Operand emit_guarded(Selector *selector, Opcode op, const Operand *inputs, uint32_t count, Operand condition,
+                     Operand otherwise) {
     Insn *insn = create(selector, opcode_info(selector->function, op)->guarded, inputs, count);
     otherwise = emit_register(selector, otherwise);
     otherwise.tied = 1;
@@ -109,12 +115,16 @@ Operand emit_pair(Selector *selector, Operand low, Operand high) {
 
 Operand emit_part(Selector *selector, Operand whole, Part part) {
     const Insn *constant = floating_def(selector, whole);
-    if (constant) return operand_use(reg_constant(selector->function, TYPE_I32, constant->operands[1].value >> (part == PART_HIGH ? 32 : 0)));
+    if (constant)
+        return operand_use(
+            reg_constant(selector->function, TYPE_I32, constant->operands[1].value >> (part == PART_HIGH ? 32 : 0)));
     whole.part = part;
     return whole;
 }
 
-Operand emit_second(const Selector *selector, Operand first) { return operand_use(reg_def(selector->function, first.reg)->operands[1].reg); }
+Operand emit_second(const Selector *selector, Operand first) {
+    return operand_use(reg_def(selector->function, first.reg)->operands[1].reg);
+}
 
 Operand emit_condition(Selector *selector, Operand value) {
     Function *function = selector->function;

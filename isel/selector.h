@@ -31,7 +31,8 @@ bool match_guard(const Selector *selector, Opcode op);
 
 Operand emit_insn(Selector *selector, Opcode op, const Operand *inputs, uint32_t count);
 /* Runs `op` only if the condition holds, and otherwise gives the last value. */
-Operand emit_guarded(Selector *selector, Opcode op, const Operand *inputs, uint32_t count, Operand condition, Operand otherwise);
+Operand emit_guarded(Selector *selector, Opcode op, const Operand *inputs, uint32_t count, Operand condition,
+                     Operand otherwise);
 /* Puts a constant in a register now. */
 Operand emit_register(Selector *selector, Operand value);
 Operand emit_pair(Selector *selector, Operand low, Operand high);

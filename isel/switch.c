@@ -24,18 +24,21 @@ typedef struct {
     VECTOR(Cluster) clusters;
 } Switch;
 
-static int by_value(const void *first, const void *second) { return COMPARE(((const Range *)first)->low, ((const Range *)second)->low); }
+static int by_value(const void *first, const void *second) {
+    return COMPARE(((const Range *)first)->low, ((const Range *)second)->low);
+}
 
 static void collect_ranges(Switch *lowering, const Insn *insn) {
     unsigned width = type_bits(reg_type(lowering->function, lowering->value));
     for (uint32_t at = 2; at < insn->count; at += 2) {
         int64_t value = sign_extend(insn->operands[at].value, width);
         Block *target = insn->operands[at + 1].block;
-        if (target != lowering->otherwise) PUSH(lowering->function->scratch, lowering->ranges, (Range){value, value, target});
+        if (target != lowering->otherwise)
+            PUSH(lowering->function->scratch, lowering->ranges, (Range){value, value, target});
     }
     SORT(lowering->ranges, by_value);
     uint32_t kept = 0;
-    EACH(range, lowering->ranges) {
+    EACH (range, lowering->ranges) {
         Range *last = kept ? &lowering->ranges.items[kept - 1] : NULL;
         if (last && last->target == range.target && last->high + 1 == range.low) last->high = range.high;
         else lowering->ranges.items[kept++] = range;
@@ -50,14 +53,17 @@ static void form_clusters(Switch *lowering) {
     for (uint32_t first = 0, last; first < lowering->ranges.count; first = last + 1) {
         last = first;
         while (last + 1 < lowering->ranges.count &&
-               span(&ranges[first], &ranges[last + 1]) < (uint64_t)MAX(last + 2 - first, LEAST_TABLE_RANGES) * ENTRIES_PER_RANGE)
+               span(&ranges[first], &ranges[last + 1]) <
+                   (uint64_t)MAX(last + 2 - first, LEAST_TABLE_RANGES) * ENTRIES_PER_RANGE)
             last++;
         if (last - first + 1 < LEAST_TABLE_RANGES) last = first;
         PUSH(lowering->function->scratch, lowering->clusters, (Cluster){&ranges[first], &ranges[last]});
     }
 }
 
-static Builder start_block(const Switch *lowering, Block *block) { return (Builder){.function = lowering->function, .block = block, .location = lowering->location}; }
+static Builder start_block(const Switch *lowering, Block *block) {
+    return (Builder){.function = lowering->function, .block = block, .location = lowering->location};
+}
 
 static Block *build_table(const Switch *lowering, Cluster cluster, Reg index) {
     Function *function = lowering->function;
@@ -66,7 +72,8 @@ static Block *build_table(const Switch *lowering, Cluster cluster, Reg index) {
     Reg offset = build_with(&builder, OP_SHL, build_convert(&builder, OP_LOW, TYPE_I32, index), 2);
     Reg entry = build_binary(&builder, OP_ADD, reg_address(function, OPERAND_TABLE, table), offset);
     Operand *operands = NEW_ARRAY(function->scratch, Operand, entries + 2);
-    operands[0] = operand_use(build_load(&builder, OP_LOAD, TYPE_I32, entry, (MemoryFacts){.size = 4, .align = 4, .is_invariant = true}));
+    operands[0] = operand_use(
+        build_load(&builder, OP_LOAD, TYPE_I32, entry, (MemoryFacts){.size = 4, .align = 4, .is_invariant = true}));
     operands[1] = operand_indexed(OPERAND_TABLE, table);
     const Range *range = cluster.first;
     for (uint32_t at = 0; at < entries; at++) {
@@ -87,7 +94,8 @@ static void test_cluster(const Switch *lowering, Block *block, Cluster cluster, 
         build_jump(&builder, target);
         return;
     }
-    Reg matches = width ? build_with(&builder, OP_ULE, index, (int64_t)width) : build_with(&builder, OP_EQ, lowering->value, cluster.first->low);
+    Reg matches = width ? build_with(&builder, OP_ULE, index, (int64_t)width)
+                        : build_with(&builder, OP_EQ, lowering->value, cluster.first->low);
     build_branch(&builder, matches, target, otherwise);
     block->branch_probability = cluster.first == cluster.last ? 0.3f : 0.9f;
 }
@@ -104,7 +112,8 @@ static void build_tree(const Switch *lowering, Block *block, const Cluster *clus
     } else {
         uint32_t half = count / 2;
         Block *below = block_create(function), *above = block_create(function);
-        build_branch(&builder, build_with(&builder, OP_SGT, lowering->value, clusters[half].first->low - 1), above, below);
+        build_branch(&builder, build_with(&builder, OP_SGT, lowering->value, clusters[half].first->low - 1), above,
+                     below);
         build_tree(lowering, below, clusters, half);
         build_tree(lowering, above, clusters + half, count - half);
     }
@@ -113,8 +122,12 @@ static void build_tree(const Switch *lowering, Block *block, const Cluster *clus
 static void lower_switch(Function *function, Insn *insn) {
     Block *block = insn->block;
     /* Each target with phis gets a block of its own, which any number of new edges may then enter. */
-    EACH(successor, block->successors) if (successor->first->op == OP_PHI) cfg_split_edge(function, block, successor);
-    Switch lowering = {.function = function, .value = insn_input(insn, 0), .otherwise = insn->operands[1].block, .location = insn->location};
+    EACH (successor, block->successors)
+        if (successor->first->op == OP_PHI) cfg_split_edge(function, block, successor);
+    Switch lowering = {.function = function,
+                       .value = insn_input(insn, 0),
+                       .otherwise = insn->operands[1].block,
+                       .location = insn->location};
     collect_ranges(&lowering, insn);
     form_clusters(&lowering);
     insn_remove(insn);
@@ -123,9 +136,10 @@ static void lower_switch(Function *function, Insn *insn) {
 
 void lower_switches(Function *function) {
     bool changed = false;
-    EACH(block, function->blocks) if (block->last->op == OP_SWITCH) {
-        lower_switch(function, block->last);
-        changed = true;
-    }
+    EACH (block, function->blocks)
+        if (block->last->op == OP_SWITCH) {
+            lower_switch(function, block->last);
+            changed = true;
+        }
     if (changed) cfg_analyse(function);
 }

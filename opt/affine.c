@@ -11,7 +11,8 @@ static Affine single_term(Term term) { return (Affine){.is_known = true, .count 
 
 static int compare_terms(const Term *first, const Term *second) {
     if (first->variable != second->variable) return COMPARE(first->variable, second->variable);
-    return COMPARE(key_of_pair(first->factors[0], first->factors[1]), key_of_pair(second->factors[0], second->factors[1]));
+    return COMPARE(key_of_pair(first->factors[0], first->factors[1]),
+                   key_of_pair(second->factors[0], second->factors[1]));
 }
 
 static void add_term(Affine *form, Term term) {
@@ -52,7 +53,9 @@ static Affine multiply_terms(Term first, Term second) {
 }
 
 /* The constant counts as a last term. */
-static Term term_at(const Affine *form, uint32_t at) { return at < form->count ? form->terms[at] : (Term){.scale = form->constant}; }
+static Term term_at(const Affine *form, uint32_t at) {
+    return at < form->count ? form->terms[at] : (Term){.scale = form->constant};
+}
 
 static Affine multiply(Affine first, Affine second) {
     Affine product = {.is_known = first.is_known && second.is_known};
@@ -67,7 +70,9 @@ static Affine apply(Opcode op, Affine left, Affine right) {
     case OP_ADD: return affine_add(left, right, 1);
     case OP_SUB: return affine_add(left, right, UINT32_MAX);
     case OP_MUL: return multiply(left, right);
-    case OP_SHL: return affine_is_constant(right) && right.constant < 32 ? multiply(left, affine_constant(1u << right.constant)) : unknown;
+    case OP_SHL:
+        return affine_is_constant(right) && right.constant < 32 ? multiply(left, affine_constant(1u << right.constant))
+                                                                : unknown;
     default: return unknown;
     }
 }
@@ -91,27 +96,35 @@ Affine affine_of(const AffineLoop *loop, Reg reg) {
 }
 
 static Affine form_of_insn(const AffineLoop *loop, const Insn *insn) {
-    if (insn->op == OP_PHI) return insn->block == loop->loop->header ? single_term((Term){.variable = insn_result(insn), .scale = 1}) : unknown;
+    if (insn->op == OP_PHI)
+        return insn->block == loop->loop->header ? single_term((Term){.variable = insn_result(insn), .scale = 1})
+                                                 : unknown;
     if (insn->op == OP_COPY) return affine_of(loop, insn_input(insn, 0));
     if (insn->count != 3 || !insn_is_pure(insn)) return unknown;
     return apply(insn->op, affine_of(loop, insn_input(insn, 0)), affine_of(loop, insn_input(insn, 1)));
 }
 
 bool affine_analyse(Function *function, const Loop *loop, AffineLoop *out) {
-    *out = (AffineLoop){.function = function, .loop = loop, .preheader = loop_preheader(loop), .latch = loop_latch(loop)};
+    *out =
+        (AffineLoop){.function = function, .loop = loop, .preheader = loop_preheader(loop), .latch = loop_latch(loop)};
     if (!out->preheader || !out->latch || out->latch->loop != loop) return false;
-    EACH_LOOP_BLOCK(block, function, loop) if (block->loop == loop) EACH_INSN(insn, block) {
-        if (insn->result_count != 1 || reg_type(function, insn_result(insn)) != TYPE_I32) continue;
-        Affine form = form_of_insn(out, insn);
-        if (form.is_known) *map_at(function->scratch, &out->forms, insn_result(insn)) = (uintptr_t)arena_copy(function->scratch, &form, sizeof form);
-    }
+    EACH_LOOP_BLOCK (block, function, loop)
+        if (block->loop == loop)
+            EACH_INSN (insn, block) {
+                if (insn->result_count != 1 || reg_type(function, insn_result(insn)) != TYPE_I32) continue;
+                Affine form = form_of_insn(out, insn);
+                if (form.is_known)
+                    *map_at(function->scratch, &out->forms, insn_result(insn)) =
+                        (uintptr_t)arena_copy(function->scratch, &form, sizeof form);
+            }
     return true;
 }
 
 bool affine_is_invariant(Affine form) { return form.is_known && (!form.count || !form.terms[form.count - 1].variable); }
 
 bool affine_same_terms(Affine first, Affine second) {
-    return first.is_known && second.is_known && first.count == second.count && !memcmp(first.terms, second.terms, first.count * sizeof(Term));
+    return first.is_known && second.is_known && first.count == second.count &&
+           !memcmp(first.terms, second.terms, first.count * sizeof(Term));
 }
 
 static Affine variable_input(const AffineLoop *loop, Reg variable, const Block *from) {
@@ -153,13 +166,18 @@ Reg affine_build(const AffineLoop *loop, Affine form) {
     for (uint32_t depth = 0; depth < loop->loop->depth; depth++) {
         for (const Term *term = form.terms; term < form.terms + form.count; term++) {
             if (MIN(term_depth(function, term), loop->loop->depth - 1) != depth) continue;
-            Reg product = term->factors[1] ? build_binary(&builder, OP_MUL, term->factors[0], term->factors[1]) : term->factors[0];
+            Reg product = term->factors[1] ? build_binary(&builder, OP_MUL, term->factors[0], term->factors[1])
+                                           : term->factors[0];
             bool negative = (int32_t)term->scale < 0;
-            if (magnitude((int32_t)term->scale) != 1) product = build_with(&builder, OP_MUL, product, negative ? -term->scale : term->scale);
-            sum = !negative && reg_equals(function, sum, 0) ? product : build_binary(&builder, negative ? OP_SUB : OP_ADD, sum, product);
+            if (magnitude((int32_t)term->scale) != 1)
+                product = build_with(&builder, OP_MUL, product, negative ? -term->scale : term->scale);
+            sum = !negative && reg_equals(function, sum, 0)
+                      ? product
+                      : build_binary(&builder, negative ? OP_SUB : OP_ADD, sum, product);
         }
         if (!depth && (!reg_equals(function, sum, 0) || !form.count)) {
-            sum = form.count ? build_with(&builder, OP_ADD, sum, form.constant) : reg_constant(function, TYPE_I32, form.constant);
+            sum = form.count ? build_with(&builder, OP_ADD, sum, form.constant)
+                             : reg_constant(function, TYPE_I32, form.constant);
             form.constant = 0;
         }
     }

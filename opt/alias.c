@@ -18,13 +18,16 @@ static bool types_may_alias(const AliasType *first, const AliasType *second) {
 /* `low` has the lesser kind. */
 static bool distinct_objects_may_alias(const MemoryFacts *low, const MemoryFacts *high) {
     if (high->object_kind == OBJECT_PRIVATE) return false;
-    return low->object_kind == OBJECT_UNKNOWN || (low->object_kind == OBJECT_ARGUMENT && high->object_kind <= OBJECT_GLOBAL);
+    return low->object_kind == OBJECT_UNKNOWN ||
+           (low->object_kind == OBJECT_ARGUMENT && high->object_kind <= OBJECT_GLOBAL);
 }
 
 bool facts_may_alias(const MemoryFacts *first, const MemoryFacts *second) {
-    if (first->is_invariant || second->is_invariant || !types_may_alias(first->alias_type, second->alias_type)) return false;
+    if (first->is_invariant || second->is_invariant || !types_may_alias(first->alias_type, second->alias_type))
+        return false;
     if (first->object_kind != second->object_kind || first->object != second->object)
-        return first->object_kind < second->object_kind ? distinct_objects_may_alias(first, second) : distinct_objects_may_alias(second, first);
+        return first->object_kind < second->object_kind ? distinct_objects_may_alias(first, second)
+                                                        : distinct_objects_may_alias(second, first);
     if (!first->has_offset || !second->has_offset) return true;
     return first->offset < second->offset + second->size && second->offset < first->offset + first->size;
 }

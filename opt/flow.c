@@ -23,14 +23,15 @@ static Block *only_target(const Block *block) {
 /* An empty block before phis stays, since the phis' copies and constants will want it. */
 static bool skip_empty_blocks(const Function *function, Block *block) {
     bool changed = false;
-    EACH_TERMINATOR(terminator, block) EACH_TARGET(target, terminator) {
-        for (uint32_t steps = 0; steps < function->blocks.count; steps++) {
-            Block *next = target->block->first == target->block->last ? only_target(target->block) : NULL;
-            if (!next || next->first->op == OP_PHI || next->order <= target->block->order) break;
-            target->block = next;
-            changed = true;
+    EACH_TERMINATOR (terminator, block)
+        EACH_TARGET (target, terminator) {
+            for (uint32_t steps = 0; steps < function->blocks.count; steps++) {
+                Block *next = target->block->first == target->block->last ? only_target(target->block) : NULL;
+                if (!next || next->first->op == OP_PHI || next->order <= target->block->order) break;
+                target->block = next;
+                changed = true;
+            }
         }
-    }
     return changed;
 }
 
@@ -44,8 +45,8 @@ static bool absorb_successors(Function *function, Block *block) {
             insn_replace(function, phi, insn_input(phi, 0));
             phi->operands[1].part = part;
         }
-        EACH_INSN(insn, next) insn_move(block, NULL, insn);
-        EACH(successor, next->successors) block_rename_predecessor(successor, next, block);
+        EACH_INSN (insn, next) insn_move(block, NULL, insn);
+        EACH (successor, next->successors) block_rename_predecessor(successor, next, block);
         block->branch_probability = next->branch_probability;
     }
     return changed;
@@ -54,13 +55,14 @@ static bool absorb_successors(Function *function, Block *block) {
 void simplify_flow(Function *function) {
     for (bool rerouted = true; rerouted;) {
         rerouted = false;
-        EACH(block, function->blocks) {
+        EACH (block, function->blocks) {
             rerouted |= skip_empty_blocks(function, block);
             rerouted |= fold_branch(function, block);
         }
         if (rerouted) cfg_analyse(function);
     }
     bool joined = false;
-    EACH(block, function->blocks) if (block->first) joined |= absorb_successors(function, block);
+    EACH (block, function->blocks)
+        if (block->first) joined |= absorb_successors(function, block);
     if (joined) cfg_analyse(function);
 }

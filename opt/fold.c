@@ -16,9 +16,13 @@ static bool fold_bits(Opcode op, unsigned width, int64_t left, int64_t right, ui
     switch (op) {
     case OP_ADD: *result = a + b; break;
     case OP_SUB: *result = a - b; break;
-    case OP_MUL: case OP_UMUL_WIDE: *result = a * b; break;
+    case OP_MUL:
+    case OP_UMUL_WIDE: *result = a * b; break;
     case OP_SMUL_WIDE: *result = (uint64_t)left * (uint64_t)right; break;
-    case OP_SDIV: case OP_UDIV: case OP_SREM: case OP_UREM: return fold_division(op, width, left, right, result);
+    case OP_SDIV:
+    case OP_UDIV:
+    case OP_SREM:
+    case OP_UREM: return fold_division(op, width, left, right, result);
     case OP_AND: *result = a & b; break;
     case OP_OR: *result = a | b; break;
     case OP_XOR: *result = a ^ b; break;
@@ -31,7 +35,9 @@ static bool fold_bits(Opcode op, unsigned width, int64_t left, int64_t right, ui
     case OP_UMIN: *result = MIN(a, b); break;
     case OP_UMAX: *result = MAX(a, b); break;
     case OP_ABS: *result = magnitude(left); break;
-    case OP_SEXT: case OP_LOW: case OP_BITCAST: *result = left; break;
+    case OP_SEXT:
+    case OP_LOW:
+    case OP_BITCAST: *result = left; break;
     case OP_ZEXT: *result = a; break;
     case OP_HIGH: *result = a >> width / 2; break;
     case OP_PAIR: *result = a | b << width % 64; break;
@@ -55,7 +61,7 @@ bool fold_constants(Opcode op, unsigned width, int64_t left, int64_t right, int6
 }
 
 Opcode negated_comparison(Opcode op) {
-    static const Opcode negations[] = {[OP_EQ] = OP_NE, [OP_NE] = OP_EQ, [OP_SGT] = OP_SLE,
+    static const Opcode negations[] = {[OP_EQ] = OP_NE,   [OP_NE] = OP_EQ,   [OP_SGT] = OP_SLE,
                                        [OP_SLE] = OP_SGT, [OP_UGT] = OP_ULE, [OP_ULE] = OP_UGT};
     return negations[op];
 }

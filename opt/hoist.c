@@ -4,7 +4,8 @@
 
 static bool is_invariant(const Function *function, const Loop *loop, const Insn *insn) {
     if (!insn_is_pure(insn) || insn_is(insn, IS_COSTLY)) return false;
-    EACH_USE(use, insn) if (loop_defines(function, loop, use->reg)) return false;
+    EACH_USE (use, insn)
+        if (loop_defines(function, loop, use->reg)) return false;
     return true;
 }
 
@@ -12,8 +13,10 @@ static bool is_invariant(const Function *function, const Loop *loop, const Insn 
 static bool *find_phi_constants(const Function *function) {
     bool *starts_phi = NEW_ARRAY(function->scratch, bool, function->registers.count);
     uint32_t *uses = count_uses(function);
-    EACH(block, function->blocks) EACH_PHI(phi, block) EACH_PHI_INPUT(input, phi)
-        starts_phi[input->reg] = uses[input->reg] == 1 && insn_is_constant(reg_def(function, input->reg));
+    EACH (block, function->blocks)
+        EACH_PHI (phi, block)
+            EACH_PHI_INPUT (input, phi)
+                starts_phi[input->reg] = uses[input->reg] == 1 && insn_is_constant(reg_def(function, input->reg));
     return starts_phi;
 }
 
@@ -21,12 +24,13 @@ void hoist_invariants(Function *function) {
     if (!function->loops.count) return;
     cfg_add_preheaders(function);
     bool *starts_phi = find_phi_constants(function);
-    EACH(loop, function->loops) {
+    EACH (loop, function->loops) {
         Block *preheader = loop_preheader(loop);
-        EACH_LOOP_BLOCK(block, function, loop) {
+        EACH_LOOP_BLOCK (block, function, loop) {
             if (block->loop != loop || block->frequency < preheader->frequency) continue;
-            EACH_INSN(insn, block)
-                if (is_invariant(function, loop, insn) && !starts_phi[insn_result(insn)]) insn_move(preheader, block_terminator(preheader), insn);
+            EACH_INSN (insn, block)
+                if (is_invariant(function, loop, insn) && !starts_phi[insn_result(insn)])
+                    insn_move(preheader, block_terminator(preheader), insn);
         }
     }
 }

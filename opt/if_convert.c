@@ -56,16 +56,20 @@ static bool is_worth_converting(const Function *function, const Hammock *hammock
     float probability = hammock->head->branch_probability;
     if (probability != 0 && MIN(probability, 1 - probability) < PREDICTABLE) limit /= 2;
     for (unsigned side = 0; side < 2; side++)
-        if (hammock->arms[side]) EACH_INSN(insn, hammock->arms[side]) cost += speculation_cost(function, insn);
-    EACH_PHI(phi, hammock->join)
-        if (input_from_side(hammock, phi, 0)->reg != input_from_side(hammock, phi, 1)->reg) cost += words_of(function, insn_result(phi));
+        if (hammock->arms[side])
+            EACH_INSN (insn, hammock->arms[side]) cost += speculation_cost(function, insn);
+    EACH_PHI (phi, hammock->join)
+        if (input_from_side(hammock, phi, 0)->reg != input_from_side(hammock, phi, 1)->reg)
+            cost += words_of(function, insn_result(phi));
     return cost <= limit;
 }
 
-static Reg guard_value(Builder *builder, Operand guard) { return guard.condition == IF_TRUE ? guard.reg : build_not(builder, guard.reg); }
+static Reg guard_value(Builder *builder, Operand guard) {
+    return guard.condition == IF_TRUE ? guard.reg : build_not(builder, guard.reg);
+}
 
 static void speculate_arm(Builder *builder, Block *arm, Operand guard) {
-    EACH_INSN(insn, arm) {
+    EACH_INSN (insn, arm) {
         if (insn_is(insn, IS_TERMINATOR)) break;
         Operand *inner = insn_guard(insn);
         if (inner) {
@@ -83,10 +87,13 @@ static void convert(Function *function, const Hammock *hammock) {
     Builder builder = builder_before(function, branch);
     Operand guard = *insn_guard(branch);
     for (unsigned side = 0; side < 2; side++)
-        if (hammock->arms[side]) speculate_arm(&builder, hammock->arms[side], operand_guard(guard.reg, guard.condition ^ side));
-    EACH_PHI(phi, hammock->join) {
-        Operand *if_true = input_from_side(hammock, phi, guard.condition), *if_false = input_from_side(hammock, phi, !guard.condition);
-        Reg merged = if_true->reg == if_false->reg ? if_true->reg : build_select(&builder, guard.reg, if_true->reg, if_false->reg);
+        if (hammock->arms[side])
+            speculate_arm(&builder, hammock->arms[side], operand_guard(guard.reg, guard.condition ^ side));
+    EACH_PHI (phi, hammock->join) {
+        Operand *if_true = input_from_side(hammock, phi, guard.condition),
+                *if_false = input_from_side(hammock, phi, !guard.condition);
+        Reg merged = if_true->reg == if_false->reg ? if_true->reg
+                                                   : build_select(&builder, guard.reg, if_true->reg, if_false->reg);
         Operand *kept = phi_input(phi, hammock->head) ? phi_input(phi, hammock->head) : if_true;
         kept[0].reg = merged;
         kept[1].block = hammock->head;
@@ -99,7 +106,7 @@ static void convert(Function *function, const Hammock *hammock) {
 void convert_ifs(Function *function) {
     for (unsigned round = 0; round < MAX_NESTING; round++) {
         bool changed = false;
-        EACH_REVERSED(block, function->blocks) {
+        EACH_REVERSED (block, function->blocks) {
             Hammock hammock;
             if (!find_hammock(block, &hammock) || !is_worth_converting(function, &hammock)) continue;
             convert(function, &hammock);

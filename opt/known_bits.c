@@ -14,7 +14,9 @@ static KnownBits extended(unsigned width, Extension extension, unsigned from) {
     return extension == EXTEND_ZERO ? make(width, ~low_mask(from), 1) : make(width, 0, (int)(width - from) + 1);
 }
 
-static KnownBits either(KnownBits first, KnownBits second) { return (KnownBits){first.zeros & second.zeros, MIN(first.signs, second.signs)}; }
+static KnownBits either(KnownBits first, KnownBits second) {
+    return (KnownBits){first.zeros & second.zeros, MIN(first.signs, second.signs)};
+}
 static unsigned low_zeros(KnownBits bits) { return trailing_zeros(~bits.zeros); }
 static unsigned length(KnownBits bits, unsigned width) { return bit_length(~bits.zeros & low_mask(width)); }
 
@@ -44,7 +46,10 @@ static KnownBits transfer(const Function *function, const Insn *insn, unsigned w
     switch (insn->op) {
     case OP_COPY: return in[0];
     case OP_AND: return make(width, in[0].zeros | in[1].zeros, signs);
-    case OP_OR: case OP_XOR: case OP_SMIN: case OP_UMAX: return either(in[0], in[1]);
+    case OP_OR:
+    case OP_XOR:
+    case OP_SMIN:
+    case OP_UMAX: return either(in[0], in[1]);
     case OP_SMAX: {
         bool is_natural = (in[0].zeros | in[1].zeros) & sign_bit(width);
         return make(width, (in[0].zeros & in[1].zeros) | (is_natural ? ~low_mask(width - signs) : 0), signs);
@@ -53,13 +58,18 @@ static KnownBits transfer(const Function *function, const Insn *insn, unsigned w
     case OP_SELECT: return either(in[1], in[2]);
     case OP_ADD: return make(width, low | ~low_mask(MAX(length(in[0], width), length(in[1], width)) + 1), signs - 1);
     case OP_SUB: return make(width, low, signs - 1);
-    case OP_MUL: case OP_SMUL_WIDE: return product(width, in[0], in[1], from, true);
+    case OP_MUL:
+    case OP_SMUL_WIDE: return product(width, in[0], in[1], from, true);
     case OP_UMUL_WIDE: return product(width, in[0], in[1], from, false);
     case OP_UDIV: return make(width, ~low_mask(length(in[0], width)), 1);
     case OP_UREM: return make(width, ~low_mask(MIN(length(in[0], width), length(in[1], width))), 1);
     case OP_ABS: return make(width, in[0].signs > 1 ? ~low_mask(width + 1 - in[0].signs) : 0, 1);
-    case OP_SHL: case OP_LSHR: case OP_ASHR: return shifted(function, insn, width, in[0]);
-    case OP_CLZ: case OP_CTZ: case OP_POPCOUNT: return extended(width, EXTEND_ZERO, bit_length(width));
+    case OP_SHL:
+    case OP_LSHR:
+    case OP_ASHR: return shifted(function, insn, width, in[0]);
+    case OP_CLZ:
+    case OP_CTZ:
+    case OP_POPCOUNT: return extended(width, EXTEND_ZERO, bit_length(width));
     case OP_ZEXT: return make(width, in[0].zeros | ~low_mask(from), 1);
     case OP_SEXT: return make(width, sign_extend(in[0].zeros, from), in[0].signs + (int)(width - from));
     case OP_PAIR: return make(width, in[0].zeros | in[1].zeros << from, in[1].signs);
@@ -84,9 +94,11 @@ static KnownBits compute(KnownBitsTable *table, Reg reg, unsigned depth) {
         int64_t value = def->operands[1].value;
         return make(width, ~(uint64_t)value, (int)(width - bit_length(value < 0 ? ~value : value)));
     }
-    if (!depth || def->op == OP_PHI || def->op == OP_ADDRESS || insn_is(def, HAS_EFFECTS)) return extended(width, info->extension, info->extended_from);
+    if (!depth || def->op == OP_PHI || def->op == OP_ADDRESS || insn_is(def, HAS_EFFECTS))
+        return extended(width, info->extension, info->extended_from);
     KnownBits inputs[3] = {0};
-    for (uint32_t at = 1; at < MIN(def->count, 4); at++) inputs[at - 1] = look_up(table, def->operands[at].reg, depth - 1);
+    for (uint32_t at = 1; at < MIN(def->count, 4); at++)
+        inputs[at - 1] = look_up(table, def->operands[at].reg, depth - 1);
     return transfer(function, def, width, inputs);
 }
 
@@ -106,10 +118,11 @@ uint64_t known_maximum(KnownBitsTable *table, Reg reg) {
 static bool update_phi(KnownBitsTable *table, const Insn *phi, unsigned round) {
     unsigned width = type_bits(reg_type(table->function, insn_result(phi)));
     KnownBits old = table->of.items[insn_result(phi)], merged = round ? old : make(width, UINT64_MAX, 1);
-    EACH_PHI_INPUT(input, phi)
+    EACH_PHI_INPUT (input, phi)
         if (round || input[1].block->order < phi->block->order) merged = either(merged, known_bits(table, input->reg));
     bool changed = merged.zeros != old.zeros || merged.signs != old.signs;
-    if (changed && round >= PATIENT_ROUNDS) merged = make(width, round == PATIENT_ROUNDS ? low_mask(low_zeros(merged) % width) : 0, 1);
+    if (changed && round >= PATIENT_ROUNDS)
+        merged = make(width, round == PATIENT_ROUNDS ? low_mask(low_zeros(merged) % width) : 0, 1);
     table->of.items[insn_result(phi)] = merged;
     return changed;
 }
@@ -120,9 +133,10 @@ KnownBitsTable known_bits_analyse(const Function *function) {
     bool changed = true;
     for (unsigned round = 0; changed; round++) {
         changed = false;
-        EACH_FUNCTION_INSN(insn, function) {
+        EACH_FUNCTION_INSN (insn, function) {
             if (insn->op == OP_PHI) changed |= update_phi(&table, insn, round);
-            else EACH_VIRTUAL_DEF(def, insn) table.of.items[def->reg] = compute(&table, def->reg, 1);
+            else
+                EACH_VIRTUAL_DEF (def, insn) table.of.items[def->reg] = compute(&table, def->reg, 1);
         }
     }
     return table;

@@ -6,21 +6,24 @@ enum { SEARCH_LIMIT = 64 };
 
 static uint32_t reads_of(const Insn *insn, Reg reg) {
     uint32_t reads = 0;
-    EACH_USE(use, insn) reads += use->reg == reg;
+    EACH_USE (use, insn) reads += use->reg == reg;
     return reads;
 }
 
 /* Whether the increment carries a phi to its next trip. Other blocks may then read the base first. */
 static bool steps_phi(const Function *function, Reg base, Reg next) {
     const Insn *phi = reg_def_if(function, base, OP_PHI);
-    if (phi) EACH_PHI_INPUT(input, phi) if (input->reg == next) return true;
+    if (phi)
+        EACH_PHI_INPUT (input, phi)
+            if (input->reg == next) return true;
     return false;
 }
 
 /* The last instruction of the block to read the base, the increment apart, if nothing reads it later. */
 static Insn *last_reader(const Function *function, Insn *increment, Reg base, uint32_t uses) {
     Insn *last = NULL, *insn = increment;
-    for (unsigned steps = 0; steps < SEARCH_LIMIT && insn->previous && insn->previous->op != OP_PHI; steps++) insn = insn->previous;
+    for (unsigned steps = 0; steps < SEARCH_LIMIT && insn->previous && insn->previous->op != OP_PHI; steps++)
+        insn = insn->previous;
     bool next_is_read = false;
     for (unsigned steps = 0; insn && steps < 2 * SEARCH_LIMIT; steps++, insn = insn->next) {
         uses -= reads_of(insn, base);
@@ -36,7 +39,8 @@ static bool can_fold(const Function *function, const Insn *access, Reg base, int
     const OpcodeInfo *info = access->info;
     if (!info->post_increment || insn_guard(access) || reads_of(access, base) != 1) return false;
     const Operand *address = &access->operands[info->base], *offset = &access->operands[info->offset];
-    if (address->kind != OPERAND_REG || address->reg != base || offset->kind != OPERAND_IMMEDIATE || offset->value) return false;
+    if (address->kind != OPERAND_REG || address->reg != base || offset->kind != OPERAND_IMMEDIATE || offset->value)
+        return false;
     const OpcodeInfo *stepping = opcode_info(function, info->post_increment);
     return range_holds(&stepping->operands[stepping->offset].range, step);
 }
@@ -61,12 +65,15 @@ static void fold(Function *function, Insn *access, Insn *increment, int64_t step
 void form_post_increments(Function *function) {
     uint32_t *uses = count_uses(function);
     InsnVector increments = {0};
-    EACH_FUNCTION_INSN(insn, function)
-        if (insn_is(insn, ADDS_IMMEDIATE) && insn_is_pure(insn) && !insn_guard(insn)) PUSH(function->scratch, increments, insn);
-    EACH(increment, increments) {
-        const Operand *base = &increment->operands[increment->info->base], *step = &increment->operands[increment->info->offset];
+    EACH_FUNCTION_INSN (insn, function)
+        if (insn_is(insn, ADDS_IMMEDIATE) && insn_is_pure(insn) && !insn_guard(insn))
+            PUSH(function->scratch, increments, insn);
+    EACH (increment, increments) {
+        const Operand *base = &increment->operands[increment->info->base],
+                      *step = &increment->operands[increment->info->offset];
         if (!operand_is_virtual(base) || base->part || step->kind != OPERAND_IMMEDIATE) continue;
         Insn *access = last_reader(function, increment, base->reg, uses[base->reg]);
-        if (access && can_fold(function, access, base->reg, step->value)) fold(function, access, increment, step->value);
+        if (access && can_fold(function, access, base->reg, step->value))
+            fold(function, access, increment, step->value);
     }
 }

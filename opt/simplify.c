@@ -73,11 +73,14 @@ static Reg on_low_halves(Simplifier *s, Opcode op, Type type, Reg left, Reg righ
 
 static Reg simplify_mul(Simplifier *s) {
     uint64_t factor = zero_extend(s->constant, s->width);
-    if (s->has_constant && is_power_of_two(factor)) return build_with(&s->builder, OP_SHL, s->left, trailing_zeros(factor));
+    if (s->has_constant && is_power_of_two(factor))
+        return build_with(&s->builder, OP_SHL, s->left, trailing_zeros(factor));
     if (s->has_constant && s->constant == -1) return build_binary(&s->builder, OP_SUB, number(s, 0), s->left);
     if (s->width != 64) return merge_constants(s);
-    if (fits_signed_half(s, s->left) && fits_signed_half(s, s->right)) return on_low_halves(s, OP_SMUL_WIDE, s->type, s->left, s->right);
-    if (fits_unsigned_half(s, s->left) && fits_unsigned_half(s, s->right)) return on_low_halves(s, OP_UMUL_WIDE, s->type, s->left, s->right);
+    if (fits_signed_half(s, s->left) && fits_signed_half(s, s->right))
+        return on_low_halves(s, OP_SMUL_WIDE, s->type, s->left, s->right);
+    if (fits_unsigned_half(s, s->left) && fits_unsigned_half(s, s->right))
+        return on_low_halves(s, OP_UMUL_WIDE, s->type, s->left, s->right);
     return 0;
 }
 
@@ -90,7 +93,8 @@ static Reg simplify_division(Simplifier *s) {
     }
     uint64_t divisor = zero_extend(s->constant, s->width);
     if (s->has_constant && is_power_of_two(divisor))
-        return is_quotient ? build_with(&s->builder, OP_LSHR, s->left, trailing_zeros(divisor)) : build_with(&s->builder, OP_AND, s->left, (int64_t)(divisor - 1));
+        return is_quotient ? build_with(&s->builder, OP_LSHR, s->left, trailing_zeros(divisor))
+                           : build_with(&s->builder, OP_AND, s->left, (int64_t)(divisor - 1));
     if (s->width != 64 || !fits_unsigned_half(s, s->left) || !fits_unsigned_half(s, s->right)) return 0;
     return build_convert(&s->builder, OP_ZEXT, s->type, on_low_halves(s, natural, TYPE_I32, s->left, s->right));
 }
@@ -100,7 +104,8 @@ static Reg without_extension(const Simplifier *s, Reg value, unsigned bits) {
     Reg x, y;
     int64_t first, second;
     if (match_with(s, value, OP_AND, &x, &first) && !(~first & low_mask(bits))) return x;
-    bool extends = match_with(s, value, OP_ASHR, &x, &first) && match_with(s, x, OP_SHL, &y, &second) && first == second;
+    bool extends =
+        match_with(s, value, OP_ASHR, &x, &first) && match_with(s, x, OP_SHL, &y, &second) && first == second;
     return extends && first >= 0 && first + bits <= type_bits(reg_type(s->function, value)) ? y : value;
 }
 
@@ -138,7 +143,8 @@ static Reg simplify_shift(Simplifier *s) {
         return op == OP_ASHR ? build_with(&s->builder, op, x, s->width - 1) : number(s, 0);
     }
     if (op == OP_SHL) {
-        bool undoes = (match_with(s, s->left, OP_LSHR, &x, &before) || match_with(s, s->left, OP_ASHR, &x, &before)) && before == by;
+        bool undoes = (match_with(s, s->left, OP_LSHR, &x, &before) || match_with(s, s->left, OP_ASHR, &x, &before)) &&
+                      before == by;
         if (undoes) return build_with(&s->builder, OP_AND, x, (int64_t)~low_mask(by));
         x = without_extension(s, s->left, s->width - by);
         return x != s->left ? build_with(&s->builder, op, x, by) : 0;
@@ -162,14 +168,20 @@ static Reg simplify_zext(Simplifier *s) {
 static Reg narrow_to_low(Simplifier *s, const Insn *wide) {
     Reg x;
     int64_t by;
-    if (match_with(s, s->left, OP_SHL, &x, &by) && by < 32) return build_with(&s->builder, OP_SHL, build_half(&s->builder, OP_LOW, x), by);
+    if (match_with(s, s->left, OP_SHL, &x, &by) && by < 32)
+        return build_with(&s->builder, OP_SHL, build_half(&s->builder, OP_LOW, x), by);
     if ((match_with(s, s->left, OP_LSHR, &x, &by) || match_with(s, s->left, OP_ASHR, &x, &by)) && by >= 32)
         return build_with(&s->builder, wide->op, build_half(&s->builder, OP_HIGH, x), by - 32);
     if (!has_one_use(s, s->left) || s->left >= s->counted || wide->block != s->insn->block) return 0;
     switch (wide->op) {
-    case OP_SMUL_WIDE: case OP_UMUL_WIDE: return build_binary(&s->builder, OP_MUL, insn_input(wide, 0), insn_input(wide, 1));
-    case OP_ADD: case OP_SUB: case OP_MUL: case OP_AND: case OP_OR: case OP_XOR:
-        return on_low_halves(s, wide->op, s->type, insn_input(wide, 0), insn_input(wide, 1));
+    case OP_SMUL_WIDE:
+    case OP_UMUL_WIDE: return build_binary(&s->builder, OP_MUL, insn_input(wide, 0), insn_input(wide, 1));
+    case OP_ADD:
+    case OP_SUB:
+    case OP_MUL:
+    case OP_AND:
+    case OP_OR:
+    case OP_XOR: return on_low_halves(s, wide->op, s->type, insn_input(wide, 0), insn_input(wide, 1));
     default: return 0;
     }
 }
@@ -201,7 +213,8 @@ static Reg compare_with_constant(Simplifier *s, Opcode op) {
         return s->constant ? 0 : build_binary(builder, op == OP_UGT ? OP_NE : OP_EQ, s->left, s->right);
     }
     if (s->constant || (op != OP_EQ && op != OP_NE)) return 0;
-    if (def->op == OP_XOR && has_one_use(s, s->left)) return build_binary(builder, op, insn_input(def, 0), insn_input(def, 1));
+    if (def->op == OP_XOR && has_one_use(s, s->left))
+        return build_binary(builder, op, insn_input(def, 0), insn_input(def, 1));
     if ((def->op != OP_ZEXT && def->op != OP_SEXT) || reg_type(s->function, insn_input(def, 0)) != TYPE_I1) return 0;
     return op == OP_NE ? insn_input(def, 0) : build_not(builder, insn_input(def, 0));
 }
@@ -213,7 +226,8 @@ static Reg simplify_comparison(Simplifier *s) {
     if (s->left == s->right) return number(s, op == OP_EQ || op == OP_SLE || op == OP_ULE);
     if (reg_is_constant(s->function, s->left, &first)) {
         /* c > x is x <= c - 1. */
-        if (first == (is_signed ? sign_extend(sign_bit(s->width), s->width) : 0)) return number(s, op == OP_SLE || op == OP_ULE);
+        if (first == (is_signed ? sign_extend(sign_bit(s->width), s->width) : 0))
+            return number(s, op == OP_SLE || op == OP_ULE);
         return build_with(&s->builder, negated_comparison(op), s->right, (int64_t)((uint64_t)first - 1));
     }
     if (s->width == 64 && ((fits_signed_half(s, s->left) && fits_signed_half(s, s->right)) ||
@@ -228,10 +242,12 @@ static Reg simplify_select(Simplifier *s) {
     int64_t value;
     if (if_true == if_false) return if_true;
     if (reg_is_constant(s->function, condition, &value)) return value ? if_true : if_false;
-    if (match_with(s, condition, OP_XOR, &plain, &value) && value) return build_select(builder, plain, if_false, if_true);
+    if (match_with(s, condition, OP_XOR, &plain, &value) && value)
+        return build_select(builder, plain, if_false, if_true);
     if (s->type != TYPE_I1) return 0;
     if (reg_equals(s->function, if_true, -1)) return build_binary(builder, OP_OR, condition, if_false);
-    if (reg_equals(s->function, if_false, -1)) return build_binary(builder, OP_OR, build_not(builder, condition), if_true);
+    if (reg_equals(s->function, if_false, -1))
+        return build_binary(builder, OP_OR, build_not(builder, condition), if_true);
     Reg taken = build_binary(builder, OP_AND, condition, if_true);
     return build_binary(builder, OP_OR, taken, build_binary(builder, OP_AND, build_not(builder, condition), if_false));
 }
@@ -240,7 +256,9 @@ static Reg fuse_product(Simplifier *s) {
     if (!(s->insn->flags & INSN_CONTRACTS) || !target_supports(s->function, OP_FMA, s->type, s->type)) return 0;
     for (unsigned side = 2; side-- > 0;) {
         const Insn *product = reg_def_if(s->function, insn_input(s->insn, side), OP_FMUL);
-        if (!product || !(product->flags & INSN_CONTRACTS) || product->block != s->insn->block || !has_one_use(s, insn_result(product))) continue;
+        if (!product || !(product->flags & INSN_CONTRACTS) || product->block != s->insn->block ||
+            !has_one_use(s, insn_result(product)))
+            continue;
         Reg factor = insn_input(product, 0), addend = insn_input(s->insn, !side);
         if (s->insn->op == OP_FSUB && side) factor = build_unary(&s->builder, OP_FNEG, factor);
         if (s->insn->op == OP_FSUB && !side) addend = build_unary(&s->builder, OP_FNEG, addend);
@@ -250,14 +268,20 @@ static Reg fuse_product(Simplifier *s) {
 }
 
 static Reg (*const rules[OP_FIRST_TARGET])(Simplifier *) = {
-    [OP_ADD] = simplify_add, [OP_SUB] = simplify_sub, [OP_MUL] = simplify_mul, [OP_SDIV] = simplify_division,
-    [OP_UDIV] = simplify_division, [OP_SREM] = simplify_division, [OP_UREM] = simplify_division, [OP_AND] = simplify_and,
-    [OP_OR] = simplify_or, [OP_XOR] = simplify_xor, [OP_SHL] = simplify_shift, [OP_LSHR] = simplify_shift,
-    [OP_ASHR] = simplify_shift, [OP_ROTATE_RIGHT] = simplify_rotate, [OP_ZEXT] = simplify_zext, [OP_LOW] = simplify_half,
-    [OP_HIGH] = simplify_half, [OP_PAIR] = simplify_pair, [OP_BITCAST] = simplify_bitcast, [OP_EQ] = simplify_comparison,
-    [OP_NE] = simplify_comparison, [OP_SGT] = simplify_comparison, [OP_SLE] = simplify_comparison,
-    [OP_UGT] = simplify_comparison, [OP_ULE] = simplify_comparison, [OP_SELECT] = simplify_select,
-    [OP_FADD] = fuse_product, [OP_FSUB] = fuse_product,
+    [OP_ADD] = simplify_add,         [OP_SUB] = simplify_sub,
+    [OP_MUL] = simplify_mul,         [OP_SDIV] = simplify_division,
+    [OP_UDIV] = simplify_division,   [OP_SREM] = simplify_division,
+    [OP_UREM] = simplify_division,   [OP_AND] = simplify_and,
+    [OP_OR] = simplify_or,           [OP_XOR] = simplify_xor,
+    [OP_SHL] = simplify_shift,       [OP_LSHR] = simplify_shift,
+    [OP_ASHR] = simplify_shift,      [OP_ROTATE_RIGHT] = simplify_rotate,
+    [OP_ZEXT] = simplify_zext,       [OP_LOW] = simplify_half,
+    [OP_HIGH] = simplify_half,       [OP_PAIR] = simplify_pair,
+    [OP_BITCAST] = simplify_bitcast, [OP_EQ] = simplify_comparison,
+    [OP_NE] = simplify_comparison,   [OP_SGT] = simplify_comparison,
+    [OP_SLE] = simplify_comparison,  [OP_UGT] = simplify_comparison,
+    [OP_ULE] = simplify_comparison,  [OP_SELECT] = simplify_select,
+    [OP_FADD] = fuse_product,        [OP_FSUB] = fuse_product,
 };
 
 static Reg simplify_value(Simplifier *s, Insn *insn) {
@@ -283,7 +307,8 @@ static void simplify_in_place(Simplifier *s, Insn *insn) {
     Operand *guard = insn_guard(insn);
     Reg plain;
     int64_t mask;
-    if (guard && match_with(s, guard->reg, OP_XOR, &plain, &mask) && mask) *guard = operand_guard(plain, guard->condition ^ 1);
+    if (guard && match_with(s, guard->reg, OP_XOR, &plain, &mask) && mask)
+        *guard = operand_guard(plain, guard->condition ^ 1);
     if (insn->op == OP_STORE_8 || insn->op == OP_STORE_16)
         insn->operands[0].reg = without_extension(s, insn_input(insn, 0), 8 * insn->memory->size);
 }
@@ -305,9 +330,14 @@ static Insn *simplify_insn(Simplifier *s, Map *seen, Insn *insn) {
 }
 
 void simplify(Function *function) {
-    Simplifier s = {.function = function, .known = known_bits_analyse(function), .uses = count_uses(function), .counted = function->registers.count};
+    Simplifier s = {.function = function,
+                    .known = known_bits_analyse(function),
+                    .uses = count_uses(function),
+                    .counted = function->registers.count};
     Map seen = {0};
-    EACH(block, function->blocks) for (Insn *insn = block->first; insn;) insn = simplify_insn(&s, &seen, insn);
-    EACH(block, function->blocks) EACH_PHI(phi, block) read_through_copies(function, phi);
+    EACH (block, function->blocks)
+        for (Insn *insn = block->first; insn;) insn = simplify_insn(&s, &seen, insn);
+    EACH (block, function->blocks)
+        EACH_PHI (phi, block) read_through_copies(function, phi);
     remove_dead_code(function);
 }

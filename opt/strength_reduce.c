@@ -31,9 +31,11 @@ static void add_access(const AffineLoop *loop, StreamVector *streams, Insn *insn
     if (!step.is_known || affine_is_invariant(form) || !affine_start(loop, form).is_known) return;
     Stream *stream = NULL;
     int32_t offset = 0;
-    EACH(known, *streams) {
+    EACH (known, *streams) {
         int64_t distance = (int32_t)(form.constant - known->form.constant);
-        if (!affine_same_terms(known->form, form) || MAX(distance, known->greatest) - MIN(distance, known->least) > target_of(function)->greatest_offset) continue;
+        if (!affine_same_terms(known->form, form) ||
+            MAX(distance, known->greatest) - MIN(distance, known->least) > target_of(function)->greatest_offset)
+            continue;
         stream = known;
         offset = (int32_t)distance;
     }
@@ -56,19 +58,25 @@ static Affine gap_between(const Stream *first, const Stream *second) {
 /* An unrolled walk with a variable stride gives streams that lie a fraction of the step apart. */
 static bool may_follow(const Stream *first, const Stream *second) {
     Affine gap = gap_between(first, second);
-    if (!affine_is_invariant(gap) || !gap.count || !block_dominates(first->accesses.items[0].insn->block, second->accesses.items[0].insn->block)) return false;
+    if (!affine_is_invariant(gap) || !gap.count ||
+        !block_dominates(first->accesses.items[0].insn->block, second->accesses.items[0].insn->block))
+        return false;
     for (uint32_t parts = 2; parts <= MAX_UNROLLING; parts++)
         if (affine_is_constant(affine_add(second->step, gap, -parts))) return true;
     return false;
 }
 
-static bool runs_every_trip(const AffineLoop *loop, const Insn *insn) { return block_dominates(insn->block, loop->latch) && !insn_guard(insn); }
+static bool runs_every_trip(const AffineLoop *loop, const Insn *insn) {
+    return block_dominates(insn->block, loop->latch) && !insn_guard(insn);
+}
 
 static bool can_step_at_last_access(const AffineLoop *loop, const Stream *stream) {
     const Target *target = target_of(loop->function);
     Access last = LAST(stream->accesses);
-    return affine_is_constant(stream->step) && runs_every_trip(loop, last.insn) && stream->least - last.offset >= target->least_offset &&
-           target->can_post_increment(reg_type(loop->function, last.insn->operands[0].reg), last.insn->memory->size, (int32_t)stream->step.constant);
+    return affine_is_constant(stream->step) && runs_every_trip(loop, last.insn) &&
+           stream->least - last.offset >= target->least_offset &&
+           target->can_post_increment(reg_type(loop->function, last.insn->operands[0].reg), last.insn->memory->size,
+                                      (int32_t)stream->step.constant);
 }
 
 static bool is_counted(const AffineLoop *loop) { return block_terminator(loop->latch)->op == OP_LOOP_END; }
@@ -86,9 +94,11 @@ static void create_pointer(const AffineLoop *loop, Stream *stream) {
     Affine form = affine_add(stream->form, affine_constant(stream->origin), 1);
     stream->pointer = reg_create(function, TYPE_I32);
     Insn *phi = phi_create(function, loop->loop->header, stream->pointer);
-    Builder builder = steps_early ? builder_before(function, LAST(stream->accesses).insn->next) : builder_at_end(function, loop->latch);
+    Builder builder = steps_early ? builder_before(function, LAST(stream->accesses).insn->next)
+                                  : builder_at_end(function, loop->latch);
     phi_add(function, phi, affine_build(loop, affine_start(loop, form)), loop->preheader);
-    phi_add(function, phi, build_binary(&builder, OP_ADD, stream->pointer, affine_build(loop, stream->step)), loop->latch);
+    phi_add(function, phi, build_binary(&builder, OP_ADD, stream->pointer, affine_build(loop, stream->step)),
+            loop->latch);
 }
 
 /* The last of a chain that covers the whole step leads back to the first, which saves a register. */
@@ -108,7 +118,8 @@ static void follow(const AffineLoop *loop, Stream *stream) {
 }
 
 static bool is_worth_a_pointer(const AffineLoop *loop, const Stream *stream) {
-    EACH(access, stream->accesses) if (block_dominates(access.insn->block, loop->latch)) return true;
+    EACH (access, stream->accesses)
+        if (block_dominates(access.insn->block, loop->latch)) return true;
     return is_counted(loop);
 }
 
@@ -119,13 +130,16 @@ static unsigned pointer_budget(const Target *target) {
 static void reduce_loop(const AffineLoop *loop) {
     Function *function = loop->function;
     StreamVector streams = {0};
-    EACH_LOOP_BLOCK(block, function, loop->loop) EACH_INSN(insn, block) if (insn_accesses_memory(insn)) add_access(loop, &streams, insn);
+    EACH_LOOP_BLOCK (block, function, loop->loop)
+        EACH_INSN (insn, block)
+            if (insn_accesses_memory(insn)) add_access(loop, &streams, insn);
     unsigned budget = pointer_budget(target_of(function));
     bool old_pointers_die = is_counted(loop) && leaves_only_by_latch(loop);
-    EACH(stream, streams) {
+    EACH (stream, streams) {
         stream->origin = stream->least;
         for (uint32_t at = stream_at; at-- > 0 && !stream->follows;)
-            if (streams.items[at]->pointer && may_follow(streams.items[at], stream)) stream->follows = streams.items[at];
+            if (streams.items[at]->pointer && may_follow(streams.items[at], stream))
+                stream->follows = streams.items[at];
         if (stream->follows) {
             follow(loop, stream);
         } else if (existing_pointer(stream) && !old_pointers_die) {
@@ -136,9 +150,10 @@ static void reduce_loop(const AffineLoop *loop) {
         } else {
             continue;
         }
-        EACH(access, stream->accesses) {
+        EACH (access, stream->accesses) {
             Builder builder = builder_before(function, access.insn);
-            address_of(access.insn)->reg = build_with(&builder, OP_ADD, stream->pointer, access.offset - stream->origin);
+            address_of(access.insn)->reg =
+                build_with(&builder, OP_ADD, stream->pointer, access.offset - stream->origin);
         }
     }
 }
@@ -147,16 +162,18 @@ static void reduce_loop(const AffineLoop *loop) {
 static void mark_needed_inside(const AffineLoop *loop) {
     Function *function = loop->function;
     InsnVector work = {0};
-    EACH_LOOP_BLOCK(block, function, loop->loop) EACH_INSN(insn, block) {
-        insn->mark = insn_must_stay(insn) || !affine_step(loop, affine_of(loop, insn_result(insn))).is_known;
-        if (insn->mark) PUSH(function->scratch, work, insn);
-    }
-    EACH(insn, work) EACH_USE(use, insn) {
-        Insn *def = reg_def(function, use->reg);
-        if (!loop_contains(loop->loop, def->block) || def->mark) continue;
-        def->mark = true;
-        PUSH(function->scratch, work, def);
-    }
+    EACH_LOOP_BLOCK (block, function, loop->loop)
+        EACH_INSN (insn, block) {
+            insn->mark = insn_must_stay(insn) || !affine_step(loop, affine_of(loop, insn_result(insn))).is_known;
+            if (insn->mark) PUSH(function->scratch, work, insn);
+        }
+    EACH (insn, work)
+        EACH_USE (use, insn) {
+            Insn *def = reg_def(function, use->reg);
+            if (!loop_contains(loop->loop, def->block) || def->mark) continue;
+            def->mark = true;
+            PUSH(function->scratch, work, def);
+        }
 }
 
 /* Replaces each value that only later code needs by its value on the last trip. */
@@ -168,24 +185,28 @@ static void compute_final_values(const AffineLoop *loop) {
     Builder builder = builder_at_end(function, loop->preheader);
     InsnVector replaced = {0};
     IndexVector finals = {0};
-    EACH_LOOP_BLOCK(block, function, loop->loop) EACH_INSN(insn, block) {
-        if (insn->mark) continue;
-        Affine form = affine_of(loop, insn_result(insn)), step = affine_step(loop, form);
-        Affine before = affine_add(affine_start(loop, form), step, UINT32_MAX);
-        if (!before.is_known) return;
-        Reg travelled = build_binary(&builder, OP_MUL, insn_input(start, 0), affine_build(loop, step));
-        PUSH(function->scratch, finals, build_binary(&builder, OP_ADD, affine_build(loop, before), travelled));
-        PUSH(function->scratch, replaced, insn);
-    }
-    EACH(insn, replaced) insn_replace(function, insn, finals.items[insn_at]);
+    EACH_LOOP_BLOCK (block, function, loop->loop)
+        EACH_INSN (insn, block) {
+            if (insn->mark) continue;
+            Affine form = affine_of(loop, insn_result(insn)), step = affine_step(loop, form);
+            Affine before = affine_add(affine_start(loop, form), step, UINT32_MAX);
+            if (!before.is_known) return;
+            Reg travelled = build_binary(&builder, OP_MUL, insn_input(start, 0), affine_build(loop, step));
+            PUSH(function->scratch, finals, build_binary(&builder, OP_ADD, affine_build(loop, before), travelled));
+            PUSH(function->scratch, replaced, insn);
+        }
+    EACH (insn, replaced) insn_replace(function, insn, finals.items[insn_at]);
 }
 
 void reduce_strength(Function *function) {
     if (!function->loops.count) return;
     cfg_add_preheaders(function);
     AffineLoop affine;
-    EACH(loop, function->loops) if (loop->is_innermost && affine_analyse(function, loop, &affine)) reduce_loop(&affine);
+    EACH (loop, function->loops)
+        if (loop->is_innermost && affine_analyse(function, loop, &affine)) reduce_loop(&affine);
     remove_dead_code(function);
-    EACH(loop, function->loops)
-        if (loop->is_innermost && affine_analyse(function, loop, &affine) && is_counted(&affine) && leaves_only_by_latch(&affine)) compute_final_values(&affine);
+    EACH (loop, function->loops)
+        if (loop->is_innermost && affine_analyse(function, loop, &affine) && is_counted(&affine) &&
+            leaves_only_by_latch(&affine))
+            compute_final_values(&affine);
 }

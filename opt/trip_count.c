@@ -17,8 +17,9 @@ typedef struct {
 } ExitTest;
 
 bool leaves_only_by_latch(const AffineLoop *loop) {
-    EACH_LOOP_BLOCK(block, loop->function, loop->loop) EACH(successor, block->successors)
-        if (block != loop->latch && !loop_contains(loop->loop, successor)) return false;
+    EACH_LOOP_BLOCK (block, loop->function, loop->loop)
+        EACH (successor, block->successors)
+            if (block != loop->latch && !loop_contains(loop->loop, successor)) return false;
     return true;
 }
 
@@ -29,7 +30,8 @@ static const Insn *edge_condition(const Function *function, const Block *from, c
     if (branch->op != OP_JUMP || !guard || from->successors.count != 2) return NULL;
     const Insn *compare = reg_def(function, guard->reg);
     if (!insn_is(compare, IS_COMPARISON)) return NULL;
-    *op = (branch->operands[0].block == to) == (guard->condition == IF_TRUE) ? compare->op : negated_comparison(compare->op);
+    *op = (branch->operands[0].block == to) == (guard->condition == IF_TRUE) ? compare->op
+                                                                             : negated_comparison(compare->op);
     return compare;
 }
 
@@ -37,7 +39,7 @@ static bool find_exit_test(ExitTest *test) {
     const AffineLoop *loop = test->loop;
     const Insn *compare = edge_condition(loop->function, loop->latch, loop->loop->header, &test->op);
     if (!compare) return false;
-    EACH(successor, loop->latch->successors)
+    EACH (successor, loop->latch->successors)
         if (successor != loop->loop->header && loop_contains(loop->loop, successor)) return false;
     test->swapped = affine_is_invariant(affine_of(loop, insn_input(compare, 0)));
     test->value = insn_input(compare, test->swapped);
@@ -45,7 +47,8 @@ static bool find_exit_test(ExitTest *test) {
     Affine form = affine_of(loop, test->value), step = affine_step(loop, form);
     test->start = affine_start(loop, form);
     test->step = (int32_t)step.constant;
-    return affine_is_invariant(affine_of(loop, test->limit)) && test->start.is_known && affine_is_constant(step) && test->step && test->step != INT32_MIN;
+    return affine_is_invariant(affine_of(loop, test->limit)) && test->start.is_known && affine_is_constant(step) &&
+           test->step && test->step != INT32_MIN;
 }
 
 /* Whether the tested value is the increment of a phi, with one of these flags. */
@@ -60,14 +63,17 @@ static bool increment_has(const ExitTest *test, unsigned flags) {
 /* No object is large enough for an in-bounds pointer to step through it 2^32 times. */
 static bool walks_through_object(const AffineLoop *loop) {
     const Function *function = loop->function;
-    EACH_LOOP_BLOCK(block, function, loop->loop) if (block_dominates(block, loop->latch)) EACH_INSN(insn, block) {
-        if (!insn_accesses_memory(insn) || insn_guard(insn)) continue;
-        Reg address = insn->operands[1].reg;
-        const Insn *def = reg_def(function, address);
-        if (def->op == OP_PHI && def->block == loop->loop->header) def = reg_def(function, phi_input(def, loop->latch)->reg);
-        Affine step = affine_step(loop, affine_of(loop, address));
-        if (def->flags & INSN_IN_BOUNDS && affine_is_constant(step) && step.constant) return true;
-    }
+    EACH_LOOP_BLOCK (block, function, loop->loop)
+        if (block_dominates(block, loop->latch))
+            EACH_INSN (insn, block) {
+                if (!insn_accesses_memory(insn) || insn_guard(insn)) continue;
+                Reg address = insn->operands[1].reg;
+                const Insn *def = reg_def(function, address);
+                if (def->op == OP_PHI && def->block == loop->loop->header)
+                    def = reg_def(function, phi_input(def, loop->latch)->reg);
+                Affine step = affine_step(loop, affine_of(loop, address));
+                if (def->flags & INSN_IN_BOUNDS && affine_is_constant(step) && step.constant) return true;
+            }
     return false;
 }
 
@@ -86,7 +92,8 @@ static bool excludes_zero(const AffineLoop *loop, Opcode op, Reg left, Reg right
         /* The form is zero only when `left` is this constant; does the comparison then fail? */
         Affine zero_at = affine_add(value, form, sign);
         int64_t holds;
-        if (affine_is_constant(zero_at) && affine_is_constant(bound) && fold_constants(op, 32, (int32_t)zero_at.constant, (int32_t)bound.constant, &holds) && !holds)
+        if (affine_is_constant(zero_at) && affine_is_constant(bound) &&
+            fold_constants(op, 32, (int32_t)zero_at.constant, (int32_t)bound.constant, &holds) && !holds)
             return true;
     }
     return false;
@@ -97,7 +104,8 @@ static bool is_never_zero(const ExitTest *test, Affine form) {
     const Block *block = test->loop->preheader;
     for (unsigned tries = 0; tries < GUARDS_TRIED && block->dominator; tries++, block = block->dominator) {
         Opcode op;
-        const Insn *compare = block->predecessors.count == 1 ? edge_condition(test->loop->function, block->dominator, block, &op) : NULL;
+        const Insn *compare =
+            block->predecessors.count == 1 ? edge_condition(test->loop->function, block->dominator, block, &op) : NULL;
         if (compare && excludes_zero(test->loop, op, insn_input(compare, 0), insn_input(compare, 1), form)) return true;
     }
     const Term *term = &form.terms[0];
@@ -109,7 +117,8 @@ static bool is_multiple(const ExitTest *test, Affine form, uint32_t divisor) {
     if (affine_is_constant(form)) return form.constant % divisor == 0;
     unsigned zeros = trailing_zeros(form.constant);
     for (const Term *term = form.terms; term < form.terms + form.count; term++)
-        zeros = MIN(zeros, trailing_zeros(term->scale) + trailing_zeros(~known_bits(test->known, term->factors[0]).zeros));
+        zeros =
+            MIN(zeros, trailing_zeros(term->scale) + trailing_zeros(~known_bits(test->known, term->factors[0]).zeros));
     return is_power_of_two(divisor) && zeros >= trailing_zeros(divisor);
 }
 
@@ -121,13 +130,15 @@ static Reg divide_plus(const ExitTest *test, Reg distance, uint32_t more) {
 
 static Reg count_until_equal(const ExitTest *test) {
     uint32_t stride = magnitude(test->step), sign = test->step < 0 ? UINT32_MAX : 1;
-    Affine distance = affine_add(affine_constant(0), affine_add(affine_of(test->loop, test->limit), test->start, UINT32_MAX), sign);
+    Affine distance =
+        affine_add(affine_constant(0), affine_add(affine_of(test->loop, test->limit), test->start, UINT32_MAX), sign);
     Affine span = affine_add(distance, affine_constant(stride), 1);
     if (!distance.is_known) return 0;
     unsigned flags = INSN_NO_SIGNED_WRAP | INSN_IN_BOUNDS | (test->step > 0 ? INSN_NO_UNSIGNED_WRAP : 0);
     bool never_wraps = leaves_only_by_latch(test->loop) && increment_has(test, flags);
     if (!never_wraps && !is_multiple(test, distance, stride)) return 0;
-    bool is_short = never_wraps || (is_power_of_two(stride) && is_never_zero(test, span)) || (stride == 1 && cannot_make_full_circle(test));
+    bool is_short = never_wraps || (is_power_of_two(stride) && is_never_zero(test, span)) ||
+                    (stride == 1 && cannot_make_full_circle(test));
     if (is_short) return divide_plus(test, affine_build(test->loop, span), 0);
     return stride == 1 ? 0 : divide_plus(test, affine_build(test->loop, distance), 1);
 }
@@ -136,28 +147,35 @@ static Reg count_until_equal(const ExitTest *test) {
 static Reg distance_to_limit(const ExitTest *test, Reg limit, Affine from, Affine origin) {
     static const Opcode farthest[2][2] = {{OP_UMIN, OP_UMAX}, {OP_SMIN, OP_SMAX}};
     Builder builder = builder_at_end(test->loop->function, test->loop->preheader);
-    Reg end = build_binary(&builder, farthest[test->op == OP_SGT || test->op == OP_SLE][test->step > 0], affine_build(test->loop, from), limit);
+    Reg end = build_binary(&builder, farthest[test->op == OP_SGT || test->op == OP_SLE][test->step > 0],
+                           affine_build(test->loop, from), limit);
     Reg begin = affine_build(test->loop, origin);
     return test->step > 0 ? build_binary(&builder, OP_SUB, end, begin) : build_binary(&builder, OP_SUB, begin, end);
 }
 
 static Reg count_until_passed(const ExitTest *test) {
     const AffineLoop *loop = test->loop;
-    bool is_signed = test->op == OP_SGT || test->op == OP_SLE, is_strict = test->op == OP_SGT || test->op == OP_UGT, rises = test->step > 0;
+    bool is_signed = test->op == OP_SGT || test->op == OP_SLE, is_strict = test->op == OP_SGT || test->op == OP_UGT,
+         rises = test->step > 0;
     if (rises != (is_strict == test->swapped)) return 0;
     uint32_t stride = magnitude(test->step), sign = rises ? 1 : UINT32_MAX;
-    Affine limit = affine_of(loop, test->limit), before = affine_add(test->start, affine_constant(test->step), UINT32_MAX);
+    Affine limit = affine_of(loop, test->limit),
+           before = affine_add(test->start, affine_constant(test->step), UINT32_MAX);
     if (increment_has(test, is_signed ? INSN_NO_SIGNED_WRAP : INSN_IN_BOUNDS | (rises ? INSN_NO_UNSIGNED_WRAP : 0))) {
         if (!is_strict && !leaves_only_by_latch(loop)) return 0;
         Affine origin = affine_add(before, affine_constant(is_strict), sign);
-        return divide_plus(test, distance_to_limit(test, affine_build(loop, limit), is_strict ? test->start : before, origin), 1);
+        return divide_plus(
+            test, distance_to_limit(test, affine_build(loop, limit), is_strict ? test->start : before, origin), 1);
     }
     /* Without a flag, the limit must leave room for the step that passes it. */
     uint32_t extreme = (is_signed ? (uint32_t)INT32_MIN : 0) - rises, room = sign * (extreme - limit.constant);
     bool has_room = affine_is_constant(limit) && room >= stride + !is_strict;
     if (!has_room && !(is_strict && stride == 1 && leaves_only_by_latch(loop) && walks_through_object(loop))) return 0;
     Reg first_refused = affine_build(loop, affine_add(limit, affine_constant(!is_strict), sign));
-    return divide_plus(test, distance_to_limit(test, first_refused, test->start, affine_add(test->start, affine_constant(1 - stride), sign)), 1);
+    return divide_plus(
+        test,
+        distance_to_limit(test, first_refused, test->start, affine_add(test->start, affine_constant(1 - stride), sign)),
+        1);
 }
 
 Reg build_trip_count(const AffineLoop *loop, KnownBitsTable *known) {

@@ -21,7 +21,7 @@ static const Operand *source_of(const Function *function, const Operand *use, Pa
 }
 
 void read_through_copies(const Function *function, Insn *insn) {
-    EACH_VIRTUAL_USE(use, insn) {
+    EACH_VIRTUAL_USE (use, insn) {
         Part part;
         for (const Operand *source; (source = source_of(function, use, &part));) {
             use->reg = source->reg;
@@ -32,7 +32,7 @@ void read_through_copies(const Function *function, Insn *insn) {
 
 static void fold_trivial_phi(Function *function, Insn *phi) {
     const Operand *only = NULL;
-    EACH_PHI_INPUT(input, phi) {
+    EACH_PHI_INPUT (input, phi) {
         if (input->reg == insn_result(phi)) continue;
         if (only && !operands_equal(only, input)) return;
         only = input;
@@ -79,27 +79,29 @@ void number_value(Function *function, Map *seen, Insn *insn) {
 
 void merge_values(Function *function) {
     Map seen = {0};
-    EACH_FUNCTION_INSN(insn, function) {
+    EACH_FUNCTION_INSN (insn, function) {
         read_through_copies(function, insn);
         number_value(function, &seen, insn);
     }
-    EACH(block, function->blocks) EACH_PHI(phi, block) read_through_copies(function, phi);
+    EACH (block, function->blocks)
+        EACH_PHI (phi, block) read_through_copies(function, phi);
     remove_dead_code(function);
 }
 
 void remove_dead_code(Function *function) {
     InsnVector work = {0};
-    EACH_FUNCTION_INSN(insn, function) {
+    EACH_FUNCTION_INSN (insn, function) {
         insn->mark = insn_must_stay(insn);
         if (insn->mark) PUSH(function->scratch, work, insn);
     }
     while (work.count) {
         const Insn *insn = POP(work);
-        EACH_VIRTUAL_USE(use, insn) {
+        EACH_VIRTUAL_USE (use, insn) {
             Insn *def = reg_def(function, use->reg);
             if (!def->mark) PUSH(function->scratch, work, def);
             def->mark = true;
         }
     }
-    EACH_FUNCTION_INSN(insn, function) if (!insn->mark) insn_remove(insn);
+    EACH_FUNCTION_INSN (insn, function)
+        if (!insn->mark) insn_remove(insn);
 }

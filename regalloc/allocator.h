@@ -75,10 +75,10 @@ Bundle *bundle_create(Allocator *allocator, Family *family, SplitStage stage);
 uint32_t first_range_after(const RangeVector *ranges, uint32_t position);
 bool register_is_free(const Allocator *allocator, Reg reg, uint32_t from, uint32_t to);
 
-void build_ranges(Allocator *allocator);                     /* ranges.c: one bundle for each register */
-void coalesce(Allocator *allocator, Bundle **bundle_of);     /* coalesce.c */
-void assign_registers(Allocator *allocator);                 /* assign.c */
+void build_ranges(Allocator *allocator);                         /* ranges.c: one bundle for each register */
+void coalesce(Allocator *allocator, Bundle **bundle_of);         /* coalesce.c */
+void assign_registers(Allocator *allocator);                     /* assign.c */
 BundleVector split_bundle(Allocator *allocator, Bundle *bundle); /* split.c: the pieces that want a register */
-void rewrite_function(Allocator *allocator);                 /* resolve.c */
+void rewrite_function(Allocator *allocator);                     /* resolve.c */
 
 #endif

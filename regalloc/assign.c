@@ -20,20 +20,24 @@ typedef struct {
 } Queue;
 
 static bool wants_fixed_register(const Family *family) {
-    EACH(hint, family->hints) if (!reg_is_virtual(hint.other)) return true;
+    EACH (hint, family->hints)
+        if (!reg_is_virtual(hint.other)) return true;
     return false;
 }
 
 static void enqueue(Queue *queue, Bundle *bundle) {
     uint32_t length = 0;
     float frequency = 0;
-    EACH(range, bundle->ranges) length += range.to - range.from;
-    EACH(use, bundle->uses) frequency += use.insn->block->frequency;
-    bundle->weight = bundle->stage == SPLIT_NO_MORE ? INFINITY : frequency / (float)(length + LENGTH_BIAS) / (bundle->family->constant ? 2.0f : 1.0f);
+    EACH (range, bundle->ranges) length += range.to - range.from;
+    EACH (use, bundle->uses) frequency += use.insn->block->frequency;
+    bundle->weight = bundle->stage == SPLIT_NO_MORE
+                         ? INFINITY
+                         : frequency / (float)(length + LENGTH_BIAS) / (bundle->family->constant ? 2.0f : 1.0f);
     uint32_t rank = bundle->uses.count ? length | (uint32_t)wants_fixed_register(bundle->family) << 31 : 0;
     PUSH(queue->allocator->function->scratch, queue->heap, (Entry){key_of_pair(rank, queue->queued++), bundle});
     Entry *heap = queue->heap.items;
-    for (uint32_t at = queue->heap.count - 1; at && heap[at].priority > heap[(at - 1) / 2].priority; at = (at - 1) / 2) SWAP(heap[at], heap[(at - 1) / 2]);
+    for (uint32_t at = queue->heap.count - 1; at && heap[at].priority > heap[(at - 1) / 2].priority; at = (at - 1) / 2)
+        SWAP(heap[at], heap[(at - 1) / 2]);
 }
 
 static Bundle *dequeue(Queue *queue) {
@@ -49,27 +53,30 @@ static Bundle *dequeue(Queue *queue) {
 }
 
 /* The heaviest bundle that is in the way: NULL if none is. *blocked is set if one cannot be evicted below `limit`. */
-static Bundle *heaviest_conflict(const Allocator *allocator, const Bundle *bundle, Reg reg, float limit, bool *blocked) {
+static Bundle *heaviest_conflict(const Allocator *allocator, const Bundle *bundle, Reg reg, float limit,
+                                 bool *blocked) {
     Bundle *heaviest = NULL;
     *blocked = true;
-    EACH_UNIT(unit, allocator->target, reg) EACH(range, bundle->ranges) {
-        const RangeVector *taken = &allocator->units[unit];
-        for (uint32_t at = first_range_after(taken, range.from); at < taken->count && taken->items[at].from < range.to; at++) {
-            Bundle *other = taken->items[at].bundle;
-            if (!other || other->weight >= limit) return NULL;
-            if (!heaviest || other->weight > heaviest->weight) heaviest = other;
+    EACH_UNIT (unit, allocator->target, reg)
+        EACH (range, bundle->ranges) {
+            const RangeVector *taken = &allocator->units[unit];
+            for (uint32_t at = first_range_after(taken, range.from);
+                 at < taken->count && taken->items[at].from < range.to; at++) {
+                Bundle *other = taken->items[at].bundle;
+                if (!other || other->weight >= limit) return NULL;
+                if (!heaviest || other->weight > heaviest->weight) heaviest = other;
+            }
         }
-    }
     *blocked = false;
     return heaviest;
 }
 
 static void occupy(Allocator *allocator, Bundle *bundle, Reg reg) {
-    EACH_UNIT(unit, allocator->target, reg) {
+    EACH_UNIT (unit, allocator->target, reg) {
         RangeVector *taken = &allocator->units[unit];
         uint32_t old = taken->count;
         RESERVE(allocator->function->scratch, *taken, old + bundle->ranges.count);
-        EACH_REVERSED(range, bundle->ranges) {
+        EACH_REVERSED (range, bundle->ranges) {
             uint32_t at = first_range_after(&(RangeVector){taken->items, old, 0}, range.from);
             memmove(taken->items + at + range_at + 1, taken->items + at, (old - at) * sizeof range);
             range.bundle = bundle;
@@ -83,7 +90,7 @@ static void occupy(Allocator *allocator, Bundle *bundle, Reg reg) {
 }
 
 static void vacate(Allocator *allocator, Bundle *bundle) {
-    EACH_UNIT(unit, allocator->target, bundle->assigned) {
+    EACH_UNIT (unit, allocator->target, bundle->assigned) {
         RangeVector *taken = &allocator->units[unit];
         uint32_t kept = first_range_after(taken, bundle->ranges.items[0].from);
         for (uint32_t at = kept; at < taken->count; at++)
@@ -93,14 +100,18 @@ static void vacate(Allocator *allocator, Bundle *bundle) {
     bundle->assigned = 0;
 }
 
-static Reg part_of(const Target *target, Reg reg, Part part) { return part ? target->registers[reg].halves[part - 1] : reg; }
+static Reg part_of(const Target *target, Reg reg, Part part) {
+    return part ? target->registers[reg].halves[part - 1] : reg;
+}
 
 static float preference(const Allocator *allocator, const Bundle *bundle, Reg reg) {
     const Family *family = bundle->family;
     float score = family->last_assigned == reg ? 1e-6f : 0;
-    EACH(hint, family->hints) {
+    EACH (hint, family->hints) {
         Reg other = reg_is_virtual(hint.other) ? allocator->family_of[hint.other]->last_assigned : hint.other;
-        if (other && part_of(allocator->target, other, hint.other_part) == part_of(allocator->target, reg, hint.own_part)) score += hint.frequency;
+        if (other &&
+            part_of(allocator->target, other, hint.other_part) == part_of(allocator->target, reg, hint.own_part))
+            score += hint.frequency;
     }
     return score;
 }
@@ -141,9 +152,10 @@ static void allocate_bundle(Queue *queue, Bundle *bundle) {
     if (reg) {
         occupy(allocator, bundle, reg);
     } else if (bundle->uses.count) {
-        REQUIRE(allocator->function, bundle->stage != SPLIT_NO_MORE, "an instruction needs more registers than there are");
+        REQUIRE(allocator->function, bundle->stage != SPLIT_NO_MORE,
+                "an instruction needs more registers than there are");
         BundleVector pieces = split_bundle(allocator, bundle);
-        EACH(piece, pieces) enqueue(queue, piece);
+        EACH (piece, pieces) enqueue(queue, piece);
     } else if (carrier) {
         bundle->register_class = carrier;
         enqueue(queue, bundle);
@@ -152,7 +164,8 @@ static void allocate_bundle(Queue *queue, Bundle *bundle) {
 
 void assign_registers(Allocator *allocator) {
     Queue queue = {.allocator = allocator};
-    EACH(bundle, allocator->bundles) if (bundle->ranges.count) enqueue(&queue, bundle);
+    EACH (bundle, allocator->bundles)
+        if (bundle->ranges.count) enqueue(&queue, bundle);
     while (queue.heap.count) allocate_bundle(&queue, dequeue(&queue));
 }
 

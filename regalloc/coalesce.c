@@ -23,7 +23,7 @@ static Bundle *current(Bundle **bundle_of, Reg reg) {
 }
 
 static bool overlap(const Bundle *small, const Bundle *large) {
-    EACH(range, small->ranges) {
+    EACH (range, small->ranges) {
         uint32_t at = first_range_after(&large->ranges, range.from);
         if (at < large->ranges.count && large->ranges.items[at].from < range.to) return true;
     }
@@ -36,7 +36,9 @@ static bool overlap(const Bundle *small, const Bundle *large) {
         uint32_t old = (into).count, added = (more).count;                                                             \
         RESERVE(arena, into, old + added);                                                                             \
         for (uint32_t at = (into).count += added; added;)                                                              \
-            (into).items[--at] = old && (into).items[old - 1].key > (more).items[added - 1].key ? (into).items[--old] : (more).items[--added]; \
+            (into).items[--at] = old && (into).items[old - 1].key > (more).items[added - 1].key                        \
+                                     ? (into).items[--old]                                                             \
+                                     : (more).items[--added];                                                          \
         (more).count = 0;                                                                                              \
     } while (0)
 
@@ -51,46 +53,57 @@ static bool merge(Allocator *allocator, Bundle *large, Bundle *small) {
     return true;
 }
 
-static void add_link(const Function *function, LinkVector *links, Reg whole, Part part, const Operand *source, float frequency) {
+static void add_link(const Function *function, LinkVector *links, Reg whole, Part part, const Operand *source,
+                     float frequency) {
     PUSH(function->scratch, *links, (Link){whole, source->reg, part, source->part, frequency, links->count});
 }
 
 static void collect_links(const Function *function, const Insn *insn, LinkVector *links) {
-    if (insn->op == OP_COPY) add_link(function, links, insn_result(insn), PART_WHOLE, &insn->operands[1], insn->block->frequency);
-    for (Part part = PART_LOW; insn->op == OP_PAIR && part <= PART_HIGH; part++) add_link(function, links, insn_result(insn), part, &insn->operands[part], insn->block->frequency);
-    if (insn->op == OP_PHI) EACH_PHI_INPUT(input, insn) {
-        /* A copy on an edge out of a branch may need a block and a jump as well. */
-        const Block *from = input[1].block;
-        add_link(function, links, insn_result(insn), PART_WHOLE, input, edge_frequency(from, insn->block) * (from->successors.count > 1 ? 3.0f : 1.1f));
-    }
+    if (insn->op == OP_COPY)
+        add_link(function, links, insn_result(insn), PART_WHOLE, &insn->operands[1], insn->block->frequency);
+    for (Part part = PART_LOW; insn->op == OP_PAIR && part <= PART_HIGH; part++)
+        add_link(function, links, insn_result(insn), part, &insn->operands[part], insn->block->frequency);
+    if (insn->op == OP_PHI)
+        EACH_PHI_INPUT (input, insn) {
+            /* A copy on an edge out of a branch may need a block and a jump as well. */
+            const Block *from = input[1].block;
+            add_link(function, links, insn_result(insn), PART_WHOLE, input,
+                     edge_frequency(from, insn->block) * (from->successors.count > 1 ? 3.0f : 1.1f));
+        }
 }
 
 static int by_frequency(const void *first, const void *second) {
     const Link *one = first, *other = second;
-    return one->frequency != other->frequency ? COMPARE(other->frequency, one->frequency) : COMPARE(one->number, other->number);
+    return one->frequency != other->frequency ? COMPARE(other->frequency, one->frequency)
+                                              : COMPARE(one->number, other->number);
 }
 
 static void add_hint(Allocator *allocator, Reg own, Hint hint) {
     Family *family = reg_is_virtual(own) ? allocator->family_of[own] : NULL;
-    if (!family || family->hints.count == MAX_HINTS || (reg_is_virtual(hint.other) && allocator->family_of[hint.other] == family)) return;
+    if (!family || family->hints.count == MAX_HINTS ||
+        (reg_is_virtual(hint.other) && allocator->family_of[hint.other] == family))
+        return;
     PUSH(allocator->function->scratch, family->hints, hint);
 }
 
 void coalesce(Allocator *allocator, Bundle **bundle_of) {
     Function *function = allocator->function;
     LinkVector links = {0};
-    EACH_FUNCTION_INSN(insn, function) {
+    EACH_FUNCTION_INSN (insn, function) {
         collect_links(function, insn, &links);
-        EACH_VIRTUAL_USE(use, insn)
-            REQUIRE(function, !use->tied || merge(allocator, current(bundle_of, use->reg), current(bundle_of, insn->operands[use->tied - 1].reg)), "tied operands overlap");
+        EACH_VIRTUAL_USE (use, insn)
+            REQUIRE(function,
+                    !use->tied || merge(allocator, current(bundle_of, use->reg),
+                                        current(bundle_of, insn->operands[use->tied - 1].reg)),
+                    "tied operands overlap");
     }
     SORT(links, by_frequency);
-    EACH(link, links)
+    EACH (link, links)
         if (reg_is_virtual(link.first) && reg_is_virtual(link.second) && !link.first_part && !link.second_part)
             merge(allocator, current(bundle_of, link.first), current(bundle_of, link.second));
     for (Reg reg = FIRST_VIRTUAL; reg < function->registers.count; reg++)
         if (bundle_of[reg]) allocator->family_of[reg] = current(bundle_of, reg)->family;
-    EACH(link, links) {
+    EACH (link, links) {
         add_hint(allocator, link.first, (Hint){link.second, link.first_part, link.second_part, link.frequency});
         add_hint(allocator, link.second, (Hint){link.first, link.second_part, link.first_part, link.frequency});
     }

@@ -13,14 +13,15 @@ static bool add_once(Arena *arena, IndexVector *set, Reg reg) {
     return true;
 }
 
-static void walk_to_definition(const Function *function, Liveness *liveness, Reg reg, const FarUse *use, BlockVector *work) {
+static void walk_to_definition(const Function *function, Liveness *liveness, Reg reg, const FarUse *use,
+                               BlockVector *work) {
     const Block *home = reg_def(function, reg)->block;
     if (use->at_end) add_once(function->scratch, &liveness->out[use->block->id], reg);
     PUSH(function->scratch, *work, (Block *)use->block);
     while (work->count) {
         const Block *block = POP(*work);
         if (block == home || !add_once(function->scratch, &liveness->in[block->id], reg)) continue;
-        EACH(predecessor, block->predecessors) {
+        EACH (predecessor, block->predecessors) {
             add_once(function->scratch, &liveness->out[predecessor->id], reg);
             PUSH(function->scratch, *work, predecessor);
         }
@@ -29,27 +30,32 @@ static void walk_to_definition(const Function *function, Liveness *liveness, Reg
 
 Liveness liveness_analyse(const Function *function) {
     Arena *scratch = function->scratch;
-    Liveness liveness = {NEW_ARRAY(scratch, IndexVector, function->block_count), NEW_ARRAY(scratch, IndexVector, function->block_count)};
+    Liveness liveness = {NEW_ARRAY(scratch, IndexVector, function->block_count),
+                         NEW_ARRAY(scratch, IndexVector, function->block_count)};
     FarUse **uses = NEW_ARRAY(scratch, FarUse *, function->registers.count);
-    EACH_FUNCTION_INSN(insn, function) EACH_VIRTUAL_USE(use, insn) {
-        bool at_end = insn->op == OP_PHI;
-        if (at_end || reg_def(function, use->reg)->block != insn->block)
-            uses[use->reg] = arena_copy(scratch, &(FarUse){at_end ? use[1].block : insn->block, at_end, uses[use->reg]}, sizeof(FarUse));
-    }
+    EACH_FUNCTION_INSN (insn, function)
+        EACH_VIRTUAL_USE (use, insn) {
+            bool at_end = insn->op == OP_PHI;
+            if (at_end || reg_def(function, use->reg)->block != insn->block)
+                uses[use->reg] = arena_copy(
+                    scratch, &(FarUse){at_end ? use[1].block : insn->block, at_end, uses[use->reg]}, sizeof(FarUse));
+        }
     BlockVector work = {0};
     for (Reg reg = FIRST_VIRTUAL; reg < function->registers.count; reg++)
-        for (const FarUse *use = uses[reg]; use; use = use->next) walk_to_definition(function, &liveness, reg, use, &work);
+        for (const FarUse *use = uses[reg]; use; use = use->next)
+            walk_to_definition(function, &liveness, reg, use, &work);
     return liveness;
 }
 
 LiveSet live_create(const Function *function) {
     uint32_t count = function->registers.count;
-    return (LiveSet){{NEW_ARRAY(function->scratch, uint32_t, count), 0, count}, NEW_ARRAY(function->scratch, uint32_t, count)};
+    return (LiveSet){{NEW_ARRAY(function->scratch, uint32_t, count), 0, count},
+                     NEW_ARRAY(function->scratch, uint32_t, count)};
 }
 
 void live_reset(LiveSet *set, IndexVector members) {
     set->members.count = 0;
-    EACH(reg, members) live_add(set, reg);
+    EACH (reg, members) live_add(set, reg);
 }
 
 bool live_add(LiveSet *set, Reg reg) {

@@ -16,7 +16,8 @@ static bool places_overlap(const Target *target, Place first, Place second) {
 /* A callee-saved register is no use here: it would have to be saved. */
 static Reg free_register(const Mover *mover, unsigned register_class) {
     for (const uint8_t *reg = mover->target->classes[register_class].registers; *reg; reg++)
-        if (!mover->target->registers[*reg].is_callee_saved && !units_touch(&mover->busy, mover->target, *reg)) return *reg;
+        if (!mover->target->registers[*reg].is_callee_saved && !units_touch(&mover->busy, mover->target, *reg))
+            return *reg;
     return 0;
 }
 
@@ -34,7 +35,8 @@ static void build_direct(const Mover *mover, Place to, Place from) {
     } else if (to.reg && from.reg) {
         insn = insn_create(function, OP_COPY, OPERANDS(operand_def(to.reg), operand_use(from.reg)));
     } else {
-        insn = to.reg ? target_slot_access(function, false, to.reg, from.slot, from.offset) : target_slot_access(function, true, from.reg, to.slot, to.offset);
+        insn = to.reg ? target_slot_access(function, false, to.reg, from.slot, from.offset)
+                      : target_slot_access(function, true, from.reg, to.slot, to.offset);
         insn->flags |= INSN_SPILLS;
     }
     insn_insert(mover->builder->block, mover->builder->position, insn);
@@ -50,7 +52,8 @@ static void build_move(const Mover *mover, Move move) {
         build_direct(mover, move.to, move.from);
         return;
     }
-    unsigned carrier = mover->target->classes[move.register_class].carrier, class = carrier ? carrier : move.register_class;
+    unsigned carrier = mover->target->classes[move.register_class].carrier,
+             class = carrier ? carrier : move.register_class;
     Place through = {.reg = free_register(mover, class)}, saved = {0};
     bool borrows = !through.reg;
     if (borrows) {
@@ -65,7 +68,8 @@ static void build_move(const Mover *mover, Move move) {
 
 /* The index of another move that still has to read this one's destination, or the count. */
 static uint32_t first_blocker(const Target *target, const MoveVector *moves, uint32_t index) {
-    EACH(other, *moves) if (other_at != index && places_overlap(target, other.from, moves->items[index].to)) return other_at;
+    EACH (other, *moves)
+        if (other_at != index && places_overlap(target, other.from, moves->items[index].to)) return other_at;
     return moves->count;
 }
 
@@ -79,7 +83,7 @@ static void break_cycle(Mover *mover, Move *move) {
 
 void build_moves(Builder *builder, MoveVector moves, UnitSet busy) {
     Mover mover = {builder, target_of(builder->function), busy};
-    EACH(move, moves) {
+    EACH (move, moves) {
         units_add(&mover.busy, mover.target, move.to.reg);
         units_add(&mover.busy, mover.target, move.from.reg);
     }

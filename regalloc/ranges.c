@@ -20,7 +20,7 @@ uint32_t first_range_after(const RangeVector *ranges, uint32_t position) {
 }
 
 bool register_is_free(const Allocator *allocator, Reg reg, uint32_t from, uint32_t to) {
-    EACH_UNIT(unit, allocator->target, reg) {
+    EACH_UNIT (unit, allocator->target, reg) {
         const RangeVector *taken = &allocator->units[unit];
         uint32_t at = first_range_after(taken, from);
         if (at < taken->count && taken->items[at].from < to) return false;
@@ -32,9 +32,9 @@ static void number_instructions(Allocator *allocator) {
     Function *function = allocator->function;
     InsnVector all = {0};
     allocator->block_start = NEW_ARRAY(function->scratch, uint32_t, function->blocks.count + 1);
-    EACH(block, function->blocks) {
+    EACH (block, function->blocks) {
         PUSH(function->scratch, all, NULL);
-        EACH_INSN(insn, block) {
+        EACH_INSN (insn, block) {
             insn->mark = insn->op == OP_PHI ? allocator->block_start[block_at] : 2 * all.count;
             if (insn->op != OP_PHI) PUSH(function->scratch, all, insn);
         }
@@ -66,7 +66,7 @@ static Reg *find_held_counters(const Function *function) {
             const Block *block = POP(work);
             if (held[block->id] || block == loop->start->block) continue;
             held[block->id] = counter;
-            EACH(predecessor, block->predecessors) PUSH(function->scratch, work, predecessor);
+            EACH (predecessor, block->predecessors) PUSH(function->scratch, work, predecessor);
         }
     }
     return held;
@@ -86,7 +86,8 @@ static void add_operand(Allocator *allocator, Bundle **bundle_of, Insn *insn, Op
     uint32_t position = insn->mark + (is_def && insn->op != OP_PHI);
     Range range = {is_def ? position : block_start, position + 1, operand->reg, NULL};
     if (!reg_is_virtual(operand->reg)) {
-        EACH_UNIT(unit, allocator->target, operand->reg) (is_def ? start_at : prepend)(scratch, &allocator->units[unit], range);
+        EACH_UNIT (unit, allocator->target, operand->reg)
+            (is_def ? start_at : prepend)(scratch, &allocator->units[unit], range);
         return;
     }
     Bundle *bundle = bundle_for(allocator, bundle_of, operand->reg);
@@ -94,21 +95,28 @@ static void add_operand(Allocator *allocator, Bundle **bundle_of, Insn *insn, Op
     if (insn->op != OP_PHI) PUSH(scratch, bundle->uses, (Use){position, operand, insn});
 }
 
-static void add_block(Allocator *allocator, Bundle **bundle_of, const Block *block, const Reg *held, const UnitSet *clobbers) {
+static void add_block(Allocator *allocator, Bundle **bundle_of, const Block *block, const Reg *held,
+                      const UnitSet *clobbers) {
     Arena *scratch = allocator->function->scratch;
     uint32_t from = allocator->block_start[block->order], to = allocator->block_start[block->order + 1];
-    EACH(reg, allocator->liveness.out[block->id]) prepend(scratch, &bundle_for(allocator, bundle_of, reg)->ranges, (Range){from, to, reg, NULL});
-    EACH(successor, block->successors) EACH_UNIT(unit, allocator->target, held[successor->id]) prepend(scratch, &allocator->units[unit], (Range){.from = from, .to = to});
-    EACH_INSN_REVERSED(insn, block) {
-        EACH_DEF(def, insn) add_operand(allocator, bundle_of, insn, def, from);
+    EACH (reg, allocator->liveness.out[block->id])
+        prepend(scratch, &bundle_for(allocator, bundle_of, reg)->ranges, (Range){from, to, reg, NULL});
+    EACH (successor, block->successors)
+        EACH_UNIT (unit, allocator->target, held[successor->id])
+            prepend(scratch, &allocator->units[unit], (Range){.from = from, .to = to});
+    EACH_INSN_REVERSED (insn, block) {
+        EACH_DEF (def, insn) add_operand(allocator, bundle_of, insn, def, from);
         for (unsigned unit = 0; insn_is(insn, IS_CALL) && unit < allocator->target->unit_count; unit++)
-            if (units_have(clobbers, unit)) prepend(scratch, &allocator->units[unit], (Range){.from = insn->mark + 1, .to = insn->mark + 2});
-        if (insn->op != OP_PHI) EACH_USE(use, insn) add_operand(allocator, bundle_of, insn, use, from);
+            if (units_have(clobbers, unit))
+                prepend(scratch, &allocator->units[unit], (Range){.from = insn->mark + 1, .to = insn->mark + 2});
+        if (insn->op != OP_PHI)
+            EACH_USE (use, insn) add_operand(allocator, bundle_of, insn, use, from);
     }
 }
 
 #define REVERSE(vector)                                                                                                \
-    for (uint32_t at = 0; at < (vector).count / 2; at++) SWAP((vector).items[at], (vector).items[(vector).count - 1 - at])
+    for (uint32_t at = 0; at < (vector).count / 2; at++)                                                               \
+    SWAP((vector).items[at], (vector).items[(vector).count - 1 - at])
 
 void build_ranges(Allocator *allocator) {
     Function *function = allocator->function;
@@ -117,13 +125,15 @@ void build_ranges(Allocator *allocator) {
     Bundle **bundle_of = NEW_ARRAY(function->scratch, Bundle *, function->registers.count);
     const Reg *held = find_held_counters(function);
     UnitSet clobbers = target_call_clobbers(allocator->target);
-    EACH_REVERSED(block, function->blocks) add_block(allocator, bundle_of, block, held, &clobbers);
+    EACH_REVERSED (block, function->blocks) add_block(allocator, bundle_of, block, held, &clobbers);
     for (unsigned unit = 0; unit < MAX_UNITS; unit++) REVERSE(allocator->units[unit]);
-    EACH(bundle, allocator->bundles) {
+    EACH (bundle, allocator->bundles) {
         REVERSE(bundle->ranges);
         REVERSE(bundle->uses);
     }
-    if (function->frame.is_dynamic) EACH_UNIT(unit, allocator->target, allocator->target->frame_base)
-        PUSH(function->scratch, allocator->units[unit], (Range){.to = allocator->block_start[function->blocks.count]});
+    if (function->frame.is_dynamic)
+        EACH_UNIT (unit, allocator->target, allocator->target->frame_base)
+            PUSH(function->scratch, allocator->units[unit],
+                 (Range){.to = allocator->block_start[function->blocks.count]});
     coalesce(allocator, bundle_of);
 }

@@ -18,18 +18,24 @@ typedef struct {
     bool is_counting;     /* the first walk only sums the spill frequencies */
 } Resolver;
 
-static int by_start(const void *first, const void *second) { return COMPARE(((const Range *)first)->from, ((const Range *)second)->from); }
+static int by_start(const void *first, const void *second) {
+    return COMPARE(((const Range *)first)->from, ((const Range *)second)->from);
+}
 
 static void collect_pieces(Resolver *resolver) {
-    EACH(bundle, resolver->allocator->bundles) {
-        EACH(range, bundle->ranges) PUSH(resolver->function->scratch, resolver->values[range.reg].pieces, (Range){range.from, range.to, bundle->assigned, bundle});
-        if (bundle->family->constant && bundle->stage == SPLIT_NO_MORE && bundle->uses.count == 1 && operand_is_def(bundle->uses.items[0].operand))
+    EACH (bundle, resolver->allocator->bundles) {
+        EACH (range, bundle->ranges)
+            PUSH(resolver->function->scratch, resolver->values[range.reg].pieces,
+                 (Range){range.from, range.to, bundle->assigned, bundle});
+        if (bundle->family->constant && bundle->stage == SPLIT_NO_MORE && bundle->uses.count == 1 &&
+            operand_is_def(bundle->uses.items[0].operand))
             resolver->values[bundle->uses.items[0].operand->reg].never_born = true;
     }
     for (Reg reg = FIRST_VIRTUAL; reg < resolver->function->registers.count; reg++) {
         Value *value = &resolver->values[reg];
         SORT(value->pieces, by_start);
-        if (value->never_born) value->pieces.items[first_range_after(&value->pieces, reg_def(resolver->function, reg)->mark + 1)].reg = 0;
+        if (value->never_born)
+            value->pieces.items[first_range_after(&value->pieces, reg_def(resolver->function, reg)->mark + 1)].reg = 0;
     }
 }
 
@@ -50,15 +56,18 @@ static Place place_of(const Resolver *resolver, Reg reg, Reg assigned, Part part
 }
 
 /* `source` is `reg` itself unless this is a phi's input. */
-static void add_move(Resolver *resolver, MoveVector *moves, Reg reg, Reg to, Operand source, Reg from, float frequency) {
+static void add_move(Resolver *resolver, MoveVector *moves, Reg reg, Reg to, Operand source, Reg from,
+                     float frequency) {
     Family *const *family_of = resolver->allocator->family_of;
     bool shares_slot = family_of[reg] == family_of[source.reg];
     if (resolver->is_counting) {
         if (!to && from && shares_slot) resolver->values[source.reg].spill_frequency += frequency;
         return;
     }
-    if (!to && (family_of[reg]->constant || (shares_slot && (!from || resolver->values[source.reg].stored_at_birth)))) return;
-    Move move = {place_of(resolver, reg, to, PART_WHOLE), place_of(resolver, source.reg, from, source.part), family_of[reg]->register_class};
+    if (!to && (family_of[reg]->constant || (shares_slot && (!from || resolver->values[source.reg].stored_at_birth))))
+        return;
+    Move move = {place_of(resolver, reg, to, PART_WHOLE), place_of(resolver, source.reg, from, source.part),
+                 family_of[reg]->register_class};
     if (!to || to != move.from.reg) PUSH(resolver->function->scratch, *moves, move);
 }
 
@@ -67,7 +76,8 @@ static void move_within_blocks(Resolver *resolver, Reg reg) {
     for (const Range *piece = pieces->items + 1; piece < pieces->items + pieces->count; piece++) {
         const Insn *insn = resolver->allocator->insn_at[piece->from / 2];
         if (piece[-1].to == piece->from && insn && reg_def(resolver->function, reg)->mark + 1 != piece->from)
-            add_move(resolver, &resolver->moves_at[piece->from], reg, piece->reg, operand_use(reg), piece[-1].reg, insn->block->frequency);
+            add_move(resolver, &resolver->moves_at[piece->from], reg, piece->reg, operand_use(reg), piece[-1].reg,
+                     insn->block->frequency);
     }
 }
 
@@ -76,11 +86,13 @@ static MoveVector moves_on_edge(Resolver *resolver, const Block *from, const Blo
     uint32_t leaving = starts[from->order + 1] - 1, entering = starts[to->order];
     float frequency = edge_frequency(from, to);
     MoveVector moves = {0};
-    EACH(reg, resolver->allocator->liveness.in[to->id])
-        add_move(resolver, &moves, reg, register_at(resolver, reg, entering), operand_use(reg), register_at(resolver, reg, leaving), frequency);
-    EACH_PHI(phi, to) {
+    EACH (reg, resolver->allocator->liveness.in[to->id])
+        add_move(resolver, &moves, reg, register_at(resolver, reg, entering), operand_use(reg),
+                 register_at(resolver, reg, leaving), frequency);
+    EACH_PHI (phi, to) {
         const Operand *input = phi_input(phi, from);
-        add_move(resolver, &moves, insn_result(phi), register_at(resolver, insn_result(phi), entering), *input, register_at(resolver, input->reg, leaving), frequency);
+        add_move(resolver, &moves, insn_result(phi), register_at(resolver, insn_result(phi), entering), *input,
+                 register_at(resolver, input->reg, leaving), frequency);
     }
     return moves;
 }
@@ -97,13 +109,15 @@ static void choose_store_point(Resolver *resolver, Reg reg) {
 static UnitSet busy_units(const Allocator *allocator, uint32_t from, uint32_t to) {
     UnitSet busy = {0};
     for (Reg reg = 1; reg < allocator->target->register_count; reg++)
-        if (allocator->target->registers[reg].unit_count == 1 && !register_is_free(allocator, reg, from, to)) units_add(&busy, allocator->target, reg);
+        if (allocator->target->registers[reg].unit_count == 1 && !register_is_free(allocator, reg, from, to))
+            units_add(&busy, allocator->target, reg);
     return busy;
 }
 
 /* Moves that write only idle registers do no harm on the other edges. */
 static bool may_precede_branch(const Allocator *allocator, MoveVector moves, const UnitSet *busy) {
-    EACH(move, moves) if (!move.to.reg || units_touch(busy, allocator->target, move.to.reg)) return false;
+    EACH (move, moves)
+        if (!move.to.reg || units_touch(busy, allocator->target, move.to.reg)) return false;
     return true;
 }
 
@@ -120,20 +134,23 @@ static void resolve_edge(Resolver *resolver, Block *from, Block *to) {
         Block *middle = block_create(resolver->function);
         builder = builder_at_end(resolver->function, middle);
         build_jump(&builder, to);
-        EACH_TERMINATOR(terminator, from) EACH_TARGET(target, terminator) if (target->block == to) {
-            middle->last->operands[0] = *target;
-            *target = operand_block(middle);
-        }
+        EACH_TERMINATOR (terminator, from)
+            EACH_TARGET (target, terminator)
+                if (target->block == to) {
+                    middle->last->operands[0] = *target;
+                    *target = operand_block(middle);
+                }
         builder.position = middle->last;
     }
     build_moves(&builder, moves, busy);
 }
 
 static void rewrite_operands(const Resolver *resolver) {
-    EACH(bundle, resolver->allocator->bundles) EACH(use, bundle->uses) {
-        use.operand->reg = place_of(resolver, use.operand->reg, bundle->assigned, use.operand->part).reg;
-        use.operand->part = PART_WHOLE;
-    }
+    EACH (bundle, resolver->allocator->bundles)
+        EACH (use, bundle->uses) {
+            use.operand->reg = place_of(resolver, use.operand->reg, bundle->assigned, use.operand->part).reg;
+            use.operand->part = PART_WHOLE;
+        }
 }
 
 static bool moves_nothing(const Target *target, const Insn *insn) {
@@ -150,12 +167,15 @@ static void move_all_within_blocks(Resolver *resolver) {
 void rewrite_function(Allocator *allocator) {
     Function *function = allocator->function;
     uint32_t end = allocator->block_start[function->blocks.count], registers = function->registers.count;
-    Resolver resolver = {allocator, function, NEW_ARRAY(function->scratch, Value, registers), NEW_ARRAY(function->scratch, MoveVector, end), true};
+    Resolver resolver = {allocator, function, NEW_ARRAY(function->scratch, Value, registers),
+                         NEW_ARRAY(function->scratch, MoveVector, end), true};
     collect_pieces(&resolver);
     move_all_within_blocks(&resolver);
-    EACH(block, function->blocks) EACH(successor, block->successors) moves_on_edge(&resolver, block, successor);
+    EACH (block, function->blocks)
+        EACH (successor, block->successors) moves_on_edge(&resolver, block, successor);
     resolver.is_counting = false;
-    for (Reg reg = FIRST_VIRTUAL; reg < registers; reg++) if (resolver.values[reg].pieces.count) choose_store_point(&resolver, reg);
+    for (Reg reg = FIRST_VIRTUAL; reg < registers; reg++)
+        if (resolver.values[reg].pieces.count) choose_store_point(&resolver, reg);
     move_all_within_blocks(&resolver);
     rewrite_operands(&resolver);
     for (uint32_t position = 0; position < end; position++) {
@@ -163,9 +183,12 @@ void rewrite_function(Allocator *allocator) {
         Builder builder = builder_before(function, allocator->insn_at[position / 2]);
         build_moves(&builder, resolver.moves_at[position], busy_units(allocator, position - 1, position + 1));
     }
-    EACH(block, function->blocks) EACH(successor, block->successors) resolve_edge(&resolver, block, successor);
-    for (Reg reg = FIRST_VIRTUAL; reg < registers; reg++) if (resolver.values[reg].never_born) insn_remove(reg_def(function, reg));
-    EACH_FUNCTION_INSN(insn, function) if (moves_nothing(allocator->target, insn)) insn_remove(insn);
+    EACH (block, function->blocks)
+        EACH (successor, block->successors) resolve_edge(&resolver, block, successor);
+    for (Reg reg = FIRST_VIRTUAL; reg < registers; reg++)
+        if (resolver.values[reg].never_born) insn_remove(reg_def(function, reg));
+    EACH_FUNCTION_INSN (insn, function)
+        if (moves_nothing(allocator->target, insn)) insn_remove(insn);
     function->is_allocated = true;
     cfg_analyse(function);
 }

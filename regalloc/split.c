@@ -9,9 +9,11 @@ typedef struct {
 typedef VECTOR(Cut) CutVector;
 
 static void take_ranges(Allocator *allocator, Bundle *piece, const Bundle *whole, uint32_t from, uint32_t to) {
-    for (uint32_t at = first_range_after(&whole->ranges, from); from < to && at < whole->ranges.count && whole->ranges.items[at].from < to; at++) {
+    for (uint32_t at = first_range_after(&whole->ranges, from);
+         from < to && at < whole->ranges.count && whole->ranges.items[at].from < to; at++) {
         Range range = whole->ranges.items[at];
-        PUSH(allocator->function->scratch, piece->ranges, (Range){MAX(range.from, from), MIN(range.to, to), range.reg, NULL});
+        PUSH(allocator->function->scratch, piece->ranges,
+             (Range){MAX(range.from, from), MIN(range.to, to), range.reg, NULL});
     }
 }
 
@@ -21,7 +23,7 @@ static BundleVector apply_cuts(Allocator *allocator, Bundle *whole, CutVector cu
     BundleVector pieces = {0};
     Bundle *rest = bundle_create(allocator, whole->family, SPLIT_INTO_BLOCKS);
     uint32_t done = 0, next_use = 0;
-    EACH(cut, cuts) {
+    EACH (cut, cuts) {
         Bundle *piece = bundle_create(allocator, whole->family, cut.stage);
         take_ranges(allocator, rest, whole, done, cut.from);
         take_ranges(allocator, piece, whole, cut.from, done = cut.to);
@@ -40,13 +42,19 @@ static BundleVector apply_cuts(Allocator *allocator, Bundle *whole, CutVector cu
 
 /* The outermost loops that use the bundle but do not hold all of it. */
 static CutVector cuts_at_loops(const Allocator *allocator, const Bundle *bundle) {
-    const Block *first = block_at(allocator, bundle->ranges.items[0].from), *last = block_at(allocator, LAST(bundle->ranges).to - 1);
+    const Block *first = block_at(allocator, bundle->ranges.items[0].from),
+                *last = block_at(allocator, LAST(bundle->ranges).to - 1);
     CutVector cuts = {0};
-    EACH(use, bundle->uses) {
+    EACH (use, bundle->uses) {
         const Loop *chosen = NULL;
         if (cuts.count && use.position < LAST(cuts).to) continue;
-        for (const Loop *loop = use.insn->block->loop; loop && !(loop_contains(loop, first) && loop_contains(loop, last)); loop = loop->parent) chosen = loop;
-        if (chosen) PUSH(allocator->function->scratch, cuts, (Cut){allocator->block_start[chosen->header->order], allocator->block_start[chosen->end], SPLIT_AT_LOOPS});
+        for (const Loop *loop = use.insn->block->loop;
+             loop && !(loop_contains(loop, first) && loop_contains(loop, last)); loop = loop->parent)
+            chosen = loop;
+        if (chosen)
+            PUSH(allocator->function->scratch, cuts,
+                 (Cut){allocator->block_start[chosen->header->order], allocator->block_start[chosen->end],
+                       SPLIT_AT_LOOPS});
     }
     return cuts;
 }
@@ -61,7 +69,8 @@ static Cut cut_around(const Allocator *allocator, const Bundle *bundle, const Us
 
 static CutVector cuts_in_blocks(const Allocator *allocator, const Bundle *bundle) {
     CutVector cuts = {0};
-    for (const Use *first = bundle->uses.items, *end = first + bundle->uses.count, *last; first < end; first = last + 1) {
+    for (const Use *first = bundle->uses.items, *end = first + bundle->uses.count, *last; first < end;
+         first = last + 1) {
         for (last = first; last + 1 < end && last[1].insn->block == first->insn->block;) last++;
         PUSH(allocator->function->scratch, cuts, cut_around(allocator, bundle, first, last));
     }

@@ -13,12 +13,14 @@ static void isolate(Function *function, Insn *insn, Operand *use) {
     Builder builder = builder_before(function, insn);
     const Insn *def = reg_def(function, use->reg);
     Reg own = reg_create_like(function, insn->operands[use->tied - 1].reg);
-    if (!use->part && insn_is_constant(def) && target_of(function)->usage(function, def, false).cycles == 1 && !insn->block->loop) {
+    if (!use->part && insn_is_constant(def) && target_of(function)->usage(function, def, false).cycles == 1 &&
+        !insn->block->loop) {
         Insn *again = insn_clone(function, def);
         insn_set_result(function, again, 0, own);
         insn_insert(insn->block, insn, again);
     } else {
-        build_insn(&builder, OP_COPY, OPERANDS(operand_def(own), {.kind = OPERAND_REG, .reg = use->reg, .part = use->part}));
+        build_insn(&builder, OP_COPY,
+                   OPERANDS(operand_def(own), {.kind = OPERAND_REG, .reg = use->reg, .part = use->part}));
     }
     use->reg = own;
     use->part = PART_WHOLE;
@@ -27,16 +29,18 @@ static void isolate(Function *function, Insn *insn, Operand *use) {
 void isolate_ties(Function *function) {
     Liveness liveness = liveness_analyse(function);
     LiveSet live = live_create(function);
-    EACH(block, function->blocks) {
+    EACH (block, function->blocks) {
         live_reset(&live, liveness.out[block->id]);
-        EACH_INSN_REVERSED(insn, block) {
+        EACH_INSN_REVERSED (insn, block) {
             if (insn->op == OP_PHI) break;
             uint32_t needs_copy = 0;
-            EACH_VIRTUAL_USE(use, insn)
-                if (use->tied && (use->part || live_has(&live, use->reg) || is_tied_twice(insn, use))) needs_copy |= 1u << (use - insn->operands);
-            EACH_VIRTUAL_DEF(def, insn) live_remove(&live, def->reg);
-            EACH_VIRTUAL_USE(use, insn) live_add(&live, use->reg);
-            for (; needs_copy; needs_copy &= needs_copy - 1) isolate(function, insn, &insn->operands[trailing_zeros(needs_copy)]);
+            EACH_VIRTUAL_USE (use, insn)
+                if (use->tied && (use->part || live_has(&live, use->reg) || is_tied_twice(insn, use)))
+                    needs_copy |= 1u << (use - insn->operands);
+            EACH_VIRTUAL_DEF (def, insn) live_remove(&live, def->reg);
+            EACH_VIRTUAL_USE (use, insn) live_add(&live, use->reg);
+            for (; needs_copy; needs_copy &= needs_copy - 1)
+                isolate(function, insn, &insn->operands[trailing_zeros(needs_copy)]);
         }
     }
 }

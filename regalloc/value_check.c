@@ -20,7 +20,8 @@ typedef struct ValueRecord {
 
 static unsigned units_of(const Function *function, const Operand *operand) {
     const Target *target = target_of(function);
-    return reg_is_virtual(operand->reg) ? target->classes[operand_class(function, operand)].unit_count : target->registers[operand->reg].unit_count;
+    return reg_is_virtual(operand->reg) ? target->classes[operand_class(function, operand)].unit_count
+                                        : target->registers[operand->reg].unit_count;
 }
 
 static uint32_t new_stamp(Function *function, unsigned units) {
@@ -37,29 +38,36 @@ static void stamp_use(const Function *function, Operand *use, const uint32_t *st
 static void stamp_insn(Function *function, Insn *insn, uint32_t *stamps, const uint32_t *counters) {
     const Target *target = target_of(function);
     bool counts = insn->op == OP_LOOP_START || insn->op == OP_LOOP_TEST || insn->op == OP_LOOP_END;
-    if (insn->op != OP_PHI) EACH_USE(use, insn) stamp_use(function, use, stamps);
-    EACH_DEF(def, insn) {
+    if (insn->op != OP_PHI)
+        EACH_USE (use, insn) stamp_use(function, use, stamps);
+    EACH_DEF (def, insn) {
         bool is_reserved = !reg_is_virtual(def->reg) && target->registers[def->reg].is_reserved;
         def->stamp = stamps[def->reg] = is_reserved ? 0 : new_stamp(function, units_of(function, def));
     }
     uint32_t *words = function->values->words.items, next = insn->count ? insn->operands[0].stamp : 0;
-    if (insn->op == OP_COPY || insn->op == OP_PAIR) EACH_USE(use, insn)
-        for (unsigned at = 0; at < units_of(function, use); at++) words[next++] = words[use->stamp + at];
-    if (counts) EACH_REGISTER(operand, insn)
-        if (operand->reg == target->loop_counters[insn->operands[1].value]) operand->stamp = counters[insn->operands[2].value];
+    if (insn->op == OP_COPY || insn->op == OP_PAIR)
+        EACH_USE (use, insn)
+            for (unsigned at = 0; at < units_of(function, use); at++) words[next++] = words[use->stamp + at];
+    if (counts)
+        EACH_REGISTER (operand, insn)
+            if (operand->reg == target->loop_counters[insn->operands[1].value])
+                operand->stamp = counters[insn->operands[2].value];
 }
 
 static void note_edge(Function *function, Block *from, Block *to, const uint32_t *stamps) {
     ValueRecord *record = function->values;
     EdgeNote note = {0};
-    EACH_PHI(phi, to) {
+    EACH_PHI (phi, to) {
         Operand *input = phi_input(phi, from);
         stamp_use(function, input, stamps);
         for (unsigned at = 0; at < units_of(function, input); at++)
-            *map_at(function->arena, &note.renames, phi->operands[0].stamp + at) = record->words.items[input->stamp + at];
+            *map_at(function->arena, &note.renames, phi->operands[0].stamp + at) =
+                record->words.items[input->stamp + at];
     }
     if (!note.renames.count) return;
-    EACH_TERMINATOR(terminator, from) EACH_TARGET(target, terminator) if (target->block == to) target->index = record->edges.count;
+    EACH_TERMINATOR (terminator, from)
+        EACH_TARGET (target, terminator)
+            if (target->block == to) target->index = record->edges.count;
     PUSH(function->arena, record->edges, note);
 }
 
@@ -70,8 +78,9 @@ void note_values(Function *function) {
     uint32_t *stamps = NEW_ARRAY(function->scratch, uint32_t, function->registers.count);
     uint32_t *counters = NEW_ARRAY(function->scratch, uint32_t, function->hardware_loop_count);
     for (uint32_t at = 0; at < function->hardware_loop_count; at++) counters[at] = new_stamp(function, 1);
-    EACH_FUNCTION_INSN(insn, function) stamp_insn(function, insn, stamps, counters);
-    EACH(block, function->blocks) EACH(successor, block->successors) note_edge(function, block, successor, stamps);
+    EACH_FUNCTION_INSN (insn, function) stamp_insn(function, insn, stamps, counters);
+    EACH (block, function->blocks)
+        EACH (successor, block->successors) note_edge(function, block, successor, stamps);
 }
 
 uint32_t join_edge_notes(Function *function, uint32_t first, uint32_t second) {
@@ -107,7 +116,8 @@ static IndexVector *wanted_at(Checker *checker, uint32_t location) {
 
 static void demand(Checker *checker, uint32_t location, uint32_t value) {
     IndexVector *values = wanted_at(checker, location);
-    EACH(known, *values) if (known == value) return;
+    EACH (known, *values)
+        if (known == value) return;
     if (!values->count) PUSH(checker->function->scratch, checker->touched, location);
     PUSH(checker->function->scratch, *values, value);
 }
@@ -116,16 +126,22 @@ static uint32_t value_of(const Checker *checker, const Operand *operand, unsigne
     return operand->stamp ? checker->function->values->words.items[operand->stamp + at] : 0;
 }
 
-static const RegisterInfo *register_of(const Checker *checker, const Operand *operand) { return &checker->target->registers[operand->reg]; }
+static const RegisterInfo *register_of(const Checker *checker, const Operand *operand) {
+    return &checker->target->registers[operand->reg];
+}
 
 static void read_operands(Checker *checker, const Insn *insn, unsigned when) {
-    EACH_USE(use, insn) if ((use->flags & (OPERAND_NEW | OPERAND_PASSED)) == when && use->stamp)
-        for (unsigned at = 0; at < register_of(checker, use)->unit_count; at++) demand(checker, register_of(checker, use)->first_unit + at, value_of(checker, use, at));
+    EACH_USE (use, insn)
+        if ((use->flags & (OPERAND_NEW | OPERAND_PASSED)) == when && use->stamp)
+            for (unsigned at = 0; at < register_of(checker, use)->unit_count; at++)
+                demand(checker, register_of(checker, use)->first_unit + at, value_of(checker, use, at));
 }
 
 static void define(Checker *checker, const Insn *insn, uint32_t location, uint32_t value) {
     IndexVector *values = wanted_at(checker, location);
-    EACH(wanted, *values) REQUIRE(checker->function, wanted == value, "value check: '%s' overwrites a value that is still needed", insn_text(checker->function, insn));
+    EACH (wanted, *values)
+        REQUIRE(checker->function, wanted == value, "value check: '%s' overwrites a value that is still needed",
+                insn_text(checker->function, insn));
     values->count = 0;
 }
 
@@ -144,13 +160,14 @@ static void undo_writes(Checker *checker, const Insn *insn) {
         transfer(checker, stores ? slot : reg->first_unit, stores ? reg->first_unit : slot, reg->unit_count);
     } else if (insn->op == OP_COPY || insn->op == OP_PAIR) {
         uint32_t to = register_of(checker, insn->operands)->first_unit;
-        EACH_USE(use, insn) {
+        EACH_USE (use, insn) {
             transfer(checker, to, register_of(checker, use)->first_unit, register_of(checker, use)->unit_count);
             to += register_of(checker, use)->unit_count;
         }
     } else {
-        EACH_DEF(def, insn) for (unsigned at = 0; at < register_of(checker, def)->unit_count; at++)
-            define(checker, insn, register_of(checker, def)->first_unit + at, value_of(checker, def, at));
+        EACH_DEF (def, insn)
+            for (unsigned at = 0; at < register_of(checker, def)->unit_count; at++)
+                define(checker, insn, register_of(checker, def)->first_unit + at, value_of(checker, def, at));
     }
 }
 
@@ -162,23 +179,31 @@ static void demand_moved(Checker *checker) {
 }
 
 static bool spills_new_value(const Insn *insn) {
-    return insn->flags & INSN_SPILLS && insn_is(insn, WRITES_MEMORY) && insn->operands[insn->info->stored].flags & OPERAND_NEW;
+    return insn->flags & INSN_SPILLS && insn_is(insn, WRITES_MEMORY) &&
+           insn->operands[insn->info->stored].flags & OPERAND_NEW;
 }
 
 #define EACH_MEMBER(name, first, last) for (const Insn *name = (first); name != (last)->next; name = name->next)
 
 /* In a packet all read, then all write, then new values are read, and last a call or return happens. */
 static void undo_packet(Checker *checker, const Insn *first, const Insn *last, bool with_reads) {
-    EACH_MEMBER(insn, first, last) if (insn_is(insn, IS_CALL)) {
-        undo_writes(checker, insn);
-        for (unsigned unit = 0; unit < checker->target->unit_count; unit++) if (units_have(&checker->clobbers, unit)) define(checker, insn, unit, 0);
-    }
-    if (with_reads) EACH_MEMBER(insn, first, last) read_operands(checker, insn, OPERAND_PASSED), read_operands(checker, insn, OPERAND_NEW);
-    EACH_MEMBER(insn, first, last) if (spills_new_value(insn)) undo_writes(checker, insn);
+    EACH_MEMBER (insn, first, last)
+        if (insn_is(insn, IS_CALL)) {
+            undo_writes(checker, insn);
+            for (unsigned unit = 0; unit < checker->target->unit_count; unit++)
+                if (units_have(&checker->clobbers, unit)) define(checker, insn, unit, 0);
+        }
+    if (with_reads)
+        EACH_MEMBER (insn, first, last)
+            read_operands(checker, insn, OPERAND_PASSED), read_operands(checker, insn, OPERAND_NEW);
+    EACH_MEMBER (insn, first, last)
+        if (spills_new_value(insn)) undo_writes(checker, insn);
     demand_moved(checker);
-    EACH_MEMBER(insn, first, last) if (!insn_is(insn, IS_CALL) && !spills_new_value(insn)) undo_writes(checker, insn);
+    EACH_MEMBER (insn, first, last)
+        if (!insn_is(insn, IS_CALL) && !spills_new_value(insn)) undo_writes(checker, insn);
     demand_moved(checker);
-    if (with_reads) EACH_MEMBER(insn, first, last) read_operands(checker, insn, 0);
+    if (with_reads)
+        EACH_MEMBER (insn, first, last) read_operands(checker, insn, 0);
 }
 
 static uint32_t before_edge(const ValueRecord *record, uint32_t edge, uint32_t value) {
@@ -191,20 +216,22 @@ static uint32_t before_edge(const ValueRecord *record, uint32_t edge, uint32_t v
 static void pass_to_predecessor(Checker *checker, Block *from, const Block *to, DemandVector demands) {
     Arena *scratch = checker->function->scratch;
     uint32_t last_edge = UINT32_MAX;
-    EACH_TERMINATOR(terminator, from) EACH_TARGET(target, terminator) {
-        if (target->block != to || target->index == last_edge) continue;
-        last_edge = target->index;
-        EACH(wanted, demands) {
-            wanted.value = before_edge(checker->function->values, target->index, wanted.value);
-            if ((*map_at(scratch, &checker->known[from->id], key_of_pair(wanted.location, wanted.value)))++) continue;
-            if (!checker->pending[from->id].count) PUSH(scratch, checker->work, from);
-            PUSH(scratch, checker->pending[from->id], wanted);
+    EACH_TERMINATOR (terminator, from)
+        EACH_TARGET (target, terminator) {
+            if (target->block != to || target->index == last_edge) continue;
+            last_edge = target->index;
+            EACH (wanted, demands) {
+                wanted.value = before_edge(checker->function->values, target->index, wanted.value);
+                if ((*map_at(scratch, &checker->known[from->id], key_of_pair(wanted.location, wanted.value)))++)
+                    continue;
+                if (!checker->pending[from->id].count) PUSH(scratch, checker->work, from);
+                PUSH(scratch, checker->pending[from->id], wanted);
+            }
         }
-    }
 }
 
 static void undo_block(Checker *checker, Block *block, bool with_reads) {
-    EACH(wanted, checker->pending[block->id]) demand(checker, wanted.location, wanted.value);
+    EACH (wanted, checker->pending[block->id]) demand(checker, wanted.location, wanted.value);
     checker->pending[block->id].count = 0;
     for (const Insn *last = block->last, *first; last; last = first->previous) {
         for (first = last; first->flags & INSN_JOINS;) first = first->previous;
@@ -213,15 +240,21 @@ static void undo_block(Checker *checker, Block *block, bool with_reads) {
     DemandVector left = {0};
     while (checker->touched.count) {
         uint32_t location = POP(checker->touched);
-        for (IndexVector *values = wanted_at(checker, location); values->count;) PUSH(checker->function->scratch, left, (Demand){location, POP(*values)});
+        for (IndexVector *values = wanted_at(checker, location); values->count;)
+            PUSH(checker->function->scratch, left, (Demand){location, POP(*values)});
     }
-    REQUIRE(checker->function, !left.count || block->order, "value check: a register is read that does not hold its value on every path");
-    EACH(predecessor, block->predecessors) pass_to_predecessor(checker, predecessor, block, left);
+    REQUIRE(checker->function, !left.count || block->order,
+            "value check: a register is read that does not hold its value on every path");
+    EACH (predecessor, block->predecessors) pass_to_predecessor(checker, predecessor, block, left);
 }
 
 void check_values(Function *function) {
-    Checker checker = {.function = function, .target = target_of(function), .clobbers = target_call_clobbers(target_of(function)),
-                       .pending = NEW_ARRAY(function->scratch, DemandVector, function->block_count), .known = NEW_ARRAY(function->scratch, Map, function->block_count)};
-    EACH_REVERSED(block, function->blocks) undo_block(&checker, block, true);
-    EACH(block, checker.work) if (checker.pending[block->id].count) undo_block(&checker, block, false);
+    Checker checker = {.function = function,
+                       .target = target_of(function),
+                       .clobbers = target_call_clobbers(target_of(function)),
+                       .pending = NEW_ARRAY(function->scratch, DemandVector, function->block_count),
+                       .known = NEW_ARRAY(function->scratch, Map, function->block_count)};
+    EACH_REVERSED (block, function->blocks) undo_block(&checker, block, true);
+    EACH (block, checker.work)
+        if (checker.pending[block->id].count) undo_block(&checker, block, false);
 }

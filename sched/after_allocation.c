@@ -5,8 +5,10 @@
 static void mark_new_operands(const Target *target, Insn *insn) {
     for (const Insn *member = insn; member->flags & INSN_JOINS;) {
         member = member->previous;
-        EACH_DEF(def, member) EACH_USE(use, insn)
-            if (!(use->flags & OPERAND_PASSED) && registers_overlap(target, def->reg, use->reg)) use->flags |= OPERAND_NEW;
+        EACH_DEF (def, member)
+            EACH_USE (use, insn)
+                if (!(use->flags & OPERAND_PASSED) && registers_overlap(target, def->reg, use->reg))
+                    use->flags |= OPERAND_NEW;
     }
 }
 
@@ -31,8 +33,10 @@ static bool takes_no_code(const Insn *insn) { return insn->op == OP_FALL || insn
 
 static void schedule_block(Function *function, Block *block) {
     const Insn *terminator = block_terminator(block);
-    bool repeats = terminator->count && terminator->operands[0].kind == OPERAND_BLOCK && terminator->operands[0].block == block;
-    for (Insn *first = block->first->op == OP_ENTRY ? block->first->next : block->first, *end; first && !takes_no_code(first); first = end) {
+    bool repeats =
+        terminator->count && terminator->operands[0].kind == OPERAND_BLOCK && terminator->operands[0].block == block;
+    for (Insn *first = block->first->op == OP_ENTRY ? block->first->next : block->first, *end;
+         first && !takes_no_code(first); first = end) {
         end = first;
         for (uint32_t count = 0; end && !takes_no_code(end) && count < MAX_GRAPH_NODES; count++) end = end->next;
         bool is_whole = first == block->first && (!end || takes_no_code(end));
@@ -41,5 +45,6 @@ static void schedule_block(Function *function, Block *block) {
 }
 
 void schedule_after_allocation(Function *function) {
-    if (function->options.level || target_of(function)->has_packets) EACH(block, function->blocks) schedule_block(function, block);
+    if (function->options.level || target_of(function)->has_packets)
+        EACH (block, function->blocks) schedule_block(function, block);
 }

@@ -10,8 +10,8 @@ enum { CYCLES_PER_SPILL = 3 };
 typedef struct {
     Function *function;
     int capacity[MAX_BANKS];
-    LiveSet live;            /* after the run in hand */
-    int pressure[MAX_BANKS]; /* of those */
+    LiveSet live;             /* after the run in hand */
+    int pressure[MAX_BANKS];  /* of those */
     uint32_t *flipped, trial; /* a register's liveness is the opposite of `live` if this holds the trial's number */
 } Scheduler;
 
@@ -35,8 +35,8 @@ static uint32_t likely_spills(Scheduler *scheduler, const DepGraph *graph, const
     scheduler->trial++;
     for (uint32_t at = graph->count; at-- > 0;) {
         const Insn *insn = graph->nodes[order[at]].insn;
-        EACH_VIRTUAL_DEF(def, insn) set_trial_liveness(scheduler, pressure, def->reg, false);
-        EACH_VIRTUAL_USE(use, insn) set_trial_liveness(scheduler, pressure, use->reg, true);
+        EACH_VIRTUAL_DEF (def, insn) set_trial_liveness(scheduler, pressure, def->reg, false);
+        EACH_VIRTUAL_USE (use, insn) set_trial_liveness(scheduler, pressure, use->reg, true);
         for (unsigned bank = 0; bank < MAX_BANKS; bank++) {
             int excess = MAX(pressure[bank] - scheduler->capacity[bank], 0);
             spills += MAX(excess - spilled[bank], 0);
@@ -47,30 +47,40 @@ static uint32_t likely_spills(Scheduler *scheduler, const DepGraph *graph, const
 }
 
 static void schedule_run(Scheduler *scheduler, Insn *first, const Insn *end, GraphKind kind) {
-    static const uint32_t wide_windows[] = {ANY_ORDER, 32, 16, 8, 4, IN_ORDER}, narrow_windows[] = {IN_ORDER, 2, 4, 8, 16, ANY_ORDER};
+    static const uint32_t wide_windows[] = {ANY_ORDER, 32, 16, 8, 4, IN_ORDER},
+                          narrow_windows[] = {IN_ORDER, 2, 4, 8, 16, ANY_ORDER};
     const uint32_t *windows = target_of(scheduler->function)->issue_slots > 1 ? wide_windows : narrow_windows;
     DepGraph graph = graph_build(scheduler->function, first, end, kind);
     ListSchedule best = {0};
     uint32_t least_cost = UINT32_MAX;
     for (size_t at = 0; at < COUNT_OF(wide_windows); at++) {
         ListSchedule trial = list_schedule(&graph, windows[at]);
-        uint32_t spills = likely_spills(scheduler, &graph, trial.order), cost = trial.length + CYCLES_PER_SPILL * spills;
+        uint32_t spills = likely_spills(scheduler, &graph, trial.order),
+                 cost = trial.length + CYCLES_PER_SPILL * spills;
         if (cost < least_cost) best = trial, least_cost = cost;
-        if (!spills && (windows[at] >= graph.count || trial.length <= graph.count / target_of(scheduler->function)->issue_slots)) break;
+        if (!spills &&
+            (windows[at] >= graph.count || trial.length <= graph.count / target_of(scheduler->function)->issue_slots))
+            break;
     }
     list_apply(&graph, &best);
 }
 
 /* Moving a copy to or from a fixed register would tie that register up for longer. */
 static bool ends_run(const Function *function, const Insn *insn) {
-    if (!insn || insn->op == OP_PHI || insn->op == OP_ENTRY || insn_is(insn, IS_TERMINATOR) || is_barrier(function, insn)) return true;
-    EACH_REGISTER(operand, insn) if (!reg_is_virtual(operand->reg) && target_allocates(target_of(function), operand->reg)) return true;
+    if (!insn || insn->op == OP_PHI || insn->op == OP_ENTRY || insn_is(insn, IS_TERMINATOR) ||
+        is_barrier(function, insn))
+        return true;
+    EACH_REGISTER (operand, insn)
+        if (!reg_is_virtual(operand->reg) && target_allocates(target_of(function), operand->reg)) return true;
     return false;
 }
 
 static void step_back(Scheduler *scheduler, const Insn *insn) {
-    EACH_VIRTUAL_DEF(def, insn) if (live_remove(&scheduler->live, def->reg)) add_pressure(scheduler->function, scheduler->pressure, def->reg, -1);
-    EACH_VIRTUAL_USE(use, insn) if (live_add(&scheduler->live, use->reg)) add_pressure(scheduler->function, scheduler->pressure, use->reg, 1);
+    EACH_VIRTUAL_DEF (def, insn)
+        if (live_remove(&scheduler->live, def->reg))
+            add_pressure(scheduler->function, scheduler->pressure, def->reg, -1);
+    EACH_VIRTUAL_USE (use, insn)
+        if (live_add(&scheduler->live, use->reg)) add_pressure(scheduler->function, scheduler->pressure, use->reg, 1);
 }
 
 /* What only passes through a loop of one block can wait in memory at little cost. */
@@ -83,8 +93,11 @@ static void start_block(Scheduler *scheduler, const Liveness *liveness, const Bl
     memset(scheduler->pressure, 0, sizeof scheduler->pressure);
     live_reset(&scheduler->live, liveness->out[block->id]);
     scheduler->trial++;
-    EACH_INSN(insn, block) EACH_REGISTER(operand, insn) scheduler->flipped[operand->reg] = scheduler->trial;
-    EACH(reg, scheduler->live.members) if (!is_loop || scheduler->flipped[reg] == scheduler->trial) add_pressure(function, scheduler->pressure, reg, 1);
+    EACH_INSN (insn, block)
+        EACH_REGISTER (operand, insn) scheduler->flipped[operand->reg] = scheduler->trial;
+    EACH (reg, scheduler->live.members)
+        if (!is_loop || scheduler->flipped[reg] == scheduler->trial)
+            add_pressure(function, scheduler->pressure, reg, 1);
 }
 
 static void schedule_block(Scheduler *scheduler, const Liveness *liveness, Block *block) {
@@ -94,16 +107,21 @@ static void schedule_block(Scheduler *scheduler, const Liveness *liveness, Block
         Insn *first = last, *end = last->next;
         uint32_t count = 1;
         if (!ends_run(scheduler->function, last))
-            for (; count < MAX_GRAPH_NODES && !ends_run(scheduler->function, first->previous); count++) first = first->previous;
+            for (; count < MAX_GRAPH_NODES && !ends_run(scheduler->function, first->previous); count++)
+                first = first->previous;
         bool is_whole = is_loop && first == block_body(block) && end == block_terminator(block);
         last = first->previous;
         if (count > 2) schedule_run(scheduler, first, end, is_whole ? GRAPH_LOOP : GRAPH_STRAIGHT);
-        for (const Insn *insn = end ? end->previous : block->last; insn != last; insn = insn->previous) step_back(scheduler, insn);
+        for (const Insn *insn = end ? end->previous : block->last; insn != last; insn = insn->previous)
+            step_back(scheduler, insn);
     }
 }
 
 void schedule_before_allocation(Function *function) {
     Liveness liveness = liveness_analyse(function);
-    Scheduler scheduler = {.function = function, .live = live_create(function), .flipped = NEW_ARRAY(function->scratch, uint32_t, function->registers.count)};
-    EACH(block, function->blocks) if (!block->kernel.stages) schedule_block(&scheduler, &liveness, block);
+    Scheduler scheduler = {.function = function,
+                           .live = live_create(function),
+                           .flipped = NEW_ARRAY(function->scratch, uint32_t, function->registers.count)};
+    EACH (block, function->blocks)
+        if (!block->kernel.stages) schedule_block(&scheduler, &liveness, block);
 }

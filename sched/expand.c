@@ -6,16 +6,16 @@
 typedef struct {
     Reg reg;
     int32_t stage;
-    Reg initial;      /* if it is a phi's next value: what stands for it in iteration -1 */
+    Reg initial; /* if it is a phi's next value: what stands for it in iteration -1 */
     Part initial_part;
     uint32_t carried; /* how many of its latest instances the next round may need */
     Insn *final;      /* the join's phi, if it outlives the loop */
 } Value;
 
 typedef struct {
-    int32_t round;     /* the last that has begun */
-    Operand *history;  /* for each value, its instance of this round, of the one before, and so on */
-    Operand *latest;   /* for each value, its last instance, and the iteration of that */
+    int32_t round;    /* the last that has begun */
+    Operand *history; /* for each value, its instance of this round, of the one before, and so on */
+    Operand *latest;  /* for each value, its last instance, and the iteration of that */
     int32_t *iteration;
 } State;
 
@@ -41,46 +41,57 @@ static Operand *history(const Expander *expander, const State *state, const Valu
     return state->history + (size_t)index_of(expander, value) * (expander->stages + 1);
 }
 
-static int32_t rounds_ago(const Value *value, Reg reg, int32_t stage) { return stage + (reg != value->reg) - value->stage; }
+static int32_t rounds_ago(const Value *value, Reg reg, int32_t stage) {
+    return stage + (reg != value->reg) - value->stage;
+}
 
-static bool is_stepping_base(const Node *node, const Operand *use) { return node->stepping_base && use == &node->insn->operands[node->insn->info->base]; }
+static bool is_stepping_base(const Node *node, const Operand *use) {
+    return node->stepping_base && use == &node->insn->operands[node->insn->info->base];
+}
 
 static void collect_values(Expander *expander, const bool *outlives) {
     Arena *scratch = expander->function->scratch;
     const DepGraph *graph = expander->graph;
-    for (uint32_t at = 0; at < graph->count; at++) EACH_VIRTUAL_DEF(def, graph->nodes[at].insn) {
-        Value value = {.reg = def->reg, .stage = (int32_t)modulo_stage(expander->schedule, at)};
-        if (outlives[def->reg]) value.final = phi_create(expander->function, expander->out.join, def->reg);
-        value.carried = value.final && !value.stage;
-        PUSH(scratch, expander->values, value);
-        *map_at(scratch, &expander->value_of, def->reg) = expander->values.count;
-    }
-    EACH_PHI(phi, expander->out.plain) {
+    for (uint32_t at = 0; at < graph->count; at++)
+        EACH_VIRTUAL_DEF (def, graph->nodes[at].insn) {
+            Value value = {.reg = def->reg, .stage = (int32_t)modulo_stage(expander->schedule, at)};
+            if (outlives[def->reg]) value.final = phi_create(expander->function, expander->out.join, def->reg);
+            value.carried = value.final && !value.stage;
+            PUSH(scratch, expander->values, value);
+            *map_at(scratch, &expander->value_of, def->reg) = expander->values.count;
+        }
+    EACH_PHI (phi, expander->out.plain) {
         Value *next = value_of(expander, phi_input(phi, expander->out.plain)->reg);
         next->initial = phi_input(phi, expander->out.from)->reg;
         next->initial_part = phi_input(phi, expander->out.from)->part;
         *map_at(scratch, &expander->value_of, insn_result(phi)) = index_of(expander, next) + 1;
     }
-    for (uint32_t at = 0; at < graph->count; at++) EACH_VIRTUAL_USE(use, graph->nodes[at].insn) {
-        Value *value = value_of(expander, use->reg);
-        if (!value) continue;
-        int32_t needed = is_stepping_base(&graph->nodes[at], use) ? 1 : rounds_ago(value, use->reg, (int32_t)modulo_stage(expander->schedule, at));
-        value->carried = MAX((int32_t)value->carried, needed);
-    }
+    for (uint32_t at = 0; at < graph->count; at++)
+        EACH_VIRTUAL_USE (use, graph->nodes[at].insn) {
+            Value *value = value_of(expander, use->reg);
+            if (!value) continue;
+            int32_t needed = is_stepping_base(&graph->nodes[at], use)
+                                 ? 1
+                                 : rounds_ago(value, use->reg, (int32_t)modulo_stage(expander->schedule, at));
+            value->carried = MAX((int32_t)value->carried, needed);
+        }
 }
 
 static State copy_state(const Expander *expander, const State *state) {
     Arena *scratch = expander->function->scratch;
     size_t count = expander->values.count;
     return (State){state->round, arena_copy(scratch, state->history, count * (expander->stages + 1) * sizeof(Operand)),
-                   arena_copy(scratch, state->latest, count * sizeof(Operand)), arena_copy(scratch, state->iteration, count * sizeof(int32_t))};
+                   arena_copy(scratch, state->latest, count * sizeof(Operand)),
+                   arena_copy(scratch, state->iteration, count * sizeof(int32_t))};
 }
 
-static Operand initial_operand(const Value *value) { return (Operand){.kind = OPERAND_REG, .reg = value->initial, .part = value->initial_part}; }
+static Operand initial_operand(const Value *value) {
+    return (Operand){.kind = OPERAND_REG, .reg = value->initial, .part = value->initial_part};
+}
 
 static void begin_round(const Expander *expander, State *state) {
     state->round++;
-    EACH_POINTER(value, expander->values) {
+    EACH_POINTER (value, expander->values) {
         Operand *instances = history(expander, state, value);
         memmove(instances + 1, instances, expander->stages * sizeof *instances);
         instances[0] = state->round == value->stage - 1 ? initial_operand(value) : operand_use(0);
@@ -90,8 +101,9 @@ static void begin_round(const Expander *expander, State *state) {
 static State first_state(const Expander *expander) {
     Arena *scratch = expander->function->scratch;
     size_t count = expander->values.count;
-    State state = {-2, NEW_ARRAY(scratch, Operand, count * (expander->stages + 1)), NEW_ARRAY(scratch, Operand, count), NEW_ARRAY(scratch, int32_t, count)};
-    EACH(value, expander->values) {
+    State state = {-2, NEW_ARRAY(scratch, Operand, count * (expander->stages + 1)), NEW_ARRAY(scratch, Operand, count),
+                   NEW_ARRAY(scratch, int32_t, count)};
+    EACH (value, expander->values) {
         state.latest[value_at] = initial_operand(&value);
         state.iteration[value_at] = -1;
     }
@@ -102,18 +114,23 @@ static State first_state(const Expander *expander) {
 static void emit_instance(Expander *expander, State *state, const Node *node, int32_t stage) {
     Insn *instance = insn_clone(expander->function, node->insn);
     int32_t iteration = state->round - stage;
-    EACH_VIRTUAL_USE(use, instance) {
+    EACH_VIRTUAL_USE (use, instance) {
         const Value *value = value_of(expander, use->reg);
         if (!value) continue;
         bool steps = is_stepping_base(node, node->insn->operands + (use - instance->operands));
-        Operand source = steps ? state->latest[index_of(expander, value)] : history(expander, state, value)[rounds_ago(value, use->reg, stage)];
-        if (steps) instance->operands[instance->info->offset].value += (int64_t)node->step * (iteration - (use->reg != value->reg) - state->iteration[index_of(expander, value)]);
+        Operand source = steps ? state->latest[index_of(expander, value)]
+                               : history(expander, state, value)[rounds_ago(value, use->reg, stage)];
+        if (steps)
+            instance->operands[instance->info->offset].value +=
+                (int64_t)node->step *
+                (iteration - (use->reg != value->reg) - state->iteration[index_of(expander, value)]);
         use->reg = source.reg;
         use->part |= source.part;
     }
-    EACH_VIRTUAL_DEF(def, instance) {
+    EACH_VIRTUAL_DEF (def, instance) {
         const Value *value = value_of(expander, def->reg);
-        insn_set_result(expander->function, instance, def - instance->operands, reg_create_like(expander->function, def->reg));
+        insn_set_result(expander->function, instance, def - instance->operands,
+                        reg_create_like(expander->function, def->reg));
         state->latest[index_of(expander, value)] = history(expander, state, value)[0] = operand_use(def->reg);
         state->iteration[index_of(expander, value)] = iteration;
     }
@@ -126,7 +143,8 @@ static void emit_round(Expander *expander, State *state, int32_t trips) {
     for (uint32_t at = 0; at < expander->graph->count; at++) {
         uint32_t node = expander->schedule->order[at];
         int32_t stage = (int32_t)modulo_stage(expander->schedule, node);
-        if (stage <= state->round && state->round - stage < trips) emit_instance(expander, state, &expander->graph->nodes[node], stage);
+        if (stage <= state->round && state->round - stage < trips)
+            emit_instance(expander, state, &expander->graph->nodes[node], stage);
     }
 }
 
@@ -138,28 +156,33 @@ static void add_input(Expander *expander, Insn *phi, Operand value, Block *from)
 /* Finishes the iterations that have begun. */
 static void emit_epilogue(Expander *expander, State state, Block *block) {
     expander->builder.block = block;
-    for (int32_t trips = state.round + 1, left = expander->stages - 1; left > 0; left--) emit_round(expander, &state, trips);
+    for (int32_t trips = state.round + 1, left = expander->stages - 1; left > 0; left--)
+        emit_round(expander, &state, trips);
     build_jump(&expander->builder, expander->out.join);
-    EACH(value, expander->values) if (value.final) add_input(expander, value.final, state.latest[value_at], block);
+    EACH (value, expander->values)
+        if (value.final) add_input(expander, value.final, state.latest[value_at], block);
 }
 
 /* Gives `block` a phi for each carried instance of a state, and returns the state that those phis make. */
 static State merge_state(Expander *expander, const State *state, Block *block) {
     State merged = copy_state(expander, state);
-    EACH_POINTER(value, expander->values) {
+    EACH_POINTER (value, expander->values) {
         Operand *instances = history(expander, &merged, value);
         for (uint32_t age = 0; age < value->carried; age++)
-            if (instances[age].reg) instances[age] = operand_use(insn_result(phi_create(expander->function, block, reg_create_like(expander->function, value->reg))));
+            if (instances[age].reg)
+                instances[age] = operand_use(insn_result(
+                    phi_create(expander->function, block, reg_create_like(expander->function, value->reg))));
         merged.latest[index_of(expander, value)] = instances[0];
     }
     return merged;
 }
 
 static void feed_state(Expander *expander, const State *merged, const State *state, Block *from) {
-    EACH_POINTER(value, expander->values) for (uint32_t age = 0; age < value->carried; age++) {
-        Reg phi = history(expander, merged, value)[age].reg;
-        if (phi) add_input(expander, reg_def(expander->function, phi), history(expander, state, value)[age], from);
-    }
+    EACH_POINTER (value, expander->values)
+        for (uint32_t age = 0; age < value->carried; age++) {
+            Reg phi = history(expander, merged, value)[age].reg;
+            if (phi) add_input(expander, reg_def(expander->function, phi), history(expander, state, value)[age], from);
+        }
 }
 
 static Insn *note_generic(Expander *expander, Insn *insn) {
@@ -195,7 +218,9 @@ static void emit_prologue(Expander *expander, State *state) {
 static void enter_kernel(Expander *expander, const Insn *start, Block *kernel, Block *epilogue) {
     Builder *builder = &expander->builder;
     int32_t begun = expander->stages - 1;
-    Reg rest = expander->out.count ? build_on_count(expander, OP_ADD, -begun) : reg_constant(expander->function, TYPE_I32, expander->out.plain->expected_trips - begun);
+    Reg rest = expander->out.count
+                   ? build_on_count(expander, OP_ADD, -begun)
+                   : reg_constant(expander->function, TYPE_I32, expander->out.plain->expected_trips - begun);
     Operand operands[] = {operand_use(rest), start->operands[1], start->operands[2], operand_block(epilogue)};
     bool tests = expander->out.count && target_of(expander->function)->has_loop_test;
     note_generic(expander, build_insn(builder, tests ? OP_LOOP_TEST : OP_LOOP_START, operands, 3 + tests));
@@ -232,16 +257,22 @@ static void remove_start(Expander *expander, Insn *start) {
         Reg is_zero = build_with(&expander->builder, OP_EQ, start->operands[0].reg, 0);
         Insn *test = note_generic(expander, reg_def(expander->function, is_zero));
         test->operands[1] = start->operands[0];
-        note_generic(expander, build_insn(&expander->builder, OP_JUMP, OPERANDS(start->operands[3], operand_guard(is_zero, IF_TRUE))));
+        note_generic(expander, build_insn(&expander->builder, OP_JUMP,
+                                          OPERANDS(start->operands[3], operand_guard(is_zero, IF_TRUE))));
     }
     insn_remove(start);
 }
 
-Expansion expand_schedule(const DepGraph *graph, const ModuloSchedule *schedule, Block *from, Insn *start, const bool *outlives) {
+Expansion expand_schedule(const DepGraph *graph, const ModuloSchedule *schedule, Block *from, Insn *start,
+                          const bool *outlives) {
     Function *function = graph->function;
     Block *plain = graph->nodes[0].insn->block, *exit = plain->last->operands[0].block;
-    Expander expander = {.function = function, .graph = graph, .schedule = schedule, .stages = (int32_t)schedule->stages,
-                         .out = {.plain = plain, .from = from, .entry = block_create(function), .stages = schedule->stages}};
+    Expander expander = {
+        .function = function,
+        .graph = graph,
+        .schedule = schedule,
+        .stages = (int32_t)schedule->stages,
+        .out = {.plain = plain, .from = from, .entry = block_create(function), .stages = schedule->stages}};
     expander.out.join = block_create(function);
     remove_start(&expander, start);
     expander.builder = (Builder){.function = function, .block = expander.out.join, .location = start->location};

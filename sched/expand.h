@@ -10,16 +10,17 @@
 #include "sched/modulo.h"
 
 typedef struct {
-    Block *plain;         /* the loop as it was, which nothing reaches any more */
-    Block *from;          /* the block that entered it */
-    Block *entry, *join;  /* the first new block, and the one whose phis give the values that outlive the loop */
-    Reg count;            /* holds the trip count, or is 0 if that is plain->expected_trips */
+    Block *plain;        /* the loop as it was, which nothing reaches any more */
+    Block *from;         /* the block that entered it */
+    Block *entry, *join; /* the first new block, and the one whose phis give the values that outlive the loop */
+    Reg count;           /* holds the trip count, or is 0 if that is plain->expected_trips */
     uint32_t stages;
-    InsnVector generic;   /* tests of the count, yet to be selected */
+    InsnVector generic; /* tests of the count, yet to be selected */
 } Expansion;
 
 /* Each new instruction has the mark of the one that it is an instance of. `outlives` is indexed by
  * register. The CFG analysis is stale afterwards. */
-Expansion expand_schedule(const DepGraph *graph, const ModuloSchedule *schedule, Block *from, Insn *start, const bool *outlives);
+Expansion expand_schedule(const DepGraph *graph, const ModuloSchedule *schedule, Block *from, Insn *start,
+                          const bool *outlives);
 
 #endif

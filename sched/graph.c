@@ -36,7 +36,9 @@ void graph_add(DepGraph *graph, uint32_t from, uint32_t to, Dep dep) {
     PUSH(graph->function->scratch, graph->nodes[to].predecessors, dep);
 }
 
-static Insn *insn_at(const GraphBuilder *builder, uint32_t turn) { return builder->graph->nodes[turn % builder->graph->count].insn; }
+static Insn *insn_at(const GraphBuilder *builder, uint32_t turn) {
+    return builder->graph->nodes[turn % builder->graph->count].insn;
+}
 
 static void connect(GraphBuilder *builder, uint32_t from, uint32_t to, Dep dep) {
     uint32_t count = builder->graph->count;
@@ -44,17 +46,23 @@ static void connect(GraphBuilder *builder, uint32_t from, uint32_t to, Dep dep) 
     if (from < count && from != to) graph_add(builder->graph, from, to % count, dep);
 }
 
-static Dep data_dep(const GraphBuilder *builder, const Insn *writer, const Operand *def, const Insn *reader, const Operand *use) {
+static Dep data_dep(const GraphBuilder *builder, const Insn *writer, const Operand *def, const Insn *reader,
+                    const Operand *use) {
     unsigned latency = target_of(builder->function)->latency(builder->function, writer, def, reader, use);
-    return (Dep){.kind = DEP_DATA, .latency = latency, .is_physical = !reg_is_virtual(use->reg),
+    return (Dep){.kind = DEP_DATA,
+                 .latency = latency,
+                 .is_physical = !reg_is_virtual(use->reg),
                  .is_new_value = !latency && use - reader->operands == reader->info->stored};
 }
 
-static bool in_graph(const DepGraph *graph, const Insn *insn) { return insn->mark < graph->count && graph->nodes[insn->mark].insn == insn; }
+static bool in_graph(const DepGraph *graph, const Insn *insn) {
+    return insn->mark < graph->count && graph->nodes[insn->mark].insn == insn;
+}
 
 static Reg next_value(const GraphBuilder *builder, Reg reg) {
     const Insn *phi = reg_def_if(builder->function, reg, OP_PHI);
-    return builder->kind != GRAPH_STRAIGHT && phi && phi->block == builder->block ? phi_input(phi, builder->block)->reg : 0;
+    return builder->kind != GRAPH_STRAIGHT && phi && phi->block == builder->block ? phi_input(phi, builder->block)->reg
+                                                                                  : 0;
 }
 
 static void read_value(GraphBuilder *builder, uint32_t reader, const Operand *use) {
@@ -63,7 +71,8 @@ static void read_value(GraphBuilder *builder, uint32_t reader, const Operand *us
     if (!in_graph(builder->graph, writer)) return;
     const Operand *def = writer->operands;
     while (def->reg != reg) def++;
-    connect(builder, writer->mark, reader + (next ? builder->graph->count : 0), data_dep(builder, writer, def, insn_at(builder, reader), use));
+    connect(builder, writer->mark, reader + (next ? builder->graph->count : 0),
+            data_dep(builder, writer, def, insn_at(builder, reader), use));
 }
 
 static Reg web_of(const GraphBuilder *builder, Reg reg) {
@@ -80,12 +89,14 @@ static void join_web(GraphBuilder *builder, Reg first, Reg second) {
 static void find_webs(GraphBuilder *builder) {
     for (uint32_t at = 0; at < builder->graph->count; at++) {
         const Insn *insn = insn_at(builder, at);
-        EACH_VIRTUAL_USE(use, insn) if (use->tied) join_web(builder, insn->operands[use->tied - 1].reg, use->reg);
+        EACH_VIRTUAL_USE (use, insn)
+            if (use->tied) join_web(builder, insn->operands[use->tied - 1].reg, use->reg);
     }
-    EACH(successor, builder->block->successors) EACH_PHI(phi, successor) {
-        Reg input = phi_input(phi, builder->block)->reg;
-        if (in_graph(builder->graph, reg_def(builder->function, input))) join_web(builder, input, insn_result(phi));
-    }
+    EACH (successor, builder->block->successors)
+        EACH_PHI (phi, successor) {
+            Reg input = phi_input(phi, builder->block)->reg;
+            if (in_graph(builder->graph, reg_def(builder->function, input))) join_web(builder, input, insn_result(phi));
+        }
 }
 
 static Storage *web_storage(GraphBuilder *builder, Reg reg) {
@@ -98,7 +109,9 @@ static void read_storage(GraphBuilder *builder, Storage *storage, Touch touch) {
     Touch writer = storage->writer;
     if (storage->is_written && !reg_is_virtual(touch.operand->reg)) {
         Dep dep = {.kind = DEP_DATA, .latency = 1, .is_physical = true};
-        if (writer.operand) dep = data_dep(builder, insn_at(builder, writer.turn), writer.operand, insn_at(builder, touch.turn), touch.operand);
+        if (writer.operand)
+            dep = data_dep(builder, insn_at(builder, writer.turn), writer.operand, insn_at(builder, touch.turn),
+                           touch.operand);
         connect(builder, writer.turn, touch.turn, dep);
     }
     PUSH(builder->function->scratch, storage->readers, touch);
@@ -106,8 +119,10 @@ static void read_storage(GraphBuilder *builder, Storage *storage, Touch touch) {
 
 /* A call writes only after the rest of its packet has. */
 static void write_storage(GraphBuilder *builder, Storage *storage, Touch touch) {
-    EACH(reader, storage->readers) connect(builder, reader.turn, touch.turn, (Dep){.kind = DEP_REUSE});
-    if (storage->is_written) connect(builder, storage->writer.turn, touch.turn, (Dep){.kind = DEP_REUSE, .latency = !insn_is(insn_at(builder, touch.turn), IS_CALL)});
+    EACH (reader, storage->readers) connect(builder, reader.turn, touch.turn, (Dep){.kind = DEP_REUSE});
+    if (storage->is_written)
+        connect(builder, storage->writer.turn, touch.turn,
+                (Dep){.kind = DEP_REUSE, .latency = !insn_is(insn_at(builder, touch.turn), IS_CALL)});
     storage->is_written = true;
     storage->writer = touch;
     storage->readers.count = 0;
@@ -117,9 +132,9 @@ static void add_turn(GraphBuilder *builder, uint32_t turn) {
     const Target *target = target_of(builder->function);
     const Node *node = &builder->graph->nodes[turn % builder->graph->count];
     const Insn *insn = node->insn;
-    EACH_USE(use, insn) {
+    EACH_USE (use, insn) {
         if (!reg_is_virtual(use->reg)) {
-            EACH_UNIT(unit, target, use->reg) read_storage(builder, &builder->units[unit], (Touch){turn, use});
+            EACH_UNIT (unit, target, use->reg) read_storage(builder, &builder->units[unit], (Touch){turn, use});
         } else if (!node->stepping_base || use != &insn->operands[insn->info->base]) {
             if (turn < builder->graph->count) read_value(builder, turn, use);
             read_storage(builder, web_storage(builder, use->reg), (Touch){turn, use});
@@ -130,9 +145,10 @@ static void add_turn(GraphBuilder *builder, uint32_t turn) {
         for (unsigned unit = 0; unit < target->unit_count; unit++)
             if (units_have(&clobbers, unit)) write_storage(builder, &builder->units[unit], (Touch){turn, NULL});
     }
-    EACH_DEF(def, insn) {
+    EACH_DEF (def, insn) {
         if (reg_is_virtual(def->reg)) write_storage(builder, web_storage(builder, def->reg), (Touch){turn, def});
-        else EACH_UNIT(unit, target, def->reg) write_storage(builder, &builder->units[unit], (Touch){turn, def});
+        else
+            EACH_UNIT (unit, target, def->reg) write_storage(builder, &builder->units[unit], (Touch){turn, def});
     }
 }
 
@@ -160,7 +176,8 @@ static void free_from_step(GraphBuilder *builder, uint32_t index) {
 static void order_terminators(DepGraph *graph) {
     for (uint32_t last = 0; last < graph->count; last++) {
         if (!insn_is(graph->nodes[last].insn, IS_TERMINATOR)) continue;
-        for (uint32_t at = 0; at < last; at++) graph_add(graph, at, last, (Dep){.kind = DEP_MEMORY, .latency = graph->nodes[at].insn->op == OP_LOOP_END});
+        for (uint32_t at = 0; at < last; at++)
+            graph_add(graph, at, last, (Dep){.kind = DEP_MEMORY, .latency = graph->nodes[at].insn->op == OP_LOOP_END});
     }
 }
 
@@ -168,7 +185,8 @@ DepGraph graph_build(Function *function, Insn *first, const Insn *end, GraphKind
     DepGraph graph = {.function = function};
     for (Insn *insn = first; insn != end; insn = insn->next) insn->mark = graph.count++;
     graph.nodes = NEW_ARRAY(function->scratch, Node, graph.count);
-    for (Insn *insn = first; insn != end; insn = insn->next) graph.nodes[insn->mark] = (Node){.insn = insn, .usage = target_of(function)->usage(function, insn, false)};
+    for (Insn *insn = first; insn != end; insn = insn->next)
+        graph.nodes[insn->mark] = (Node){.insn = insn, .usage = target_of(function)->usage(function, insn, false)};
     GraphBuilder builder = {.graph = &graph, .function = function, .block = first->block, .kind = kind};
     if (!function->is_allocated) find_webs(&builder);
     for (uint32_t at = 0; kind == GRAPH_PIPELINED && at < graph.count; at++) free_from_step(&builder, at);

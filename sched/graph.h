@@ -18,8 +18,8 @@ typedef struct {
     uint16_t latency; /* cycles; 0 lets both ends share a packet */
     uint8_t distance; /* loop iterations crossed */
     uint8_t kind;
-    bool is_physical;   /* through a physical register */
-    bool is_new_value;  /* in one packet, the reader takes the form that stores a new value */
+    bool is_physical;  /* through a physical register */
+    bool is_new_value; /* in one packet, the reader takes the form that stores a new value */
 } Dep;
 typedef VECTOR(Dep) DepVector;
 

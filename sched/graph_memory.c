@@ -12,7 +12,8 @@ typedef struct {
 } Address;
 
 bool is_barrier(const Function *function, const Insn *insn) {
-    EACH_DEF(def, insn) if (def->reg == target_of(function)->stack_pointer) return true;
+    EACH_DEF (def, insn)
+        if (def->reg == target_of(function)->stack_pointer) return true;
     return insn_is(insn, HAS_EFFECTS) && insn->op != OP_LOOP_START && insn->op != OP_ENTRY;
 }
 
@@ -20,7 +21,9 @@ bool is_barrier(const Function *function, const Insn *insn) {
 static const Operand *stepped_base(const Insn *insn) {
     if (!insn_is(insn, ADDS_IMMEDIATE | POST_INCREMENTS) || insn_guard(insn)) return NULL;
     const Operand *base = &insn->operands[insn->info->base];
-    return base->kind == OPERAND_REG && !base->part && insn->operands[insn->info->offset].kind == OPERAND_IMMEDIATE ? base : NULL;
+    return base->kind == OPERAND_REG && !base->part && insn->operands[insn->info->offset].kind == OPERAND_IMMEDIATE
+               ? base
+               : NULL;
 }
 
 const Operand *stepped_from(const Function *function, Reg reg, int64_t *offset) {
@@ -33,7 +36,8 @@ const Operand *stepped_from(const Function *function, Reg reg, int64_t *offset) 
 
 static Reg strip_offsets(const Function *function, Reg reg, int64_t *offset) {
     const Operand *base;
-    for (unsigned steps = 0; steps < CHAIN_LIMIT && (base = stepped_from(function, reg, offset)); steps++) reg = base->reg;
+    for (unsigned steps = 0; steps < CHAIN_LIMIT && (base = stepped_from(function, reg, offset)); steps++)
+        reg = base->reg;
     return reg;
 }
 
@@ -49,7 +53,8 @@ static Address virtual_address(const Function *function, const Block *block, con
 
 /* `held` says what each physical unit holds at this point. */
 static Address address_of(const Function *function, const Insn *insn, const Address *held) {
-    if (insn->info->base == NO_OPERAND || insn->operands[insn->info->offset].kind != OPERAND_IMMEDIATE) return (Address){0};
+    if (insn->info->base == NO_OPERAND || insn->operands[insn->info->offset].kind != OPERAND_IMMEDIATE)
+        return (Address){0};
     const Operand *base = &insn->operands[insn->info->base];
     Address address = {.root = key_of_pair(0, 1 + base->index), .has_stride = true};
     if (operand_is_virtual(base)) address = virtual_address(function, insn->block, base);
@@ -62,7 +67,8 @@ static void track_physical(const Function *function, const Insn *insn, Address *
     const Target *target = target_of(function);
     const Operand *base = stepped_base(insn);
     Address stepped = base ? held[target->registers[base->reg].first_unit] : (Address){0};
-    EACH_DEF(def, insn) EACH_UNIT(unit, target, def->reg) held[unit] = (Address){.root = key_of_pair(2 + insn->mark, unit)};
+    EACH_DEF (def, insn)
+        EACH_UNIT (unit, target, def->reg) held[unit] = (Address){.root = key_of_pair(2 + insn->mark, unit)};
     if (!base) return;
     stepped.offset += insn->operands[insn->info->offset].value;
     held[target->registers[insn->operands[insn->result_count - 1].reg].first_unit] = stepped;
@@ -86,11 +92,18 @@ static void add_order(DepGraph *graph, const Address *addresses, uint32_t from, 
     bool is_strict = is_barrier(graph->function, first), after_store = insn_is(first, WRITES_MEMORY);
     if (!is_strict && !is_barrier(graph->function, second)) {
         is_strict = first->memory->is_volatile && second->memory->is_volatile;
-        if (!is_strict && ((!after_store && !insn_is(second, WRITES_MEMORY)) || !facts_may_alias(first->memory, second->memory))) return;
-        if (!is_strict) distance = first_overlap(&addresses[from], first->memory->size, &addresses[to], second->memory->size, distance);
+        if (!is_strict &&
+            ((!after_store && !insn_is(second, WRITES_MEMORY)) || !facts_may_alias(first->memory, second->memory)))
+            return;
+        if (!is_strict)
+            distance =
+                first_overlap(&addresses[from], first->memory->size, &addresses[to], second->memory->size, distance);
     }
     if (distance != INDEPENDENT && distance <= farthest)
-        graph_add(graph, from, to, (Dep){.kind = DEP_MEMORY, .distance = distance, .latency = is_strict || (after_store && insn_is(second, READS_MEMORY))});
+        graph_add(graph, from, to,
+                  (Dep){.kind = DEP_MEMORY,
+                        .distance = distance,
+                        .latency = is_strict || (after_store && insn_is(second, READS_MEMORY))});
 }
 
 void graph_add_memory(DepGraph *graph, GraphKind kind) {
@@ -103,7 +116,7 @@ void graph_add_memory(DepGraph *graph, GraphKind kind) {
         if (insn_accesses_memory(insn)) addresses[at] = address_of(function, insn, held);
         if (function->is_allocated) track_physical(function, insn, held);
         if (!insn_accesses_memory(insn) && !is_barrier(function, insn)) continue;
-        EACH(before, earlier) {
+        EACH (before, earlier) {
             add_order(graph, addresses, before, at, kind == GRAPH_PIPELINED ? FARTHEST_DISTANCE : 0);
             if (kind == GRAPH_PIPELINED) add_order(graph, addresses, at, before, FARTHEST_DISTANCE);
         }

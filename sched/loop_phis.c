@@ -6,12 +6,14 @@
 enum { PATIENT_ROUNDS = 12 };
 
 static bool reads(const Insn *insn, Reg reg) {
-    EACH_USE(use, insn) if (use->reg == reg) return true;
+    EACH_USE (use, insn)
+        if (use->reg == reg) return true;
     return false;
 }
 
 static bool is_read_after(const Insn *insn, Reg reg) {
-    while ((insn = insn->next)) if (reads(insn, reg)) return true;
+    while ((insn = insn->next))
+        if (reads(insn, reg)) return true;
     return false;
 }
 
@@ -26,7 +28,10 @@ static void copy_next_value(Function *function, Insn *phi) {
 /* The phi gets a new register. The old one, which is all that later code knows, becomes a copy. */
 static void copy_at_top(Function *function, Insn *phi, bool for_body_too) {
     Reg old = insn_result(phi), fresh = reg_create_like(function, old);
-    if (!for_body_too) EACH_INSN(insn, phi->block) EACH_USE(use, insn) if (use->reg == old) use->reg = fresh;
+    if (!for_body_too)
+        EACH_INSN (insn, phi->block)
+            EACH_USE (use, insn)
+                if (use->reg == old) use->reg = fresh;
     insn_set_result(function, phi, 0, fresh);
     Builder builder = builder_before(function, block_body(phi->block));
     build_insn(&builder, OP_COPY, OPERANDS(operand_def(old), operand_use(fresh)));
@@ -52,23 +57,27 @@ static bool settle(Function *function, Insn *phi, bool gives_up) {
 
 static void isolate(Function *function, Block *block, uint32_t *uses) {
     uint32_t length = 0;
-    EACH_INSN(insn, block) length++;
+    EACH_INSN (insn, block) length++;
     if (length > 2 * MAX_GRAPH_NODES) return;
-    EACH_PHI(phi, block) {
+    EACH_PHI (phi, block) {
         uint32_t outside = uses[insn_result(phi)];
-        EACH_INSN(insn, block) EACH_USE(use, insn) outside -= use->reg == insn_result(phi);
+        EACH_INSN (insn, block)
+            EACH_USE (use, insn) outside -= use->reg == insn_result(phi);
         phi->mark = outside;
     }
-    EACH_PHI(phi, block) if (!has_own_next_value(function, phi)) copy_next_value(function, phi);
-    EACH_PHI(phi, block) if (phi->mark) copy_at_top(function, phi, false);
+    EACH_PHI (phi, block)
+        if (!has_own_next_value(function, phi)) copy_next_value(function, phi);
+    EACH_PHI (phi, block)
+        if (phi->mark) copy_at_top(function, phi, false);
     bool changed = true;
     for (unsigned round = 0; changed; round++) {
         changed = false;
-        EACH_PHI(phi, block) changed |= settle(function, phi, round >= PATIENT_ROUNDS);
+        EACH_PHI (phi, block) changed |= settle(function, phi, round >= PATIENT_ROUNDS);
     }
 }
 
 void isolate_loop_phis(Function *function) {
     uint32_t *uses = count_uses(function);
-    EACH(loop, function->loops) if (loop->end == loop->header->order + 1) isolate(function, loop->header, uses);
+    EACH (loop, function->loops)
+        if (loop->end == loop->header->order + 1) isolate(function, loop->header, uses);
 }

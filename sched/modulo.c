@@ -22,7 +22,8 @@ uint32_t modulo_resource_bound(const DepGraph *graph) {
     for (uint32_t slots = 1; slots <= all; slots++) {
         uint32_t demand = 0, width = (uint32_t)__builtin_popcount(slots), pipe_demand = 0;
         for (const Node *node = graph->nodes; node < graph->nodes + graph->count; node++) {
-            demand += node->usage.cycles * (!(node->usage.slots & ~slots) + (slots == all ? node->usage.extra_slots : 0));
+            demand +=
+                node->usage.cycles * (!(node->usage.slots & ~slots) + (slots == all ? node->usage.extra_slots : 0));
             pipe_demand += node->usage.pipe == slots ? node->usage.pipe_cycles : 0;
         }
         bound = MAX(bound, MAX((demand + width - 1) / width, pipe_demand));
@@ -31,18 +32,21 @@ uint32_t modulo_resource_bound(const DepGraph *graph) {
 }
 
 /* Storing a new value takes other slots, so that is left for the final scheduler to find. */
-static int32_t least_gap(const Attempt *attempt, Dep dep) { return MAX(dep.latency, dep.is_new_value) - dep.distance * attempt->interval; }
+static int32_t least_gap(const Attempt *attempt, Dep dep) {
+    return MAX(dep.latency, dep.is_new_value) - dep.distance * attempt->interval;
+}
 
 /* False if some recurrence is longer than the interval. */
 static bool find_soonest(Attempt *attempt) {
     for (unsigned round = 0; round < SETTLING_ROUNDS; round++) {
         bool changed = false;
-        for (uint32_t at = 0; at < attempt->graph->count; at++) EACH(dep, attempt->graph->nodes[at].predecessors) {
-            int32_t cycle = attempt->soonest[dep.node] + least_gap(attempt, dep);
-            changed |= cycle > attempt->soonest[at];
-            attempt->soonest[at] = MAX(attempt->soonest[at], cycle);
-            attempt->problem->steps_left--;
-        }
+        for (uint32_t at = 0; at < attempt->graph->count; at++)
+            EACH (dep, attempt->graph->nodes[at].predecessors) {
+                int32_t cycle = attempt->soonest[dep.node] + least_gap(attempt, dep);
+                changed |= cycle > attempt->soonest[at];
+                attempt->soonest[at] = MAX(attempt->soonest[at], cycle);
+                attempt->problem->steps_left--;
+            }
         if (!changed) return true;
     }
     return false;
@@ -52,10 +56,11 @@ static void narrow_windows(Attempt *attempt, uint32_t start, bool forwards) {
     int32_t *bound = forwards ? attempt->early : attempt->late, sign = forwards ? 1 : -1;
     attempt->work.count = 0;
     PUSH(attempt->graph->function->scratch, attempt->work, start);
-    EACH(node, attempt->work) {
-        const DepVector *deps = forwards ? &attempt->graph->nodes[node].successors : &attempt->graph->nodes[node].predecessors;
+    EACH (node, attempt->work) {
+        const DepVector *deps =
+            forwards ? &attempt->graph->nodes[node].successors : &attempt->graph->nodes[node].predecessors;
         attempt->problem->steps_left -= deps->count;
-        EACH(dep, *deps) {
+        EACH (dep, *deps) {
             int32_t cycle = bound[node] + sign * least_gap(attempt, dep);
             if (sign * cycle <= sign * bound[dep.node]) continue;
             bound[dep.node] = cycle;
@@ -65,7 +70,8 @@ static void narrow_windows(Attempt *attempt, uint32_t start, bool forwards) {
 }
 
 static bool has_placed(const Attempt *attempt, DepVector deps) {
-    EACH(dep, deps) if (dep.kind != DEP_REUSE && !dep.distance && attempt->is_placed[dep.node]) return true;
+    EACH (dep, deps)
+        if (dep.kind != DEP_REUSE && !dep.distance && attempt->is_placed[dep.node]) return true;
     return false;
 }
 
@@ -103,8 +109,9 @@ static uint32_t place_all(Attempt *attempt, const uint32_t *order) {
 
 static bool splits_physical(const DepGraph *graph, const ModuloSchedule *schedule) {
     for (uint32_t at = 0; at < graph->count; at++)
-        EACH(dep, graph->nodes[at].successors)
-            if (dep.is_physical && modulo_stage(schedule, at) != modulo_stage(schedule, dep.node) + dep.distance) return true;
+        EACH (dep, graph->nodes[at].successors)
+            if (dep.is_physical && modulo_stage(schedule, at) != modulo_stage(schedule, dep.node) + dep.distance)
+                return true;
     return false;
 }
 
@@ -124,7 +131,8 @@ static bool cut_into_stages(const Attempt *attempt, ModuloSchedule *out) {
 }
 
 static bool depends_on(const Node *node, uint32_t other) {
-    EACH(dep, node->predecessors) if (dep.node == other && !dep.latency) return true;
+    EACH (dep, node->predecessors)
+        if (dep.node == other && !dep.latency) return true;
     return false;
 }
 
@@ -139,7 +147,9 @@ static void order_kernel(const DepGraph *graph, ModuloSchedule *out) {
                 if ((uint32_t)out->cycle[at] == stage * out->interval + row) out->order[count++] = at;
         for (uint32_t step = count; step-- > row_start;) {
             if (!insn_is(graph->nodes[out->order[step]].insn, ADDS_IMMEDIATE | POST_INCREMENTS)) continue;
-            for (uint32_t at = step; at + 1 < count && !depends_on(&graph->nodes[out->order[at + 1]], out->order[at]); at++) SWAP(out->order[at], out->order[at + 1]);
+            for (uint32_t at = step; at + 1 < count && !depends_on(&graph->nodes[out->order[at + 1]], out->order[at]);
+                 at++)
+                SWAP(out->order[at], out->order[at + 1]);
         }
     }
 }
@@ -148,9 +158,16 @@ bool modulo_schedule(ModuloProblem *problem, uint32_t interval, ModuloSchedule *
     const DepGraph *graph = problem->graph;
     Arena *scratch = graph->function->scratch;
     uint32_t count = graph->count, *order = arena_copy(scratch, problem->swing_order, count * sizeof *order);
-    Attempt attempt = {.problem = problem, .graph = graph, .interval = (int32_t)interval, .soonest = NEW_ARRAY(scratch, int32_t, count),
-                       .early = NEW_ARRAY(scratch, int32_t, count), .late = NEW_ARRAY(scratch, int32_t, count), .is_placed = NEW_ARRAY(scratch, bool, count)};
-    *out = (ModuloSchedule){.interval = interval, .cycle = NEW_ARRAY(scratch, int32_t, count), .order = NEW_ARRAY(scratch, uint32_t, count)};
+    Attempt attempt = {.problem = problem,
+                       .graph = graph,
+                       .interval = (int32_t)interval,
+                       .soonest = NEW_ARRAY(scratch, int32_t, count),
+                       .early = NEW_ARRAY(scratch, int32_t, count),
+                       .late = NEW_ARRAY(scratch, int32_t, count),
+                       .is_placed = NEW_ARRAY(scratch, bool, count)};
+    *out = (ModuloSchedule){.interval = interval,
+                            .cycle = NEW_ARRAY(scratch, int32_t, count),
+                            .order = NEW_ARRAY(scratch, uint32_t, count)};
     if (!find_soonest(&attempt)) return false;
     /* Backtracking: a node that finds no room moves up the order, and all are placed afresh. */
     for (unsigned retry = 0; retry < RETRIES && problem->steps_left > 0; retry++) {

@@ -31,7 +31,9 @@ uint32_t modulo_resource_bound(const DepGraph *graph);
 /* Looks for a schedule with this interval and at least two stages. Leaves the loop untouched. */
 bool modulo_schedule(ModuloProblem *problem, uint32_t interval, ModuloSchedule *out);
 
-static inline uint32_t modulo_stage(const ModuloSchedule *schedule, uint32_t node) { return schedule->cycle[node] / schedule->interval; }
+static inline uint32_t modulo_stage(const ModuloSchedule *schedule, uint32_t node) {
+    return schedule->cycle[node] / schedule->interval;
+}
 
 /* swing_order.c: recurrences first, the longest first, and each node next to one that is ordered already. */
 uint32_t *swing_order(const DepGraph *graph);

@@ -33,7 +33,8 @@ static void assign(Run *run, Reg reg, Symbolic value) {
 }
 
 static bool adds_constant(const Insn *insn) {
-    return insn_is(insn, ADDS_IMMEDIATE | POST_INCREMENTS) && !insn_guard(insn) && insn->operands[insn->info->offset].kind == OPERAND_IMMEDIATE;
+    return insn_is(insn, ADDS_IMMEDIATE | POST_INCREMENTS) && !insn_guard(insn) &&
+           insn->operands[insn->info->offset].kind == OPERAND_IMMEDIATE;
 }
 
 /* A value from before the loop is a name, but for the constants that were added to it. */
@@ -53,9 +54,11 @@ static Symbolic outside_value(const Function *function, Reg reg) {
 
 static Symbolic evaluate(const Run *run, const Operand *operand) {
     if (operand->kind == OPERAND_IMMEDIATE) return (Symbolic){0, (uint32_t)operand->value};
-    if (operand->kind != OPERAND_REG) return (Symbolic){hash_mix(hash_mix(2 + operand->kind, operand->index), operand->value), 0};
+    if (operand->kind != OPERAND_REG)
+        return (Symbolic){hash_mix(hash_mix(2 + operand->kind, operand->index), operand->value), 0};
     uint64_t offset = map_get(&run->offsets, operand->reg);
-    Symbolic value = offset ? (Symbolic){map_get(&run->roots, operand->reg), (uint32_t)offset} : outside_value(run->function, operand->reg);
+    Symbolic value = offset ? (Symbolic){map_get(&run->roots, operand->reg), (uint32_t)offset}
+                            : outside_value(run->function, operand->reg);
     return operand->part ? (Symbolic){digest(operand->part, value), 0} : value;
 }
 
@@ -65,32 +68,34 @@ static void execute(Run *run, const Insn *insn) {
     Symbolic base = has_base ? evaluate(run, &insn->operands[info->base]) : (Symbolic){0};
     Symbolic sum = {base.root, base.offset + (has_base ? (uint32_t)insn->operands[info->offset].value : 0)};
     uint64_t hash = has_base ? digest(insn->op, sum) : insn->op;
-    EACH_WHERE(input, insn, !operand_is_def(input))
+    EACH_WHERE (input, insn, !operand_is_def(input))
         if (!has_base || (input != &insn->operands[info->base] && input != &insn->operands[info->offset]))
             hash = hash_mix(digest(hash, evaluate(run, input)), input->condition);
     if (insn_accesses_memory(insn)) {
-        Event event = {insn, key_of_pair(insn->mark, ++*map_at(run->function->scratch, &run->runs, insn->mark)), hash, insn_is(insn, POST_INCREMENTS) ? base : sum};
+        Event event = {insn, key_of_pair(insn->mark, ++*map_at(run->function->scratch, &run->runs, insn->mark)), hash,
+                       insn_is(insn, POST_INCREMENTS) ? base : sum};
         PUSH(run->function->scratch, run->events, event);
         hash = hash_mix(hash, event.identity);
     }
-    EACH_DEF(def, insn) assign(run, def->reg, (Symbolic){hash_mix(hash, def - insn->operands), 0});
+    EACH_DEF (def, insn) assign(run, def->reg, (Symbolic){hash_mix(hash, def - insn->operands), 0});
     if (adds_constant(insn)) assign(run, insn->operands[insn->result_count - 1].reg, sum);
 }
 
 static void enter(Run *run, const Block *block, const Block *from) {
     VECTOR(Symbolic) inputs = {0};
-    EACH_PHI(phi, block) {
+    EACH_PHI (phi, block) {
         REQUIRE(run->function, phi_input(phi, from), "pipeline check: a phi lacks an input");
         PUSH(run->function->scratch, inputs, evaluate(run, phi_input(phi, from)));
     }
     const Insn *phi = block->first;
-    EACH(input, inputs) assign(run, insn_result(phi), input), phi = phi->next;
+    EACH (input, inputs) assign(run, insn_result(phi), input), phi = phi->next;
 }
 
 static void run_plain(Run *run, const Expansion *expansion, uint32_t trips) {
     for (uint32_t trip = 0; trip < trips; trip++) {
         enter(run, expansion->plain, trip ? expansion->plain : expansion->from);
-        for (const Insn *insn = block_body(expansion->plain); !insn_is(insn, IS_TERMINATOR); insn = insn->next) execute(run, insn);
+        for (const Insn *insn = block_body(expansion->plain); !insn_is(insn, IS_TERMINATOR); insn = insn->next)
+            execute(run, insn);
     }
 }
 
@@ -112,18 +117,27 @@ static const Block *step(Run *run, const Insn *insn, Control *control) {
     Reg flags = target_of(run->function)->flags;
     if (flags && (insn->op == OP_EQ || insn_is(insn, IS_TERMINATOR))) assign(run, flags, (Symbolic){0});
     switch (insn->op) {
-    case OP_ADD: assign(run, insn_result(insn), (Symbolic){0, number(run, &operands[1]) + number(run, &operands[2])}); return NULL;
-    case OP_EQ: assign(run, insn_result(insn), (Symbolic){0, number(run, &operands[1]) == number(run, &operands[2])}); return NULL;
-    case OP_JUMP: return !insn_guard(insn) || number(run, insn_guard(insn)) != insn_guard(insn)->condition ? operands[0].block : NULL;
-    case OP_LOOP_START: case OP_LOOP_TEST:
+    case OP_ADD:
+        assign(run, insn_result(insn), (Symbolic){0, number(run, &operands[1]) + number(run, &operands[2])});
+        return NULL;
+    case OP_EQ:
+        assign(run, insn_result(insn), (Symbolic){0, number(run, &operands[1]) == number(run, &operands[2])});
+        return NULL;
+    case OP_JUMP:
+        return !insn_guard(insn) || number(run, insn_guard(insn)) != insn_guard(insn)->condition ? operands[0].block
+                                                                                                 : NULL;
+    case OP_LOOP_START:
+    case OP_LOOP_TEST:
         control->counter = number(run, &operands[0]) - control->skipped;
         return insn->op == OP_LOOP_TEST && !control->counter ? operands[3].block : NULL;
     case OP_LOOP_END:
-        REQUIRE(run->function, control->counter && control->counter <= control->trips, "pipeline check: the kernel's count is wrong");
+        REQUIRE(run->function, control->counter && control->counter <= control->trips,
+                "pipeline check: the kernel's count is wrong");
         return --control->counter ? operands[0].block : NULL;
     default: break;
     }
-    if (insn->op == OP_COPY && insn_result(insn) == control->count) assign(run, control->count, (Symbolic){0, control->trips});
+    if (insn->op == OP_COPY && insn_result(insn) == control->count)
+        assign(run, control->count, (Symbolic){0, control->trips});
     else execute(run, insn);
     return NULL;
 }
@@ -141,22 +155,28 @@ static bool must_keep_order(const Event *first, const Event *second) {
     if (one->is_volatile && other->is_volatile) return true;
     if (!insn_is(first->insn, WRITES_MEMORY) && !insn_is(second->insn, WRITES_MEMORY)) return false;
     uint32_t ahead = second->address.offset - first->address.offset;
-    if (first->address.root && first->address.root == second->address.root && ahead >= one->size && -ahead >= other->size) return false;
+    if (first->address.root && first->address.root == second->address.root && ahead >= one->size &&
+        -ahead >= other->size)
+        return false;
     return facts_may_alias(one, other);
 }
 
 static void compare_events(const Run *plain, const Run *pipelined, uint32_t trips) {
     const Function *function = plain->function;
-    REQUIRE(function, plain->events.count == pipelined->events.count, "pipeline check: %u trips make %u accesses, not %u", trips, pipelined->events.count, plain->events.count);
+    REQUIRE(function, plain->events.count == pipelined->events.count,
+            "pipeline check: %u trips make %u accesses, not %u", trips, pipelined->events.count, plain->events.count);
     Map position = {0};
-    EACH(event, pipelined->events) *map_at(function->scratch, &position, event.identity) = event_at + 1;
+    EACH (event, pipelined->events) *map_at(function->scratch, &position, event.identity) = event_at + 1;
     uint32_t *moved_to = NEW_ARRAY(function->scratch, uint32_t, plain->events.count);
-    EACH(event, plain->events) {
+    EACH (event, plain->events) {
         uint32_t at = moved_to[event_at] = map_get(&position, event.identity);
-        REQUIRE(function, at && pipelined->events.items[at - 1].inputs == event.inputs, "pipeline check: with %u trips, '%s' has a wrong address or value", trips, insn_text(function, event.insn));
+        REQUIRE(function, at && pipelined->events.items[at - 1].inputs == event.inputs,
+                "pipeline check: with %u trips, '%s' has a wrong address or value", trips,
+                insn_text(function, event.insn));
         for (uint32_t earlier = 0; earlier < event_at; earlier++)
             REQUIRE(function, moved_to[earlier] < at || !must_keep_order(&plain->events.items[earlier], &event),
-                    "pipeline check: with %u trips, '%s' overtakes '%s'", trips, insn_text(function, event.insn), insn_text(function, plain->events.items[earlier].insn));
+                    "pipeline check: with %u trips, '%s' overtakes '%s'", trips, insn_text(function, event.insn),
+                    insn_text(function, plain->events.items[earlier].insn));
     }
 }
 
@@ -165,7 +185,7 @@ static void check_trips(const Function *function, const Expansion *expansion, Co
     run_plain(&plain, expansion, control.trips);
     run_expansion(&pipelined, expansion, control);
     compare_events(&plain, &pipelined, control.trips);
-    EACH_PHI(phi, expansion->join) {
+    EACH_PHI (phi, expansion->join) {
         Operand result = operand_use(insn_result(phi));
         REQUIRE(function, digest(0, evaluate(&plain, &result)) == digest(0, evaluate(&pipelined, &result)),
                 "pipeline check: %u trips leave a wrong value in %%%u", control.trips, result.reg);
@@ -174,6 +194,8 @@ static void check_trips(const Function *function, const Expansion *expansion, Co
 
 void check_pipeline(const Function *function, const Expansion *expansion) {
     uint32_t most = expansion->stages + EXTRA_TRIPS, exact = expansion->plain->expected_trips;
-    if (!expansion->count) check_trips(function, expansion, (Control){.trips = MIN(exact, most), .skipped = exact - MIN(exact, most)});
-    for (uint32_t trips = 1; expansion->count && trips <= most; trips++) check_trips(function, expansion, (Control){.count = expansion->count, .trips = trips});
+    if (!expansion->count)
+        check_trips(function, expansion, (Control){.trips = MIN(exact, most), .skipped = exact - MIN(exact, most)});
+    for (uint32_t trips = 1; expansion->count && trips <= most; trips++)
+        check_trips(function, expansion, (Control){.count = expansion->count, .trips = trips});
 }

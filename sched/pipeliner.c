@@ -12,7 +12,7 @@ static bool is_candidate(const Function *function, const Block *block) {
     uint32_t count = 0;
     for (const Insn *insn = block_body(block); !insn_is(insn, IS_TERMINATOR); insn = insn->next, count++)
         if (is_barrier(function, insn)) return false;
-    EACH_PHI(phi, block) {
+    EACH_PHI (phi, block) {
         const Insn *next = reg_def(function, phi_input(phi, block)->reg);
         if (next->block != block || next->op == OP_PHI) return false;
     }
@@ -21,9 +21,11 @@ static bool is_candidate(const Function *function, const Block *block) {
 
 typedef int Pressure[MAX_BANKS];
 
-static void add_lifetime(const Function *function, Pressure *rows, uint32_t interval, Reg reg, int32_t from, int32_t to) {
+static void add_lifetime(const Function *function, Pressure *rows, uint32_t interval, Reg reg, int32_t from,
+                         int32_t to) {
     const RegisterClass *class = &target_of(function)->classes[reg_class(function, reg)];
-    for (int32_t cycle = from; cycle < to; cycle++) rows[floor_modulo(cycle, interval)][class->bank] += class->unit_count;
+    for (int32_t cycle = from; cycle < to; cycle++)
+        rows[floor_modulo(cycle, interval)][class->bank] += class->unit_count;
 }
 
 /* The cycle of the last read of each value, counted from the iteration that makes it. An invariant lasts throughout. */
@@ -32,17 +34,18 @@ static void count_lifetimes(const DepGraph *graph, const ModuloSchedule *schedul
     const Block *block = graph->nodes[0].insn->block;
     int32_t interval = (int32_t)schedule->interval;
     Map covered = {0};
-    for (uint32_t at = 0; at < graph->count; at++) EACH_VIRTUAL_USE(use, graph->nodes[at].insn) {
-        const Insn *def = reg_def(function, use->reg);
-        bool is_carried = def->op == OP_PHI && def->block == block;
-        Reg reg = is_carried ? phi_input(def, block)->reg : use->reg;
-        bool is_steady = def->block != block || reg == graph->nodes[at].stepping_base;
-        int32_t born = def->block == block ? schedule->cycle[reg_def(function, reg)->mark] : 0;
-        int32_t length = is_steady ? interval : schedule->cycle[at] + is_carried * interval - born;
-        uint64_t *known = map_at(function->scratch, &covered, reg);
-        add_lifetime(function, rows, interval, reg, born + (int32_t)*known, born + length);
-        *known = MAX((int32_t)*known, length);
-    }
+    for (uint32_t at = 0; at < graph->count; at++)
+        EACH_VIRTUAL_USE (use, graph->nodes[at].insn) {
+            const Insn *def = reg_def(function, use->reg);
+            bool is_carried = def->op == OP_PHI && def->block == block;
+            Reg reg = is_carried ? phi_input(def, block)->reg : use->reg;
+            bool is_steady = def->block != block || reg == graph->nodes[at].stepping_base;
+            int32_t born = def->block == block ? schedule->cycle[reg_def(function, reg)->mark] : 0;
+            int32_t length = is_steady ? interval : schedule->cycle[at] + is_carried * interval - born;
+            uint64_t *known = map_at(function->scratch, &covered, reg);
+            add_lifetime(function, rows, interval, reg, born + (int32_t)*known, born + length);
+            *known = MAX((int32_t)*known, length);
+        }
 }
 
 static bool fits_registers(const DepGraph *graph, const ModuloSchedule *schedule) {
@@ -50,7 +53,9 @@ static bool fits_registers(const DepGraph *graph, const ModuloSchedule *schedule
     Pressure capacity, *rows = NEW_ARRAY(graph->function->scratch, Pressure, schedule->interval);
     target_bank_sizes(target, capacity);
     count_lifetimes(graph, schedule, rows);
-    if (target_allocates(target, target->loop_counters[0])) add_lifetime(graph->function, rows, schedule->interval, target->loop_counters[0], 0, (int32_t)schedule->interval);
+    if (target_allocates(target, target->loop_counters[0]))
+        add_lifetime(graph->function, rows, schedule->interval, target->loop_counters[0], 0,
+                     (int32_t)schedule->interval);
     for (uint32_t row = 0; row < schedule->interval; row++)
         for (unsigned bank = 0; bank < MAX_BANKS; bank++)
             if (rows[row][bank] > capacity[bank]) return false;
@@ -62,15 +67,20 @@ static bool fits_registers(const DepGraph *graph, const ModuloSchedule *schedule
 static bool beats_plain(const Block *block, const ModuloSchedule *schedule, uint32_t plain_length) {
     uint64_t trips = block->expected_trips, exits = block->has_exact_trips ? 0 : schedule->stages - 1;
     uint64_t filling = (plain_length + schedule->stages * schedule->interval) / 2;
-    return trips >= schedule->stages && (trips - 1) * schedule->interval + filling + exits * CYCLES_PER_EXIT < trips * plain_length;
+    return trips >= schedule->stages &&
+           (trips - 1) * schedule->interval + filling + exits * CYCLES_PER_EXIT < trips * plain_length;
 }
 
-static bool choose_schedule(Function *function, Block *block, const DepGraph *graph, uint32_t plain_length, ModuloSchedule *out) {
+static bool choose_schedule(Function *function, Block *block, const DepGraph *graph, uint32_t plain_length,
+                            ModuloSchedule *out) {
     bool is_forced = function->options.force_pipeliner;
-    uint32_t interval = modulo_resource_bound(graph), longest = is_forced ? plain_length + FORCED_SLACK : plain_length - 1;
+    uint32_t interval = modulo_resource_bound(graph),
+             longest = is_forced ? plain_length + FORCED_SLACK : plain_length - 1;
     if (interval > longest) return false;
     for (ModuloProblem problem = modulo_prepare(graph); interval <= longest && problem.steps_left > 0; interval++) {
-        if (!modulo_schedule(&problem, interval, out) || (block->has_exact_trips && block->expected_trips < out->stages)) continue;
+        if (!modulo_schedule(&problem, interval, out) ||
+            (block->has_exact_trips && block->expected_trips < out->stages))
+            continue;
         if (is_forced || (fits_registers(graph, out) && beats_plain(block, out, plain_length))) return true;
     }
     return false;
@@ -78,7 +88,8 @@ static bool choose_schedule(Function *function, Block *block, const DepGraph *gr
 
 static bool *find_outliving(const Function *function) {
     bool *outlives = NEW_ARRAY(function->scratch, bool, function->registers.count);
-    EACH_FUNCTION_INSN(insn, function) EACH_VIRTUAL_USE(use, insn) outlives[use->reg] |= reg_def(function, use->reg)->block != insn->block;
+    EACH_FUNCTION_INSN (insn, function)
+        EACH_VIRTUAL_USE (use, insn) outlives[use->reg] |= reg_def(function, use->reg)->block != insn->block;
     return outlives;
 }
 

@@ -26,7 +26,8 @@ static bool occupy(Cycle *cycle, Usage usage, unsigned elapsed, unsigned issue_s
     cycle->traits |= usage.traits;
     cycle->excludes |= usage.excludes;
     if (usage.slots) cycle->slot_sets = take_slot(cycle->slot_sets, usage.slots);
-    for (unsigned extra = 0; extra < usage.extra_slots; extra++) cycle->slot_sets = take_slot(cycle->slot_sets, low_mask(issue_slots));
+    for (unsigned extra = 0; extra < usage.extra_slots; extra++)
+        cycle->slot_sets = take_slot(cycle->slot_sets, low_mask(issue_slots));
     return cycle->slot_sets;
 }
 
@@ -37,6 +38,7 @@ bool reserve(Reservations *table, Usage usage, int32_t cycle) {
         Cycle trial = *cycle_at(table, cycle + (int32_t)elapsed);
         if (!occupy(&trial, usage, elapsed, issue_slots)) return false;
     }
-    for (unsigned elapsed = 0; elapsed < length; elapsed++) occupy(cycle_at(table, cycle + (int32_t)elapsed), usage, elapsed, issue_slots);
+    for (unsigned elapsed = 0; elapsed < length; elapsed++)
+        occupy(cycle_at(table, cycle + (int32_t)elapsed), usage, elapsed, issue_slots);
     return true;
 }

@@ -13,8 +13,10 @@ static bool binds(Dep dep) { return dep.kind != DEP_REUSE && !dep.distance; }
 static void measure_paths(Swing *swing) {
     const DepGraph *graph = swing->graph;
     for (uint32_t at = 0, back = graph->count - 1; at < graph->count; at++, back--) {
-        EACH(dep, graph->nodes[at].predecessors) if (binds(dep)) swing->depth[at] = MAX(swing->depth[at], swing->depth[dep.node] + dep.latency);
-        EACH(dep, graph->nodes[back].successors) if (binds(dep)) swing->height[back] = MAX(swing->height[back], swing->height[dep.node] + dep.latency);
+        EACH (dep, graph->nodes[at].predecessors)
+            if (binds(dep)) swing->depth[at] = MAX(swing->depth[at], swing->depth[dep.node] + dep.latency);
+        EACH (dep, graph->nodes[back].successors)
+            if (binds(dep)) swing->height[back] = MAX(swing->height[back], swing->height[dep.node] + dep.latency);
     }
 }
 
@@ -27,8 +29,9 @@ static void find_recurrences(Swing *swing) {
     const DepGraph *graph = swing->graph;
     Row *reaches = NEW_ARRAY(graph->function->scratch, Row, graph->count);
     for (uint32_t at = 0; at < graph->count; at++)
-        EACH(dep, graph->nodes[at].successors)
-            if (dep.kind != DEP_REUSE && dep.distance <= LONGEST_RECURRENCE) reaches[at][dep.node / 64] |= UINT64_C(1) << dep.node % 64;
+        EACH (dep, graph->nodes[at].successors)
+            if (dep.kind != DEP_REUSE && dep.distance <= LONGEST_RECURRENCE)
+                reaches[at][dep.node / 64] |= UINT64_C(1) << dep.node % 64;
     for (uint32_t via = 0; via < graph->count; via++)
         for (uint32_t from = 0; from < graph->count; from++)
             if (row_has(reaches[from], via))
@@ -56,7 +59,8 @@ static bool is_candidate(const Swing *swing, uint32_t node, uint32_t recurrence)
 static bool touches_order(const Swing *swing, uint32_t node, bool downwards) {
     const Node *entry = &swing->graph->nodes[node];
     const DepVector *deps = downwards ? &entry->predecessors : &entry->successors;
-    EACH(dep, *deps) if (binds(dep) && swing->is_ordered[dep.node]) return true;
+    EACH (dep, *deps)
+        if (binds(dep) && swing->is_ordered[dep.node]) return true;
     return false;
 }
 
@@ -66,7 +70,8 @@ static bool order_next(Swing *swing, uint32_t recurrence, bool downwards, bool m
     uint32_t best = UINT32_MAX;
     for (uint32_t at = 0; at < swing->graph->count; at++) {
         if (!is_candidate(swing, at, recurrence)) continue;
-        if (best != UINT32_MAX && key_of_pair(major[at], minor[at]) < key_of_pair(major[best], minor[best]) + downwards) continue;
+        if (best != UINT32_MAX && key_of_pair(major[at], minor[at]) < key_of_pair(major[best], minor[best]) + downwards)
+            continue;
         if (!must_touch || touches_order(swing, at, downwards)) best = at;
     }
     if (best == UINT32_MAX) return false;
@@ -88,8 +93,12 @@ static void order_set(Swing *swing, uint32_t recurrence) {
 uint32_t *swing_order(const DepGraph *graph) {
     Arena *scratch = graph->function->scratch;
     uint32_t count = graph->count;
-    Swing swing = {.graph = graph, .depth = NEW_ARRAY(scratch, int32_t, count), .height = NEW_ARRAY(scratch, int32_t, count),
-                   .recurrence = NEW_ARRAY(scratch, uint32_t, count), .is_ordered = NEW_ARRAY(scratch, bool, count), .order = NEW_ARRAY(scratch, uint32_t, count)};
+    Swing swing = {.graph = graph,
+                   .depth = NEW_ARRAY(scratch, int32_t, count),
+                   .height = NEW_ARRAY(scratch, int32_t, count),
+                   .recurrence = NEW_ARRAY(scratch, uint32_t, count),
+                   .is_ordered = NEW_ARRAY(scratch, bool, count),
+                   .order = NEW_ARRAY(scratch, uint32_t, count)};
     measure_paths(&swing);
     find_recurrences(&swing);
     while (swing.count < count) order_set(&swing, longest_recurrence(&swing));

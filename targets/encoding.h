@@ -7,7 +7,9 @@
 static inline McOperand encoded_immediate(int64_t value) { return (McOperand){.kind = MC_IMMEDIATE, .value = value}; }
 
 /* Register 0 is MC's "no register". */
-static inline McOperand encoded_register(const Target *target, Reg reg) { return (McOperand){.kind = MC_REGISTER, .name = target->registers[reg].name}; }
+static inline McOperand encoded_register(const Target *target, Reg reg) {
+    return (McOperand){.kind = MC_REGISTER, .name = target->registers[reg].name};
+}
 
 static inline McOperand encoded_operand(const Target *target, const Operand *operand) {
     switch (operand->kind) {
@@ -21,7 +23,8 @@ static inline McOperand encoded_operand(const Target *target, const Operand *ope
 
 static inline void encoded_add(McInsn *insn, McOperand operand) { insn->operands[insn->count++] = operand; }
 
-static inline McInsn *encoded_insn(Encoding *out, const char *opcode, uint32_t bytes, const McOperand *operands, uint32_t count) {
+static inline McInsn *encoded_insn(Encoding *out, const char *opcode, uint32_t bytes, const McOperand *operands,
+                                   uint32_t count) {
     McInsn *insn = &out->insns[out->count++];
     insn->opcode = opcode;
     insn->count = 0;
@@ -30,6 +33,7 @@ static inline McInsn *encoded_insn(Encoding *out, const char *opcode, uint32_t b
     return insn;
 }
 
-#define ENCODE(out, opcode, bytes, ...) encoded_insn(out, opcode, bytes, (McOperand[]){__VA_ARGS__}, sizeof((McOperand[]){__VA_ARGS__}) / sizeof(McOperand))
+#define ENCODE(out, opcode, bytes, ...)                                                                                \
+    encoded_insn(out, opcode, bytes, (McOperand[]){__VA_ARGS__}, sizeof((McOperand[]){__VA_ARGS__}) / sizeof(McOperand))
 
 #endif

@@ -64,7 +64,8 @@ Reg reg_create_in_class(Function *function, unsigned register_class) {
 
 Insn *target_insn(Function *function, Opcode op, const Operand *operands, uint32_t count) {
     const OpcodeInfo *info = opcode_info(function, op);
-    REQUIRE(function, count == info->operand_count, "%s takes %u operands, not %u", info->name, info->operand_count, count);
+    REQUIRE(function, count == info->operand_count, "%s takes %u operands, not %u", info->name, info->operand_count,
+            count);
     Operand all[MAX_LISTED_OPERANDS + 2 * MAX_IMPLICIT_REGISTERS];
     for (uint32_t at = 0; at < count; at++) {
         all[at] = operands[at];
@@ -87,8 +88,12 @@ Insn *target_slot_access(Function *function, bool is_store, Reg reg, uint32_t sl
     operands[info->base] = operand_indexed(OPERAND_SLOT, slot);
     operands[info->offset] = operand_immediate(offset);
     Insn *insn = target_insn(function, op, operands, COUNT_OF(operands));
-    MemoryFacts facts = {.object_kind = OBJECT_PRIVATE, .object = slot, .has_offset = true, .offset = offset,
-                         .size = class->spill_bytes, .align = class->spill_bytes};
+    MemoryFacts facts = {.object_kind = OBJECT_PRIVATE,
+                         .object = slot,
+                         .has_offset = true,
+                         .offset = offset,
+                         .size = class->spill_bytes,
+                         .align = class->spill_bytes};
     insn->memory = arena_copy(function->arena, &facts, sizeof facts);
     return insn;
 }
@@ -98,10 +103,13 @@ bool operand_needs_extension(const OperandInfo *info, const Operand *operand) {
     return operand->kind != OPERAND_IMMEDIATE || !range_holds(&info->range, operand->value);
 }
 
-void units_add(UnitSet *set, const Target *target, Reg reg) { EACH_UNIT(unit, target, reg) units_put(set, unit); }
+void units_add(UnitSet *set, const Target *target, Reg reg) {
+    EACH_UNIT (unit, target, reg) units_put(set, unit);
+}
 
 bool units_touch(const UnitSet *set, const Target *target, Reg reg) {
-    EACH_UNIT(unit, target, reg) if (units_have(set, unit)) return true;
+    EACH_UNIT (unit, target, reg)
+        if (units_have(set, unit)) return true;
     return false;
 }
 

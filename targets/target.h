@@ -49,11 +49,11 @@ typedef struct {
     uint8_t word_count, result_word_count;
     const uint8_t *singles, *doubles; /* floating registers, for a convention that passes floats in them */
     uint8_t single_count;
-    uint8_t byval_granule;     /* a copied struct's size and alignment are multiples of this */
+    uint8_t byval_granule; /* a copied struct's size and alignment are multiples of this */
     uint8_t least_byval_size;
-    bool splits_aggregates;    /* an array or a copied struct may start in registers and go on in memory */
-    bool unnamed_on_stack;     /* variable arguments never use registers */
-    Reg tail_call_register;    /* holds the callee of an indirect tail call */
+    bool splits_aggregates; /* an array or a copied struct may start in registers and go on in memory */
+    bool unnamed_on_stack;  /* variable arguments never use registers */
+    Reg tail_call_register; /* holds the callee of an indirect tail call */
 } Convention;
 
 /* A routine that does the work of a generic opcode, where it is not the C library's usual one. */
@@ -68,7 +68,7 @@ typedef struct {
 
 /* From the stack pointer up: outgoing arguments, slots, saved registers, saved arguments. */
 typedef struct {
-    UnitSet saved;      /* the callee-saved units that the function writes */
+    UnitSet saved; /* the callee-saved units that the function writes */
     bool has_calls;
     uint32_t body_size; /* outgoing arguments and slots; a multiple of the stack's alignment */
 } FramePlan;
@@ -81,9 +81,9 @@ struct Machine {
     const McSubtarget *subtarget;
     uint32_t features;
     bool has_float_registers;
-    bool passes_floats_in_registers; /* under the default convention */
-    bool allows_unaligned;           /* integer loads and stores of up to a word */
-    uint8_t loop_levels;             /* how many hardware loops may nest */
+    bool passes_floats_in_registers;   /* under the default convention */
+    bool allows_unaligned;             /* integer loads and stores of up to a word */
+    uint8_t loop_levels;               /* how many hardware loops may nest */
     const char *unsupported_variadics; /* why variable arguments cannot be compiled, or NULL */
 };
 
@@ -105,7 +105,7 @@ enum { MAX_ENCODED = 8 };
 typedef struct {
     McInsn insns[MAX_ENCODED];
     uint32_t count;
-    uint32_t bytes;  /* at most */
+    uint32_t bytes; /* at most */
     uint32_t packet_flags;
 } Encoding;
 
@@ -124,8 +124,8 @@ struct Target {
     uint32_t class_count;
     uint8_t predicate_class, word_class, double_word_class, single_class, double_class; /* 0 if it has none */
     Reg stack_pointer;
-    Reg frame_base; /* callee-saved; holds the stack pointer's first value when that moves */
-    Reg flags;      /* the condition flags, or 0 if conditions live in predicate registers */
+    Reg frame_base;       /* callee-saved; holds the stack pointer's first value when that moves */
+    Reg flags;            /* the condition flags, or 0 if conditions live in predicate registers */
     Opcode add_immediate; /* takes any offset, and the stack pointer on either side */
     uint32_t stack_align, function_align, loop_align;
 

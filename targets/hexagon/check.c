@@ -16,11 +16,17 @@ static void require(const Packet *packet, const Insn *insn, bool holds, const ch
     REQUIRE(packet->function, holds, "machine check: %s: '%s'", breach, insn_text(packet->function, insn));
 }
 
-static bool stores_new_value(const Insn *insn) { return insn->info->stored != NO_OPERAND && insn->operands[insn->info->stored].flags & OPERAND_NEW; }
+static bool stores_new_value(const Insn *insn) {
+    return insn->info->stored != NO_OPERAND && insn->operands[insn->info->stored].flags & OPERAND_NEW;
+}
 static bool is_store(const Insn *insn) { return insn_is(insn, WRITES_MEMORY) || insn->op == S2_allocframe; }
-static bool is_branch(const Insn *insn) { return insn_is(insn, IS_CALL) || (insn_is(insn, IS_TERMINATOR) && insn->op != OP_LOOP_END); }
+static bool is_branch(const Insn *insn) {
+    return insn_is(insn, IS_CALL) || (insn_is(insn, IS_TERMINATOR) && insn->op != OP_LOOP_END);
+}
 
-static bool is_direct_jump(const Insn *insn) { return insn->op == OP_JUMP || (insn->op == OP_TAIL_CALL && insn->operands[0].kind != OPERAND_REG); }
+static bool is_direct_jump(const Insn *insn) {
+    return insn->op == OP_JUMP || (insn->op == OP_TAIL_CALL && insn->operands[0].kind != OPERAND_REG);
+}
 
 static bool can_take_slots(const Packet *packet, uint32_t at, unsigned taken) {
     if (at == packet->count) return true;
@@ -35,7 +41,8 @@ static bool can_take_slots(const Packet *packet, uint32_t at, unsigned taken) {
 
 static unsigned words_of(const Packet *packet, const Insn *insn) {
     unsigned extenders = insn->flags & INSN_FAR || insn->op == TRAP;
-    for (uint32_t at = 0; at < insn->info->operand_count; at++) extenders += operand_needs_extension(&insn->info->operands[at], &insn->operands[at]);
+    for (uint32_t at = 0; at < insn->info->operand_count; at++)
+        extenders += operand_needs_extension(&insn->info->operands[at], &insn->operands[at]);
     require(packet, insn, extenders <= 1, "two extenders");
     return extenders + (insn->op != OP_LOOP_END);
 }
@@ -50,26 +57,35 @@ static bool is_produced(const Packet *packet, const Insn *reader, const Operand 
 }
 
 static void check_new_operands(const Packet *packet, const Insn *insn) {
-    EACH_USE(use, insn) {
+    EACH_USE (use, insn) {
         if (!(use->flags & OPERAND_NEW)) continue;
         require(packet, insn, is_produced(packet, insn, use), "no instruction of the packet gives the new value");
         if (use->flags & OPERAND_GUARD) continue;
-        require(packet, insn, use - insn->operands == insn->info->stored && insn->info->variants[VARIANT_NEW_VALUE], "this operand cannot be new");
-        EACH_USE(other, insn) require(packet, insn, other == use || other->reg != use->reg, "a new value is also part of the address");
+        require(packet, insn, use - insn->operands == insn->info->stored && insn->info->variants[VARIANT_NEW_VALUE],
+                "this operand cannot be new");
+        EACH_USE (other, insn)
+            require(packet, insn, other == use || other->reg != use->reg, "a new value is also part of the address");
     }
 }
 
 /* `first` comes before `second`. */
 static void check_two(const Packet *packet, const Insn *first, const Insn *second) {
-    if (!insn_is(second, IS_CALL)) EACH_DEF(one, first) EACH_DEF(other, second)
-        require(packet, second, !registers_overlap(&hexagon_target, one->reg, other->reg), "a register is written twice");
+    if (!insn_is(second, IS_CALL))
+        EACH_DEF (one, first)
+            EACH_DEF (other, second)
+                require(packet, second, !registers_overlap(&hexagon_target, one->reg, other->reg),
+                        "a register is written twice");
     require(packet, second, !is_branch(first) || second->op != OP_LOOP_END, "a branch in the packet that ends a loop");
-    if (is_branch(first) && is_branch(second)) require(packet, second, first->op == OP_JUMP && insn_guard(first) && is_direct_jump(second), "these branches cannot pair");
+    if (is_branch(first) && is_branch(second))
+        require(packet, second, first->op == OP_JUMP && insn_guard(first) && is_direct_jump(second),
+                "these branches cannot pair");
     for (unsigned turn = 0; turn < 2; turn++) {
         const Insn *one = turn ? first : second, *other = turn ? second : first;
-        if (stores_new_value(one) || one->op == S2_allocframe || one->op == L4_return) require(packet, one, !is_store(other), "it cannot issue beside a store");
+        if (stores_new_value(one) || one->op == S2_allocframe || one->op == L4_return)
+            require(packet, one, !is_store(other), "it cannot issue beside a store");
         if (one->op == OP_LOOP_START)
-            require(packet, one, other->op != OP_LOOP_END && (!is_branch(other) || is_direct_jump(other)), "a loop is set up beside a call, a return or a loop's end");
+            require(packet, one, other->op != OP_LOOP_END && (!is_branch(other) || is_direct_jump(other)),
+                    "a loop is set up beside a call, a return or a loop's end");
     }
 }
 
@@ -78,9 +94,11 @@ static void check_packet(const Packet *packet) {
     for (uint32_t at = 0; at < packet->count; at++) {
         words += words_of(packet, packet->members[at]);
         check_new_operands(packet, packet->members[at]);
-        for (uint32_t before = 0; before < at; before++) check_two(packet, packet->members[before], packet->members[at]);
+        for (uint32_t before = 0; before < at; before++)
+            check_two(packet, packet->members[before], packet->members[at]);
     }
-    require(packet, packet->members[0], words <= PACKET_WORDS && can_take_slots(packet, 0, 0), "the packet does not fit its slots");
+    require(packet, packet->members[0], words <= PACKET_WORDS && can_take_slots(packet, 0, 0),
+            "the packet does not fit its slots");
 }
 
 static void check_loops(const Function *function) {
@@ -88,14 +106,15 @@ static void check_loops(const Function *function) {
     for (const HardwareLoop *loop = loops; loop < loops + function->hardware_loop_count; loop++) {
         if (!loop->end) continue;
         const Insn *start = loop->start;
-        bool agrees = start && start->operands[1].value == loop->end->operands[1].value && start->operands[start->count - 1].block == loop->end->operands[0].block;
+        bool agrees = start && start->operands[1].value == loop->end->operands[1].value &&
+                      start->operands[start->count - 1].block == loop->end->operands[0].block;
         require(&(Packet){.function = function}, loop->end, agrees, "a loop's set-up does not match its end");
     }
 }
 
 void hexagon_check(const Function *function) {
     Packet packet = {.function = function};
-    EACH_FUNCTION_INSN(insn, function) {
+    EACH_FUNCTION_INSN (insn, function) {
         require(&packet, insn, packet.count < MOST_MEMBERS, "the packet does not fit its slots");
         packet.members[packet.count++] = insn;
         if (insn->next && insn->next->flags & INSN_JOINS) continue;

@@ -7,7 +7,9 @@ enum { WORD_BYTES = 4, ENDLOOP_PADDING_BYTES = 12 };
 #define TRAP_ADDRESS 0xbadc0feeu
 
 static McOperand reg(Reg number) { return encoded_register(&hexagon_target, number); }
-static McOperand operand_at(const Insn *insn, uint32_t index) { return encoded_operand(&hexagon_target, &insn->operands[index]); }
+static McOperand operand_at(const Insn *insn, uint32_t index) {
+    return encoded_operand(&hexagon_target, &insn->operands[index]);
+}
 
 static McOperand extended_if(bool is_extended, McOperand operand, Encoding *out) {
     if (is_extended) operand.modifier = MC_EXTENDED;
@@ -16,13 +18,17 @@ static McOperand extended_if(bool is_extended, McOperand operand, Encoding *out)
 }
 
 static unsigned guard_variant(const Operand *guard) {
-    return guard ? (guard->condition == IF_FALSE ? VARIANT_NEGATED : 0) | (guard->flags & OPERAND_NEW ? VARIANT_NEW_GUARD : 0) : 0;
+    return guard ? (guard->condition == IF_FALSE ? VARIANT_NEGATED : 0) |
+                       (guard->flags & OPERAND_NEW ? VARIANT_NEW_GUARD : 0)
+                 : 0;
 }
 
 static void encode_by_table(const Insn *insn, Encoding *out) {
     const OpcodeInfo *info = insn->info;
     bool stores_new = info->stored != NO_OPERAND && insn->operands[info->stored].flags & OPERAND_NEW;
-    McInsn *encoded = encoded_insn(out, info->variants[guard_variant(insn_guard(insn)) | (stores_new ? VARIANT_NEW_VALUE : 0)], WORD_BYTES, NULL, 0);
+    McInsn *encoded =
+        encoded_insn(out, info->variants[guard_variant(insn_guard(insn)) | (stores_new ? VARIANT_NEW_VALUE : 0)],
+                     WORD_BYTES, NULL, 0);
     for (const char *letter = info->layout; *letter; letter++) {
         uint32_t index = *letter == 'G' ? insn->count - 1 : (uint32_t)(*letter - '0');
         bool is_extended = *letter != 'G' && operand_needs_extension(&info->operands[index], &insn->operands[index]);
@@ -31,24 +37,29 @@ static void encode_by_table(const Insn *insn, Encoding *out) {
 }
 
 static void encode_jump(const Insn *jump, Encoding *out) {
-    static const char *const guarded[2][4] = {{"J2_jumpt", "J2_jumpf", "J2_jumptnew", "J2_jumpfnew"}, {"J2_jumpt", "J2_jumpf", "J2_jumptnewpt", "J2_jumpfnewpt"}};
+    static const char *const guarded[2][4] = {{"J2_jumpt", "J2_jumpf", "J2_jumptnew", "J2_jumpfnew"},
+                                              {"J2_jumpt", "J2_jumpf", "J2_jumptnewpt", "J2_jumpfnewpt"}};
     McOperand target = extended_if(jump->flags & INSN_FAR, operand_at(jump, 0), out);
     const Operand *guard = insn_guard(jump);
     const Block *to = jump->operands[0].block;
-    if (guard) ENCODE(out, guarded[edge_frequency(jump->block, to) * 2 > jump->block->frequency][guard_variant(guard)], WORD_BYTES, reg(guard->reg), target);
+    if (guard)
+        ENCODE(out, guarded[edge_frequency(jump->block, to) * 2 > jump->block->frequency][guard_variant(guard)],
+               WORD_BYTES, reg(guard->reg), target);
     else ENCODE(out, "J2_jump", WORD_BYTES, target);
 }
 
 static void encode_loop_start(const Insn *start, Encoding *out) {
     static const char *const opcodes[2][2] = {{"J2_loop0i", "J2_loop0r"}, {"J2_loop1i", "J2_loop1r"}};
     McOperand target = extended_if(start->flags & INSN_FAR, operand_at(start, start->count - 1), out);
-    ENCODE(out, opcodes[start->operands[1].value][start->operands[0].kind == OPERAND_REG], WORD_BYTES, target, operand_at(start, 0));
+    ENCODE(out, opcodes[start->operands[1].value][start->operands[0].kind == OPERAND_REG], WORD_BYTES, target,
+           operand_at(start, 0));
 }
 
 static void encode_copy(const Insn *copy, const char *opcode, Opcode op, Encoding *out) {
     const uint8_t *halves = hexagon_registers[insn_input(copy, 0)].halves;
     if (op == A2_combinew) ENCODE(out, opcode, WORD_BYTES, operand_at(copy, 0), reg(halves[1]), reg(halves[0]));
-    else if (op == C2_or) ENCODE(out, opcode, WORD_BYTES, operand_at(copy, 0), operand_at(copy, 1), operand_at(copy, 1));
+    else if (op == C2_or)
+        ENCODE(out, opcode, WORD_BYTES, operand_at(copy, 0), operand_at(copy, 1), operand_at(copy, 1));
     else ENCODE(out, opcode, WORD_BYTES, operand_at(copy, 0), operand_at(copy, 1));
 }
 
@@ -56,10 +67,14 @@ void hexagon_encode(const Function *function, const Insn *insn, Encoding *out) {
     Opcode op = hexagon_stand_in(function, insn);
     const char *opcode = opcode_info(function, op)->variants[0];
     switch (insn->op) {
-    case OP_ENTRY: case OP_FALL: case OP_UNREACHABLE: break;
+    case OP_ENTRY:
+    case OP_FALL:
+    case OP_UNREACHABLE: break;
     case OP_COPY: encode_copy(insn, opcode, op, out); break;
     case OP_PAIR: ENCODE(out, opcode, WORD_BYTES, operand_at(insn, 0), operand_at(insn, 2), operand_at(insn, 1)); break;
-    case OP_CALL: case OP_TAIL_CALL: case OP_JUMP_TABLE: ENCODE(out, opcode, WORD_BYTES, operand_at(insn, insn->result_count)); break;
+    case OP_CALL:
+    case OP_TAIL_CALL:
+    case OP_JUMP_TABLE: ENCODE(out, opcode, WORD_BYTES, operand_at(insn, insn->result_count)); break;
     case OP_RETURN: ENCODE(out, opcode, WORD_BYTES, reg(R31)); break;
     case OP_JUMP: encode_jump(insn, out); break;
     case OP_LOOP_START: encode_loop_start(insn, out); break;
@@ -68,7 +83,9 @@ void hexagon_encode(const Function *function, const Insn *insn, Encoding *out) {
         out->packet_flags |= insn->operands[1].value ? MC_ENDS_OUTER_LOOP : MC_ENDS_INNER_LOOP;
         out->bytes += ENDLOOP_PADDING_BYTES;
         break;
-    case TRAP: ENCODE(out, "PS_loadrdabs", WORD_BYTES, reg(D0), extended_if(true, encoded_immediate(TRAP_ADDRESS), out)); break;
+    case TRAP:
+        ENCODE(out, "PS_loadrdabs", WORD_BYTES, reg(D0), extended_if(true, encoded_immediate(TRAP_ADDRESS), out));
+        break;
     default: encode_by_table(insn, out);
     }
 }

@@ -24,7 +24,7 @@ static bool packet_has_room(const Function *function, Insn *insn) {
 static void leave_packet(Insn *insn) {
     Insn *first = packet_start(insn);
     insn->flags &= ~INSN_JOINS;
-    EACH_USE(use, insn) use->flags &= ~OPERAND_NEW;
+    EACH_USE (use, insn) use->flags &= ~OPERAND_NEW;
     if (insn->op != OP_LOOP_START) return;
     if (first == insn) insn->next->flags &= ~INSN_JOINS;
     else insn_move(insn->block, first, insn);
@@ -41,6 +41,8 @@ static bool widen(Function *function, Insn *insn, int64_t distance) {
 void hexagon_finalise(Function *function) {
     const HardwareLoop *loops = find_hardware_loops(function);
     for (const HardwareLoop *loop = loops; loop < loops + function->hardware_loop_count; loop++)
-        if (loop->start) insn_add_operand(function, loop->start, operand_block(loop->end ? loop->end->operands[0].block : loop->start->block));
+        if (loop->start)
+            insn_add_operand(function, loop->start,
+                             operand_block(loop->end ? loop->end->operands[0].block : loop->start->block));
     relax_branches(function, widen);
 }

@@ -3,8 +3,14 @@
 
 #include "isel/selector.h"
 
-static const Feature features[] = {{"v60", FEATURE_V60}, {"v62", FEATURE_V62}, {"v66", FEATURE_V66}, {"tinycore", FEATURE_TINY_CORE}, {"v67", FEATURE_V67},
-    {"long-calls", FEATURE_LONG_CALLS}, {"reserved-r19", FEATURE_RESERVED_R19}, {NULL, 0}};
+static const Feature features[] = {{"v60", FEATURE_V60},
+                                   {"v62", FEATURE_V62},
+                                   {"v66", FEATURE_V66},
+                                   {"tinycore", FEATURE_TINY_CORE},
+                                   {"v67", FEATURE_V67},
+                                   {"long-calls", FEATURE_LONG_CALLS},
+                                   {"reserved-r19", FEATURE_RESERVED_R19},
+                                   {NULL, 0}};
 
 // clang-format off
 #define ROUTINE(opcode, bits, routine) {.op = OP_##opcode, .result_bits = (bits), .input_bits = (bits), .name = "__hexagon_" routine}
@@ -21,7 +27,8 @@ static const char *configure(Machine *machine, const MachineRequest *request) {
     if (machine->features & FEATURE_LONG_CALLS) return "unsupported feature 'long-calls'";
     if (machine->features & FEATURE_RESERVED_R19) return "unsupported feature 'reserved-r19'";
     if (machine->features & FEATURE_TINY_CORE) return "unsupported CPU: the tiny cores have other packet rules";
-    if (strstr(request->triple, "musl")) machine->unsupported_variadics = "unsupported variable arguments under the musl convention";
+    if (strstr(request->triple, "musl"))
+        machine->unsupported_variadics = "unsupported variable arguments under the musl convention";
     machine->loop_levels = 2;
     return NULL;
 }
@@ -30,7 +37,9 @@ static Opcode intrinsic(const char *name) {
     static const struct {
         const char *name;
         Opcode op;
-    } meanings[] = {{"llvm.hexagon.S2.brev", OP_BITREVERSE}, {"llvm.hexagon.S2.brevp", OP_BITREVERSE}, {"llvm.hexagon.A2.swiz", OP_BSWAP}};
+    } meanings[] = {{"llvm.hexagon.S2.brev", OP_BITREVERSE},
+                    {"llvm.hexagon.S2.brevp", OP_BITREVERSE},
+                    {"llvm.hexagon.A2.swiz", OP_BSWAP}};
     for (size_t at = 0; at < COUNT_OF(meanings); at++)
         if (!strcmp(meanings[at].name, name)) return meanings[at].op;
     return 0;

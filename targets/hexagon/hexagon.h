@@ -7,7 +7,15 @@
 
 enum { R0 = 1, R28 = R0 + 28, R29, R30, R31, D0, D15 = D0 + 15, P0, LC0 = P0 + 4, LC1, HEXAGON_REGISTER_COUNT };
 enum { CLASS_WORD = 1, CLASS_PAIR, CLASS_PREDICATE, HEXAGON_CLASS_COUNT };
-enum { FEATURE_V60 = 1 << 0, FEATURE_V62 = 1 << 1, FEATURE_V66 = 1 << 2, FEATURE_V67 = 1 << 3, FEATURE_LONG_CALLS = 1 << 4, FEATURE_RESERVED_R19 = 1 << 5, FEATURE_TINY_CORE = 1 << 6, };
+enum {
+    FEATURE_V60 = 1 << 0,
+    FEATURE_V62 = 1 << 1,
+    FEATURE_V66 = 1 << 2,
+    FEATURE_V67 = 1 << 3,
+    FEATURE_LONG_CALLS = 1 << 4,
+    FEATURE_RESERVED_R19 = 1 << 5,
+    FEATURE_TINY_CORE = 1 << 6,
+};
 
 /* What limits the company that an instruction may keep in a packet; describe.py says how. */
 enum {
@@ -38,7 +46,8 @@ bool takes_constant_store(const Selector *selector, Reg base);
 
 /* timing.c */
 Usage hexagon_usage(const Function *function, const Insn *insn, bool takes_new_value);
-unsigned hexagon_latency(const Function *function, const Insn *writer, const Operand *def, const Insn *reader, const Operand *use);
+unsigned hexagon_latency(const Function *function, const Insn *writer, const Operand *def, const Insn *reader,
+                         const Operand *use);
 /* The opcode whose slots, timing and usually encoding an instruction has; 0 if it takes no slot. */
 Opcode hexagon_stand_in(const Function *function, const Insn *insn);
 

@@ -6,8 +6,9 @@ static void guard_mux(Function *function, Insn *mux) {
     for (unsigned side = IF_TRUE; side <= IF_FALSE; side++) {
         Operand moved = mux->operands[2 + side], kept = mux->operands[3 - side], guard = mux->operands[1];
         if (kept.kind != OPERAND_REG || kept.reg != insn_result(mux)) continue;
-        Insn *move = moved.kind == OPERAND_REG ? target_insn(function, A2_paddit, OPERANDS(mux->operands[0], moved, operand_immediate(0)))
-                                               : target_insn(function, C2_cmoveit, OPERANDS(mux->operands[0], moved));
+        Insn *move = moved.kind == OPERAND_REG
+                         ? target_insn(function, A2_paddit, OPERANDS(mux->operands[0], moved, operand_immediate(0)))
+                         : target_insn(function, C2_cmoveit, OPERANDS(mux->operands[0], moved));
         kept.tied = 1;
         guard.flags = OPERAND_GUARD;
         guard.condition = side;
@@ -21,5 +22,6 @@ static void guard_mux(Function *function, Insn *mux) {
 }
 
 void hexagon_before_packets(Function *function) {
-    EACH_FUNCTION_INSN(insn, function) if (insn->op == C2_mux || insn->op == C2_muxir || insn->op == C2_muxri) guard_mux(function, insn);
+    EACH_FUNCTION_INSN (insn, function)
+        if (insn->op == C2_mux || insn->op == C2_muxir || insn->op == C2_muxri) guard_mux(function, insn);
 }

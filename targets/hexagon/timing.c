@@ -14,11 +14,14 @@ Opcode hexagon_stand_in(const Function *function, const Insn *insn) {
     switch (insn->op) {
     case OP_COPY: return copy_opcode(function, insn);
     case OP_PAIR: return A2_combinew;
-    case OP_STACK_POINTER: case OP_STACK_SAVE: case OP_STACK_RESTORE: return A2_addi;
+    case OP_STACK_POINTER:
+    case OP_STACK_SAVE:
+    case OP_STACK_RESTORE: return A2_addi;
     case OP_JUMP: return jump;
     case OP_CALL: return insn->operands[insn->result_count].kind == OPERAND_REG ? J2_callr : J2_call;
     case OP_TAIL_CALL: return insn->operands[0].kind == OPERAND_REG ? J2_jumpr : jump;
-    case OP_RETURN: case OP_JUMP_TABLE: return J2_jumpr;
+    case OP_RETURN:
+    case OP_JUMP_TABLE: return J2_jumpr;
     case OP_LOOP_START: return J2_loop0r;
     default: return insn_is_generic(insn) ? 0 : insn->op;
     }
@@ -26,10 +29,13 @@ Opcode hexagon_stand_in(const Function *function, const Insn *insn) {
 
 Usage hexagon_usage(const Function *function, const Insn *insn, bool takes_new_value) {
     Opcode op = hexagon_stand_in(function, insn);
-    if (!op) return (Usage){.cycles = 1, .excludes = insn->op == OP_LOOP_END ? TRAIT_JUMP | TRAIT_LONE_BRANCH | TRAIT_SETS_UP_LOOP : 0};
+    if (!op)
+        return (Usage){.cycles = 1,
+                       .excludes = insn->op == OP_LOOP_END ? TRAIT_JUMP | TRAIT_LONE_BRANCH | TRAIT_SETS_UP_LOOP : 0};
     Usage usage = opcode_info(function, op)->usage;
     usage.extra_slots = op == TRAP || insn->flags & INSN_FAR;
-    for (uint32_t at = 0; at < insn->info->operand_count; at++) usage.extra_slots += operand_needs_extension(&insn->info->operands[at], &insn->operands[at]);
+    for (uint32_t at = 0; at < insn->info->operand_count; at++)
+        usage.extra_slots += operand_needs_extension(&insn->info->operands[at], &insn->operands[at]);
     if (op == TRAP) usage.slots = STORE_SLOT;
     if (takes_new_value) {
         usage.slots = STORE_SLOT;
@@ -39,20 +45,26 @@ Usage hexagon_usage(const Function *function, const Insn *insn, bool takes_new_v
     return usage;
 }
 
-static bool can_store_as_new(const Function *function, const Insn *writer, const Operand *def, const Insn *store, const Operand *use) {
+static bool can_store_as_new(const Function *function, const Insn *writer, const Operand *def, const Insn *store,
+                             const Operand *use) {
     if (use - store->operands != store->info->stored || !store->info->variants[VARIANT_NEW_VALUE]) return false;
-    if (def != writer->operands || def->reg != use->reg || operand_class(function, def) != CLASS_WORD || insn_guard(writer)) return false;
+    if (def != writer->operands || def->reg != use->reg || operand_class(function, def) != CLASS_WORD ||
+        insn_guard(writer))
+        return false;
     return !insn_is(writer, WRITES_MEMORY | HAS_EFFECTS) && !use->part;
 }
 
 static int stage_of(const Insn *insn, const Operand *operand, int usual) {
     uint32_t index = operand - insn->operands;
-    return index < insn->info->operand_count && insn->info->operands[index].stage ? insn->info->operands[index].stage : usual;
+    return index < insn->info->operand_count && insn->info->operands[index].stage ? insn->info->operands[index].stage
+                                                                                  : usual;
 }
 
-unsigned hexagon_latency(const Function *function, const Insn *writer, const Operand *def, const Insn *reader, const Operand *use) {
+unsigned hexagon_latency(const Function *function, const Insn *writer, const Operand *def, const Insn *reader,
+                         const Operand *use) {
     if (use->flags & OPERAND_PASSED || can_store_as_new(function, writer, def, reader, use)) return 0;
     if (use->flags & OPERAND_GUARD && !(writer->info->usage.traits & TRAIT_LATE_PREDICATE)) return 0;
     bool reads_early = reader->op == OP_LOOP_START || reader->op == OP_CALL;
-    return stage_latency(stage_of(writer, def, USUAL_RESULT_STAGE), stage_of(reader, use, reads_early ? EARLY_INPUT_STAGE : USUAL_INPUT_STAGE));
+    return stage_latency(stage_of(writer, def, USUAL_RESULT_STAGE),
+                         stage_of(reader, use, reads_early ? EARLY_INPUT_STAGE : USUAL_INPUT_STAGE));
 }

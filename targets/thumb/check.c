@@ -17,7 +17,8 @@ static const Insn *check_it_block(const Function *function, const Insn *it) {
     for (unsigned at = 0; at < length; at++) {
         insn = insn->next;
         require(function, it, insn && is_conditional(insn), "an IT block covers an instruction that has no condition");
-        require(function, insn, insn_guard(insn)->condition == (first ^ (mask >> (4 - at) & 1)), "the IT block gives it another condition");
+        require(function, insn, insn_guard(insn)->condition == (first ^ (mask >> (4 - at) & 1)),
+                "the IT block gives it another condition");
         Encoding encoding = {0};
         thumb_encode(function, insn, &encoding);
         require(function, insn, encoding.count == 1, "it is several instructions inside an IT block");
@@ -35,29 +36,36 @@ static void check_it_blocks(const Function *function, const Block *block) {
 /* The value checker follows the flags through their declared writers; 16-bit forms are the undeclared ones. */
 static void check_flags(const Function *function, const Block *block) {
     bool are_intact = false;
-    EACH_INSN(insn, block) {
-        EACH_USE(use, insn) require(function, insn, use->reg != FLAGS || are_intact, "it reads flags that a 16-bit form may have changed");
+    EACH_INSN (insn, block) {
+        EACH_USE (use, insn)
+            require(function, insn, use->reg != FLAGS || are_intact,
+                    "it reads flags that a 16-bit form may have changed");
         if (insn->flags & INSN_FLAGS_DEAD && !is_conditional(insn)) are_intact = false;
-        EACH_DEF(def, insn) are_intact |= def->reg == FLAGS;
+        EACH_DEF (def, insn) are_intact |= def->reg == FLAGS;
     }
 }
 
 static void check_insn(const Function *function, const Insn *insn) {
     if (insn_is(insn, POST_INCREMENTS) && insn_is(insn, WRITES_MEMORY))
-        require(function, insn, insn->operands[insn->info->stored].reg != insn->operands[insn->info->base].reg, "it stores the base that it steps");
+        require(function, insn, insn->operands[insn->info->stored].reg != insn->operands[insn->info->base].reg,
+                "it stores the base that it steps");
     for (int at = 0; at < insn->info->operand_count; at++) {
         bool may_be_stack = at == insn->info->base || insn->op == ADD_IMMEDIATE;
-        if (insn->operands[at].kind == OPERAND_REG) require(function, insn, insn->operands[at].reg != PC && (insn->operands[at].reg != SP || may_be_stack), "it cannot take SP or PC");
+        if (insn->operands[at].kind == OPERAND_REG)
+            require(function, insn, insn->operands[at].reg != PC && (insn->operands[at].reg != SP || may_be_stack),
+                    "it cannot take SP or PC");
     }
     if (insn->flags & INSN_FALLS_BACK) return;
-    if (insn->op == OP_LOOP_END) require(function, insn, insn->operands[0].block->order <= insn->block->order, "le goes forwards");
-    if (insn->op == OP_LOOP_TEST) require(function, insn, insn->operands[3].block->order > insn->block->order, "wls goes backwards");
+    if (insn->op == OP_LOOP_END)
+        require(function, insn, insn->operands[0].block->order <= insn->block->order, "le goes forwards");
+    if (insn->op == OP_LOOP_TEST)
+        require(function, insn, insn->operands[3].block->order > insn->block->order, "wls goes backwards");
 }
 
 void thumb_check(const Function *function) {
-    EACH(block, function->blocks) {
+    EACH (block, function->blocks) {
         check_it_blocks(function, block);
         check_flags(function, block);
-        EACH_INSN(insn, block) check_insn(function, insn);
+        EACH_INSN (insn, block) check_insn(function, insn);
     }
 }

@@ -9,16 +9,21 @@ static const OpcodeInfo *info_of(Opcode op) { return &thumb_opcodes[op - OP_FIRS
 
 static McOperand encode_operand(const Operand *operand, unsigned shift, int sign) {
     if (operand->kind == OPERAND_REG && operand->reg == FLAGS) return encoded_immediate(operand->condition);
-    return operand->kind == OPERAND_IMMEDIATE ? encoded_immediate(sign * operand->value / (1 << shift)) : encoded_operand(&thumb_target, operand);
+    return operand->kind == OPERAND_IMMEDIATE ? encoded_immediate(sign * operand->value / (1 << shift))
+                                              : encoded_operand(&thumb_target, operand);
 }
 
-void thumb_encode_as(const Form *form, const char *opcode, const char *layout, unsigned shift, uint32_t bytes, Encoding *out) {
+void thumb_encode_as(const Form *form, const char *opcode, const char *layout, unsigned shift, uint32_t bytes,
+                     Encoding *out) {
     McInsn *encoded = encoded_insn(out, opcode, bytes, NULL, 0);
     bool is_guarded = form->condition != IF_ALWAYS;
     for (; *layout; layout++) {
         if (*layout == 'P') encoded_add(encoded, encoded_immediate(form->condition));
-        if (strchr("PFSs", *layout)) encoded_add(encoded, reg(*layout == 'S' || *layout == (is_guarded ? 'P' : 'F') ? FLAGS : 0));
-        else encoded_add(encoded, *layout == 'n' ? encode_operand(&form->operands[2], shift, -1) : encode_operand(&form->operands[*layout - '0'], shift, 1));
+        if (strchr("PFSs", *layout))
+            encoded_add(encoded, reg(*layout == 'S' || *layout == (is_guarded ? 'P' : 'F') ? FLAGS : 0));
+        else
+            encoded_add(encoded, *layout == 'n' ? encode_operand(&form->operands[2], shift, -1)
+                                                : encode_operand(&form->operands[*layout - '0'], shift, 1));
     }
 }
 
@@ -61,7 +66,9 @@ static void encode_sum(Form form, Encoding *out) {
         return;
     }
     do {
-        int64_t part = is_addend(rest) ? rest : (int64_t)(magnitude(rest) & ~low_mask(bit_length(magnitude(rest)) - 8)) * (rest < 0 ? -1 : 1);
+        int64_t part = is_addend(rest) ? rest
+                                       : (int64_t)(magnitude(rest) & ~low_mask(bit_length(magnitude(rest)) - 8)) *
+                                             (rest < 0 ? -1 : 1);
         form.operands[2].value = part;
         encode_one_sum(&form, out);
         form.operands[1].reg = to;
@@ -72,7 +79,8 @@ static void encode_sum(Form form, Encoding *out) {
 static void encode_word(const Form *form, Encoding *out) {
     const Operand *value = &form->operands[1];
     for (unsigned top = 0; top < 2; top++) {
-        McOperand half = value->kind == OPERAND_IMMEDIATE ? encoded_immediate(value->value >> 16 * top & 0xffff) : encoded_operand(&thumb_target, value);
+        McOperand half = value->kind == OPERAND_IMMEDIATE ? encoded_immediate(value->value >> 16 * top & 0xffff)
+                                                          : encoded_operand(&thumb_target, value);
         if (value->kind != OPERAND_IMMEDIATE) half.modifier = top ? MC_UPPER_HALF : MC_LOWER_HALF;
         McOperand result = reg(form->operands[0].reg);
         if (top) ENCODE(out, "t2MOVTi16", 4, result, result, half, encoded_immediate(IF_ALWAYS), reg(0));
@@ -83,13 +91,15 @@ static void encode_word(const Form *form, Encoding *out) {
 static void encode_list(Opcode op, const Reg *registers, uint32_t count, Encoding *out) {
     bool pushes = op == PUSH || op == PUSH_DOUBLES, is_narrow = op != PUSH_DOUBLES && op != POP_DOUBLES;
     const char *wide = !is_narrow ? (pushes ? "VSTMDDB_UPD" : "VLDMDIA_UPD") : pushes ? "t2STMDB_UPD" : "t2LDMIA_UPD";
-    for (uint32_t at = 0; at < count; at++) is_narrow &= is_low_register(registers[at]) || registers[at] == (pushes ? LR : PC);
+    for (uint32_t at = 0; at < count; at++)
+        is_narrow &= is_low_register(registers[at]) || registers[at] == (pushes ? LR : PC);
     McOperand always = encoded_immediate(IF_ALWAYS);
     if (op == POP && count == 1 && !is_narrow) {
         ENCODE(out, "t2LDR_POST", 4, reg(registers[0]), reg(SP), reg(SP), encoded_immediate(4), always, reg(0));
         return;
     }
-    McInsn *encoded = is_narrow ? ENCODE(out, pushes ? "tPUSH" : "tPOP", 2, always, reg(0)) : ENCODE(out, wide, 4, reg(SP), reg(SP), always, reg(0));
+    McInsn *encoded = is_narrow ? ENCODE(out, pushes ? "tPUSH" : "tPOP", 2, always, reg(0))
+                                : ENCODE(out, wide, 4, reg(SP), reg(SP), always, reg(0));
     for (uint32_t at = 0; at < count; at++) encoded_add(encoded, reg(registers[at]));
 }
 
@@ -100,7 +110,9 @@ static void encode_far_access(Form form, Encoding *out) {
     bool borrows = info->flags & WRITES_MEMORY || info->operands[0].register_class != CLASS_WORD;
     Reg address = !borrows ? form.operands[0].reg : form.operands[0].reg == R0 ? R0 + 1 : R0;
     if (borrows) encode_list(PUSH, &address, 1, out);
-    encode_sum(step_of(&form, ADD_IMMEDIATE, address, *base, operand_immediate(offset->value + (borrows && base->reg == SP ? 4 : 0))), out);
+    encode_sum(step_of(&form, ADD_IMMEDIATE, address, *base,
+                       operand_immediate(offset->value + (borrows && base->reg == SP ? 4 : 0))),
+               out);
     base->reg = address;
     offset->value = 0;
     thumb_encode_form(form, out);
@@ -108,8 +120,9 @@ static void encode_far_access(Form form, Encoding *out) {
 }
 
 static void encode_access(Form form, Encoding *out) {
-    static const Opcode backwards[THUMB_OPCODE_END] = {[t2LDRBi12] = t2LDRBi8, [t2LDRSBi12] = t2LDRSBi8, [t2LDRHi12] = t2LDRHi8,
-        [t2LDRSHi12] = t2LDRSHi8, [t2LDRi12] = t2LDRi8, [t2STRBi12] = t2STRBi8, [t2STRHi12] = t2STRHi8, [t2STRi12] = t2STRi8};
+    static const Opcode backwards[THUMB_OPCODE_END] = {
+        [t2LDRBi12] = t2LDRBi8, [t2LDRSBi12] = t2LDRSBi8, [t2LDRHi12] = t2LDRHi8, [t2LDRSHi12] = t2LDRSHi8,
+        [t2LDRi12] = t2LDRi8,   [t2STRBi12] = t2STRBi8,   [t2STRHi12] = t2STRHi8, [t2STRi12] = t2STRi8};
     const OpcodeInfo *info = info_of(form.op);
     int64_t *offset = &form.operands[info->offset].value;
     if (!range_holds(&info->operands[info->offset].range, *offset)) {
@@ -134,23 +147,33 @@ static void encode_copy(const Function *function, Form form, Encoding *out) {
     const RegisterInfo *to = &thumb_registers[form.operands[0].reg], *from = &thumb_registers[form.operands[1].reg];
     form.op = moves[to->register_class];
     if (form.op != VMOVD || function->machine->features & FEATURE_DOUBLE) thumb_encode_form(form, out);
-    else for (unsigned half = 0; half < 2; half++) thumb_encode_form(step_of(&form, VMOVS, to->halves[half], operand_use(from->halves[half]), operand_use(0)), out);
+    else
+        for (unsigned half = 0; half < 2; half++)
+            thumb_encode_form(step_of(&form, VMOVS, to->halves[half], operand_use(from->halves[half]), operand_use(0)),
+                              out);
 }
 
 static void encode_push_or_pop(const Insn *insn, Encoding *out) {
     Reg registers[MC_MAX_OPERANDS];
     uint32_t count = 0;
-    EACH_REGISTER(operand, insn) if (operand->reg != SP && !(operand->flags & OPERAND_PASSED)) registers[count++] = operand->reg;
+    EACH_REGISTER (operand, insn)
+        if (operand->reg != SP && !(operand->flags & OPERAND_PASSED)) registers[count++] = operand->reg;
     encode_list(insn->op, registers, count, out);
 }
 
 void thumb_encode(const Function *function, const Insn *insn, Encoding *out) {
     if (thumb_encode_control(insn, out)) return;
-    Form form = {.op = insn->op, .condition = insn_guard(insn) ? insn_guard(insn)->condition : IF_ALWAYS, .flags_are_dead = insn->flags & INSN_FLAGS_DEAD};
+    Form form = {.op = insn->op,
+                 .condition = insn_guard(insn) ? insn_guard(insn)->condition : IF_ALWAYS,
+                 .flags_are_dead = insn->flags & INSN_FLAGS_DEAD};
     memcpy(form.operands, insn->operands, MIN(insn->count, MAX_LISTED_OPERANDS) * sizeof(Operand));
     switch (insn->op) {
     case OP_COPY: encode_copy(function, form, out); break;
-    case PUSH: case POP: case POP_RETURN: case PUSH_DOUBLES: case POP_DOUBLES: encode_push_or_pop(insn, out); break;
+    case PUSH:
+    case POP:
+    case POP_RETURN:
+    case PUSH_DOUBLES:
+    case POP_DOUBLES: encode_push_or_pop(insn, out); break;
     default: thumb_encode_form(form, out);
     }
 }

@@ -5,12 +5,16 @@
 #define ALWAYS encoded_immediate(IF_ALWAYS), reg(0)
 
 static McOperand reg(Reg number) { return encoded_register(&thumb_target, number); }
-static McOperand operand_at(const Insn *insn, uint32_t index) { return encoded_operand(&thumb_target, &insn->operands[index]); }
+static McOperand operand_at(const Insn *insn, uint32_t index) {
+    return encoded_operand(&thumb_target, &insn->operands[index]);
+}
 
 static void encode_branch(const Insn *insn, McOperand target, unsigned condition, Encoding *out) {
     bool is_far = insn->flags & INSN_FAR;
-    if (insn->flags & INSN_VERY_FAR) ENCODE(out, "tBcc", 2, {.kind = MC_AFTER}, encoded_immediate(condition ^ 1), reg(FLAGS));
-    if (condition == IF_ALWAYS || insn->flags & INSN_VERY_FAR) ENCODE(out, is_far ? "t2B" : "tB", is_far ? 4 : 2, target, ALWAYS);
+    if (insn->flags & INSN_VERY_FAR)
+        ENCODE(out, "tBcc", 2, {.kind = MC_AFTER}, encoded_immediate(condition ^ 1), reg(FLAGS));
+    if (condition == IF_ALWAYS || insn->flags & INSN_VERY_FAR)
+        ENCODE(out, is_far ? "t2B" : "tB", is_far ? 4 : 2, target, ALWAYS);
     else ENCODE(out, is_far ? "t2Bcc" : "tBcc", is_far ? 4 : 2, target, encoded_immediate(condition), reg(FLAGS));
 }
 
@@ -48,13 +52,21 @@ static void encode_loop_control(const Insn *insn, Encoding *out) {
 bool thumb_encode_control(const Insn *insn, Encoding *out) {
     bool is_indirect = insn->count > insn->result_count && insn->operands[insn->result_count].kind == OPERAND_REG;
     switch (insn->op) {
-    case OP_ENTRY: case OP_FALL: case OP_UNREACHABLE: break;
+    case OP_ENTRY:
+    case OP_FALL:
+    case OP_UNREACHABLE: break;
     case OP_JUMP: encode_jump(insn, out); break;
     case OP_JUMP_TABLE: ENCODE(out, "tMOVr", 2, reg(PC), operand_at(insn, 0), ALWAYS); break;
-    case OP_CALL: ENCODE(out, is_indirect ? "tBLXr" : "tBL", is_indirect ? 2 : 4, ALWAYS, operand_at(insn, insn->result_count)); break;
-    case OP_TAIL_CALL: ENCODE(out, is_indirect ? "tBX" : "t2B", is_indirect ? 2 : 4, operand_at(insn, 0), ALWAYS); break;
+    case OP_CALL:
+        ENCODE(out, is_indirect ? "tBLXr" : "tBL", is_indirect ? 2 : 4, ALWAYS, operand_at(insn, insn->result_count));
+        break;
+    case OP_TAIL_CALL:
+        ENCODE(out, is_indirect ? "tBX" : "t2B", is_indirect ? 2 : 4, operand_at(insn, 0), ALWAYS);
+        break;
     case OP_RETURN: ENCODE(out, "tBX", 2, reg(LR), ALWAYS); break;
-    case OP_LOOP_START: case OP_LOOP_TEST: case OP_LOOP_END: encode_loop_control(insn, out); break;
+    case OP_LOOP_START:
+    case OP_LOOP_TEST:
+    case OP_LOOP_END: encode_loop_control(insn, out); break;
     default: return false;
     }
     return true;

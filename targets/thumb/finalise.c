@@ -8,14 +8,15 @@
 enum { IT_BLOCK_LENGTH = 4, PROGRAM_COUNTER_LEAD = 4, ZERO_TEST_REACH = 126, LOOP_REACH = 4094 };
 
 static bool touches_flags(const Insn *insn, bool as_def) {
-    EACH_REGISTER(operand, insn) if (operand->reg == FLAGS && operand_is_def(operand) == as_def) return true;
+    EACH_REGISTER (operand, insn)
+        if (operand->reg == FLAGS && operand_is_def(operand) == as_def) return true;
     return as_def && insn_is(insn, IS_CALL);
 }
 
 /* The flags are never live from block to block. */
 static void mark_dead_flags(Block *block) {
     bool is_live = false;
-    EACH_INSN_REVERSED(insn, block) {
+    EACH_INSN_REVERSED (insn, block) {
         if (!is_live) insn->flags |= INSN_FLAGS_DEAD;
         is_live = touches_flags(insn, false) || (is_live && !touches_flags(insn, true));
     }
@@ -31,7 +32,8 @@ static void form_it_blocks(Function *function, Block *block) {
         unsigned condition = insn_guard(first)->condition, mask = 0, bit = 1 << (IT_BLOCK_LENGTH - 1);
         for (; bit > 1 && needs_it(end) && insn_guard(end)->condition / 2 == condition / 2; bit >>= 1, end = end->next)
             mask |= insn_guard(end)->condition != condition ? bit : 0;
-        insn_insert(block, first, target_insn(function, t2IT, OPERANDS(operand_immediate(condition), operand_immediate(mask | bit))));
+        insn_insert(block, first,
+                    target_insn(function, t2IT, OPERANDS(operand_immediate(condition), operand_immediate(mask | bit))));
     }
 }
 
@@ -59,7 +61,8 @@ static bool widen(Function *function, Insn *insn, int64_t distance) {
     const Block *target = insn->operands[insn->op == OP_LOOP_TEST ? 3 : 0].block;
     bool goes_forwards = target->order > insn->block->order, is_plain = insn->op == OP_JUMP && !insn_guard(insn);
     if (!(insn->flags & INSN_FALLS_BACK) && !is_plain && (insn->op != OP_JUMP || insn_guard(insn)->reg != FLAGS)) {
-        bool reaches = goes_forwards == (insn->op != OP_LOOP_END) && magnitude(offset) <= (insn->op == OP_JUMP ? ZERO_TEST_REACH : LOOP_REACH);
+        bool reaches = goes_forwards == (insn->op != OP_LOOP_END) &&
+                       magnitude(offset) <= (insn->op == OP_JUMP ? ZERO_TEST_REACH : LOOP_REACH);
         return !reaches && set_flag(insn, INSN_FALLS_BACK);
     }
     /* The branch proper may come up to 8 bytes into what stands for the instruction. */
@@ -76,13 +79,14 @@ static bool follow_ends(const Function *function) {
     bool changed = false;
     for (const HardwareLoop *loop = loops; loop < loops + function->hardware_loop_count; loop++) {
         if (loop->end && function->options.force_loop_fallback) set_flag(loop->end, INSN_FALLS_BACK);
-        if (loop->start && (!loop->end || loop->end->flags & INSN_FALLS_BACK)) changed |= set_flag(loop->start, INSN_FALLS_BACK);
+        if (loop->start && (!loop->end || loop->end->flags & INSN_FALLS_BACK))
+            changed |= set_flag(loop->start, INSN_FALLS_BACK);
     }
     return changed;
 }
 
 void thumb_finalise(Function *function) {
-    EACH(block, function->blocks) {
+    EACH (block, function->blocks) {
         fold_zero_test(block);
         mark_dead_flags(block);
         form_it_blocks(function, block);

@@ -2,7 +2,7 @@
 #include "targets/thumb/thumb.h"
 
 typedef struct {
-    uint32_t core; /* a bit for each register, from R0 */
+    uint32_t core;    /* a bit for each register, from R0 */
     uint32_t doubles; /* this many from D8 */
     uint32_t body_size;
 } Saves;
@@ -10,18 +10,23 @@ typedef struct {
 enum { FIRST_SAVED_DOUBLE = D0 + 8, LR_BIT = 1 << (LR - R0) };
 
 static bool writes_link_register(const Function *function) {
-    EACH_FUNCTION_INSN(insn, function) EACH_DEF(def, insn) if (def->reg == LR) return true;
+    EACH_FUNCTION_INSN (insn, function)
+        EACH_DEF (def, insn)
+            if (def->reg == LR) return true;
     return false;
 }
 
 static Saves plan_saves(const Function *function, const FramePlan *plan) {
     Saves saves = {.body_size = plan->body_size};
-    for (Reg reg = R0; reg < R12; reg++) saves.core |= (uint32_t)units_touch(&plan->saved, &thumb_target, reg) << (reg - R0);
+    for (Reg reg = R0; reg < R12; reg++)
+        saves.core |= (uint32_t)units_touch(&plan->saved, &thumb_target, reg) << (reg - R0);
     for (Reg reg = FIRST_SAVED_DOUBLE; reg < D0 + 16; reg++)
         if (units_touch(&plan->saved, &thumb_target, reg)) saves.doubles = reg - FIRST_SAVED_DOUBLE + 1;
     /* With LR in the list, the pop is also the return. */
     if (saves.core || plan->has_calls || writes_link_register(function)) saves.core |= LR_BIT;
-    if (!__builtin_parity(saves.core) || (!plan->has_calls && !saves.body_size && !saves.doubles && !function->frame.is_dynamic)) return saves;
+    if (!__builtin_parity(saves.core) ||
+        (!plan->has_calls && !saves.body_size && !saves.doubles && !function->frame.is_dynamic))
+        return saves;
     uint32_t spare = ~saves.core & 0x0ff0;
     if (spare && !saves.body_size) saves.core |= spare & -spare;
     else saves.body_size += 4;
@@ -29,13 +34,18 @@ static Saves plan_saves(const Function *function, const FramePlan *plan) {
 }
 
 static void move_stack_pointer(Function *function, Insn *position, int64_t bytes) {
-    if (bytes) insn_insert(position->block, position, target_insn(function, ADD_IMMEDIATE, OPERANDS(operand_def(SP), operand_use(SP), operand_immediate(bytes))));
+    if (bytes)
+        insn_insert(
+            position->block, position,
+            target_insn(function, ADD_IMMEDIATE, OPERANDS(operand_def(SP), operand_use(SP), operand_immediate(bytes))));
 }
 
 static Insn *transfer(Function *function, Insn *position, Opcode op, Reg first, uint32_t mask) {
     if (!mask) return NULL;
     Insn *insn = target_insn(function, op, NULL, 0);
-    for (; mask; mask &= mask - 1) insn_add_operand(function, insn, (op == PUSH || op == PUSH_DOUBLES ? operand_use : operand_def)(first + trailing_zeros(mask)));
+    for (; mask; mask &= mask - 1)
+        insn_add_operand(function, insn,
+                         (op == PUSH || op == PUSH_DOUBLES ? operand_use : operand_def)(first + trailing_zeros(mask)));
     insn_insert(position->block, position, insn);
     return insn;
 }
@@ -50,7 +60,7 @@ static void build_epilogue(Function *function, Insn *exit, Saves saves) {
         return;
     }
     Insn *pop = transfer(function, exit, POP_RETURN, R0, saves.core ^ LR_BIT ^ 1 << (PC - R0));
-    EACH_USE(result, exit) insn_add_operand(function, pop, *result);
+    EACH_USE (result, exit) insn_add_operand(function, pop, *result);
     insn_remove(exit);
 }
 
@@ -61,6 +71,7 @@ uint32_t thumb_build_frame(Function *function, const FramePlan *plan) {
     transfer(function, start, PUSH, R0, saves.core);
     transfer(function, start, PUSH_DOUBLES, FIRST_SAVED_DOUBLE, low_mask(saves.doubles));
     move_stack_pointer(function, start, -(int64_t)saves.body_size);
-    EACH(block, function->blocks) if (insn_is(block->last, LEAVES_FUNCTION)) build_epilogue(function, block->last, saves);
+    EACH (block, function->blocks)
+        if (insn_is(block->last, LEAVES_FUNCTION)) build_epilogue(function, block->last, saves);
     return saves.body_size + 8 * saves.doubles + 4 * (uint32_t)__builtin_popcount(saves.core);
 }

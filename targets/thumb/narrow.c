@@ -3,9 +3,9 @@
 
 enum {
     ANY_REGISTERS = 1 << 0,
-    IN_PLACE = 1 << 1,   /* the result is the first input */
-    COMMUTES = 1 << 2,   /* or the second */
-    ON_STACK = 1 << 3,   /* the first input is SP */
+    IN_PLACE = 1 << 1,    /* the result is the first input */
+    COMMUTES = 1 << 2,    /* or the second */
+    ON_STACK = 1 << 3,    /* the first input is SP */
     KEEPS_FLAGS = 1 << 4, /* the 32-bit form sets the flags too, so they may be live */
 };
 
@@ -69,13 +69,18 @@ static const Narrow forms[THUMB_OPCODE_END][MOST_FORMS] = {
 
 static bool fits(const Form *form, const Narrow *narrow) {
     const Operand *operands = form->operands;
-    if (strchr(narrow->layout, 'F') && !(narrow->needs & KEEPS_FLAGS) && !form->flags_are_dead && form->condition == IF_ALWAYS) return false;
-    if ((narrow->needs & IN_PLACE && operands[0].reg != operands[1].reg) || (narrow->needs & ON_STACK && operands[1].reg != SP)) return false;
+    if (strchr(narrow->layout, 'F') && !(narrow->needs & KEEPS_FLAGS) && !form->flags_are_dead &&
+        form->condition == IF_ALWAYS)
+        return false;
+    if ((narrow->needs & IN_PLACE && operands[0].reg != operands[1].reg) ||
+        (narrow->needs & ON_STACK && operands[1].reg != SP))
+        return false;
     for (uint32_t at = 0; at < thumb_opcodes[form->op - OP_FIRST_TARGET].operand_count; at++) {
         const Operand *operand = &operands[at];
         bool takes_any = narrow->needs & ANY_REGISTERS || (at == 1 && narrow->needs & ON_STACK);
         if (operand->kind == OPERAND_REG ? !takes_any && !is_low_register(operand->reg)
-                                         : operand->value < narrow->least || operand->value > narrow->greatest || operand->value % (1 << narrow->shift))
+                                         : operand->value < narrow->least || operand->value > narrow->greatest ||
+                                               operand->value % (1 << narrow->shift))
             return false;
     }
     return true;
@@ -84,7 +89,8 @@ static bool fits(const Form *form, const Narrow *narrow) {
 bool thumb_encode_narrow(const Form *form, Encoding *out) {
     for (const Narrow *narrow = forms[form->op]; narrow < forms[form->op] + MOST_FORMS && narrow->opcode; narrow++) {
         Form ordered = *form;
-        if (narrow->needs & COMMUTES && form->operands[0].reg == form->operands[2].reg) SWAP(ordered.operands[1], ordered.operands[2]);
+        if (narrow->needs & COMMUTES && form->operands[0].reg == form->operands[2].reg)
+            SWAP(ordered.operands[1], ordered.operands[2]);
         if (!fits(&ordered, narrow)) continue;
         thumb_encode_as(&ordered, narrow->opcode, narrow->layout, narrow->shift, 2, out);
         return true;

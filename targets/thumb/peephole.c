@@ -2,7 +2,8 @@
 #include "targets/thumb/thumb.h"
 
 static bool writes(const Insn *insn, Reg reg) {
-    EACH_DEF(def, insn) if (def->reg == reg) return true;
+    EACH_DEF (def, insn)
+        if (def->reg == reg) return true;
     return insn_is(insn, IS_CALL);
 }
 
@@ -14,9 +15,9 @@ static bool repeats(const Insn *earlier, const Insn *insn) {
 }
 
 void thumb_after_selection(Function *function) {
-    EACH(block, function->blocks) {
+    EACH (block, function->blocks) {
         const Insn *integer = NULL, *floating = NULL; /* what last set each of the two flag registers */
-        EACH_INSN(insn, block) {
+        EACH_INSN (insn, block) {
             bool sets_integer = writes(insn, FLAGS), sets_floating = writes(insn, FLOAT_FLAGS);
             if ((sets_integer && repeats(integer, insn)) || (sets_floating && repeats(floating, insn))) {
                 insn_remove(insn);

@@ -31,7 +31,8 @@ static const RuntimeRoutine routines[] = {
 // clang-format on
 
 static const char *configure(Machine *machine, const MachineRequest *request) {
-    if (!(machine->features & FEATURE_MAINLINE)) return "unsupported CPU: it is not Armv8.1-M Mainline (try -mcpu=cortex-m55)";
+    if (!(machine->features & FEATURE_MAINLINE))
+        return "unsupported CPU: it is not Armv8.1-M Mainline (try -mcpu=cortex-m55)";
     if (machine->features & FEATURE_UNSUPPORTED) return "unsupported feature: 'long-calls', 'reserve-r9' or 'no-movt'";
     if (request->soft_float || machine->features & FEATURE_SOFT_FLOAT) machine->features &= ~FEATURE_FLOAT_REGISTERS;
     if (!(machine->features & FEATURE_FLOAT_REGISTERS)) machine->features &= ~FEATURE_SINGLE;
@@ -61,7 +62,8 @@ static Usage usage(const Function *function, const Insn *insn, bool takes_new_va
     return insn_is_generic(insn) ? (Usage){.slots = 1, .cycles = 1} : insn->info->usage;
 }
 
-static unsigned latency(const Function *function, const Insn *writer, const Operand *def, const Insn *reader, const Operand *use) {
+static unsigned latency(const Function *function, const Insn *writer, const Operand *def, const Insn *reader,
+                        const Operand *use) {
     (void)function, (void)reader, (void)use;
     uint32_t index = def - writer->operands;
     return index < writer->info->result_count ? stage_latency(writer->info->operands[index].stage, 0) : 1;

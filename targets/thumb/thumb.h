@@ -5,7 +5,20 @@
 #include "targets/target.h"
 #include "targets/thumb/opcodes.h"
 
-enum { R0 = 1, R7 = R0 + 7, R12 = R0 + 12, SP, LR, PC, S0, D0 = S0 + 32, FLAGS = D0 + 16, FLOAT_FLAGS, ZR, THUMB_REGISTER_COUNT };
+enum {
+    R0 = 1,
+    R7 = R0 + 7,
+    R12 = R0 + 12,
+    SP,
+    LR,
+    PC,
+    S0,
+    D0 = S0 + 32,
+    FLAGS = D0 + 16,
+    FLOAT_FLAGS,
+    ZR,
+    THUMB_REGISTER_COUNT
+};
 enum { CLASS_WORD = 1, CLASS_SINGLE, CLASS_DOUBLE, THUMB_CLASS_COUNT };
 enum { PIPE_FLOAT = 1 };
 
@@ -26,7 +39,7 @@ enum {
 enum { IF_EQ, IF_NE, IF_HS, IF_LO, IF_MI, IF_PL, IF_VS, IF_VC, IF_HI, IF_LS, IF_GE, IF_LT, IF_GT, IF_LE, IF_ALWAYS };
 
 enum {
-    INSN_FLAGS_DEAD = INSN_FIRST_TARGET_FLAG,     /* it may set the flags, as most 16-bit forms do */
+    INSN_FLAGS_DEAD = INSN_FIRST_TARGET_FLAG,      /* it may set the flags, as most 16-bit forms do */
     INSN_FALLS_BACK = INSN_FIRST_TARGET_FLAG << 1, /* part of a hardware loop, done with ordinary instructions */
 };
 
@@ -72,7 +85,8 @@ typedef struct {
 /* narrow.c: encodes a 16-bit form, if one fits. */
 bool thumb_encode_narrow(const Form *form, Encoding *out);
 /* encode.c: by a layout as in OpcodeInfo. F is a flags result, set outside an IT block; immediates are divided by 1 << shift. */
-void thumb_encode_as(const Form *form, const char *opcode, const char *layout, unsigned shift, uint32_t bytes, Encoding *out);
+void thumb_encode_as(const Form *form, const char *opcode, const char *layout, unsigned shift, uint32_t bytes,
+                     Encoding *out);
 /* encode_control.c: returns false if the instruction is no branch, call, return or loop control. */
 bool thumb_encode_control(const Insn *insn, Encoding *out);
 void thumb_encode_form(Form form, Encoding *out);
