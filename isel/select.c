@@ -1,9 +1,12 @@
 /* Walks a function from its end to its start, so that each instruction is selected after all its
  * readers and is left out if they have folded it in. */
+#include "ir/cfg.h"
 #include "ir/print.h"
 #include "isel/passes.h"
 #include "isel/selector.h"
 #include "opt/passes.h"
+
+#define RARE_EDGE 0.2f
 
 static void select_uses(Selector *selector, Insn *insn) {
     EACH_VIRTUAL_USE (use, insn) {
@@ -94,8 +97,21 @@ static void select_insn(Selector *selector, Insn *insn) {
     }
 }
 
-/* A phi's constants are made at the end of the blocks that they come from. */
+static bool passes_constant(const Function *function, const Block *from, const Block *to) {
+    EACH_PHI(phi, to) if (!reg_def(function, phi_input(phi, from)->reg)->block) return true;
+    return false;
+}
+
+static void split_rare_edges(Function *function) {
+    uint32_t blocks = function->block_count;
+    EACH(block, function->blocks) EACH(successor, block->successors)
+        if (edge_frequency(block, successor) < RARE_EDGE * block->frequency && passes_constant(function, block, successor)) cfg_split_edge(function, block, successor);
+    if (function->block_count != blocks) cfg_analyse(function);
+}
+
+/* A phi's constants are made at the end of the blocks that they come from, or on the edge if that is rare. */
 static void place_phi_constants(Function *function) {
+    split_rare_edges(function);
     EACH (block, function->blocks)
         EACH_PHI (phi, block)
             EACH_PHI_INPUT (input, phi) {
@@ -111,7 +127,8 @@ void select_instructions(Function *function) {
     Selector selector = {.function = function,
                          .uses = count_uses(function),
                          .is_needed = NEW_ARRAY(function->scratch, bool, count),
-                         .counted = count};
+                         .address_uses = NEW_ARRAY(function->scratch, uint32_t, count), .counted = count};
+    EACH_FUNCTION_INSN(insn, function) if (insn_accesses_memory(insn)) selector.address_uses[insn->operands[1].reg]++;
     EACH (block, function->blocks)
         EACH_PHI (phi, block)
             EACH_PHI_INPUT (input, phi) selector.is_needed[input->reg] = true;

@@ -10,9 +10,11 @@ const Insn *match_operation(const Selector *selector, Reg reg, Opcode op, bool i
     const Block *here = selector->builder.block;
     if (selector->uses[reg] == 1 && def->block == here) return def;
     if (!is_shared) return NULL;
-    /* Folding across the edge of a loop would keep more registers alive in it. */
     const Insn *last_input = reg_def(function, def->operands[def->count - 1].reg);
+    /* A sum of two registers that is needed anyway is as good an address as its inputs. */
+    if (op == OP_ADD && last_input->op != OP_CONSTANT && selector->address_uses[reg] != selector->uses[reg]) return NULL;
     if (def->block->loop == here->loop) return def;
+    /* Folding across the edge of a loop would keep more registers alive in it. */
     return block_depth(def->block) < block_depth(here) && (def->count == 2 || last_input->op == OP_CONSTANT) ? def
                                                                                                              : NULL;
 }

@@ -160,6 +160,15 @@ static Reg simplify_rotate(Simplifier *s) {
     return !by || by != s->constant ? build_with(&s->builder, OP_ROTATE_RIGHT, s->left, by) : 0;
 }
 
+/* A product that does not overflow may as well be made wide, which a wide sum can then take in. */
+static Reg simplify_sext(Simplifier *s) {
+    const Insn *product = reg_def_if(s->function, s->left, OP_MUL);
+    if (s->width != 64 || !product || !has_one_use(s, s->left)) return 0;
+    unsigned signs = known_bits(&s->known, insn_input(product, 0)).signs + known_bits(&s->known, insn_input(product, 1)).signs;
+    if (!(product->flags & INSN_NO_SIGNED_WRAP) && signs < 34) return 0;
+    return build_typed(&s->builder, OP_SMUL_WIDE, s->type, insn_input(product, 0), insn_input(product, 1), 0);
+}
+
 static Reg simplify_zext(Simplifier *s) {
     return s->width == 64 ? build_pair(&s->builder, s->left, build_constant_like(&s->builder, s->left, 0)) : 0;
 }
@@ -275,7 +284,7 @@ static Reg (*const rules[OP_FIRST_TARGET])(Simplifier *) = {
     [OP_OR] = simplify_or,           [OP_XOR] = simplify_xor,
     [OP_SHL] = simplify_shift,       [OP_LSHR] = simplify_shift,
     [OP_ASHR] = simplify_shift,      [OP_ROTATE_RIGHT] = simplify_rotate,
-    [OP_ZEXT] = simplify_zext,       [OP_LOW] = simplify_half,
+    [OP_SEXT] = simplify_sext, [OP_ZEXT] = simplify_zext,       [OP_LOW] = simplify_half,
     [OP_HIGH] = simplify_half,       [OP_PAIR] = simplify_pair,
     [OP_BITCAST] = simplify_bitcast, [OP_EQ] = simplify_comparison,
     [OP_NE] = simplify_comparison,   [OP_SGT] = simplify_comparison,

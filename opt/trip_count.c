@@ -136,7 +136,9 @@ static Reg count_until_equal(const ExitTest *test) {
     if (!distance.is_known) return 0;
     unsigned flags = INSN_NO_SIGNED_WRAP | INSN_IN_BOUNDS | (test->step > 0 ? INSN_NO_UNSIGNED_WRAP : 0);
     bool never_wraps = leaves_only_by_latch(test->loop) && increment_has(test, flags);
-    if (!never_wraps && !is_multiple(test, distance, stride)) return 0;
+    /* Stepping over the limit by a power of two would go on for ever, which a walk through an object cannot. */
+    bool must_meet = is_power_of_two(stride) && leaves_only_by_latch(test->loop) && walks_through_object(test->loop);
+    if (!never_wraps && !must_meet && !is_multiple(test, distance, stride)) return 0;
     bool is_short = never_wraps || (is_power_of_two(stride) && is_never_zero(test, span)) ||
                     (stride == 1 && cannot_make_full_circle(test));
     if (is_short) return divide_plus(test, affine_build(test->loop, span), 0);

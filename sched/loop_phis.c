@@ -17,6 +17,8 @@ static bool is_read_after(const Insn *insn, Reg reg) {
     return false;
 }
 
+static bool can_sink(const Insn *insn) { return insn_is_pure(insn) && insn->result_count == 1 && !is_read_after(insn, insn_result(insn)); }
+
 static void copy_next_value(Function *function, Insn *phi) {
     Operand *input = phi_input(phi, phi->block);
     Builder builder = builder_at_end(function, phi->block);
@@ -48,9 +50,8 @@ static bool has_own_next_value(const Function *function, const Insn *phi) {
 static bool settle(Function *function, Insn *phi, bool gives_up) {
     Insn *def = reg_def(function, phi_input(phi, phi->block)->reg);
     if (!is_read_after(def, insn_result(phi))) return false;
-    bool can_sink = insn_is_pure(def) && def->result_count == 1 && !is_read_after(def, insn_result(def));
     if (gives_up) copy_at_top(function, phi, true);
-    else if (can_sink) insn_move(phi->block, block_terminator(phi->block), def);
+    else if (can_sink(def)) insn_move(phi->block, block_terminator(phi->block), def);
     else copy_next_value(function, phi);
     return true;
 }
@@ -76,8 +77,18 @@ static void isolate(Function *function, Block *block, uint32_t *uses) {
     }
 }
 
+/* In a larger loop a copy is only avoided, never added. */
+static void sink_next_values(const Function *function, const Loop *loop) {
+    EACH_PHI(phi, loop->header) EACH_PHI_INPUT(input, phi) {
+        Insn *def = reg_def(function, input->reg);
+        if (loop_contains(loop, def->block) && is_read_after(def, insn_result(phi)) && can_sink(def)) insn_move(def->block, block_terminator(def->block), def);
+    }
+}
+
 void isolate_loop_phis(Function *function) {
     uint32_t *uses = count_uses(function);
-    EACH (loop, function->loops)
+    EACH (loop, function->loops) {
         if (loop->end == loop->header->order + 1) isolate(function, loop->header, uses);
+        else sink_next_values(function, loop);
+    }
 }

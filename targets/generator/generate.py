@@ -19,7 +19,8 @@ def generate(target: str, folder: Path) -> None:
     source = Path("targets") / target
     facts = read_facts(folder / "facts.json")
     describe = importlib.import_module(f"targets.{target}.describe").describe
-    instructions = [row for each in read_instructions(source / "instructions.txt", facts) for row in describe(each, facts)]
+    listed = read_instructions(source / "instructions.txt", facts)
+    instructions = [row for each in listed for row in describe(each, facts)]
     rules = read_rules(source / "rules.txt", Path("ir/opcodes.def"))
     (folder / "rules.c").write_text(matcher_source(target, rules, instructions))
     (folder / "opcodes.h").write_text(opcode_header(target, instructions))

@@ -109,7 +109,7 @@ FLAGS = {"load": "READS_MEMORY", "store": "WRITES_MEMORY", "effects": "HAS_EFFEC
 
 def _addressing(instruction: Instruction) -> str:
     """`load`, `store` and `add` may give the indices of the base, the offset and the stored value; x is none."""
-    given = next((instruction.listed(key) for key in ("load", "store", "add") if key in instruction.words), [])
+    given = [index for key in ("load", "store", "add") for index in instruction.listed(key)]
     indices = [index.replace("x", "NO_OPERAND") for index in given + ["x"] * 3]
     return f".base = {indices[0]}, .offset = {indices[1]}, .stored = {indices[2]}"
 

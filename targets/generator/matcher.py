@@ -121,7 +121,7 @@ class CompiledRule:
         return f"{name}, OPERANDS({', '.join(inputs)})" if inputs else f"{name}, NULL, 0"
 
     def _form(self, node: Node) -> str:
-        children = node.children or ()
+        children = list(node.children or ())
         if node.head in FORMS:
             return FORMS[node.head].format(*map(self._value, children))
         if node.head == "when":
@@ -168,7 +168,7 @@ class CompiledRule:
 def _refuse_ties(rules: list[CompiledRule]) -> None:
     seen: dict[object, CompiledRule] = {}
     for each in rules:
-        key = (each.rule.is_condition, each.rule.pattern.shape(), tuple(each.tests), each.rank[0], *sorted(each.features))
+        key = (each.rule.is_condition, each.rule.pattern.shape(), each.rank[0], *each.tests, *sorted(each.features))
         if seen.setdefault(key, each).rule.line != each.rule.line:
             raise each.rule.line.error(f"rule {each.rule.name} ties with {seen[key].rule.name}")
 
@@ -198,5 +198,6 @@ def matcher_source(target: str, rules: list[Rule], instructions: list[Instructio
         head = f"bool {target}_select_{goal}(Selector *selector, const Insn *root, Operand *result)"
         parts.append(_switch(head, "root->op", cases))
     supported = [(each.root_opcode, test) for each in compiled if (test := each.support_test())]
-    parts.append(_switch(f"bool {target}_supports(uint32_t features, Opcode op, Type result, Type input)", "op", supported))
+    head = f"bool {target}_supports(uint32_t features, Opcode op, Type result, Type input)"
+    parts.append(_switch(head, "op", supported))
     return "\n\n".join(parts) + "\n"

@@ -86,7 +86,8 @@ def _commuted(node: Node, commutative: set[str]) -> list[Node]:
     """Every order of the inputs that could match differently. A constant is always on the right."""
     if node.children is None:
         return [node]
-    forms = [Node(node.head, children) for children in product(*(_commuted(each, commutative) for each in node.children))]
+    choices = [_commuted(child, commutative) for child in node.children]
+    forms = [Node(node.head, children) for children in product(*choices)]
     if node.name in commutative:
         first, second = node.children
         if second.kind not in ("constant", "number") and {first.kind, second.kind} != {"value"}:
