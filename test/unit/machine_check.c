@@ -1,0 +1,171 @@
+/* The machine checker refuses operands, packets, IT blocks and loops that the hardware would not run as meant. */
+#include "emit/passes.h"
+#include "test/unit/Inputs/harness.h"
+
+// clang-format off
+static const char shift_source[] =
+    "define i32 @subject(i32 %a) {\n"
+    "  %shifted = ashr i32 %a, 3\n"
+    "  ret i32 %shifted\n"
+    "}";
+
+static const char store_sum_source[] =
+    "define void @subject(ptr %to, i32 %a, i32 %b) {\n"
+    "  %sum = add i32 %a, %b\n"
+    "  store i32 %sum, ptr %to\n"
+    "  ret void\n"
+    "}";
+// clang-format on
+
+/* ---- Operands ---- */
+
+static bool has_tie(const Insn *insn) {
+    EACH_USE (use, insn)
+        if (use->tied && insn_accesses_memory(insn)) return true;
+    return false;
+}
+
+static bool takes_immediate(const Insn *insn) {
+    return !insn_is_generic(insn) && insn->count > 2 && insn->operands[2].kind == OPERAND_IMMEDIATE;
+}
+
+static void immediate_out_of_range(Function *function) { find_insn(function, takes_immediate)->operands[2].value = 33; }
+
+static void tied_registers_differ(Function *function) {
+    Insn *insn = find_insn(function, has_tie);
+    EACH_USE (use, insn)
+        if (use->tied) use->reg++;
+}
+
+static void tie_forgotten(Function *function) {
+    Insn *insn = find_insn(function, has_tie);
+    EACH_USE (use, insn) use->tied = 0;
+}
+
+static void register_of_another_class(Function *function) {
+    find_insn(function, is_binary)->operands[1].reg = target_of(function)->classes[other_class(function)].registers[0];
+}
+
+static void load_into_stepped_base(Function *function) {
+    Insn *load = find_insn(function, is_load);
+    load->operands[0].reg = load->operands[load->info->base].reg;
+}
+
+/* ---- Hexagon's packets ---- */
+
+/* Gives each instruction a packet of its own, so that a test's packet holds only what it puts there. */
+static void unpack(Function *function) {
+    EACH_FUNCTION_INSN (insn, function) {
+        insn->flags &= ~INSN_JOINS;
+        EACH_USE (use, insn) use->flags &= ~OPERAND_NEW;
+    }
+}
+
+/* Each twin writes a register of its own. */
+static void add_twins(Function *function, Insn *insn, unsigned count) {
+    unpack(function);
+    for (Insn *last = insn; count--; last = last->next) {
+        Insn *twin = insn_clone(function, last);
+        twin->operands[0].reg++;
+        place_beside(twin, last);
+    }
+}
+
+static void five_instructions(Function *function) { add_twins(function, find_insn(function, is_binary), 4); }
+static void three_loads(Function *function) { add_twins(function, find_insn(function, is_load), 2); }
+
+static void two_writes_of_a_register(Function *function) {
+    unpack(function);
+    Insn *insn = find_insn(function, is_binary);
+    place_beside(insn_clone(function, insn), insn);
+}
+
+static void new_predicate_without_producer(Function *function) {
+    unpack(function);
+    insn_guard(find_insn(function, is_predicated))->flags |= OPERAND_NEW;
+}
+
+static void new_value_without_producer(Function *function) {
+    unpack(function);
+    Insn *store = find_insn(function, is_store);
+    store->operands[store->info->stored].flags |= OPERAND_NEW;
+}
+
+static void new_value_store_beside_store(Function *function) {
+    unpack(function);
+    Insn *store = find_insn(function, is_store);
+    place_beside(store, find_insn(function, is_binary));
+    place_beside(insn_clone(function, store), store);
+    store->operands[store->info->stored].flags |= OPERAND_NEW;
+}
+
+static void branch_in_endloop_packet(Function *function) {
+    unpack(function);
+    Insn *end = find_opcode(function, OP_LOOP_END);
+    insn_insert(end->block, end, insn_create(function, OP_JUMP, OPERANDS(end->operands[0])));
+    end->flags |= INSN_JOINS;
+}
+
+static void loop_set_up_beside_call(Function *function) {
+    unpack(function);
+    Insn *call = insn_create(function, OP_CALL, OPERANDS(operand_indexed(OPERAND_SYMBOL, function->symbol)));
+    place_beside(call, find_opcode(function, OP_LOOP_START));
+}
+
+static void loop_ends_at_another_level(Function *function) {
+    find_opcode(function, OP_LOOP_END)->operands[1].value ^= 1;
+}
+
+/* ---- Thumb's IT blocks and loops ---- */
+
+static bool is_it(const Insn *insn) { return strcmp(insn->info->name, "t2IT") == 0; }
+
+static void condition_outside_it_block(Function *function) { drop(find_insn(function, is_it)); }
+static void it_with_opposite_condition(Function *function) { find_insn(function, is_it)->operands[0].value ^= 1; }
+static void it_mask_too_long(Function *function) { find_insn(function, is_it)->operands[1].value >>= 1; }
+static void it_mask_empty(Function *function) { find_insn(function, is_it)->operands[1].value = 0; }
+
+/* The block becomes ITE, over two instructions with one condition. */
+static void it_mask_says_else(Function *function) {
+    Insn *it = find_insn(function, is_it);
+    place_after(insn_clone(function, it->next), it->next);
+    it->operands[1].value = 0xc;
+}
+
+static void le_forwards(Function *function) {
+    Insn *end = find_opcode(function, OP_LOOP_END);
+    end->operands[0].block = end->block->last->operands[0].block;
+}
+
+static void stack_pointer_as_input(Function *function) {
+    find_insn(function, is_binary)->operands[2].reg = target_of(function)->stack_pointer;
+}
+
+static const Breakage breakages[] = {
+    {NAMED(immediate_out_of_range), shift_source, "an immediate is out of range", NULL},
+    {NAMED(tied_registers_differ), scale_loop_source, "tied operands differ", NULL},
+    {NAMED(tie_forgotten), scale_loop_source, "a tie is lost", NULL},
+    {NAMED(register_of_another_class), difference_source, "wrong register class", NULL},
+    {NAMED(load_into_stepped_base), scale_loop_source, "two results overlap", NULL},
+
+    {NAMED(five_instructions), difference_source, "the packet does not fit its slots", "hexagon"},
+    {NAMED(three_loads), chase_source, "the packet does not fit its slots", "hexagon"},
+    {NAMED(two_writes_of_a_register), difference_source, "a register is written twice", "hexagon"},
+    {NAMED(new_predicate_without_producer), guarded_store_source, "gives the new value", "hexagon"},
+    {NAMED(new_value_without_producer), store_sum_source, "gives the new value", "hexagon"},
+    {NAMED(new_value_store_beside_store), store_sum_source, "it cannot issue beside a store", "hexagon"},
+    {NAMED(branch_in_endloop_packet), scale_loop_source, "a branch in the packet that ends a loop", "hexagon"},
+    {NAMED(loop_set_up_beside_call), scale_loop_source, "a loop is set up beside a call", "hexagon"},
+    {NAMED(loop_ends_at_another_level), scale_loop_source, "a loop's set-up does not match its end", "hexagon"},
+
+    {NAMED(two_writes_of_a_register), difference_source, "this target has no packets", "thumb"},
+    {NAMED(condition_outside_it_block), guarded_store_source, "it has a condition outside an IT block", "thumb"},
+    {NAMED(it_with_opposite_condition), guarded_store_source, "the IT block gives it another condition", "thumb"},
+    {NAMED(it_mask_says_else), guarded_store_source, "the IT block gives it another condition", "thumb"},
+    {NAMED(it_mask_too_long), guarded_store_source, "an instruction that has no condition", "thumb"},
+    {NAMED(it_mask_empty), guarded_store_source, "an IT block is empty", "thumb"},
+    {NAMED(le_forwards), scale_loop_source, "le goes forwards", "thumb"},
+    {NAMED(stack_pointer_as_input), difference_source, "it cannot take SP or PC", "thumb"},
+};
+
+int main(void) { return try_breakages((Stage){"finalise", NULL, check_machine}, breakages, COUNT_OF(breakages)) != 0; }
