@@ -27,7 +27,7 @@ function(llvm_config variable)
 endfunction()
 
 set(GENERATED ${CMAKE_BINARY_DIR}/generated)
-set(LLVM_COMPONENTS asmparser bitreader core mc)
+set(LLVM_COMPONENTS asmparser bitreader core mc mcparser)
 foreach(target ${LINDY_TARGETS})
   include(targets/${target}/target.cmake)
   string(TOUPPER ${target} upper)

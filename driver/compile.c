@@ -92,25 +92,29 @@ static const Machine *module_machine(Compilation *compilation) {
     return chosen ? chosen : machines_get(&compilation->machines, NULL, NULL, false);
 }
 
+static void end_emission(Compilation *compilation) {
+    if (mc_error(compilation->emitter)) fail(&compilation->diagnostics, "%s", mc_error(compilation->emitter));
+    stopwatch_lap(&compilation->stopwatch, "emit");
+}
+
 Bytes compile(Compilation *compilation, const char *name, Bytes input) {
     compilation_read(compilation, name, input);
     const Machine *machine = module_machine(compilation);
     McOutput kind = compilation->options.file_type == FILE_ASSEMBLY ? MC_ASSEMBLY : MC_OBJECT;
     compilation->emitter = mc_emitter_create(machine->subtarget, kind, compilation->module->source_name);
     if (machine->target->begin_module) machine->target->begin_module(compilation->emitter, machine);
-    stopwatch_lap(&compilation->stopwatch, "emit");
+    mc_assembly(compilation->emitter, machine->subtarget, compilation->module->assembly);
+    end_emission(compilation);
     EACH_DEFINITION (source, compilation->source) {
         Function *function = compilation_import(compilation, source);
         pipeline_run(function, &compilation->options, &compilation->stopwatch, NULL);
         emit_function(compilation->emitter, function);
-        if (mc_error(compilation->emitter)) fail(&compilation->diagnostics, "%s", mc_error(compilation->emitter));
-        stopwatch_lap(&compilation->stopwatch, "emit");
+        end_emission(compilation);
     }
     compilation->diagnostics.function = NULL;
     emit_data(compilation->emitter, compilation->module);
     Bytes output;
     mc_finish(compilation->emitter, &output.bytes, &output.size);
-    if (mc_error(compilation->emitter)) fail(&compilation->diagnostics, "%s", mc_error(compilation->emitter));
-    stopwatch_lap(&compilation->stopwatch, "emit");
+    end_emission(compilation);
     return output;
 }

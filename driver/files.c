@@ -12,7 +12,7 @@ Bytes read_file(Arena *arena, const char *path) {
     struct stat status;
     if (descriptor < 0 || fstat(descriptor, &status) != 0)
         fail(arena->diagnostics, "cannot read '%s': %s", path, strerror(errno));
-    VECTOR(char) text = {0};
+    Text text = {0};
     ssize_t got = 1;
     while (got > 0 && MAX(status.st_size, text.count) < MAX_INPUT_BYTES) {
         if (text.count + 1 >= text.capacity) RESERVE(arena, text, MAX(status.st_size, text.count) + READ_BYTES);

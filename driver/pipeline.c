@@ -26,6 +26,9 @@ typedef struct {
 
 // clang-format off
 static const Pass passes[] = {
+    {"protect-stack", protect_stack, 0},
+    {"demote-results", demote_large_results, 0},
+    {"split-wide", split_wide_integers, 0},
     {"promote", promote_types, 0},
     {"merge-values", merge_values, 0},
     {"lower-calls", lower_calls, 0},
@@ -43,6 +46,7 @@ static const Pass passes[] = {
     {"hoist", hoist_invariants, 1},
     {"legalise", legalise, 0},
     {"finish-hardware-loops", finish_hardware_loops, 1},
+    {"thaw", thaw_values, 0},
     {"split-conditions", split_conditions, 1},
     {"verify", verify_function, 0},
 

@@ -25,17 +25,30 @@ static bool names_family(const char *section, const char *family) {
     return !strncmp(section, family, length) && (!section[length] || section[length] == '.');
 }
 
-/* A named section is writable if any variable in it is. Linkers know some names to hold only zeros. */
+/* Linkers know some sections by name. Any other is writable if a variable in it is. */
+static McSectionKind named_section_kind(const char *section, const Map *writable) {
+    static const struct {
+        const char *family;
+        McSectionKind kind;
+    } known[] = {{".bss", MC_ZEROED},
+                 {".sbss", MC_ZEROED},
+                 {".data", MC_WRITABLE},
+                 {".init_array", MC_INIT_ARRAY},
+                 {".fini_array", MC_FINI_ARRAY},
+                 {".preinit_array", MC_PREINIT_ARRAY}};
+    for (size_t at = 0; at < COUNT_OF(known); at++)
+        if (names_family(section, known[at].family)) return known[at].kind;
+    return map_get(writable, hash_string(section)) ? MC_WRITABLE : MC_READ_ONLY;
+}
+
 static McSectionKind section_kind(const Module *module, const Map *writable, const Variable *variable) {
     const Symbol *symbol = module_symbol(module, variable->symbol);
     if (!symbol->section) return symbol->is_constant ? MC_READ_ONLY : variable->pieces.count ? MC_WRITABLE : MC_ZEROED;
-    if (!names_family(symbol->section, ".bss") && !names_family(symbol->section, ".sbss"))
-        return map_get(writable, hash_string(symbol->section)) || names_family(symbol->section, ".data") ? MC_WRITABLE
-                                                                                                         : MC_READ_ONLY;
-    if (variable->pieces.count)
+    McSectionKind kind = named_section_kind(symbol->section, writable);
+    if (kind == MC_ZEROED && variable->pieces.count)
         fail(module->arena->diagnostics, "variable '%s' is not zero, but lies in section '%s'", symbol->name,
              symbol->section);
-    return MC_ZEROED;
+    return kind;
 }
 
 static McSymbol *reference(McEmitter *emitter, const Module *module, SymbolId id) {

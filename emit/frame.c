@@ -22,7 +22,7 @@ static uint32_t place_slots(Function *function) {
     VECTOR(Ranked) order = {0};
     EACH (slot, function->frame.slots)
         if (is_used[slot_at] && slot.size)
-            PUSH(function->scratch, order, (Ranked){key_of_pair(slot.kind == SLOT_LOCAL, slot.size), slot_at});
+            PUSH(function->scratch, order, (Ranked){key_of_pair(slot.kind, slot.size), slot_at});
     SORT(order, by_rank);
     uint64_t size = function->frame.outgoing_size;
     EACH (entry, order) {
@@ -39,8 +39,7 @@ static FramePlan plan_frame(Function *function) {
     FramePlan plan = {.body_size = place_slots(function)};
     EACH_FUNCTION_INSN (insn, function) {
         plan.has_calls |= insn_is(insn, IS_CALL);
-        EACH_DEF (def, insn)
-            if (target->registers[def->reg].is_callee_saved) units_add(&plan.saved, target, def->reg);
+        EACH_DEF (def, insn) units_add(&plan.written, target, def->reg);
     }
     return plan;
 }

@@ -40,7 +40,9 @@ static void write_block(Writer *writer, const Block *block, Encoding *packet) {
                                                  block->kernel.interval, block->kernel.stages));
     if (writer->blocks[block->id]) mc_label(writer->emitter, writer->blocks[block->id]);
     EACH_INSN (insn, block) {
-        target_of(function)->encode(function, insn, packet);
+        if (insn->op == OP_ASSEMBLY)
+            mc_assembly(writer->emitter, function->machine->subtarget, assembly_text(function, insn));
+        else target_of(function)->encode(function, insn, packet);
         if (!insn->next || !(insn->next->flags & INSN_JOINS)) write_packet(writer, packet);
     }
 }

@@ -47,12 +47,46 @@ static void check_insn(const Function *function, const Insn *insn) {
         for (uint32_t first = 0; first < second; first++)
             require(function, insn, !registers_overlap(target, insn->operands[first].reg, insn->operands[second].reg),
                     "two results overlap");
+    if (insn_is(insn, WRITES_EARLY))
+        EACH_USE (use, insn)
+            require(function, insn, !registers_overlap(target, use->reg, insn_result(insn)),
+                    "the result overlaps an input");
     if (insn->op == OP_FALL)
         require(function, insn, insn->operands[0].block->order == insn->block->order + 1,
                 "it falls into another block");
 }
 
+/* The units that a block moves to or from memory for the frame's sake; those operands have no stamp. */
+static UnitSet frame_units(const Target *target, const Block *block, bool restored) {
+    UnitSet units = {0};
+    EACH_INSN (insn, block) {
+        if (insn->flags & INSN_SPILLS || insn_is_generic(insn) ||
+            !insn_is(insn, READS_MEMORY | WRITES_MEMORY | HAS_EFFECTS | LEAVES_FUNCTION))
+            continue;
+        EACH_REGISTER (operand, insn)
+            if (!operand->stamp && operand_is_def(operand) == restored) units_add(&units, target, operand->reg);
+    }
+    return units;
+}
+
+static void check_callee_saved(const Function *function) {
+    const Target *target = target_of(function);
+    UnitSet kept = frame_units(target, function->blocks.items[0], false);
+    EACH (block, function->blocks) {
+        if (!insn_is(block->last, LEAVES_FUNCTION)) continue;
+        UnitSet restored = frame_units(target, block, true);
+        for (size_t word = 0; word < COUNT_OF(kept.words); word++) kept.words[word] &= restored.words[word];
+    }
+    EACH_FUNCTION_INSN (insn, function)
+        EACH_DEF (def, insn)
+            if (target->registers[def->reg].is_callee_saved)
+                EACH_UNIT (unit, target, def->reg)
+                    require(function, insn, units_have(&kept, unit),
+                            "it writes a register of the caller's that the frame does not keep");
+}
+
 void check_machine(Function *function) {
     EACH_FUNCTION_INSN (insn, function) check_insn(function, insn);
+    check_callee_saved(function);
     target_of(function)->check(function);
 }

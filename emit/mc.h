@@ -60,7 +60,15 @@ typedef struct {
 /* ---- Output ---- */
 
 typedef enum { MC_ASSEMBLY, MC_OBJECT } McOutput;
-typedef enum { MC_CODE, MC_READ_ONLY, MC_WRITABLE, MC_ZEROED } McSectionKind;
+typedef enum {
+    MC_CODE,
+    MC_READ_ONLY,
+    MC_WRITABLE,
+    MC_ZEROED,
+    MC_INIT_ARRAY,
+    MC_FINI_ARRAY,
+    MC_PREINIT_ARRAY
+} McSectionKind;
 typedef enum { MC_GLOBAL, MC_WEAK, MC_HIDDEN, MC_PROTECTED, MC_FUNCTION, MC_VARIABLE } McAttribute;
 
 McEmitter *mc_emitter_create(const McSubtarget *subtarget, McOutput output, const char *source_name);
@@ -91,6 +99,9 @@ void mc_address(McEmitter *emitter, McSymbol *symbol, McSymbol *minus, int64_t a
 /* One packet on a target that has them, and otherwise just a run of instructions. */
 void mc_instructions(McEmitter *emitter, const McSubtarget *subtarget, const McInsn *insns, uint32_t count,
                      uint32_t packet_flags);
+
+/* Parses text and streams what it says. */
+void mc_assembly(McEmitter *emitter, const McSubtarget *subtarget, const char *text);
 
 /* Arm's build attributes: those that follow from the CPU, and one more by its tag. */
 void mc_arm_cpu_attributes(McEmitter *emitter);

@@ -14,6 +14,8 @@
 #include <llvm/MC/MCInstrItineraries.h>
 #include <llvm/MC/MCObjectFileInfo.h>
 #include <llvm/MC/MCObjectWriter.h>
+#include <llvm/MC/MCParser/MCAsmParser.h>
+#include <llvm/MC/MCParser/MCTargetAsmParser.h>
 #include <llvm/MC/MCRegisterInfo.h>
 #include <llvm/MC/MCSectionELF.h>
 #include <llvm/MC/MCStreamer.h>
@@ -149,8 +151,9 @@ void emitPacket(McEmitter &emitter, const MCSubtargetInfo &info, ArrayRef<McInsn
 
 } // namespace
 
-const McBackend mc_hexagon_backend = {[] { LLVMInitializeHexagonTargetInfo(), LLVMInitializeHexagonTargetMC(); },
-                                      [](McEmitter &) {}, [](McEmitter &, MCSymbol *) {}, emitPacket};
+const McBackend mc_hexagon_backend = {
+    [] { LLVMInitializeHexagonTargetInfo(), LLVMInitializeHexagonTargetMC(), LLVMInitializeHexagonAsmParser(); },
+    [](McEmitter &) {}, [](McEmitter &, MCSymbol *) {}, emitPacket};
 #endif
 
 #ifdef LINDY_TARGET_THUMB
@@ -180,7 +183,7 @@ void emitThumb(McEmitter &emitter, const MCSubtargetInfo &info, ArrayRef<McInsn>
 } // namespace
 
 const McBackend mc_thumb_backend = {
-    [] { LLVMInitializeARMTargetInfo(), LLVMInitializeARMTargetMC(); },
+    [] { LLVMInitializeARMTargetInfo(), LLVMInitializeARMTargetMC(), LLVMInitializeARMAsmParser(); },
     [](McEmitter &emitter) { armStreamer(emitter).emitSyntaxUnified(), armStreamer(emitter).emitCode16(); },
     [](McEmitter &emitter, MCSymbol *symbol) { armStreamer(emitter).emitThumbFunc(symbol); }, emitThumb};
 
@@ -289,6 +292,11 @@ static MCStreamer *createStreamer(McEmitter &emitter, McOutput output) {
                                          std::move(encoder), info);
 }
 
+static std::string describe(const SMDiagnostic &diagnostic) {
+    StringRef line = diagnostic.getLineContents().trim();
+    return diagnostic.getMessage().str() + (line.empty() ? "" : ", in inline assembly: " + line.str());
+}
+
 McEmitter *mc_emitter_create(const McSubtarget *subtarget, McOutput output, const char *source_name) {
     auto *emitter = new McEmitter;
     const Target &target = *subtarget->target;
@@ -302,7 +310,7 @@ McEmitter *mc_emitter_create(const McSubtarget *subtarget, McOutput output, cons
     emitter->context->setUseNamesOnTempLabels(output == MC_ASSEMBLY);
     emitter->context->setDiagnosticHandler(
         [emitter](const SMDiagnostic &diagnostic, bool, const SourceMgr &, std::vector<const MDNode *> &) {
-            if (diagnostic.getKind() == SourceMgr::DK_Error) emitter->fail(diagnostic.getMessage());
+            if (diagnostic.getKind() == SourceMgr::DK_Error) emitter->fail(describe(diagnostic));
         });
     emitter->objectInfo.reset(target.createMCObjectFileInfo(*emitter->context, false));
     emitter->context->setObjectFileInfo(emitter->objectInfo.get());
@@ -364,9 +372,11 @@ void mc_common(McEmitter *emitter, McSymbol *symbol, uint64_t size, uint32_t ali
 }
 
 void mc_section(McEmitter *emitter, const char *name, McSectionKind kind, const char *group) {
-    static const unsigned access[] = {ELF::SHF_EXECINSTR, 0, ELF::SHF_WRITE, ELF::SHF_WRITE};
-    unsigned flags = ELF::SHF_ALLOC | access[kind] | (group ? unsigned(ELF::SHF_GROUP) : 0);
-    unsigned type = kind == MC_ZEROED ? ELF::SHT_NOBITS : ELF::SHT_PROGBITS;
+    static const unsigned types[] = {ELF::SHT_PROGBITS,   ELF::SHT_PROGBITS,   ELF::SHT_PROGBITS,     ELF::SHT_NOBITS,
+                                     ELF::SHT_INIT_ARRAY, ELF::SHT_FINI_ARRAY, ELF::SHT_PREINIT_ARRAY};
+    unsigned type = types[kind], flags = ELF::SHF_ALLOC;
+    if (kind != MC_READ_ONLY) flags |= kind == MC_CODE ? ELF::SHF_EXECINSTR : ELF::SHF_WRITE;
+    if (group) flags |= ELF::SHF_GROUP;
     MCSectionELF *section = emitter->context->getELFSection(name, type, flags, 0, group ? group : "", group);
     if (flags & ~section->getFlags() || type != section->getType())
         emitter->fail(Twine("section '") + name + "' holds things that need different attributes");
@@ -396,4 +406,19 @@ void mc_instructions(McEmitter *emitter, const McSubtarget *subtarget, const McI
                      uint32_t packet_flags) {
     if (emitter->error.empty())
         subtarget->backend->emit(*emitter, *subtarget->info, ArrayRef(insns, count), packet_flags);
+}
+
+void mc_assembly(McEmitter *emitter, const McSubtarget *subtarget, const char *text) {
+    if (!*text || !emitter->error.empty()) return;
+    MCContext &context = *emitter->context;
+    context.initInlineSourceManager();
+    SourceMgr &sources = *context.getInlineSourceManager();
+    unsigned buffer = sources.AddNewSourceBuffer(
+        MemoryBuffer::getMemBufferCopy(std::string(text) + "\n", "<inline assembly>"), SMLoc());
+    std::unique_ptr<MCAsmParser> parser(
+        createMCAsmParser(sources, context, *emitter->streamer, *emitter->asmInfo, buffer));
+    std::unique_ptr<MCTargetAsmParser> targetParser(
+        subtarget->target->createMCAsmParser(*subtarget->info, *parser, *emitter->instructions, emitter->options));
+    parser->setTargetParser(*targetParser);
+    if (parser->Run(true, true)) emitter->fail("invalid inline assembly");
 }

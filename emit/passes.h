@@ -20,6 +20,10 @@ void relax_branches(Function *function, Widener widen);
 /* The machine checker: operand ranges, classes, ties and CPU features, then the target's own rules. */
 void check_machine(Function *function);
 
+/* assembly.c: an ASSEMBLY instruction's text, in the scratch arena, and the most bytes that it can take. */
+const char *assembly_text(const Function *function, const Insn *insn);
+uint32_t assembly_size_bound(const Insn *insn);
+
 void emit_function(McEmitter *emitter, const Function *function);
 
 /* The variables, aliases and declarations of a module. It comes after the functions, which may add symbols. */

@@ -10,7 +10,8 @@ static void measure(const Function *function, uint32_t *block_offset) {
         EACH_INSN (insn, block) {
             Encoding encoding;
             encoding.count = encoding.bytes = encoding.packet_flags = 0;
-            target_of(function)->encode(function, insn, &encoding);
+            if (insn->op == OP_ASSEMBLY) encoding.bytes = assembly_size_bound(insn);
+            else target_of(function)->encode(function, insn, &encoding);
             insn->mark = insn->flags & INSN_JOINS ? insn->previous->mark : offset;
             offset += encoding.bytes;
         }

@@ -66,8 +66,9 @@ Reg build_resize(Builder *builder, Extension extension, Type type, Reg value) {
 Reg build_extend_within(Builder *builder, Extension extension, Reg value, unsigned bits) {
     unsigned spare = type_bits(built_type(builder, value)) - bits;
     if (!spare || extension == EXTEND_NONE) return value;
-    if (extension == EXTEND_ZERO) return build_with(builder, OP_AND, value, (int64_t)low_mask(bits));
-    return build_with(builder, OP_ASHR, build_with(builder, OP_SHL, value, spare), spare);
+    if (extension == EXTEND_ZERO && bits < 64) return build_with(builder, OP_AND, value, (int64_t)low_mask(bits));
+    return build_with(builder, extension == EXTEND_ZERO ? OP_LSHR : OP_ASHR, build_with(builder, OP_SHL, value, spare),
+                      spare);
 }
 
 Reg build_half(Builder *builder, Opcode low_or_high, Reg value) {

@@ -60,6 +60,9 @@ void block_retarget(Block *from, const Block *old_target, Block *new_target);
 void block_rename_predecessor(Block *block, const Block *old_from, Block *new_from);
 /* Puts a new block, which only jumps, on an edge. */
 Block *cfg_split_edge(Function *function, Block *from, Block *to);
+/* Cuts a block before an instruction, which goes with the rest to a new block. Returns another new
+ * one, empty, that the first part jumps to; the caller makes it lead on to the second. */
+Block *cfg_insert_block(Function *function, Insn *position);
 /* Gives the phis of `to` the same inputs from `new_from` as they have from `from`. */
 void cfg_copy_edge(Function *function, const Block *from, Block *new_from, Block *to);
 /* Gives every loop a preheader, and refreshes the analysis. */

@@ -27,9 +27,20 @@ Block *cfg_split_edge(Function *function, Block *from, Block *to) {
     return middle;
 }
 
+Block *cfg_insert_block(Function *function, Insn *position) {
+    Block *first = position->block, *middle = block_create(function), *second = block_create(function);
+    EACH_INSN_FROM(insn, position, next) insn_move(second, NULL, insn);
+    EACH_TERMINATOR (terminator, second)
+        EACH_TARGET (target, terminator) block_rename_predecessor(target->block, first, second);
+    SWAP(first->branch_probability, second->branch_probability);
+    Builder builder = {.function = function, .block = first, .location = position->location};
+    build_jump(&builder, middle);
+    return middle;
+}
+
 void cfg_copy_edge(Function *function, const Block *from, Block *new_from, Block *to) {
     EACH_PHI (phi, to)
-        if (!phi_input(phi, new_from)) phi_add(function, phi, phi_input(phi, from)->reg, new_from);
+        if (!phi_input(phi, new_from)) phi_add_operand(function, phi, *phi_input(phi, from), new_from);
 }
 
 static void add_preheader(Function *function, const Loop *loop) {
@@ -41,12 +52,9 @@ static void add_preheader(Function *function, const Loop *loop) {
         *reg_info(function, merged) = *reg_info(function, insn_result(phi));
         Insn *outer = phi_create(function, preheader, merged);
         EACH_PHI_INPUT (input, phi)
-            if (!loop_contains(loop, input[1].block)) phi_add(function, outer, input->reg, input[1].block);
-        if (outer->count == 3) {
-            merged = insn_input(outer, 0);
-            insn_remove(outer);
-        }
-        phi_add(function, phi, merged, preheader);
+            if (!loop_contains(loop, input[1].block)) phi_add_operand(function, outer, *input, input[1].block);
+        if (outer->count == 3) insn_remove(outer);
+        phi_add_operand(function, phi, outer->operands[outer->count == 3], preheader);
     }
 }
 

@@ -65,11 +65,22 @@ static void describe_argument(Importer *importer, LLVMValueRef holder, unsigned 
     FieldVector fields = import_fields(importer, type);
     ArgumentFacts facts = {.extension = extension_of(holder, index),
                            .block_length = travels_as_block(type, fields) ? fields.count : 0};
+    LLVMAttributeRef stack_align = import_attribute(holder, index, "alignstack");
+    facts.stack_align = stack_align ? LLVMGetEnumAttributeValue(stack_align) : 0;
     describe_copy(importer, holder, index, &facts);
     for (uint32_t at = 0; at < fields.count; at++) {
         PUSH(importer->function->arena, *all, facts);
-        facts.block_length = 0;
+        facts.block_length = facts.stack_align = 0;
     }
+}
+
+static ResultLayout result_layout(Importer *importer, LLVMTypeRef function_type) {
+    LLVMTypeRef type = LLVMGetReturnType(function_type);
+    FieldVector fields = import_fields(importer, type);
+    if (!fields.count) return (ResultLayout){0};
+    fields.items = arena_copy(importer->function->arena, fields.items, fields.count * sizeof(Field));
+    return (ResultLayout){fields, llvm_allocation_size(importer->source, type),
+                          llvm_type_alignment(importer->source, type)};
 }
 
 void import_parameters(Importer *importer, LLVMValueRef source) {
@@ -83,7 +94,8 @@ void import_parameters(Importer *importer, LLVMValueRef source) {
         describe_argument(importer, source, at + 1, LLVMTypeOf(parameter), &facts);
     }
     build_insn(&importer->builder, OP_ENTRY, operands.items, operands.count);
-    function->signature = (Signature){.arguments = facts.items,
+    function->signature = (Signature){.result_layout = result_layout(importer, LLVMGlobalGetValueType(source)),
+                                      .arguments = facts.items,
                                       .named_count = facts.count,
                                       .result_extension = extension_of(source, LLVMAttributeReturnIndex),
                                       .convention = convention_of(importer, LLVMGetFunctionCallConv(source)),
@@ -91,7 +103,6 @@ void import_parameters(Importer *importer, LLVMValueRef source) {
 }
 
 static void refuse_special_calls(Importer *importer, LLVMValueRef call) {
-    if (LLVMIsAInlineAsm(LLVMGetCalledValue(call))) fail(importer->diagnostics, "unsupported inline assembly");
     if (LLVMGetNumOperandBundles(call)) fail(importer->diagnostics, "unsupported operand bundle");
     if (import_attribute(call, LLVMAttributeFunctionIndex, "returns_twice"))
         fail(importer->diagnostics, "unsupported call of a 'returns_twice' function");
@@ -104,7 +115,8 @@ static Signature call_signature(Importer *importer, LLVMValueRef call) {
     LLVMTypeRef type = LLVMGetCalledFunctionType(call);
     LLVMValueRef caller = LLVMGetBasicBlockParent(LLVMGetInstructionParent(call));
     const char *disabled = import_string_attribute(importer->function->scratch, caller, "disable-tail-calls");
-    Signature signature = {.result_extension = extension_of(call, LLVMAttributeReturnIndex),
+    Signature signature = {.result_layout = result_layout(importer, type),
+                           .result_extension = extension_of(call, LLVMAttributeReturnIndex),
                            .convention = convention_of(importer, LLVMGetInstructionCallConv(call)),
                            .is_variadic = LLVMIsFunctionVarArg(type),
                            .may_tail_call = LLVMIsTailCall(call) && !(disabled && !strcmp(disabled, "true")),
@@ -125,6 +137,7 @@ RegVector import_call(Importer *importer, LLVMValueRef call) {
     if (LLVMIsAFunction(callee) && !strncmp(LLVMGetValueName2(callee, &length), "llvm.", 5))
         return import_intrinsic(importer, call, callee);
     refuse_special_calls(importer, call);
+    if (LLVMIsAInlineAsm(callee)) return import_assembly(importer, call);
     RegVector results = import_new_registers(importer, LLVMTypeOf(call));
     OperandVector operands = {0};
     EACH (reg, results) PUSH(function->scratch, operands, operand_def(reg));

@@ -50,6 +50,24 @@ static void import_switch(Importer *importer, LLVMValueRef source) {
     build_insn(&importer->builder, OP_SWITCH, operands, 2 * successors);
 }
 
+/* A block's address is its label number, so this is a switch, whose edges can be split like any other. */
+static void import_indirect_branch(Importer *importer, LLVMValueRef source) {
+    Function *function = importer->function;
+    Builder nowhere = builder_at_end(function, block_create(function));
+    build_insn(&nowhere, OP_UNREACHABLE, NULL, 0);
+    VECTOR(Operand) operands = {0};
+    Map seen = {0};
+    PUSH(function->scratch, operands, operand_use(import_operand(importer, source, 0)));
+    PUSH(function->scratch, operands, operand_block(nowhere.block));
+    for (unsigned at = 0; at < LLVMGetNumSuccessors(source); at++) {
+        unsigned number = llvm_label_number(LLVMGetSuccessor(source, at));
+        if (!number || (*map_at(function->scratch, &seen, number))++) continue;
+        PUSH(function->scratch, operands, operand_immediate(number));
+        PUSH(function->scratch, operands, operand_block(block_of(importer, LLVMGetSuccessor(source, at))));
+    }
+    build_insn(&importer->builder, OP_SWITCH, operands.items, operands.count);
+}
+
 static void import_return(Importer *importer, LLVMValueRef source) {
     RegVector scalars = LLVMGetNumOperands(source) ? import_value(importer, LLVMGetOperand(source, 0)) : (RegVector){0};
     Operand *operands = NEW_ARRAY(importer->function->scratch, Operand, scalars.count);
@@ -65,6 +83,12 @@ static RegVector import_select(Importer *importer, LLVMValueRef select) {
     EACH (reg, if_true)
         PUSH(importer->function->scratch, results,
              build_select(&importer->builder, condition, reg, if_false.items[reg_at]));
+    return results;
+}
+
+static RegVector import_freeze(Importer *importer, LLVMValueRef freeze) {
+    RegVector inputs = import_value(importer, LLVMGetOperand(freeze, 0)), results = {0};
+    EACH (reg, inputs) PUSH(importer->function->scratch, results, build_unary(&importer->builder, OP_FREEZE, reg));
     return results;
 }
 
@@ -99,18 +123,26 @@ static RegVector import_member_access(Importer *importer, LLVMValueRef access) {
 
 static RegVector single(Importer *importer, Reg scalar) { return import_list(importer, &scalar, 1); }
 
+static bool is_atomic(LLVMValueRef access) { return LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic; }
+
 static RegVector import_instruction(Importer *importer, LLVMValueRef instruction) {
     LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
     switch (opcode) {
     case LLVMRet: import_return(importer, instruction); break;
     case LLVMBr: import_branch(importer, instruction); break;
     case LLVMSwitch: import_switch(importer, instruction); break;
+    case LLVMIndirectBr: import_indirect_branch(importer, instruction); break;
     case LLVMUnreachable: build_insn(&importer->builder, OP_UNREACHABLE, NULL, 0); break;
-    case LLVMStore: import_store(importer, instruction); break;
-    case LLVMLoad: return import_load(importer, instruction);
+    case LLVMFence: import_fence(importer); break;
+    case LLVMStore: (is_atomic(instruction) ? import_atomic_store : import_store)(importer, instruction); break;
+    case LLVMLoad:
+        return is_atomic(instruction) ? single(importer, import_atomic_load(importer, instruction))
+                                      : import_load(importer, instruction);
+    case LLVMAtomicRMW: return single(importer, import_atomic_update(importer, instruction));
+    case LLVMAtomicCmpXchg: return import_compare_exchange(importer, instruction);
     case LLVMCall: return import_call(importer, instruction);
     case LLVMSelect: return import_select(importer, instruction);
-    case LLVMFreeze: return import_value(importer, LLVMGetOperand(instruction, 0));
+    case LLVMFreeze: return import_freeze(importer, instruction);
     case LLVMExtractValue:
     case LLVMInsertValue: return import_member_access(importer, instruction);
     case LLVMAlloca: return single(importer, import_alloca(importer, instruction));
@@ -128,6 +160,7 @@ static void import_block(Importer *importer, LLVMBasicBlockRef source) {
         import_location(importer, instruction);
         import_define(importer, instruction, import_instruction(importer, instruction));
     }
+    *map_at(importer->function->scratch, &importer->last_blocks, key_of(source)) = (uintptr_t)importer->builder.block;
 }
 
 /* LLVM repeats a predecessor for each of its edges; we name it once. */
@@ -136,7 +169,7 @@ static void import_phi(Importer *importer, LLVMValueRef source, Block *block, LL
     RegVector results = import_value(importer, source);
     EACH (reg, results) phi_create(function, block, reg);
     for (unsigned at = 0; at < LLVMCountIncoming(source); at++) {
-        Block *from = block_of(importer, LLVMGetIncomingBlock(source, at));
+        Block *from = (Block *)(uintptr_t)map_get(&importer->last_blocks, key_of(LLVMGetIncomingBlock(source, at)));
         if (seen_by[from->id] == source) continue;
         seen_by[from->id] = source;
         importer->builder = builder_at_end(function, from);
@@ -154,8 +187,7 @@ static void import_phis(Importer *importer, LLVMValueRef source) {
 
 /* Dropping any of these would change what the program does, or take away a protection. */
 static void refuse_attributes(Importer *importer, LLVMValueRef source) {
-    static const char *const names[] = {"naked",           "ssp",       "sspstrong", "sspreq", "safestack",
-                                        "shadowcallstack", "alignstack"};
+    static const char *const names[] = {"naked", "safestack", "shadowcallstack", "alignstack"};
     static const char *const keys[] = {"interrupt",
                                        "cmse_nonsecure_entry",
                                        "branch-target-enforcement",
@@ -178,11 +210,18 @@ static void refuse_attributes(Importer *importer, LLVMValueRef source) {
     if (LLVMGetGC(source)) fail(importer->diagnostics, "unsupported garbage collector");
 }
 
+static Protection stack_protection(LLVMValueRef source) {
+    if (import_attribute(source, LLVMAttributeFunctionIndex, "sspreq")) return PROTECT_ALWAYS;
+    if (import_attribute(source, LLVMAttributeFunctionIndex, "sspstrong")) return PROTECT_ANY_OBJECT;
+    return import_attribute(source, LLVMAttributeFunctionIndex, "ssp") ? PROTECT_BUFFERS : PROTECT_NEVER;
+}
+
 void import_function(Importer *importer, LLVMValueRef source, Function *function) {
     importer->function = function;
-    importer->values = importer->blocks = importer->objects = (Map){0};
+    importer->values = importer->blocks = importer->last_blocks = importer->objects = (Map){0};
     refuse_attributes(importer, source);
     function->symbol = import_symbol(importer, source);
+    function->frame.protection = stack_protection(source);
     function->optimise_size = import_attribute(source, LLVMAttributeFunctionIndex, "optsize") ||
                               import_attribute(source, LLVMAttributeFunctionIndex, "minsize");
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(source); block; block = LLVMGetNextBasicBlock(block))

@@ -131,12 +131,12 @@ static Reg checked_product(Use *use) {
     Builder *builder = use->builder;
     Extension extension = use->intrinsic->extension;
     unsigned bits = input_bits(use);
-    Type wide = bits <= 16 ? TYPE_I32 : TYPE_I64;
+    Type wide = bits <= 16 ? TYPE_I32 : bits <= 64 ? TYPE_I64 : type_integer(2 * bits);
     Reg left = build_resize(builder, extension, wide, use->inputs[0]),
         right = build_resize(builder, extension, wide, use->inputs[1]);
     Reg product = build_binary(builder, OP_MUL, left, right);
     use->flag = build_binary(builder, OP_NE, product, build_extend_within(builder, extension, product, bits));
-    if (bits > 32) {
+    if (bits > 32 && bits <= 64) {
         Reg high = build_binary(builder, extension == EXTEND_SIGN ? OP_SMUL_HIGH : OP_UMUL_HIGH, left, right);
         Reg fill = extension == EXTEND_SIGN ? build_with(builder, OP_ASHR, product, 63)
                                             : build_constant_like(builder, high, 0);

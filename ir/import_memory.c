@@ -111,8 +111,6 @@ MemoryFacts import_memory_facts(Importer *importer, LLVMValueRef access, LLVMVal
 }
 
 static MemoryFacts access_facts(Importer *importer, LLVMValueRef access, LLVMValueRef pointer) {
-    if (LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic)
-        fail(importer->diagnostics, "unsupported atomic '%s'", llvm_opcode_name(access));
     MemoryFacts facts = import_memory_facts(importer, access, pointer, 0, LLVMGetAlignment(access));
     facts.is_volatile = LLVMGetVolatile(access);
     facts.is_invariant &= LLVMIsALoadInst(access) && !facts.is_volatile;
@@ -166,6 +164,12 @@ static Reg allocate_dynamically(Importer *importer, LLVMValueRef count, uint64_t
     return address;
 }
 
+static bool holds_array(LLVMTypeRef type) {
+    for (unsigned at = 0; LLVMGetTypeKind(type) == LLVMStructTypeKind && at < LLVMCountStructElementTypes(type); at++)
+        if (holds_array(LLVMStructGetTypeAtIndex(type, at))) return true;
+    return LLVMGetTypeKind(type) == LLVMArrayTypeKind;
+}
+
 Reg import_alloca(Importer *importer, LLVMValueRef alloca) {
     Function *function = importer->function;
     LLVMTypeRef type = LLVMGetAllocatedType(alloca);
@@ -173,7 +177,8 @@ Reg import_alloca(Importer *importer, LLVMValueRef alloca) {
     LLVMValueRef count = LLVMGetOperand(alloca, 0);
     uint64_t size = llvm_allocation_size(importer->source, type);
     uint32_t align = MAX(LLVMGetAlignment(alloca), 1), stack_align = target_of(function)->stack_align;
-    if (!LLVMIsAConstantInt(count) || importer->builder.block != function->blocks.items[0])
+    bool is_in_entry = !LLVMGetPreviousBasicBlock(LLVMGetInstructionParent(alloca));
+    if (!LLVMIsAConstantInt(count) || !is_in_entry)
         return allocate_dynamically(importer, count, size, MAX(align, stack_align));
     if (__builtin_mul_overflow(size, import_constant_bits(importer, count), &size) ||
         MAX(size, align) > MAX_STACK_OBJECT)
@@ -181,6 +186,8 @@ Reg import_alloca(Importer *importer, LLVMValueRef alloca) {
     /* An over-aligned object is found inside a larger slot, so the frame needs no realignment. */
     uint32_t slack = align > stack_align ? align - stack_align : 0;
     uint32_t slot = slot_create(function, SLOT_LOCAL, MAX(size, 1) + slack, MIN(align, stack_align));
+    function->frame.slots.items[slot].is_buffer =
+        size > llvm_allocation_size(importer->source, type) || holds_array(type);
     Reg address = reg_address(function, OPERAND_SLOT, slot);
     return slack ? round_up(&importer->builder, address, align) : address;
 }
@@ -191,6 +198,7 @@ Reg import_va_arg(Importer *importer, LLVMValueRef va_arg) {
     const char *unsupported = importer->function->machine->unsupported_variadics;
     if (unsupported) fail(importer->diagnostics, "%s", unsupported);
     Type type = import_type(importer, LLVMTypeOf(va_arg));
+    if (type_bits(type) > 64) import_refuse_type(importer, LLVMTypeOf(va_arg));
     uint32_t step = type_bits(type) > 32 ? 8 : 4;
     MemoryFacts pointer = {.size = 4, .align = 4};
     Reg list = import_operand(importer, va_arg, 0);

@@ -1,6 +1,8 @@
 /* Imports symbols and the initialisers of variables. */
 #include "ir/importer.h"
 
+enum { USUAL_PRIORITY = 65535 };
+
 typedef struct {
     SymbolId symbol, minus;
     int64_t addend;
@@ -113,6 +115,8 @@ static Relocatable combine(Importer *importer, Relocatable left, Relocatable rig
 static Relocatable evaluate(Importer *importer, LLVMValueRef constant) {
     if (LLVMIsAGlobalValue(constant)) return (Relocatable){.symbol = import_symbol(importer, constant)};
     if (LLVMIsUndef(constant) || LLVMIsNull(constant)) return (Relocatable){0};
+    if (LLVMIsABlockAddress(constant))
+        return (Relocatable){.addend = llvm_label_number(LLVMGetBlockAddressBasicBlock(constant))};
     if (LLVMIsAConstantInt(constant) || LLVMIsAConstantFP(constant))
         return (Relocatable){.addend = (int64_t)import_constant_bits(importer, constant)};
     if (!LLVMIsAConstantExpr(constant)) fail(importer->diagnostics, "unsupported kind of constant in an initialiser");
@@ -154,6 +158,17 @@ static void add_scalar(Importer *importer, Variable *variable, LLVMValueRef cons
     PUSH(arena, variable->pieces, piece);
 }
 
+static void add_number(Importer *importer, Variable *variable, LLVMValueRef constant, uint64_t offset) {
+    unsigned bits = llvm_size_in_bits(importer->source, LLVMTypeOf(constant));
+    LLVMValueRef integer = LLVMConstBitCast(constant, LLVMIntTypeInContext(importer->context, bits));
+    if (!LLVMIsAConstantInt(integer)) import_refuse_type(importer, LLVMTypeOf(constant));
+    uint8_t *bytes = NEW_ARRAY(importer->module->arena, uint8_t, (bits + 7) / 8);
+    for (unsigned bit = 0; bit < bits; bit += 8)
+        bytes[bit / 8] = llvm_constant_word(integer, bit / 64) >> bit % 64 & low_mask(bits - bit);
+    PUSH(importer->module->arena, variable->pieces,
+         (DataPiece){.offset = offset, .size = (bits + 7) / 8, .bytes = bytes});
+}
+
 static void add_constant(Importer *importer, Variable *variable, LLVMValueRef constant, uint64_t offset) {
     if (LLVMIsUndef(constant) || LLVMIsNull(constant)) return;
     LLVMTypeRef type = LLVMTypeOf(constant);
@@ -169,26 +184,56 @@ static void add_constant(Importer *importer, Variable *variable, LLVMValueRef co
                                   : at * llvm_allocation_size(importer->source, LLVMGetElementType(type));
             add_constant(importer, variable, LLVMGetOperand(constant, at), offset + within);
         }
+    } else if (LLVMGetTypeKind(type) == LLVMVectorTypeKind) {
+        import_refuse_type(importer, type);
+    } else if (LLVMIsAConstantInt(constant) || LLVMIsAConstantFP(constant)) {
+        add_number(importer, variable, constant, offset);
     } else {
-        if (LLVMGetTypeKind(type) == LLVMVectorTypeKind) import_refuse_type(importer, type);
         add_scalar(importer, variable, constant, offset);
     }
 }
 
-/* LLVM's own variables are lists for the optimiser, which need no code, or lists that do. */
-static bool is_bookkeeping(Importer *importer, LLVMValueRef global) {
+/* An entry is a priority, a function, and perhaps a global with whose comdat it is kept or dropped. */
+static void import_initialiser(Importer *importer, LLVMValueRef entry, const char *section) {
+    Module *module = importer->module;
+    LLVMValueRef function = LLVMGetAggregateElement(entry, 1), key = LLVMGetAggregateElement(entry, 2);
+    if (LLVMIsNull(function)) return;
+    unsigned priority = import_constant_bits(importer, LLVMGetAggregateElement(entry, 0));
+    SymbolId owner = LLVMIsAGlobalValue(key) ? import_symbol(importer, key) : 0;
+    if (owner && !module_symbol(module, owner)->is_defined) return;
+    const char *name = arena_format(module->arena, ".L%s.%u", section, module->symbols.count);
+    Variable variable = {.symbol = module_symbol_named(module, name), .size = 4};
+    *module_symbol(module, variable.symbol) = (Symbol){
+        .name = name,
+        .linkage = LINKAGE_PRIVATE,
+        .is_defined = true,
+        .align = 4,
+        .group = module_symbol(module, owner)->group,
+        .section = priority >= USUAL_PRIORITY ? section : arena_format(module->arena, "%s.%u", section, priority)};
+    add_constant(importer, &variable, function, 0);
+    PUSH(module->arena, module->variables, variable);
+}
+
+/* LLVM's own variables are lists of constructors and destructors, or lists that only the optimiser reads. */
+static bool import_special_variable(Importer *importer, LLVMValueRef global) {
     size_t length;
     const char *name = LLVMGetValueName2(global, &length), *section = LLVMGetSection(global);
     if (section && !strcmp(section, "llvm.metadata")) return true;
     if (LLVMGetLinkage(global) != LLVMAppendingLinkage) return false;
-    if (!LLVMIsNull(LLVMGetInitializer(global)))
-        fail(importer->diagnostics, "unsupported variable '%.*s'", (int)length, name);
+    if (!strcmp(name, "llvm.used") || !strcmp(name, "llvm.compiler.used")) return true;
+    section = !strcmp(name, "llvm.global_ctors")   ? ".init_array"
+              : !strcmp(name, "llvm.global_dtors") ? ".fini_array"
+                                                   : NULL;
+    if (!section) fail(importer->diagnostics, "unsupported appending variable '%s'", name);
+    LLVMValueRef entry;
+    for (unsigned at = 0; (entry = LLVMGetAggregateElement(LLVMGetInitializer(global), at)); at++)
+        import_initialiser(importer, entry, section);
     return true;
 }
 
 static void import_variable(Importer *importer, LLVMValueRef global) {
     if (LLVMIsDeclaration(global) || LLVMGetLinkage(global) == LLVMAvailableExternallyLinkage) return;
-    if (is_bookkeeping(importer, global)) return;
+    if (import_special_variable(importer, global)) return;
     Variable variable = {.symbol = import_symbol(importer, global),
                          .size = llvm_allocation_size(importer->source, LLVMGlobalGetValueType(global))};
     if (variable.size > INT32_MAX)
@@ -216,8 +261,8 @@ Importer *import_module(Module *module, LLVMModuleRef source) {
     size_t length;
     const char *name = LLVMGetSourceFileName(source, &length);
     module->source_name = arena_format(module->arena, "%.*s", (int)length, name);
-    LLVMGetModuleInlineAsm(source, &length);
-    if (length) fail(importer->diagnostics, "unsupported module-level assembly");
+    const char *assembly = LLVMGetModuleInlineAsm(source, &length);
+    module->assembly = arena_format(module->arena, "%.*s", (int)length, length ? assembly : "");
     if (LLVMGetFirstGlobalIFunc(source)) fail(importer->diagnostics, "unsupported ifunc");
     for (LLVMValueRef global = LLVMGetFirstGlobal(source); global; global = LLVMGetNextGlobal(global))
         import_variable(importer, global);

@@ -1,7 +1,7 @@
 /* Maps LLVM's types and values to lists of scalars. */
 #include "ir/importer.h"
 
-enum { MAX_FIELDS = 1 << 16 };
+enum { MAX_FIELDS = 1 << 16, MAX_INTEGER_BITS = 4096 };
 
 Type import_type(Importer *importer, LLVMTypeRef type) {
     switch (LLVMGetTypeKind(type)) {
@@ -9,7 +9,7 @@ Type import_type(Importer *importer, LLVMTypeRef type) {
     case LLVMFloatTypeKind: return TYPE_F32;
     case LLVMDoubleTypeKind: return TYPE_F64;
     case LLVMIntegerTypeKind:
-        if (LLVMGetIntTypeWidth(type) <= 64) return type_integer(LLVMGetIntTypeWidth(type));
+        if (LLVMGetIntTypeWidth(type) <= MAX_INTEGER_BITS) return type_integer(LLVMGetIntTypeWidth(type));
         break;
     default: break;
     }
@@ -49,14 +49,32 @@ RegVector import_new_registers(Importer *importer, LLVMTypeRef type) {
     return scalars;
 }
 
+/* A constant holds 64 bits and their sign, so a longer one is put together from the top down. */
+static Reg import_wide_constant(Importer *importer, LLVMValueRef constant, Type type) {
+    Builder *builder = &importer->builder;
+    unsigned top = (type_bits(type) - 1) / 64;
+    while (top &&
+           (int64_t)llvm_constant_word(constant, top) == ((int64_t)llvm_constant_word(constant, top - 1) < 0 ? -1 : 0))
+        top--;
+    Reg value = reg_constant(importer->function, type, (int64_t)llvm_constant_word(constant, top));
+    while (top--) {
+        Reg word = reg_constant(importer->function, TYPE_I64, (int64_t)llvm_constant_word(constant, top));
+        Reg above = build_with(builder, OP_SHL, value, 64);
+        value = build_binary(builder, OP_OR, above, build_convert(builder, OP_ZEXT, type, word));
+    }
+    return value;
+}
+
 static Reg import_scalar_constant(Importer *importer, LLVMValueRef constant) {
     Function *function = importer->function;
     Type type = import_type(importer, LLVMTypeOf(constant));
     if (LLVMIsAGlobalValue(constant)) return reg_address(function, OPERAND_SYMBOL, import_symbol(importer, constant));
     if (LLVMIsAConstantExpr(constant)) return import_expression(importer, constant, LLVMGetConstOpcode(constant));
-    if (LLVMIsABlockAddress(constant)) fail(importer->diagnostics, "unsupported 'blockaddress'");
+    if (LLVMIsABlockAddress(constant))
+        return reg_constant(function, type, llvm_label_number(LLVMGetBlockAddressBasicBlock(constant)));
     if (!LLVMIsAConstantInt(constant) && !LLVMIsAConstantFP(constant))
         fail(importer->diagnostics, "unsupported kind of constant");
+    if (type_bits(type) > 64) return import_wide_constant(importer, constant, type);
     return reg_constant(function, type, (int64_t)import_constant_bits(importer, constant));
 }
 

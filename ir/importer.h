@@ -9,12 +9,6 @@
 /* The scalars of one LLVM value. */
 typedef VECTOR(Reg) RegVector;
 
-typedef struct {
-    Type type;
-    uint64_t offset; /* in memory */
-} Field;
-typedef VECTOR(Field) FieldVector;
-
 struct Importer {
     Module *module;
     Diagnostics *diagnostics;
@@ -25,7 +19,8 @@ struct Importer {
     /* Of the function being imported. */
     Function *function;
     Builder builder;
-    Map values, blocks, objects;
+    Map values, objects;
+    Map blocks, last_blocks; /* the first and the last of our blocks for each of LLVM's */
 };
 
 static inline uint64_t key_of(const void *llvm_object) { return (uintptr_t)llvm_object; }
@@ -62,10 +57,20 @@ Reg import_va_arg(Importer *importer, LLVMValueRef va_arg);
 typedef VECTOR(LLVMValueRef) ValueVector;
 ValueVector import_metadata(Importer *importer, LLVMValueRef instruction, const char *kind);
 
+/* import_atomics.c. These may leave the builder in a new block. */
+void import_fence(Importer *importer);
+Reg import_atomic_load(Importer *importer, LLVMValueRef access);
+void import_atomic_store(Importer *importer, LLVMValueRef access);
+Reg import_atomic_update(Importer *importer, LLVMValueRef access);
+RegVector import_compare_exchange(Importer *importer, LLVMValueRef access);
+
 /* import_calls.c. `holder` is a function or a call; an index is as in LLVM's C API. */
 LLVMAttributeRef import_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name);
 void import_parameters(Importer *importer, LLVMValueRef source);
 RegVector import_call(Importer *importer, LLVMValueRef call);
+
+/* import_assembly.c */
+RegVector import_assembly(Importer *importer, LLVMValueRef call);
 
 /* import_intrinsics.c */
 RegVector import_intrinsic(Importer *importer, LLVMValueRef call, LLVMValueRef callee);

@@ -173,6 +173,11 @@ void phi_add(Function *function, Insn *phi, Reg value, Block *from) {
     phi->operands[phi->count++] = operand_block(from);
 }
 
+void phi_add_operand(Function *function, Insn *phi, Operand value, Block *from) {
+    phi_add(function, phi, value.reg, from);
+    phi->operands[phi->count - 2].part = value.part;
+}
+
 Operand *phi_input(const Insn *phi, const Block *from) {
     EACH_PHI_INPUT (input, phi)
         if (input[1].block == from) return input;

@@ -25,6 +25,12 @@ typedef uint32_t Reg;
 enum { FIRST_VIRTUAL = 256 };
 static inline bool reg_is_virtual(Reg reg) { return reg >= FIRST_VIRTUAL; }
 
+/* A register is a run of units, and two overlap if their units do. That covers pairs and tuples. */
+enum { MAX_UNITS = 128 };
+typedef struct {
+    uint64_t words[MAX_UNITS / 64];
+} UnitSet;
+
 typedef enum { OPERAND_REG, OPERAND_IMMEDIATE, OPERAND_BLOCK, OPERAND_SYMBOL, OPERAND_SLOT, OPERAND_TABLE } OperandKind;
 typedef enum { PART_WHOLE, PART_LOW, PART_HIGH } Part;
 
@@ -33,6 +39,7 @@ enum {
     OPERAND_GUARD = 1 << 1,  /* the instruction runs only if the condition holds; always the last operand */
     OPERAND_PASSED = 1 << 2, /* read by the callee or the caller, so after the rest of its packet has run */
     OPERAND_NEW = 1 << 3,    /* reads what another instruction of its packet writes */
+    OPERAND_EARLY = 1 << 4,  /* a result that may be written before the inputs are read */
 };
 
 /* The conditions of an i1. Targets have more, and bit 0 negates any of them. */
@@ -66,19 +73,45 @@ typedef enum { EXTEND_NONE, EXTEND_ZERO, EXTEND_SIGN } Extension;
 typedef struct {
     Extension extension;
     uint32_t block_length; /* on the first scalar of an array, or of a struct of like floats: how many it has */
+    uint32_t stack_align;  /* the least, if it goes on the stack; or 0 */
     uint32_t byval_size, byval_align;
     bool is_byval;
 } ArgumentFacts;
 
 typedef enum { CONVENTION_DEFAULT, CONVENTION_INTEGER_REGISTERS, CONVENTION_FLOAT_REGISTERS } ConventionKind;
 
+/* One scalar of a value, and where it lies when the value is in memory. */
 typedef struct {
+    Type type;
+    uint64_t offset;
+} Field;
+typedef VECTOR(Field) FieldVector;
+
+typedef struct {
+    FieldVector fields;
+    uint32_t size, align;
+} ResultLayout;
+
+typedef struct {
+    ResultLayout result_layout; /* empty for a library routine */
     ArgumentFacts *arguments;
     uint32_t named_count; /* the scalars before the variable arguments */
     Extension result_extension;
     ConventionKind convention;
     bool is_variadic, may_tail_call, must_tail_call;
 } Signature;
+
+typedef struct {
+    uint32_t index; /* among the instruction's operands */
+    bool is_address;
+} AssemblyOperand;
+
+typedef struct {
+    const char *text;
+    const AssemblyOperand *operands; /* by the numbers that the text uses */
+    uint32_t count;
+    UnitSet clobbers;
+} Assembly;
 
 enum {
     INSN_NO_SIGNED_WRAP = 1 << 0,
@@ -104,6 +137,7 @@ struct Insn {
     union {
         const MemoryFacts *memory;  /* on loads, stores and the memory intrinsics */
         const Signature *signature; /* on a call */
+        const Assembly *assembly;
     };
     const SourceLocation *location;
 };
@@ -147,8 +181,9 @@ typedef struct {
 } VirtualRegister;
 
 typedef enum {
+    SLOT_SPILL, /* these three lie in this order, from the stack pointer up */
     SLOT_LOCAL,
-    SLOT_SPILL,
+    SLOT_GUARD,
     SLOT_INCOMING, /* the stack pointer on entry */
     SLOT_OUTGOING, /* the stack pointer */
 } SlotKind;
@@ -157,13 +192,18 @@ typedef struct {
     SlotKind kind;
     uint32_t size, align;
     uint32_t offset; /* from the stack pointer, once the frame is laid out */
+    bool is_buffer;  /* it holds an array */
 } Slot;
+
+/* Which frames get a stack protector. */
+typedef enum { PROTECT_NEVER, PROTECT_BUFFERS, PROTECT_ANY_OBJECT, PROTECT_ALWAYS } Protection;
 
 typedef struct {
     VECTOR(Slot) slots;
     uint32_t outgoing_size;
     uint32_t argument_save_size; /* room just below the incoming arguments, for those that came in registers */
     bool is_dynamic;             /* the stack pointer moves after the prologue */
+    Protection protection;
 } Frame;
 
 typedef struct {
@@ -311,6 +351,8 @@ bool insn_is_constant(const Insn *insn);
 
 Insn *phi_create(Function *function, Block *block, Reg result);
 void phi_add(Function *function, Insn *phi, Reg value, Block *from);
+/* The same, for an input that may be half a register. */
+void phi_add_operand(Function *function, Insn *phi, Operand value, Block *from);
 /* The value that comes from a predecessor, or NULL. The block is the operand after it. */
 Operand *phi_input(const Insn *phi, const Block *from);
 #define EACH_PHI_INPUT(name, phi)                                                                                      \

@@ -2,6 +2,7 @@
 
 #include <llvm/AsmParser/LLParser.h>
 #include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
@@ -87,6 +88,21 @@ uint64_t llvm_type_alignment(LLVMModuleRef module, LLVMTypeRef type) {
 uint64_t llvm_variable_alignment(LLVMValueRef variable) {
     const auto *global = unwrap<GlobalVariable>(variable);
     return global->getDataLayout().getPreferredAlign(global).value();
+}
+
+uint64_t llvm_constant_word(LLVMValueRef constant, unsigned index) {
+    return unwrap<ConstantInt>(constant)
+        ->getValue()
+        .sextOrTrunc(64 * (index + 1))
+        .extractBitsAsZExtValue(64, 64 * index);
+}
+
+unsigned llvm_label_number(LLVMBasicBlockRef block) {
+    unsigned number = 0;
+    for (const BasicBlock *earlier = unwrap(block); unwrap(block)->hasAddressTaken() && earlier;
+         earlier = earlier->getPrevNode())
+        number += earlier->hasAddressTaken();
+    return number;
 }
 
 const char *llvm_comdat_name(LLVMValueRef global, size_t *length) {

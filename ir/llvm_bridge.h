@@ -23,6 +23,12 @@ uint64_t llvm_field_offset(LLVMModuleRef module, LLVMTypeRef structure, unsigned
 uint64_t llvm_type_alignment(LLVMModuleRef module, LLVMTypeRef type);
 uint64_t llvm_variable_alignment(LLVMValueRef variable);
 
+/* 64 bits of an integer constant of any width, which is sign-extended as far as it takes. */
+uint64_t llvm_constant_word(LLVMValueRef constant, unsigned index);
+
+/* Counts, from 1, the blocks of a function whose address is taken; 0 for another block. */
+unsigned llvm_label_number(LLVMBasicBlockRef block);
+
 /* The name of a global's comdat, not ended by a zero, or NULL. */
 const char *llvm_comdat_name(LLVMValueRef global, size_t *length);
 

@@ -40,6 +40,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const char *source_name;
+    const char *assembly; /* at module level; may be empty */
     VECTOR(Symbol) symbols;
     VECTOR(Variable) variables;
     Map symbol_by_name;

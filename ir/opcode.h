@@ -32,6 +32,7 @@ enum {
     POST_INCREMENTS = 1 << 10, /* accesses base, then adds offset to it */
     TAKES_SLOT = 1 << 11,      /* the base may be a stack slot, at any distance */
     OWN_ENCODING = 1 << 12,    /* MC has no such opcode; the target's encoder expands it */
+    WRITES_EARLY = 1 << 13,    /* no result may share a register with an input */
 };
 
 typedef struct {

@@ -39,28 +39,22 @@ static const char *operand_text(const Function *function, const Operand *operand
                           : arena_format(arena, "@%s", name);
 }
 
-typedef VECTOR(char) Text;
-
-static void append(Arena *arena, Text *text, const char *more) {
-    while (*more) PUSH(arena, *text, *more++);
-}
-
 const char *insn_text(const Function *function, const Insn *insn) {
     Arena *arena = function->scratch;
     Text text = {0};
     for (uint32_t at = 0; at < insn->result_count; at++) {
-        append(arena, &text, operand_text(function, &insn->operands[at]));
-        append(arena, &text, at + 1 < insn->result_count ? ", " : " = ");
+        text_append(arena, &text, operand_text(function, &insn->operands[at]));
+        text_append(arena, &text, at + 1 < insn->result_count ? ", " : " = ");
     }
     for (const char *name = insn->info->name; *name; name++)
         PUSH(arena, text, insn_is_generic(insn) ? (char)tolower(*name) : *name);
     for (uint32_t at = insn->result_count; at < insn->count; at++) {
         const Operand *operand = &insn->operands[at];
-        append(arena, &text, operand->flags & OPERAND_GUARD ? " if " : at == insn->result_count ? " " : ", ");
-        if (operand_is_def(operand)) append(arena, &text, "sets ");
-        append(arena, &text, operand_text(function, operand));
-        if (operand->flags & OPERAND_NEW) append(arena, &text, ".new");
-        if (operand->condition) append(arena, &text, arena_format(arena, "?%u", operand->condition));
+        text_append(arena, &text, operand->flags & OPERAND_GUARD ? " if " : at == insn->result_count ? " " : ", ");
+        if (operand_is_def(operand)) text_append(arena, &text, "sets ");
+        text_append(arena, &text, operand_text(function, operand));
+        if (operand->flags & OPERAND_NEW) text_append(arena, &text, ".new");
+        if (operand->condition) text_append(arena, &text, arena_format(arena, "?%u", operand->condition));
     }
     PUSH(arena, text, '\0');
     return text.items;

@@ -89,8 +89,7 @@ static void receive_from_registers(Builder *builder, OperandVector *list, Reg va
 
 static Placement assign_result(Function *function, Assigner *assigner, Reg value) {
     Placement placement = assign_value(assigner, reg_type(function, value), &plain_value, true);
-    if (!placed_in_registers(placement))
-        fail(function->diagnostics, "unsupported return value: it does not fit in registers");
+    REQUIRE(function, placed_in_registers(placement), "a result does not fit in registers");
     return placement;
 }
 

@@ -37,7 +37,7 @@ static void reserve_floats(Assigner *assigner, uint32_t width, uint32_t members)
 
 static Placement assign_float(Assigner *assigner, uint32_t width, const ArgumentFacts *facts) {
     if (!assigner->members_left) reserve_floats(assigner, width, MAX(facts->block_length, 1));
-    if (!assigner->members_left) return on_stack(assigner, 4 * width, 4 * width);
+    if (!assigner->members_left) return on_stack(assigner, 4 * width, facts->stack_align > 4 ? 8 : 4 * width);
     uint32_t single = assigner->next_member;
     assigner->next_member += width;
     assigner->members_left--;

@@ -26,8 +26,8 @@ static Reg saturating(Builder *builder, Opcode op, Reg left, Reg right, unsigned
     Reg wrapped = build_binary(builder, op, left, right), changed = build_binary(builder, OP_XOR, left, wrapped);
     Reg overflow =
         build_binary(builder, OP_AND, changed, build_binary(builder, OP_XOR, op == OP_ADD ? wrapped : left, right));
-    Reg limit =
-        build_with(builder, OP_XOR, build_with(builder, OP_ASHR, left, width - 1), (int64_t)low_mask(width - 1));
+    Reg greatest = build_with(builder, OP_LSHR, build_constant_like(builder, left, -1), 1);
+    Reg limit = build_binary(builder, OP_XOR, build_with(builder, OP_ASHR, left, width - 1), greatest);
     return build_select(builder, build_with(builder, OP_SLE, overflow, -1), limit, wrapped);
 }
 

@@ -4,6 +4,15 @@
 
 #include "ir/ir.h"
 
+/* Adds the stack protector that the function asks for, if its frame calls for one. */
+void protect_stack(Function *function);
+
+/* Ensures: every result fits the convention's registers. */
+void demote_large_results(Function *function);
+
+/* Ensures: no integer has more than 64 bits. */
+void split_wide_integers(Function *function);
+
 /* Ensures: integers are i1, i32 or i64, and i1 is only made by comparisons and used in logic; floats
  * have integer types if the machine has no floating registers; every access has a size and an
  * alignment that the machine allows. */

@@ -48,6 +48,7 @@ static bool takes_booleans(const Insn *insn) {
     switch (insn->op) {
     case OP_PHI:
     case OP_COPY:
+    case OP_FREEZE:
     case OP_AND:
     case OP_OR:
     case OP_XOR:

@@ -31,11 +31,30 @@ static void select_transfer(Selector *selector, Insn *insn) {
     select_uses(selector, insn);
     EACH_REGISTER (operand, insn) {
         if (!operand->fixed) continue;
-        Operand value = {.kind = OPERAND_REG, .flags = operand->flags, .reg = operand->reg, .part = operand->part};
+        Operand value = {
+            .kind = OPERAND_REG, .flags = operand->flags & OPERAND_DEF, .reg = operand->reg, .part = operand->part};
         if (operand_is_def(operand)) build_insn(&after, OP_COPY, OPERANDS(value, operand_use(operand->fixed)));
         else build_insn(&selector->builder, OP_COPY, OPERANDS(operand_def(operand->fixed), value));
-        *operand = operand_is_def(operand) ? operand_def(operand->fixed) : operand_use(operand->fixed);
-        if (!operand_is_def(operand) && operand != callee) operand->flags |= OPERAND_PASSED;
+        *operand = (Operand){.kind = OPERAND_REG, .flags = operand->flags, .reg = operand->fixed};
+        if (!operand_is_def(operand) && operand != callee && insn->op != OP_ASSEMBLY) operand->flags |= OPERAND_PASSED;
+    }
+}
+
+/* The flags always count as clobbered. The stack and frame pointers are the statement's to preserve. */
+static void select_assembly(Selector *selector, Insn *insn) {
+    Function *function = selector->function;
+    const Target *target = target_of(function);
+    UnitSet clobbers = insn->assembly->clobbers;
+    if (function->frame.is_dynamic && units_touch(&clobbers, target, target->frame_base))
+        fail(function->diagnostics, "inline assembly clobbers %s, which this function's frame needs",
+             target->registers[target->frame_base].name);
+    select_transfer(selector, insn);
+    units_add(&clobbers, target, target->flags);
+    for (Reg reg = 1; reg < target->register_count; reg++) {
+        const RegisterInfo *info = &target->registers[reg];
+        if (info->unit_count == 1 && !info->is_reserved && units_touch(&clobbers, target, reg))
+            insn_add_operand(function, insn,
+                             (Operand){.kind = OPERAND_REG, .flags = OPERAND_DEF | OPERAND_EARLY, .reg = reg});
     }
 }
 
@@ -53,7 +72,7 @@ static void select_loop_control(Selector *selector, Insn *insn) {
     Reg counter = target->loop_counters[insn->operands[1].value];
     int64_t count;
     if (insn->op == OP_LOOP_START && reg_is_constant(function, insn_input(insn, 0), &count) &&
-        (uint32_t)count <= target->loop_immediate_limit)
+        (uint32_t)count - 1 < target->loop_immediate_limit)
         insn->operands[0] = operand_immediate((uint32_t)count);
     select_uses(selector, insn);
     if (insn->op == OP_LOOP_END) insn_add_operand(function, insn, operand_use(counter));
@@ -84,6 +103,7 @@ static void select_insn(Selector *selector, Insn *insn) {
     case OP_CALL:
     case OP_TAIL_CALL:
     case OP_RETURN: select_transfer(selector, insn); break;
+    case OP_ASSEMBLY: select_assembly(selector, insn); break;
     case OP_JUMP: select_jump(selector, insn); break;
     case OP_LOOP_START:
     case OP_LOOP_TEST:
@@ -98,14 +118,18 @@ static void select_insn(Selector *selector, Insn *insn) {
 }
 
 static bool passes_constant(const Function *function, const Block *from, const Block *to) {
-    EACH_PHI(phi, to) if (!reg_def(function, phi_input(phi, from)->reg)->block) return true;
+    EACH_PHI (phi, to)
+        if (!reg_def(function, phi_input(phi, from)->reg)->block) return true;
     return false;
 }
 
 static void split_rare_edges(Function *function) {
     uint32_t blocks = function->block_count;
-    EACH(block, function->blocks) EACH(successor, block->successors)
-        if (edge_frequency(block, successor) < RARE_EDGE * block->frequency && passes_constant(function, block, successor)) cfg_split_edge(function, block, successor);
+    EACH (block, function->blocks)
+        EACH (successor, block->successors)
+            if (edge_frequency(block, successor) < RARE_EDGE * block->frequency &&
+                passes_constant(function, block, successor))
+                cfg_split_edge(function, block, successor);
     if (function->block_count != blocks) cfg_analyse(function);
 }
 
@@ -127,8 +151,10 @@ void select_instructions(Function *function) {
     Selector selector = {.function = function,
                          .uses = count_uses(function),
                          .is_needed = NEW_ARRAY(function->scratch, bool, count),
-                         .address_uses = NEW_ARRAY(function->scratch, uint32_t, count), .counted = count};
-    EACH_FUNCTION_INSN(insn, function) if (insn_accesses_memory(insn)) selector.address_uses[insn->operands[1].reg]++;
+                         .address_uses = NEW_ARRAY(function->scratch, uint32_t, count),
+                         .counted = count};
+    EACH_FUNCTION_INSN (insn, function)
+        if (insn_accesses_memory(insn)) selector.address_uses[insn->operands[1].reg]++;
     EACH (block, function->blocks)
         EACH_PHI (phi, block)
             EACH_PHI_INPUT (input, phi) selector.is_needed[input->reg] = true;

@@ -12,7 +12,8 @@ const Insn *match_operation(const Selector *selector, Reg reg, Opcode op, bool i
     if (!is_shared) return NULL;
     const Insn *last_input = reg_def(function, def->operands[def->count - 1].reg);
     /* A sum of two registers that is needed anyway is as good an address as its inputs. */
-    if (op == OP_ADD && last_input->op != OP_CONSTANT && selector->address_uses[reg] != selector->uses[reg]) return NULL;
+    if (op == OP_ADD && last_input->op != OP_CONSTANT && selector->address_uses[reg] != selector->uses[reg])
+        return NULL;
     if (def->block->loop == here->loop) return def;
     /* Folding across the edge of a loop would keep more registers alive in it. */
     return block_depth(def->block) < block_depth(here) && (def->count == 2 || last_input->op == OP_CONSTANT) ? def

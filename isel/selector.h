@@ -10,11 +10,11 @@
 struct Selector {
     Function *function;
     Builder builder;
-    const Insn *root; /* the instruction that is being replaced */
-    uint32_t *uses;   /* by generic code, as it was at the start */
+    const Insn *root;       /* the instruction that is being replaced */
+    uint32_t *uses;         /* by generic code, as it was at the start */
     uint32_t *address_uses; /* how many of those are as the address of a load or store */
-    bool *is_needed;  /* by selected code */
-    uint32_t counted; /* the registers that those cover */
+    bool *is_needed;        /* by selected code */
+    uint32_t counted;       /* the registers that those cover */
 };
 
 /* ---- Matching ---- */

@@ -1,5 +1,7 @@
 #include "opt/alias.h"
 
+#include "support/bits.h"
+
 static const AliasType *root_of(const AliasType *type) {
     while (type->parent) type = type->parent;
     return type;
@@ -22,12 +24,14 @@ static bool distinct_objects_may_alias(const MemoryFacts *low, const MemoryFacts
            (low->object_kind == OBJECT_ARGUMENT && high->object_kind <= OBJECT_GLOBAL);
 }
 
+/* Types come last: memory may be stored to as one type and then as another. */
 bool facts_may_alias(const MemoryFacts *first, const MemoryFacts *second) {
-    if (first->is_invariant || second->is_invariant || !types_may_alias(first->alias_type, second->alias_type))
-        return false;
-    if (first->object_kind != second->object_kind || first->object != second->object)
-        return first->object_kind < second->object_kind ? distinct_objects_may_alias(first, second)
-                                                        : distinct_objects_may_alias(second, first);
-    if (!first->has_offset || !second->has_offset) return true;
-    return first->offset < second->offset + second->size && second->offset < first->offset + first->size;
+    if (first->is_invariant || second->is_invariant) return false;
+    if (first->object_kind != second->object_kind || first->object != second->object) {
+        if (first->object_kind > second->object_kind) SWAP(first, second);
+        if (!distinct_objects_may_alias(first, second)) return false;
+    } else if (first->has_offset && second->has_offset) {
+        return first->offset < second->offset + second->size && second->offset < first->offset + first->size;
+    }
+    return types_may_alias(first->alias_type, second->alias_type);
 }

@@ -6,10 +6,10 @@
 
 enum { USUAL_TRIPS = 10 };
 
-/* A call may change any loop counter. */
+/* A call may change any loop counter, and inline assembly may hold a loop of its own. */
 static bool has_call(const Block *block) {
     EACH_INSN (insn, block)
-        if (insn_is(insn, IS_CALL)) return true;
+        if (insn_is(insn, IS_CALL) || insn->op == OP_ASSEMBLY) return true;
     return false;
 }
 

@@ -36,7 +36,9 @@ static unsigned words_of(const Function *function, Reg reg) {
 
 static unsigned speculation_cost(const Function *function, const Insn *insn) {
     const Target *target = target_of(function);
-    if (insn_is(insn, IS_TERMINATOR) || insn->op == OP_COPY || insn->op == OP_LOW || insn->op == OP_HIGH) return 0;
+    if (insn_is(insn, IS_TERMINATOR) || insn->op == OP_COPY || insn->op == OP_FREEZE || insn->op == OP_LOW ||
+        insn->op == OP_HIGH)
+        return 0;
     if (insn_accesses_memory(insn)) {
         if (insn->memory->is_volatile || (insn_guard(insn) && target->flags)) return TOO_COSTLY;
         return 1 + !!insn_guard(insn);

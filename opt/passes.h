@@ -29,6 +29,9 @@ void reduce_strength(Function *function);
  * a branch around it that is taken when the count is zero into a LOOP_TEST. */
 void finish_hardware_loops(Function *function);
 
+/* Turns each FREEZE into nothing. No pass after it may reason from poison. */
+void thaw_values(Function *function);
+
 /* ---- On selected code ---- */
 
 /* Folds the step of a pointer into its last access. */

@@ -164,7 +164,8 @@ static Reg simplify_rotate(Simplifier *s) {
 static Reg simplify_sext(Simplifier *s) {
     const Insn *product = reg_def_if(s->function, s->left, OP_MUL);
     if (s->width != 64 || !product || !has_one_use(s, s->left)) return 0;
-    unsigned signs = known_bits(&s->known, insn_input(product, 0)).signs + known_bits(&s->known, insn_input(product, 1)).signs;
+    unsigned signs =
+        known_bits(&s->known, insn_input(product, 0)).signs + known_bits(&s->known, insn_input(product, 1)).signs;
     if (!(product->flags & INSN_NO_SIGNED_WRAP) && signs < 34) return 0;
     return build_typed(&s->builder, OP_SMUL_WIDE, s->type, insn_input(product, 0), insn_input(product, 1), 0);
 }
@@ -277,20 +278,21 @@ static Reg fuse_product(Simplifier *s) {
 }
 
 static Reg (*const rules[OP_FIRST_TARGET])(Simplifier *) = {
-    [OP_ADD] = simplify_add,         [OP_SUB] = simplify_sub,
-    [OP_MUL] = simplify_mul,         [OP_SDIV] = simplify_division,
-    [OP_UDIV] = simplify_division,   [OP_SREM] = simplify_division,
-    [OP_UREM] = simplify_division,   [OP_AND] = simplify_and,
-    [OP_OR] = simplify_or,           [OP_XOR] = simplify_xor,
-    [OP_SHL] = simplify_shift,       [OP_LSHR] = simplify_shift,
-    [OP_ASHR] = simplify_shift,      [OP_ROTATE_RIGHT] = simplify_rotate,
-    [OP_SEXT] = simplify_sext, [OP_ZEXT] = simplify_zext,       [OP_LOW] = simplify_half,
-    [OP_HIGH] = simplify_half,       [OP_PAIR] = simplify_pair,
-    [OP_BITCAST] = simplify_bitcast, [OP_EQ] = simplify_comparison,
-    [OP_NE] = simplify_comparison,   [OP_SGT] = simplify_comparison,
-    [OP_SLE] = simplify_comparison,  [OP_UGT] = simplify_comparison,
-    [OP_ULE] = simplify_comparison,  [OP_SELECT] = simplify_select,
-    [OP_FADD] = fuse_product,        [OP_FSUB] = fuse_product,
+    [OP_ADD] = simplify_add,        [OP_SUB] = simplify_sub,
+    [OP_MUL] = simplify_mul,        [OP_SDIV] = simplify_division,
+    [OP_UDIV] = simplify_division,  [OP_SREM] = simplify_division,
+    [OP_UREM] = simplify_division,  [OP_AND] = simplify_and,
+    [OP_OR] = simplify_or,          [OP_XOR] = simplify_xor,
+    [OP_SHL] = simplify_shift,      [OP_LSHR] = simplify_shift,
+    [OP_ASHR] = simplify_shift,     [OP_ROTATE_RIGHT] = simplify_rotate,
+    [OP_SEXT] = simplify_sext,      [OP_ZEXT] = simplify_zext,
+    [OP_LOW] = simplify_half,       [OP_HIGH] = simplify_half,
+    [OP_PAIR] = simplify_pair,      [OP_BITCAST] = simplify_bitcast,
+    [OP_EQ] = simplify_comparison,  [OP_NE] = simplify_comparison,
+    [OP_SGT] = simplify_comparison, [OP_SLE] = simplify_comparison,
+    [OP_UGT] = simplify_comparison, [OP_ULE] = simplify_comparison,
+    [OP_SELECT] = simplify_select,  [OP_FADD] = fuse_product,
+    [OP_FSUB] = fuse_product,
 };
 
 static Reg simplify_value(Simplifier *s, Insn *insn) {

@@ -61,6 +61,8 @@ static bool may_follow(const Stream *first, const Stream *second) {
     if (!affine_is_invariant(gap) || !gap.count ||
         !block_dominates(first->accesses.items[0].insn->block, second->accesses.items[0].insn->block))
         return false;
+    EACH (access, second->accesses)
+        if (!block_dominates(second->accesses.items[0].insn->block, access.insn->block)) return false;
     for (uint32_t parts = 2; parts <= MAX_UNROLLING; parts++)
         if (affine_is_constant(affine_add(second->step, gap, -parts))) return true;
     return false;

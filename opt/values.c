@@ -88,6 +88,16 @@ void merge_values(Function *function) {
     remove_dead_code(function);
 }
 
+void thaw_values(Function *function) {
+    bool changed = false;
+    EACH_FUNCTION_INSN (insn, function)
+        if (insn->op == OP_FREEZE) {
+            insn_set_opcode(function, insn, OP_COPY);
+            changed = true;
+        }
+    if (changed) merge_values(function);
+}
+
 void remove_dead_code(Function *function) {
     InsnVector work = {0};
     EACH_FUNCTION_INSN (insn, function) {

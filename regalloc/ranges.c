@@ -80,11 +80,20 @@ static Bundle *bundle_for(Allocator *allocator, Bundle **bundle_of, Reg reg) {
     return bundle_of[reg] = bundle_create(allocator, family, SPLIT_AT_LOOPS);
 }
 
+/* A tied result has its register from its input on, and no other input shares that. */
+static bool writes_early(const Insn *insn, const Operand *operand) {
+    if (!(operand->flags & OPERAND_EARLY)) return false;
+    EACH_USE (use, insn)
+        if (use->tied == operand - insn->operands + 1) return false;
+    return true;
+}
+
 static void add_operand(Allocator *allocator, Bundle **bundle_of, Insn *insn, Operand *operand, uint32_t block_start) {
     Arena *scratch = allocator->function->scratch;
     bool is_def = operand_is_def(operand);
-    uint32_t position = insn->mark + (is_def && insn->op != OP_PHI);
-    Range range = {is_def ? position : block_start, position + 1, operand->reg, NULL};
+    uint32_t last = insn->mark + (is_def && insn->op != OP_PHI),
+             position = writes_early(insn, operand) ? insn->mark : last;
+    Range range = {is_def ? position : block_start, last + 1, operand->reg, NULL};
     if (!reg_is_virtual(operand->reg)) {
         EACH_UNIT (unit, allocator->target, operand->reg)
             (is_def ? start_at : prepend)(scratch, &allocator->units[unit], range);

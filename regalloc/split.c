@@ -62,7 +62,8 @@ static CutVector cuts_at_loops(const Allocator *allocator, const Bundle *bundle)
 /* A value that moves on to another register must stay until its last reader has written its results. */
 static Cut cut_around(const Allocator *allocator, const Bundle *bundle, const Use *first, const Use *last) {
     uint32_t to = last->position + 1;
-    if (allocator->target->classes[bundle->register_class].carrier) to = align_up(to, 2);
+    if (operand_is_def(last->operand) || allocator->target->classes[bundle->register_class].carrier)
+        to = align_up(to, 2);
     if (insn_is(last->insn, IS_TERMINATOR)) to = allocator->block_start[last->insn->block->order + 1];
     return (Cut){first->position, to, first->insn == last->insn ? SPLIT_NO_MORE : SPLIT_AT_GAP};
 }

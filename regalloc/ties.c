@@ -2,9 +2,11 @@
 #include "regalloc/passes.h"
 #include "targets/target.h"
 
-static bool is_tied_twice(const Insn *insn, const Operand *use) {
-    for (const Operand *other = insn->operands; other < use; other++)
-        if (other->tied && other->reg == use->reg) return true;
+/* Whether another input is the same register, and cannot bear to share it with this one's result. */
+static bool is_contested(const Insn *insn, const Operand *use) {
+    bool is_early = insn->operands[use->tied - 1].flags & OPERAND_EARLY;
+    EACH_USE (other, insn)
+        if (other != use && other->reg == use->reg && (is_early || (other->tied && other < use))) return true;
     return false;
 }
 
@@ -35,7 +37,7 @@ void isolate_ties(Function *function) {
             if (insn->op == OP_PHI) break;
             uint32_t needs_copy = 0;
             EACH_VIRTUAL_USE (use, insn)
-                if (use->tied && (use->part || live_has(&live, use->reg) || is_tied_twice(insn, use)))
+                if (use->tied && (use->part || live_has(&live, use->reg) || is_contested(insn, use)))
                     needs_copy |= 1u << (use - insn->operands);
             EACH_VIRTUAL_DEF (def, insn) live_remove(&live, def->reg);
             EACH_VIRTUAL_USE (use, insn) live_add(&live, use->reg);

@@ -148,11 +148,6 @@ static void emit_round(Expander *expander, State *state, int32_t trips) {
     }
 }
 
-static void add_input(Expander *expander, Insn *phi, Operand value, Block *from) {
-    phi_add(expander->function, phi, value.reg, from);
-    phi->operands[phi->count - 2].part = value.part;
-}
-
 /* Finishes the iterations that have begun. */
 static void emit_epilogue(Expander *expander, State state, Block *block) {
     expander->builder.block = block;
@@ -160,7 +155,7 @@ static void emit_epilogue(Expander *expander, State state, Block *block) {
         emit_round(expander, &state, trips);
     build_jump(&expander->builder, expander->out.join);
     EACH (value, expander->values)
-        if (value.final) add_input(expander, value.final, state.latest[value_at], block);
+        if (value.final) phi_add_operand(expander->function, value.final, state.latest[value_at], block);
 }
 
 /* Gives `block` a phi for each carried instance of a state, and returns the state that those phis make. */
@@ -181,7 +176,9 @@ static void feed_state(Expander *expander, const State *merged, const State *sta
     EACH_POINTER (value, expander->values)
         for (uint32_t age = 0; age < value->carried; age++) {
             Reg phi = history(expander, merged, value)[age].reg;
-            if (phi) add_input(expander, reg_def(expander->function, phi), history(expander, state, value)[age], from);
+            if (phi)
+                phi_add_operand(expander->function, reg_def(expander->function, phi),
+                                history(expander, state, value)[age], from);
         }
 }
 

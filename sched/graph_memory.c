@@ -5,7 +5,8 @@
 enum { CHAIN_LIMIT = 16, FARTHEST_DISTANCE = 16, INDEPENDENT = -1 };
 
 typedef struct {
-    uint64_t root; /* 0 if unknown */
+    uint64_t root;   /* 0 if unknown */
+    uint64_t origin; /* the root, or what a root that steps starts from */
     int64_t offset;
     bool has_stride;
     int64_t stride; /* from one iteration to the next */
@@ -47,6 +48,11 @@ static Address virtual_address(const Function *function, const Block *block, con
     const Insn *def = reg_def(function, root);
     const Operand *next = def->op == OP_PHI && def->block == block ? phi_input(def, block) : NULL;
     address.root = key_of_pair(1 + base->part, root);
+    address.origin = address.root;
+    if (next)
+        EACH_PHI_INPUT (input, def)
+            if (input != next)
+                address.origin = key_of_pair(1 + input->part, strip_offsets(function, input->reg, &(int64_t){0}));
     address.has_stride = def->block != block || (next && strip_offsets(function, next->reg, &address.stride) == root);
     return address;
 }
@@ -59,6 +65,7 @@ static Address address_of(const Function *function, const Insn *insn, const Addr
     Address address = {.root = key_of_pair(0, 1 + base->index), .has_stride = true};
     if (operand_is_virtual(base)) address = virtual_address(function, insn->block, base);
     else if (base->kind == OPERAND_REG) address = held[target_of(function)->registers[base->reg].first_unit];
+    if (!address.origin) address.origin = address.root;
     if (!insn_is(insn, POST_INCREMENTS)) address.offset += insn->operands[insn->info->offset].value;
     return address;
 }
@@ -92,9 +99,10 @@ static void add_order(DepGraph *graph, const Address *addresses, uint32_t from, 
     bool is_strict = is_barrier(graph->function, first), after_store = insn_is(first, WRITES_MEMORY);
     if (!is_strict && !is_barrier(graph->function, second)) {
         is_strict = first->memory->is_volatile && second->memory->is_volatile;
-        if (!is_strict &&
-            ((!after_store && !insn_is(second, WRITES_MEMORY)) || !facts_may_alias(first->memory, second->memory)))
-            return;
+        /* Addresses with one origin may overlap whatever their types say. */
+        bool are_related = addresses[from].origin && addresses[from].origin == addresses[to].origin;
+        if (!is_strict && !after_store && !insn_is(second, WRITES_MEMORY)) return;
+        if (!is_strict && !are_related && !facts_may_alias(first->memory, second->memory)) return;
         if (!is_strict)
             distance =
                 first_overlap(&addresses[from], first->memory->size, &addresses[to], second->memory->size, distance);

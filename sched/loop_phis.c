@@ -17,7 +17,9 @@ static bool is_read_after(const Insn *insn, Reg reg) {
     return false;
 }
 
-static bool can_sink(const Insn *insn) { return insn_is_pure(insn) && insn->result_count == 1 && !is_read_after(insn, insn_result(insn)); }
+static bool can_sink(const Insn *insn) {
+    return insn_is_pure(insn) && insn->result_count == 1 && !is_read_after(insn, insn_result(insn));
+}
 
 static void copy_next_value(Function *function, Insn *phi) {
     Operand *input = phi_input(phi, phi->block);
@@ -79,10 +81,12 @@ static void isolate(Function *function, Block *block, uint32_t *uses) {
 
 /* In a larger loop a copy is only avoided, never added. */
 static void sink_next_values(const Function *function, const Loop *loop) {
-    EACH_PHI(phi, loop->header) EACH_PHI_INPUT(input, phi) {
-        Insn *def = reg_def(function, input->reg);
-        if (loop_contains(loop, def->block) && is_read_after(def, insn_result(phi)) && can_sink(def)) insn_move(def->block, block_terminator(def->block), def);
-    }
+    EACH_PHI (phi, loop->header)
+        EACH_PHI_INPUT (input, phi) {
+            Insn *def = reg_def(function, input->reg);
+            if (loop_contains(loop, def->block) && is_read_after(def, insn_result(phi)) && can_sink(def))
+                insn_move(def->block, block_terminator(def->block), def);
+        }
 }
 
 void isolate_loop_phis(Function *function) {

@@ -155,9 +155,8 @@ static bool must_keep_order(const Event *first, const Event *second) {
     if (one->is_volatile && other->is_volatile) return true;
     if (!insn_is(first->insn, WRITES_MEMORY) && !insn_is(second->insn, WRITES_MEMORY)) return false;
     uint32_t ahead = second->address.offset - first->address.offset;
-    if (first->address.root && first->address.root == second->address.root && ahead >= one->size &&
-        -ahead >= other->size)
-        return false;
+    if (first->address.root && first->address.root == second->address.root)
+        return ahead < one->size || -ahead < other->size;
     return facts_may_alias(one, other);
 }
 

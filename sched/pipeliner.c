@@ -16,7 +16,7 @@ static bool is_candidate(const Function *function, const Block *block) {
         const Insn *next = reg_def(function, phi_input(phi, block)->reg);
         if (next->block != block || next->op == OP_PHI) return false;
     }
-    return count > 1 && count <= MAX_GRAPH_NODES && block->predecessors.count == 2;
+    return count > 1 && count <= MAX_GRAPH_NODES && block->predecessors.count == 2 && block->expected_trips;
 }
 
 typedef int Pressure[MAX_BANKS];

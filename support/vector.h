@@ -56,5 +56,10 @@ static inline void *vector_grow(Arena *arena, void *items, uint32_t *capacity, u
     for (ITEM_TYPE(vector) *name = (vector).items; name && name != (vector).items + (vector).count; name++)
 
 typedef VECTOR(uint32_t) IndexVector;
+typedef VECTOR(char) Text;
+
+static inline void text_append(Arena *arena, Text *text, const char *more) {
+    while (*more) PUSH(arena, *text, *more++);
+}
 
 #endif

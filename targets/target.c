@@ -1,5 +1,8 @@
 #include "targets/target.h"
 
+#include <inttypes.h>
+#include <strings.h>
+
 #define TARGET(name) extern const Target name##_target;
 #include "targets/enabled.def"
 #undef TARGET
@@ -69,7 +72,7 @@ Insn *target_insn(Function *function, Opcode op, const Operand *operands, uint32
     Operand all[MAX_LISTED_OPERANDS + 2 * MAX_IMPLICIT_REGISTERS];
     for (uint32_t at = 0; at < count; at++) {
         all[at] = operands[at];
-        all[at].flags = at < info->result_count ? OPERAND_DEF : 0;
+        all[at].flags = at < info->result_count ? OPERAND_DEF | (info->flags & WRITES_EARLY ? OPERAND_EARLY : 0) : 0;
         all[at].tied = info->operands[at].tied;
     }
     for (unsigned at = 0; at < MAX_IMPLICIT_REGISTERS; at++) {
@@ -136,4 +139,19 @@ void target_bank_sizes(const Target *target, int sizes[MAX_BANKS]) {
 bool target_allocates(const Target *target, Reg reg) {
     unsigned class = target->registers[reg].register_class;
     return class && strchr((const char *)target->classes[class].registers, (int)reg);
+}
+
+RegisterRun target_registers_named(const Target *target, const char *name) {
+    for (Reg reg = 1; reg < target->register_count; reg++)
+        if (!strcasecmp(target->registers[reg].name, name)) return (RegisterRun){reg, 1};
+    return target->register_alias(name);
+}
+
+const char *target_constant_text(const Function *function, const Operand *operand, const char *prefix, char modifier) {
+    if (modifier && modifier != 'c' && (modifier != 'n' || operand->kind != OPERAND_IMMEDIATE)) return NULL;
+    if (operand->kind == OPERAND_IMMEDIATE)
+        return arena_format(function->scratch, "%s%" PRId64, modifier ? "" : prefix,
+                            modifier == 'n' ? (int64_t)-(uint64_t)operand->value : operand->value);
+    const char *name = module_symbol(function->module, operand->index)->name;
+    return operand->value ? arena_format(function->scratch, "%s%+" PRId64, name, operand->value) : name;
 }

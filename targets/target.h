@@ -14,12 +14,6 @@ typedef struct Target Target;
 
 /* ---- Registers ---- */
 
-/* A register is a run of units, and two overlap if their units do. That covers pairs and tuples. */
-enum { MAX_UNITS = 128 };
-typedef struct {
-    uint64_t words[MAX_UNITS / 64];
-} UnitSet;
-
 typedef struct {
     const char *name; /* as MC spells it */
     uint8_t first_unit, unit_count;
@@ -64,11 +58,26 @@ typedef struct {
     bool second_result; /* the routine returns two values, and this one is wanted */
 } RuntimeRoutine;
 
+/* ---- Inline assembly ---- */
+
+typedef enum { CONSTRAINT_INTEGER, CONSTRAINT_FLOAT, CONSTRAINT_IMMEDIATE, CONSTRAINT_MEMORY } ConstraintKind;
+
+typedef struct {
+    const char *letters;
+    ConstraintKind kind;
+    const uint8_t *registers; /* the only ones that will do, ended by 0; or NULL */
+} ConstraintCode;
+
+typedef struct {
+    Reg first;
+    uint32_t count;
+} RegisterRun;
+
 /* ---- Frames ---- */
 
 /* From the stack pointer up: outgoing arguments, slots, saved registers, saved arguments. */
 typedef struct {
-    UnitSet saved; /* the callee-saved units that the function writes */
+    UnitSet written; /* by the function's own instructions */
     bool has_calls;
     uint32_t body_size; /* outgoing arguments and slots; a multiple of the stack's alignment */
 } FramePlan;
@@ -146,6 +155,12 @@ struct Target {
     /* The generic opcode that an intrinsic of this target means, or 0. */
     Opcode (*intrinsic)(const char *name);
 
+    /* Inline assembly. */
+    const ConstraintCode *constraint_codes;          /* ended by NULL letters */
+    RegisterRun (*register_alias)(const char *name); /* for a name that is not MC's */
+    /* NULL if the modifier, a letter or 0, does not suit the operand. */
+    const char *(*assembly_operand)(const Function *function, const Operand *operand, bool is_address, char modifier);
+
     /* Addressing, as the loop optimiser needs to know it before selection. */
     int32_t least_offset, greatest_offset; /* from a base register, for most accesses */
     bool (*can_post_increment)(Type type, uint32_t bytes, int64_t step);
@@ -216,6 +231,9 @@ static inline void units_put(UnitSet *set, unsigned unit) { set->words[unit / 64
 void units_add(UnitSet *set, const Target *target, Reg reg);
 bool units_touch(const UnitSet *set, const Target *target, Reg reg);
 bool registers_overlap(const Target *target, Reg first, Reg second);
+RegisterRun target_registers_named(const Target *target, const char *name);
+/* An immediate or a symbol in inline assembly, under the modifiers that all targets have; or NULL. */
+const char *target_constant_text(const Function *function, const Operand *operand, const char *prefix, char modifier);
 /* How many units of each bank the allocator may hand out. */
 void target_bank_sizes(const Target *target, int sizes[MAX_BANKS]);
 bool target_allocates(const Target *target, Reg reg);

@@ -5,6 +5,7 @@ A line of the table is MC's name for an opcode and then what MC does not know:
               the name of a C predicate. `cond` marks a condition code.
   load, store, add   how it uses a base register and an offset; post=NAME names its post-increment form
   slot        its base may be a stack slot;  steps: it is a post-increment form;  effects: it is never moved
+  early       no result may share a register with an input;  costly: it is never run in vain
   needs=A,B   the CPU features that it needs;  sets=R,R and reads=R,R: registers that are no operands
   like=NAME   MC has no such opcode: it has the operands of that one, and the target's encoder expands it
 The target's describe.py reads any other word.
@@ -104,7 +105,7 @@ def read_instructions(path: Path, facts: Facts) -> list[Instruction]:
 
 FLAGS = {"load": "READS_MEMORY", "store": "WRITES_MEMORY", "effects": "HAS_EFFECTS", "add": "ADDS_IMMEDIATE",
          "steps": "POST_INCREMENTS", "slot": "TAKES_SLOT", "like": "OWN_ENCODING", "costly": "IS_COSTLY",
-         "returns": "IS_TERMINATOR | LEAVES_FUNCTION"}
+         "early": "WRITES_EARLY", "returns": "IS_TERMINATOR | LEAVES_FUNCTION"}
 
 
 def _addressing(instruction: Instruction) -> str:

@@ -15,7 +15,7 @@ NEGATED, NEW_GUARD, NEW_VALUE = 1, 2, 4
 # The traits that may not share a packet with each trait. The relation is symmetric.
 EXCLUDES = {
     "STORE": ["LONE_STORE"], "LONE_STORE": ["STORE"], "SATURATES": ["SETS_UP_LOOP"],
-    "SETS_UP_LOOP": ["SATURATES", "LONE_BRANCH"], "JUMP": ["LONE_BRANCH"],
+    "SETS_UP_LOOP": ["SATURATES", "LONE_BRANCH"], "JUMP": ["LONE_BRANCH"], "ALONE": ["ENDS_LOOP"],
     "LONE_BRANCH": ["JUMP", "LONE_BRANCH", "SETS_UP_LOOP"],
 }
 

@@ -15,7 +15,7 @@ static void move_stack_pointer(Function *function, Insn *position, int64_t bytes
 static uint32_t transfer_saved(Function *function, const FramePlan *plan, Insn *position, bool saves) {
     uint32_t offset = plan->body_size;
     for (Reg pair = D0; pair < D15; pair++) {
-        if (!units_touch(&plan->saved, &hexagon_target, pair)) continue;
+        if (!hexagon_registers[pair].is_callee_saved || !units_touch(&plan->written, &hexagon_target, pair)) continue;
         if (position) {
             Insn *access = target_slot_access(function, saves, pair, function->frame.slots.count, offset);
             access->operands[access->info->base] = operand_use(R29);
@@ -37,7 +37,7 @@ static void unlink_frame(Function *function, Insn *exit) {
 
 uint32_t hexagon_build_frame(Function *function, const FramePlan *plan) {
     uint32_t size = transfer_saved(function, plan, NULL, true);
-    bool links = plan->has_calls || function->frame.is_dynamic;
+    bool links = plan->has_calls || units_touch(&plan->written, &hexagon_target, R31) || function->frame.is_dynamic;
     uint32_t with_record = links && size <= ALLOCFRAME_LIMIT ? size : 0;
     Insn *start = function->blocks.items[0]->first->next;
     if (links)

@@ -26,6 +26,8 @@ enum {
     TRAIT_SETS_UP_LOOP = 1 << 4,
     TRAIT_SATURATES = 1 << 5,      /* may set a bit of the status register, which a loop's set-up writes */
     TRAIT_LATE_PREDICATE = 1 << 6, /* its predicate comes too late to be read as new */
+    TRAIT_ALONE = 1 << 7,          /* it has a packet to itself */
+    TRAIT_ENDS_LOOP = 1 << 8,
 };
 
 enum { PACKET_WORDS = 4 };
@@ -36,6 +38,11 @@ extern const Target hexagon_target;
 extern const RegisterInfo hexagon_registers[HEXAGON_REGISTER_COUNT];
 extern const RegisterClass hexagon_classes[HEXAGON_CLASS_COUNT];
 extern const Convention hexagon_convention;
+
+/* assembly.c */
+extern const ConstraintCode hexagon_constraint_codes[];
+RegisterRun hexagon_register_alias(const char *name);
+const char *hexagon_assembly_operand(const Function *function, const Operand *operand, bool is_address, char modifier);
 
 /* Generated from rules.txt. */
 bool hexagon_supports(uint32_t features, Opcode op, Type result, Type input);

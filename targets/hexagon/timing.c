@@ -23,19 +23,22 @@ Opcode hexagon_stand_in(const Function *function, const Insn *insn) {
     case OP_RETURN:
     case OP_JUMP_TABLE: return J2_jumpr;
     case OP_LOOP_START: return J2_loop0r;
+    case OP_ASSEMBLY: return Y2_barrier;
     default: return insn_is_generic(insn) ? 0 : insn->op;
     }
 }
 
 Usage hexagon_usage(const Function *function, const Insn *insn, bool takes_new_value) {
     Opcode op = hexagon_stand_in(function, insn);
-    if (!op)
-        return (Usage){.cycles = 1,
-                       .excludes = insn->op == OP_LOOP_END ? TRAIT_JUMP | TRAIT_LONE_BRANCH | TRAIT_SETS_UP_LOOP : 0};
+    if (insn->op == OP_LOOP_END)
+        return (Usage){
+            .cycles = 1, .traits = TRAIT_ENDS_LOOP, .excludes = TRAIT_JUMP | TRAIT_LONE_BRANCH | TRAIT_SETS_UP_LOOP};
+    if (!op) return (Usage){.cycles = 1};
     Usage usage = opcode_info(function, op)->usage;
     usage.extra_slots = op == TRAP || insn->flags & INSN_FAR;
     for (uint32_t at = 0; at < insn->info->operand_count; at++)
         usage.extra_slots += operand_needs_extension(&insn->info->operands[at], &insn->operands[at]);
+    if (usage.traits & TRAIT_ALONE) usage.extra_slots = PACKET_WORDS - 1;
     if (op == TRAP) usage.slots = STORE_SLOT;
     if (takes_new_value) {
         usage.slots = STORE_SLOT;

@@ -9,21 +9,14 @@ typedef struct {
 
 enum { FIRST_SAVED_DOUBLE = D0 + 8, LR_BIT = 1 << (LR - R0) };
 
-static bool writes_link_register(const Function *function) {
-    EACH_FUNCTION_INSN (insn, function)
-        EACH_DEF (def, insn)
-            if (def->reg == LR) return true;
-    return false;
-}
-
 static Saves plan_saves(const Function *function, const FramePlan *plan) {
     Saves saves = {.body_size = plan->body_size};
-    for (Reg reg = R0; reg < R12; reg++)
-        saves.core |= (uint32_t)units_touch(&plan->saved, &thumb_target, reg) << (reg - R0);
+    for (Reg reg = R0 + 4; reg < R12; reg++)
+        saves.core |= (uint32_t)units_touch(&plan->written, &thumb_target, reg) << (reg - R0);
     for (Reg reg = FIRST_SAVED_DOUBLE; reg < D0 + 16; reg++)
-        if (units_touch(&plan->saved, &thumb_target, reg)) saves.doubles = reg - FIRST_SAVED_DOUBLE + 1;
+        if (units_touch(&plan->written, &thumb_target, reg)) saves.doubles = reg - FIRST_SAVED_DOUBLE + 1;
     /* With LR in the list, the pop is also the return. */
-    if (saves.core || plan->has_calls || writes_link_register(function)) saves.core |= LR_BIT;
+    if (saves.core || plan->has_calls || units_touch(&plan->written, &thumb_target, LR)) saves.core |= LR_BIT;
     if (!__builtin_parity(saves.core) ||
         (!plan->has_calls && !saves.body_size && !saves.doubles && !function->frame.is_dynamic))
         return saves;

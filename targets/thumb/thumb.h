@@ -63,6 +63,11 @@ bool is_addend(int64_t value);
 /* The 8-bit form of a float with these bits, or -1. */
 int64_t float_immediate(int64_t bits, unsigned width);
 
+/* assembly.c */
+extern const ConstraintCode thumb_constraint_codes[];
+RegisterRun thumb_register_alias(const char *name);
+const char *thumb_assembly_operand(const Function *function, const Operand *operand, bool is_address, char modifier);
+
 /* Generated from rules.txt. */
 bool thumb_supports(uint32_t features, Opcode op, Type result, Type input);
 bool thumb_select_value(Selector *selector, const Insn *root, Operand *result);

@@ -26,6 +26,15 @@ STRUCT(MixedReals, , Float, Double)
 STRUCT(Floats1, , Float)
 STRUCT(Floats2, , Float, Float)
 ARRAY(Floats3, Float, 3)
+typedef struct {
+    _Alignas(8) float first;
+    float second;
+} AlignedFloats;
+HELPER AlignedFloats make_AlignedFloats(void) {
+    float first = make_Float();
+    return (AlignedFloats){first, make_Float()};
+}
+HELPER void note_AlignedFloats(AlignedFloats value) { note_Float(value.first), note_Float(value.second); }
 STRUCT(Floats4, , Floats2, Float, Floats1)
 ARRAY(Floats5, Float, 5)
 STRUCT(Doubles2, , Double, Double)
@@ -64,6 +73,7 @@ SHAPE(Doubles4)
 // An aggregate that does not fit the floating-point registers goes to the stack whole, and so does what follows.
 SIGNATURE(aggregate_overflows, Floats3, Doubles4, Doubles2, Floats2, Floats3, Float, Int)
 SIGNATURE(aggregate_skips_gap, Doubles2, Float, Double, Floats2, Float)
+SIGNATURE(aligned_aggregate_on_stack, Int, Doubles4, Doubles4, Float, AlignedFloats, Float)
 SIGNATURE(no_split_after_stack, Int, Doubles4, Doubles4, Double, Int, Words5, Int)
 SIGNATURE(large_after_stack, Int, Doubles4, Doubles4, Float, Int, Words40, Int)
 SIGNATURE(large_at_last_register, Words3, Int, Int, Pairs9, Int)

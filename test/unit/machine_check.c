@@ -141,7 +141,16 @@ static void stack_pointer_as_input(Function *function) {
     find_insn(function, is_binary)->operands[2].reg = target_of(function)->stack_pointer;
 }
 
+/* The renaming is consistent, so only the caller would notice. */
+static void unsaved_register(Function *function) {
+    Reg kept = insn_input(find_from(function, find_opcode(function, OP_CALL), is_binary), 1);
+    EACH_FUNCTION_INSN (insn, function)
+        EACH_REGISTER (operand, insn)
+            if (operand->reg == kept && operand->stamp) operand->reg = kept + 4;
+}
+
 static const Breakage breakages[] = {
+    {NAMED(unsaved_register), call_source, "the frame does not keep", NULL},
     {NAMED(immediate_out_of_range), shift_source, "an immediate is out of range", NULL},
     {NAMED(tied_registers_differ), scale_loop_source, "tied operands differ", NULL},
     {NAMED(tie_forgotten), scale_loop_source, "a tie is lost", NULL},

@@ -1,0 +1,84 @@
+/* A result that the convention's registers cannot hold is stored through a hidden first argument. */
+#include "isel/convention.h"
+#include "isel/passes.h"
+
+static bool fits_registers(const Function *function, const Signature *signature) {
+    Assigner assigner = assigner_for_results(function, signature);
+    EACH (field, signature->result_layout.fields) {
+        Type type = field.type;
+        for (int bits = (int)type_bits(type); bits > 0; bits -= 64) {
+            Type piece = type_is_float(type) ? type : bits > 32 ? TYPE_I64 : TYPE_I32;
+            if (!placed_in_registers(assign_value(&assigner, piece, &(ArgumentFacts){0}, true))) return false;
+        }
+    }
+    return true;
+}
+
+static void add_hidden_argument(Function *function, Signature *signature, uint32_t count) {
+    ArgumentFacts *arguments = NEW_ARRAY(function->arena, ArgumentFacts, count + 1);
+    if (count) memcpy(arguments + 1, signature->arguments, count * sizeof *arguments);
+    signature->arguments = arguments;
+    signature->named_count++;
+    signature->result_extension = EXTEND_NONE;
+    signature->may_tail_call = false;
+}
+
+/* `head` replaces the operands before `first`. */
+static void replace_head(Function *function, Insn *insn, const Operand *head, uint32_t head_count, uint32_t first) {
+    Operand *operands = NEW_ARRAY(function->scratch, Operand, head_count + insn->count - first);
+    memcpy(operands, head, head_count * sizeof *head);
+    memcpy(operands + head_count, insn->operands + first, (insn->count - first) * sizeof *head);
+    insn_rewrite(function, insn, insn->op, operands, head_count + insn->count - first);
+}
+
+static MemoryFacts field_facts(const Function *function, const ResultLayout *layout, uint32_t index, Reg value) {
+    return memory_piece(&(MemoryFacts){.align = layout->align}, layout->fields.items[index].offset,
+                        type_bytes(reg_type(function, value)));
+}
+
+static void demote_call(Function *function, Insn *call) {
+    Signature *signature = arena_copy(function->arena, call->signature, sizeof *signature);
+    const ResultLayout *layout = &signature->result_layout;
+    if (signature->must_tail_call) fail(function->diagnostics, "unsupported 'musttail' with a result in memory");
+    Reg buffer = reg_address(function, OPERAND_SLOT, slot_create(function, SLOT_LOCAL, layout->size, layout->align));
+    Builder builder = builder_before(function, call->next);
+    for (uint32_t at = 0; at < call->result_count; at++) {
+        Reg result = call->operands[at].reg,
+            address = build_with(&builder, OP_ADD, buffer, (int64_t)layout->fields.items[at].offset);
+        Reg loaded = build_load(&builder, OP_LOAD, reg_type(function, result), address,
+                                field_facts(function, layout, at, result));
+        build_insn(&builder, OP_COPY, OPERANDS(operand_def(result), operand_use(loaded)));
+    }
+    add_hidden_argument(function, signature, call->count - call->result_count - 1);
+    call->signature = signature;
+    replace_head(function, call, OPERANDS(call->operands[call->result_count], operand_use(buffer)),
+                 call->result_count + 1);
+}
+
+static void demote_return(Function *function, Insn *exit, Reg buffer) {
+    const ResultLayout *layout = &function->signature.result_layout;
+    Builder builder = builder_before(function, exit);
+    for (uint32_t at = 0; at < exit->count; at++) {
+        Reg result = exit->operands[at].reg;
+        build_store(&builder, OP_STORE, result,
+                    build_with(&builder, OP_ADD, buffer, (int64_t)layout->fields.items[at].offset),
+                    field_facts(function, layout, at, result));
+    }
+    exit->count = 0;
+}
+
+static Reg receive_buffer(Function *function) {
+    Insn *entry = function->blocks.items[0]->first;
+    Reg buffer = reg_create(function, TYPE_I32);
+    add_hidden_argument(function, &function->signature, entry->count);
+    replace_head(function, entry, OPERANDS(operand_def(buffer)), 0);
+    return buffer;
+}
+
+void demote_large_results(Function *function) {
+    Reg buffer = fits_registers(function, &function->signature) ? 0 : receive_buffer(function);
+    EACH_FUNCTION_INSN (insn, function) {
+        if (insn->op == OP_CALL && !fits_registers(function, insn->signature)) demote_call(function, insn);
+        if (insn->op == OP_RETURN && buffer) demote_return(function, insn, buffer);
+    }
+}

@@ -1,0 +1,128 @@
+/* Division and floating conversions of wide integers. They are built in line, since no library for
+ * these targets has routines for them. */
+#include "ir/cfg.h"
+#include "isel/limbs.h"
+#include "isel/lowering.h"
+
+typedef struct {
+    Reg quotient, remainder;
+} Division;
+
+static Reg word(Builder *builder, int64_t value) { return reg_constant(builder->function, TYPE_I32, value); }
+static Reg is_negative(Builder *builder, Reg value) { return build_with(builder, OP_SLE, value, -1); }
+
+static Reg negate_if(Builder *builder, Reg condition, Reg value) {
+    return build_select(builder, condition,
+                        build_binary(builder, OP_SUB, build_constant_like(builder, value, 0), value), value);
+}
+
+static Reg loop_phi(Builder *builder, Reg initial, Block *from) {
+    Reg result = reg_create(builder->function, built_type(builder, initial));
+    phi_add(builder->function, phi_create(builder->function, builder->block, result), initial, from);
+    return result;
+}
+
+/* A bit a trip: the dividend leaves its register at the top as the quotient enters at the bottom. */
+static Division divide_unsigned(Builder *builder, Reg dividend, Reg divisor) {
+    Function *function = builder->function;
+    Type type = built_type(builder, dividend);
+    Block *before = builder->block;
+    Builder loop = {
+        .function = function, .block = cfg_insert_block(function, builder->position), .location = builder->location};
+    builder->block = builder->position->block;
+    Reg bits = loop_phi(&loop, dividend, before),
+        rest = loop_phi(&loop, build_constant_like(&loop, dividend, 0), before);
+    Reg left = loop_phi(&loop, word(&loop, type_bits(type)), before);
+    Reg entering = build_with(&loop, OP_LSHR, bits, type_bits(type) - 1);
+    Reg doubled = build_binary(&loop, OP_OR, build_with(&loop, OP_SHL, rest, 1), entering);
+    Reg fits = build_binary(&loop, OP_ULE, divisor, doubled), shifted = build_with(&loop, OP_SHL, bits, 1);
+    Reg quotient = build_binary(&loop, OP_OR, shifted, build_convert(&loop, OP_ZEXT, type, fits));
+    Reg remainder = build_select(&loop, fits, build_binary(&loop, OP_SUB, doubled, divisor), doubled);
+    Reg fewer = build_with(&loop, OP_ADD, left, -1);
+    build_branch(&loop, build_with(&loop, OP_NE, fewer, 0), loop.block, builder->block);
+    phi_add(function, reg_def(function, bits), quotient, loop.block);
+    phi_add(function, reg_def(function, rest), remainder, loop.block);
+    phi_add(function, reg_def(function, left), fewer, loop.block);
+    return (Division){quotient, remainder};
+}
+
+static Reg divide(Builder *builder, Opcode op, Reg dividend, Reg divisor) {
+    int64_t constant;
+    if (op == OP_UREM && reg_is_constant(builder->function, divisor, &constant) && constant > 0 &&
+        is_power_of_two(constant))
+        return build_with(builder, OP_AND, dividend, constant - 1);
+    if (op == OP_UDIV || op == OP_UREM) {
+        Division division = divide_unsigned(builder, dividend, divisor);
+        return op == OP_UDIV ? division.quotient : division.remainder;
+    }
+    Reg size = build_unary(builder, OP_ABS, dividend);
+    Reg result = divide(builder, op == OP_SDIV ? OP_UDIV : OP_UREM, size, build_unary(builder, OP_ABS, divisor));
+    return negate_if(builder,
+                     is_negative(builder, op == OP_SDIV ? build_binary(builder, OP_XOR, dividend, divisor) : dividend),
+                     result);
+}
+
+static unsigned fraction_bits(Type type) { return type == TYPE_F32 ? 23 : 52; }
+static int64_t exponent_bias(Type type) { return type == TYPE_F32 ? 127 : 1023; }
+
+/* The top 64 bits, with a last one for all that is lost, round just as the whole would. Scaling is exact. */
+static Reg unsigned_to_float(Builder *builder, Reg value, Type type) {
+    Reg zeros = build_convert(builder, OP_TRUNC, TYPE_I32, build_unary(builder, OP_CLZ, value));
+    Reg excess = build_binary(builder, OP_SUB, word(builder, type_bits(built_type(builder, value)) - LIMB_BITS), zeros);
+    Reg shift = build_with(builder, OP_SMAX, excess, 0), top = build_binary(builder, OP_LSHR, value, shift);
+    Reg is_inexact = build_binary(builder, OP_NE, build_binary(builder, OP_SHL, top, shift), value);
+    Reg kept = build_convert(builder, OP_TRUNC, TYPE_I64, top);
+    Reg rounded =
+        build_convert(builder, OP_UNSIGNED_TO_FLOAT, type,
+                      build_binary(builder, OP_OR, kept, build_convert(builder, OP_ZEXT, TYPE_I64, is_inexact)));
+    Reg exponent =
+        build_with(builder, OP_ADD, build_with(builder, OP_SMIN, shift, exponent_bias(type)), exponent_bias(type));
+    Reg scale = build_with(builder, OP_SHL, build_resize(builder, EXTEND_ZERO, type_as_integer(type), exponent),
+                           fraction_bits(type));
+    return build_binary(builder, OP_FMUL, rounded, build_convert(builder, OP_BITCAST, type, scale));
+}
+
+static Reg signed_to_float(Builder *builder, Reg value, Type type) {
+    Reg size = unsigned_to_float(builder, build_unary(builder, OP_ABS, value), type),
+        negated = build_unary(builder, OP_FNEG, size);
+    return build_select(builder, is_negative(builder, value), negated, size);
+}
+
+static Reg float_to_integer(Builder *builder, Reg value, Type type) {
+    Type format = built_type(builder, value);
+    unsigned fraction = fraction_bits(format);
+    Reg bits = build_bits(builder, value);
+    Reg field = build_with(builder, OP_AND,
+                           build_resize(builder, EXTEND_ZERO, TYPE_I32, build_with(builder, OP_LSHR, bits, fraction)),
+                           2 * exponent_bias(format) + 1);
+    Reg up = build_with(builder, OP_SUB, field, exponent_bias(format) + fraction);
+    Reg down = build_with(builder, OP_SMIN, build_binary(builder, OP_SUB, word(builder, 0), up), fraction + 1);
+    Reg significand = build_with(builder, OP_OR, build_with(builder, OP_AND, bits, (int64_t)low_mask(fraction)),
+                                 INT64_C(1) << fraction);
+    Reg whole = build_convert(builder, OP_ZEXT, type,
+                              build_binary(builder, OP_LSHR, significand, build_with(builder, OP_SMAX, down, 0)));
+    Reg size = build_binary(builder, OP_SHL, whole, build_with(builder, OP_SMAX, up, 0));
+    return negate_if(builder, is_negative(builder, bits), size);
+}
+
+Reg expand_wide_operation(Builder *builder, Insn *insn) {
+    Type type = built_type(builder, insn_result(insn));
+    switch (insn->op) {
+    case OP_SDIV:
+    case OP_UDIV:
+    case OP_SREM:
+    case OP_UREM: return divide(builder, insn->op, insn_input(insn, 0), insn_input(insn, 1));
+    case OP_UNSIGNED_TO_FLOAT: return unsigned_to_float(builder, insn_input(insn, 0), type);
+    case OP_SIGNED_TO_FLOAT: return signed_to_float(builder, insn_input(insn, 0), type);
+    case OP_FLOAT_TO_SIGNED:
+    case OP_FLOAT_TO_UNSIGNED: return float_to_integer(builder, insn_input(insn, 0), type);
+    case OP_SMIN:
+    case OP_SMAX:
+    case OP_UMIN:
+    case OP_UMAX:
+    case OP_ABS:
+    case OP_SADD_SAT:
+    case OP_SSUB_SAT: return expand_operation(builder, insn);
+    default: return 0;
+    }
+}

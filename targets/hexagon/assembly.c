@@ -1,0 +1,28 @@
+/* Hexagon's spelling of registers and operands in inline assembly. */
+#include "targets/hexagon/hexagon.h"
+
+const ConstraintCode hexagon_constraint_codes[] = {{.letters = "rgX", .kind = CONSTRAINT_INTEGER},
+                                                   {.letters = "insgX", .kind = CONSTRAINT_IMMEDIATE},
+                                                   {.letters = "mogX", .kind = CONSTRAINT_MEMORY},
+                                                   {.letters = NULL}};
+
+RegisterRun hexagon_register_alias(const char *name) {
+    static const char *const special[] = {"sp", "fp", "lr"};
+    for (uint32_t at = 0; at < COUNT_OF(special); at++)
+        if (!strcmp(name, special[at])) return (RegisterRun){R29 + at, 1};
+    if (!strcmp(name, "p3:0") || !strcmp(name, "c4")) return (RegisterRun){P0, 4};
+    const char *colon = strchr(name, ':');
+    unsigned long low = colon && name[0] == 'r' ? strtoul(colon + 1, NULL, 10) : 1;
+    return low % 2 || low > 30 ? (RegisterRun){0} : (RegisterRun){D0 + low / 2, 1};
+}
+
+const char *hexagon_assembly_operand(const Function *function, const Operand *operand, bool is_address, char modifier) {
+    (void)is_address;
+    if (modifier == 'I') return operand->kind == OPERAND_IMMEDIATE ? "i" : "";
+    if (operand->kind != OPERAND_REG) return target_constant_text(function, operand, "", modifier);
+    const RegisterInfo *reg = &hexagon_registers[operand->reg];
+    if (modifier && modifier != 'L' && modifier != 'H') return NULL;
+    if (reg->unit_count == 2 && !modifier)
+        return arena_format(function->scratch, "r%u:%u", reg->first_unit + 1, reg->first_unit);
+    return arena_format(function->scratch, "r%u", reg->first_unit + (reg->unit_count == 2 && modifier == 'H'));
+}
