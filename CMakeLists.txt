@@ -57,6 +57,7 @@ foreach(target ${LINDY_TARGETS})
   set(from ${CMAKE_SOURCE_DIR}/targets/${target})
   set(to ${GENERATED}/targets/${target})
   file(MAKE_DIRECTORY ${to})
+  file(GLOB tables CONFIGURE_DEPENDS ${from}/*.txt ${from}/*.py)
   add_executable(describe_${target} targets/generator/describe_opcodes.c)
   target_compile_definitions(describe_${target} PRIVATE BACKEND=mc_${target}_backend)
   target_link_libraries(describe_${target} lindy_mc)
@@ -64,10 +65,9 @@ foreach(target ${LINDY_TARGETS})
   add_custom_command(OUTPUT ${to}/facts.json COMMAND describe_${target} ${${target}_MODEL} ${to}/facts.json
                      DEPENDS describe_${target})
   add_custom_command(OUTPUT ${to}/opcodes.h ${to}/opcodes.c ${to}/rules.c
-                     COMMAND Python3::Interpreter -B -m targets.generator.generate ${target} ${to}
+                     COMMAND Python3::Interpreter -B -m targets.generator.generate ${target} ${to} ${LLVM_INCLUDE}
                      WORKING_DIRECTORY ${CMAKE_SOURCE_DIR}
-                     DEPENDS ${GENERATOR} ${to}/facts.json ${from}/instructions.txt ${from}/rules.txt ${from}/describe.py
-                             ir/opcodes.def)
+                     DEPENDS ${GENERATOR} ${to}/facts.json ${tables} ir/opcodes.def)
   file(GLOB own CONFIGURE_DEPENDS ${from}/*.c)
   list(APPEND SOURCES ${own} ${to}/opcodes.h ${to}/opcodes.c ${to}/rules.c)
 endforeach()

@@ -260,6 +260,8 @@ void mc_describe_opcodes(const McSubtarget *subtarget, FILE *out) {
         const MCInstrDesc &description = instructions->get(opcode);
         if (description.isPseudo()) continue;
         unsigned schedClass = description.getSchedClass();
+        json::Array writes;
+        for (MCPhysReg reg : description.implicit_defs()) writes.push_back(registers->getName(reg));
         std::string line;
         json::Value facts =
             json::Object{{"name", instructions->getName(opcode)},
@@ -267,7 +269,7 @@ void mc_describe_opcodes(const McSubtarget *subtarget, FILE *out) {
                          {"operands", describeOperands(description, *registers, itineraries)},
                          {"slots", itineraries.isEmpty() ? 0 : itineraries.beginStage(schedClass)->getUnits()},
                          {"latency", longestLatency(info, schedClass)},
-                         {"flags", description.TSFlags}};
+                         {"writes", std::move(writes)}};
         raw_string_ostream(line) << facts;
         fprintf(out, "%s\n", line.c_str());
     }

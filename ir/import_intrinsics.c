@@ -250,30 +250,51 @@ static const Intrinsic intrinsics[] = {
 };
 // clang-format on
 
-/* `name` has no type suffixes. A target's intrinsic that means a generic opcode is described in `own`. */
-static const Intrinsic *find_intrinsic(Importer *importer, LLVMValueRef call, const char *name, Intrinsic *own) {
+static const Intrinsic *find_intrinsic(const char *name) {
     for (size_t at = 0; at < COUNT_OF(intrinsics); at++)
         if (!strcmp(intrinsics[at].name, name + strlen("llvm."))) return &intrinsics[at];
-    const Target *target = target_of(importer->function);
-    *own = (Intrinsic)ROW(name, operation, LLVMGetNumArgOperands(call),
-                          .op = target->intrinsic ? target->intrinsic(name) : 0);
-    return own->op ? own : NULL;
+    return NULL;
+}
+
+static int by_name(const void *name, const void *row) { return strcmp(name, ((const TargetIntrinsic *)row)->name); }
+
+/* The size of a pointer's element type, where the call gives one, follows that pointer as an input. */
+static RegVector import_target_intrinsic(Importer *importer, LLVMValueRef call, const TargetIntrinsic *intrinsic) {
+    Function *function = importer->function;
+    RegVector results = import_new_registers(importer, LLVMTypeOf(call));
+    VECTOR(Operand) operands = {0};
+    EACH (reg, results) PUSH(function->scratch, operands, operand_def(reg));
+    for (unsigned at = 0; at < LLVMGetNumArgOperands(call); at++) {
+        LLVMAttributeRef element = import_attribute(call, at + 1, "elementtype");
+        PUSH(function->scratch, operands, operand_use(import_operand(importer, call, at)));
+        int64_t size =
+            element ? (int64_t)llvm_allocation_size(importer->source, LLVMGetTypeAttributeValue(element)) : 0;
+        if (element) PUSH(function->scratch, operands, operand_use(reg_constant(function, TYPE_I32, size)));
+    }
+    PUSH(function->scratch, operands,
+         operand_use(reg_constant(function, TYPE_I32, intrinsic - target_of(function)->intrinsics->rows)));
+    build_insn(&importer->builder, intrinsic->has_effects ? OP_INTRINSIC_EFFECT : OP_INTRINSIC, operands.items,
+               operands.count);
+    return results;
+}
+
+/* The C API gives a name without type suffixes only for an intrinsic that has none. */
+static const char *name_without_suffixes(Importer *importer, const char *full_name, unsigned id) {
+    char *name = arena_format(importer->function->scratch, "%s", full_name);
+    for (char *dot; (dot = strrchr(name, '.')) && LLVMLookupIntrinsicID(name, dot - name) == id;) *dot = '\0';
+    return name;
 }
 
 RegVector import_intrinsic(Importer *importer, LLVMValueRef call, LLVMValueRef callee) {
     size_t length;
-    const char *full_name = LLVMGetValueName2(callee, &length);
     unsigned id = LLVMGetIntrinsicID(callee);
-    Intrinsic own;
-    /* The C API gives the name without suffixes only for intrinsics that have none, so they are cut off here. */
-    char *name = arena_format(importer->function->scratch, "%.*s", (int)length, full_name);
-    while (id && strrchr(name, '.') && LLVMLookupIntrinsicID(name, strrchr(name, '.') - name) == id)
-        *strrchr(name, '.') = '\0';
-    Use use = {.importer = importer,
-               .builder = &importer->builder,
-               .call = call,
-               .intrinsic = id ? find_intrinsic(importer, call, name, &own) : NULL};
-    if (!use.intrinsic) fail(importer->diagnostics, "unsupported intrinsic '%.*s'", (int)length, full_name);
+    const char *full_name = LLVMGetValueName2(callee, &length),
+               *name = id ? name_without_suffixes(importer, full_name, id) : "llvm.";
+    const IntrinsicTable *table = target_of(importer->function)->intrinsics;
+    const TargetIntrinsic *own = bsearch(name, table->rows, table->count, sizeof *own, by_name);
+    if (own) return import_target_intrinsic(importer, call, own);
+    Use use = {.importer = importer, .builder = &importer->builder, .call = call, .intrinsic = find_intrinsic(name)};
+    if (!use.intrinsic) fail(importer->diagnostics, "unsupported intrinsic '%s'", full_name);
     for (unsigned at = 0; at < use.intrinsic->input_count; at++) use.inputs[at] = import_operand(importer, call, at);
     Reg result = use.intrinsic->import(&use);
     return import_list(importer, (Reg[]){result, use.flag}, !!result + !!use.flag);

@@ -80,10 +80,21 @@ static void select_loop_control(Selector *selector, Insn *insn) {
     if (insn->op != OP_LOOP_START && target->flags) insn_add_operand(function, insn, operand_def(target->flags));
 }
 
+static void select_intrinsic(Selector *selector, const Insn *insn, Operand *result) {
+    int64_t index;
+    reg_is_constant(selector->function, insn->operands[insn->count - 1].reg, &index);
+    const TargetIntrinsic *intrinsic = &target_of(selector->function)->intrinsics->rows[index];
+    if (!intrinsic->select(selector, insn, result))
+        fail(selector->function->diagnostics, "the CPU lacks '%s', or an argument is not a constant in its range",
+             intrinsic->name);
+}
+
 static void select_by_rule(Selector *selector, Insn *insn) {
     Function *function = selector->function;
     Operand value = operand_use(insn->count > 1 ? insn_input(insn, 0) : 0);
-    if (!target_of(function)->select_value(selector, insn, &value)) {
+    if (insn->op == OP_INTRINSIC || insn->op == OP_INTRINSIC_EFFECT) {
+        select_intrinsic(selector, insn, &value);
+    } else if (!target_of(function)->select_value(selector, insn, &value)) {
         if (insn->op == OP_LOW || insn->op == OP_HIGH)
             value = emit_part(selector, value, insn->op == OP_LOW ? PART_LOW : PART_HIGH);
         else if (insn->op == OP_PAIR) value = emit_pair(selector, value, insn->operands[2]);

@@ -108,6 +108,18 @@ typedef struct {
     uint32_t bit;
 } Feature;
 
+typedef struct {
+    const char *name;
+    bool has_effects;
+    /* False if the CPU lacks it, or an argument that must be a constant in some range is not. */
+    bool (*select)(Selector *selector, const Insn *root, Operand *result);
+} TargetIntrinsic;
+
+typedef struct {
+    uint32_t count;
+    const TargetIntrinsic *rows; /* sorted by name */
+} IntrinsicTable;
+
 enum { MAX_ENCODED = 8 };
 
 /* The MC instructions that one of ours stands for. */
@@ -152,8 +164,7 @@ struct Target {
     /* Each emits the best matching rule and gives its result, or returns false if none matches. */
     bool (*select_value)(Selector *selector, const Insn *root, Operand *result);
     bool (*select_condition)(Selector *selector, const Insn *root, Operand *result);
-    /* The generic opcode that an intrinsic of this target means, or 0. */
-    Opcode (*intrinsic)(const char *name);
+    const IntrinsicTable *intrinsics;
 
     /* Inline assembly. */
     const ConstraintCode *constraint_codes;          /* ended by NULL letters */

@@ -1,5 +1,6 @@
-"""Writes a target's opcode table and rule matcher. Usage: python3 -m targets.generator.generate TARGET FOLDER
+"""Writes a target's opcode table and rule matcher.
 
+Usage: python3 -m targets.generator.generate TARGET FOLDER LLVM_INCLUDE
 FOLDER holds MC's facts.json, and gets opcodes.h, opcodes.c and rules.c.
 """
 
@@ -12,16 +13,21 @@ from pathlib import Path
 from .instructions import opcode_header, opcode_table, read_facts, read_instructions
 from .matcher import matcher_source
 from .rules import read_rules
-from .text import TableError
+from .text import TableError, read_lines
 
 
-def generate(target: str, folder: Path) -> None:
+def generate(target: str, folder: Path, llvm_include: Path) -> None:
     source = Path("targets") / target
     facts = read_facts(folder / "facts.json")
+    rows = read_lines(source / "instructions.txt")
+    rule_lines = read_lines(source / "rules.txt") + read_lines(source / "intrinsics.txt")
+    if (source / "intrinsics.py").exists():
+        more_lines = importlib.import_module(f"targets.{target}.intrinsics").more_lines
+        more_rows, more_rules = more_lines(llvm_include, facts, {row.text.split()[0] for row in rows})
+        rows, rule_lines = rows + more_rows, rule_lines + more_rules
     describe = importlib.import_module(f"targets.{target}.describe").describe
-    listed = read_instructions(source / "instructions.txt", facts)
-    instructions = [row for each in listed for row in describe(each, facts)]
-    rules = read_rules(source / "rules.txt", Path("ir/opcodes.def"))
+    instructions = [row for each in read_instructions(rows, facts) for row in describe(each, facts)]
+    rules = read_rules(rule_lines, Path("ir/opcodes.def"))
     (folder / "rules.c").write_text(matcher_source(target, rules, instructions))
     (folder / "opcodes.h").write_text(opcode_header(target, instructions))
     (folder / "opcodes.c").write_text(opcode_table(target, instructions))
@@ -29,6 +35,6 @@ def generate(target: str, folder: Path) -> None:
 
 if __name__ == "__main__":
     try:
-        generate(sys.argv[1], Path(sys.argv[2]))
+        generate(sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3]))
     except TableError as error:
         sys.exit(str(error))

@@ -19,7 +19,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Callable, Optional
 
-from .text import Line, read_lines
+from .text import Line
 
 Facts = dict[str, dict[str, Any]]
 
@@ -91,9 +91,9 @@ def read_facts(path: Path) -> Facts:
     return {row["name"]: row for row in map(json.loads, path.read_text().splitlines())}
 
 
-def read_instructions(path: Path, facts: Facts) -> list[Instruction]:
+def read_instructions(lines: list[Line], facts: Facts) -> list[Instruction]:
     instructions = []
-    for line in read_lines(path):
+    for line in lines:
         name, *rest = line.text.split()
         words = {key: value for key, _, value in (word.partition("=") for word in rest)}
         model = words.get("like", name)

@@ -7,6 +7,7 @@ from itertools import groupby
 from .instructions import Instruction, features
 from .rules import Node, Rule
 
+PARAMETERS = "(Selector *selector, const Insn *root, Operand *result)"
 # How the forms of a result that are no instruction are written in C.
 FORMS = {
     "pair": "emit_pair(selector, {}, {})",
@@ -31,12 +32,17 @@ class CompiledRule:
         self.statements: list[str] = []
         self.features: set[str] = set()
         self.emitted = self.folded = 0
+        self.has_effects = False
         self._match_root(rule.pattern)
         self.tests += [f"({rule.guard})"] if rule.guard else []
         for name, step in rule.steps:
             self.result = self._value(step)
             self.statements += [f"Operand v_{name} = {self.result};"] if name else []
             self.kinds[name] = "step"
+
+    @property
+    def is_intrinsic(self) -> bool:
+        return self.rule.pattern.name.startswith("llvm.")
 
     @property
     def root_opcode(self) -> str:
@@ -109,6 +115,7 @@ class CompiledRule:
         if len(children) != len(instruction.operands) - instruction.results:
             raise self.rule.line.error(f"{name} has {len(instruction.operands) - instruction.results} inputs")
         self.emitted += 1
+        self.has_effects |= "effects" in instruction.words
         self.features.update(features(instruction))
         self.tests += [f"match_guard(selector, {name})"] if instruction.accesses_memory else []
         inputs = []
@@ -151,7 +158,7 @@ class CompiledRule:
         tests = " &&\n          ".join([self.feature_test("function->machine->features"), *self.tests])
         body = ["Function *function = selector->function;", *self.declarations, f"if (!({tests})) return false;",
                 *self.statements, f"*result = {self.result};", "return true;"]
-        head = f"static bool {self.function}(Selector *selector, const Insn *root, Operand *result) {{"
+        head = f"static bool {self.function}{PARAMETERS} {{"
         return "\n    ".join([f"/* {self.rule.line.place} */\n{head}", *body]) + "\n}"
 
     def support_test(self) -> str:
@@ -183,6 +190,19 @@ def _switch(head: str, subject: str, cases: list[tuple[str, str]]) -> str:
     return "\n".join([*lines, "    default: break;", "    }", f"    return {last};", "}"])
 
 
+def _intrinsic_table(target: str, rules: list[CompiledRule]) -> list[str]:
+    """Sorted by name, with a function for each that tries its rules."""
+    parts: list[str] = []
+    rows: list[str] = []
+    for name, group in groupby(sorted(rules, key=lambda each: each.rule.pattern.name), lambda it: it.rule.pattern.name):
+        members = list(group)
+        tests = " || ".join(f"{each.function}(selector, root, result)" for each in members)
+        parts.append(f"static bool intrinsic_{len(rows)}{PARAMETERS} {{ return {tests}; }}")
+        rows.append(f'    {{"{name}", {int(any(each.has_effects for each in members))}, intrinsic_{len(rows)}}},')
+    table = f"const IntrinsicTable {target}_intrinsics = {{{len(rows)}, (const TargetIntrinsic[]){{"
+    return [*parts, "\n".join([table, *rows, "}};"])]
+
+
 def matcher_source(target: str, rules: list[Rule], instructions: list[Instruction]) -> str:
     by_name = {instruction.name: instruction for instruction in instructions}
     compiled = [CompiledRule(rule, by_name, f"rule_{rule.name}_{index}") for index, rule in enumerate(rules)]
@@ -192,11 +212,12 @@ def matcher_source(target: str, rules: list[Rule], instructions: list[Instructio
              "/* A rule need not use all that it binds. */\n" + "\n".join(
                  f'#pragma GCC diagnostic ignored "-Wunused-{what}"' for what in ("variable", "but-set-variable")),
              *(each.definition() for each in compiled)]
+    parts += _intrinsic_table(target, [each for each in compiled if each.is_intrinsic])
+    compiled = [each for each in compiled if not each.is_intrinsic]
     for goal, is_condition in (("value", False), ("condition", True)):
         cases = [(each.root_opcode, f"{each.function}(selector, root, result)")
                  for each in compiled if each.rule.is_condition == is_condition]
-        head = f"bool {target}_select_{goal}(Selector *selector, const Insn *root, Operand *result)"
-        parts.append(_switch(head, "root->op", cases))
+        parts.append(_switch(f"bool {target}_select_{goal}{PARAMETERS}", "root->op", cases))
     supported = [(each.root_opcode, test) for each in compiled if (test := each.support_test())]
     head = f"bool {target}_supports(uint32_t features, Opcode op, Type result, Type input)"
     parts.append(_switch(head, "op", supported))

@@ -8,7 +8,7 @@ from itertools import product
 from pathlib import Path
 from typing import Optional
 
-from .text import Line, read_lines
+from .text import Line
 
 TOKEN = re.compile(r"\{[^{}]*\}|[();]|[^\s();]+")
 RULE = re.compile(r"(condition )?(\w+): *(.*?)(?: +if +\{(.*)\})?(?: +prefer +(-?\d+))? +=> +(.*)")
@@ -95,10 +95,10 @@ def _commuted(node: Node, commutative: set[str]) -> list[Node]:
     return forms
 
 
-def read_rules(path: Path, opcodes: Path) -> list[Rule]:
+def read_rules(lines: list[Line], opcodes: Path) -> list[Rule]:
     commutative = {name.lower() for name in re.findall(r"OPCODE\((\w+), IS_COMMUTATIVE", opcodes.read_text())}
     rules = []
-    for line in read_lines(path):
+    for line in lines:
         found = RULE.fullmatch(line.text)
         if not found:
             raise line.error("expected 'name: pattern [if {guard}] [prefer N] => result'")

@@ -5,7 +5,10 @@
 
 static const Feature features[] = {{"v60", FEATURE_V60},
                                    {"v62", FEATURE_V62},
+                                   {"v65", FEATURE_V65},
                                    {"v66", FEATURE_V66},
+                                   {"v68", FEATURE_V68},
+                                   {"audio", FEATURE_AUDIO},
                                    {"tinycore", FEATURE_TINY_CORE},
                                    {"v67", FEATURE_V67},
                                    {"long-calls", FEATURE_LONG_CALLS},
@@ -31,18 +34,6 @@ static const char *configure(Machine *machine, const MachineRequest *request) {
         machine->unsupported_variadics = "unsupported variable arguments under the musl convention";
     machine->loop_levels = 2;
     return NULL;
-}
-
-static Opcode intrinsic(const char *name) {
-    static const struct {
-        const char *name;
-        Opcode op;
-    } meanings[] = {{"llvm.hexagon.S2.brev", OP_BITREVERSE},
-                    {"llvm.hexagon.S2.brevp", OP_BITREVERSE},
-                    {"llvm.hexagon.A2.swiz", OP_BSWAP}};
-    for (size_t at = 0; at < COUNT_OF(meanings); at++)
-        if (!strcmp(meanings[at].name, name)) return meanings[at].op;
-    return 0;
 }
 
 static bool can_post_increment(Type type, uint32_t bytes, int64_t step) {
@@ -87,7 +78,7 @@ const Target hexagon_target = {
     .supports = hexagon_supports,
     .select_value = hexagon_select_value,
     .select_condition = hexagon_select_condition,
-    .intrinsic = intrinsic,
+    .intrinsics = &hexagon_intrinsics,
     .constraint_codes = hexagon_constraint_codes,
     .register_alias = hexagon_register_alias,
     .assembly_operand = hexagon_assembly_operand,

@@ -10,11 +10,14 @@ enum { CLASS_WORD = 1, CLASS_PAIR, CLASS_PREDICATE, HEXAGON_CLASS_COUNT };
 enum {
     FEATURE_V60 = 1 << 0,
     FEATURE_V62 = 1 << 1,
-    FEATURE_V66 = 1 << 2,
-    FEATURE_V67 = 1 << 3,
-    FEATURE_LONG_CALLS = 1 << 4,
-    FEATURE_RESERVED_R19 = 1 << 5,
-    FEATURE_TINY_CORE = 1 << 6,
+    FEATURE_V65 = 1 << 2,
+    FEATURE_V66 = 1 << 3,
+    FEATURE_V67 = 1 << 4,
+    FEATURE_V68 = 1 << 5,
+    FEATURE_AUDIO = 1 << 6,
+    FEATURE_TINY_CORE = 1 << 7,
+    FEATURE_LONG_CALLS = 1 << 8,
+    FEATURE_RESERVED_R19 = 1 << 9,
 };
 
 /* What limits the company that an instruction may keep in a packet; describe.py says how. */
@@ -44,7 +47,8 @@ extern const ConstraintCode hexagon_constraint_codes[];
 RegisterRun hexagon_register_alias(const char *name);
 const char *hexagon_assembly_operand(const Function *function, const Operand *operand, bool is_address, char modifier);
 
-/* Generated from rules.txt. */
+/* Generated from rules.txt and intrinsics.txt. */
+extern const IntrinsicTable hexagon_intrinsics;
 bool hexagon_supports(uint32_t features, Opcode op, Type result, Type input);
 bool hexagon_select_value(Selector *selector, const Insn *root, Operand *result);
 bool hexagon_select_condition(Selector *selector, const Insn *root, Operand *result);

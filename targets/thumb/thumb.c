@@ -103,6 +103,7 @@ const Target thumb_target = {
     .supports = thumb_supports,
     .select_value = thumb_select_value,
     .select_condition = thumb_select_condition,
+    .intrinsics = &thumb_intrinsics,
     .constraint_codes = thumb_constraint_codes,
     .register_alias = thumb_register_alias,
     .assembly_operand = thumb_assembly_operand,

@@ -68,7 +68,8 @@ extern const ConstraintCode thumb_constraint_codes[];
 RegisterRun thumb_register_alias(const char *name);
 const char *thumb_assembly_operand(const Function *function, const Operand *operand, bool is_address, char modifier);
 
-/* Generated from rules.txt. */
+/* Generated from rules.txt and intrinsics.txt. */
+extern const IntrinsicTable thumb_intrinsics;
 bool thumb_supports(uint32_t features, Opcode op, Type result, Type input);
 bool thumb_select_value(Selector *selector, const Insn *root, Operand *result);
 bool thumb_select_condition(Selector *selector, const Insn *root, Operand *result);

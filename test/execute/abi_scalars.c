@@ -33,13 +33,13 @@ SIGNATURE(both_kinds_overflow, Wide, Double, Int, Double, Int, Double, Int, Doub
         Double, Int, Double, Int
 void use_every_register(void);
 CALLEE(void use_every_register(void) {
-    EACH(MAKE, SEMICOLON, LIVE_VALUES);
-    EACH(NOTE, SEMICOLON, LIVE_VALUES);
+    FOR_TYPES(MAKE, SEMICOLON, LIVE_VALUES);
+    FOR_TYPES(NOTE, SEMICOLON, LIVE_VALUES);
 })
 CALLER(CASE(preserved_registers) {
-    EACH(MAKE, SEMICOLON, LIVE_VALUES);
+    FOR_TYPES(MAKE, SEMICOLON, LIVE_VALUES);
     use_every_register();
-    EACH(NOTE, SEMICOLON, LIVE_VALUES);
+    FOR_TYPES(NOTE, SEMICOLON, LIVE_VALUES);
 })
 
 // The callee trusts the stack to be aligned to 8, whatever the caller pushed.

@@ -20,13 +20,13 @@ STRUCT(Floats2, , Float, Float)
         va_list list;                                                                                                  \
         va_start(list, last);                                                                                          \
         record_real(last);                                                                                             \
-        EACH(NOTE_NEXT, SEMICOLON, __VA_ARGS__);                                                                       \
+        FOR_TYPES(NOTE_NEXT, SEMICOLON, __VA_ARGS__);                                                                  \
         va_end(list);                                                                                                  \
         return make_##Result();                                                                                        \
     })                                                                                                                 \
     CALLER(CASE(name) {                                                                                                \
-        EACH(MAKE, SEMICOLON, __VA_ARGS__);                                                                            \
-        note_##Result(name(UNWRAP values, EACH(NAME, COMMA, __VA_ARGS__)));                                            \
+        FOR_TYPES(MAKE, SEMICOLON, __VA_ARGS__);                                                                       \
+        note_##Result(name(UNWRAP values, FOR_TYPES(NAME, COMMA, __VA_ARGS__)));                                       \
     })
 #define UNUSED(T, name) __attribute__((unused)) T name
 

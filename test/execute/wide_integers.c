@@ -41,7 +41,7 @@ static uint64_t random_limb(void) {
     }                                                                                                                  \
     WIDE_CASE(sum, bits, U##bits, (a + b) ^ (a - b) >> 1)                                                              \
     WIDE_CASE(product, bits, U##bits, a *b)                                                                            \
-    WIDE_CASE(logic, bits, U##bits, (a & b) | (~a & (U##bits)0x1fffffffffffffff5uwb))                                  \
+    WIDE_CASE(logic, bits, U##bits, (a & b) | (~a & (((U##bits)1 << 64) + UINT64_MAX - 10)))                           \
     WIDE_CASE(shifts, bits, U##bits, a << n ^ b >> n ^ a << 33)                                                        \
     WIDE_CASE(signed_shifts, bits, S##bits, a >> n ^ b >> 64)                                                          \
     WIDE_CASE(rotate, bits, U##bits, n ? a << n | a >> (bits - n) : a)                                                 \

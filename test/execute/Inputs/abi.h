@@ -13,11 +13,11 @@
 #define CALLEE(...) __VA_ARGS__
 #endif
 
-/* EACH(macro, separator, types...) gives macro(type, name) for each type, with the names x, xx, xxx and so on. */
-#define EACH(macro, separator, ...) RESCAN_32(EACH_FROM(macro, separator, x, __VA_ARGS__))
-#define EACH_FROM(macro, separator, name, T, ...)                                                                      \
-    macro(T, name) __VA_OPT__(separator() EACH_AGAIN PARENTHESES(macro, separator, name##x, __VA_ARGS__))
-#define EACH_AGAIN() EACH_FROM
+/* FOR_TYPES(macro, separator, types...) gives macro(type, name) for each type, with the names x, xx, xxx and so on. */
+#define FOR_TYPES(macro, separator, ...) RESCAN_32(FOR_TYPES_FROM(macro, separator, x, __VA_ARGS__))
+#define FOR_TYPES_FROM(macro, separator, name, T, ...)                                                                 \
+    macro(T, name) __VA_OPT__(separator() FOR_TYPES_AGAIN PARENTHESES(macro, separator, name##x, __VA_ARGS__))
+#define FOR_TYPES_AGAIN() FOR_TYPES_FROM
 #define PARENTHESES ()
 #define RESCAN_32(...) RESCAN_8(RESCAN_8(RESCAN_8(RESCAN_8(__VA_ARGS__))))
 #define RESCAN_8(...) RESCAN_2(RESCAN_2(RESCAN_2(RESCAN_2(__VA_ARGS__))))
@@ -41,14 +41,14 @@
     HELPER void note_##T(T value) { note; }
 #define STRUCT(T, attributes, ...)                                                                                     \
     typedef struct attributes {                                                                                        \
-        EACH(DECLARE, SEMICOLON, __VA_ARGS__);                                                                         \
+        FOR_TYPES(DECLARE, SEMICOLON, __VA_ARGS__);                                                                    \
     } T;                                                                                                               \
     HELPER T make_##T(void) {                                                                                          \
         T value;                                                                                                       \
-        EACH(MAKE_FIELD, SEMICOLON, __VA_ARGS__);                                                                      \
+        FOR_TYPES(MAKE_FIELD, SEMICOLON, __VA_ARGS__);                                                                 \
         return value;                                                                                                  \
     }                                                                                                                  \
-    HELPER void note_##T(T value) { EACH(NOTE_FIELD, SEMICOLON, __VA_ARGS__); }
+    HELPER void note_##T(T value) { FOR_TYPES(NOTE_FIELD, SEMICOLON, __VA_ARGS__); }
 #define ARRAY(T, Element, count)                                                                                       \
     typedef struct {                                                                                                   \
         Element elements[count];                                                                                       \
@@ -76,15 +76,15 @@ SCALAR(Double, double, (int32_t)random_word() * 0.1, record_real(value))
 /* Calls a function of these types, directly and through a pointer. Each side records what it is given. */
 #define SIGNATURE(name, Result, ...)                                                                                   \
     Result name(__VA_ARGS__);                                                                                          \
-    CALLEE(Result name(EACH(DECLARE, COMMA, __VA_ARGS__)) {                                                            \
-        EACH(NOTE, SEMICOLON, __VA_ARGS__);                                                                            \
+    CALLEE(Result name(FOR_TYPES(DECLARE, COMMA, __VA_ARGS__)) {                                                       \
+        FOR_TYPES(NOTE, SEMICOLON, __VA_ARGS__);                                                                       \
         return make_##Result();                                                                                        \
     })                                                                                                                 \
     CALLER(CASE(name) {                                                                                                \
         Result (*volatile pointer)(__VA_ARGS__) = name;                                                                \
-        EACH(MAKE, SEMICOLON, __VA_ARGS__);                                                                            \
-        note_##Result(name(EACH(NAME, COMMA, __VA_ARGS__)));                                                           \
-        note_##Result(pointer(EACH(NAME, COMMA, __VA_ARGS__)));                                                        \
+        FOR_TYPES(MAKE, SEMICOLON, __VA_ARGS__);                                                                       \
+        note_##Result(name(FOR_TYPES(NAME, COMMA, __VA_ARGS__)));                                                      \
+        note_##Result(pointer(FOR_TYPES(NAME, COMMA, __VA_ARGS__)));                                                   \
     })
 
 #endif
