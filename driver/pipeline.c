@@ -27,6 +27,7 @@ typedef struct {
 // clang-format off
 static const Pass passes[] = {
     {"protect-stack", protect_stack, 0},
+    {"scalarise", scalarise_vectors, 0},
     {"demote-results", demote_large_results, 0},
     {"split-wide", split_wide_integers, 0},
     {"promote", promote_types, 0},

@@ -16,7 +16,12 @@ Insn *build_insn(Builder *builder, Opcode op, const Operand *operands, uint32_t 
     return insn;
 }
 
+static Type with_lanes_of(const Builder *builder, Type type, Reg value) {
+    return type_lanes(type) ? type : type_vector(type, type_lanes(built_type(builder, value)));
+}
+
 Reg build_typed(Builder *builder, Opcode op, Type type, Reg first, Reg second, Reg third) {
+    if (op != OP_BITCAST) type = with_lanes_of(builder, with_lanes_of(builder, type, first), second);
     Reg result = reg_create(builder->function, type);
     Operand operands[] = {operand_def(result), operand_use(first), operand_use(second), operand_use(third)};
     build_insn(builder, op, operands, 1 + !!first + !!second + !!third);
@@ -50,6 +55,7 @@ Reg build_select(Builder *builder, Reg condition, Reg if_true, Reg if_false) {
 }
 
 Reg build_convert(Builder *builder, Opcode op, Type type, Reg value) {
+    if (op != OP_BITCAST) type = with_lanes_of(builder, type, value);
     return built_type(builder, value) == type ? value : build_typed(builder, op, type, value, 0, 0);
 }
 

@@ -17,7 +17,8 @@ Builder builder_at_end(Function *function, Block *block);
 
 Insn *build_insn(Builder *builder, Opcode op, const Operand *operands, uint32_t count);
 
-/* One result of the given type from up to three inputs; the inputs left over are 0. */
+/* One result of the given type from up to three inputs; the inputs left over are 0.
+ * A scalar type gets the lanes of a vector input, except in a BITCAST. */
 Reg build_typed(Builder *builder, Opcode op, Type type, Reg first, Reg second, Reg third);
 /* These take the result's type from the first input, or make it i1 for a comparison. */
 Reg build_unary(Builder *builder, Opcode op, Reg value);

@@ -45,7 +45,8 @@ static Reg compare(Builder *builder, Comparison comparison, Reg left, Reg right)
 
 /* LLVM numbers the predicates so that each and its negation add up to the last. */
 static Reg compare_floats(Builder *builder, LLVMRealPredicate predicate, Reg left, Reg right) {
-    if (predicate == LLVMRealPredicateFalse) return reg_constant(builder->function, TYPE_I1, 0);
+    if (predicate == LLVMRealPredicateFalse)
+        return reg_constant(builder->function, type_vector(TYPE_I1, type_lanes(built_type(builder, left))), 0);
     if (predicate == LLVMRealONE) {
         Reg greater = compare_floats(builder, LLVMRealOGT, left, right);
         return build_binary(builder, OP_OR, greater, compare_floats(builder, LLVMRealOLT, left, right));
@@ -99,7 +100,7 @@ static Reg import_element_pointer(Importer *importer, LLVMValueRef pointer) {
     AddressSum sum = {importer, import_operand(importer, pointer, 0), LLVMIsInBounds(pointer) ? INSN_IN_BOUNDS : 0};
     int64_t offset = import_element_offset(importer, pointer, add_index, &sum);
     if (offset) add_term(&sum, reg_constant(importer->function, TYPE_I32, offset));
-    return sum.address;
+    return build_convert(&importer->builder, OP_COPY, import_type(importer, LLVMTypeOf(pointer)), sum.address);
 }
 
 Reg import_expression(Importer *importer, LLVMValueRef value, LLVMOpcode opcode) {
@@ -117,7 +118,10 @@ Reg import_expression(Importer *importer, LLVMValueRef value, LLVMOpcode opcode)
         return build_resize(builder, EXTEND_ZERO, import_type(importer, LLVMTypeOf(value)),
                             import_operand(importer, value, 0));
     case LLVMFNeg: return build_unary(builder, OP_FNEG, import_operand(importer, value, 0));
-    case LLVMGetElementPtr: import_type(importer, LLVMTypeOf(value)); return import_element_pointer(importer, value);
+    case LLVMGetElementPtr: return import_element_pointer(importer, value);
+    case LLVMExtractElement:
+    case LLVMInsertElement:
+    case LLVMShuffleVector: return import_vector_operation(importer, value, opcode);
     case LLVMICmp:
     case LLVMFCmp: break;
     default: fail(importer->diagnostics, "unsupported instruction '%s'", llvm_opcode_name(value));

@@ -9,6 +9,8 @@ typedef struct {
     const char *text, *codes;
     bool is_output, is_early, is_indirect;
     LLVMValueRef argument; /* NULL for a result */
+    LLVMTypeRef element;   /* what an indirect one points to */
+    bool is_in_register;   /* an output that the instruction has as a result */
 } Constraint;
 
 typedef struct {
@@ -48,6 +50,8 @@ static void parse_constraints(Statement *statement, LLVMValueRef call, const cha
         constraint.is_indirect = memchr(constraint.text, '*', prefix);
         if (!constraint.is_output || constraint.is_indirect)
             constraint.argument = LLVMGetOperand(call, next_argument++);
+        if (constraint.is_indirect)
+            constraint.element = LLVMGetTypeAttributeValue(import_attribute(call, next_argument, "elementtype"));
         PUSH(statement->function->scratch, statement->constraints, constraint);
     }
     if (statement->constraints.count > MAX_ASSEMBLY_OPERANDS)
@@ -113,6 +117,7 @@ static Operand tied_input(const Statement *statement, const Constraint *constrai
     Builder *builder = &statement->importer->builder;
     uint32_t index = statement->numbered[strtoul(constraint->codes, NULL, 10)].index;
     const Operand *output = &statement->operands.items[index];
+    if (!operand_is_def(output)) refuse(statement, constraint);
     Type type = reg_type(statement->function, output->reg);
     Reg bits = build_resize(builder, EXTEND_ZERO, type_as_integer(type), build_bits(builder, value));
     return (Operand){.kind = OPERAND_REG,
@@ -138,20 +143,47 @@ static Operand input_operand(Statement *statement, const Constraint *constraint)
 }
 
 static void add_operand(Statement *statement, uint32_t number, Operand operand) {
-    statement->numbered[number] =
-        (AssemblyOperand){statement->operands.count, statement->constraints.items[number].is_indirect};
+    statement->numbered[number] = (AssemblyOperand){
+        statement->operands.count, statement->constraints.items[number].is_indirect && !operand_is_def(&operand)};
     PUSH(statement->function->scratch, statement->operands, operand);
 }
 
+static bool is_scalar(LLVMTypeRef type) {
+    return LLVMGetTypeKind(type) != LLVMStructTypeKind && LLVMGetTypeKind(type) != LLVMArrayTypeKind;
+}
+
+/* An output through a pointer takes a register if it may, since an input can be tied only to that. */
 static void add_results(Statement *statement, FieldVector fields) {
+    uint32_t next_field = 0;
     EACH (constraint, statement->constraints) {
-        if (constraint.argument) continue;
-        Type type = fields.items[statement->operands.count].type;
+        bool allows_register = find_code(statement, &constraint, CONSTRAINT_INTEGER) ||
+                               !find_code(statement, &constraint, CONSTRAINT_MEMORY);
+        if (!constraint.is_output || (constraint.is_indirect && !(allows_register && is_scalar(constraint.element))))
+            continue;
+        statement->constraints.items[constraint_at].is_in_register = true;
+        Type type = constraint.is_indirect ? import_type(statement->importer, constraint.element)
+                                           : fields.items[next_field++].type;
         Operand operand = register_operand(statement, &constraint, &type);
         operand.reg = reg_create(statement->function, type);
         operand.flags = OPERAND_DEF | (constraint.is_early ? OPERAND_EARLY : 0);
         add_operand(statement, constraint_at, operand);
     }
+}
+
+static RegVector take_results(const Statement *statement, FieldVector fields) {
+    Importer *importer = statement->importer;
+    RegVector values = {0};
+    EACH (constraint, statement->constraints) {
+        if (!constraint.is_in_register) continue;
+        Reg value = statement->operands.items[statement->numbered[constraint_at].index].reg;
+        MemoryFacts facts = {.size = type_bytes(reg_type(statement->function, value)), .align = 1};
+        if (constraint.is_indirect)
+            build_store(&importer->builder, OP_STORE, value, import_scalar(importer, constraint.argument), facts);
+        else
+            PUSH(statement->function->scratch, values,
+                 build_convert(&importer->builder, OP_BITCAST, fields.items[values.count].type, value));
+    }
+    return values;
 }
 
 static const char *string_of(Arena *arena, LLVMValueRef assembly, const char *(*get)(LLVMValueRef, size_t *)) {
@@ -172,14 +204,10 @@ RegVector import_assembly(Importer *importer, LLVMValueRef call) {
     if (results != fields.count) import_refuse_type(importer, LLVMTypeOf(call));
     add_results(&statement, fields);
     EACH (constraint, statement.constraints)
-        if (constraint.argument) add_operand(&statement, constraint_at, input_operand(&statement, &constraint));
+        if (!constraint.is_in_register) add_operand(&statement, constraint_at, input_operand(&statement, &constraint));
     Assembly assembly = {string_of(function->arena, source, LLVMGetInlineAsmAsmString), statement.numbered,
                          statement.constraints.count, statement.clobbered};
     build_insn(&importer->builder, OP_ASSEMBLY, statement.operands.items, statement.operands.count)->assembly =
         arena_copy(function->arena, &assembly, sizeof assembly);
-    RegVector values = {0};
-    EACH (field, fields)
-        PUSH(function->scratch, values,
-             build_convert(&importer->builder, OP_BITCAST, field.type, statement.operands.items[field_at].reg));
-    return values;
+    return take_results(&statement, fields);
 }

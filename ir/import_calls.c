@@ -41,7 +41,7 @@ static ConventionKind convention_of(Importer *importer, unsigned convention) {
 static bool travels_as_block(LLVMTypeRef type, FieldVector fields) {
     if (LLVMGetTypeKind(type) != LLVMArrayTypeKind && LLVMGetTypeKind(type) != LLVMStructTypeKind) return false;
     EACH (field, fields)
-        if (field.type != fields.items[0].type) return false;
+        if (field.type != fields.items[0].type || type_lanes(field.type)) return false;
     if (fields.count && type_is_float(fields.items[0].type)) return fields.count <= 4;
     return LLVMGetTypeKind(type) == LLVMArrayTypeKind;
 }

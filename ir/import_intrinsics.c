@@ -11,6 +11,7 @@ typedef struct {
     Builder *builder;
     const Intrinsic *intrinsic;
     LLVMValueRef call;
+    Type type; /* of the first result */
     Reg inputs[MAX_INPUTS];
     Reg flag; /* a second result, if there is one */
 } Use;
@@ -24,20 +25,14 @@ struct Intrinsic {
 };
 
 static unsigned input_bits(const Use *use) { return type_bits(built_type(use->builder, use->inputs[0])); }
-static Type result_type(const Use *use) { return import_type(use->importer, LLVMTypeOf(use->call)); }
 static Reg is_negative(Builder *builder, Reg value) { return build_with(builder, OP_SLE, value, -1); }
 
-static Reg nothing(Use *use) {
-    return LLVMGetTypeKind(LLVMTypeOf(use->call)) == LLVMVoidTypeKind
-               ? 0
-               : reg_constant(use->builder->function, result_type(use), 0);
-}
+static Reg nothing(Use *use) { return !use->type ? 0 : reg_constant(use->builder->function, use->type, 0); }
 
 static Reg first_input(Use *use) { return use->inputs[0]; }
 
 static Reg operation(Use *use) {
-    return build_typed(use->builder, use->intrinsic->op, result_type(use), use->inputs[0], use->inputs[1],
-                       use->inputs[2]);
+    return build_typed(use->builder, use->intrinsic->op, use->type, use->inputs[0], use->inputs[1], use->inputs[2]);
 }
 
 static Reg effect(Use *use) {
@@ -59,12 +54,12 @@ static Reg copy_argument_list(Use *use) {
 
 static Reg unknown_size(Use *use) {
     bool wants_minimum = reg_equals(use->builder->function, use->inputs[1], -1);
-    return reg_constant(use->builder->function, result_type(use), wants_minimum ? 0 : -1);
+    return reg_constant(use->builder->function, use->type, wants_minimum ? 0 : -1);
 }
 
 static Reg library_call(Use *use, const char *name) {
-    return insn_result(build_library_call(use->builder, name, result_type(use), use->inputs,
-                                          use->intrinsic->input_count, CONVENTION_DEFAULT));
+    return insn_result(build_library_call(use->builder, name, use->type, use->inputs, use->intrinsic->input_count,
+                                          CONVENTION_DEFAULT));
 }
 
 static Reg math_call(Use *use) {
@@ -155,7 +150,7 @@ static Reg unsigned_saturated(Use *use) {
 
 static Reg three_way_comparison(Use *use) {
     Builder *builder = use->builder;
-    Reg greater = build_resize(builder, EXTEND_ZERO, result_type(use),
+    Reg greater = build_resize(builder, EXTEND_ZERO, use->type,
                                build_binary(builder, use->intrinsic->op, use->inputs[0], use->inputs[1]));
     Reg less = build_binary(builder, use->intrinsic->op, use->inputs[1], use->inputs[0]);
     return build_select(builder, less, build_constant_like(builder, greater, -1), greater);
@@ -172,7 +167,7 @@ static Reg copy_sign(Use *use) {
     Reg sign = build_resize(builder, EXTEND_ZERO, type_integer(bits),
                             build_with(builder, OP_LSHR, giver, type_bits(built_type(builder, giver)) - 1));
     Reg size = build_with(builder, OP_AND, build_bits(builder, use->inputs[0]), (int64_t)low_mask(bits - 1));
-    return build_convert(builder, OP_BITCAST, result_type(use),
+    return build_convert(builder, OP_BITCAST, use->type,
                          build_binary(builder, OP_OR, size, build_with(builder, OP_SHL, sign, bits - 1)));
 }
 
@@ -256,6 +251,21 @@ static const Intrinsic *find_intrinsic(const char *name) {
     return NULL;
 }
 
+static Reg import_by_lanes(Use *use) {
+    Importer *importer = use->importer;
+    RegVector values = {0}, flags = {0};
+    for (uint32_t at = 0; at < type_lanes(use->type); at++) {
+        Use lane = *use;
+        lane.type = type_element(use->type);
+        for (unsigned input = 0; input < use->intrinsic->input_count; input++)
+            lane.inputs[input] = import_lane(importer, use->inputs[input], at);
+        PUSH(importer->function->scratch, values, use->intrinsic->import(&lane));
+        if (lane.flag) PUSH(importer->function->scratch, flags, lane.flag);
+    }
+    use->flag = flags.count ? import_vector_of(importer, flags) : 0;
+    return import_vector_of(importer, values);
+}
+
 static int by_name(const void *name, const void *row) { return strcmp(name, ((const TargetIntrinsic *)row)->name); }
 
 /* The size of a pointer's element type, where the call gives one, follows that pointer as an input. */
@@ -293,9 +303,14 @@ RegVector import_intrinsic(Importer *importer, LLVMValueRef call, LLVMValueRef c
     const IntrinsicTable *table = target_of(importer->function)->intrinsics;
     const TargetIntrinsic *own = bsearch(name, table->rows, table->count, sizeof *own, by_name);
     if (own) return import_target_intrinsic(importer, call, own);
+    RegVector results;
+    if (import_vector_intrinsic(importer, call, name, &results)) return results;
     Use use = {.importer = importer, .builder = &importer->builder, .call = call, .intrinsic = find_intrinsic(name)};
     if (!use.intrinsic) fail(importer->diagnostics, "unsupported intrinsic '%s'", full_name);
     for (unsigned at = 0; at < use.intrinsic->input_count; at++) use.inputs[at] = import_operand(importer, call, at);
-    Reg result = use.intrinsic->import(&use);
+    FieldVector fields = import_fields(importer, LLVMTypeOf(call));
+    use.type = fields.count ? fields.items[0].type : TYPE_NONE;
+    Reg result = type_lanes(use.type) && use.intrinsic->import != operation ? import_by_lanes(&use)
+                                                                            : use.intrinsic->import(&use);
     return import_list(importer, (Reg[]){result, use.flag}, !!result + !!use.flag);
 }

@@ -198,7 +198,7 @@ Reg import_va_arg(Importer *importer, LLVMValueRef va_arg) {
     const char *unsupported = importer->function->machine->unsupported_variadics;
     if (unsupported) fail(importer->diagnostics, "%s", unsupported);
     Type type = import_type(importer, LLVMTypeOf(va_arg));
-    if (type_bits(type) > 64) import_refuse_type(importer, LLVMTypeOf(va_arg));
+    if (type_bits(type) > 64 || type_lanes(type)) import_refuse_type(importer, LLVMTypeOf(va_arg));
     uint32_t step = type_bits(type) > 32 ? 8 : 4;
     MemoryFacts pointer = {.size = 4, .align = 4};
     Reg list = import_operand(importer, va_arg, 0);

@@ -29,7 +29,8 @@ int64_t import_element_offset(Importer *importer, LLVMValueRef pointer, IndexVis
     for (int at = 1; at < LLVMGetNumOperands(pointer); at++) {
         LLVMValueRef index = LLVMGetOperand(pointer, at);
         if (at > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
-            unsigned field = import_constant_bits(importer, index);
+            unsigned field =
+                import_constant_bits(importer, LLVMIsAConstantInt(index) ? index : LLVMGetAggregateElement(index, 0));
             offset += llvm_field_offset(importer->source, type, field);
             type = LLVMStructGetTypeAtIndex(type, field);
             continue;
@@ -185,7 +186,10 @@ static void add_constant(Importer *importer, Variable *variable, LLVMValueRef co
             add_constant(importer, variable, LLVMGetOperand(constant, at), offset + within);
         }
     } else if (LLVMGetTypeKind(type) == LLVMVectorTypeKind) {
-        import_refuse_type(importer, type);
+        uint64_t bits = llvm_size_in_bits(importer->source, LLVMGetElementType(type));
+        if (bits % 8 || LLVMIsAConstantExpr(constant)) import_refuse_type(importer, type);
+        for (unsigned at = 0; at < LLVMGetVectorSize(type); at++)
+            add_constant(importer, variable, LLVMGetAggregateElement(constant, at), offset + at * bits / 8);
     } else if (LLVMIsAConstantInt(constant) || LLVMIsAConstantFP(constant)) {
         add_number(importer, variable, constant, offset);
     } else {

@@ -1,13 +1,21 @@
 /* Maps LLVM's types and values to lists of scalars. */
 #include "ir/importer.h"
 
-enum { MAX_FIELDS = 1 << 16, MAX_INTEGER_BITS = 4096 };
+enum { MAX_FIELDS = 1 << 16, MAX_INTEGER_BITS = 4096, MAX_LANES = 1024 };
 
 Type import_type(Importer *importer, LLVMTypeRef type) {
     switch (LLVMGetTypeKind(type)) {
     case LLVMPointerTypeKind: return TYPE_I32;
     case LLVMFloatTypeKind: return TYPE_F32;
     case LLVMDoubleTypeKind: return TYPE_F64;
+    case LLVMVectorTypeKind: {
+        Type element = import_type(importer, LLVMGetElementType(type));
+        unsigned lanes = LLVMGetVectorSize(type);
+        bool is_packed = type_bits(element) % 8;
+        if (lanes <= MAX_LANES && (!is_packed || lanes * type_bits(element) <= MAX_INTEGER_BITS))
+            return type_vector(element, lanes);
+        break;
+    }
     case LLVMIntegerTypeKind:
         if (LLVMGetIntTypeWidth(type) <= MAX_INTEGER_BITS) return type_integer(LLVMGetIntTypeWidth(type));
         break;
@@ -65,11 +73,19 @@ static Reg import_wide_constant(Importer *importer, LLVMValueRef constant, Type 
     return value;
 }
 
+static Reg import_vector_constant(Importer *importer, LLVMValueRef constant, uint32_t count) {
+    RegVector lanes = {0};
+    for (uint32_t at = 0; at < count; at++)
+        PUSH(importer->function->scratch, lanes, import_scalar(importer, LLVMGetAggregateElement(constant, at)));
+    return import_vector_of(importer, lanes);
+}
+
 static Reg import_scalar_constant(Importer *importer, LLVMValueRef constant) {
     Function *function = importer->function;
     Type type = import_type(importer, LLVMTypeOf(constant));
     if (LLVMIsAGlobalValue(constant)) return reg_address(function, OPERAND_SYMBOL, import_symbol(importer, constant));
     if (LLVMIsAConstantExpr(constant)) return import_expression(importer, constant, LLVMGetConstOpcode(constant));
+    if (type_lanes(type)) return import_vector_constant(importer, constant, type_lanes(type));
     if (LLVMIsABlockAddress(constant))
         return reg_constant(function, type, llvm_label_number(LLVMGetBlockAddressBasicBlock(constant)));
     if (!LLVMIsAConstantInt(constant) && !LLVMIsAConstantFP(constant))

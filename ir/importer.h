@@ -69,6 +69,14 @@ LLVMAttributeRef import_attribute(LLVMValueRef holder, LLVMAttributeIndex index,
 void import_parameters(Importer *importer, LLVMValueRef source);
 RegVector import_call(Importer *importer, LLVMValueRef call);
 
+/* import_vectors.c */
+/* A scalar is its own every lane. */
+Reg import_lane(Importer *importer, Reg value, uint32_t lane);
+Reg import_vector_of(Importer *importer, RegVector lanes);
+Reg import_vector_operation(Importer *importer, LLVMValueRef value, LLVMOpcode opcode);
+/* False if the intrinsic is none of those that work across lanes. */
+bool import_vector_intrinsic(Importer *importer, LLVMValueRef call, const char *name, RegVector *results);
+
 /* import_assembly.c */
 RegVector import_assembly(Importer *importer, LLVMValueRef call);
 

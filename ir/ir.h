@@ -76,6 +76,8 @@ typedef struct {
     uint32_t stack_align;  /* the least, if it goes on the stack; or 0 */
     uint32_t byval_size, byval_align;
     bool is_byval;
+    bool starts_even;     /* in word registers */
+    bool is_one_register; /* the block is a vector register, so it is aligned to its size */
 } ArgumentFacts;
 
 typedef enum { CONVENTION_DEFAULT, CONVENTION_INTEGER_REGISTERS, CONVENTION_FLOAT_REGISTERS } ConventionKind;

@@ -23,6 +23,8 @@ enum {
 static inline Type type_integer(unsigned bits) { return bits; }
 static inline unsigned type_bits(Type type) { return type & (TYPE_FLOATING - 1); }
 static inline unsigned type_lanes(Type type) { return type >> TYPE_LANE_SHIFT; }
+static inline Type type_element(Type type) { return type & ((1u << TYPE_LANE_SHIFT) - 1); }
+static inline Type type_vector(Type element, unsigned lanes) { return element | lanes << TYPE_LANE_SHIFT; }
 static inline bool type_is_float(Type type) { return type & TYPE_FLOATING; }
 static inline Type type_as_integer(Type type) { return type & ~(Type)TYPE_FLOATING; }
 static inline unsigned type_bytes(Type type) {

@@ -22,10 +22,15 @@ static Placement on_stack(Assigner *assigner, uint32_t size, uint32_t align) {
     return (Placement){.offset = offset};
 }
 
+static uint32_t stack_align(const ArgumentFacts *facts, uint32_t width) {
+    return facts->stack_align > 4 ? 8 : 4 * width;
+}
+
 /* Takes the lowest run that is free, so a single may fill the gap that a double left. */
-static void reserve_floats(Assigner *assigner, uint32_t width, uint32_t members) {
+static void reserve_floats(Assigner *assigner, uint32_t width, const ArgumentFacts *facts) {
+    uint32_t members = MAX(facts->block_length, 1), step = facts->is_one_register ? width * members : width;
     uint32_t run = low_mask(width * members);
-    for (uint32_t first = 0; first + width * members <= assigner->convention->single_count; first += width) {
+    for (uint32_t first = 0; first + width * members <= assigner->convention->single_count; first += step) {
         if (assigner->taken_singles >> first & run) continue;
         assigner->taken_singles |= run << first;
         assigner->next_member = first;
@@ -36,8 +41,8 @@ static void reserve_floats(Assigner *assigner, uint32_t width, uint32_t members)
 }
 
 static Placement assign_float(Assigner *assigner, uint32_t width, const ArgumentFacts *facts) {
-    if (!assigner->members_left) reserve_floats(assigner, width, MAX(facts->block_length, 1));
-    if (!assigner->members_left) return on_stack(assigner, 4 * width, facts->stack_align > 4 ? 8 : 4 * width);
+    if (!assigner->members_left) reserve_floats(assigner, width, facts);
+    if (!assigner->members_left) return on_stack(assigner, 4 * width, stack_align(facts, width));
     uint32_t single = assigner->next_member;
     assigner->next_member += width;
     assigner->members_left--;
@@ -71,9 +76,10 @@ Placement assign_value(Assigner *assigner, Type type, const ArgumentFacts *facts
     uint32_t width = type_bytes(type) / 4;
     if (facts->is_byval) return assign_copy(assigner, facts);
     if (type_is_float(type) && assigner->uses_float_registers) return assign_float(assigner, width, facts);
-    uint32_t members = convention->splits_aggregates ? MAX(facts->block_length, 1) : 1;
-    if ((!is_named && convention->unnamed_on_stack) || words_available(assigner, width, width * members) < width)
-        return on_stack(assigner, 4 * width, 4 * width);
+    uint32_t members = convention->splits_aggregates && !facts->is_one_register ? MAX(facts->block_length, 1) : 1;
+    if ((!is_named && convention->unnamed_on_stack) ||
+        words_available(assigner, facts->starts_even ? 2 : width, width * members) < width)
+        return on_stack(assigner, 4 * width, stack_align(facts, width));
     uint32_t first = assigner->next_word;
     assigner->next_word += width;
     if (width == 2 && convention->word_pairs) return (Placement){.whole = convention->word_pairs[first / 2]};

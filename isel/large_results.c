@@ -1,6 +1,7 @@
 /* A result that the convention's registers cannot hold is stored through a hidden first argument. */
 #include "isel/convention.h"
 #include "isel/passes.h"
+#include "isel/transfer.h"
 
 static bool fits_registers(const Function *function, const Signature *signature) {
     Assigner assigner = assigner_for_results(function, signature);
@@ -37,7 +38,7 @@ static MemoryFacts field_facts(const Function *function, const ResultLayout *lay
 }
 
 static void demote_call(Function *function, Insn *call) {
-    Signature *signature = arena_copy(function->arena, call->signature, sizeof *signature);
+    Signature *signature = own_signature(function, call);
     const ResultLayout *layout = &signature->result_layout;
     if (signature->must_tail_call) fail(function->diagnostics, "unsupported 'musttail' with a result in memory");
     Reg buffer = reg_address(function, OPERAND_SLOT, slot_create(function, SLOT_LOCAL, layout->size, layout->align));
@@ -50,7 +51,6 @@ static void demote_call(Function *function, Insn *call) {
         build_insn(&builder, OP_COPY, OPERANDS(operand_def(result), operand_use(loaded)));
     }
     add_hidden_argument(function, signature, call->count - call->result_count - 1);
-    call->signature = signature;
     replace_head(function, call, OPERANDS(call->operands[call->result_count], operand_use(buffer)),
                  call->result_count + 1);
 }

@@ -7,6 +7,9 @@
 /* Adds the stack protector that the function asks for, if its frame calls for one. */
 void protect_stack(Function *function);
 
+/* Ensures: no vector is left. */
+void scalarise_vectors(Function *function);
+
 /* Ensures: every result fits the convention's registers. */
 void demote_large_results(Function *function);
 

@@ -3,6 +3,7 @@
 #include "ir/print.h"
 #include "isel/limbs.h"
 #include "isel/passes.h"
+#include "isel/transfer.h"
 #include "targets/target.h"
 
 typedef struct {
@@ -11,9 +12,6 @@ typedef struct {
     Limbs *limbs; /* by register; made on first mention, and given their values by copies */
     uint32_t register_count;
 } Splitter;
-
-typedef VECTOR(Operand) OperandVector;
-typedef VECTOR(ArgumentFacts) FactsVector;
 
 static bool is_wide(const Function *function, Reg reg) { return type_is_wide(reg_type(function, reg)); }
 
@@ -90,39 +88,24 @@ static Type travelling_type(const Function *function, Limbs value, uint32_t at) 
     return limb_bits(value, at) > 32 || target_of(function)->double_word_class ? TYPE_I64 : TYPE_I32;
 }
 
-static void add_travelling(Splitter *splitter, Insn *insn, Operand operand, Extension extension, OperandVector *list) {
+static void pass_limbs(void *context, Transfer *transfer, Operand operand, ArgumentFacts facts) {
+    Splitter *splitter = context;
     Function *function = splitter->function;
+    if (!is_wide(function, operand.reg)) {
+        transfer_add(transfer, operand, facts);
+        return;
+    }
     Limbs value = limbs_of(splitter, operand.reg);
-    if (!operand_is_def(&operand)) value = limbs_resize(&splitter->builder, value, value.bits, extension);
+    bool receives = operand_is_def(&operand);
+    if (!receives) value = limbs_resize(&transfer->before, value, value.bits, facts.extension);
     for (uint32_t at = 0; at < value.count; at++) {
         Type type = travelling_type(function, value, at);
-        operand.reg = operand_is_def(&operand) ? reg_create(function, type)
-                                               : build_convert(&splitter->builder, OP_TRUNC, type, value.at[at]);
-        PUSH(function->scratch, *list, operand);
-        if (!operand_is_def(&operand)) continue;
-        Builder after = builder_before(function, insn->next);
-        copy(&after, value.at[at], build_convert(&after, OP_ZEXT, TYPE_I64, operand.reg));
+        operand.reg =
+            receives ? reg_create(function, type) : build_convert(&transfer->before, OP_TRUNC, type, value.at[at]);
+        transfer_add(transfer, operand, facts);
+        if (receives)
+            copy(&transfer->after, value.at[at], build_convert(&transfer->after, OP_ZEXT, TYPE_I64, operand.reg));
     }
-}
-
-/* The entry, a call or a return. Arguments start at operand `first`. */
-static void split_transfer(Splitter *splitter, Insn *insn, Signature *signature, uint32_t first) {
-    Function *function = splitter->function;
-    OperandVector list = {0};
-    FactsVector facts = {0};
-    uint32_t named = signature->named_count;
-    for (uint32_t at = 0; at < insn->count; at++) {
-        Operand operand = insn->operands[at];
-        uint32_t before = list.count;
-        Extension extension = at < first ? signature->result_extension : signature->arguments[at - first].extension;
-        if (is_wide(function, operand.reg)) add_travelling(splitter, insn, operand, extension, &list);
-        else PUSH(function->scratch, list, operand);
-        for (; at >= first && before < list.count; before++)
-            PUSH(function->arena, facts, signature->arguments[at - first]);
-        if (at + 1 == first + named) signature->named_count = facts.count;
-    }
-    if (insn->op != OP_RETURN) signature->arguments = facts.items;
-    insn_rewrite(function, insn, insn->op, list.items, list.count);
 }
 
 static Limbs freeze(Builder *builder, Limbs value) {
@@ -170,18 +153,14 @@ static Limbs split_value(Splitter *splitter, const Insn *insn) {
 static void split_insn(Splitter *splitter, Insn *insn) {
     Function *function = splitter->function;
     splitter->builder = builder_before(function, insn);
-    if (insn->op == OP_ENTRY || insn->op == OP_RETURN) {
-        split_transfer(splitter, insn, &function->signature, insn->op == OP_ENTRY ? 0 : UINT32_MAX / 2);
-    } else if (insn->op == OP_CALL) {
-        Signature *signature = arena_copy(function->arena, insn->signature, sizeof *signature);
-        insn->signature = signature;
-        split_transfer(splitter, insn, signature, insn->result_count + 1);
-    } else {
-        if (insn->op == OP_PHI) split_wide_phi(splitter, insn);
-        else if (insn_accesses_memory(insn)) split_access(splitter, insn);
-        else define(splitter, insn_result(insn), split_value(splitter, insn));
-        insn_remove(insn);
+    if (is_transfer(insn)) {
+        split_transfer(function, insn, pass_limbs, splitter);
+        return;
     }
+    if (insn->op == OP_PHI) split_wide_phi(splitter, insn);
+    else if (insn_accesses_memory(insn)) split_access(splitter, insn);
+    else define(splitter, insn_result(insn), split_value(splitter, insn));
+    insn_remove(insn);
 }
 
 static InsnVector find_wide(const Function *function) {

@@ -50,6 +50,13 @@ typedef struct {
     Reg tail_call_register; /* holds the callee of an indirect tail call */
 } Convention;
 
+/* A vector is passed as scalars of one type that hold its bits. */
+typedef struct {
+    Type part; /* TYPE_NONE if Lindy cannot pass it as llc does */
+    uint32_t period;
+    ArgumentFacts facts; /* of the first part, and of every `period`th after it */
+} VectorPassing;
+
 /* A routine that does the work of a generic opcode, where it is not the C library's usual one. */
 typedef struct {
     Opcode op;
@@ -151,6 +158,7 @@ struct Target {
     uint32_t stack_align, function_align, loop_align;
 
     const Convention *convention;
+    VectorPassing (*vector_passing)(const Machine *machine, Type vector);
     const RuntimeRoutine *routines; /* ended by a NULL name */
     ConventionKind routine_convention;
     uint8_t inline_copy_limit; /* the most loads or stores that replace a call of memcpy or memset */

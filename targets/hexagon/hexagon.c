@@ -9,6 +9,7 @@ static const Feature features[] = {{"v60", FEATURE_V60},
                                    {"v66", FEATURE_V66},
                                    {"v68", FEATURE_V68},
                                    {"audio", FEATURE_AUDIO},
+                                   {"hvx", FEATURE_HVX},
                                    {"tinycore", FEATURE_TINY_CORE},
                                    {"v67", FEATURE_V67},
                                    {"long-calls", FEATURE_LONG_CALLS},
@@ -34,6 +35,16 @@ static const char *configure(Machine *machine, const MachineRequest *request) {
         machine->unsupported_variadics = "unsupported variable arguments under the musl convention";
     machine->loop_levels = 2;
     return NULL;
+}
+
+/* Small integer lanes are packed into words and pairs. With HVX, longer vectors would go in its registers. */
+static VectorPassing vector_passing(const Machine *machine, Type vector) {
+    unsigned bits = type_bits(vector), bytes = type_bytes(vector);
+    bool is_regular =
+        is_power_of_two(type_lanes(vector)) && is_power_of_two(bits) && bits >= 8 && bits <= 64 && bytes >= 4;
+    if (!is_regular || (bytes > 8 && machine->features & FEATURE_HVX)) return (VectorPassing){.part = TYPE_NONE};
+    Type part = type_is_float(vector) ? type_element(vector) : bytes == 4 ? TYPE_I32 : TYPE_I64;
+    return (VectorPassing){part, type_lanes(vector), {.starts_even = bytes > 4}};
 }
 
 static bool can_post_increment(Type type, uint32_t bytes, int64_t step) {
@@ -70,6 +81,7 @@ const Target hexagon_target = {
     .function_align = 16,
     .loop_align = 16,
     .convention = &hexagon_convention,
+    .vector_passing = vector_passing,
     .routines = routines,
     .inline_copy_limit = 12,
     .speculation_limit = 10,

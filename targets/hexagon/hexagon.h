@@ -18,6 +18,7 @@ enum {
     FEATURE_TINY_CORE = 1 << 7,
     FEATURE_LONG_CALLS = 1 << 8,
     FEATURE_RESERVED_R19 = 1 << 9,
+    FEATURE_HVX = 1 << 10,
 };
 
 /* What limits the company that an instruction may keep in a packet; describe.py says how. */

@@ -5,7 +5,7 @@
 static const Feature features[] = {
     {"v8.1m.main", FEATURE_MAINLINE}, {"dsp", FEATURE_DSP}, {"lob", FEATURE_LOOPS}, {"fpregs", FEATURE_FLOAT_REGISTERS},
     {"vfp4d16sp", FEATURE_SINGLE}, {"fp64", FEATURE_DOUBLE}, {"fp-armv8d16sp", FEATURE_FLOAT_V8},
-    {"soft-float", FEATURE_SOFT_FLOAT}, {"strict-align", FEATURE_STRICT_ALIGN},
+    {"mve", FEATURE_MVE}, {"soft-float", FEATURE_SOFT_FLOAT}, {"strict-align", FEATURE_STRICT_ALIGN},
     {"long-calls", FEATURE_UNSUPPORTED}, {"reserve-r9", FEATURE_UNSUPPORTED}, {"no-movt", FEATURE_UNSUPPORTED},
     {NULL, 0},
 };
@@ -52,6 +52,23 @@ static void begin_module(McEmitter *emitter, const Machine *machine) {
     if (machine->passes_floats_in_registers) mc_arm_attribute(emitter, TAG_VFP_ARGUMENTS, 1);
 }
 
+/* With MVE a vector goes in Q registers, each of which is two doubles. Without, each lane goes alone; but a
+ * vector of the size of a D or a Q register stays together under the hard-float convention. */
+static VectorPassing vector_passing(const Machine *machine, Type vector) {
+    unsigned bits = type_bits(vector), bytes = type_bytes(vector), lanes = type_lanes(vector);
+    bool has_mve = machine->features & FEATURE_MVE, is_long = bytes >= 8;
+    if (!is_power_of_two(bits) || bits < 8 || bits > 64 || !is_power_of_two(lanes) || (has_mve && bytes < 16))
+        return (VectorPassing){.part = TYPE_NONE};
+    if (has_mve) return (VectorPassing){TYPE_F64, 2, {.block_length = 2, .is_one_register = true}};
+    bool is_block = machine->passes_floats_in_registers && (bytes == 8 || bytes == 16);
+    bool stays_in_floats = machine->passes_floats_in_registers && type_is_float(vector) && !is_block;
+    return (VectorPassing){type_element(vector),
+                           lanes,
+                           {.block_length = is_block ? lanes : 0,
+                            .stack_align = is_long && !stays_in_floats ? 8 : 0,
+                            .starts_even = is_long}};
+}
+
 static bool can_post_increment(Type type, uint32_t bytes, int64_t step) {
     (void)bytes;
     return !type_is_float(type) && magnitude(step) <= 255;
@@ -94,6 +111,7 @@ const Target thumb_target = {
     .function_align = 4,
     .loop_align = 4,
     .convention = &thumb_convention,
+    .vector_passing = vector_passing,
     .routines = routines,
     .routine_convention = CONVENTION_INTEGER_REGISTERS,
     .inline_copy_limit = 16,

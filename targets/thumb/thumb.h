@@ -32,7 +32,8 @@ enum {
     FEATURE_FLOAT_V8 = 1 << 6,
     FEATURE_SOFT_FLOAT = 1 << 7,
     FEATURE_STRICT_ALIGN = 1 << 8,
-    FEATURE_UNSUPPORTED = 1 << 9,
+    FEATURE_MVE = 1 << 9,
+    FEATURE_UNSUPPORTED = 1 << 10,
 };
 
 /* The architecture's condition codes. */

@@ -46,6 +46,12 @@ INTEGER_CASE(memory, uint32_t, 32, 1, ({
     to + scratch;
 }))
 
+// clang passes this output by address, and yet ties an input to it.
+INTEGER_CASE(register_or_memory, uint32_t, 32, 2, ({
+    __asm__("" : "+g"(a));
+    a - b;
+}))
+
 INTEGER_CASE(pairs, uint64_t, 64, 1, ({
     uint64_t result = a << 32 | a >> 32;
     PICK((void)0, __asm__("%0 = combine(%L1, %H1)" : "=r"(result) : "r"(a)), (void)0);
