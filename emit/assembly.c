@@ -22,12 +22,11 @@ static const char *referenced_text(const Function *function, const Insn *insn, c
 const char *assembly_text(const Function *function, const Insn *insn) {
     Text text = {0};
     for (const char *at = insn->assembly->text; *at;) {
-        /* LLVM writes a dollar, braces and a bar as a dollar and a second character. */
-        static const char escapes[] = "$()|", meanings[] = "${}|";
-        const char *escape = *at == '$' && at[1] ? strchr(escapes, at[1]) : NULL;
-        if (*at != '$' || escape) {
-            PUSH(function->scratch, text, escape ? meanings[escape - escapes] : *at);
-            at += escape ? 2 : 1;
+        /* $$ is a dollar, and $(first$|other$) lists dialects, of which these targets have one. */
+        if (*at != '$' || (at[1] && strchr("$()|", at[1]))) {
+            if (*at != '$' || at[1] == '$') PUSH(function->scratch, text, *at);
+            const char *end_of_dialects = *at == '$' && at[1] == '|' ? strstr(at, "$)") : NULL;
+            at = end_of_dialects ? end_of_dialects : at + 1 + (*at == '$');
             continue;
         }
         bool is_braced = *++at == '{';
@@ -47,9 +46,9 @@ uint32_t assembly_size_bound(const Insn *insn) {
     uint32_t bytes = 0;
     for (const char *statement = insn->assembly->text; *statement; statement += !!*statement) {
         statement += strspn(statement, " \t{}");
-        size_t length = strcspn(statement, "\n;:");
-        if (*statement == '.' && statement[length] != ':') return UNKNOWN_BYTES;
-        bytes += length && statement[length] != ':' ? BYTES_PER_STATEMENT : 0;
+        size_t word = strcspn(statement, " \t\n;:"), length = statement[word] == ':' ? word : strcspn(statement, "\n;");
+        if (*statement == '.' && statement[word] != ':') return UNKNOWN_BYTES;
+        bytes += length && statement[word] != ':' ? BYTES_PER_STATEMENT : 0;
         statement += length;
     }
     return bytes + BYTES_PER_STATEMENT;

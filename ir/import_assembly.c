@@ -86,6 +86,7 @@ static Reg fixed_register(Statement *statement, const Constraint *constraint, co
 /* An operand with no register yet. `type` becomes that of the register: a float may travel as its bits, or the reverse. */
 static Operand register_operand(Statement *statement, const Constraint *constraint, Type *type) {
     const Target *target = statement->target;
+    if (type_lanes(*type)) refuse(statement, constraint);
     const ConstraintCode *code = find_code(statement, constraint, CONSTRAINT_INTEGER);
     const ConstraintCode *floating = find_code(statement, constraint, CONSTRAINT_FLOAT);
     if (floating && (!code || type_is_float(*type))) code = floating;
@@ -117,7 +118,7 @@ static Operand tied_input(const Statement *statement, const Constraint *constrai
     Builder *builder = &statement->importer->builder;
     uint32_t index = statement->numbered[strtoul(constraint->codes, NULL, 10)].index;
     const Operand *output = &statement->operands.items[index];
-    if (!operand_is_def(output)) refuse(statement, constraint);
+    if (!operand_is_def(output) || type_lanes(built_type(builder, value))) refuse(statement, constraint);
     Type type = reg_type(statement->function, output->reg);
     Reg bits = build_resize(builder, EXTEND_ZERO, type_as_integer(type), build_bits(builder, value));
     return (Operand){.kind = OPERAND_REG,
@@ -135,7 +136,10 @@ static Operand input_operand(Statement *statement, const Constraint *constraint)
         return operand;
     }
     if (*constraint->codes >= '0' && *constraint->codes <= '9') return tied_input(statement, constraint, value);
-    if (find_code(statement, constraint, CONSTRAINT_IMMEDIATE) && as_immediate(statement->function, value, &operand))
+    bool is_ranged =
+        find_code(statement, constraint, CONSTRAINT_RANGED) && !find_code(statement, constraint, CONSTRAINT_INTEGER);
+    if ((is_ranged || find_code(statement, constraint, CONSTRAINT_IMMEDIATE)) &&
+        as_immediate(statement->function, value, &operand))
         return operand;
     operand = register_operand(statement, constraint, &type);
     operand.reg = build_convert(&statement->importer->builder, OP_BITCAST, type, value);

@@ -16,6 +16,7 @@ typedef struct {
 
 static Atomic describe(Importer *importer, LLVMValueRef access, unsigned address_index, LLVMTypeRef value_type) {
     Type type = type_as_integer(import_type(importer, value_type));
+    if (type_lanes(type)) import_refuse_type(importer, value_type);
     if (type_bits(type) > 64 || LLVMGetAlignment(access) < type_bytes(type))
         fail(importer->diagnostics, "unsupported atomic '%s': it is under-aligned, or wider than 64 bits",
              llvm_opcode_name(access));

@@ -67,8 +67,32 @@ static Reg math_call(Use *use) {
                                           input_bits(use) == 32 ? "f" : ""));
 }
 
+/* The library takes an int. A greater exponent has the same effect as the greatest of those. */
+static void make_exponent_word(Use *use) {
+    Builder *builder = use->builder;
+    Reg exponent = use->inputs[1];
+    if (type_bits(built_type(builder, exponent)) > 32)
+        exponent = build_with(builder, OP_SMIN, build_with(builder, OP_SMAX, exponent, INT32_MIN), INT32_MAX);
+    use->inputs[1] = build_resize(builder, EXTEND_SIGN, TYPE_I32, exponent);
+}
+
+static Reg scale_by_power(Use *use) {
+    make_exponent_word(use);
+    return math_call(use);
+}
+
+/* The result's width, not the intrinsic's name, says whether it is the routine for long or for long long. */
+static Reg round_to_integer(Use *use) {
+    Type wanted = use->type;
+    use->type = type_bits(wanted) > 32 ? TYPE_I64 : TYPE_I32;
+    const char *stem = use->intrinsic->name + strspn(use->intrinsic->name, "l");
+    const char *name = arena_format(use->builder->function->scratch, "%s%s%s", use->type == TYPE_I64 ? "ll" : "l", stem,
+                                    input_bits(use) == 32 ? "f" : "");
+    return build_resize(use->builder, EXTEND_SIGN, wanted, library_call(use, name));
+}
+
 static Reg integer_power(Use *use) {
-    use->inputs[1] = build_resize(use->builder, EXTEND_SIGN, TYPE_I32, use->inputs[1]);
+    make_exponent_word(use);
     return library_call(use, input_bits(use) == 32 ? "__powisf2" : "__powidf2");
 }
 
@@ -240,8 +264,9 @@ static const Intrinsic intrinsics[] = {
     SPECIAL("copysign", copy_sign, 2), SPECIAL("is.fpclass", float_class, 2), SPECIAL("powi", integer_power, 2),
     MATH("sin", 1), MATH("cos", 1), MATH("tan", 1), MATH("asin", 1), MATH("acos", 1), MATH("atan", 1), MATH("atan2", 2),
     MATH("sinh", 1), MATH("cosh", 1), MATH("tanh", 1), MATH("exp", 1), MATH("exp2", 1), MATH("exp10", 1), MATH("log", 1),
-    MATH("log2", 1), MATH("log10", 1), MATH("pow", 2), MATH("ldexp", 2), MATH("lround", 1), MATH("llround", 1),
-    MATH("lrint", 1), MATH("llrint", 1),
+    MATH("log2", 1), MATH("log10", 1), MATH("pow", 2), SPECIAL("ldexp", scale_by_power, 2),
+    SPECIAL("lround", round_to_integer, 1), SPECIAL("llround", round_to_integer, 1),
+    SPECIAL("lrint", round_to_integer, 1), SPECIAL("llrint", round_to_integer, 1),
 };
 // clang-format on
 

@@ -148,7 +148,7 @@ static void add_scalar(Importer *importer, Variable *variable, LLVMValueRef cons
                        .minus = value.minus,
                        .addend = value.addend};
     if (value.symbol || value.minus) {
-        if (!value.symbol || piece.size < 4)
+        if (!value.symbol || piece.size < 4 || (value.minus && piece.size > 4))
             fail(importer->diagnostics, "no relocation fits an address in an initialiser");
         piece.size = 4;
     } else {

@@ -203,6 +203,7 @@ typedef enum { PROTECT_NEVER, PROTECT_BUFFERS, PROTECT_ANY_OBJECT, PROTECT_ALWAY
 typedef struct {
     VECTOR(Slot) slots;
     uint32_t outgoing_size;
+    uint32_t outgoing_align;     /* of the most aligned struct that a call copies there; the size is a multiple of it */
     uint32_t argument_save_size; /* room just below the incoming arguments, for those that came in registers */
     bool is_dynamic;             /* the stack pointer moves after the prologue */
     Protection protection;

@@ -206,6 +206,29 @@ static void pass_arguments(Builder *builder, OperandVector *list, const Insn *ca
     }
 }
 
+static uint32_t copy_alignment(const Insn *call) {
+    uint32_t align = 0;
+    for (uint32_t at = 0; at < argument_count(call); at++)
+        align = MAX(align, call->signature->arguments[at].byval_align);
+    return align;
+}
+
+/* A struct that is more aligned than the stack needs the stack pointer moved for the call. */
+static void realign_around_calls(Function *function) {
+    function->frame.outgoing_align = target_of(function)->stack_align;
+    EACH_FUNCTION_INSN (call, function) {
+        if (call->op != OP_CALL || copy_alignment(call) <= target_of(function)->stack_align) continue;
+        function->frame.is_dynamic = true;
+        function->frame.outgoing_align = MAX(function->frame.outgoing_align, copy_alignment(call));
+        Builder builder = builder_before(function, call);
+        Reg top = build_typed(&builder, OP_STACK_SAVE, TYPE_I32, 0, 0, 0);
+        build_insn(&builder, OP_STACK_RESTORE,
+                   OPERANDS(operand_use(build_with(&builder, OP_AND, top, -(int64_t)copy_alignment(call)))));
+        builder.position = call->next;
+        build_insn(&builder, OP_STACK_RESTORE, OPERANDS(operand_use(top)));
+    }
+}
+
 void lower_call(Function *function, Insn *call) {
     Builder before = builder_before(function, call), after = builder_before(function, call->next);
     Assigner results = assigner_for_results(function, call->signature);
@@ -214,7 +237,7 @@ void lower_call(Function *function, Insn *call) {
     uint32_t stack_size;
     const Placement *placements = place_arguments(function, call, &stack_size);
     function->frame.outgoing_size =
-        MAX(function->frame.outgoing_size, align_up(stack_size, target_of(function)->stack_align));
+        MAX(function->frame.outgoing_size, align_up(stack_size, function->frame.outgoing_align));
     pass_arguments(&before, &list, call, placements, stack_size ? outgoing_area(&before) : (Area){0});
     insn_rewrite(function, call, OP_CALL, list.items, list.count);
 }
@@ -289,6 +312,7 @@ static void lower_va_start(Function *function, Insn *start, const Incoming *inco
 }
 
 void lower_calls(Function *function) {
+    realign_around_calls(function);
     Incoming incoming = lower_entry(function);
     bool edges_changed = false;
     EACH (block, function->blocks)

@@ -13,6 +13,8 @@ Assigner assigner_for_arguments(const Function *function, const Signature *signa
 Assigner assigner_for_results(const Function *function, const Signature *signature) {
     Assigner assigner = assigner_for_arguments(function, signature);
     assigner.word_count = assigner.convention->result_word_count;
+    assigner.packs_integers = !assigner.convention->word_pairs;
+    assigner.packs_floats = assigner.packs_integers && !function->machine->has_float_registers;
     return assigner;
 }
 
@@ -76,9 +78,13 @@ Placement assign_value(Assigner *assigner, Type type, const ArgumentFacts *facts
     uint32_t width = type_bytes(type) / 4;
     if (facts->is_byval) return assign_copy(assigner, facts);
     if (type_is_float(type) && assigner->uses_float_registers) return assign_float(assigner, width, facts);
+    bool packs = type_is_float(type) ? assigner->packs_floats : assigner->packs_integers;
     uint32_t members = convention->splits_aggregates && !facts->is_one_register ? MAX(facts->block_length, 1) : 1;
-    if ((!is_named && convention->unnamed_on_stack) ||
-        words_available(assigner, facts->starts_even ? 2 : width, width * members) < width)
+    if ((!is_named && convention->unnamed_on_stack) || words_available(assigner,
+                                                                       packs                ? 1
+                                                                       : facts->starts_even ? 2
+                                                                                            : width,
+                                                                       width * members) < width)
         return on_stack(assigner, 4 * width, stack_align(facts, width));
     uint32_t first = assigner->next_word;
     assigner->next_word += width;

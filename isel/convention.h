@@ -7,6 +7,7 @@
 typedef struct {
     const Convention *convention;
     bool uses_float_registers;
+    bool packs_integers, packs_floats; /* a pair of words need not start at an even register */
     uint32_t next_word, word_count;
     uint32_t taken_singles; /* a bit for each */
     uint32_t next_member;   /* the single at which a block of floats goes on, while `members_left` is not 0 */

@@ -79,6 +79,7 @@ static Extension preferred_extension(const Promoter *promoter, Reg reg) {
 
 static Extension input_extension(const Promoter *promoter, const Insn *insn, uint32_t input) {
     if (insn->op == OP_CALL) return input ? insn->signature->arguments[input - 1].extension : EXTEND_NONE;
+    if (insn->op == OP_ASSEMBLY) return EXTEND_ZERO;
     if (insn->op == OP_RETURN) return promoter->function->signature.result_extension;
     /* The spare bits of a stored byte are zero, as in llc's code. */
     if (insn->op == OP_STORE) return promoter->bits[insn_input(insn, input)] % 8 ? EXTEND_ZERO : EXTEND_NONE;

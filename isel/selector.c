@@ -3,6 +3,8 @@
 #include "ir/cfg.h"
 #include "ir/print.h"
 
+enum { TIGHT_LOOP_BLOCKS = 3 };
+
 const Insn *match_operation(const Selector *selector, Reg reg, Opcode op, bool is_shared) {
     const Function *function = selector->function;
     const Insn *def = reg_def_if(function, reg, op);
@@ -34,12 +36,17 @@ bool match_guard(const Selector *selector, Opcode op) {
     return !takes_root_guard(selector, op) || opcode_info(selector->function, op)->guarded;
 }
 
+/* A larger loop has free slots, and seldom a register to spare for each of its constants. */
+static bool is_in_tight_loop(const Block *block) {
+    return block->loop && block->loop->end - block->loop->header->order <= TIGHT_LOOP_BLOCKS;
+}
+
 bool match_immediate(const Selector *selector, Opcode op, uint32_t index, Operand value, bool must_extend) {
     if (takes_root_guard(selector, op)) op = opcode_info(selector->function, op)->guarded;
     const ImmediateRange *range = &opcode_info(selector->function, op)->operands[index].range;
     if (value.kind == OPERAND_IMMEDIATE && range_holds(range, value.value)) return true;
     bool is_word = value.value >= INT32_MIN && value.value <= UINT32_MAX;
-    return range->extendable && is_word && (must_extend || !selector->builder.block->loop);
+    return range->extendable && is_word && (must_extend || !is_in_tight_loop(selector->builder.block));
 }
 
 static Insn *floating_def(const Selector *selector, Operand value) {

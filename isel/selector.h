@@ -23,7 +23,7 @@ struct Selector {
  * may be folded even though others read it, or it lies in another block. */
 const Insn *match_operation(const Selector *selector, Reg reg, Opcode op, bool is_shared);
 bool match_address(const Selector *selector, Reg reg, bool is_slot, Operand *address);
-/* Whether an instruction, guarded if the root is, takes this as an operand. In a loop, an extension
+/* Whether an instruction, guarded if the root is, takes this as an operand. In a tight loop, an extension
  * is refused unless `must_extend`: a register set outside the loop is cheaper. */
 bool match_immediate(const Selector *selector, Opcode op, uint32_t index, Operand value, bool must_extend);
 bool match_guard(const Selector *selector, Opcode op);

@@ -67,7 +67,13 @@ typedef struct {
 
 /* ---- Inline assembly ---- */
 
-typedef enum { CONSTRAINT_INTEGER, CONSTRAINT_FLOAT, CONSTRAINT_IMMEDIATE, CONSTRAINT_MEMORY } ConstraintKind;
+typedef enum {
+    CONSTRAINT_INTEGER,
+    CONSTRAINT_FLOAT,
+    CONSTRAINT_IMMEDIATE,
+    CONSTRAINT_RANGED, /* an immediate that the assembler may refuse, so it is used only if no register is allowed */
+    CONSTRAINT_MEMORY,
+} ConstraintKind;
 
 typedef struct {
     const char *letters;

@@ -16,16 +16,14 @@ static void require(const Packet *packet, const Insn *insn, bool holds, const ch
     REQUIRE(packet->function, holds, "machine check: %s: '%s'", breach, insn_text(packet->function, insn));
 }
 
-static bool stores_new_value(const Insn *insn) {
-    return insn->info->stored != NO_OPERAND && insn->operands[insn->info->stored].flags & OPERAND_NEW;
-}
 static bool is_store(const Insn *insn) { return insn_is(insn, WRITES_MEMORY) || insn->op == S2_allocframe; }
 static bool is_branch(const Insn *insn) {
     return insn_is(insn, IS_CALL) || (insn_is(insn, IS_TERMINATOR) && insn->op != OP_LOOP_END);
 }
 
 static bool is_direct_jump(const Insn *insn) {
-    return insn->op == OP_JUMP || (insn->op == OP_TAIL_CALL && insn->operands[0].kind != OPERAND_REG);
+    return (insn->op == OP_JUMP && !hexagon_jumps_on_new_value(insn)) ||
+           (insn->op == OP_TAIL_CALL && insn->operands[0].kind != OPERAND_REG);
 }
 
 static bool can_take_slots(const Packet *packet, uint32_t at, unsigned taken) {
@@ -33,7 +31,7 @@ static bool can_take_slots(const Packet *packet, uint32_t at, unsigned taken) {
     const Insn *insn = packet->members[at];
     Opcode op = hexagon_stand_in(packet->function, insn);
     if (!op) return can_take_slots(packet, at + 1, taken);
-    unsigned slots = stores_new_value(insn) ? 1 : opcode_info(packet->function, op)->usage.slots;
+    unsigned slots = hexagon_stores_new_value(insn) ? 1 : opcode_info(packet->function, op)->usage.slots;
     for (unsigned slot = 1; slot <= slots; slot <<= 1)
         if (slots & ~taken & slot && can_take_slots(packet, at + 1, taken | slot)) return true;
     return false;
@@ -51,6 +49,7 @@ static bool is_produced(const Packet *packet, const Insn *reader, const Operand 
     for (uint32_t at = 0; packet->members[at] != reader; at++) {
         const Insn *writer = packet->members[at];
         if (!writer->result_count || insn_result(writer) != use->reg || insn_guard(writer)) continue;
+        if (hexagon_jumps_on_new_value(reader) && writer->info->usage.traits & TRAIT_FLOATING) return false;
         return !is_store(writer) && !insn_is(writer, IS_CALL);
     }
     return false;
@@ -77,11 +76,12 @@ static void check_two(const Packet *packet, const Insn *first, const Insn *secon
                         "a register is written twice");
     require(packet, second, !is_branch(first) || second->op != OP_LOOP_END, "a branch in the packet that ends a loop");
     if (is_branch(first) && is_branch(second))
-        require(packet, second, first->op == OP_JUMP && insn_guard(first) && is_direct_jump(second),
+        require(packet, second, is_direct_jump(first) && insn_guard(first) && is_direct_jump(second),
                 "these branches cannot pair");
     for (unsigned turn = 0; turn < 2; turn++) {
         const Insn *one = turn ? first : second, *other = turn ? second : first;
-        if (stores_new_value(one) || one->op == S2_allocframe || one->op == L4_return)
+        if (hexagon_stores_new_value(one) || hexagon_jumps_on_new_value(one) || one->op == S2_allocframe ||
+            one->op == L4_return)
             require(packet, one, !is_store(other), "it cannot issue beside a store");
         require(packet, one, !(one->info->usage.traits & TRAIT_ALONE) && one->op != OP_ASSEMBLY,
                 "it needs a packet to itself");

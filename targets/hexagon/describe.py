@@ -39,6 +39,7 @@ def _guarded_variants(name: str, facts: Facts) -> dict[int, str]:
 
 def _set_usage(instruction: Instruction) -> None:
     traits = instruction.listed("traits") + ["STORE"] * ("store" in instruction.words)
+    traits += ["FLOATING"] * instruction.name.startswith("F2_")
     excludes = [other for trait in traits for other in EXCLUDES.get(trait, [])]
     instruction.usage = {"slots": instruction.words.get("slots", instruction.facts["slots"]), "cycles": 1}
     for key, names in (("traits", traits), ("excludes", excludes)):

@@ -25,10 +25,9 @@ static unsigned guard_variant(const Operand *guard) {
 
 static void encode_by_table(const Insn *insn, Encoding *out) {
     const OpcodeInfo *info = insn->info;
-    bool stores_new = info->stored != NO_OPERAND && insn->operands[info->stored].flags & OPERAND_NEW;
-    McInsn *encoded =
-        encoded_insn(out, info->variants[guard_variant(insn_guard(insn)) | (stores_new ? VARIANT_NEW_VALUE : 0)],
-                     WORD_BYTES, NULL, 0);
+    McInsn *encoded = encoded_insn(
+        out, info->variants[guard_variant(insn_guard(insn)) | (hexagon_stores_new_value(insn) ? VARIANT_NEW_VALUE : 0)],
+        WORD_BYTES, NULL, 0);
     for (const char *letter = info->layout; *letter; letter++) {
         uint32_t index = *letter == 'G' ? insn->count - 1 : (uint32_t)(*letter - '0');
         bool is_extended = *letter != 'G' && operand_needs_extension(&info->operands[index], &insn->operands[index]);
@@ -36,15 +35,29 @@ static void encode_by_table(const Insn *insn, Encoding *out) {
     }
 }
 
+#define SENSES(stem) {{stem "_t_jumpnv_nt", stem "_t_jumpnv_t"}, {stem "_f_jumpnv_nt", stem "_f_jumpnv_t"}}
+
+static void encode_new_value_jump(const Insn *jump, McOperand target, bool is_likely, Encoding *out) {
+    static const char *const with_register[][2][2] = {SENSES("J4_cmpeq"), SENSES("J4_cmpgt"), SENSES("J4_cmpgtu"),
+                                                      SENSES("J4_cmplt"), SENSES("J4_cmpltu")};
+    static const char *const with_immediate[][2][2] = {SENSES("J4_cmpeqi"), SENSES("J4_cmpgti"), SENSES("J4_cmpgtui")};
+    unsigned condition = insn_guard(jump)->condition;
+    const char *opcode = (jump->operands[1].kind == OPERAND_REG
+                              ? with_register
+                              : with_immediate)[(condition - IF_NEW_EQUAL) / 2][condition % 2][is_likely];
+    bool is_new_first = condition < IF_NEW_LESS;
+    ENCODE(out, opcode, WORD_BYTES, operand_at(jump, is_new_first ? 2 : 1), operand_at(jump, is_new_first ? 1 : 2),
+           target);
+}
+
 static void encode_jump(const Insn *jump, Encoding *out) {
     static const char *const guarded[2][4] = {{"J2_jumpt", "J2_jumpf", "J2_jumptnew", "J2_jumpfnew"},
                                               {"J2_jumpt", "J2_jumpf", "J2_jumptnewpt", "J2_jumpfnewpt"}};
     McOperand target = extended_if(jump->flags & INSN_FAR, operand_at(jump, 0), out);
     const Operand *guard = insn_guard(jump);
-    const Block *to = jump->operands[0].block;
-    if (guard)
-        ENCODE(out, guarded[edge_frequency(jump->block, to) * 2 > jump->block->frequency][guard_variant(guard)],
-               WORD_BYTES, reg(guard->reg), target);
+    bool is_likely = edge_frequency(jump->block, jump->operands[0].block) * 2 > jump->block->frequency;
+    if (hexagon_jumps_on_new_value(jump)) encode_new_value_jump(jump, target, is_likely, out);
+    else if (guard) ENCODE(out, guarded[is_likely][guard_variant(guard)], WORD_BYTES, reg(guard->reg), target);
     else ENCODE(out, "J2_jump", WORD_BYTES, target);
 }
 

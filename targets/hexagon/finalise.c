@@ -3,7 +3,7 @@
 #include "ir/cfg.h"
 #include "targets/hexagon/hexagon.h"
 
-enum { LOOP_REACH = 1 << 8, GUARDED_JUMP_REACH = 1 << 16, JUMP_REACH = 1 << 23 };
+enum { LOOP_REACH = 1 << 8, NEW_VALUE_JUMP_REACH = 1 << 10, GUARDED_JUMP_REACH = 1 << 16, JUMP_REACH = 1 << 23 };
 
 static Insn *packet_start(Insn *insn) {
     while (insn->flags & INSN_JOINS) insn = insn->previous;
@@ -32,6 +32,7 @@ static void leave_packet(Insn *insn) {
 
 static bool widen(Function *function, Insn *insn, int64_t distance) {
     int64_t reach = insn->op == OP_LOOP_START ? LOOP_REACH : insn_guard(insn) ? GUARDED_JUMP_REACH : JUMP_REACH;
+    if (hexagon_jumps_on_new_value(insn)) reach = NEW_VALUE_JUMP_REACH;
     if (insn->op == OP_LOOP_END || insn->flags & INSN_FAR || (distance >= -reach && distance < reach)) return false;
     if (!packet_has_room(function, insn)) leave_packet(insn);
     insn->flags |= INSN_FAR;
@@ -44,5 +45,6 @@ void hexagon_finalise(Function *function) {
         if (loop->start)
             insn_add_operand(function, loop->start,
                              operand_block(loop->end ? loop->end->operands[0].block : loop->start->block));
+    hexagon_form_compare_jumps(function);
     relax_branches(function, widen);
 }

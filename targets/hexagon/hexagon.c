@@ -103,6 +103,7 @@ const Target hexagon_target = {
     .has_packets = true,
     .usage = hexagon_usage,
     .latency = hexagon_latency,
+    .after_selection = hexagon_after_selection,
     .build_frame = hexagon_build_frame,
     .before_packets = hexagon_before_packets,
     .finalise = hexagon_finalise,

@@ -32,9 +32,24 @@ enum {
     TRAIT_LATE_PREDICATE = 1 << 6, /* its predicate comes too late to be read as new */
     TRAIT_ALONE = 1 << 7,          /* it has a packet to itself */
     TRAIT_ENDS_LOOP = 1 << 8,
+    TRAIT_FLOATING = 1 << 9, /* its result comes too late for a new-value jump */
 };
 
 enum { PACKET_WORDS = 4 };
+
+/* The conditions of a new-value jump. Bit 0 negates each. */
+enum { IF_NEW_EQUAL = 2, IF_NEW_GREATER = 4, IF_NEW_ABOVE = 6, IF_NEW_LESS = 8, IF_NEW_BELOW = 10 };
+
+/* On a jump: nothing else reads its predicate. */
+enum { INSN_OWNS_PREDICATE = INSN_FIRST_TARGET_FLAG };
+
+static inline bool hexagon_jumps_on_new_value(const Insn *insn) {
+    return insn->op == OP_JUMP && insn_guard(insn) && insn_guard(insn)->condition >= IF_NEW_EQUAL;
+}
+
+static inline bool hexagon_stores_new_value(const Insn *insn) {
+    return insn->info->stored != NO_OPERAND && insn->operands[insn->info->stored].flags & OPERAND_NEW;
+}
 
 extern const Target hexagon_target;
 
@@ -55,6 +70,10 @@ bool hexagon_select_value(Selector *selector, const Insn *root, Operand *result)
 bool hexagon_select_condition(Selector *selector, const Insn *root, Operand *result);
 /* A guard of the rules, in hexagon.c. The store of a constant has a short offset, which a stack slot's may outgrow. */
 bool takes_constant_store(const Selector *selector, Reg base);
+
+/* compare_jump.c */
+void hexagon_after_selection(Function *function);
+void hexagon_form_compare_jumps(Function *function);
 
 /* timing.c */
 Usage hexagon_usage(const Function *function, const Insn *insn, bool takes_new_value);

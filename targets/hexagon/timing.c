@@ -17,7 +17,7 @@ Opcode hexagon_stand_in(const Function *function, const Insn *insn) {
     case OP_STACK_POINTER:
     case OP_STACK_SAVE:
     case OP_STACK_RESTORE: return A2_addi;
-    case OP_JUMP: return jump;
+    case OP_JUMP: return hexagon_jumps_on_new_value(insn) ? NEW_VALUE_JUMP : jump;
     case OP_CALL: return insn->operands[insn->result_count].kind == OPERAND_REG ? J2_callr : J2_call;
     case OP_TAIL_CALL: return insn->operands[0].kind == OPERAND_REG ? J2_jumpr : jump;
     case OP_RETURN:

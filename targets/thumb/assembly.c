@@ -12,7 +12,8 @@ const ConstraintCode thumb_constraint_codes[] = {
      .kind = CONSTRAINT_INTEGER,
      .registers = (const uint8_t[]){R12, R0 + 8, R0 + 9, R0 + 10, R0 + 11, 0}},
     {.letters = "tw", .kind = CONSTRAINT_FLOAT},
-    {.letters = "insjgXIJKLMNO", .kind = CONSTRAINT_IMMEDIATE},
+    {.letters = "insgX", .kind = CONSTRAINT_IMMEDIATE},
+    {.letters = "jIJKLMNO", .kind = CONSTRAINT_RANGED},
     {.letters = "moQUgX", .kind = CONSTRAINT_MEMORY},
     {.letters = NULL}};
 

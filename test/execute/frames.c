@@ -70,3 +70,25 @@ KERNEL uint32_t large_leaf(uint32_t x, int index) {
     return words[0] + 2 * words[19999] + words[index];
 }
 INTEGER_CASE(large_leaf, uint32_t, 32, 2, large_leaf(a, b % 20000))
+
+typedef struct {
+    int words[5];
+} ALIGNED(32) Aligned;
+
+// va_arg finds the struct by rounding its address up, so the caller must have aligned its copy.
+KERNEL int last_word(int skipped, ...) {
+    __builtin_va_list list;
+    __builtin_va_start(list, skipped);
+    while (skipped--) __builtin_va_arg(list, int);
+    Aligned value = __builtin_va_arg(list, Aligned);
+    __builtin_va_end(list);
+    return value.words[4];
+}
+
+CASE(over_aligned_argument) {
+    for (int depth = 1; depth <= 4; depth++) {
+        char padding[8 * opaque(depth)];
+        opaque_pointer(padding);
+        record(last_word(1, 5, (Aligned){{0, 1, 2, 3, depth}}));
+    }
+}

@@ -52,6 +52,14 @@ INTEGER_CASE(register_or_memory, uint32_t, 32, 2, ({
     a - b;
 }))
 
+// A narrow input is zero-extended, and a constant that does not fit takes the register that it may.
+INTEGER_CASE(constants, uint32_t, 32, 1, ({
+    PICK(__asm__("add %0, %0, %1; add %0, %0, %2" : "+&r"(a) : "r"((uint8_t)200), "Ir"(0x12345678)),
+         __asm__("%0 += add(%1, %2)" : "+&r"(a) : "r"((uint8_t)200), "r"(0x12345678)),
+         a += 200 + 0x12345678);
+    a;
+}))
+
 INTEGER_CASE(pairs, uint64_t, 64, 1, ({
     uint64_t result = a << 32 | a >> 32;
     PICK((void)0, __asm__("%0 = combine(%L1, %H1)" : "=r"(result) : "r"(a)), (void)0);
@@ -80,7 +88,7 @@ INTEGER_CASE(clobbers, uint32_t, 32, 2, ({
 // Branches must reach past what a directive adds.
 INTEGER_CASE(long_statement, uint32_t, 32, 2, ({
     if (a > b)
-        PICK(__asm__ volatile("b 1f; .space 3000; 1: add %0, %0, #1" : "+r"(a)),
+        PICK(__asm__ volatile("b 1f; .space 3000 @ note: padding\n 1: add %0, %0, #1" : "+r"(a)),
              __asm__ volatile("jump 1f\n .space 70000\n 1: %0 = add(%0, #1)" : "+r"(a)),
              a++);
     a;

@@ -1,0 +1,91 @@
+/* New-value jumps. A packet that only compares and jumps is folded into the one before it, if that
+ * makes the compared value. The jump's guard is then that register, and its condition says how it is
+ * compared with the operand before it. */
+#include "sched/resources.h"
+#include "targets/hexagon/hexagon.h"
+
+enum { LARGEST_IMMEDIATE = 31 };
+
+void hexagon_after_selection(Function *function) {
+    const uint32_t *uses = count_uses(function);
+    EACH (block, function->blocks) {
+        Insn *jump = block_terminator(block);
+        if (jump->op == OP_JUMP && insn_guard(jump) && uses[insn_guard(jump)->reg] == 1)
+            jump->flags |= INSN_OWNS_PREDICATE;
+    }
+}
+
+/* 0 if the instruction is no comparison that a jump can take in. */
+static unsigned condition_of(const Insn *compare) {
+    switch (compare->op) {
+    case C2_cmpeq:
+    case C2_cmpeqi: return IF_NEW_EQUAL;
+    case C4_cmpneq:
+    case C4_cmpneqi: return IF_NEW_EQUAL ^ 1;
+    case C2_cmpgt:
+    case C2_cmpgti: return IF_NEW_GREATER;
+    case C4_cmplte:
+    case C4_cmpltei: return IF_NEW_GREATER ^ 1;
+    case C2_cmpgtu:
+    case C2_cmpgtui: return IF_NEW_ABOVE;
+    case C4_cmplteu:
+    case C4_cmplteui: return IF_NEW_ABOVE ^ 1;
+    default: return 0;
+    }
+}
+
+#define EACH_PACKET_MEMBER(name, last)                                                                                 \
+    for (const Insn *name = (last); name; name = name->flags & INSN_JOINS ? name->previous : NULL)
+
+static const Insn *writer_in_packet(const Insn *last, const Operand *use) {
+    if (use->kind == OPERAND_REG)
+        EACH_PACKET_MEMBER (member, last)
+            EACH_DEF (def, member)
+                if (registers_overlap(&hexagon_target, def->reg, use->reg)) return member;
+    return NULL;
+}
+
+static bool gives_new_value(const Insn *writer, Reg reg) {
+    if (!writer->result_count || insn_result(writer) != reg || insn_guard(writer) || writer->op == OP_ENTRY)
+        return false;
+    return !(writer->info->usage.traits & TRAIT_FLOATING);
+}
+
+/* A word is kept free, for the extender that the jump may turn out to need. */
+static bool has_room(const Function *function, const Insn *last) {
+    Reservations table = {.function = function};
+    Usage jump = opcode_info(function, NEW_VALUE_JUMP)->usage;
+    jump.extra_slots = 1;
+    EACH_PACKET_MEMBER (member, last)
+        reserve(&table, hexagon_usage(function, member, hexagon_stores_new_value(member)), 0);
+    return reserve(&table, jump, 0);
+}
+
+static void fold(Function *function, Insn *compare, Insn *jump) {
+    Operand fresh = compare->operands[1], other = compare->operands[2];
+    unsigned condition = condition_of(compare);
+    const Insn *first = writer_in_packet(compare->previous, &fresh),
+               *second = writer_in_packet(compare->previous, &other);
+    if (!first == !second ||
+        (other.kind != OPERAND_REG && (other.kind != OPERAND_IMMEDIATE || (uint64_t)other.value > LARGEST_IMMEDIATE)))
+        return;
+    if (second) SWAP(fresh, other);
+    if (second && condition >= IF_NEW_GREATER) condition += IF_NEW_LESS - IF_NEW_GREATER;
+    if (!gives_new_value(first ? first : second, fresh.reg) || !has_room(function, compare->previous)) return;
+    fresh.flags = OPERAND_GUARD | OPERAND_NEW;
+    fresh.condition = condition ^ insn_guard(jump)->condition;
+    *insn_guard(jump) = fresh;
+    insn_add_operand(function, jump, other);
+    insn_remove(compare);
+}
+
+void hexagon_form_compare_jumps(Function *function) {
+    EACH (block, function->blocks) {
+        Insn *jump = block_terminator(block), *compare = jump->previous;
+        if (!(jump->flags & INSN_OWNS_PREDICATE) || !(jump->flags & INSN_JOINS) || jump->next->flags & INSN_JOINS)
+            continue;
+        bool are_alone = !(compare->flags & INSN_JOINS) && compare->previous;
+        if (are_alone && condition_of(compare) && insn_result(compare) == insn_guard(jump)->reg)
+            fold(function, compare, jump);
+    }
+}
