@@ -104,8 +104,6 @@ void import_parameters(Importer *importer, LLVMValueRef source) {
 
 static void refuse_special_calls(Importer *importer, LLVMValueRef call) {
     if (LLVMGetNumOperandBundles(call)) fail(importer->diagnostics, "unsupported operand bundle");
-    if (import_attribute(call, LLVMAttributeFunctionIndex, "returns_twice"))
-        fail(importer->diagnostics, "unsupported call of a 'returns_twice' function");
     static const char secure[] = "cmse_nonsecure_call";
     if (LLVMGetCallSiteStringAttribute(call, LLVMAttributeFunctionIndex, secure, sizeof secure - 1))
         fail(importer->diagnostics, "unsupported attribute '%s'", secure);
@@ -138,6 +136,7 @@ RegVector import_call(Importer *importer, LLVMValueRef call) {
         return import_intrinsic(importer, call, callee);
     refuse_special_calls(importer, call);
     if (LLVMIsAInlineAsm(callee)) return import_assembly(importer, call);
+    function->frame.is_reentered |= import_attribute(call, LLVMAttributeFunctionIndex, "returns_twice") != NULL;
     RegVector results = import_new_registers(importer, LLVMTypeOf(call));
     OperandVector operands = {0};
     EACH (reg, results) PUSH(function->scratch, operands, operand_def(reg));

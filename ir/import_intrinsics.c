@@ -52,6 +52,13 @@ static Reg copy_argument_list(Use *use) {
     return 0;
 }
 
+/* The language allows 0 for a caller's. */
+static Reg return_address(Use *use) {
+    return reg_equals(use->builder->function, use->inputs[0], 0)
+               ? build_typed(use->builder, OP_RETURN_ADDRESS, TYPE_I32, 0, 0, 0)
+               : nothing(use);
+}
+
 static Reg unknown_size(Use *use) {
     bool wants_minimum = reg_equals(use->builder->function, use->inputs[1], -1);
     return reg_constant(use->builder->function, use->type, wants_minimum ? 0 : -1);
@@ -235,7 +242,7 @@ static const Intrinsic intrinsics[] = {
     SPECIAL("experimental.noalias.scope.decl", nothing, 0), SPECIAL("donothing", nothing, 0),
     SPECIAL("sideeffect", nothing, 0), SPECIAL("prefetch", nothing, 0), SPECIAL("var.annotation", nothing, 0),
     SPECIAL("invariant.start", nothing, 0), SPECIAL("invariant.end", nothing, 0), SPECIAL("is.constant", nothing, 0),
-    SPECIAL("fake.use", nothing, 0), SPECIAL("objectsize", unknown_size, 2),
+    SPECIAL("returnaddress", return_address, 1), SPECIAL("fake.use", nothing, 0), SPECIAL("objectsize", unknown_size, 2),
     SPECIAL("expect", first_input, 1), SPECIAL("expect.with.probability", first_input, 1),
     SPECIAL("annotation", first_input, 1), SPECIAL("ptr.annotation", first_input, 1),
     SPECIAL("launder.invariant.group", first_input, 1), SPECIAL("strip.invariant.group", first_input, 1),

@@ -124,6 +124,18 @@ static void receive_parameter(Builder *builder, OperandVector *list, Area area, 
                                      EXTEND_NONE));
 }
 
+static void receive_return_address(Builder *builder, OperandVector *list) {
+    Function *function = builder->function;
+    Reg address = 0;
+    EACH_FUNCTION_INSN (insn, function) {
+        if (insn->op != OP_RETURN_ADDRESS) continue;
+        if (!address)
+            add_fixed(builder, list, operand_def(address = reg_create(function, TYPE_I32)),
+                      target_of(function)->convention->link_register);
+        insn_replace(function, insn, address);
+    }
+}
+
 static Incoming lower_entry(Function *function) {
     const Signature *signature = &function->signature;
     Insn *entry = function->blocks.items[0]->first;
@@ -144,6 +156,7 @@ static Incoming lower_entry(Function *function) {
     if (signature->is_variadic && !assigner.convention->unnamed_on_stack && assigner.next_word < assigner.word_count)
         incoming.first_unnamed =
             save_words(&builder, &list, area, assigner.next_word, assigner.word_count - assigner.next_word);
+    receive_return_address(&builder, &list);
     insn_rewrite(function, entry, OP_ENTRY, list.items, list.count);
     return incoming;
 }
@@ -278,7 +291,9 @@ static bool can_tail_call(Function *function, const Insn *call, const Incoming *
 
 static bool lower_tail_call(Function *function, Insn *call, const Incoming *incoming) {
     const Signature *signature = call->signature;
-    if (!signature->must_tail_call && (!signature->may_tail_call || !function->options.level)) return false;
+    if (!signature->must_tail_call &&
+        (!signature->may_tail_call || !function->options.level || function->frame.is_reentered))
+        return false;
     uint32_t stack_size;
     const Placement *placements = place_arguments(function, call, &stack_size);
     if (!can_tail_call(function, call, incoming, stack_size)) {

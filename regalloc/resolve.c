@@ -5,6 +5,7 @@
 
 typedef struct {
     RangeVector pieces;
+    uint32_t slot;         /* as a family's, if values may not share one */
     float spill_frequency; /* of all the points at which it goes from a register to memory */
     bool stored_at_birth;  /* once, after its definition, and at none of those points */
     bool never_born;       /* a constant that is only ever made where it is needed */
@@ -45,21 +46,28 @@ static Reg register_at(const Resolver *resolver, Reg reg, uint32_t position) {
     return pieces->items[first_range_after(pieces, position)].reg;
 }
 
+/* A value that seems dead may be read again after a second return, so its slot is then its own. */
+static uint32_t *slot_of(const Resolver *resolver, Reg reg) {
+    return resolver->function->frame.is_reentered ? &resolver->values[reg].slot
+                                                  : &resolver->allocator->family_of[reg]->slot;
+}
+
 static Place place_of(const Resolver *resolver, Reg reg, Reg assigned, Part part) {
     const Target *target = resolver->allocator->target;
     Family *family = resolver->allocator->family_of[reg];
     if (assigned) return (Place){.reg = part ? target->registers[assigned].halves[part - 1] : assigned};
     if (family->constant) return (Place){.constant = family->constant};
     uint32_t bytes = target->classes[family->register_class].spill_bytes;
-    if (!family->slot) family->slot = 1 + slot_create(resolver->function, SLOT_SPILL, bytes, bytes);
-    return (Place){.slot = family->slot - 1, .offset = part == PART_HIGH ? bytes / 2 : 0};
+    uint32_t *slot = slot_of(resolver, reg);
+    if (!*slot) *slot = 1 + slot_create(resolver->function, SLOT_SPILL, bytes, bytes);
+    return (Place){.slot = *slot - 1, .offset = part == PART_HIGH ? bytes / 2 : 0};
 }
 
 /* `source` is `reg` itself unless this is a phi's input. */
 static void add_move(Resolver *resolver, MoveVector *moves, Reg reg, Reg to, Operand source, Reg from,
                      float frequency) {
     Family *const *family_of = resolver->allocator->family_of;
-    bool shares_slot = family_of[reg] == family_of[source.reg];
+    bool shares_slot = slot_of(resolver, reg) == slot_of(resolver, source.reg);
     if (resolver->is_counting) {
         if (!to && from && shares_slot) resolver->values[source.reg].spill_frequency += frequency;
         return;

@@ -47,6 +47,7 @@ typedef struct {
     uint8_t least_byval_size;
     bool splits_aggregates; /* an array or a copied struct may start in registers and go on in memory */
     bool unnamed_on_stack;  /* variable arguments never use registers */
+    Reg link_register;      /* holds the return address on entry */
     Reg tail_call_register; /* holds the callee of an indirect tail call */
 } Convention;
 

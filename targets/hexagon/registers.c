@@ -37,6 +37,7 @@ const Convention hexagon_convention = {
     .byval_granule = 1,
     .least_byval_size = 8,
     .unnamed_on_stack = true,
+    .link_register = R31,
     .tail_call_register = R28,
 };
 // clang-format on

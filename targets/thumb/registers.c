@@ -44,6 +44,7 @@ const Convention thumb_convention = {
     .byval_granule = 4,
     .least_byval_size = 4,
     .splits_aggregates = true,
+    .link_register = LR,
     .tail_call_register = R12,
 };
 // clang-format on
