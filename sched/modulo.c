@@ -1,5 +1,6 @@
 #include "sched/modulo.h"
 
+#include "sched/list.h"
 #include "sched/resources.h"
 
 enum { UNBOUNDED = 1 << 24, STEP_BUDGET = 1 << 22, RETRIES = 12, SETTLING_ROUNDS = 16 };
@@ -154,6 +155,19 @@ static void order_kernel(const DepGraph *graph, ModuloSchedule *out) {
     }
 }
 
+static ModuloSchedule empty_schedule(const DepGraph *graph, uint32_t interval) {
+    Arena *scratch = graph->function->scratch;
+    return (ModuloSchedule){.interval = interval,
+                            .cycle = NEW_ARRAY(scratch, int32_t, graph->count),
+                            .order = NEW_ARRAY(scratch, uint32_t, graph->count)};
+}
+
+static bool finish(const Attempt *attempt, ModuloSchedule *out) {
+    if (!cut_into_stages(attempt, out)) return false;
+    order_kernel(attempt->graph, out);
+    return true;
+}
+
 bool modulo_schedule(ModuloProblem *problem, uint32_t interval, ModuloSchedule *out) {
     const DepGraph *graph = problem->graph;
     Arena *scratch = graph->function->scratch;
@@ -165,19 +179,19 @@ bool modulo_schedule(ModuloProblem *problem, uint32_t interval, ModuloSchedule *
                        .early = NEW_ARRAY(scratch, int32_t, count),
                        .late = NEW_ARRAY(scratch, int32_t, count),
                        .is_placed = NEW_ARRAY(scratch, bool, count)};
-    *out = (ModuloSchedule){.interval = interval,
-                            .cycle = NEW_ARRAY(scratch, int32_t, count),
-                            .order = NEW_ARRAY(scratch, uint32_t, count)};
+    *out = empty_schedule(graph, interval);
     if (!find_soonest(&attempt)) return false;
     /* Backtracking: a node that finds no room moves up the order, and all are placed afresh. */
     for (unsigned retry = 0; retry < RETRIES && problem->steps_left > 0; retry++) {
         uint32_t placed = place_all(&attempt, order);
-        if (placed == count) {
-            if (!cut_into_stages(&attempt, out)) return false;
-            order_kernel(graph, out);
-            return true;
-        }
+        if (placed == count) return finish(&attempt, out);
         for (uint32_t at = placed; at > placed / 2; at--) SWAP(order[at], order[at - 1]);
     }
     return false;
+}
+
+bool modulo_rotate(const DepGraph *graph, ModuloSchedule *out) {
+    ListSchedule plain = list_schedule(graph, IN_ORDER);
+    *out = empty_schedule(graph, plain.length);
+    return finish(&(Attempt){.graph = graph, .interval = (int32_t)plain.length, .early = plain.cycle}, out);
 }

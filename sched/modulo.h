@@ -31,6 +31,9 @@ uint32_t modulo_resource_bound(const DepGraph *graph);
 /* Looks for a schedule with this interval and at least two stages. Leaves the loop untouched. */
 bool modulo_schedule(ModuloProblem *problem, uint32_t interval, ModuloSchedule *out);
 
+/* Cuts the body, in its own order, into two stages. It gains nothing, but works unless all fits one cycle. */
+bool modulo_rotate(const DepGraph *graph, ModuloSchedule *out);
+
 static inline uint32_t modulo_stage(const ModuloSchedule *schedule, uint32_t node) {
     return schedule->cycle[node] / schedule->interval;
 }

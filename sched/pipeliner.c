@@ -71,19 +71,21 @@ static bool beats_plain(const Block *block, const ModuloSchedule *schedule, uint
            (trips - 1) * schedule->interval + filling + exits * CYCLES_PER_EXIT < trips * plain_length;
 }
 
+static bool fills_stages(const Block *block, const ModuloSchedule *schedule) {
+    return !block->has_exact_trips || block->expected_trips >= schedule->stages;
+}
+
 static bool choose_schedule(Function *function, Block *block, const DepGraph *graph, uint32_t plain_length,
                             ModuloSchedule *out) {
     bool is_forced = function->options.force_pipeliner;
     uint32_t interval = modulo_resource_bound(graph),
              longest = is_forced ? plain_length + FORCED_SLACK : plain_length - 1;
-    if (interval > longest) return false;
+    if (interval > longest && !is_forced) return false;
     for (ModuloProblem problem = modulo_prepare(graph); interval <= longest && problem.steps_left > 0; interval++) {
-        if (!modulo_schedule(&problem, interval, out) ||
-            (block->has_exact_trips && block->expected_trips < out->stages))
-            continue;
+        if (!modulo_schedule(&problem, interval, out) || !fills_stages(block, out)) continue;
         if (is_forced || (fits_registers(graph, out) && beats_plain(block, out, plain_length))) return true;
     }
-    return false;
+    return is_forced && modulo_rotate(graph, out) && fills_stages(block, out);
 }
 
 static bool *find_outliving(const Function *function) {
