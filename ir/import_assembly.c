@@ -18,7 +18,7 @@ typedef struct {
     Function *function;
     const Target *target;
     VECTOR(Constraint) constraints;
-    VECTOR(Operand) operands;
+    OperandVector operands;
     UnitSet named, clobbered;
     AssemblyOperand *numbered;
 } Statement;

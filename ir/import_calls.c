@@ -2,7 +2,6 @@
 #include "ir/importer.h"
 
 typedef VECTOR(ArgumentFacts) FactsVector;
-typedef VECTOR(Operand) OperandVector;
 
 LLVMAttributeRef import_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name) {
     unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));

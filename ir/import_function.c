@@ -55,7 +55,7 @@ static void import_indirect_branch(Importer *importer, LLVMValueRef source) {
     Function *function = importer->function;
     Builder nowhere = builder_at_end(function, block_create(function));
     build_insn(&nowhere, OP_UNREACHABLE, NULL, 0);
-    VECTOR(Operand) operands = {0};
+    OperandVector operands = {0};
     Map seen = {0};
     PUSH(function->scratch, operands, operand_use(import_operand(importer, source, 0)));
     PUSH(function->scratch, operands, operand_block(nowhere.block));

@@ -304,7 +304,7 @@ static int by_name(const void *name, const void *row) { return strcmp(name, ((co
 static RegVector import_target_intrinsic(Importer *importer, LLVMValueRef call, const TargetIntrinsic *intrinsic) {
     Function *function = importer->function;
     RegVector results = import_new_registers(importer, LLVMTypeOf(call));
-    VECTOR(Operand) operands = {0};
+    OperandVector operands = {0};
     EACH (reg, results) PUSH(function->scratch, operands, operand_def(reg));
     for (unsigned at = 0; at < LLVMGetNumArgOperands(call); at++) {
         LLVMAttributeRef element = import_attribute(call, at + 1, "elementtype");

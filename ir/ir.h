@@ -61,6 +61,7 @@ typedef struct {
         uint32_t stamp; /* after allocation: the value checker's note of what the register holds */
     };
 } Operand;
+typedef VECTOR(Operand) OperandVector;
 
 typedef struct {
     const char *file;

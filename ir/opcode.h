@@ -31,8 +31,7 @@ enum {
     ADDS_IMMEDIATE = 1 << 9,   /* result = base + offset */
     POST_INCREMENTS = 1 << 10, /* accesses base, then adds offset to it */
     TAKES_SLOT = 1 << 11,      /* the base may be a stack slot, at any distance */
-    OWN_ENCODING = 1 << 12,    /* MC has no such opcode; the target's encoder expands it */
-    WRITES_EARLY = 1 << 13,    /* no result may share a register with an input */
+    WRITES_EARLY = 1 << 12,    /* no result may share a register with an input */
 };
 
 typedef struct {

@@ -4,8 +4,6 @@
 #include "isel/lowering.h"
 #include "isel/passes.h"
 
-typedef VECTOR(Operand) OperandVector;
-
 /* The function's own stack arguments. */
 typedef struct {
     uint32_t slot, size;

@@ -7,7 +7,7 @@
 typedef struct {
     Builder before, after; /* for what an input needs, and for what follows from a result */
     bool in_arguments;
-    VECTOR(Operand) operands;
+    OperandVector operands;
     VECTOR(ArgumentFacts) arguments;
 } Transfer;
 

@@ -173,7 +173,6 @@ struct Target {
 
     /* Generated from the instruction table and the rules. */
     const OpcodeInfo *opcodes;
-    uint32_t opcode_count;
     /* Whether a rule covers the opcode whatever its inputs are. `input` is the type of the first. */
     bool (*supports)(uint32_t features, Opcode op, Type result, Type input);
     /* Each emits the best matching rule and gives its result, or returns false if none matches. */

@@ -104,7 +104,7 @@ def read_instructions(lines: list[Line], facts: Facts) -> list[Instruction]:
 
 
 FLAGS = {"load": "READS_MEMORY", "store": "WRITES_MEMORY", "effects": "HAS_EFFECTS", "add": "ADDS_IMMEDIATE",
-         "steps": "POST_INCREMENTS", "slot": "TAKES_SLOT", "like": "OWN_ENCODING", "costly": "IS_COSTLY",
+         "steps": "POST_INCREMENTS", "slot": "TAKES_SLOT", "costly": "IS_COSTLY",
          "early": "WRITES_EARLY", "returns": "IS_TERMINATOR | LEAVES_FUNCTION"}
 
 

@@ -86,7 +86,6 @@ const Target hexagon_target = {
     .inline_copy_limit = 12,
     .speculation_limit = 10,
     .opcodes = hexagon_opcodes,
-    .opcode_count = HEXAGON_OPCODE_END - OP_FIRST_TARGET,
     .supports = hexagon_supports,
     .select_value = hexagon_select_value,
     .select_condition = hexagon_select_condition,

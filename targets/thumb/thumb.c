@@ -117,7 +117,6 @@ const Target thumb_target = {
     .inline_copy_limit = 16,
     .speculation_limit = 4,
     .opcodes = thumb_opcodes,
-    .opcode_count = THUMB_OPCODE_END - OP_FIRST_TARGET,
     .supports = thumb_supports,
     .select_value = thumb_select_value,
     .select_condition = thumb_select_condition,

@@ -23,7 +23,8 @@ def callee(name, vector):
 
 
 def call(name, vector, lanes, element, which):
-    arguments = "".join(f"{vector} {constant(lanes, element, at)}, float {at}.0, i32 {10 * at}, " for at in range(VECTORS))
+    arguments = "".join(f"{vector} {constant(lanes, element, at)}, float {at}.0, i32 {10 * at}, "
+                        for at in range(VECTORS))
     compare, result = "icmp ne" if element[0] == "i" else "fcmp une", f"%r{name}.{which}"
     print(f"{result} = call {vector} @pick{name}({arguments}i32 {11 * which})")
     print(f"{result}.differs = {compare} {vector} {result}, {constant(lanes, element, which)}")
