@@ -50,6 +50,10 @@ void build_branch(Builder *builder, Reg condition, Block *if_true, Block *if_fal
 static inline Type built_type(const Builder *builder, Reg reg) { return reg_type(builder->function, reg); }
 /* A constant of the same type as `like`. */
 Reg build_constant_like(Builder *builder, Reg like, int64_t value);
+static inline Reg build_word(Builder *builder, int64_t value) {
+    return reg_constant(builder->function, TYPE_I32, value);
+}
+static inline Reg build_is_negative(Builder *builder, Reg value) { return build_with(builder, OP_SLE, value, -1); }
 
 /* The facts of `size` bytes that lie `offset` bytes into an access. */
 MemoryFacts memory_piece(const MemoryFacts *whole, uint32_t offset, uint32_t size);

@@ -25,7 +25,6 @@ struct Intrinsic {
 };
 
 static unsigned input_bits(const Use *use) { return type_bits(built_type(use->builder, use->inputs[0])); }
-static Reg is_negative(Builder *builder, Reg value) { return build_with(builder, OP_SLE, value, -1); }
 
 static Reg nothing(Use *use) { return !use->type ? 0 : reg_constant(use->builder->function, use->type, 0); }
 
@@ -149,7 +148,7 @@ static Reg checked_sum(Use *use) {
     }
     Reg changed = build_binary(builder, OP_XOR, left, result),
         unlike = build_binary(builder, OP_XOR, adds ? result : left, right);
-    use->flag = is_negative(builder, build_binary(builder, OP_AND, changed, unlike));
+    use->flag = build_is_negative(builder, build_binary(builder, OP_AND, changed, unlike));
     return result;
 }
 

@@ -1,15 +1,13 @@
 /* Imports what moves lanes about: element accesses, shuffles, reductions and masked accesses. */
 #include "ir/importer.h"
 
-static Reg word(Builder *builder, int64_t value) { return reg_constant(builder->function, TYPE_I32, value); }
-
 Reg import_lane(Importer *importer, Reg value, uint32_t lane) {
     Builder *builder = &importer->builder;
     Type type = built_type(builder, value);
     if (!type_lanes(type)) return value;
     Reg result = reg_create(importer->function, type_element(type));
     build_insn(builder, OP_EXTRACT,
-               OPERANDS(operand_def(result), operand_use(value), operand_use(word(builder, lane))));
+               OPERANDS(operand_def(result), operand_use(value), operand_use(build_word(builder, lane))));
     return result;
 }
 

@@ -8,9 +8,6 @@ typedef struct {
     Reg quotient, remainder;
 } Division;
 
-static Reg word(Builder *builder, int64_t value) { return reg_constant(builder->function, TYPE_I32, value); }
-static Reg is_negative(Builder *builder, Reg value) { return build_with(builder, OP_SLE, value, -1); }
-
 static Reg negate_if(Builder *builder, Reg condition, Reg value) {
     return build_select(builder, condition,
                         build_binary(builder, OP_SUB, build_constant_like(builder, value, 0), value), value);
@@ -32,7 +29,7 @@ static Division divide_unsigned(Builder *builder, Reg dividend, Reg divisor) {
     builder->block = builder->position->block;
     Reg bits = loop_phi(&loop, dividend, before),
         rest = loop_phi(&loop, build_constant_like(&loop, dividend, 0), before);
-    Reg left = loop_phi(&loop, word(&loop, type_bits(type)), before);
+    Reg left = loop_phi(&loop, build_word(&loop, type_bits(type)), before);
     Reg entering = build_with(&loop, OP_LSHR, bits, type_bits(type) - 1);
     Reg doubled = build_binary(&loop, OP_OR, build_with(&loop, OP_SHL, rest, 1), entering);
     Reg fits = build_binary(&loop, OP_ULE, divisor, doubled), shifted = build_with(&loop, OP_SHL, bits, 1);
@@ -57,9 +54,10 @@ static Reg divide(Builder *builder, Opcode op, Reg dividend, Reg divisor) {
     }
     Reg size = build_unary(builder, OP_ABS, dividend);
     Reg result = divide(builder, op == OP_SDIV ? OP_UDIV : OP_UREM, size, build_unary(builder, OP_ABS, divisor));
-    return negate_if(builder,
-                     is_negative(builder, op == OP_SDIV ? build_binary(builder, OP_XOR, dividend, divisor) : dividend),
-                     result);
+    return negate_if(
+        builder,
+        build_is_negative(builder, op == OP_SDIV ? build_binary(builder, OP_XOR, dividend, divisor) : dividend),
+        result);
 }
 
 static unsigned fraction_bits(Type type) { return type == TYPE_F32 ? 23 : 52; }
@@ -68,7 +66,8 @@ static int64_t exponent_bias(Type type) { return type == TYPE_F32 ? 127 : 1023; 
 /* The top 64 bits, with a last one for all that is lost, round just as the whole would. Scaling is exact. */
 static Reg unsigned_to_float(Builder *builder, Reg value, Type type) {
     Reg zeros = build_convert(builder, OP_TRUNC, TYPE_I32, build_unary(builder, OP_CLZ, value));
-    Reg excess = build_binary(builder, OP_SUB, word(builder, type_bits(built_type(builder, value)) - LIMB_BITS), zeros);
+    Reg excess =
+        build_binary(builder, OP_SUB, build_word(builder, type_bits(built_type(builder, value)) - LIMB_BITS), zeros);
     Reg shift = build_with(builder, OP_SMAX, excess, 0), top = build_binary(builder, OP_LSHR, value, shift);
     Reg is_inexact = build_binary(builder, OP_NE, build_binary(builder, OP_SHL, top, shift), value);
     Reg kept = build_convert(builder, OP_TRUNC, TYPE_I64, top);
@@ -85,7 +84,7 @@ static Reg unsigned_to_float(Builder *builder, Reg value, Type type) {
 static Reg signed_to_float(Builder *builder, Reg value, Type type) {
     Reg size = unsigned_to_float(builder, build_unary(builder, OP_ABS, value), type),
         negated = build_unary(builder, OP_FNEG, size);
-    return build_select(builder, is_negative(builder, value), negated, size);
+    return build_select(builder, build_is_negative(builder, value), negated, size);
 }
 
 static Reg float_to_integer(Builder *builder, Reg value, Type type) {
@@ -96,13 +95,13 @@ static Reg float_to_integer(Builder *builder, Reg value, Type type) {
                            build_resize(builder, EXTEND_ZERO, TYPE_I32, build_with(builder, OP_LSHR, bits, fraction)),
                            2 * exponent_bias(format) + 1);
     Reg up = build_with(builder, OP_SUB, field, exponent_bias(format) + fraction);
-    Reg down = build_with(builder, OP_SMIN, build_binary(builder, OP_SUB, word(builder, 0), up), fraction + 1);
+    Reg down = build_with(builder, OP_SMIN, build_binary(builder, OP_SUB, build_word(builder, 0), up), fraction + 1);
     Reg significand = build_with(builder, OP_OR, build_with(builder, OP_AND, bits, (int64_t)low_mask(fraction)),
                                  INT64_C(1) << fraction);
     Reg whole = build_convert(builder, OP_ZEXT, type,
                               build_binary(builder, OP_LSHR, significand, build_with(builder, OP_SMAX, down, 0)));
     Reg size = build_binary(builder, OP_SHL, whole, build_with(builder, OP_SMAX, up, 0));
-    return negate_if(builder, is_negative(builder, bits), size);
+    return negate_if(builder, build_is_negative(builder, bits), size);
 }
 
 Reg expand_wide_operation(Builder *builder, Insn *insn) {
