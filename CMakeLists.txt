@@ -84,3 +84,5 @@ foreach(source ${UNIT_TESTS})
   target_link_libraries(${name} lindy_core)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/test/unit)
 endforeach()
+
+include(runtime/runtime.cmake)

@@ -35,13 +35,20 @@ def meter() -> Path:
     return cached(f"g++ -O2 -shared -fPIC -Wl,-z,nodelete {flags}", HERE / "meter.cpp", ".so", *libraries)
 
 
+def library(lane: Lane) -> Path:
+    """Lindy's run-time library for the lane's ABI."""
+    name = "hexagon" if lane.is_hexagon else "thumb-hard" if lane.float_abi == "hard" else "thumb-soft"
+    return BUILD / "lib" / name / "liblindy-rt.a"
+
+
 @functools.cache
 def runtime(lane: Lane, program: bool) -> list[Path]:
-    """Start-up code and helpers, the same for every back end."""
-    clang = f"clang-22 {lane.clang} -O2 -ffreestanding -c" + " -DPROGRAM" * program
-    sources = ["start.c", "support.c"] + ["hexagon_builtins.c"] * lane.is_hexagon
-    objects = [cached(clang, RUNTIME / name, ".o") for name in sources]
-    objects.append(compile_with_clang(RUNTIME / "libm.c", lane, "-ffreestanding"))
+    """Start-up code and helpers. A workload's owe nothing to Lindy, so that only its own code is scored."""
+    flags = "-ffreestanding" + " -DPROGRAM" * program
+    sources = ["start.c", "support.c"] + ["hexagon_builtins.c"] * (lane.is_hexagon and not program)
+    objects = [cached(f"clang-22 {lane.clang} -O2 {flags} -c", RUNTIME / name, ".o") for name in sources]
+    objects.append(compile_with_clang(RUNTIME / "libm.c", lane, flags))
+    objects += [library(lane)] * program
     if not lane.is_hexagon:
         libgcc = call(f"arm-none-eabi-gcc -mcpu={lane.cpu} -mfloat-abi={lane.float_abi} -print-libgcc-file-name")
         objects.append(Path(libgcc.strip()))

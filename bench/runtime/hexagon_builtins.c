@@ -1,4 +1,4 @@
-/* The helpers that Hexagon v67 code calls and the Hexagon SDK would supply. */
+/* The helpers that Hexagon v67 workloads call. clang compiles them, so they cost every back end the same. */
 #include "workload.h"
 
 #define DIVISION(S, U, mode, clz)                                                                                      \

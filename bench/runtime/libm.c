@@ -58,7 +58,8 @@ WEAK float fmodf(float x, float y) { return (float)fmod(x, y); }
 WEAK float fminf(float x, float y) { return (float)fmin(x, y); }
 WEAK float fmaxf(float x, float y) { return (float)fmax(x, y); }
 
-#ifdef __hexagon__
+/* A program gets these from Lindy's run-time library. */
+#if defined(__hexagon__) && !defined(PROGRAM)
 float __hexagon_sqrtf(float x) { return sqrtf(x); }
 double __hexagon_sqrtdf2(double x) { return sqrt(x); }
 #endif

@@ -1,8 +1,6 @@
 /* The functions of workload.h and program.h. Weak, so that a program may bring its own. */
 #include "program.h"
 
-typedef uint32_t __attribute__((may_alias)) Word;
-
 WEAK uint32_t rnd(void) {
     static uint32_t x = 2463534242u;
     x ^= x << 13;
@@ -23,6 +21,10 @@ WEAK void print_hex(uint32_t value) {
     for (int i = 9; i >= 2; i--, value >>= 4) text[i] = "0123456789abcdef"[value & 15];
     print_text(text);
 }
+
+/* A Hexagon program gets these from Lindy's run-time library. */
+#if !defined(__hexagon__) || !defined(PROGRAM)
+typedef uint32_t __attribute__((may_alias)) Word;
 
 static void *copy_forward(void *dst, const void *src, size_t n) {
     uint8_t *d = dst;
@@ -56,6 +58,7 @@ WEAK int memcmp(const void *a, const void *b, size_t n) {
 }
 
 WEAK int bcmp(const void *a, const void *b, size_t n) { return memcmp(a, b, n); }
+#endif
 
 WEAK size_t strlen(const char *s) {
     size_t n = 0;

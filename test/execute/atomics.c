@@ -1,5 +1,5 @@
 // Atomic operations of each width, with their neighbours left alone. One thread shows their values only.
-// RUN: %cases %s --clang %S/Inputs/atomic_library.c --lane hexagon --lane hexagon-v55 --lane thumb --lane thumb-soft
+// RUN: %cases %s --lane hexagon --lane hexagon-v55 --lane thumb --lane thumb-soft
 // flags: -Wno-atomic-alignment
 #include "cases.h"
 
