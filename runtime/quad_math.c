@@ -59,7 +59,8 @@ Quad ROUTINE(ldexpf128)(Quad x, int count) {
     if (!is_number(QUAD, x)) return quieted(QUAD, x);
     int limit = 4 * bias(QUAD); /* takes any number out of range, and cannot overflow the sum */
     Number number = unpack(QUAD, x);
-    number.exponent += count < -limit ? -limit : lesser(count, limit);
+    /* clang 22 loses the lower bound if this is written with ?:. */
+    number.exponent += greater(-limit, lesser(count, limit));
     return pack(QUAD, number);
 }
 

@@ -22,6 +22,7 @@ FOLDED uint32_t top_32_bits(Word word) { return (uint32_t)(word >> (WORD_BITS - 
 FOLDED bool is_top_bit_set(Word word) { return word >> (WORD_BITS - 1); }
 FOLDED Word negated_if(bool condition, Word word) { return condition ? -word : word; }
 FOLDED int lesser(int a, int b) { return a < b ? a : b; }
+FOLDED int greater(int a, int b) { return a > b ? a : b; }
 
 /* Sets the lowest bit if any 1 was shifted out, which is all that rounding needs to know. Any count from 0 up. */
 FOLDED Word shift_right_sticky(Word word, int count) {
