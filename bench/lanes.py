@@ -75,3 +75,13 @@ LANES.update({
     f"hexagon-v{version}": replace(LANES["hexagon"], name=f"hexagon-v{version}", cpu=f"hexagonv{version}", suites=())
     for version in (5, 55, 60, 62, 65, 66, 68, 69, 71, 73)
 })
+
+
+def lane_for_flags(flags: str) -> Lane:
+    """The lane with the triple, CPU and features of these flags for llc."""
+    given = dict(word.lstrip("-").split("=", 1) for word in flags.split() if "=" in word)
+    wanted = (given.get("mtriple"), given.get("mcpu"), given.get("mattr", ""))
+    for lane in LANES.values():
+        if (lane.triple, lane.cpu, lane.features) == wanted:
+            return lane
+    raise ValueError(f"no lane has the flags '{flags}'")

@@ -41,6 +41,7 @@ substitutions = {
     "%switches": "--variant= --variant=-force-pipeliner --variant=-force-loop-fallback",
     "%all_abis": "--lane hexagon --lane thumb --lane thumb-softfp --lane thumb-soft",
     "%csmith": f"{python} {path('bench/csmith')} --backend {shlex.quote(lindy)}",
+    "%differential": f"{python} {path('bench/differential')} --backend {shlex.quote(lindy)}",
     "%python": python,
     "%unit": path("build/test/unit"),
     "%root": path(""),
