@@ -61,7 +61,7 @@ FETCH_CASE(fetch_sub_8, (old - value))
 FETCH_CASE(fetch_and_8, (old & value))
 FETCH_CASE(fetch_or_8, (old | value))
 FETCH_CASE(fetch_xor_8, (old ^ value))
-FETCH_CASE(fetch_nand_8, ~(old &value))
+FETCH_CASE(fetch_nand_8, (UINT64_MAX - (old & value)))
 
 #define SIZED_CASE(name, ...)                                                                                          \
     CASE(name) {                                                                                                       \

@@ -1,8 +1,11 @@
-// The prologues and epilogues that llc calls at -Os keep a caller's registers, and its arguments and result.
-// RUN: %run --backend llc-22 --lane hexagon-v5 --levels s:2 %s
-// RUN: %clang_hexagon -Os %s | llc-22 -filetype=obj | llvm-nm-22 -u - | FileCheck %s
-// CHECK-COUNT-12: __restore_r16_through_r
-// CHECK-COUNT-6: __save_r16_through_r
+// The prologues and epilogues that llc calls to save space keep a caller's registers, arguments and result.
+// RUN: %run --backend llc-22 --lane hexagon-v5 --levels s:2,z:2 %s
+
+// -Oz calls every epilogue. -Os calls every prologue but the shortest, which two others fall into.
+// RUN: %clang_hexagon -Oz %s | llc-22 -filetype=obj | llvm-nm-22 -u - | FileCheck %s --check-prefix=RESTORE
+// RUN: %clang_hexagon -Os %s | llc-22 -filetype=obj | llvm-nm-22 -u - | FileCheck %s --check-prefix=SAVE
+// RESTORE-COUNT-12: __restore_r16_through_r
+// SAVE-COUNT-5: __save_r16_through_r
 #include "program.h"
 
 #define THROUGH_17 "r16", "r17"
