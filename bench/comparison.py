@@ -223,12 +223,15 @@ class Comparison:
             elf = runner.link(inputs, self.lane, self.folder / f"{name}.elf", program=True)
         return Executable(elf, self.lane, self.options, stack_shift)
 
+    def _link_llc(self) -> Executable:
+        return self._link(self._by_llc("subject.ll", "2"), "llc")
+
     def _screen(self) -> Outcomes:
         if self.data_bytes > MAX_DATA_BYTES:
             raise Skip("its globals are too large")
         attempts = min(MAX_TRIALS, 4 * MAX_DATA_BYTES // (self.data_bytes + 1) + 1)
         trials = [(function, trial) for function in range(len(self.called)) for trial in range(attempts)]
-        subject = self._link(self._by_llc("subject.ll", "2"), "llc")
+        subject = self._link_llc()
         screened = self._link(self._by_llc("screen.ll", "01"), "screen", stack_shift=0x1358).run(trials, MAX_CRASHES)
         optimised = subject.run(good_trials(screened), MAX_CRASHES)
         return screened | {trial: "llc -O0 and -O2 disagree" for trial in good_trials(screened)
@@ -252,7 +255,7 @@ class Comparison:
         return {(function, trial): outcome for (function, trial), outcome in stored}
 
     def _explain(self, tested: Executable, trial: Trial) -> str:
-        expected = self._link(self._by_llc("subject.ll", "2"), "llc").trace(trial)
+        expected = self._link_llc().trace(trial)
         trace = tested.trace(trial)
         (tested.elf.parent / f"{tested.elf.stem}-{self.called[trial[0]]}.trace").write_text(trace)
         (tested.elf.parent / f"llc-{self.called[trial[0]]}.trace").write_text(expected)
@@ -267,6 +270,10 @@ class Comparison:
             return
         tested = self._link(obj, f"O{level}")
         wrong = {trial: outcome for trial, outcome in tested.run(trials, 1).items() if outcome != reference[trial]}
+        if wrong:  # the run-time library may have changed since the reference was made
+            fresh = self._link_llc().run(list(wrong), MAX_CRASHES)
+            wrong = {trial: outcome for trial, outcome in wrong.items()
+                     if outcome != fresh.get(trial) or not outcome.startswith("=")}
         for trial, outcome in wrong.items():
             verdict = verdicts[trial[0]]
             if outcome.startswith("calls a helper"):
@@ -311,3 +318,16 @@ def compare(source: Path, lane: Lane, options: Options, keep: Path | None = None
         return Comparison(source, lane, options, keep).verdicts()
     with tempfile.TemporaryDirectory() as scratch:
         return Comparison(source, lane, options, Path(scratch)).verdicts()
+
+
+def summarise(verdicts: list[Verdict]) -> int:
+    """Prints the counts, and returns the exit status."""
+    different = sum(bool(verdict.difference) for verdict in verdicts)
+    alike = [verdict for verdict in verdicts if not verdict.difference and not verdict.skipped]
+    reasons = Counter(re.sub(r"(refused: [\w ]*\w).*", r"\1", verdict.skipped)
+                      for verdict in verdicts if verdict.skipped and not verdict.difference)
+    for reason, count in reasons.most_common():
+        print(f"{count:6} skipped: {reason}")
+    print(f"{len(verdicts)} functions: {len(alike)} alike in {sum(verdict.trials for verdict in alike)} trials, "
+          f"{reasons.total()} skipped, {different} different")
+    return int(different > 0 or not alike)

@@ -34,8 +34,9 @@ class Exchange {
                                           : builder.CreateTruncOrBitCast(value, type);
     }
 
-    // llc leaves out the extension where an attribute promises it, so a broken promise shows.
-    void observe(Value *value, bool isSignExtended = false) {
+    // llc leaves out the extension where an attribute promises it, so a broken promise shows. With no
+    // promise the driver masks the value, since llc does not always.
+    void observe(Value *value, AttributeSet attributes = {}) {
         Type *type = value->getType();
         if (type->isAggregateType()) {
             for (unsigned index = 0; index < partCount(type); index++)
@@ -43,11 +44,14 @@ class Exchange {
         } else if (!type->isVoidTy()) {
             Type *stored = storedType(type);
             Value *slot = builder.CreateAlloca(stored);
+            bool isSignExtended = attributes.hasAttribute(Attribute::SExt);
+            bool isExtended = isSignExtended || attributes.hasAttribute(Attribute::ZExt);
             if (type->isPtrOrPtrVectorTy()) value = builder.CreatePtrToInt(value, stored);
             builder.CreateStore(isSignExtended ? builder.CreateSExtOrBitCast(value, stored)
                                                : builder.CreateZExtOrBitCast(value, stored),
                                 slot);
-            talk("observe", slot, kindOf(type), detailOf(type), stored->getScalarSizeInBits() / 8, laneCount(type));
+            talk("observe", slot, kindOf(type), detailOf(isExtended ? stored : type), stored->getScalarSizeInBits() / 8,
+                 laneCount(type));
         }
     }
 

@@ -61,7 +61,7 @@ class HarnessMaker {
         call->setCallingConv(function.getCallingConv());
         call->setAttributes(conventionOf({function.getAttributes()}, function.arg_size()));
         cast<Function>(call->getCalledOperand())->setCallingConv(function.getCallingConv());
-        exchange.observe(call, call->hasRetAttr(Attribute::SExt));
+        exchange.observe(call, call->getRetAttributes());
         exchange.builder.CreateRetVoid();
         callers.push_back(&caller);
     }
@@ -180,7 +180,8 @@ class HarnessMaker {
             Type *copied = signature.attributes.getParamByValType(index);
             Type *type = copied ? copied : signature.arguments[index];
             uint64_t size = exchange.sizeOf(type);
-            bool isPlain = type->isPointerTy() || (type->getScalarSizeInBits() >= 8 && (size == 4 || size == 8));
+            bool isPlain =
+                type->isIntOrPtrTy() ? size <= 8 : type->getScalarSizeInBits() >= 8 && (size == 4 || size == 8);
             if (!copied && !isPlain) return;
             int alignment = copied ? signature.attributes.getParamAlignment(index).valueOrOne().value() : size;
             if (alignment > 8) return;
@@ -200,7 +201,7 @@ class HarnessMaker {
         for (Argument &argument : stub.args()) {
             if (argument.hasByValAttr()) exchange.observeMemory(&argument, argument.getParamByValType());
             else if (argument.hasStructRetAttr()) exchange.fillMemory(&argument, argument.getParamStructRetType());
-            else if (Exchange::canHandle(argument.getType())) exchange.observe(&argument, argument.hasSExtAttr());
+            else if (Exchange::canHandle(argument.getType())) exchange.observe(&argument, argument.getAttributes());
         }
         if (stub.arg_size() < signature.arguments.size()) observeVariableArguments(exchange, signature);
         if (!signature.returns) callDriver(exchange.builder, "stop");

@@ -29,6 +29,7 @@ class Screener {
             callDriver(builder, "tick");
         }
         for (Instruction *instruction : originals) screen(*instruction);
+        for (Instruction *instruction : originals) avoidFaults(*instruction);
     }
 
   private:
@@ -273,6 +274,28 @@ class Screener {
         case Intrinsic::readsteadycounter: return forbid(builder.getTrue(), "depends on its frame or the clock");
         default: return;
         }
+    }
+
+    // llc has faults that -O0 and -O2 share. Here they are avoided, so that the two builds disagree.
+    void avoidFaults(Instruction &instruction) {
+        builder.SetInsertPoint(&instruction);
+        bool isHexagon = instruction.getModule()->getTargetTriple().getArch() == Triple::hexagon;
+        Type *type = isa<LoadInst, StoreInst>(instruction) ? getLoadStoreType(&instruction) : instruction.getType();
+        if (isHexagon && isa<LoadInst, StoreInst>(instruction) && type->isVectorTy() && type->isIntOrIntVectorTy(1))
+            forbid(builder.getInt1(layout.getTypeSizeInBits(type) < 8), "llc lays out short vectors of i1 wrongly");
+        if (is_contained({Intrinsic::fshl, Intrinsic::fshr},
+                         intrinsicOf(instruction))) // llc's Hexagon omits the modulo
+            instruction.setOperand(
+                2, builder.CreateURem(instruction.getOperand(2), ConstantInt::get(type, type->getScalarSizeInBits())));
+        // No selection pattern reaches across blocks.
+        if (isa<BinaryOperator, SelectInst, CmpInst, CastInst>(instruction) && !type->isVectorTy() &&
+            !isBeforeAlloca(instruction))
+            instruction.getParent()->splitBasicBlock(&instruction);
+    }
+
+    static bool isBeforeAlloca(Instruction &instruction) {
+        BasicBlock &block = *instruction.getParent();
+        return block.isEntryBlock() && std::any_of(instruction.getIterator(), block.end(), IsaPred<AllocaInst>);
     }
 
     void screen(Instruction &instruction) {

@@ -42,6 +42,7 @@ static uint64_t random_integer(int bits) {
     case 3: return random_bits(bits);
     case 4: return random_bits(1 + random_below(bits));
     case 5: return (uint64_t)random_below(3) - 1;
+    case 6: return heap_pointer(); /* it may be cast to one */
     default: return random_below(32);
     }
 }
@@ -107,13 +108,19 @@ static int is_nan(const uint8_t *bytes, uint32_t size, int exponent_bits) {
     return magnitude > ~0ull << (64 - exponent_bits);
 }
 
+static uint32_t word_of(const uint8_t *bytes, enum Kind kind, uint32_t detail, uint32_t size, uint32_t at) {
+    uint32_t word = get(bytes + at, size - at);
+    if (kind != KIND_INTEGER || detail >= 8 * at + 32) return word;
+    return detail > 8 * at ? word & ((1u << (detail - 8 * at)) - 1) : 0;
+}
+
 /* All NaNs count as one: the IR leaves their signs and payloads open. */
 void differential_observe(const uint8_t *bytes, enum Kind kind, uint32_t detail, uint32_t size, uint32_t count) {
     for (uint32_t start = 0; start < size * count; start += size) {
         if (kind == KIND_FLOAT && is_nan(bytes + start, size, detail)) record("\tNaN ", start, 0x7fc00000);
         else
             for (uint32_t at = 0; at < size; at += 4)
-                record("\tvalue ", start + at, get(bytes + start + at, size - at));
+                record("\tvalue ", start + at, word_of(bytes + start, kind, detail, size, at));
     }
 }
 
