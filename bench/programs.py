@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import argparse
+import re
 import shlex
 import shutil
 from dataclasses import dataclass, field, replace
@@ -53,6 +55,12 @@ class Setting:
 
     def __str__(self) -> str:
         return f"{self.lane.name} {self.clang_level}:{self.backend_level} {self.backend_flags}".strip()
+
+
+def level_pairs(text: str) -> list[tuple[str, str]]:
+    if not re.fullmatch(r"[0-3sz]:[0-3](,[0-3sz]:[0-3])*", text):
+        raise argparse.ArgumentTypeError(f"'{text}' is not a list of CLANG:BACKEND levels, such as 0:0,s:2")
+    return [(pair[0], pair[2]) for pair in text.split(",")]
 
 
 def native_output(program: Program, timeout: float = 60) -> str:
@@ -132,3 +140,16 @@ class Trial:
 
     def discard(self) -> None:
         shutil.rmtree(self.folder)
+
+
+def is_right(title: str, program: Program, expected: str, setting: Setting, timeout: float) -> bool:
+    """Builds and runs the program. A failure is printed, and its files are kept."""
+    trial = Trial.start(program, setting)
+    try:
+        trial.compile()
+        trial.compare(runner.execute(trial.link(), setting.lane, timeout), expected)
+    except Failure as failure:
+        print(f"{title} {setting}: FAILS: {trial.explain(failure, expected)}\n", end="", flush=True)
+        return False
+    trial.discard()
+    return True
