@@ -40,12 +40,12 @@ substitutions = {
     "%loop_cases": f"{run} --cases --levels 0:0,0:2,1:2,2:0,2:2 %switches",
     "%switches": "--variant= --variant=-force-pipeliner --variant=-force-loop-fallback",
     "%all_abis": "--lane hexagon --lane thumb --lane thumb-softfp --lane thumb-soft",
-    "%csmith": f"{python} {path('bench/csmith')} --backend {shlex.quote(lindy)}",
-    "%differential": f"{python} {path('bench/differential')} --backend {shlex.quote(lindy)}",
     "%python": python,
     "%unit": path("build/test/unit"),
     "%root": path(""),
 }
+for script in ("csmith", "differential", "abi", "real-programs"):
+    substitutions[f"%{script.replace('-', '_')}"] = f"{python} {path(f'bench/{script}')} --backend {shlex.quote(lindy)}"
 for lane in LANES.values():
     name = lane.name.replace("-", "_")
     substitutions[f"%{name}"] = f"{lindy} {lane.backend}"
