@@ -2,6 +2,7 @@
 
 #include "emit/passes.h"
 #include "ir/llvm_bridge.h"
+#include "ir/old_syntax.h"
 
 void compilation_start(Compilation *compilation) {
     Arena empty = {.diagnostics = &compilation->diagnostics};
@@ -31,6 +32,7 @@ void compilation_read(Compilation *compilation, const char *name, Bytes input) {
     compilation->diagnostics.file = name;
     compilation->stopwatch.is_on = compilation->options.time_passes;
     compilation->context = LLVMContextCreate();
+    input.bytes = upgrade_old_syntax(&compilation->module_arena, input.bytes, &input.size);
     compilation->source = llvm_read_module(compilation->context, name, input.bytes, input.size, choose_layout,
                                            &compilation->options, &error);
     if (error) {
@@ -41,6 +43,8 @@ void compilation_read(Compilation *compilation, const char *name, Bytes input) {
     stopwatch_lap(&compilation->stopwatch, "parse");
     machines_choose_target(&compilation->machines, LLVMGetTarget(compilation->source));
     compilation->module = module_create(&compilation->module_arena);
+    const char *model = compilation->options.relocation_model;
+    compilation->module->is_position_independent = model && !strcmp(model, "pic");
     compilation->importer = import_module(compilation->module, compilation->source);
     stopwatch_lap(&compilation->stopwatch, "import");
 }

@@ -65,6 +65,7 @@ static const Flag flags[] = {
     {"mcpu", "CPU", set_text, FIELD(cpu), "the CPU of functions that name none"},
     {"mattr", "+A,-B", add_to_list, FIELD(features), "features to switch on or off"},
     {"float-abi", "default|soft|hard", set_choice, FIELD(float_abi), "whether floats are passed in floating registers"},
+    {"relocation-model", "static|pic", set_choice, FIELD(relocation_model), "whether code is position-independent (default static)"},
     {"hexagon-small-data-threshold", "0", check_choice, 0, "no small data, which is the default"},
     {"enable-pipeliner", NULL, set_switch, FIELD(code.pipeliner), "pipeline loops (default true)"},
     {"force-pipeliner", NULL, set_switch, FIELD(code.force_pipeliner), "for tests: pipeline every loop that can be"},

@@ -11,7 +11,7 @@ typedef enum { FILE_ASSEMBLY, FILE_OBJECT, FILE_NONE } FileType;
 /* A text that was not given is NULL. */
 typedef struct {
     const char *input, *output;
-    const char *triple, *architecture, *cpu, *features, *float_abi;
+    const char *triple, *architecture, *cpu, *features, *float_abi, *relocation_model;
     FileType file_type;
     CodeOptions code;
     const char *print_after; /* pass names, parted by commas */

@@ -27,8 +27,10 @@ typedef struct {
 // clang-format off
 static const Pass passes[] = {
     {"protect-stack", protect_stack, 0},
-    {"scalarise", scalarise_vectors, 0},
     {"demote-results", demote_large_results, 0},
+    {"pack-vectors", pack_vectors, 0},
+    {"scalarise", scalarise_vectors, 0},
+    {"soften-floats", soften_floats, 0},
     {"split-wide", split_wide_integers, 0},
     {"promote", promote_types, 0},
     {"merge-values", merge_values, 0},
@@ -63,6 +65,7 @@ static const Pass passes[] = {
     {"schedule", schedule_before_allocation, 1},
     {"verify", verify_function, 0},
 
+    {"side-exits", attach_side_exits, 0},
     {"allocate", allocate_registers, 0},
     {"frame", lay_out_frame, 0},
     {"layout", lay_out_blocks, 0},

@@ -1,9 +1,15 @@
-/* The text of inline assembly, with its operands filled in, and a bound on its size. */
+/* The text of inline assembly, with its operands filled in. */
 #include "emit/passes.h"
-#include "targets/target.h"
 
-/* An instruction with its extender; and more than any short branch reaches. */
-enum { BYTES_PER_STATEMENT = 8, UNKNOWN_BYTES = 1 << 17 };
+const char *assembly_label(const Function *function, const Block *block) {
+    return arena_format(function->scratch, ".Lgoto%u_%u", function->symbol, block->id);
+}
+
+static const char *label_text(const Function *function, const Insn *insn, uint32_t index) {
+    EACH_TARGET (target, insn)
+        if (!index--) return assembly_label(function, target->block);
+    return NULL;
+}
 
 /* `reference` is a number or nothing, and then perhaps a colon and a modifier. */
 static const char *referenced_text(const Function *function, const Insn *insn, const char *reference) {
@@ -15,6 +21,7 @@ static const char *referenced_text(const Function *function, const Insn *insn, c
     if (!strcmp(reference, ":private")) return ".L";
     if (modifier == reference || number >= insn->assembly->count || strlen(modifier) > 2) return NULL;
     AssemblyOperand numbered = insn->assembly->operands[number];
+    if (numbered.is_label) return label_text(function, insn, numbered.index);
     return target_of(function)->assembly_operand(function, &insn->operands[numbered.index], numbered.is_address,
                                                  modifier[*modifier == ':']);
 }
@@ -39,17 +46,4 @@ const char *assembly_text(const Function *function, const Insn *insn) {
     }
     PUSH(function->scratch, text, '\0');
     return text.items;
-}
-
-/* A directive may repeat or pad without limit, or define a macro, so any at all counts as very long. */
-uint32_t assembly_size_bound(const Insn *insn) {
-    uint32_t bytes = 0;
-    for (const char *statement = insn->assembly->text; *statement; statement += !!*statement) {
-        statement += strspn(statement, " \t{}");
-        size_t word = strcspn(statement, " \t\n;:"), length = statement[word] == ':' ? word : strcspn(statement, "\n;");
-        if (*statement == '.' && statement[word] != ':') return UNKNOWN_BYTES;
-        bytes += length && statement[word] != ':' ? BYTES_PER_STATEMENT : 0;
-        statement += length;
-    }
-    return bytes + BYTES_PER_STATEMENT;
 }

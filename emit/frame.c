@@ -58,13 +58,16 @@ static void keep_frame_base(Function *function) {
 
 static void lower_stack_operation(Function *function, Insn *insn) {
     const Target *target = target_of(function);
-    int64_t outgoing = insn->op == OP_STACK_POINTER ? 0 : function->frame.outgoing_size;
+    int64_t outgoing = insn->op == OP_STACK_POINTER || insn->op == OP_FRAME_POINTER ? 0 : function->frame.outgoing_size;
     Insn *sum =
         insn->op == OP_STACK_RESTORE
             ? target_insn(function, target->add_immediate,
                           OPERANDS(operand_def(target->stack_pointer), insn->operands[0], operand_immediate(-outgoing)))
-            : target_insn(function, target->add_immediate,
-                          OPERANDS(insn->operands[0], operand_use(target->stack_pointer), operand_immediate(outgoing)));
+            : target_insn(
+                  function, target->add_immediate,
+                  OPERANDS(insn->operands[0],
+                           operand_use(insn->op == OP_FRAME_POINTER ? target->frame_pointer : target->stack_pointer),
+                           operand_immediate(outgoing)));
     insn_insert(insn->block, insn, sum);
     insn_remove(insn);
 }
@@ -81,9 +84,12 @@ static void resolve_slot(const Function *function, Insn *insn, uint32_t frame_si
 void lay_out_frame(Function *function) {
     if (function->frame.is_dynamic) keep_frame_base(function);
     FramePlan plan = plan_frame(function);
-    uint32_t frame_size = target_of(function)->build_frame(function, &plan);
+    if (function->frame.is_naked && (plan.body_size || function->frame.is_dynamic || function->frame.has_record))
+        fail(function->diagnostics, "a naked function needs a frame");
+    uint32_t frame_size = function->frame.is_naked ? 0 : target_of(function)->build_frame(function, &plan);
     EACH_FUNCTION_INSN (insn, function) {
-        if (insn->op == OP_STACK_POINTER || insn->op == OP_STACK_SAVE || insn->op == OP_STACK_RESTORE)
+        if (insn->op == OP_STACK_POINTER || insn->op == OP_FRAME_POINTER || insn->op == OP_STACK_SAVE ||
+            insn->op == OP_STACK_RESTORE)
             lower_stack_operation(function, insn);
         else if (insn_is(insn, TAKES_SLOT) && insn->operands[insn->info->base].kind == OPERAND_SLOT)
             resolve_slot(function, insn, frame_size);

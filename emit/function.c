@@ -6,6 +6,7 @@ typedef struct {
     McEmitter *emitter;
     const Function *function;
     McSymbol **blocks, **tables, *after;
+    CallSiteVector sites;
 } Writer;
 
 static McSymbol *label(const Writer *writer, McSymbol **known, const char *stem) {
@@ -14,8 +15,12 @@ static McSymbol *label(const Writer *writer, McSymbol **known, const char *stem)
 }
 
 static void resolve(Writer *writer, McOperand *operand) {
-    if (operand->kind == MC_SYMBOL)
-        operand->symbol = mc_symbol(writer->emitter, module_symbol(writer->function->module, operand->index)->name);
+    if (operand->kind == MC_SYMBOL) {
+        operand->symbol = emit_reference(writer->emitter, writer->function->module, operand->index);
+        if (!operand->specifier)
+            operand->specifier = module_symbol(writer->function->module, operand->index)->specifier;
+    }
+    if (operand->is_from_after) operand->minus = label(writer, &writer->after, "skip");
     if (operand->kind == MC_BLOCK) operand->symbol = writer->blocks[operand->index];
     if (operand->kind == MC_TABLE) operand->symbol = label(writer, &writer->tables[operand->index], "table");
     if (operand->kind == MC_AFTER) operand->symbol = label(writer, &writer->after, "skip");
@@ -32,6 +37,21 @@ static void write_packet(Writer *writer, Encoding *packet) {
     packet->count = packet->bytes = packet->packet_flags = 0;
 }
 
+static McSymbol *label_here(const Writer *writer, const char *stem) {
+    McSymbol *here = mc_temporary_symbol(writer->emitter, stem);
+    mc_label(writer->emitter, here);
+    return here;
+}
+
+static void write_invoke(Writer *writer, const Insn *invoke, Encoding *packet) {
+    CallSite site = {.begin = label_here(writer, "call"),
+                     .pad = writer->blocks[invoke->operands[invoke->count - 1].block->id],
+                     .landing = invoke->signature->landing};
+    write_packet(writer, packet);
+    site.end = label_here(writer, "return");
+    PUSH(writer->function->scratch, writer->sites, site);
+}
+
 static void write_block(Writer *writer, const Block *block, Encoding *packet) {
     const Function *function = writer->function;
     if (block->align) mc_align(writer->emitter, block->align, function->machine->subtarget);
@@ -39,11 +59,17 @@ static void write_block(Writer *writer, const Block *block, Encoding *packet) {
         mc_comment(writer->emitter, arena_format(function->scratch, "pipelined loop: ii=%u, stages=%u",
                                                  block->kernel.interval, block->kernel.stages));
     if (writer->blocks[block->id]) mc_label(writer->emitter, writer->blocks[block->id]);
+    bool anchors = false;
     EACH_INSN (insn, block) {
-        if (insn->op == OP_ASSEMBLY)
+        if (insn_is_assembly(insn))
             mc_assembly(writer->emitter, function->machine->subtarget, assembly_text(function, insn));
         else target_of(function)->encode(function, insn, packet);
-        if (!insn->next || !(insn->next->flags & INSN_JOINS)) write_packet(writer, packet);
+        anchors |= insn == function->frame.anchoring;
+        if (insn->next && insn->next->flags & INSN_JOINS) continue;
+        if (insn->op == OP_INVOKE) write_invoke(writer, insn, packet);
+        else write_packet(writer, packet);
+        if (anchors) target_of(function)->unwinder->after_prologue(writer->emitter, function);
+        anchors = false;
     }
 }
 
@@ -56,27 +82,61 @@ static void write_tables(Writer *writer, const Symbol *owner) {
     EACH (block, function->blocks)
         if (block->last->op == OP_JUMP_TABLE) {
             McSymbol **table = &writer->tables[block->last->operands[1].index];
-            mc_label(writer->emitter, label(writer, table, "table"));
+            McSymbol *start = label(writer, table, "table");
+            mc_label(writer->emitter, start);
             *table = NULL;
-            EACH_TARGET (target, block->last) mc_address(writer->emitter, writer->blocks[target->block->id], NULL, 0);
+            EACH_TARGET (target, block->last)
+                mc_address(writer->emitter, writer->blocks[target->block->id], NULL,
+                           function->module->is_position_independent ? start : NULL, 0);
         }
     for (uint32_t at = 0; at < function->table_count; at++)
         if (writer->tables[at]) mc_label(writer->emitter, writer->tables[at]);
 }
 
-void emit_function(McEmitter *emitter, const Function *function) {
-    const Symbol *symbol = module_symbol(function->module, function->symbol);
-    Writer writer = {emitter, function, NEW_ARRAY(function->scratch, McSymbol *, function->block_count),
-                     NEW_ARRAY(function->scratch, McSymbol *, function->table_count), NULL};
+static void name_blocks(Writer *writer) {
+    const Function *function = writer->function;
+    EACH (block, function->blocks)
+        EACH_TERMINATOR (terminator, block)
+            if (terminator->op == OP_ASSEMBLY_GOTO)
+                EACH_TARGET (target, terminator)
+                    writer->blocks[target->block->id] =
+                        mc_symbol(writer->emitter, assembly_label(function, target->block));
     EACH_FUNCTION_INSN (insn, function)
         if (insn->op != OP_FALL)
-            EACH_TARGET (target, insn) label(&writer, &writer.blocks[target->block->id], "block");
+            EACH_TARGET (target, insn) label(writer, &writer->blocks[target->block->id], "block");
+}
+
+static void write_body(Writer *writer, McSymbol *start) {
+    const Function *function = writer->function;
+    const Unwinder *unwinder = target_of(function)->unwinder;
+    McEmitter *emitter = writer->emitter;
+    McSymbol *handler_data = function->exceptions.personality ? mc_temporary_symbol(emitter, "handlers") : NULL;
+    CallSite whole = {.begin = handler_data ? label_here(writer, "begin") : NULL};
+    Encoding *packet = NEW(function->scratch, Encoding);
+    unwinder->begin(emitter, function, handler_data);
+    EACH (block, function->blocks) write_block(writer, block, packet);
+    whole.end = mc_end_symbol(emitter, start);
+    unwinder->end(emitter, function);
+    if (handler_data) {
+        mc_align(emitter, 4, NULL);
+        mc_label(emitter, handler_data);
+        emit_handler_data(emitter, function, whole, writer->sites);
+    }
+    if (unwinder->finish) unwinder->finish(emitter, function);
+}
+
+void emit_function(McEmitter *emitter, const Function *function) {
+    /* A copy, since the tables for exceptions may add symbols. */
+    const Symbol own = *module_symbol(function->module, function->symbol), *symbol = &own;
+    Writer writer = {.emitter = emitter,
+                     .function = function,
+                     .blocks = NEW_ARRAY(function->scratch, McSymbol *, function->block_count),
+                     .tables = NEW_ARRAY(function->scratch, McSymbol *, function->table_count)};
+    name_blocks(&writer);
     emit_section_of(emitter, function->scratch, symbol, MC_CODE);
     McSymbol *start = emit_symbol_attributes(emitter, symbol);
     mc_align(emitter, MAX(symbol->align, target_of(function)->function_align), function->machine->subtarget);
     mc_function_label(emitter, start);
-    Encoding *packet = NEW(function->scratch, Encoding);
-    EACH (block, function->blocks) write_block(&writer, block, packet);
-    mc_end_symbol(emitter, start);
+    write_body(&writer, start);
     if (function->table_count) write_tables(&writer, symbol);
 }

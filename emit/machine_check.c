@@ -87,6 +87,6 @@ static void check_callee_saved(const Function *function) {
 
 void check_machine(Function *function) {
     EACH_FUNCTION_INSN (insn, function) check_insn(function, insn);
-    check_callee_saved(function);
+    if (!function->frame.is_naked) check_callee_saved(function);
     target_of(function)->check(function);
 }

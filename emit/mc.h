@@ -43,8 +43,10 @@ typedef struct {
     McOperandKind kind;
     McModifier modifier;
     uint32_t index;
-    const char *name; /* of a register; NULL is MC's "no register" */
-    McSymbol *symbol; /* set from the kind and the index before the bridge sees the operand */
+    const char *name;         /* of a register; NULL is MC's "no register" */
+    const char *specifier;    /* the kind of relocation, as the assembler spells it; or NULL */
+    bool is_from_after;       /* the value counts from the address that MC_AFTER stands for */
+    McSymbol *symbol, *minus; /* set from the rest before the bridge sees the operand */
     int64_t value;
 } McOperand;
 
@@ -65,11 +67,24 @@ typedef enum {
     MC_READ_ONLY,
     MC_WRITABLE,
     MC_ZEROED,
+    MC_RELOCATED,
+    MC_THREAD_DATA,
+    MC_THREAD_ZEROED,
+    MC_NOTE,
     MC_INIT_ARRAY,
     MC_FINI_ARRAY,
     MC_PREINIT_ARRAY
 } McSectionKind;
-typedef enum { MC_GLOBAL, MC_WEAK, MC_HIDDEN, MC_PROTECTED, MC_FUNCTION, MC_VARIABLE } McAttribute;
+typedef enum {
+    MC_GLOBAL,
+    MC_WEAK,
+    MC_HIDDEN,
+    MC_PROTECTED,
+    MC_FUNCTION,
+    MC_VARIABLE,
+    MC_THREAD_VARIABLE,
+    MC_RESOLVER
+} McAttribute;
 
 McEmitter *mc_emitter_create(const McSubtarget *subtarget, McOutput output, const char *source_name);
 void mc_emitter_destroy(McEmitter *emitter);
@@ -82,8 +97,8 @@ McSymbol *mc_temporary_symbol(McEmitter *emitter, const char *stem);
 void mc_attribute(McEmitter *emitter, McSymbol *symbol, McAttribute attribute);
 void mc_label(McEmitter *emitter, McSymbol *symbol);
 void mc_function_label(McEmitter *emitter, McSymbol *symbol);
-/* Gives a symbol the size of all that was written since its label. */
-void mc_end_symbol(McEmitter *emitter, McSymbol *symbol);
+/* Gives a symbol the size of all that was written since its label. Returns a label of the end. */
+McSymbol *mc_end_symbol(McEmitter *emitter, McSymbol *symbol);
 void mc_alias(McEmitter *emitter, McSymbol *alias, McSymbol *aliasee, int64_t offset);
 void mc_common(McEmitter *emitter, McSymbol *symbol, uint64_t size, uint32_t align);
 
@@ -94,14 +109,31 @@ void mc_align(McEmitter *emitter, uint32_t align, const McSubtarget *subtarget);
 void mc_comment(McEmitter *emitter, const char *text);
 void mc_bytes(McEmitter *emitter, const uint8_t *bytes, size_t size);
 void mc_zeros(McEmitter *emitter, uint64_t size);
-/* A word that holds symbol - minus + addend; `minus` may be NULL. */
-void mc_address(McEmitter *emitter, McSymbol *symbol, McSymbol *minus, int64_t addend);
+/* A word that holds symbol - minus + addend; `specifier` and `minus` may be NULL. */
+void mc_address(McEmitter *emitter, McSymbol *symbol, const char *specifier, McSymbol *minus, int64_t addend);
 /* One packet on a target that has them, and otherwise just a run of instructions. */
 void mc_instructions(McEmitter *emitter, const McSubtarget *subtarget, const McInsn *insns, uint32_t count,
                      uint32_t packet_flags);
 
 /* Parses text and streams what it says. */
 void mc_assembly(McEmitter *emitter, const McSubtarget *subtarget, const char *text);
+
+/* DWARF call frame information. A depth is in bytes below the stack pointer on entry. */
+void mc_frame_begin(McEmitter *emitter);
+void mc_frame_handler(McEmitter *emitter, McSymbol *personality, unsigned encoding, McSymbol *data,
+                      unsigned data_encoding);
+void mc_frame_anchor(McEmitter *emitter, const char *reg, uint32_t depth);
+void mc_frame_saved(McEmitter *emitter, const char *reg, uint32_t depth);
+void mc_frame_end(McEmitter *emitter);
+
+/* Arm's unwind directives: .fnstart, .save or .vsave, .pad, .setfp, .cantunwind, .personality with .handlerdata, and .fnend. */
+void mc_arm_unwind_begin(McEmitter *emitter);
+void mc_arm_unwind_saved(McEmitter *emitter, const char *const *registers, uint32_t count, bool are_floating);
+void mc_arm_unwind_gap(McEmitter *emitter, uint32_t bytes);
+void mc_arm_unwind_anchor(McEmitter *emitter, const char *reg);
+void mc_arm_unwind_refuse(McEmitter *emitter);
+void mc_arm_unwind_handler(McEmitter *emitter, McSymbol *personality);
+void mc_arm_unwind_end(McEmitter *emitter);
 
 /* Arm's build attributes: those that follow from the CPU, and one more by its tag. */
 void mc_arm_cpu_attributes(McEmitter *emitter);

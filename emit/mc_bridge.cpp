@@ -86,9 +86,16 @@ namespace {
 MCSymbol *unwrap(McSymbol *symbol) { return reinterpret_cast<MCSymbol *>(symbol); }
 McSymbol *wrap(MCSymbol *symbol) { return reinterpret_cast<McSymbol *>(symbol); }
 
-const MCExpr *symbolPlus(MCContext &context, McSymbol *symbol, int64_t offset) {
-    const MCExpr *reference = MCSymbolRefExpr::create(unwrap(symbol), context);
-    return offset ? MCBinaryExpr::createAdd(reference, MCConstantExpr::create(offset, context), context) : reference;
+const MCExpr *symbolPlus(MCContext &context, McSymbol *symbol, int64_t offset, const char *specifier = nullptr,
+                         McSymbol *minus = nullptr) {
+    uint32_t kind = specifier ? context.getAsmInfo()->getSpecifierForName(specifier).value_or(0) : 0;
+    const MCExpr *value = MCSymbolRefExpr::create(unwrap(symbol), kind, context);
+    if (offset) value = MCBinaryExpr::createAdd(value, MCConstantExpr::create(offset, context), context);
+    return minus ? MCBinaryExpr::createSub(value, symbolPlus(context, minus, 0), context) : value;
+}
+
+const MCExpr *symbolOf(MCContext &context, const McOperand &operand) {
+    return symbolPlus(context, operand.symbol, operand.value, operand.specifier, operand.minus);
 }
 
 // `lowerValue` turns an operand that is no register into the form that the back end expects.
@@ -125,8 +132,7 @@ bool canonicalizePacket(const MCInstrInfo &, const MCSubtargetInfo &, MCContext 
 namespace {
 
 MCOperand lowerHexagonValue(MCContext &context, const McOperand &operand) {
-    const MCExpr *value = operand.symbol ? symbolPlus(context, operand.symbol, operand.value)
-                                         : MCConstantExpr::create(operand.value, context);
+    const MCExpr *value = operand.symbol ? symbolOf(context, operand) : MCConstantExpr::create(operand.value, context);
     HexagonMCExpr *wrapped = HexagonMCExpr::create(value, context);
     wrapped->setMustExtend(operand.modifier == MC_EXTENDED);
     return MCOperand::createExpr(wrapped);
@@ -167,7 +173,7 @@ MCOperand lowerThumbValue(MCContext &context, const McOperand &operand) {
     // The numbers of :upper16: and :lower16:, from a header that LLVM does not install.
     constexpr uint16_t upperHalf = MCSymbolRefExpr::FirstTargetSpecifier, lowerHalf = upperHalf + 1;
     if (!operand.symbol) return MCOperand::createImm(operand.value);
-    const MCExpr *value = symbolPlus(context, operand.symbol, operand.value);
+    const MCExpr *value = symbolOf(context, operand);
     if (operand.modifier == MC_WHOLE) return MCOperand::createExpr(value);
     return MCOperand::createExpr(
         MCSpecifierExpr::create(value, operand.modifier == MC_UPPER_HALF ? upperHalf : lowerHalf, context));
@@ -189,9 +195,33 @@ const McBackend mc_thumb_backend = {
 
 void mc_arm_cpu_attributes(McEmitter *emitter) {
     armStreamer(*emitter).emitTargetAttributes(*emitter->subtarget->info);
+    // MC names a unit of single precision by one that lacks half precision, and then refuses its own text.
+    if (emitter->streamer->hasRawTextSupport() && mc_subtarget_has(emitter->subtarget, "fullfp16") &&
+        !mc_subtarget_has(emitter->subtarget, "fp64"))
+        emitter->streamer->emitRawText("\t.fpu\tfp-armv8-fullfp16-sp-d16");
 }
 void mc_arm_attribute(McEmitter *emitter, unsigned tag, unsigned value) {
     armStreamer(*emitter).emitAttribute(tag, value);
+}
+
+void mc_arm_unwind_begin(McEmitter *emitter) { armStreamer(*emitter).emitFnStart(); }
+void mc_arm_unwind_gap(McEmitter *emitter, uint32_t bytes) { armStreamer(*emitter).emitPad(bytes); }
+void mc_arm_unwind_refuse(McEmitter *emitter) { armStreamer(*emitter).emitCantUnwind(); }
+void mc_arm_unwind_end(McEmitter *emitter) { armStreamer(*emitter).emitFnEnd(); }
+
+void mc_arm_unwind_saved(McEmitter *emitter, const char *const *registers, uint32_t count, bool are_floating) {
+    SmallVector<MCRegister> list;
+    for (const char *name : ArrayRef(registers, count)) list.push_back(emitter->registerIndex.find(name));
+    armStreamer(*emitter).emitRegSave(list, are_floating);
+}
+
+void mc_arm_unwind_anchor(McEmitter *emitter, const char *reg) {
+    armStreamer(*emitter).emitSetFP(emitter->registerIndex.find(reg), emitter->registerIndex.find("SP"));
+}
+
+void mc_arm_unwind_handler(McEmitter *emitter, McSymbol *personality) {
+    armStreamer(*emitter).emitPersonality(unwrap(personality));
+    armStreamer(*emitter).emitHandlerData();
 }
 #endif
 
@@ -347,8 +377,9 @@ McSymbol *mc_temporary_symbol(McEmitter *emitter, const char *stem) {
 void mc_label(McEmitter *emitter, McSymbol *symbol) { emitter->streamer->emitLabel(unwrap(symbol)); }
 
 void mc_attribute(McEmitter *emitter, McSymbol *symbol, McAttribute attribute) {
-    static const MCSymbolAttr attributes[] = {MCSA_Global,           MCSA_Weak,          MCSA_Hidden, MCSA_Protected,
-                                              MCSA_ELF_TypeFunction, MCSA_ELF_TypeObject};
+    static const MCSymbolAttr attributes[] = {
+        MCSA_Global,           MCSA_Weak,           MCSA_Hidden,      MCSA_Protected,
+        MCSA_ELF_TypeFunction, MCSA_ELF_TypeObject, MCSA_ELF_TypeTLS, MCSA_ELF_TypeIndFunction};
     emitter->streamer->emitSymbolAttribute(unwrap(symbol), attributes[attribute]);
 }
 
@@ -357,12 +388,11 @@ void mc_function_label(McEmitter *emitter, McSymbol *symbol) {
     mc_label(emitter, symbol);
 }
 
-void mc_end_symbol(McEmitter *emitter, McSymbol *symbol) {
-    MCContext &context = *emitter->context;
+McSymbol *mc_end_symbol(McEmitter *emitter, McSymbol *symbol) {
     McSymbol *end = mc_temporary_symbol(emitter, "end");
     mc_label(emitter, end);
-    emitter->streamer->emitELFSize(
-        unwrap(symbol), MCBinaryExpr::createSub(symbolPlus(context, end, 0), symbolPlus(context, symbol, 0), context));
+    emitter->streamer->emitELFSize(unwrap(symbol), symbolPlus(*emitter->context, end, 0, nullptr, symbol));
+    return end;
 }
 
 void mc_alias(McEmitter *emitter, McSymbol *alias, McSymbol *aliasee, int64_t offset) {
@@ -374,10 +404,19 @@ void mc_common(McEmitter *emitter, McSymbol *symbol, uint64_t size, uint32_t ali
 }
 
 void mc_section(McEmitter *emitter, const char *name, McSectionKind kind, const char *group) {
-    static const unsigned types[] = {ELF::SHT_PROGBITS,   ELF::SHT_PROGBITS,   ELF::SHT_PROGBITS,     ELF::SHT_NOBITS,
-                                     ELF::SHT_INIT_ARRAY, ELF::SHT_FINI_ARRAY, ELF::SHT_PREINIT_ARRAY};
-    unsigned type = types[kind], flags = ELF::SHF_ALLOC;
-    if (kind != MC_READ_ONLY) flags |= kind == MC_CODE ? ELF::SHF_EXECINSTR : ELF::SHF_WRITE;
+    constexpr unsigned writable = ELF::SHF_WRITE, perThread = writable | ELF::SHF_TLS;
+    static const std::pair<unsigned, unsigned> kinds[] = {{ELF::SHT_PROGBITS, ELF::SHF_EXECINSTR},
+                                                          {ELF::SHT_PROGBITS, 0},
+                                                          {ELF::SHT_PROGBITS, writable},
+                                                          {ELF::SHT_NOBITS, writable},
+                                                          {ELF::SHT_PROGBITS, writable},
+                                                          {ELF::SHT_PROGBITS, perThread},
+                                                          {ELF::SHT_NOBITS, perThread},
+                                                          {ELF::SHT_NOTE, 0},
+                                                          {ELF::SHT_INIT_ARRAY, writable},
+                                                          {ELF::SHT_FINI_ARRAY, writable},
+                                                          {ELF::SHT_PREINIT_ARRAY, writable}};
+    unsigned type = kinds[kind].first, flags = kinds[kind].second | ELF::SHF_ALLOC;
     if (group) flags |= ELF::SHF_GROUP;
     MCSectionELF *section = emitter->context->getELFSection(name, type, flags, 0, group ? group : "", group);
     if (flags & ~section->getFlags() || type != section->getType())
@@ -397,11 +436,27 @@ void mc_bytes(McEmitter *emitter, const uint8_t *bytes, size_t size) {
     emitter->streamer->emitBytes(StringRef(reinterpret_cast<const char *>(bytes), size));
 }
 
-void mc_address(McEmitter *emitter, McSymbol *symbol, McSymbol *minus, int64_t addend) {
-    MCContext &context = *emitter->context;
-    const MCExpr *value = symbolPlus(context, symbol, addend);
-    emitter->streamer->emitValue(minus ? MCBinaryExpr::createSub(value, symbolPlus(context, minus, 0), context) : value,
-                                 4);
+void mc_address(McEmitter *emitter, McSymbol *symbol, const char *specifier, McSymbol *minus, int64_t addend) {
+    emitter->streamer->emitValue(symbolPlus(*emitter->context, symbol, addend, specifier, minus), 4);
+}
+
+static int64_t dwarfNumber(McEmitter *emitter, const char *reg) {
+    return emitter->registers->getDwarfRegNum(emitter->registerIndex.find(reg), true);
+}
+
+void mc_frame_begin(McEmitter *emitter) { emitter->streamer->emitCFIStartProc(false); }
+void mc_frame_end(McEmitter *emitter) { emitter->streamer->emitCFIEndProc(); }
+void mc_frame_anchor(McEmitter *emitter, const char *reg, uint32_t depth) {
+    emitter->streamer->emitCFIDefCfa(dwarfNumber(emitter, reg), depth);
+}
+void mc_frame_saved(McEmitter *emitter, const char *reg, uint32_t depth) {
+    emitter->streamer->emitCFIOffset(dwarfNumber(emitter, reg), -int64_t(depth));
+}
+
+void mc_frame_handler(McEmitter *emitter, McSymbol *personality, unsigned encoding, McSymbol *data,
+                      unsigned data_encoding) {
+    emitter->streamer->emitCFIPersonality(unwrap(personality), encoding);
+    emitter->streamer->emitCFILsda(unwrap(data), data_encoding);
 }
 
 void mc_instructions(McEmitter *emitter, const McSubtarget *subtarget, const McInsn *insns, uint32_t count,

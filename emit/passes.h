@@ -3,7 +3,7 @@
 #define LINDY_EMIT_PASSES_H
 
 #include "emit/mc.h"
-#include "ir/ir.h"
+#include "targets/target.h"
 
 /* Ensures: the prologue and epilogues are in place, and stack slots are offsets from a register. */
 void lay_out_frame(Function *function);
@@ -22,13 +22,30 @@ void check_machine(Function *function);
 
 /* assembly.c: an ASSEMBLY instruction's text, in the scratch arena, and the most bytes that it can take. */
 const char *assembly_text(const Function *function, const Insn *insn);
-uint32_t assembly_size_bound(const Insn *insn);
+uint32_t assembly_size_bound(const Function *function, const Insn *insn);
+/* The name by which inline assembly jumps to a block. */
+const char *assembly_label(const Function *function, const Block *block);
+
+/* exceptions.c: the table that tells a personality routine where each invoke lands. */
+typedef struct {
+    McSymbol *begin, *end, *pad;
+    uint32_t landing; /* as in a Signature */
+} CallSite;
+typedef VECTOR(CallSite) CallSiteVector;
+void emit_handler_data(McEmitter *emitter, const Function *function, CallSite whole, CallSiteVector sites);
+/* Position-independent tables reach a symbol through this word, which all objects of an image share. */
+SymbolId exception_reference(Module *module, SymbolId symbol);
+
+/* call_frames.c: DWARF call frame information in .eh_frame. */
+extern const Unwinder dwarf_unwinder;
 
 void emit_function(McEmitter *emitter, const Function *function);
 
 /* The variables, aliases and declarations of a module. It comes after the functions, which may add symbols. */
 void emit_data(McEmitter *emitter, const Module *module);
 
+/* MC's symbol for one of ours, or for what a relocation is against; NULL for 0. */
+McSymbol *emit_reference(McEmitter *emitter, const Module *module, SymbolId id);
 /* Writes a symbol's binding, visibility and type, and returns MC's symbol. */
 McSymbol *emit_symbol_attributes(McEmitter *emitter, const Symbol *symbol);
 /* Switches to the section that the symbol asks for, or else to the usual one of its kind. */

@@ -10,10 +10,11 @@ static void measure(const Function *function, uint32_t *block_offset) {
         EACH_INSN (insn, block) {
             Encoding encoding;
             encoding.count = encoding.bytes = encoding.packet_flags = 0;
-            if (insn->op == OP_ASSEMBLY) encoding.bytes = assembly_size_bound(insn);
+            if (insn_is_assembly(insn)) encoding.bytes = assembly_size_bound(function, insn);
             else target_of(function)->encode(function, insn, &encoding);
             insn->mark = insn->flags & INSN_JOINS ? insn->previous->mark : offset;
-            offset += encoding.bytes;
+            if (__builtin_add_overflow(offset, encoding.bytes, &offset))
+                fail(function->diagnostics, "the function is too large for a branch to cross");
         }
     }
 }
@@ -24,7 +25,7 @@ void relax_branches(Function *function, Widener widen) {
         changed = false;
         measure(function, block_offset);
         EACH_FUNCTION_INSN (insn, function)
-            if (insn->op != OP_FALL && insn->op != OP_JUMP_TABLE)
+            if (insn->op != OP_FALL && insn->op != OP_JUMP_TABLE && !insn_has_side_exit(insn))
                 EACH_TARGET (target, insn)
                     changed |= widen(function, insn, (int64_t)block_offset[target->block->id] - insn->mark);
     }

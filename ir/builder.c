@@ -48,6 +48,11 @@ Reg build_with(Builder *builder, Opcode op, Reg left, int64_t right) {
                         reg_constant(builder->function, shifts ? TYPE_I32 : built_type(builder, left), right));
 }
 
+Reg build_sign_bit(Builder *builder, Type type) {
+    if (type_bits(type) <= 64) return reg_constant(builder->function, type, (int64_t)sign_bit(type_bits(type)));
+    return build_with(builder, OP_SHL, reg_constant(builder->function, type, 1), type_bits(type) - 1);
+}
+
 Reg build_not(Builder *builder, Reg value) { return build_with(builder, OP_XOR, value, -1); }
 
 Reg build_select(Builder *builder, Reg condition, Reg if_true, Reg if_false) {
@@ -105,9 +110,16 @@ Insn *build_library_call(Builder *builder, const char *name, Type result, const 
     for (uint32_t at = 0; at < count; at++) *next++ = operand_use(arguments[at]);
     Signature signature = {
         .arguments = NEW_ARRAY(function->arena, ArgumentFacts, count), .named_count = count, .convention = convention};
+    if (type_bits(result) > 64)
+        signature.result_layout = (ResultLayout){
+            {arena_copy(function->arena, &(Field){result, 0}, sizeof(Field)), 1, 1}, type_bytes(result), 8};
     Insn *call = build_insn(builder, OP_CALL, operands, next - operands);
     call->signature = arena_copy(function->arena, &signature, sizeof signature);
     return call;
+}
+
+void build_copy(Builder *builder, Reg to, Reg from) {
+    build_insn(builder, OP_COPY, OPERANDS(operand_def(to), operand_use(from)));
 }
 
 void build_jump(Builder *builder, Block *target) { build_insn(builder, OP_JUMP, OPERANDS(operand_block(target))); }
@@ -115,6 +127,16 @@ void build_jump(Builder *builder, Block *target) { build_insn(builder, OP_JUMP, 
 void build_branch(Builder *builder, Reg condition, Block *if_true, Block *if_false) {
     build_insn(builder, OP_JUMP, OPERANDS(operand_block(if_true), operand_guard(condition, IF_TRUE)));
     build_jump(builder, if_false);
+}
+
+Reg build_slot(Builder *builder, uint32_t size, uint32_t align) {
+    return reg_address(builder->function, OPERAND_SLOT, slot_create(builder->function, SLOT_LOCAL, size, align));
+}
+
+Block *build_next_block(Builder *builder) {
+    Block *block = block_create(builder->function);
+    build_jump(builder, block);
+    return builder->block = block;
 }
 
 MemoryFacts memory_piece(const MemoryFacts *whole, uint32_t offset, uint32_t size) {

@@ -44,12 +44,21 @@ void build_store(Builder *builder, Opcode op, Reg value, Reg address, MemoryFact
 Insn *build_library_call(Builder *builder, const char *name, Type result, const Reg *arguments, uint32_t count,
                          ConventionKind convention);
 
+/* The address of a new object in the frame. */
+Reg build_slot(Builder *builder, uint32_t size, uint32_t align);
+/* Defines a register that exists already. */
+void build_copy(Builder *builder, Reg to, Reg from);
+
+/* Ends the builder's block with a jump to a new one, and goes on there. */
+Block *build_next_block(Builder *builder);
 void build_jump(Builder *builder, Block *target);
 void build_branch(Builder *builder, Reg condition, Block *if_true, Block *if_false);
 
 static inline Type built_type(const Builder *builder, Reg reg) { return reg_type(builder->function, reg); }
 /* A constant of the same type as `like`. */
 Reg build_constant_like(Builder *builder, Reg like, int64_t value);
+/* The least signed integer of a type of any width. */
+Reg build_sign_bit(Builder *builder, Type type);
 static inline Reg build_word(Builder *builder, int64_t value) {
     return reg_constant(builder->function, TYPE_I32, value);
 }

@@ -44,15 +44,15 @@ static Reg compare(Builder *builder, Comparison comparison, Reg left, Reg right)
 }
 
 /* LLVM numbers the predicates so that each and its negation add up to the last. */
-static Reg compare_floats(Builder *builder, LLVMRealPredicate predicate, Reg left, Reg right) {
+Reg import_float_comparison(Builder *builder, LLVMRealPredicate predicate, Reg left, Reg right) {
     if (predicate == LLVMRealPredicateFalse)
         return reg_constant(builder->function, type_vector(TYPE_I1, type_lanes(built_type(builder, left))), 0);
     if (predicate == LLVMRealONE) {
-        Reg greater = compare_floats(builder, LLVMRealOGT, left, right);
-        return build_binary(builder, OP_OR, greater, compare_floats(builder, LLVMRealOLT, left, right));
+        Reg greater = import_float_comparison(builder, LLVMRealOGT, left, right);
+        return build_binary(builder, OP_OR, greater, import_float_comparison(builder, LLVMRealOLT, left, right));
     }
     if (predicate == LLVMRealORD || predicate > LLVMRealUNO)
-        return build_not(builder, compare_floats(builder, LLVMRealPredicateTrue - predicate, left, right));
+        return build_not(builder, import_float_comparison(builder, LLVMRealPredicateTrue - predicate, left, right));
     return compare(builder, float_comparisons[predicate], left, right);
 }
 
@@ -127,6 +127,6 @@ Reg import_expression(Importer *importer, LLVMValueRef value, LLVMOpcode opcode)
     default: fail(importer->diagnostics, "unsupported instruction '%s'", llvm_opcode_name(value));
     }
     Reg left = import_operand(importer, value, 0), right = import_operand(importer, value, 1);
-    if (opcode == LLVMFCmp) return compare_floats(builder, LLVMGetFCmpPredicate(value), left, right);
+    if (opcode == LLVMFCmp) return import_float_comparison(builder, LLVMGetFCmpPredicate(value), left, right);
     return compare(builder, integer_comparisons[LLVMGetICmpPredicate(value)], left, right);
 }

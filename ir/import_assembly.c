@@ -7,7 +7,8 @@ enum { MAX_ASSEMBLY_OPERANDS = 30 };
 
 typedef struct {
     const char *text, *codes;
-    bool is_output, is_early, is_indirect;
+    bool is_output, is_early, is_indirect, is_label;
+    Type type;             /* of an output's register */
     LLVMValueRef argument; /* NULL for a result */
     LLVMTypeRef element;   /* what an indirect one points to */
     bool is_in_register;   /* an output that the instruction has as a result */
@@ -21,6 +22,7 @@ typedef struct {
     OperandVector operands;
     UnitSet named, clobbered;
     AssemblyOperand *numbered;
+    uint32_t label_count;
 } Statement;
 
 static _Noreturn void refuse(const Statement *statement, const Constraint *constraint) {
@@ -34,8 +36,7 @@ static RegisterRun braced_registers(const Statement *statement, const char *code
         statement->target, arena_format(statement->function->scratch, "%.*s", (int)strcspn(codes + 1, "}"), codes + 1));
 }
 
-static void parse_constraints(Statement *statement, LLVMValueRef call, const char *list) {
-    unsigned next_argument = 0;
+static void parse_constraints(Statement *statement, LLVMValueRef call, const char *list, unsigned next_argument) {
     for (const char *at = list; *at; at += *at == ',') {
         Constraint constraint = {.text = arena_format(statement->function->scratch, "%.*s", (int)strcspn(at, ","), at)};
         at += strlen(constraint.text);
@@ -48,7 +49,9 @@ static void parse_constraints(Statement *statement, LLVMValueRef call, const cha
         constraint.is_output = *constraint.text == '=';
         constraint.is_early = memchr(constraint.text, '&', prefix);
         constraint.is_indirect = memchr(constraint.text, '*', prefix);
-        if (!constraint.is_output || constraint.is_indirect)
+        constraint.is_label = *constraint.text == '!';
+        statement->label_count += constraint.is_label;
+        if (!constraint.is_label && (!constraint.is_output || constraint.is_indirect))
             constraint.argument = LLVMGetOperand(call, next_argument++);
         if (constraint.is_indirect)
             constraint.element = LLVMGetTypeAttributeValue(import_attribute(call, next_argument, "elementtype"));
@@ -58,46 +61,74 @@ static void parse_constraints(Statement *statement, LLVMValueRef call, const cha
         fail(statement->importer->diagnostics, "inline assembly has too many operands");
 }
 
+static bool has_code(const char *codes, const char *letters) {
+    for (const char *at = codes; *at; at += *at == '^' ? strnlen(at, 3) : 1)
+        if (*at == '^' ? !strncmp(at, letters, strlen(letters)) : *letters != '^' && strchr(letters, *at)) return true;
+    return false;
+}
+
 static const ConstraintCode *find_code(const Statement *statement, const Constraint *constraint, ConstraintKind kind) {
     if (*constraint->codes == '{') return NULL;
     for (const ConstraintCode *code = statement->target->constraint_codes; code->letters; code++)
-        if (code->kind == kind && strpbrk(constraint->codes, code->letters)) return code;
+        if (code->kind == kind && has_code(constraint->codes, code->letters)) return code;
     return NULL;
 }
 
-/* A code that allows only some registers of a class gets one of them that the statement does not name. */
-static Reg fixed_register(Statement *statement, const Constraint *constraint, const ConstraintCode *code) {
-    if (!code) {
-        RegisterRun run = braced_registers(statement, constraint->codes);
-        if (run.count != 1 || !target_allocates(statement->target, run.first)) refuse(statement, constraint);
-        return run.first;
+/* The first of `count` registers in a row that neither the statement nor a frame has a use for. */
+static Reg take_registers(Statement *statement, const Constraint *constraint, const uint8_t *choices, unsigned count) {
+    const Target *target = statement->target;
+    for (; *choices; choices++) {
+        bool is_free = true;
+        for (Reg reg = *choices; reg < *choices + count; reg++)
+            is_free &= !units_touch(&statement->named, target, reg) &&
+                       !units_touch(&statement->clobbered, target, reg) &&
+                       !registers_overlap(target, reg, target->frame_base) &&
+                       !registers_overlap(target, reg, target->frame_pointer);
+        if (!is_free) continue;
+        for (Reg reg = *choices; reg < *choices + count; reg++) units_add(&statement->named, target, reg);
+        return *choices;
     }
-    for (const uint8_t *reg = code->registers; reg && *reg; reg++) {
-        if (units_touch(&statement->named, statement->target, *reg) ||
-            units_touch(&statement->clobbered, statement->target, *reg))
-            continue;
-        units_add(&statement->named, statement->target, *reg);
-        return *reg;
-    }
-    if (code->registers) refuse(statement, constraint);
-    return 0;
+    fail(statement->importer->diagnostics, "no register is left for constraint '%s' in inline assembly",
+         constraint->text);
+}
+
+static bool is_two_registers(const Statement *statement, Type type) {
+    return type_bits(type) > 32 && !target_class_of(statement->target, type_is_float(type) ? type : TYPE_I64);
+}
+
+/* The allocator chooses, and this gives 0, unless only some registers of a class will do. The results of a statement
+ * that may jump are fixed too, so that each way out can find them. */
+static Reg choose_register(Statement *statement, const Constraint *constraint, const ConstraintCode *code, Type type,
+                           unsigned class) {
+    const Target *target = statement->target;
+    if (is_two_registers(statement, type)) return take_registers(statement, constraint, target->register_pairs, 2);
+    if (code->registers && target->registers[*code->registers].unit_count != target->classes[class].unit_count)
+        refuse(statement, constraint);
+    if (code->registers) return take_registers(statement, constraint, code->registers, 1);
+    return statement->label_count && constraint->is_output
+               ? take_registers(statement, constraint, target->classes[class].registers, 1)
+               : 0;
 }
 
 /* An operand with no register yet. `type` becomes that of the register: a float may travel as its bits, or the reverse. */
 static Operand register_operand(Statement *statement, const Constraint *constraint, Type *type) {
     const Target *target = statement->target;
-    if (type_lanes(*type)) refuse(statement, constraint);
     const ConstraintCode *code = find_code(statement, constraint, CONSTRAINT_INTEGER);
     const ConstraintCode *floating = find_code(statement, constraint, CONSTRAINT_FLOAT);
     if (floating && (!code || type_is_float(*type))) code = floating;
-    Operand operand = {.kind = OPERAND_REG, .fixed = fixed_register(statement, constraint, code)};
-    unsigned class = target->registers[operand.fixed].register_class, bits = type_bits(*type);
-    bool is_float = code ? code == floating : class == target->single_class || class == target->double_class;
-    *type = is_float ? TYPE_FLOATING | bits : type_as_integer(*type);
-    unsigned wanted = target_class_of(target, is_float || bits > 32 ? *type : TYPE_I32);
-    if (!wanted || (class && class != wanted) || (is_float && !statement->function->machine->has_float_registers))
+    RegisterRun named = braced_registers(statement, constraint->codes);
+    unsigned class = target->registers[named.first].register_class, bits = type_total_bits(*type);
+    bool is_float = code ? code == floating : class && (class == target->single_class || class == target->double_class);
+    if ((!code && named.count != 1) || bits > 64 || (is_float && !statement->function->machine->has_float_registers))
         refuse(statement, constraint);
-    return operand;
+    *type = is_float ? (bits == 16 ? TYPE_F32 : TYPE_FLOATING | bits) : type_integer(bits);
+    unsigned wanted = is_two_registers(statement, *type) ? target->word_class
+                                                         : target_class_of(target, is_float    ? *type
+                                                                                   : bits > 32 ? TYPE_I64
+                                                                                               : TYPE_I32);
+    if (!wanted || (!code && class != wanted)) refuse(statement, constraint);
+    return (Operand){.kind = OPERAND_REG,
+                     .fixed = code ? choose_register(statement, constraint, code, *type, wanted) : named.first};
 }
 
 static bool as_immediate(const Function *function, Reg value, Operand *out) {
@@ -116,13 +147,14 @@ static bool as_immediate(const Function *function, Reg value, Operand *out) {
 
 static Operand tied_input(const Statement *statement, const Constraint *constraint, Reg value) {
     Builder *builder = &statement->importer->builder;
-    uint32_t index = statement->numbered[strtoul(constraint->codes, NULL, 10)].index;
+    uint32_t number = strtoul(constraint->codes, NULL, 10), index = statement->numbered[number].index;
     const Operand *output = &statement->operands.items[index];
-    if (!operand_is_def(output) || type_lanes(built_type(builder, value))) refuse(statement, constraint);
-    Type type = reg_type(statement->function, output->reg);
-    Reg bits = build_resize(builder, EXTEND_ZERO, type_as_integer(type), build_bits(builder, value));
+    if (!operand_is_def(output)) refuse(statement, constraint);
+    Type type = statement->constraints.items[number].type;
+    Reg bits = build_convert(builder, OP_BITCAST, type_integer(type_total_bits(built_type(builder, value))), value);
     return (Operand){.kind = OPERAND_REG,
-                     .reg = build_convert(builder, OP_BITCAST, type, bits),
+                     .reg = build_convert(builder, OP_BITCAST, type,
+                                          build_resize(builder, EXTEND_ZERO, type_as_integer(type), bits)),
                      .fixed = output->fixed,
                      .tied = output->fixed ? 0 : index + 1};
 }
@@ -139,17 +171,32 @@ static Operand input_operand(Statement *statement, const Constraint *constraint)
     bool is_ranged =
         find_code(statement, constraint, CONSTRAINT_RANGED) && !find_code(statement, constraint, CONSTRAINT_INTEGER);
     if ((is_ranged || find_code(statement, constraint, CONSTRAINT_IMMEDIATE)) &&
-        as_immediate(statement->function, value, &operand))
+        LLVMIsAConstant(constraint->argument) &&
+        as_immediate(statement->function, import_bare(statement->importer, constraint->argument), &operand))
         return operand;
     operand = register_operand(statement, constraint, &type);
     operand.reg = build_convert(&statement->importer->builder, OP_BITCAST, type, value);
     return operand;
 }
 
+/* The text names only the first of two registers; its modifiers reach the second. */
 static void add_operand(Statement *statement, uint32_t number, Operand operand) {
-    statement->numbered[number] = (AssemblyOperand){
-        statement->operands.count, statement->constraints.items[number].is_indirect && !operand_is_def(&operand)};
-    PUSH(statement->function->scratch, statement->operands, operand);
+    Function *function = statement->function;
+    statement->numbered[number] =
+        (AssemblyOperand){.index = statement->operands.count,
+                          .is_address = statement->constraints.items[number].is_indirect && !operand_is_def(&operand)};
+    if (operand.kind != OPERAND_REG || !is_two_registers(statement, reg_type(function, operand.reg))) {
+        PUSH(function->scratch, statement->operands, operand);
+        return;
+    }
+    Builder *builder = &statement->importer->builder;
+    Reg whole =
+        build_convert(builder, OP_ZEXT, TYPE_I64, operand_is_def(&operand) ? build_word(builder, 0) : operand.reg);
+    for (unsigned at = 0; at < 2; at++, operand.fixed++) {
+        operand.reg = operand_is_def(&operand) ? reg_create(function, TYPE_I32)
+                                               : build_half(builder, at ? OP_HIGH : OP_LOW, whole);
+        PUSH(function->scratch, statement->operands, operand);
+    }
 }
 
 static bool is_scalar(LLVMTypeRef type) {
@@ -168,26 +215,75 @@ static void add_results(Statement *statement, FieldVector fields) {
         Type type = constraint.is_indirect ? import_type(statement->importer, constraint.element)
                                            : fields.items[next_field++].type;
         Operand operand = register_operand(statement, &constraint, &type);
-        operand.reg = reg_create(statement->function, type);
+        operand.reg = reg_create(statement->function, statement->constraints.items[constraint_at].type = type);
         operand.flags = OPERAND_DEF | (constraint.is_early ? OPERAND_EARLY : 0);
         add_operand(statement, constraint_at, operand);
     }
 }
 
-static RegVector take_results(const Statement *statement, FieldVector fields) {
+/* `results` are the statement's own, or those of a RECEIVE. */
+static RegVector take_results(const Statement *statement, const Operand *results, FieldVector fields) {
     Importer *importer = statement->importer;
+    Builder *builder = &importer->builder;
     RegVector values = {0};
     EACH (constraint, statement->constraints) {
         if (!constraint.is_in_register) continue;
-        Reg value = statement->operands.items[statement->numbered[constraint_at].index].reg;
-        MemoryFacts facts = {.size = type_bytes(reg_type(statement->function, value)), .align = 1};
+        const Operand *result = &results[statement->numbered[constraint_at].index];
+        Reg value = result->reg;
+        if (is_two_registers(statement, constraint.type))
+            value = build_convert(builder, OP_TRUNC, constraint.type, build_pair(builder, value, result[1].reg));
+        Type type =
+            constraint.is_indirect ? import_type(importer, constraint.element) : fields.items[values.count].type;
+        value = build_convert(builder, OP_BITCAST, type, value);
         if (constraint.is_indirect)
-            build_store(&importer->builder, OP_STORE, value, import_scalar(importer, constraint.argument), facts);
-        else
-            PUSH(statement->function->scratch, values,
-                 build_convert(&importer->builder, OP_BITCAST, fields.items[values.count].type, value));
+            build_store(builder, OP_STORE, value, import_scalar(importer, constraint.argument),
+                        (MemoryFacts){.size = type_bytes(type), .align = 1});
+        else PUSH(statement->function->scratch, values, value);
     }
     return values;
+}
+
+static Reg goto_result_place(Importer *importer, LLVMValueRef call, uint32_t index) {
+    uint64_t *slot = map_at(importer->function->scratch, &importer->goto_results, key_of(call));
+    if (!*slot) *slot = build_slot(&importer->builder, 8 * import_fields(importer, LLVMTypeOf(call)).count, 8);
+    return build_with(&importer->builder, OP_ADD, *slot, 8 * index);
+}
+
+RegVector import_goto_results(Importer *importer, LLVMValueRef call) {
+    RegVector values = {0};
+    FieldVector fields = import_fields(importer, LLVMTypeOf(call));
+    EACH (field, fields)
+        PUSH(importer->function->scratch, values,
+             build_load(&importer->builder, OP_LOAD, field.type, goto_result_place(importer, call, field_at),
+                        (MemoryFacts){.size = type_bytes(field.type), .align = 8}));
+    return values;
+}
+
+static void leave_goto(const Statement *statement, LLVMValueRef call, const Insn *source, unsigned successor) {
+    Importer *importer = statement->importer;
+    RegVector values = take_results(statement, source->operands, import_fields(importer, LLVMTypeOf(call)));
+    EACH (value, values)
+        build_store(&importer->builder, OP_STORE, value, goto_result_place(importer, call, value_at),
+                    (MemoryFacts){.size = type_bytes(reg_type(statement->function, value)), .align = 8});
+    build_jump(&importer->builder, import_edge(importer, call, successor));
+}
+
+static void build_goto(const Statement *statement, LLVMValueRef call, const Assembly *assembly) {
+    Importer *importer = statement->importer;
+    Function *function = statement->function;
+    Block **exits = NEW_ARRAY(function->scratch, Block *, statement->label_count);
+    for (uint32_t at = 0; at < statement->label_count; at++) exits[at] = block_create(function);
+    if (statement->label_count) import_side_exit(importer, exits, statement->label_count);
+    Insn *insn = build_insn(&importer->builder, OP_ASSEMBLY, statement->operands.items, statement->operands.count);
+    insn->assembly = assembly;
+    leave_goto(statement, call, insn, 0);
+    for (uint32_t at = 0; at < statement->label_count; at++) {
+        importer->builder.block = exits[at];
+        Operand *results = arena_copy(function->scratch, insn->operands, insn->result_count * sizeof *results);
+        for (uint32_t result = 0; result < insn->result_count; result++)
+            results[result].reg = reg_create_like(function, results[result].reg);
+        leave_goto(statement, call, build_insn(&importer->builder, OP_RECEIVE, results, insn->result_count), at + 1);
+    }
 }
 
 static const char *string_of(Arena *arena, LLVMValueRef assembly, const char *(*get)(LLVMValueRef, size_t *)) {
@@ -196,22 +292,41 @@ static const char *string_of(Arena *arena, LLVMValueRef assembly, const char *(*
     return arena_format(arena, "%.*s", (int)length, length ? text : "");
 }
 
-RegVector import_assembly(Importer *importer, LLVMValueRef call) {
+RegVector import_statement(Importer *importer, LLVMValueRef call, const char *text, const char *constraints,
+                           unsigned first_argument) {
     Function *function = importer->function;
-    LLVMValueRef source = LLVMGetCalledValue(call);
     Statement statement = {.importer = importer, .function = function, .target = target_of(function)};
-    parse_constraints(&statement, call, string_of(function->scratch, source, LLVMGetInlineAsmConstraintString));
+    parse_constraints(&statement, call, constraints, first_argument);
     statement.numbered = NEW_ARRAY(function->arena, AssemblyOperand, statement.constraints.count);
     FieldVector fields = import_fields(importer, LLVMTypeOf(call));
     uint32_t results = 0;
-    EACH (constraint, statement.constraints) results += !constraint.argument;
+    EACH (constraint, statement.constraints) results += !constraint.argument && !constraint.is_label;
     if (results != fields.count) import_refuse_type(importer, LLVMTypeOf(call));
     add_results(&statement, fields);
-    EACH (constraint, statement.constraints)
-        if (!constraint.is_in_register) add_operand(&statement, constraint_at, input_operand(&statement, &constraint));
-    Assembly assembly = {string_of(function->arena, source, LLVMGetInlineAsmAsmString), statement.numbered,
-                         statement.constraints.count, statement.clobbered};
+    uint32_t labels = 0;
+    EACH (constraint, statement.constraints) {
+        if (constraint.is_label)
+            statement.numbered[constraint_at] = (AssemblyOperand){.index = labels++, .is_label = true};
+        else if (!constraint.is_in_register)
+            add_operand(&statement, constraint_at, input_operand(&statement, &constraint));
+    }
+    Assembly *assembly = NEW(function->arena, Assembly);
+    *assembly = (Assembly){arena_format(function->arena, "%s", text), statement.numbered, statement.constraints.count,
+                           statement.clobbered, labels};
+    function->module->has_assembly_macros |= strstr(text, ".macro") != NULL;
+    if (LLVMIsACallBrInst(call)) {
+        build_goto(&statement, call, assembly);
+        return (RegVector){0};
+    }
     build_insn(&importer->builder, OP_ASSEMBLY, statement.operands.items, statement.operands.count)->assembly =
-        arena_copy(function->arena, &assembly, sizeof assembly);
-    return take_results(&statement, fields);
+        assembly;
+    return take_results(&statement, statement.operands.items, fields);
+}
+
+RegVector import_assembly(Importer *importer, LLVMValueRef call) {
+    Arena *scratch = importer->function->scratch;
+    LLVMValueRef source = LLVMGetCalledValue(call);
+    if (!LLVMIsAInlineAsm(source)) fail(importer->diagnostics, "unsupported 'callbr' of a function");
+    return import_statement(importer, call, string_of(scratch, source, LLVMGetInlineAsmAsmString),
+                            string_of(scratch, source, LLVMGetInlineAsmConstraintString), 0);
 }

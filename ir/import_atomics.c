@@ -2,7 +2,7 @@
  *
  * Every update is a compare-and-exchange of a value that was worked out beforehand, so no call can
  * come between a linked load and its store. */
-#include "ir/importer.h"
+#include "ir/intrinsics.h"
 #include "targets/target.h"
 
 enum { C_SEQUENTIALLY_CONSISTENT = 5 };
@@ -11,16 +11,18 @@ typedef struct {
     Importer *importer;
     Builder *builder;
     Reg address;
-    Type type; /* as an integer */
+    Type type;         /* as an integer */
+    bool is_irregular; /* under-aligned or too wide, so that the library's routines for any size do it */
 } Atomic;
 
 static Atomic describe(Importer *importer, LLVMValueRef access, unsigned address_index, LLVMTypeRef value_type) {
-    Type type = type_as_integer(import_type(importer, value_type));
-    if (type_lanes(type)) import_refuse_type(importer, value_type);
-    if (type_bits(type) > 64 || LLVMGetAlignment(access) < type_bytes(type))
-        fail(importer->diagnostics, "unsupported atomic '%s': it is under-aligned, or wider than 64 bits",
-             llvm_opcode_name(access));
-    return (Atomic){importer, &importer->builder, import_operand(importer, access, address_index), type};
+    Type type = type_integer(type_total_bits(import_type(importer, value_type)));
+    return (Atomic){importer, &importer->builder, import_operand(importer, access, address_index), type,
+                    type_bits(type) > 64 || LLVMGetAlignment(access) < type_bytes(type)};
+}
+
+static Reg bits_of(const Atomic *atomic, Reg value) {
+    return build_convert(atomic->builder, OP_BITCAST, atomic->type, value);
 }
 
 void import_fence(Importer *importer) { build_insn(&importer->builder, OP_FENCE, NULL, 0); }
@@ -38,16 +40,40 @@ static bool needs_library(const Atomic *atomic) {
 }
 
 static MemoryFacts facts_of(const Atomic *atomic) {
-    return (MemoryFacts){.size = type_bytes(atomic->type), .align = type_bytes(atomic->type), .is_volatile = true};
+    return (MemoryFacts){
+        .size = type_bytes(atomic->type), .align = MIN(type_bytes(atomic->type), 8), .is_volatile = true};
 }
 
 static Reg strongest_order(const Atomic *atomic) {
     return build_constant_like(atomic->builder, atomic->address, C_SEQUENTIALLY_CONSISTENT);
 }
 
+static Reg place_for(const Atomic *atomic, Reg value) {
+    Reg place = build_slot(atomic->builder, type_bytes(atomic->type), 8);
+    if (value) build_store(atomic->builder, OP_STORE, value, place, facts_of(atomic));
+    return place;
+}
+
+/* The routines for any size take their values by address. `second` may be 0. Gives the first address. */
+static Reg call_for_any_size(const Atomic *atomic, const char *name, Reg first, Reg second) {
+    Reg order = strongest_order(atomic), place = place_for(atomic, first);
+    Reg arguments[] = {build_word(atomic->builder, type_bytes(atomic->type)),
+                       atomic->address,
+                       place,
+                       second ? place_for(atomic, second) : order,
+                       order,
+                       order};
+    build_library_call(atomic->builder, name, TYPE_NONE, arguments, second ? 6 : 4, CONVENTION_DEFAULT);
+    return place;
+}
+
+static Reg value_at(const Atomic *atomic, Reg place) {
+    return build_load(atomic->builder, OP_LOAD, atomic->type, place, facts_of(atomic));
+}
+
 static Reg load(const Atomic *atomic) {
-    if (!needs_library(atomic))
-        return build_load(atomic->builder, OP_LOAD, atomic->type, atomic->address, facts_of(atomic));
+    if (atomic->is_irregular) return value_at(atomic, call_for_any_size(atomic, "__atomic_load", 0, 0));
+    if (!needs_library(atomic)) return value_at(atomic, atomic->address);
     Reg arguments[] = {atomic->address, strongest_order(atomic)};
     return insn_result(build_library_call(atomic->builder, "__atomic_load_8", atomic->type, arguments,
                                           COUNT_OF(arguments), CONVENTION_DEFAULT));
@@ -62,10 +88,10 @@ Reg import_atomic_load(Importer *importer, LLVMValueRef access) {
 
 void import_atomic_store(Importer *importer, LLVMValueRef access) {
     Atomic atomic = describe(importer, access, 1, LLVMTypeOf(LLVMGetOperand(access, 0)));
-    Reg arguments[] = {atomic.address, build_bits(atomic.builder, import_operand(importer, access, 0)),
-                       strongest_order(&atomic)};
+    Reg arguments[] = {atomic.address, bits_of(&atomic, import_operand(importer, access, 0)), strongest_order(&atomic)};
     fence_before(importer, LLVMGetOrdering(access));
-    if (needs_library(&atomic))
+    if (atomic.is_irregular) call_for_any_size(&atomic, "__atomic_store", arguments[1], 0);
+    else if (needs_library(&atomic))
         build_library_call(atomic.builder, "__atomic_store_8", TYPE_NONE, arguments, COUNT_OF(arguments),
                            CONVENTION_DEFAULT);
     else build_store(atomic.builder, OP_STORE, arguments[1], atomic.address, facts_of(&atomic));
@@ -74,22 +100,17 @@ void import_atomic_store(Importer *importer, LLVMValueRef access) {
 
 static Reg exchange_by_library(const Atomic *atomic, Reg expected, Reg desired) {
     Builder *builder = atomic->builder;
-    Reg seen = reg_address(builder->function, OPERAND_SLOT, slot_create(builder->function, SLOT_LOCAL, 8, 8));
+    Reg seen = place_for(atomic, expected);
     Reg arguments[] = {atomic->address, seen, desired, strongest_order(atomic), strongest_order(atomic)};
-    build_store(builder, OP_STORE, expected, seen, facts_of(atomic));
     build_library_call(builder, "__atomic_compare_exchange_8", TYPE_NONE, arguments, COUNT_OF(arguments),
                        CONVENTION_DEFAULT);
-    return build_load(builder, OP_LOAD, atomic->type, seen, facts_of(atomic));
-}
-
-static Block *enter_new_block(Builder *builder) {
-    Block *block = block_create(builder->function);
-    build_jump(builder, block);
-    return builder->block = block;
+    return value_at(atomic, seen);
 }
 
 /* Gives the value that was there. One of less than a word is changed within its aligned word. */
 static Reg compare_and_exchange(const Atomic *atomic, Reg expected, Reg desired) {
+    if (atomic->is_irregular)
+        return value_at(atomic, call_for_any_size(atomic, "__atomic_compare_exchange", expected, desired));
     if (needs_library(atomic)) return exchange_by_library(atomic, expected, desired);
     Builder *builder = atomic->builder;
     bool is_narrow = type_bits(atomic->type) < 32;
@@ -98,7 +119,7 @@ static Reg compare_and_exchange(const Atomic *atomic, Reg expected, Reg desired)
     Reg shift = build_with(builder, OP_SHL, build_with(builder, OP_AND, atomic->address, is_narrow ? 3 : 0), 3);
     Reg change = build_resize(builder, EXTEND_ZERO, cell, build_binary(builder, OP_XOR, expected, desired));
     change = build_binary(builder, OP_SHL, change, shift);
-    Block *retry = enter_new_block(builder), *attempt = block_create(builder->function),
+    Block *retry = build_next_block(builder), *attempt = block_create(builder->function),
           *done = block_create(builder->function);
     Reg whole = build_typed(builder, OP_LOAD_LINKED, cell, address, 0, 0);
     Reg seen = build_resize(builder, EXTEND_ZERO, atomic->type, build_binary(builder, OP_LSHR, whole, shift));
@@ -135,7 +156,8 @@ static Reg updated(Importer *importer, LLVMAtomicRMWBinOp operation, Reg old, Re
     Builder *builder = &importer->builder;
     if (operation < COUNT_OF(plain) && plain[operation]) return build_binary(builder, plain[operation], old, value);
     if (operation == LLVMAtomicRMWBinOpXchg) return value;
-    if (type_is_float(built_type(builder, old))) fail(importer->diagnostics, "unsupported operation in 'atomicrmw'");
+    if (operation == LLVMAtomicRMWBinOpFMaximum || operation == LLVMAtomicRMWBinOpFMinimum)
+        return build_float_extreme(builder, operation == LLVMAtomicRMWBinOpFMaximum ? OP_FMAX : OP_FMIN, old, value);
     Reg reaches = build_binary(builder, OP_ULE, value, old), difference = build_binary(builder, OP_SUB, old, value);
     Reg fewer = build_with(builder, OP_SUB, old, 1);
     switch (operation) {
@@ -153,10 +175,10 @@ Reg import_atomic_update(Importer *importer, LLVMValueRef access) {
     Builder *builder = atomic.builder;
     Reg value = import_operand(importer, access, 1);
     fence_before(importer, LLVMGetOrdering(access));
-    Block *retry = enter_new_block(builder);
+    Block *retry = build_next_block(builder);
     Reg bits = load(&atomic), old = build_convert(builder, OP_BITCAST, built_type(builder, value), bits);
     Reg seen = compare_and_exchange(&atomic, bits,
-                                    build_bits(builder, updated(importer, LLVMGetAtomicRMWBinOp(access), old, value)));
+                                    bits_of(&atomic, updated(importer, LLVMGetAtomicRMWBinOp(access), old, value)));
     Block *done = block_create(builder->function);
     build_branch(builder, build_binary(builder, OP_NE, seen, bits), retry, done);
     builder->block = done;

@@ -41,7 +41,8 @@ static bool travels_as_block(LLVMTypeRef type, FieldVector fields) {
     if (LLVMGetTypeKind(type) != LLVMArrayTypeKind && LLVMGetTypeKind(type) != LLVMStructTypeKind) return false;
     EACH (field, fields)
         if (field.type != fields.items[0].type || type_lanes(field.type)) return false;
-    if (fields.count && type_is_float(fields.items[0].type)) return fields.count <= 4;
+    Type member = fields.count ? fields.items[0].type : TYPE_NONE;
+    if (type_is_float(member)) return fields.count <= 4 && (member == TYPE_F32 || member == TYPE_F64);
     return LLVMGetTypeKind(type) == LLVMArrayTypeKind;
 }
 
@@ -116,8 +117,9 @@ static Signature call_signature(Importer *importer, LLVMValueRef call) {
                            .result_extension = extension_of(call, LLVMAttributeReturnIndex),
                            .convention = convention_of(importer, LLVMGetInstructionCallConv(call)),
                            .is_variadic = LLVMIsFunctionVarArg(type),
-                           .may_tail_call = LLVMIsTailCall(call) && !(disabled && !strcmp(disabled, "true")),
-                           .must_tail_call = LLVMGetTailCallKind(call) == LLVMTailCallKindMustTail};
+                           .landing = LLVMIsAInvokeInst(call) ? import_landing(importer, call) : 0};
+    signature.may_tail_call = !signature.landing && LLVMIsTailCall(call) && !(disabled && !strcmp(disabled, "true"));
+    signature.must_tail_call = !signature.landing && LLVMGetTailCallKind(call) == LLVMTailCallKindMustTail;
     FactsVector facts = {0};
     for (unsigned at = 0; at < LLVMGetNumArgOperands(call); at++) {
         describe_argument(importer, call, at + 1, LLVMTypeOf(LLVMGetOperand(call, at)), &facts);
@@ -139,7 +141,8 @@ RegVector import_call(Importer *importer, LLVMValueRef call) {
     RegVector results = import_new_registers(importer, LLVMTypeOf(call));
     OperandVector operands = {0};
     EACH (reg, results) PUSH(function->scratch, operands, operand_def(reg));
-    PUSH(function->scratch, operands, operand_use(import_scalar(importer, callee)));
+    PUSH(function->scratch, operands,
+         operand_use(LLVMIsAFunction(callee) ? import_bare(importer, callee) : import_scalar(importer, callee)));
     for (unsigned at = 0; at < LLVMGetNumArgOperands(call); at++) {
         RegVector scalars = import_value(importer, LLVMGetOperand(call, at));
         EACH (reg, scalars) PUSH(function->scratch, operands, operand_use(reg));

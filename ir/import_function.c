@@ -8,6 +8,29 @@ static Block *block_of(Importer *importer, LLVMBasicBlockRef block) {
     return (Block *)(uintptr_t)map_get(&importer->blocks, key_of(block));
 }
 
+static uint64_t edge_key(const Block *from, const Block *to) { return key_of_pair(from->id, to->id); }
+
+Block *import_edge(Importer *importer, LLVMValueRef terminator, unsigned successor) {
+    Function *function = importer->function;
+    Block *to = block_of(importer, LLVMGetSuccessor(terminator, successor));
+    uint64_t *edge = map_at(function->scratch, &importer->edges,
+                            edge_key(block_of(importer, LLVMGetInstructionParent(terminator)), to));
+    if (!*edge) {
+        Builder builder = builder_at_end(function, block_create(function));
+        build_jump(&builder, to);
+        *edge = (uintptr_t)builder.block;
+    }
+    return (Block *)(uintptr_t)*edge;
+}
+
+void import_side_exit(Importer *importer, Block *const *exits, uint32_t count) {
+    Operand *operands = NEW_ARRAY(importer->function->scratch, Operand, count);
+    for (uint32_t at = 0; at < count; at++) operands[at] = operand_block(exits[at]);
+    build_insn(&importer->builder, OP_SIDE_EXIT, operands, count);
+    importer->builder.block->branch_probability = (float)LEAST_PROBABILITY;
+    build_next_block(&importer->builder);
+}
+
 static void import_location(Importer *importer, LLVMValueRef instruction) {
     unsigned line = LLVMGetDebugLocLine(instruction), length = 0;
     importer->builder.location = NULL;
@@ -39,12 +62,26 @@ static void import_branch(Importer *importer, LLVMValueRef branch) {
     importer->builder.block->branch_probability = branch_probability(importer, branch);
 }
 
+/* A case holds 64 bits, so a switch on more is one on the number of the case that matches. */
+static Reg matching_case(Importer *importer, LLVMValueRef source, Reg value) {
+    Builder *builder = &importer->builder;
+    Reg number = build_word(builder, 0);
+    for (unsigned at = 1; at < LLVMGetNumSuccessors(source); at++) {
+        Reg matches = build_binary(builder, OP_EQ, value, import_scalar(importer, LLVMGetSwitchCaseValue(source, at)));
+        number = build_select(builder, matches, build_word(builder, at), number);
+    }
+    return number;
+}
+
 static void import_switch(Importer *importer, LLVMValueRef source) {
     unsigned successors = LLVMGetNumSuccessors(source);
     Operand *operands = NEW_ARRAY(importer->function->scratch, Operand, 2 * successors), *next = operands;
+    Reg value = import_operand(importer, source, 0);
+    bool is_wide = type_bits(reg_type(importer->function, value)) > 64;
     for (unsigned at = 0; at < successors; at++) {
-        *next++ = at ? operand_immediate((int64_t)import_constant_bits(importer, LLVMGetSwitchCaseValue(source, at)))
-                     : operand_use(import_operand(importer, source, 0));
+        *next++ = at ? operand_immediate(
+                           is_wide ? at : (int64_t)import_constant_bits(importer, LLVMGetSwitchCaseValue(source, at)))
+                     : operand_use(is_wide ? matching_case(importer, source, value) : value);
         *next++ = operand_block(block_of(importer, LLVMGetSuccessor(source, at)));
     }
     build_insn(&importer->builder, OP_SWITCH, operands, 2 * successors);
@@ -132,6 +169,9 @@ static RegVector import_instruction(Importer *importer, LLVMValueRef instruction
     case LLVMBr: import_branch(importer, instruction); break;
     case LLVMSwitch: import_switch(importer, instruction); break;
     case LLVMIndirectBr: import_indirect_branch(importer, instruction); break;
+    case LLVMInvoke: import_invoke(importer, instruction); break;
+    case LLVMResume: import_resume(importer, instruction); break;
+    case LLVMCallBr: import_assembly(importer, instruction); break;
     case LLVMUnreachable: build_insn(&importer->builder, OP_UNREACHABLE, NULL, 0); break;
     case LLVMFence: import_fence(importer); break;
     case LLVMStore: (is_atomic(instruction) ? import_atomic_store : import_store)(importer, instruction); break;
@@ -156,9 +196,10 @@ static void import_block(Importer *importer, LLVMBasicBlockRef source) {
     importer->builder = builder_at_end(importer->function, block_of(importer, source));
     for (LLVMValueRef instruction = LLVMGetFirstInstruction(source); instruction;
          instruction = LLVMGetNextInstruction(instruction)) {
-        if (LLVMIsAPHINode(instruction)) continue;
+        if (LLVMIsAPHINode(instruction) || LLVMIsALandingPadInst(instruction)) continue;
         import_location(importer, instruction);
-        import_define(importer, instruction, import_instruction(importer, instruction));
+        RegVector results = import_instruction(importer, instruction);
+        if (!LLVMIsATerminatorInst(instruction)) import_define(importer, instruction, results);
     }
     *map_at(importer->function->scratch, &importer->last_blocks, key_of(source)) = (uintptr_t)importer->builder.block;
 }
@@ -169,7 +210,9 @@ static void import_phi(Importer *importer, LLVMValueRef source, Block *block, LL
     RegVector results = import_value(importer, source);
     EACH (reg, results) phi_create(function, block, reg);
     for (unsigned at = 0; at < LLVMCountIncoming(source); at++) {
-        Block *from = (Block *)(uintptr_t)map_get(&importer->last_blocks, key_of(LLVMGetIncomingBlock(source, at)));
+        LLVMBasicBlockRef incoming = LLVMGetIncomingBlock(source, at);
+        uint64_t edge = map_get(&importer->edges, edge_key(block_of(importer, incoming), block));
+        Block *from = (Block *)(uintptr_t)(edge ? edge : map_get(&importer->last_blocks, key_of(incoming)));
         if (seen_by[from->id] == source) continue;
         seen_by[from->id] = source;
         importer->builder = builder_at_end(function, from);
@@ -187,7 +230,7 @@ static void import_phis(Importer *importer, LLVMValueRef source) {
 
 /* Dropping any of these would change what the program does, or take away a protection. */
 static void refuse_attributes(Importer *importer, LLVMValueRef source) {
-    static const char *const names[] = {"naked", "safestack", "shadowcallstack", "alignstack"};
+    static const char *const names[] = {"safestack", "shadowcallstack", "alignstack"};
     static const char *const keys[] = {"interrupt",
                                        "cmse_nonsecure_entry",
                                        "branch-target-enforcement",
@@ -219,9 +262,13 @@ static Protection stack_protection(LLVMValueRef source) {
 void import_function(Importer *importer, LLVMValueRef source, Function *function) {
     importer->function = function;
     importer->values = importer->blocks = importer->last_blocks = importer->objects = (Map){0};
+    importer->edges = importer->landings = importer->goto_results = (Map){0};
     refuse_attributes(importer, source);
     function->symbol = import_symbol(importer, source);
-    function->frame.protection = stack_protection(source);
+    function->frame.is_naked = import_attribute(source, LLVMAttributeFunctionIndex, "naked");
+    function->frame.protection = function->frame.is_naked ? PROTECT_NEVER : stack_protection(source);
+    function->exceptions.needs_table = !import_attribute(source, LLVMAttributeFunctionIndex, "nounwind") ||
+                                       import_attribute(source, LLVMAttributeFunctionIndex, "uwtable");
     function->optimise_size = import_attribute(source, LLVMAttributeFunctionIndex, "optsize") ||
                               import_attribute(source, LLVMAttributeFunctionIndex, "minsize");
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(source); block; block = LLVMGetNextBasicBlock(block))

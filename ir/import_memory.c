@@ -4,7 +4,7 @@
 
 enum { OBJECT_SEARCH_STEPS = 48, ALIAS_TYPE_DEPTH = 32, MAX_STACK_OBJECT = 1 << 30 };
 
-static ValueVector node_operands(Importer *importer, LLVMValueRef node) {
+ValueVector import_node_operands(Importer *importer, LLVMValueRef node) {
     ValueVector operands = {0};
     if (!node || !LLVMIsAMDNode(node)) return operands;
     RESERVE(importer->function->scratch, operands, LLVMGetMDNodeNumOperands(node));
@@ -19,14 +19,14 @@ static LLVMValueRef metadata_node(Importer *importer, LLVMValueRef instruction, 
 }
 
 ValueVector import_metadata(Importer *importer, LLVMValueRef instruction, const char *kind) {
-    return node_operands(importer, metadata_node(importer, instruction, kind));
+    return import_node_operands(importer, metadata_node(importer, instruction, kind));
 }
 
 /* A scalar type's node is its name and its parent. Any other shape gives NULL, which may alias anything. */
 static const AliasType *import_alias_type(Importer *importer, LLVMValueRef node, unsigned depth) {
     const AliasType *known = (const AliasType *)(uintptr_t)map_get(&importer->alias_types, key_of(node));
     if (known) return known;
-    ValueVector operands = node_operands(importer, node);
+    ValueVector operands = import_node_operands(importer, node);
     if (!depth || !operands.count || operands.count > 3 || !operands.items[0] || !LLVMIsAMDString(operands.items[0]))
         return NULL;
     const AliasType *parent = operands.count > 1 ? import_alias_type(importer, operands.items[1], depth - 1) : NULL;
@@ -192,17 +192,36 @@ Reg import_alloca(Importer *importer, LLVMValueRef alloca) {
     return slack ? round_up(&importer->builder, address, align) : address;
 }
 
-/* On every supported convention a va_list is a pointer to the next argument. */
+static Reg list_word(Builder *builder, Reg place) {
+    return build_load(builder, OP_LOAD, TYPE_I32, place, (MemoryFacts){.size = 4, .align = 4});
+}
+
+/* Steps the list past the next argument, and gives its address. */
+static Reg next_argument(Builder *builder, Reg list, uint32_t size) {
+    MemoryFacts pointer = {.size = 4, .align = 4};
+    Reg address = round_up(builder, list_word(builder, list), size), end = build_with(builder, OP_ADD, address, size);
+    build_store(builder, OP_STORE, end, list, pointer);
+    if (builder->function->machine->variadics != VARIADICS_TWO_AREAS) return address;
+    Reg overflows = build_binary(builder, OP_UGT, end, list_word(builder, build_with(builder, OP_ADD, list, 4)));
+    Reg place = build_with(builder, OP_ADD, list, 8), old = list_word(builder, place),
+        stacked = round_up(builder, old, size);
+    build_store(builder, OP_STORE, build_select(builder, overflows, build_with(builder, OP_ADD, stacked, size), old),
+                place, pointer);
+    return build_select(builder, overflows, stacked, address);
+}
+
+/* A wide integer comes in parts, as it was passed. */
 Reg import_va_arg(Importer *importer, LLVMValueRef va_arg) {
     Builder *builder = &importer->builder;
-    const char *unsupported = importer->function->machine->unsupported_variadics;
-    if (unsupported) fail(importer->diagnostics, "%s", unsupported);
-    Type type = import_type(importer, LLVMTypeOf(va_arg));
-    if (type_bits(type) > 64 || type_lanes(type)) import_refuse_type(importer, LLVMTypeOf(va_arg));
-    uint32_t step = type_bits(type) > 32 ? 8 : 4;
-    MemoryFacts pointer = {.size = 4, .align = 4};
-    Reg list = import_operand(importer, va_arg, 0);
-    Reg address = round_up(builder, build_load(builder, OP_LOAD, TYPE_I32, list, pointer), step);
-    build_store(builder, OP_STORE, build_with(builder, OP_ADD, address, step), list, pointer);
-    return build_load(builder, OP_LOAD, type, address, (MemoryFacts){.size = type_bytes(type), .align = step});
+    Type type = import_type(importer, LLVMTypeOf(va_arg)), bits = type_integer(type_bits(type));
+    if (type_lanes(type) || type == TYPE_BF16 || type == TYPE_F128) import_refuse_type(importer, LLVMTypeOf(va_arg));
+    Reg list = import_operand(importer, va_arg, 0), value = reg_constant(importer->function, bits, 0);
+    for (unsigned done = 0; done < bits; done += 64) {
+        uint32_t size = bits - done > 32 || (done && target_of(importer->function)->double_word_class) ? 8 : 4;
+        Reg part = build_load(builder, OP_LOAD, type_integer(8 * size), next_argument(builder, list, size),
+                              (MemoryFacts){.size = size, .align = size});
+        value = build_binary(builder, OP_OR, value,
+                             build_with(builder, OP_SHL, build_resize(builder, EXTEND_ZERO, bits, part), done));
+    }
+    return build_convert(builder, OP_BITCAST, type, value);
 }

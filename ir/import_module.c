@@ -76,7 +76,6 @@ static void describe_object(Importer *importer, LLVMValueRef global, Symbol *sym
     if (group) symbol->group = arena_format(importer->module->arena, "%.*s", (int)length, group);
     symbol->align = LLVMGetAlignment(global);
     if (symbol->is_function) return;
-    if (LLVMIsThreadLocal(global)) fail(importer->diagnostics, "unsupported thread-local variable '%s'", symbol->name);
     symbol->is_constant = LLVMIsGlobalConstant(global);
     if (symbol->is_defined) symbol->align = llvm_variable_alignment(global);
 }
@@ -85,6 +84,11 @@ SymbolId import_symbol(Importer *importer, LLVMValueRef global) {
     static const Visibility visibilities[] = {[LLVMDefaultVisibility] = VISIBILITY_DEFAULT,
                                               [LLVMHiddenVisibility] = VISIBILITY_HIDDEN,
                                               [LLVMProtectedVisibility] = VISIBILITY_PROTECTED};
+    static const ThreadModel models[] = {[LLVMNotThreadLocal] = THREAD_SHARED,
+                                         [LLVMGeneralDynamicTLSModel] = THREAD_DYNAMIC,
+                                         [LLVMLocalDynamicTLSModel] = THREAD_DYNAMIC,
+                                         [LLVMInitialExecTLSModel] = THREAD_INITIAL_EXEC,
+                                         [LLVMLocalExecTLSModel] = THREAD_LOCAL_EXEC};
     uint64_t *id = map_at(importer->module->arena, &importer->symbols, key_of(global));
     if (*id) return *id;
     *id = module_symbol_named(importer->module, assembly_name(importer, global));
@@ -96,7 +100,10 @@ SymbolId import_symbol(Importer *importer, LLVMValueRef global) {
     symbol->visibility = visibilities[LLVMGetVisibility(global)];
     symbol->is_function = LLVMGetTypeKind(LLVMGlobalGetValueType(global)) == LLVMFunctionTypeKind;
     symbol->is_defined = defines;
-    if (!LLVMIsAGlobalAlias(global)) describe_object(importer, global, symbol);
+    symbol->is_resolver = LLVMIsAGlobalIFunc(global);
+    symbol->is_local = llvm_is_local(global);
+    symbol->thread_model = models[llvm_thread_mode(global)];
+    if (!LLVMIsAGlobalAlias(global) && !symbol->is_resolver) describe_object(importer, global, symbol);
     return *id;
 }
 
@@ -114,6 +121,7 @@ static Relocatable combine(Importer *importer, Relocatable left, Relocatable rig
 }
 
 static Relocatable evaluate(Importer *importer, LLVMValueRef constant) {
+    constant = llvm_strip_wrapper(constant);
     if (LLVMIsAGlobalValue(constant)) return (Relocatable){.symbol = import_symbol(importer, constant)};
     if (LLVMIsUndef(constant) || LLVMIsNull(constant)) return (Relocatable){0};
     if (LLVMIsABlockAddress(constant))
@@ -126,6 +134,7 @@ static Relocatable evaluate(Importer *importer, LLVMValueRef constant) {
     switch (opcode) {
     case LLVMBitCast:
     case LLVMPtrToInt:
+    case LLVMPtrToAddr:
     case LLVMIntToPtr:
     case LLVMAddrSpaceCast:
     case LLVMTrunc: return first;
@@ -170,6 +179,20 @@ static void add_number(Importer *importer, Variable *variable, LLVMValueRef cons
          (DataPiece){.offset = offset, .size = (bits + 7) / 8, .bytes = bytes});
 }
 
+static void add_packed_lanes(Importer *importer, Variable *variable, LLVMValueRef vector, uint64_t offset) {
+    LLVMTypeRef type = LLVMTypeOf(vector);
+    uint64_t total = llvm_size_in_bits(importer->source, type), width = total / LLVMGetVectorSize(type);
+    uint8_t *bytes = NEW_ARRAY(importer->module->arena, uint8_t, (total + 7) / 8);
+    for (uint64_t bit = 0; bit < total; bit++) {
+        LLVMValueRef lane = LLVMGetAggregateElement(vector, bit / width);
+        if (LLVMIsUndef(lane)) continue;
+        if (!LLVMIsAConstantInt(lane)) import_refuse_type(importer, type);
+        bytes[bit / 8] |= (llvm_constant_word(lane, bit % width / 64) >> bit % width % 64 & 1) << bit % 8;
+    }
+    PUSH(importer->module->arena, variable->pieces,
+         (DataPiece){.offset = offset, .size = (total + 7) / 8, .bytes = bytes});
+}
+
 static void add_constant(Importer *importer, Variable *variable, LLVMValueRef constant, uint64_t offset) {
     if (LLVMIsUndef(constant) || LLVMIsNull(constant)) return;
     LLVMTypeRef type = LLVMTypeOf(constant);
@@ -187,8 +210,9 @@ static void add_constant(Importer *importer, Variable *variable, LLVMValueRef co
         }
     } else if (LLVMGetTypeKind(type) == LLVMVectorTypeKind) {
         uint64_t bits = llvm_size_in_bits(importer->source, LLVMGetElementType(type));
-        if (bits % 8 || LLVMIsAConstantExpr(constant)) import_refuse_type(importer, type);
-        for (unsigned at = 0; at < LLVMGetVectorSize(type); at++)
+        if (LLVMIsAConstantExpr(constant)) import_refuse_type(importer, type);
+        if (bits % 8) add_packed_lanes(importer, variable, constant, offset);
+        for (unsigned at = 0; bits % 8 == 0 && at < LLVMGetVectorSize(type); at++)
             add_constant(importer, variable, LLVMGetAggregateElement(constant, at), offset + at * bits / 8);
     } else if (LLVMIsAConstantInt(constant) || LLVMIsAConstantFP(constant)) {
         add_number(importer, variable, constant, offset);
@@ -248,7 +272,7 @@ static void import_variable(Importer *importer, LLVMValueRef global) {
 }
 
 static void import_alias(Importer *importer, LLVMValueRef alias) {
-    Relocatable value = evaluate(importer, LLVMAliasGetAliasee(alias));
+    Relocatable value = evaluate(importer, LLVMGetOperand(alias, 0));
     SymbolId id = import_symbol(importer, alias);
     Symbol *symbol = module_symbol(importer->module, id);
     if (!value.symbol || value.minus) fail(importer->diagnostics, "unsupported target of alias '%s'", symbol->name);
@@ -267,7 +291,10 @@ Importer *import_module(Module *module, LLVMModuleRef source) {
     module->source_name = arena_format(module->arena, "%.*s", (int)length, name);
     const char *assembly = LLVMGetModuleInlineAsm(source, &length);
     module->assembly = arena_format(module->arena, "%.*s", (int)length, length ? assembly : "");
-    if (LLVMGetFirstGlobalIFunc(source)) fail(importer->diagnostics, "unsupported ifunc");
+    module->has_assembly_macros = strstr(module->assembly, ".macro") || strstr(module->assembly, ".include");
+    module->is_executable = llvm_is_executable(source);
+    for (LLVMValueRef resolved = LLVMGetFirstGlobalIFunc(source); resolved; resolved = LLVMGetNextGlobalIFunc(resolved))
+        import_alias(importer, resolved);
     for (LLVMValueRef global = LLVMGetFirstGlobal(source); global; global = LLVMGetNextGlobal(global))
         import_variable(importer, global);
     for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(source); alias; alias = LLVMGetNextGlobalAlias(alias))

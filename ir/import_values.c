@@ -1,11 +1,15 @@
 /* Maps LLVM's types and values to lists of scalars. */
 #include "ir/importer.h"
+#include "ir/references.h"
 
 enum { MAX_FIELDS = 1 << 16, MAX_INTEGER_BITS = 4096, MAX_LANES = 1024 };
 
 Type import_type(Importer *importer, LLVMTypeRef type) {
     switch (LLVMGetTypeKind(type)) {
     case LLVMPointerTypeKind: return TYPE_I32;
+    case LLVMHalfTypeKind: return TYPE_F16;
+    case LLVMBFloatTypeKind: return TYPE_BF16;
+    case LLVMFP128TypeKind: return TYPE_F128;
     case LLVMFloatTypeKind: return TYPE_F32;
     case LLVMDoubleTypeKind: return TYPE_F64;
     case LLVMVectorTypeKind: {
@@ -83,14 +87,23 @@ static Reg import_vector_constant(Importer *importer, LLVMValueRef constant, uin
 static Reg import_scalar_constant(Importer *importer, LLVMValueRef constant) {
     Function *function = importer->function;
     Type type = import_type(importer, LLVMTypeOf(constant));
-    if (LLVMIsAGlobalValue(constant)) return reg_address(function, OPERAND_SYMBOL, import_symbol(importer, constant));
+    constant = llvm_strip_wrapper(constant);
+    if (LLVMIsAGlobalValue(constant)) {
+        SymbolId symbol = import_symbol(importer, constant);
+        return importer->keeps_symbols_bare ? reg_address(function, OPERAND_SYMBOL, symbol)
+                                            : build_address_of(&importer->builder, symbol);
+    }
     if (LLVMIsAConstantExpr(constant)) return import_expression(importer, constant, LLVMGetConstOpcode(constant));
     if (type_lanes(type)) return import_vector_constant(importer, constant, type_lanes(type));
     if (LLVMIsABlockAddress(constant))
         return reg_constant(function, type, llvm_label_number(LLVMGetBlockAddressBasicBlock(constant)));
     if (!LLVMIsAConstantInt(constant) && !LLVMIsAConstantFP(constant))
         fail(importer->diagnostics, "unsupported kind of constant");
-    if (type_bits(type) > 64) return import_wide_constant(importer, constant, type);
+    if (type_bits(type) > 64) {
+        LLVMValueRef integer = LLVMConstBitCast(constant, LLVMIntTypeInContext(importer->context, type_bits(type)));
+        return build_convert(&importer->builder, OP_BITCAST, type,
+                             import_wide_constant(importer, integer, type_as_integer(type)));
+    }
     return reg_constant(function, type, (int64_t)import_constant_bits(importer, constant));
 }
 
@@ -125,6 +138,7 @@ RegVector import_value(Importer *importer, LLVMValueRef value) {
         append_constant(importer, value, &scalars);
         return scalars;
     }
+    if (LLVMIsACallBrInst(value)) return import_goto_results(importer, value);
     /* A value that is used above its definition gets its registers now, and is copied into them later. */
     if (!known_value(importer, value)) remember(importer, value, import_new_registers(importer, LLVMTypeOf(value)));
     return *known_value(importer, value);
@@ -133,6 +147,13 @@ RegVector import_value(Importer *importer, LLVMValueRef value) {
 Reg import_scalar(Importer *importer, LLVMValueRef value) {
     import_type(importer, LLVMTypeOf(value));
     return import_value(importer, value).items[0];
+}
+
+Reg import_bare(Importer *importer, LLVMValueRef value) {
+    importer->keeps_symbols_bare = true;
+    Reg reg = import_scalar(importer, value);
+    importer->keeps_symbols_bare = false;
+    return reg;
 }
 
 Reg import_operand(Importer *importer, LLVMValueRef user, unsigned index) {

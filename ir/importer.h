@@ -19,7 +19,8 @@ struct Importer {
     /* Of the function being imported. */
     Function *function;
     Builder builder;
-    Map values, objects;
+    bool keeps_symbols_bare;
+    Map values, objects, edges, landings, goto_results;
     Map blocks, last_blocks; /* the first and the last of our blocks for each of LLVM's */
 };
 
@@ -40,11 +41,15 @@ RegVector import_value(Importer *importer, LLVMValueRef value);
 Reg import_scalar(Importer *importer, LLVMValueRef value);
 Reg import_operand(Importer *importer, LLVMValueRef user, unsigned index);
 void import_define(Importer *importer, LLVMValueRef value, RegVector scalars);
+/* As import_scalar(), but a symbol stays bare, for a call or an assembler to refer to in its own way. */
+Reg import_bare(Importer *importer, LLVMValueRef value);
 RegVector import_new_registers(Importer *importer, LLVMTypeRef type);
 RegVector import_list(Importer *importer, const Reg *scalars, uint32_t count);
 
 /* import_arithmetic.c: an instruction or constant expression with one scalar result and no effects. */
 Reg import_expression(Importer *importer, LLVMValueRef value, LLVMOpcode opcode);
+
+Reg import_float_comparison(Builder *builder, LLVMRealPredicate predicate, Reg left, Reg right);
 
 /* import_memory.c */
 MemoryFacts import_memory_facts(Importer *importer, LLVMValueRef access, LLVMValueRef pointer, uint32_t size,
@@ -55,6 +60,7 @@ Reg import_alloca(Importer *importer, LLVMValueRef alloca);
 Reg import_va_arg(Importer *importer, LLVMValueRef va_arg);
 /* The operands of an instruction's metadata of some kind; none if it has no such. */
 typedef VECTOR(LLVMValueRef) ValueVector;
+ValueVector import_node_operands(Importer *importer, LLVMValueRef node);
 ValueVector import_metadata(Importer *importer, LLVMValueRef instruction, const char *kind);
 
 /* import_atomics.c. These may leave the builder in a new block. */
@@ -74,13 +80,29 @@ RegVector import_call(Importer *importer, LLVMValueRef call);
 Reg import_lane(Importer *importer, Reg value, uint32_t lane);
 Reg import_vector_of(Importer *importer, RegVector lanes);
 Reg import_vector_operation(Importer *importer, LLVMValueRef value, LLVMOpcode opcode);
-/* False if the intrinsic is none of those that work across lanes. */
-bool import_vector_intrinsic(Importer *importer, LLVMValueRef call, const char *name, RegVector *results);
 
-/* import_assembly.c */
+/* import_assembly.c. A statement's inputs are the call's arguments from `first_argument` on. */
 RegVector import_assembly(Importer *importer, LLVMValueRef call);
+RegVector import_statement(Importer *importer, LLVMValueRef call, const char *text, const char *constraints,
+                           unsigned first_argument);
+/* Reads the results of an `asm goto`, which each of its ways out leaves in a stack slot. */
+RegVector import_goto_results(Importer *importer, LLVMValueRef call);
 
-/* import_intrinsics.c */
+/* import_function.c */
+/* A block that only goes on to a successor of a terminator, and that the successor's phis know as that edge. */
+Block *import_edge(Importer *importer, LLVMValueRef terminator, unsigned successor);
+/* Ends the builder's block with a SIDE_EXIT to these blocks, and goes on in a new one. */
+void import_side_exit(Importer *importer, Block *const *exits, uint32_t count);
+
+/* import_exceptions.c */
+void import_invoke(Importer *importer, LLVMValueRef invoke);
+void import_resume(Importer *importer, LLVMValueRef resume);
+/* The number, from 1, by which the function's tables know a type of exception. */
+uint32_t import_exception_type(Importer *importer, LLVMValueRef type);
+/* The number, from 1, of an invoke's landing pad. */
+uint32_t import_landing(Importer *importer, LLVMValueRef invoke);
+
+/* intrinsics.c */
 RegVector import_intrinsic(Importer *importer, LLVMValueRef call, LLVMValueRef callee);
 
 #endif

@@ -96,17 +96,19 @@ typedef struct {
 } ResultLayout;
 
 typedef struct {
-    ResultLayout result_layout; /* empty for a library routine */
+    ResultLayout result_layout; /* empty once it is known where the result goes */
     ArgumentFacts *arguments;
     uint32_t named_count; /* the scalars before the variable arguments */
     Extension result_extension;
     ConventionKind convention;
     bool is_variadic, may_tail_call, must_tail_call;
+    uint32_t landing; /* of an invoke: 1 + the index among the function's landing pads */
 } Signature;
 
 typedef struct {
     uint32_t index; /* among the instruction's operands */
     bool is_address;
+    bool is_label; /* the index counts the instruction's blocks */
 } AssemblyOperand;
 
 typedef struct {
@@ -114,6 +116,7 @@ typedef struct {
     const AssemblyOperand *operands; /* by the numbers that the text uses */
     uint32_t count;
     UnitSet clobbers;
+    bool has_labels;
 } Assembly;
 
 enum {
@@ -202,14 +205,38 @@ typedef struct {
 typedef enum { PROTECT_NEVER, PROTECT_BUFFERS, PROTECT_ANY_OBJECT, PROTECT_ALWAYS } Protection;
 
 typedef struct {
+    Reg reg;
+    uint32_t depth; /* its place, in bytes below the stack pointer on entry */
+} SavedRegister;
+
+typedef struct {
     VECTOR(Slot) slots;
     uint32_t outgoing_size;
     uint32_t outgoing_align;     /* of the most aligned struct that a call copies there; the size is a multiple of it */
     uint32_t argument_save_size; /* room just below the incoming arguments, for those that came in registers */
     bool is_dynamic;             /* the stack pointer moves after the prologue */
     bool is_reentered;           /* a call may return a second time, and must find the frame as it was */
+    bool has_record;             /* the frame pointer points at the caller's, which the return address follows */
+    bool is_naked;               /* the function's own assembly does all that a prologue would */
     Protection protection;
+
+    /* For unwinding. The target sets them with the prologue. */
+    VECTOR(SavedRegister) saved; /* from the top of the frame down */
+    Reg anchor;                  /* it lies `anchor_depth` below the stack pointer on entry */
+    uint32_t anchor_depth;
+    const Insn *anchoring; /* the instruction that makes it so, or NULL */
 } Frame;
+
+/* What a landing pad takes: a type by its number, a filter by -1 - its start in `filters`, or 0 for a clean-up. */
+typedef VECTOR(int32_t) Landing;
+
+typedef struct {
+    bool needs_table; /* an exception may pass through the function */
+    SymbolId personality;
+    IndexVector types;   /* symbols; 0 stands for any type */
+    IndexVector filters; /* lists of the numbers of types, each ended by 0 */
+    VECTOR(Landing) landings;
+} Exceptions;
 
 typedef struct {
     unsigned level; /* of optimisation, 0 to 3 */
@@ -235,6 +262,7 @@ typedef struct {
     VECTOR(VirtualRegister) registers; /* indexed by Reg */
     VECTOR(Loop *) loops;              /* inner before outer; set by cfg_analyse() */
     Frame frame;
+    Exceptions exceptions;
     Map constants;
     struct ValueRecord *values; /* what the value checker noted before allocation */
 } Function;
@@ -309,6 +337,12 @@ void insn_move(Block *block, Insn *position, Insn *insn);
 
 static inline bool insn_is(const Insn *insn, uint32_t flags) { return insn->info->flags & flags; }
 static inline bool insn_is_generic(const Insn *insn) { return insn->op < OP_FIRST_TARGET; }
+static inline bool insn_is_assembly(const Insn *insn) {
+    return insn->op == OP_ASSEMBLY || insn->op == OP_ASSEMBLY_GOTO;
+}
+static inline bool insn_has_side_exit(const Insn *insn) {
+    return insn->op >= OP_SIDE_EXIT && insn->op <= OP_ASSEMBLY_GOTO;
+}
 static inline bool insn_accesses_memory(const Insn *insn) { return insn_is(insn, READS_MEMORY | WRITES_MEMORY); }
 static inline Reg insn_result(const Insn *insn) { return insn->operands[0].reg; }
 static inline Reg insn_input(const Insn *insn, uint32_t index) {

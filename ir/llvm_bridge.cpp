@@ -105,6 +105,16 @@ unsigned llvm_label_number(LLVMBasicBlockRef block) {
     return number;
 }
 
+LLVMBool llvm_is_local(LLVMValueRef global) { return unwrap<GlobalValue>(global)->isDSOLocal(); }
+LLVMBool llvm_is_executable(LLVMModuleRef module) { return unwrap(module)->getPIELevel() != PIELevel::Default; }
+LLVMThreadLocalMode llvm_thread_mode(LLVMValueRef global) {
+    return static_cast<LLVMThreadLocalMode>(unwrap<GlobalValue>(global)->getThreadLocalMode());
+}
+
+LLVMValueRef llvm_strip_wrapper(LLVMValueRef value) {
+    return isa<DSOLocalEquivalent, NoCFIValue>(unwrap(value)) ? LLVMGetOperand(value, 0) : value;
+}
+
 const char *llvm_comdat_name(LLVMValueRef global, size_t *length) {
     const auto *object = dyn_cast<GlobalObject>(unwrap(global));
     if (!object || !object->hasComdat()) return nullptr;

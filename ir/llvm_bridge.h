@@ -29,6 +29,14 @@ uint64_t llvm_constant_word(LLVMValueRef constant, unsigned index);
 /* Counts, from 1, the blocks of a function whose address is taken; 0 for another block. */
 unsigned llvm_label_number(LLVMBasicBlockRef block);
 
+/* Whether a global is known to lie in the image that refers to it, and whether that image is a position-independent executable. */
+LLVMBool llvm_is_local(LLVMValueRef global);
+LLVMBool llvm_is_executable(LLVMModuleRef module);
+/* Of an alias too. */
+LLVMThreadLocalMode llvm_thread_mode(LLVMValueRef global);
+/* The global inside a `dso_local_equivalent` or a `no_cfi`; any other value itself. */
+LLVMValueRef llvm_strip_wrapper(LLVMValueRef value);
+
 /* The name of a global's comdat, not ended by a zero, or NULL. */
 const char *llvm_comdat_name(LLVMValueRef global, size_t *length);
 

@@ -17,3 +17,22 @@ SymbolId module_symbol_named(Module *module, const char *name) {
         if (!strcmp(module_symbol(module, *id)->name, name)) return *id;
     }
 }
+
+SymbolId module_relocation(Module *module, SymbolId subject, const char *specifier) {
+    SymbolId id = module_symbol_named(
+        module, arena_format(module->arena, "\1%s@%s", module_symbol(module, subject)->name, specifier));
+    module_symbol(module, id)->subject = subject;
+    module_symbol(module, id)->specifier = specifier;
+    return id;
+}
+
+SymbolId module_word(Module *module, Symbol like, SymbolId value) {
+    Variable variable = {.symbol = module_symbol_named(module, like.name), .size = 4};
+    if (module_symbol(module, variable.symbol)->is_defined) return variable.symbol;
+    like.is_defined = like.is_local = true;
+    like.align = 4;
+    *module_symbol(module, variable.symbol) = like;
+    PUSH(module->arena, variable.pieces, (DataPiece){.size = 4, .symbol = value});
+    PUSH(module->arena, module->variables, variable);
+    return variable.symbol;
+}

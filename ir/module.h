@@ -12,12 +12,20 @@ typedef uint32_t SymbolId; /* 0 is no symbol */
 typedef enum { LINKAGE_EXTERNAL, LINKAGE_WEAK, LINKAGE_COMMON, LINKAGE_INTERNAL, LINKAGE_PRIVATE } Linkage;
 typedef enum { VISIBILITY_DEFAULT, VISIBILITY_HIDDEN, VISIBILITY_PROTECTED } Visibility;
 
+/* From the most general to the cheapest. */
+typedef enum { THREAD_SHARED, THREAD_DYNAMIC, THREAD_INITIAL_EXEC, THREAD_LOCAL_EXEC } ThreadModel;
+
 typedef struct {
     const char *name;
     const char *section, *group; /* as the input gives them, or NULL */
     Linkage linkage;
     Visibility visibility;
     bool is_function, is_defined, is_constant;
+    bool is_local;    /* no other image can supply it */
+    bool is_resolver; /* an ifunc: its aliasee returns the function */
+    ThreadModel thread_model;
+    const char *specifier; /* if set, this is no symbol but a kind of relocation against `subject` */
+    SymbolId subject;
     uint32_t align;
     SymbolId aliasee; /* for an alias: it stands for this symbol plus the offset */
     int64_t alias_offset;
@@ -41,6 +49,8 @@ typedef struct {
     Arena *arena;
     const char *source_name;
     const char *assembly; /* at module level; may be empty */
+    bool is_position_independent, is_executable;
+    bool has_assembly_macros; /* defined at module level, or by a statement that has been imported */
     VECTOR(Symbol) symbols;
     VECTOR(Variable) variables;
     Map symbol_by_name;
@@ -50,6 +60,12 @@ Module *module_create(Arena *arena);
 
 /* The symbol of this name, which is added as an external one if it is new. */
 SymbolId module_symbol_named(Module *module, const char *name);
+
+/* Stands for a relocation of another symbol. The specifier is as the assembler spells it. */
+SymbolId module_relocation(Module *module, SymbolId subject, const char *specifier);
+
+/* A word of data that holds a symbol's value. It is added, as `like` describes it, if its name is new. */
+SymbolId module_word(Module *module, Symbol like, SymbolId value);
 
 static inline Symbol *module_symbol(const Module *module, SymbolId id) { return &module->symbols.items[id]; }
 

@@ -6,7 +6,8 @@
 #include <inttypes.h>
 
 const char *type_text(const Function *function, Type type) {
-    const char *element = arena_format(function->scratch, "%c%u", type_is_float(type) ? 'f' : 'i', type_bits(type));
+    const char *kind = type & TYPE_BRAIN ? "bf" : type_is_float(type) ? "f" : "i";
+    const char *element = arena_format(function->scratch, "%s%u", kind, type_bits(type));
     return type_lanes(type) ? arena_format(function->scratch, "%ux%s", type_lanes(type), element) : element;
 }
 

@@ -9,7 +9,7 @@ static void require(const Function *function, const Insn *insn, bool holds, cons
 }
 
 static bool may_fall_through(const Insn *insn) {
-    return insn_guard(insn) || insn->op == OP_LOOP_END || insn->op == OP_LOOP_TEST;
+    return insn_guard(insn) || insn->op == OP_LOOP_END || insn->op == OP_LOOP_TEST || insn_has_side_exit(insn);
 }
 
 static void verify_structure(const Function *function, Block *block) {

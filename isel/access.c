@@ -5,21 +5,25 @@
 enum { LOADS_AHEAD = 4 };
 
 static bool is_single_access(const Function *function, Type type, const MemoryFacts *facts) {
-    if (type_is_float(type)) return facts->align >= 4;
+    if (type_is_float(type))
+        return facts->align >= MIN(facts->size, 4) && target_supports(function, OP_LOAD, type, TYPE_I32);
     if (facts->size > 4) return facts->size == 8 && facts->align >= 8 && target_of(function)->double_word_class;
     return facts->size != 3 && (facts->align >= facts->size || function->machine->allows_unaligned);
 }
 
+static Type register_bits(Type type) { return type_integer(MAX(type_bits(type), 32)); }
 static uint32_t first_piece(uint32_t size) { return size > 4 ? 4 : size > 2 ? 2 : 1; }
 
 Reg build_any_load(Builder *builder, Type type, Reg address, MemoryFacts facts, Extension extension) {
     static const Opcode narrow[2][2] = {{OP_LOAD_U8, OP_LOAD_S8}, {OP_LOAD_U16, OP_LOAD_S16}};
     if (is_single_access(builder->function, type, &facts))
-        return build_load(builder, facts.size < 4 ? narrow[facts.size - 1][extension == EXTEND_SIGN] : OP_LOAD, type,
-                          address, facts);
+        return build_load(builder,
+                          facts.size < 4 && !type_is_float(type) ? narrow[facts.size - 1][extension == EXTEND_SIGN]
+                                                                 : OP_LOAD,
+                          type, address, facts);
     if (type_is_float(type))
         return build_convert(builder, OP_BITCAST, type,
-                             build_any_load(builder, type_as_integer(type), address, facts, extension));
+                             build_any_load(builder, register_bits(type), address, facts, extension));
     uint32_t first = first_piece(facts.size);
     Reg low = build_any_load(builder, TYPE_I32, address, memory_piece(&facts, 0, first), EXTEND_ZERO);
     Reg high = build_any_load(builder, TYPE_I32, build_with(builder, OP_ADD, address, first),
@@ -31,14 +35,14 @@ Reg build_any_load(Builder *builder, Type type, Reg address, MemoryFacts facts, 
 void build_any_store(Builder *builder, Reg value, Reg address, MemoryFacts facts) {
     Type type = built_type(builder, value);
     if (is_single_access(builder->function, type, &facts)) {
-        build_store(builder,
-                    facts.size == 1   ? OP_STORE_8
-                    : facts.size == 2 ? OP_STORE_16
-                                      : OP_STORE,
-                    value, address, facts);
+        Opcode op = facts.size > 2 || type_is_float(type) ? OP_STORE : facts.size == 1 ? OP_STORE_8 : OP_STORE_16;
+        build_store(builder, op, value, address, facts);
         return;
     }
-    value = build_bits(builder, value);
+    if (type_is_float(type)) {
+        build_any_store(builder, build_convert(builder, OP_BITCAST, register_bits(type), value), address, facts);
+        return;
+    }
     uint32_t first = first_piece(facts.size);
     build_any_store(builder, first == 4 ? build_half(builder, OP_LOW, value) : value, address,
                     memory_piece(&facts, 0, first));

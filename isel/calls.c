@@ -8,28 +8,30 @@
 typedef struct {
     uint32_t slot, size;
     int32_t first_unnamed;
-    bool is_pointed_into; /* by a copied struct or a va_list, so a tail call may not reuse it */
+    bool is_pointed_into;  /* by a copied struct or a va_list, so only a call that must be a tail call reuses it */
+    OperandVector unnamed; /* the registers that may hold variable arguments, for such a call to pass on */
 } Incoming;
 
 /* A stack area that holds arguments. */
 typedef struct {
     Reg base;
     uint32_t slot;
+    bool is_shared; /* pointers reach it */
 } Area;
 
 static const ArgumentFacts plain_value;
 
 static MemoryFacts area_facts(const Builder *builder, Area area, uint32_t offset, uint32_t size) {
-    return (MemoryFacts){.object_kind = OBJECT_PRIVATE,
-                         .object = area.slot,
-                         .has_offset = true,
+    return (MemoryFacts){.object_kind = area.is_shared ? OBJECT_UNKNOWN : OBJECT_PRIVATE,
+                         .object = area.is_shared ? 0 : area.slot,
+                         .has_offset = !area.is_shared,
                          .offset = offset,
                          .size = size,
                          .align = align_at(target_of(builder->function)->stack_align, offset)};
 }
 
 static Area area_of_slot(Function *function, uint32_t slot) {
-    return (Area){reg_address(function, OPERAND_SLOT, slot), slot};
+    return (Area){.base = reg_address(function, OPERAND_SLOT, slot), .slot = slot};
 }
 
 static Area outgoing_area(Builder *builder) {
@@ -41,8 +43,9 @@ static Area outgoing_area(Builder *builder) {
             break;
         }
     if (found == function->frame.slots.count) slot_create(function, SLOT_OUTGOING, 0, 1);
-    return function->frame.is_dynamic ? (Area){build_typed(builder, OP_STACK_POINTER, TYPE_I32, 0, 0, 0), found}
-                                      : area_of_slot(function, found);
+    return function->frame.is_dynamic
+               ? (Area){.base = build_typed(builder, OP_STACK_POINTER, TYPE_I32, 0, 0, 0), .slot = found}
+               : area_of_slot(function, found);
 }
 
 static Reg word_register(const Builder *builder, uint32_t index) {
@@ -134,26 +137,36 @@ static void receive_return_address(Builder *builder, OperandVector *list) {
     }
 }
 
+static void receive_unnamed(Builder *builder, OperandVector *list, Incoming *incoming, const Assigner *assigner) {
+    uint32_t first = list->count, count = assigner->word_count - assigner->next_word;
+    if (!count && builder->function->machine->variadics == VARIADICS_CONTIGUOUS) return;
+    incoming->first_unnamed =
+        save_words(builder, list, area_of_slot(builder->function, incoming->slot), assigner->next_word, count);
+    for (uint32_t at = first; at < list->count; at++)
+        add_fixed(builder, &incoming->unnamed, operand_use(list->items[at].reg), list->items[at].fixed);
+}
+
 static Incoming lower_entry(Function *function) {
     const Signature *signature = &function->signature;
     Insn *entry = function->blocks.items[0]->first;
     Builder builder = builder_before(function, entry->next);
     Assigner assigner = assigner_for_arguments(function, signature);
-    Incoming incoming = {.slot = slot_create(function, SLOT_INCOMING, 0, 1), .is_pointed_into = signature->is_variadic};
+    Incoming incoming = {.slot = slot_create(function, SLOT_INCOMING, 0, 1)};
     Area area = area_of_slot(function, incoming.slot);
+    area.is_shared = signature->is_variadic;
+    for (uint32_t at = 0; at < entry->count; at++) area.is_shared |= signature->arguments[at].is_byval;
+    incoming.is_pointed_into = area.is_shared;
     OperandVector list = {0};
     for (uint32_t at = 0; at < entry->count; at++) {
         const ArgumentFacts *facts = &signature->arguments[at];
         Reg value = entry->operands[at].reg;
         receive_parameter(&builder, &list, area, value, facts->is_byval,
                           assign_value(&assigner, reg_type(function, value), facts, true));
-        incoming.is_pointed_into |= facts->is_byval;
     }
     incoming.size = assigner.stack_size;
     incoming.first_unnamed = (int32_t)assigner.stack_size;
-    if (signature->is_variadic && !assigner.convention->unnamed_on_stack && assigner.next_word < assigner.word_count)
-        incoming.first_unnamed =
-            save_words(&builder, &list, area, assigner.next_word, assigner.word_count - assigner.next_word);
+    if (signature->is_variadic && !assigner.has_unnamed_on_stack)
+        receive_unnamed(&builder, &list, &incoming, &assigner);
     receive_return_address(&builder, &list);
     insn_rewrite(function, entry, OP_ENTRY, list.items, list.count);
     return incoming;
@@ -165,8 +178,6 @@ static uint32_t argument_count(const Insn *call) { return call->count - call->re
 
 static Placement *place_arguments(Function *function, const Insn *call, uint32_t *stack_size) {
     const Signature *signature = call->signature;
-    if (signature->is_variadic && function->machine->unsupported_variadics)
-        fail(function->diagnostics, "%s", function->machine->unsupported_variadics);
     Assigner assigner = assigner_for_arguments(function, signature);
     Placement *placements = NEW_ARRAY(function->scratch, Placement, argument_count(call));
     for (uint32_t at = 0; at < argument_count(call); at++)
@@ -199,11 +210,19 @@ static void pass_struct_words(Builder *builder, OperandVector *list, Reg source,
     }
 }
 
+/* A long call goes through a register, which must then hold the address as the relocation model has it. */
+static Reg callee_of(Builder *builder, const Insn *call) {
+    Function *function = builder->function;
+    const Insn *address = reg_def_if(function, insn_input(call, 0), OP_ADDRESS);
+    bool is_long = function->machine->has_long_calls && address && address->operands[1].kind == OPERAND_SYMBOL;
+    return is_long ? build_address_of(builder, address->operands[1].index) : insn_input(call, 0);
+}
+
 /* Structs go first: copying one may be a call, which nothing else should have to live across. */
 static void pass_arguments(Builder *builder, OperandVector *list, const Insn *call, const Placement *placements,
                            Area area) {
     const ArgumentFacts *facts = call->signature->arguments;
-    add_fixed(builder, list, operand_use(insn_input(call, 0)), 0);
+    add_fixed(builder, list, operand_use(callee_of(builder, call)), 0);
     for (uint32_t at = 0; at < argument_count(call); at++)
         if (facts[at].is_byval) copy_struct(builder, area, insn_input(call, at + 1), &facts[at], placements[at]);
     for (uint32_t at = 0; at < argument_count(call); at++) {
@@ -275,16 +294,29 @@ static bool returns_result_of(const Function *function, const Insn *call) {
 
 static bool can_tail_call(Function *function, const Insn *call, const Incoming *incoming, uint32_t stack_size) {
     const Signature *signature = call->signature;
+    if (signature->must_tail_call) return stack_size <= incoming->size;
     for (uint32_t at = 0; at < argument_count(call); at++)
         if (signature->arguments[at].is_byval) return false;
     if (incoming->is_pointed_into || stack_size > incoming->size) return false;
-    if (signature->must_tail_call) return true;
     /* A linker may turn a call of an absent weak function into nothing, but not a jump. */
     const Insn *callee = reg_def_if(function, insn_input(call, 0), OP_ADDRESS);
     const Symbol *symbol = callee && callee->operands[1].kind == OPERAND_SYMBOL
                                ? module_symbol(function->module, callee->operands[1].index)
                                : NULL;
     return !(symbol && symbol->linkage == LINKAGE_WEAK && !symbol->is_defined) && returns_result_of(function, call);
+}
+
+/* A struct may lie where it, or another, is about to be copied to. */
+static void set_structs_aside(Builder *builder, Insn *call) {
+    for (uint32_t at = 0; at < argument_count(call); at++) {
+        ArgumentFacts facts = call->signature->arguments[at];
+        if (!facts.is_byval) continue;
+        if (facts.byval_align > target_of(builder->function)->stack_align)
+            fail(builder->function->diagnostics, "unsupported 'musttail' with an over-aligned struct");
+        Area aside = {.base = build_slot(builder, MAX(facts.byval_size, 1), 8), .is_shared = true};
+        copy_struct(builder, aside, insn_input(call, at + 1), &facts, (Placement){0});
+        call->operands[call->result_count + at + 1].reg = aside.base;
+    }
 }
 
 static bool lower_tail_call(Function *function, Insn *call, const Incoming *incoming) {
@@ -296,12 +328,16 @@ static bool lower_tail_call(Function *function, Insn *call, const Incoming *inco
     const Placement *placements = place_arguments(function, call, &stack_size);
     if (!can_tail_call(function, call, incoming, stack_size)) {
         if (signature->must_tail_call)
-            fail(function->diagnostics, "unsupported 'musttail' with variable or byval arguments");
+            fail(function->diagnostics, "unsupported 'musttail' with more arguments than its caller has");
         return false;
     }
     Builder builder = builder_before(function, call);
     OperandVector list = {0};
-    pass_arguments(&builder, &list, call, placements, area_of_slot(function, incoming->slot));
+    Area area = area_of_slot(function, incoming->slot);
+    area.is_shared = incoming->is_pointed_into;
+    set_structs_aside(&builder, call);
+    pass_arguments(&builder, &list, call, placements, area);
+    EACH (unnamed, incoming->unnamed) PUSH(function->scratch, list, unnamed);
     while (call->next) insn_remove(call->next);
     insn_rewrite(function, call, OP_TAIL_CALL, list.items, list.count);
     return true;
@@ -319,8 +355,12 @@ static void lower_return(Function *function, Insn *exit) {
 
 static void lower_va_start(Function *function, Insn *start, const Incoming *incoming) {
     Builder builder = builder_before(function, start);
-    Reg first = build_with(&builder, OP_ADD, area_of_slot(function, incoming->slot).base, incoming->first_unnamed);
-    build_store(&builder, OP_STORE, first, insn_input(start, 0), (MemoryFacts){.size = 4, .align = 4});
+    const int32_t offsets[] = {incoming->first_unnamed, 0, (int32_t)incoming->size};
+    for (uint32_t at = 0; at < (function->machine->variadics == VARIADICS_TWO_AREAS ? COUNT_OF(offsets) : 1); at++) {
+        Reg pointer = build_with(&builder, OP_ADD, area_of_slot(function, incoming->slot).base, offsets[at]);
+        build_store(&builder, OP_STORE, pointer, build_with(&builder, OP_ADD, insn_input(start, 0), 4 * at),
+                    (MemoryFacts){.size = 4, .align = 4});
+    }
     insn_remove(start);
 }
 

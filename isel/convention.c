@@ -7,6 +7,7 @@ Assigner assigner_for_arguments(const Function *function, const Signature *signa
                            : signature->convention == CONVENTION_FLOAT_REGISTERS;
     return (Assigner){.convention = machine->target->convention,
                       .word_count = machine->target->convention->word_count,
+                      .has_unnamed_on_stack = machine->variadics == VARIADICS_ON_STACK,
                       .uses_float_registers = asks_floats && machine->has_float_registers && !signature->is_variadic};
 }
 
@@ -80,11 +81,11 @@ Placement assign_value(Assigner *assigner, Type type, const ArgumentFacts *facts
     if (type_is_float(type) && assigner->uses_float_registers) return assign_float(assigner, width, facts);
     bool packs = type_is_float(type) ? assigner->packs_floats : assigner->packs_integers;
     uint32_t members = convention->splits_aggregates && !facts->is_one_register ? MAX(facts->block_length, 1) : 1;
-    if ((!is_named && convention->unnamed_on_stack) || words_available(assigner,
-                                                                       packs                ? 1
-                                                                       : facts->starts_even ? 2
-                                                                                            : width,
-                                                                       width * members) < width)
+    if ((!is_named && assigner->has_unnamed_on_stack) || words_available(assigner,
+                                                                         packs                ? 1
+                                                                         : facts->starts_even ? 2
+                                                                                              : width,
+                                                                         width * members) < width)
         return on_stack(assigner, 4 * width, stack_align(facts, width));
     uint32_t first = assigner->next_word;
     assigner->next_word += width;

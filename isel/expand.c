@@ -40,12 +40,14 @@ static Reg remainder_by_division(Builder *builder, Opcode division, Reg left, Re
 
 static Reg expand_floating(Builder *builder, const Insn *insn, Type type) {
     Reg first = insn_input(insn, 0);
-    int64_t sign = (int64_t)sign_bit(type_bits(type));
     switch (insn->op) {
     case OP_FNEG:
-        return build_convert(builder, OP_BITCAST, type, build_with(builder, OP_XOR, build_bits(builder, first), sign));
-    case OP_FABS:
-        return build_convert(builder, OP_BITCAST, type, build_with(builder, OP_AND, build_bits(builder, first), ~sign));
+    case OP_FABS: {
+        Reg bits = build_bits(builder, first), sign = build_sign_bit(builder, built_type(builder, bits));
+        bits = insn->op == OP_FNEG ? build_binary(builder, OP_XOR, bits, sign)
+                                   : build_binary(builder, OP_AND, bits, build_not(builder, sign));
+        return build_convert(builder, OP_BITCAST, type, bits);
+    }
     case OP_FMULADD:
         if (target_supports(builder->function, OP_FMA, type, type))
             return build_typed(builder, OP_FMA, type, first, insn_input(insn, 1), insn_input(insn, 2));

@@ -3,16 +3,38 @@
 #include "isel/passes.h"
 #include "isel/transfer.h"
 
+static bool scalar_fits(const Function *function, Assigner *assigner, Type type) {
+    bool is_one_float = type_is_float(type) && type != TYPE_F128;
+    for (int bits = (int)type_bits(type); bits > 0; bits -= 64) {
+        Type piece = bits > 32 && (type != TYPE_F128 || target_of(function)->double_word_class) ? TYPE_I64 : TYPE_I32;
+        for (unsigned turn = 0; turn < (type == TYPE_F128 && piece == TYPE_I32 ? 2 : 1); turn++)
+            if (!placed_in_registers(
+                    assign_value(assigner, piece | (is_one_float ? TYPE_FLOATING : 0), &(ArgumentFacts){0}, true)))
+                return false;
+    }
+    return true;
+}
+
+static VectorPassing passing_of(const Function *function, Type type) {
+    return type_lanes(type) ? target_of(function)->vector_passing(function->machine, type)
+                            : (VectorPassing){.widened = type, .part = type};
+}
+
 static bool fits_registers(const Function *function, const Signature *signature) {
     Assigner assigner = assigner_for_results(function, signature);
     EACH (field, signature->result_layout.fields) {
-        Type type = field.type;
-        for (int bits = (int)type_bits(type); bits > 0; bits -= 64) {
-            Type piece = type_is_float(type) ? type : bits > 32 ? TYPE_I64 : TYPE_I32;
-            if (!placed_in_registers(assign_value(&assigner, piece, &(ArgumentFacts){0}, true))) return false;
-        }
+        VectorPassing passing = passing_of(function, field.type);
+        if (passing.stored) return false;
+        for (unsigned bits = 0; passing.part && bits < type_total_bits(passing.widened);
+             bits += type_bits(passing.part))
+            if (!scalar_fits(function, &assigner, passing.part)) return false;
     }
     return true;
+}
+
+static Type stored_type(const Function *function, Reg value) {
+    Type type = reg_type(function, value), stored = passing_of(function, type).stored;
+    return stored ? stored : type;
 }
 
 static void add_hidden_argument(Function *function, Signature *signature, uint32_t count) {
@@ -33,26 +55,29 @@ static void replace_head(Function *function, Insn *insn, const Operand *head, ui
 }
 
 static MemoryFacts field_facts(const Function *function, const ResultLayout *layout, uint32_t index, Reg value) {
-    return memory_piece(&(MemoryFacts){.align = layout->align}, layout->fields.items[index].offset,
-                        type_bytes(reg_type(function, value)));
+    return memory_piece(&(MemoryFacts){.align = MIN(layout->align, target_of(function)->stack_align)},
+                        layout->fields.items[index].offset, type_bytes(stored_type(function, value)));
 }
 
-static void demote_call(Function *function, Insn *call) {
+/* A call that must be a tail call fills its caller's own buffer. */
+static void demote_call(Function *function, Insn *call, Reg own_buffer) {
     Signature *signature = own_signature(function, call);
     const ResultLayout *layout = &signature->result_layout;
-    if (signature->must_tail_call) fail(function->diagnostics, "unsupported 'musttail' with a result in memory");
-    Reg buffer = reg_address(function, OPERAND_SLOT, slot_create(function, SLOT_LOCAL, layout->size, layout->align));
     Builder builder = builder_before(function, call->next);
+    Reg buffer = signature->must_tail_call
+                     ? own_buffer
+                     : build_slot(&builder, layout->size, MIN(layout->align, target_of(function)->stack_align));
     for (uint32_t at = 0; at < call->result_count; at++) {
         Reg result = call->operands[at].reg,
             address = build_with(&builder, OP_ADD, buffer, (int64_t)layout->fields.items[at].offset);
-        Reg loaded = build_load(&builder, OP_LOAD, reg_type(function, result), address,
+        Reg loaded = build_load(&builder, OP_LOAD, stored_type(function, result), address,
                                 field_facts(function, layout, at, result));
-        build_insn(&builder, OP_COPY, OPERANDS(operand_def(result), operand_use(loaded)));
+        build_copy(&builder, result, build_convert(&builder, OP_TRUNC, reg_type(function, result), loaded));
     }
     add_hidden_argument(function, signature, call->count - call->result_count - 1);
     replace_head(function, call, OPERANDS(call->operands[call->result_count], operand_use(buffer)),
                  call->result_count + 1);
+    signature->result_layout.fields.count = 0;
 }
 
 static void demote_return(Function *function, Insn *exit, Reg buffer) {
@@ -60,7 +85,7 @@ static void demote_return(Function *function, Insn *exit, Reg buffer) {
     Builder builder = builder_before(function, exit);
     for (uint32_t at = 0; at < exit->count; at++) {
         Reg result = exit->operands[at].reg;
-        build_store(&builder, OP_STORE, result,
+        build_store(&builder, OP_STORE, build_convert(&builder, OP_SEXT, stored_type(function, result), result),
                     build_with(&builder, OP_ADD, buffer, (int64_t)layout->fields.items[at].offset),
                     field_facts(function, layout, at, result));
     }
@@ -78,7 +103,8 @@ static Reg receive_buffer(Function *function) {
 void demote_large_results(Function *function) {
     Reg buffer = fits_registers(function, &function->signature) ? 0 : receive_buffer(function);
     EACH_FUNCTION_INSN (insn, function) {
-        if (insn->op == OP_CALL && !fits_registers(function, insn->signature)) demote_call(function, insn);
+        if (insn->op == OP_CALL && !fits_registers(function, insn->signature)) demote_call(function, insn, buffer);
         if (insn->op == OP_RETURN && buffer) demote_return(function, insn, buffer);
     }
+    function->signature.result_layout.fields.count = 0;
 }

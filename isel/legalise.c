@@ -5,7 +5,7 @@
 #include "opt/values.h"
 #include "targets/target.h"
 
-static const char *const library_names[OP_FIRST_TARGET] = {
+const char *const library_names[OP_FIRST_TARGET] = {
     [OP_FREM] = "fmod",     [OP_FMA] = "fma",
     [OP_FSQRT] = "sqrt",    [OP_FMIN] = "fmin",
     [OP_FMAX] = "fmax",     [OP_FFLOOR] = "floor",
@@ -16,8 +16,7 @@ static const char *const library_names[OP_FIRST_TARGET] = {
     [OP_MEMSET] = "memset",
 };
 
-static Insn *call_with_inputs(Builder *builder, const Insn *insn, const char *name, Type result,
-                              ConventionKind convention) {
+Insn *call_with_inputs(Builder *builder, const Insn *insn, const char *name, Type result, ConventionKind convention) {
     Reg inputs[3];
     uint32_t count = insn->count - insn->result_count;
     for (uint32_t at = 0; at < count; at++) inputs[at] = insn_input(insn, at);
@@ -41,13 +40,10 @@ static Reg call_routine(Builder *builder, const Insn *insn, const RuntimeRoutine
 static Reg expand_into_call(Builder *builder, const Insn *insn) {
     Function *function = builder->function;
     Type type = reg_type(function, insn_result(insn)), input = reg_type(function, insn_input(insn, 0));
-    for (const RuntimeRoutine *routine = target_of(function)->routines; routine->name; routine++)
-        if (routine->op == insn->op && routine->result_bits == type_bits(type) &&
-            routine->input_bits == type_bits(input))
-            return call_routine(builder, insn, routine);
+    const RuntimeRoutine *routine = target_routine(target_of(function), insn->op, type, input);
+    if (routine) return call_routine(builder, insn, routine);
     if (!library_names[insn->op]) fail(function->diagnostics, "the CPU cannot do '%s'", insn_text(function, insn));
-    const char *name =
-        arena_format(function->scratch, "%s%s", library_names[insn->op], type_bits(type) == 32 ? "f" : "");
+    const char *name = arena_format(function->scratch, "%s%s", library_names[insn->op], type_math_suffix(type));
     Insn *call = call_with_inputs(builder, insn, name, type, CONVENTION_DEFAULT);
     Reg result = insn_result(call);
     lower_call(function, call);
@@ -55,8 +51,8 @@ static Reg expand_into_call(Builder *builder, const Insn *insn) {
 }
 
 static bool is_legal(const Function *function, const Insn *insn) {
-    if (insn->op == OP_INTRINSIC || insn->op == OP_COPY || insn->op == OP_FREEZE || insn->op == OP_PAIR ||
-        insn->op == OP_LOW || insn->op == OP_HIGH)
+    if (insn->op == OP_INTRINSIC || insn->op == OP_RELOCATED || insn->op == OP_PC_RELATIVE || insn->op == OP_COPY ||
+        insn->op == OP_FREEZE || insn->op == OP_PAIR || insn->op == OP_LOW || insn->op == OP_HIGH)
         return true;
     return target_supports(function, insn->op, reg_type(function, insn_result(insn)),
                            reg_type(function, insn_input(insn, 0)));

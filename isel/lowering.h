@@ -13,10 +13,16 @@ bool expand_block_operation(Builder *builder, const Insn *insn);
 /* calls.c: applies the convention to a call that is no tail call. */
 void lower_call(Function *function, Insn *call);
 
+/* legalise.c: the C library's function of doubles or of bytes for an opcode, or NULL; and a call with an instruction's inputs. */
+extern const char *const library_names[OP_FIRST_TARGET];
+Insn *call_with_inputs(Builder *builder, const Insn *insn, const char *name, Type result, ConventionKind convention);
+
 /* These build what an instruction computes from simpler opcodes, or return 0 if they cannot. */
 Reg expand_division_by_constant(Builder *builder, const Insn *insn); /* divide.c */
 Reg expand_operation(Builder *builder, const Insn *insn);            /* expand.c */
 Reg expand_into_halves(Builder *builder, const Insn *insn);          /* halves.c */
+/* wide_expand.c: a conversion between a float and an integer of more than 64 bits. */
+Reg expand_wide_conversion(Builder *builder, Opcode op, Type type, Reg value);
 void split_phi(Function *function, Insn *phi);
 
 #endif

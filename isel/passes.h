@@ -7,10 +7,16 @@
 /* Adds the stack protector that the function asks for, if its frame calls for one. */
 void protect_stack(Function *function);
 
+/* Does the operations that the target has on short vectors in words and pairs. */
+void pack_vectors(Function *function);
+
 /* Ensures: no vector is left. */
 void scalarise_vectors(Function *function);
 
-/* Ensures: every result fits the convention's registers. */
+/* Ensures: no bfloat or fp128 is left, and halves only in operations that the machine has. */
+void soften_floats(Function *function);
+
+/* Ensures: every result fits the convention's registers. It may run again. */
 void demote_large_results(Function *function);
 
 /* Ensures: no integer has more than 64 bits. */
@@ -35,6 +41,9 @@ void split_conditions(Function *function);
 
 /* Requires: legal code. Ensures: only target opcodes, copies, pairs, phis and control flow are left. */
 void select_instructions(Function *function);
+
+/* Ensures: no SIDE_EXIT is left; the call or assembly that may leave by it is a terminator. */
+void attach_side_exits(Function *function);
 
 /* Selects generic instructions that a later pass has added, listed in order. Only jumps may read a comparison. */
 void select_added(Function *function, InsnVector insns);

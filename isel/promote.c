@@ -94,6 +94,7 @@ static Reg promote_input(Promoter *promoter, const Insn *insn, Reg reg, Extensio
         Type type = bits == 1 && !takes_booleans(insn) ? TYPE_I32 : promoted_type(function, reg_type(function, reg));
         return reg_constant(function, type, extension == EXTEND_ZERO ? (int64_t)zero_extend(value, bits) : value);
     }
+    if (type_is_float(reg_type(function, reg))) return reg;
     if (bits == 1) return takes_booleans(insn) ? reg : build_resize(&promoter->builder, extension, TYPE_I32, reg);
     return build_extend_within(&promoter->builder, extension, reg, bits);
 }

@@ -8,10 +8,8 @@ typedef struct {
     Function *function;
     Builder builder;
     Reg **lanes; /* by register; made on first mention, and given their values by copies */
+    Reg *whole;  /* by register: the one scalar that its lanes were cut from, or 0 */
 } Scalariser;
-
-static uint32_t lane_count(Type type) { return MAX(type_lanes(type), 1); }
-static uint32_t total_bits(Type type) { return lane_count(type) * type_bits(type); }
 
 static Reg lane_of(Scalariser *scalariser, Reg reg, uint32_t lane) {
     Function *function = scalariser->function;
@@ -25,14 +23,19 @@ static Reg lane_of(Scalariser *scalariser, Reg reg, uint32_t lane) {
 }
 
 static const Reg *lanes_of(Scalariser *scalariser, Reg reg) {
-    uint32_t count = lane_count(reg_type(scalariser->function, reg));
+    uint32_t count = type_lane_count(reg_type(scalariser->function, reg));
     Reg *lanes = NEW_ARRAY(scalariser->function->scratch, Reg, count);
     for (uint32_t lane = 0; lane < count; lane++) lanes[lane] = lane_of(scalariser, reg, lane);
     return lanes;
 }
 
+/* Scalars that make the value's bits when laid end to end. */
+static const Reg *bits_of(Scalariser *scalariser, Reg reg) {
+    return scalariser->whole[reg] ? &scalariser->whole[reg] : lanes_of(scalariser, reg);
+}
+
 static void define(Scalariser *scalariser, Builder *builder, Reg reg, uint32_t lane, Reg value) {
-    build_insn(builder, OP_COPY, OPERANDS(operand_def(lane_of(scalariser, reg, lane)), operand_use(value)));
+    build_copy(builder, lane_of(scalariser, reg, lane), value);
 }
 
 /* Piece number `index`, of this type, of the bits that `parts` make when laid end to end. */
@@ -51,8 +54,9 @@ static Reg repack(Builder *builder, const Reg *parts, Type type, uint32_t index)
 
 static void define_from_parts(Scalariser *scalariser, Builder *builder, Reg reg, const Reg *parts) {
     Type type = reg_type(scalariser->function, reg);
-    for (uint32_t lane = 0; lane < lane_count(type); lane++)
+    for (uint32_t lane = 0; lane < type_lane_count(type); lane++)
         define(scalariser, builder, reg, lane, repack(builder, parts, type_element(type), lane));
+    if (type_bits(built_type(builder, parts[0])) == type_total_bits(type)) scalariser->whole[reg] = parts[0];
 }
 
 /* Lanes that are no whole bytes are packed, so they go as one integer. */
@@ -60,8 +64,8 @@ static void split_access(Scalariser *scalariser, const Insn *insn) {
     Builder *builder = &scalariser->builder;
     Reg vector = insn->operands[0].reg;
     Type type = built_type(builder, vector),
-         part = type_bits(type) % 8 ? type_integer(total_bits(type)) : type_element(type);
-    uint32_t count = total_bits(type) / type_bits(part), size = type_bytes(part);
+         part = type_bits(type) % 8 ? type_integer(type_total_bits(type)) : type_element(type);
+    uint32_t count = type_total_bits(type) / type_bits(part), size = type_bytes(part);
     const Reg *lanes = lanes_of(scalariser, vector);
     Reg *parts = NEW_ARRAY(scalariser->function->scratch, Reg, count);
     for (uint32_t at = 0; at < count; at++) {
@@ -114,6 +118,26 @@ static VectorPassing passing_of(const Function *function, Type type) {
     return passing;
 }
 
+/* The lanes that a vector gains are zero. */
+static const Reg *widened_lanes(Scalariser *scalariser, Builder *builder, Reg vector, Type widened) {
+    Reg *lanes = NEW_ARRAY(builder->function->scratch, Reg, type_lanes(widened));
+    Type type = built_type(builder, vector), element = type_element(widened);
+    for (uint32_t at = 0; at < type_lanes(widened); at++)
+        lanes[at] = at < type_lanes(type) ? build_convert(builder, OP_ZEXT, element, lane_of(scalariser, vector, at))
+                                          : reg_constant(builder->function, element, 0);
+    return lanes;
+}
+
+static void receive_vector(Scalariser *scalariser, Builder *builder, Reg vector, Type widened, const Reg *parts) {
+    Type type = built_type(builder, vector);
+    if (type == widened) define_from_parts(scalariser, builder, vector, parts);
+    else
+        for (uint32_t at = 0; at < type_lanes(type); at++)
+            define(scalariser, builder, vector, at,
+                   build_convert(builder, OP_TRUNC, type_element(type),
+                                 repack(builder, parts, type_element(widened), at)));
+}
+
 static void pass_vector(void *context, Transfer *transfer, Operand operand, ArgumentFacts facts) {
     Scalariser *scalariser = context;
     Function *function = scalariser->function;
@@ -124,25 +148,19 @@ static void pass_vector(void *context, Transfer *transfer, Operand operand, Argu
         return;
     }
     VectorPassing passing = passing_of(function, type);
-    uint32_t count = total_bits(type) / type_bits(passing.part);
-    const Reg *lanes = lanes_of(scalariser, vector);
+    uint32_t count = type_total_bits(passing.widened) / type_bits(passing.part);
+    bool receives = operand_is_def(&operand);
+    const Reg *source = receives ? NULL
+                        : type == passing.widened
+                            ? bits_of(scalariser, vector)
+                            : widened_lanes(scalariser, &transfer->before, vector, passing.widened);
     Reg *parts = NEW_ARRAY(function->scratch, Reg, count);
     for (uint32_t at = 0; at < count; at++) {
-        operand.reg = parts[at] = operand_is_def(&operand) ? reg_create(function, passing.part)
-                                                           : repack(&transfer->before, lanes, passing.part, at);
+        operand.reg = parts[at] =
+            receives ? reg_create(function, passing.part) : repack(&transfer->before, source, passing.part, at);
         transfer_add(transfer, operand, at % passing.period ? (ArgumentFacts){0} : passing.facts);
     }
-    if (operand_is_def(&operand)) define_from_parts(scalariser, &transfer->after, vector, parts);
-}
-
-static void split_result_fields(Function *function, ResultLayout *layout) {
-    FieldVector fields = {0};
-    EACH (field, layout->fields) {
-        Type part = type_lanes(field.type) ? passing_of(function, field.type).part : field.type;
-        for (uint32_t bit = 0; bit < total_bits(field.type); bit += type_bits(part))
-            PUSH(function->arena, fields, (Field){part, field.offset + bit / 8});
-    }
-    layout->fields = fields;
+    if (receives) receive_vector(scalariser, &transfer->after, vector, passing.widened, parts);
 }
 
 static void split_insn(Scalariser *scalariser, Insn *insn) {
@@ -151,17 +169,16 @@ static void split_insn(Scalariser *scalariser, Insn *insn) {
     *builder = builder_before(function, insn);
     if (is_transfer(insn)) {
         split_transfer(function, insn, pass_vector, scalariser);
-        if (insn->op == OP_CALL) split_result_fields(function, &own_signature(function, insn)->result_layout);
         return;
     }
     if (insn->op == OP_PHI) split_vector_phi(scalariser, insn);
     else if (insn_accesses_memory(insn)) split_access(scalariser, insn);
     else if (insn->op == OP_BITCAST)
-        define_from_parts(scalariser, builder, insn_result(insn), lanes_of(scalariser, insn_input(insn, 0)));
+        define_from_parts(scalariser, builder, insn_result(insn), bits_of(scalariser, insn_input(insn, 0)));
     else if (!insn_is_pure(insn) || insn->op == OP_INTRINSIC)
         fail(function->diagnostics, "unsupported vector operand of inline assembly or a target's intrinsic");
     else
-        for (uint32_t lane = 0; lane < lane_count(reg_type(function, insn_result(insn))); lane++)
+        for (uint32_t lane = 0; lane < type_lane_count(reg_type(function, insn_result(insn))); lane++)
             define(scalariser, builder, insn_result(insn), lane, compute_lane(scalariser, insn, lane));
     insn_remove(insn);
 }
@@ -174,8 +191,8 @@ static bool names_vector(const Function *function, const Insn *insn) {
 
 void scalarise_vectors(Function *function) {
     Scalariser scalariser = {.function = function,
-                             .lanes = NEW_ARRAY(function->scratch, Reg *, function->registers.count)};
-    split_result_fields(function, &function->signature.result_layout);
+                             .lanes = NEW_ARRAY(function->scratch, Reg *, function->registers.count),
+                             .whole = NEW_ARRAY(function->scratch, Reg, function->registers.count)};
     EACH_FUNCTION_INSN (insn, function)
         if (names_vector(function, insn)) split_insn(&scalariser, insn);
 }

@@ -18,8 +18,10 @@ static void select_uses(Selector *selector, Insn *insn) {
 
 static void select_callee(Selector *selector, Insn *call) {
     Operand *callee = &call->operands[call->result_count], address;
-    if (match_address(selector, callee->reg, false, &address)) *callee = address;
-    else if (call->op == OP_TAIL_CALL) callee->fixed = target_of(selector->function)->convention->tail_call_register;
+    if (!selector->function->machine->has_long_calls && match_address(selector, callee->reg, false, &address))
+        *callee = address;
+    else if (call->op == OP_TAIL_CALL || call->signature->landing)
+        callee->fixed = target_of(selector->function)->convention->tail_call_register;
 }
 
 /* Values reach their fixed registers by copies, which the allocator mostly removes. */
@@ -45,9 +47,15 @@ static void select_assembly(Selector *selector, Insn *insn) {
     Function *function = selector->function;
     const Target *target = target_of(function);
     UnitSet clobbers = insn->assembly->clobbers;
-    if (function->frame.is_dynamic && units_touch(&clobbers, target, target->frame_base))
-        fail(function->diagnostics, "inline assembly clobbers %s, which this function's frame needs",
-             target->registers[target->frame_base].name);
+    Reg needed[] = {function->frame.is_dynamic ? target->frame_base : 0,
+                    function->frame.has_record ? target->frame_pointer : 0};
+    EACH_DEF (def, insn) units_add(&clobbers, target, def->fixed);
+    EACH_USE (use, insn) units_add(&clobbers, target, use->fixed);
+    for (size_t at = 0; at < COUNT_OF(needed); at++)
+        if (units_touch(&clobbers, target, needed[at]))
+            fail(function->diagnostics, "inline assembly clobbers %s, which this function's frame needs",
+                 target->registers[needed[at]].name);
+    clobbers = insn->assembly->clobbers;
     select_transfer(selector, insn);
     units_add(&clobbers, target, target->flags);
     for (Reg reg = 1; reg < target->register_count; reg++) {
@@ -101,6 +109,8 @@ static void select_by_rule(Selector *selector, Insn *insn) {
         else if (insn->op != OP_COPY)
             fail_internally(function->diagnostics, "no rule selects '%s'", insn_text(function, insn));
     }
+    if (insn->result_count == 2)
+        build_insn(&selector->builder, OP_COPY, OPERANDS(insn->operands[1], emit_second(selector, value)));
     if (!insn->result_count) insn_remove(insn);
     else insn_rewrite(function, insn, OP_COPY, OPERANDS(insn->operands[0], emit_register(selector, value)));
 }
@@ -111,6 +121,7 @@ static void select_insn(Selector *selector, Insn *insn) {
     switch (insn->op) {
     case OP_PHI: break;
     case OP_ENTRY:
+    case OP_RECEIVE:
     case OP_CALL:
     case OP_TAIL_CALL:
     case OP_RETURN: select_transfer(selector, insn); break;
@@ -121,6 +132,8 @@ static void select_insn(Selector *selector, Insn *insn) {
     case OP_LOOP_END: select_loop_control(selector, insn); break;
     case OP_JUMP_TABLE:
     case OP_UNREACHABLE:
+    case OP_SIDE_EXIT:
+    case OP_FRAME_POINTER:
     case OP_STACK_POINTER:
     case OP_STACK_SAVE:
     case OP_STACK_RESTORE: select_uses(selector, insn); break;

@@ -1,6 +1,7 @@
 /* Keeps a copy of __stack_chk_guard above a function's objects, and checks it before each return. */
 #include "ir/builder.h"
 #include "ir/cfg.h"
+#include "ir/references.h"
 #include "isel/passes.h"
 
 #define FAILURE_PROBABILITY 0.001f
@@ -15,8 +16,7 @@ static bool needs_protection(const Function *function) {
 }
 
 static Reg load_guard(Builder *builder) {
-    Reg address = reg_address(builder->function, OPERAND_SYMBOL,
-                              module_symbol_named(builder->function->module, "__stack_chk_guard"));
+    Reg address = build_address_of(builder, module_symbol_named(builder->function->module, "__stack_chk_guard"));
     return build_load(builder, OP_LOAD, TYPE_I32, address, guard_facts);
 }
 

@@ -1,6 +1,7 @@
 /* Lowers a switch to a search tree whose leaves are ranges and jump tables. */
 #include "ir/builder.h"
 #include "ir/cfg.h"
+#include "ir/references.h"
 #include "isel/passes.h"
 
 enum { LEAST_TABLE_RANGES = 4, ENTRIES_PER_RANGE = 10, LINEAR_CLUSTERS = 3 };
@@ -70,10 +71,12 @@ static Block *build_table(const Switch *lowering, Cluster cluster, Reg index) {
     Builder builder = start_block(lowering, block_create(function));
     uint32_t table = function->table_count++, entries = span(cluster.first, cluster.last) + 1;
     Reg offset = build_with(&builder, OP_SHL, build_convert(&builder, OP_LOW, TYPE_I32, index), 2);
-    Reg entry = build_binary(&builder, OP_ADD, reg_address(function, OPERAND_TABLE, table), offset);
+    Reg start = reg_address(function, OPERAND_TABLE, table);
+    bool is_relative = function->module->is_position_independent;
+    if (is_relative) start = build_unary(&builder, OP_PC_RELATIVE, start);
+    Reg entry = build_linked_load(&builder, build_binary(&builder, OP_ADD, start, offset));
     Operand *operands = NEW_ARRAY(function->scratch, Operand, entries + 2);
-    operands[0] = operand_use(
-        build_load(&builder, OP_LOAD, TYPE_I32, entry, (MemoryFacts){.size = 4, .align = 4, .is_invariant = true}));
+    operands[0] = operand_use(is_relative ? build_binary(&builder, OP_ADD, start, entry) : entry);
     operands[1] = operand_indexed(OPERAND_TABLE, table);
     const Range *range = cluster.first;
     for (uint32_t at = 0; at < entries; at++) {

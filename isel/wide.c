@@ -43,18 +43,14 @@ static Limbs input(Splitter *splitter, const Insn *insn, uint32_t index) {
     return limbs_of(splitter, insn_input(insn, index));
 }
 
-static void copy(Builder *builder, Reg to, Reg from) {
-    build_insn(builder, OP_COPY, OPERANDS(operand_def(to), operand_use(from)));
-}
-
 static void define(Splitter *splitter, Reg reg, Limbs value) {
     if (!is_wide(splitter->function, reg)) {
-        copy(&splitter->builder, reg,
-             build_convert(&splitter->builder, OP_TRUNC, reg_type(splitter->function, reg), value.at[0]));
+        build_copy(&splitter->builder, reg,
+                   build_convert(&splitter->builder, OP_TRUNC, reg_type(splitter->function, reg), value.at[0]));
         return;
     }
     Limbs limbs = limbs_of(splitter, reg);
-    for (uint32_t at = 0; at < limbs.count; at++) copy(&splitter->builder, limbs.at[at], value.at[at]);
+    for (uint32_t at = 0; at < limbs.count; at++) build_copy(&splitter->builder, limbs.at[at], value.at[at]);
 }
 
 static unsigned limb_bits(Limbs value, uint32_t at) { return MIN(value.bits - at * LIMB_BITS, LIMB_BITS); }
@@ -69,8 +65,8 @@ static void split_access(Splitter *splitter, const Insn *insn) {
         if (insn->op == OP_STORE)
             build_store(builder, OP_STORE, build_convert(builder, OP_TRUNC, type, value.at[at]), address, facts);
         else
-            copy(builder, value.at[at],
-                 build_convert(builder, OP_ZEXT, TYPE_I64, build_load(builder, OP_LOAD, type, address, facts)));
+            build_copy(builder, value.at[at],
+                       build_convert(builder, OP_ZEXT, TYPE_I64, build_load(builder, OP_LOAD, type, address, facts)));
     }
 }
 
@@ -104,7 +100,7 @@ static void pass_limbs(void *context, Transfer *transfer, Operand operand, Argum
             receives ? reg_create(function, type) : build_convert(&transfer->before, OP_TRUNC, type, value.at[at]);
         transfer_add(transfer, operand, facts);
         if (receives)
-            copy(&transfer->after, value.at[at], build_convert(&transfer->after, OP_ZEXT, TYPE_I64, operand.reg));
+            build_copy(&transfer->after, value.at[at], build_convert(&transfer->after, OP_ZEXT, TYPE_I64, operand.reg));
     }
 }
 
@@ -118,6 +114,7 @@ static Limbs split_value(Splitter *splitter, const Insn *insn) {
     Builder *builder = &splitter->builder;
     unsigned bits = type_bits(built_type(builder, insn_result(insn)));
     switch (insn->op) {
+    case OP_BITCAST:
     case OP_COPY:
     case OP_TRUNC: return input(splitter, insn, 0);
     case OP_FREEZE: return freeze(builder, input(splitter, insn, 0));

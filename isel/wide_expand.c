@@ -60,24 +60,24 @@ static Reg divide(Builder *builder, Opcode op, Reg dividend, Reg divisor) {
         result);
 }
 
-static unsigned fraction_bits(Type type) { return type == TYPE_F32 ? 23 : 52; }
-static int64_t exponent_bias(Type type) { return type == TYPE_F32 ? 127 : 1023; }
-
-/* The top 64 bits, with a last one for all that is lost, round just as the whole would. Scaling is exact. */
+/* The top limbs, with a last bit for all that is lost, round just as the whole would. Scaling is exact. */
 static Reg unsigned_to_float(Builder *builder, Reg value, Type type) {
+    Type kept = type_integer(type == TYPE_F128 ? 2 * LIMB_BITS : LIMB_BITS);
+    value = build_convert(builder, OP_ZEXT, MAX(built_type(builder, value), kept), value);
     Reg zeros = build_convert(builder, OP_TRUNC, TYPE_I32, build_unary(builder, OP_CLZ, value));
-    Reg excess =
-        build_binary(builder, OP_SUB, build_word(builder, type_bits(built_type(builder, value)) - LIMB_BITS), zeros);
+    Reg excess = build_binary(builder, OP_SUB,
+                              build_word(builder, type_bits(built_type(builder, value)) - type_bits(kept)), zeros);
     Reg shift = build_with(builder, OP_SMAX, excess, 0), top = build_binary(builder, OP_LSHR, value, shift);
     Reg is_inexact = build_binary(builder, OP_NE, build_binary(builder, OP_SHL, top, shift), value);
-    Reg kept = build_convert(builder, OP_TRUNC, TYPE_I64, top);
-    Reg rounded =
-        build_convert(builder, OP_UNSIGNED_TO_FLOAT, type,
-                      build_binary(builder, OP_OR, kept, build_convert(builder, OP_ZEXT, TYPE_I64, is_inexact)));
-    Reg exponent =
-        build_with(builder, OP_ADD, build_with(builder, OP_SMIN, shift, exponent_bias(type)), exponent_bias(type));
+    top = build_binary(builder, OP_OR, build_convert(builder, OP_TRUNC, kept, top),
+                       build_convert(builder, OP_ZEXT, kept, is_inexact));
+    Reg rounded = type == TYPE_F128
+                      ? insn_result(build_library_call(builder, "__floatuntitf", type, &top, 1, CONVENTION_DEFAULT))
+                      : build_convert(builder, OP_UNSIGNED_TO_FLOAT, type, top);
+    int64_t bias = type_exponent_bias(type);
+    Reg exponent = build_with(builder, OP_ADD, build_with(builder, OP_SMIN, shift, bias), bias);
     Reg scale = build_with(builder, OP_SHL, build_resize(builder, EXTEND_ZERO, type_as_integer(type), exponent),
-                           fraction_bits(type));
+                           type_fraction_bits(type));
     return build_binary(builder, OP_FMUL, rounded, build_convert(builder, OP_BITCAST, type, scale));
 }
 
@@ -89,19 +89,25 @@ static Reg signed_to_float(Builder *builder, Reg value, Type type) {
 
 static Reg float_to_integer(Builder *builder, Reg value, Type type) {
     Type format = built_type(builder, value);
-    unsigned fraction = fraction_bits(format);
+    unsigned fraction = type_fraction_bits(format);
     Reg bits = build_bits(builder, value);
     Reg field = build_with(builder, OP_AND,
                            build_resize(builder, EXTEND_ZERO, TYPE_I32, build_with(builder, OP_LSHR, bits, fraction)),
-                           2 * exponent_bias(format) + 1);
-    Reg up = build_with(builder, OP_SUB, field, exponent_bias(format) + fraction);
+                           2 * type_exponent_bias(format) + 1);
+    Reg up = build_with(builder, OP_SUB, field, type_exponent_bias(format) + fraction);
     Reg down = build_with(builder, OP_SMIN, build_binary(builder, OP_SUB, build_word(builder, 0), up), fraction + 1);
-    Reg significand = build_with(builder, OP_OR, build_with(builder, OP_AND, bits, (int64_t)low_mask(fraction)),
-                                 INT64_C(1) << fraction);
-    Reg whole = build_convert(builder, OP_ZEXT, type,
-                              build_binary(builder, OP_LSHR, significand, build_with(builder, OP_SMAX, down, 0)));
+    Reg hidden = build_with(builder, OP_SHL, build_constant_like(builder, bits, 1), fraction);
+    Reg significand = build_binary(builder, OP_OR, build_extend_within(builder, EXTEND_ZERO, bits, fraction), hidden);
+    Reg whole = build_resize(builder, EXTEND_ZERO, type,
+                             build_binary(builder, OP_LSHR, significand, build_with(builder, OP_SMAX, down, 0)));
     Reg size = build_binary(builder, OP_SHL, whole, build_with(builder, OP_SMAX, up, 0));
     return negate_if(builder, build_is_negative(builder, bits), size);
+}
+
+Reg expand_wide_conversion(Builder *builder, Opcode op, Type type, Reg value) {
+    return (op == OP_UNSIGNED_TO_FLOAT ? unsigned_to_float
+            : op == OP_SIGNED_TO_FLOAT ? signed_to_float
+                                       : float_to_integer)(builder, value, type);
 }
 
 Reg expand_wide_operation(Builder *builder, Insn *insn) {
@@ -111,10 +117,10 @@ Reg expand_wide_operation(Builder *builder, Insn *insn) {
     case OP_UDIV:
     case OP_SREM:
     case OP_UREM: return divide(builder, insn->op, insn_input(insn, 0), insn_input(insn, 1));
-    case OP_UNSIGNED_TO_FLOAT: return unsigned_to_float(builder, insn_input(insn, 0), type);
-    case OP_SIGNED_TO_FLOAT: return signed_to_float(builder, insn_input(insn, 0), type);
+    case OP_UNSIGNED_TO_FLOAT:
+    case OP_SIGNED_TO_FLOAT:
     case OP_FLOAT_TO_SIGNED:
-    case OP_FLOAT_TO_UNSIGNED: return float_to_integer(builder, insn_input(insn, 0), type);
+    case OP_FLOAT_TO_UNSIGNED: return expand_wide_conversion(builder, insn->op, type, insn_input(insn, 0));
     case OP_SMIN:
     case OP_SMAX:
     case OP_UMIN:

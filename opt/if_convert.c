@@ -40,7 +40,10 @@ static unsigned speculation_cost(const Function *function, const Insn *insn) {
         insn->op == OP_HIGH)
         return 0;
     if (insn_accesses_memory(insn)) {
-        if (insn->memory->is_volatile || (insn_guard(insn) && target->flags)) return TOO_COSTLY;
+        /* The architecture leaves a conditional access to a half unpredictable. */
+        if (insn->memory->is_volatile || (insn_guard(insn) && target->flags) ||
+            reg_type(function, insn->operands[0].reg) == TYPE_F16)
+            return TOO_COSTLY;
         return 1 + !!insn_guard(insn);
     }
     if (!insn_is_pure(insn) || insn_is(insn, IS_COSTLY)) return TOO_COSTLY;

@@ -152,7 +152,7 @@ static void allocate_bundle(Queue *queue, Bundle *bundle) {
     if (reg) {
         occupy(allocator, bundle, reg);
     } else if (bundle->uses.count) {
-        if (bundle->stage == SPLIT_NO_MORE && bundle->uses.items[0].insn->op == OP_ASSEMBLY)
+        if (bundle->stage == SPLIT_NO_MORE && insn_is_assembly(bundle->uses.items[0].insn))
             fail(allocator->function->diagnostics, "inline assembly needs more registers than there are");
         REQUIRE(allocator->function, bundle->stage != SPLIT_NO_MORE,
                 "an instruction needs more registers than there are");

@@ -93,7 +93,7 @@ static void add_operand(Allocator *allocator, Bundle **bundle_of, Insn *insn, Op
     bool is_def = operand_is_def(operand);
     uint32_t last = insn->mark + (is_def && insn->op != OP_PHI),
              position = writes_early(insn, operand) ? insn->mark : last;
-    Range range = {is_def ? position : block_start, last + 1, operand->reg, NULL};
+    Range range = {is_def && insn->op != OP_RECEIVE ? position : block_start, last + 1, operand->reg, NULL};
     if (!reg_is_virtual(operand->reg)) {
         EACH_UNIT (unit, allocator->target, operand->reg)
             (is_def ? start_at : prepend)(scratch, &allocator->units[unit], range);
@@ -127,6 +127,14 @@ static void add_block(Allocator *allocator, Bundle **bundle_of, const Block *blo
     for (uint32_t at = 0; at < (vector).count / 2; at++)                                                               \
     SWAP((vector).items[at], (vector).items[(vector).count - 1 - at])
 
+static void withhold(Allocator *allocator, Reg reg) {
+    Function *function = allocator->function;
+    EACH_UNIT (unit, allocator->target, reg) {
+        allocator->units[unit].count = 0;
+        PUSH(function->scratch, allocator->units[unit], (Range){.to = allocator->block_start[function->blocks.count]});
+    }
+}
+
 void build_ranges(Allocator *allocator) {
     Function *function = allocator->function;
     number_instructions(allocator);
@@ -140,9 +148,7 @@ void build_ranges(Allocator *allocator) {
         REVERSE(bundle->ranges);
         REVERSE(bundle->uses);
     }
-    if (function->frame.is_dynamic)
-        EACH_UNIT (unit, allocator->target, allocator->target->frame_base)
-            PUSH(function->scratch, allocator->units[unit],
-                 (Range){.to = allocator->block_start[function->blocks.count]});
+    if (function->frame.is_dynamic) withhold(allocator, allocator->target->frame_base);
+    if (function->frame.has_record) withhold(allocator, allocator->target->frame_pointer);
     coalesce(allocator, bundle_of);
 }

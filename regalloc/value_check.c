@@ -47,7 +47,8 @@ static void stamp_insn(Function *function, Insn *insn, uint32_t *stamps, const u
     uint32_t *words = function->values->words.items, next = insn->count ? insn->operands[0].stamp : 0;
     if (insn->op == OP_COPY || insn->op == OP_PAIR)
         EACH_USE (use, insn)
-            for (unsigned at = 0; at < units_of(function, use); at++) words[next++] = words[use->stamp + at];
+            for (unsigned at = 0; next && at < units_of(function, use); at++, next++)
+                if (use->stamp) words[next] = words[use->stamp + at];
     if (counts)
         EACH_REGISTER (operand, insn)
             if (operand->reg == target->loop_counters[insn->operands[1].value])
@@ -158,7 +159,7 @@ static void undo_writes(Checker *checker, const Insn *insn) {
         const RegisterInfo *reg = register_of(checker, &insn->operands[stores ? insn->info->stored : 0]);
         uint32_t slot = MAX_UNITS + insn->operands[insn->info->offset].value / 4;
         transfer(checker, stores ? slot : reg->first_unit, stores ? reg->first_unit : slot, reg->unit_count);
-    } else if (insn->op == OP_COPY || insn->op == OP_PAIR) {
+    } else if (insn->op == OP_PAIR || (insn->op == OP_COPY && !register_of(checker, &insn->operands[1])->is_reserved)) {
         uint32_t to = register_of(checker, insn->operands)->first_unit;
         EACH_USE (use, insn) {
             transfer(checker, to, register_of(checker, use)->first_unit, register_of(checker, use)->unit_count);

@@ -25,11 +25,36 @@ const Target *target_find(const char *triple) {
     return NULL;
 }
 
+static int by_name(const void *name, const void *row) { return strcmp(name, ((const TargetIntrinsic *)row)->name); }
+
+const TargetIntrinsic *target_intrinsic(const Target *target, const char *name) {
+    return bsearch(name, target->intrinsics->rows, target->intrinsics->count, sizeof(TargetIntrinsic), by_name);
+}
+
+Insn *build_target_intrinsic(Builder *builder, const TargetIntrinsic *intrinsic, OperandVector operands) {
+    static const MemoryFacts anywhere = {.size = 8, .align = 1};
+    Function *function = builder->function;
+    PUSH(function->scratch, operands,
+         operand_use(build_word(builder, intrinsic - target_of(function)->intrinsics->rows)));
+    Insn *insn = build_insn(builder, intrinsic->has_effects ? OP_INTRINSIC_EFFECT : OP_INTRINSIC, operands.items,
+                            operands.count);
+    insn->memory = &anywhere;
+    return insn;
+}
+
+const RuntimeRoutine *target_routine(const Target *target, Opcode op, Type result, Type input) {
+    for (const RuntimeRoutine *routine = target->routines; routine->name; routine++)
+        if (routine->op == op && routine->result_bits == type_bits(result) && routine->input_bits == type_bits(input))
+            return routine;
+    return NULL;
+}
+
 unsigned target_class_of(const Target *target, Type type) {
     switch (type) {
     case TYPE_I1: return target->predicate_class;
     case TYPE_I32: return target->word_class;
     case TYPE_I64: return target->double_word_class;
+    case TYPE_F16:
     case TYPE_F32: return target->single_class;
     case TYPE_F64: return target->double_class;
     default: return 0;

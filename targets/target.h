@@ -8,6 +8,7 @@
 #include "emit/mc.h"
 #include "ir/builder.h"
 #include "ir/ir.h"
+#include "ir/references.h"
 
 typedef struct Selector Selector;
 typedef struct Target Target;
@@ -46,16 +47,18 @@ typedef struct {
     uint8_t byval_granule; /* a copied struct's size and alignment are multiples of this */
     uint8_t least_byval_size;
     bool splits_aggregates; /* an array or a copied struct may start in registers and go on in memory */
-    bool unnamed_on_stack;  /* variable arguments never use registers */
+    bool has_bfloat_on_top; /* a bfloat travels as the float of the same value */
     Reg link_register;      /* holds the return address on entry */
     Reg tail_call_register; /* holds the callee of an indirect tail call */
 } Convention;
 
-/* A vector is passed as scalars of one type that hold its bits. */
+/* A vector is passed as scalars of one type that hold the bits of a vector with as many lanes or more, and as wide. */
 typedef struct {
+    Type widened;
     Type part; /* TYPE_NONE if Lindy cannot pass it as llc does */
     uint32_t period;
     ArgumentFacts facts; /* of the first part, and of every `period`th after it */
+    Type stored;         /* if set, a result goes through memory, sign-extended to this type */
 } VectorPassing;
 
 /* A routine that does the work of a generic opcode, where it is not the C library's usual one. */
@@ -77,7 +80,7 @@ typedef enum {
 } ConstraintKind;
 
 typedef struct {
-    const char *letters;
+    const char *letters; /* any of these codes of one letter; or, after a ^, one code of two */
     ConstraintKind kind;
     const uint8_t *registers; /* the only ones that will do, ended by 0; or NULL */
 } ConstraintCode;
@@ -98,16 +101,23 @@ typedef struct {
 
 /* ---- Machines ---- */
 
+typedef enum {
+    VARIADICS_ON_STACK,   /* they never use registers, and a va_list is a pointer */
+    VARIADICS_CONTIGUOUS, /* those in registers are saved next to those on the stack, and a va_list is a pointer */
+    VARIADICS_TWO_AREAS,  /* a va_list points to the next saved register, to the end of those, and into the stack */
+} Variadics;
+
 /* A target as one function sees it: with a CPU and its features. */
 struct Machine {
     const Target *target;
     const McSubtarget *subtarget;
     uint32_t features;
     bool has_float_registers;
-    bool passes_floats_in_registers;   /* under the default convention */
-    bool allows_unaligned;             /* integer loads and stores of up to a word */
-    uint8_t loop_levels;               /* how many hardware loops may nest */
-    const char *unsupported_variadics; /* why variable arguments cannot be compiled, or NULL */
+    bool passes_floats_in_registers; /* under the default convention */
+    bool allows_unaligned;           /* integer loads and stores of up to a word */
+    uint8_t loop_levels;             /* how many hardware loops may nest */
+    bool has_long_calls;             /* a callee may lie beyond the reach of a direct call */
+    Variadics variadics;
 };
 
 /* What the command line and the module say of the machine. */
@@ -133,6 +143,32 @@ typedef struct {
     uint32_t count;
     const TargetIntrinsic *rows; /* sorted by name */
 } IntrinsicTable;
+
+/* An intrinsic that is just a statement of inline assembly, whose inputs are its arguments. */
+typedef struct {
+    const char *name; /* without "llvm." */
+    const char *text, *constraints;
+    uint32_t features;
+    bool returns_twice;
+} AssemblyIntrinsic;
+
+/* An intrinsic that does an opcode on the lanes of a word or a pair. The type is the result's, or a comparison's input's. */
+typedef struct {
+    Opcode op;
+    Type type;
+    const char *intrinsic;
+} PackedOperation;
+
+/* A format of unwind tables. The functions write what stands at a function's start, after its prologue and at its end. */
+typedef struct {
+    void (*begin)(McEmitter *emitter, const Function *function, McSymbol *handler_data);
+    void (*after_prologue)(McEmitter *emitter, const Function *function);
+    /* If the function has landing pads, it leaves the section for their table open, and `finish` follows that table. */
+    void (*end)(McEmitter *emitter, const Function *function);
+    void (*finish)(McEmitter *emitter, const Function *function);
+    const char *type_specifier; /* if set, types are referred to by this relocation, in filters too */
+    const char *end_of_cleanup; /* what C++ calls in place of _Unwind_Resume, or NULL */
+} Unwinder;
 
 enum { MAX_ENCODED = 8 };
 
@@ -160,6 +196,7 @@ struct Target {
     uint8_t predicate_class, word_class, double_word_class, single_class, double_class; /* 0 if it has none */
     Reg stack_pointer;
     Reg frame_base;       /* callee-saved; holds the stack pointer's first value when that moves */
+    Reg frame_pointer;    /* points at the frame record, in a function that has one */
     Reg flags;            /* the condition flags, or 0 if conditions live in predicate registers */
     Opcode add_immediate; /* takes any offset, and the stack pointer on either side */
     uint32_t stack_align, function_align, loop_align;
@@ -179,11 +216,20 @@ struct Target {
     bool (*select_value)(Selector *selector, const Insn *root, Operand *result);
     bool (*select_condition)(Selector *selector, const Insn *root, Operand *result);
     const IntrinsicTable *intrinsics;
+    const AssemblyIntrinsic *assembly_intrinsics; /* ended by a NULL name */
+    const PackedOperation *packed_operations;     /* ended by a NULL intrinsic; NULL if there are none */
+
+    /* Symbols and exceptions. */
+    Reg (*build_reference)(Builder *builder, Reference reference, SymbolId symbol);
+    const Unwinder *unwinder;
 
     /* Inline assembly. */
     const ConstraintCode *constraint_codes;          /* ended by NULL letters */
     RegisterRun (*register_alias)(const char *name); /* for a name that is not MC's */
-    /* NULL if the modifier, a letter or 0, does not suit the operand. */
+    /* A statement that reads a register, of any kind, into $0, or writes it from there. */
+    const char *(*register_access)(Arena *arena, const char *name, bool writes);
+    const uint8_t *register_pairs; /* without a class of pairs: the first of each two that hold 64 bits, ended by 0 */
+                                   /* NULL if the modifier, a letter or 0, does not suit the operand. */
     const char *(*assembly_operand)(const Function *function, const Operand *operand, bool is_address, char modifier);
 
     /* Addressing, as the loop optimiser needs to know it before selection. */
@@ -227,6 +273,14 @@ static inline const Target *target_of(const Function *function) { return functio
 static inline bool target_supports(const Function *function, Opcode op, Type result, Type input) {
     return target_of(function)->supports(function->machine->features, op, result, input);
 }
+
+/* The intrinsic of this name, "llvm." included, or NULL. */
+const TargetIntrinsic *target_intrinsic(const Target *target, const char *name);
+/* The operands are its results and its inputs. */
+Insn *build_target_intrinsic(Builder *builder, const TargetIntrinsic *intrinsic, OperandVector operands);
+
+/* The library routine that does an opcode at these widths, or NULL. */
+const RuntimeRoutine *target_routine(const Target *target, Opcode op, Type result, Type input);
 
 /* The register class that holds a legal type, or 0 if the type travels as two halves. */
 unsigned target_class_of(const Target *target, Type type);

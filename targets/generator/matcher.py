@@ -115,7 +115,7 @@ class CompiledRule:
         if len(children) != len(instruction.operands) - instruction.results:
             raise self.rule.line.error(f"{name} has {len(instruction.operands) - instruction.results} inputs")
         self.emitted += 1
-        self.has_effects |= "effects" in instruction.words
+        self.has_effects |= "effects" in instruction.words or instruction.accesses_memory
         self.features.update(features(instruction))
         self.tests += [f"match_guard(selector, {name})"] if instruction.accesses_memory else []
         inputs = []

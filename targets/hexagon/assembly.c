@@ -1,10 +1,12 @@
 /* Hexagon's spelling of registers and operands in inline assembly. */
 #include "targets/hexagon/hexagon.h"
 
-const ConstraintCode hexagon_constraint_codes[] = {{.letters = "rgX", .kind = CONSTRAINT_INTEGER},
-                                                   {.letters = "insgX", .kind = CONSTRAINT_IMMEDIATE},
-                                                   {.letters = "mogX", .kind = CONSTRAINT_MEMORY},
-                                                   {.letters = NULL}};
+const ConstraintCode hexagon_constraint_codes[] = {
+    {.letters = "rgX", .kind = CONSTRAINT_INTEGER},
+    {.letters = "a", .kind = CONSTRAINT_INTEGER, .registers = (const uint8_t[]){M0, M1, 0}},
+    {.letters = "insgX", .kind = CONSTRAINT_IMMEDIATE},
+    {.letters = "mogX", .kind = CONSTRAINT_MEMORY},
+    {.letters = NULL}};
 
 RegisterRun hexagon_register_alias(const char *name) {
     static const char *const special[] = {"sp", "fp", "lr"};
@@ -16,11 +18,27 @@ RegisterRun hexagon_register_alias(const char *name) {
     return low % 2 || low > 30 ? (RegisterRun){0} : (RegisterRun){D0 + low / 2, 1};
 }
 
+const char *hexagon_register_access(Arena *arena, const char *name, bool writes) {
+    return writes ? arena_format(arena, "%s = $0", name) : arena_format(arena, "$0 = %s", name);
+}
+
+// clang-format off
+#define WRITTEN(name_, text_, constraints_) {.name = (name_), .text = (text_), .constraints = (constraints_)}
+const AssemblyIntrinsic hexagon_assembly_intrinsics[] = {
+    WRITTEN("debugtrap", "brkpt", ""), WRITTEN("readcyclecounter", "$0 = c15:14", "=r"),
+    {.name = "readsteadycounter", .text = "$0 = c31:30", .constraints = "=r", .features = FEATURE_V62},
+    WRITTEN("get.rounding", "$0 = usr\n$0 = extractu($0, #2, #22)\n$0 = togglebit($0, #0)", "=r"),
+    WRITTEN("set.rounding", "r0 = togglebit($0, #0)\nr1 = usr\nr1 = insert(r0, #2, #22)\nusr = r1", "r,~{r0},~{r1}"),
+    {.name = NULL},
+};
+// clang-format on
+
 const char *hexagon_assembly_operand(const Function *function, const Operand *operand, bool is_address, char modifier) {
     (void)is_address;
     if (modifier == 'I') return operand->kind == OPERAND_IMMEDIATE ? "i" : "";
     if (operand->kind != OPERAND_REG) return target_constant_text(function, operand, "", modifier);
     const RegisterInfo *reg = &hexagon_registers[operand->reg];
+    if (!reg->register_class) return operand->reg == M0 ? "m0" : "m1";
     if (modifier && modifier != 'L' && modifier != 'H') return NULL;
     if (reg->unit_count == 2 && !modifier)
         return arena_format(function->scratch, "r%u:%u", reg->first_unit + 1, reg->first_unit);

@@ -83,7 +83,7 @@ static void check_two(const Packet *packet, const Insn *first, const Insn *secon
         if (hexagon_stores_new_value(one) || hexagon_jumps_on_new_value(one) || one->op == S2_allocframe ||
             one->op == L4_return)
             require(packet, one, !is_store(other), "it cannot issue beside a store");
-        require(packet, one, !(one->info->usage.traits & TRAIT_ALONE) && one->op != OP_ASSEMBLY,
+        require(packet, one, !(one->info->usage.traits & TRAIT_ALONE) && !insn_is_assembly(one),
                 "it needs a packet to itself");
         if (one->op == OP_LOOP_START)
             require(packet, one, other->op != OP_LOOP_END && (!is_branch(other) || is_direct_jump(other)),

@@ -6,7 +6,7 @@
 
 enum { LARGEST_IMMEDIATE = 31 };
 
-void hexagon_after_selection(Function *function) {
+void hexagon_note_own_predicates(Function *function) {
     const uint32_t *uses = count_uses(function);
     EACH (block, function->blocks) {
         Insn *jump = block_terminator(block);

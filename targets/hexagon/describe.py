@@ -2,6 +2,7 @@
   if=NAME    the opcode of its form under a true predicate, and  ifimm=R,R  that form's ranges
   traits=A,B more of the packet traits in hexagon.h
   slots=MASK replaces the slots that MC gives
+An operand that is a control register is the first register of `sets`, or else of `reads`.
 """
 
 from __future__ import annotations
@@ -56,9 +57,10 @@ def _guarded_form(plain: Instruction, facts: Facts) -> Instruction:
 
 
 def describe(instruction: Instruction, facts: Facts) -> list[Instruction]:
-    read_operands(instruction, CLASSES, lambda index: "")
+    classes = [operand["class"] for operand in instruction.facts["operands"]]
+    read_operands(instruction, CLASSES, lambda index: "F" * (classes[index] in ("ModRegs", "CtrRegs")))
     new_value = re.sub(r"(storer[bhi])", r"\1new", instruction.name)
-    if new_value != instruction.name and new_value in facts:
+    if new_value != instruction.name and new_value in facts and instruction.listed("store"):
         instruction.variants[NEW_VALUE] = new_value
     rows = [instruction]
     if "if" in instruction.words:

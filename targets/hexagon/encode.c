@@ -29,10 +29,15 @@ static void encode_by_table(const Insn *insn, Encoding *out) {
         out, info->variants[guard_variant(insn_guard(insn)) | (hexagon_stores_new_value(insn) ? VARIANT_NEW_VALUE : 0)],
         WORD_BYTES, NULL, 0);
     for (const char *letter = info->layout; *letter; letter++) {
+        if (*letter == 'F') {
+            encoded_add(encoded, reg(info->implicit_results[0] ? info->implicit_results[0] : info->implicit_inputs[0]));
+            continue;
+        }
         uint32_t index = *letter == 'G' ? insn->count - 1 : (uint32_t)(*letter - '0');
         bool is_extended = *letter != 'G' && operand_needs_extension(&info->operands[index], &insn->operands[index]);
         encoded_add(encoded, extended_if(is_extended, operand_at(insn, index), out));
     }
+    if (insn->op == C4_addipc) encoded->operands[1].specifier = "PCREL";
 }
 
 #define SENSES(stem) {{stem "_t_jumpnv_nt", stem "_t_jumpnv_t"}, {stem "_f_jumpnv_nt", stem "_f_jumpnv_t"}}
@@ -81,11 +86,13 @@ void hexagon_encode(const Function *function, const Insn *insn, Encoding *out) {
     const char *opcode = opcode_info(function, op)->variants[0];
     switch (insn->op) {
     case OP_ENTRY:
+    case OP_RECEIVE:
     case OP_FALL:
     case OP_UNREACHABLE: break;
     case OP_COPY: encode_copy(insn, opcode, op, out); break;
     case OP_PAIR: ENCODE(out, opcode, WORD_BYTES, operand_at(insn, 0), operand_at(insn, 2), operand_at(insn, 1)); break;
     case OP_CALL:
+    case OP_INVOKE:
     case OP_TAIL_CALL:
     case OP_JUMP_TABLE: ENCODE(out, opcode, WORD_BYTES, operand_at(insn, insn->result_count)); break;
     case OP_RETURN: ENCODE(out, opcode, WORD_BYTES, reg(R31)); break;

@@ -1,6 +1,7 @@
 /* Hexagon's answer to targets/target.h. */
 #include "targets/hexagon/hexagon.h"
 
+#include "emit/passes.h"
 #include "isel/selector.h"
 
 static const Feature features[] = {{"v60", FEATURE_V60},
@@ -25,26 +26,57 @@ static const RuntimeRoutine routines[] = {
     ROUTINE(FSQRT, 32, "sqrtf"),
     {.name = NULL},
 };
+
+#define PACKED(opcode, lanes, bits, name) {OP_##opcode, (lanes) << TYPE_LANE_SHIFT | (bits), "llvm.hexagon." name}
+#define WIDER(opcode, halves, words) PACKED(opcode, 4, 16, halves), PACKED(opcode, 2, 32, words)
+#define EVERY(opcode, bytes, halves, words) PACKED(opcode, 8, 8, bytes), WIDER(opcode, halves, words)
+static const PackedOperation packed_operations[] = {
+    EVERY(ADD, "A2.vaddub", "A2.vaddh", "A2.vaddw"), PACKED(ADD, 2, 16, "A2.svaddh"),
+    EVERY(SUB, "A2.vsubub", "A2.vsubh", "A2.vsubw"), PACKED(SUB, 2, 16, "A2.svsubh"),
+    EVERY(SMIN, "A2.vminb", "A2.vminh", "A2.vminw"), EVERY(UMIN, "A2.vminub", "A2.vminuh", "A2.vminuw"),
+    EVERY(SMAX, "A2.vmaxb", "A2.vmaxh", "A2.vmaxw"), EVERY(UMAX, "A2.vmaxub", "A2.vmaxuh", "A2.vmaxuw"),
+    EVERY(EQ, "A2.vcmpbeq", "A2.vcmpheq", "A2.vcmpweq"), EVERY(SGT, "A4.vcmpbgt", "A2.vcmphgt", "A2.vcmpwgt"),
+    EVERY(UGT, "A2.vcmpbgtu", "A2.vcmphgtu", "A2.vcmpwgtu"), PACKED(SELECT, 0, 0, "C2.vmux"),
+    WIDER(SADD_SAT, "A2.vaddhs", "A2.vaddws"), WIDER(SSUB_SAT, "A2.vsubhs", "A2.vsubws"), WIDER(ABS, "A2.vabsh", "A2.vabsw"),
+    WIDER(SHL, "S2.asl.i.vh", "S2.asl.i.vw"), WIDER(LSHR, "S2.lsr.i.vh", "S2.lsr.i.vw"), WIDER(ASHR, "S2.asr.i.vh", "S2.asr.i.vw"),
+    WIDER(ZEXT, "S2.vzxtbh", "S2.vzxthw"), WIDER(SEXT, "S2.vsxtbh", "S2.vsxthw"), PACKED(TRUNC, 4, 8, "S2.vtrunehb"),
+    {.intrinsic = NULL},
+};
 // clang-format on
 
 static const char *configure(Machine *machine, const MachineRequest *request) {
-    if (machine->features & FEATURE_LONG_CALLS) return "unsupported feature 'long-calls'";
     if (machine->features & FEATURE_RESERVED_R19) return "unsupported feature 'reserved-r19'";
     if (machine->features & FEATURE_TINY_CORE) return "unsupported CPU: the tiny cores have other packet rules";
-    if (strstr(request->triple, "musl"))
-        machine->unsupported_variadics = "unsupported variable arguments under the musl convention";
+    machine->has_long_calls = machine->features & FEATURE_LONG_CALLS;
+    machine->variadics = strstr(request->triple, "musl") ? VARIADICS_TWO_AREAS : VARIADICS_ON_STACK;
     machine->loop_levels = 2;
     return NULL;
 }
 
+/* The vector of a word or a pair that holds this many integer lanes or just more, with lanes no narrower; or 0. */
+static Type packed_holder(Type vector) {
+    unsigned bits = type_bits(vector), lanes = type_lanes(vector), rounded = 1u << bit_length(lanes - 1);
+    if (type_is_float(vector) || lanes < 2 || bits > 32) return TYPE_NONE;
+    if (bits == 1) return rounded <= 8 ? type_vector(type_integer(64 / rounded), rounded) : TYPE_NONE;
+    if (bits < 8 || !is_power_of_two(bits))
+        bits = lanes == rounded ? MAX(MAX(1u << bit_length(bits - 1), 8), 32 / lanes) : 0;
+    return bits * rounded == 32 || bits * rounded == 64 ? type_vector(type_integer(bits), rounded) : TYPE_NONE;
+}
+
 /* Small integer lanes are packed into words and pairs. With HVX, longer vectors would go in its registers. */
 static VectorPassing vector_passing(const Machine *machine, Type vector) {
-    unsigned bits = type_bits(vector), bytes = type_bytes(vector);
-    bool is_regular =
-        is_power_of_two(type_lanes(vector)) && is_power_of_two(bits) && bits >= 8 && bits <= 64 && bytes >= 4;
-    if (!is_regular || (bytes > 8 && machine->features & FEATURE_HVX)) return (VectorPassing){.part = TYPE_NONE};
-    Type part = type_is_float(vector) ? type_element(vector) : bytes == 4 ? TYPE_I32 : TYPE_I64;
-    return (VectorPassing){part, type_lanes(vector), {.starts_even = bytes > 4}};
+    unsigned bits = type_bits(vector), lanes = type_lanes(vector);
+    if (type_bytes(vector) > 8 && machine->features & FEATURE_HVX) return (VectorPassing){.part = TYPE_NONE};
+    Type widened = packed_holder(vector);
+    bool fills_pairs = !type_is_float(vector) && is_power_of_two(lanes) && lanes > 1 &&
+                       (bits == 1 || (is_power_of_two(bits) && bits >= 8 && bits <= 32 && bits * lanes > 64));
+    if (!widened && fills_pairs) widened = type_vector(type_integer(MAX(bits, 8)), lanes);
+    if (!widened) return (VectorPassing){vector, type_element(vector), lanes, {.starts_even = lanes > 1}, TYPE_NONE};
+    /* A predicate register has eight bits, however few lanes it stands for. */
+    Type stored = bits != 1                  ? TYPE_NONE
+                  : lanes == 2 || lanes == 4 ? type_vector(type_integer(8 / lanes), lanes)
+                                             : vector;
+    return (VectorPassing){widened, type_integer(MIN(type_total_bits(widened), 64)), lanes, {0}, stored};
 }
 
 static bool can_post_increment(Type type, uint32_t bytes, int64_t step) {
@@ -68,7 +100,7 @@ const Target hexagon_target = {
     .configure = configure,
     .registers = hexagon_registers,
     .register_count = HEXAGON_REGISTER_COUNT,
-    .unit_count = 38,
+    .unit_count = 42,
     .classes = hexagon_classes,
     .class_count = HEXAGON_CLASS_COUNT,
     .predicate_class = CLASS_PREDICATE,
@@ -76,6 +108,7 @@ const Target hexagon_target = {
     .double_word_class = CLASS_PAIR,
     .stack_pointer = R29,
     .frame_base = R0 + 27,
+    .frame_pointer = R30,
     .add_immediate = A2_addi,
     .stack_align = 8,
     .function_align = 16,
@@ -90,6 +123,11 @@ const Target hexagon_target = {
     .select_value = hexagon_select_value,
     .select_condition = hexagon_select_condition,
     .intrinsics = &hexagon_intrinsics,
+    .assembly_intrinsics = hexagon_assembly_intrinsics,
+    .packed_operations = packed_operations,
+    .build_reference = hexagon_build_reference,
+    .unwinder = &dwarf_unwinder,
+    .register_access = hexagon_register_access,
     .constraint_codes = hexagon_constraint_codes,
     .register_alias = hexagon_register_alias,
     .assembly_operand = hexagon_assembly_operand,

@@ -5,7 +5,23 @@
 #include "targets/hexagon/opcodes.h"
 #include "targets/target.h"
 
-enum { R0 = 1, R28 = R0 + 28, R29, R30, R31, D0, D15 = D0 + 15, P0, LC0 = P0 + 4, LC1, HEXAGON_REGISTER_COUNT };
+enum {
+    R0 = 1,
+    R28 = R0 + 28,
+    R29,
+    R30,
+    R31,
+    D0,
+    D15 = D0 + 15,
+    P0,
+    LC0 = P0 + 4,
+    LC1,
+    M0,
+    M1,
+    CS0,
+    UGP,
+    HEXAGON_REGISTER_COUNT
+};
 enum { CLASS_WORD = 1, CLASS_PAIR, CLASS_PREDICATE, HEXAGON_CLASS_COUNT };
 enum {
     FEATURE_V60 = 1 << 0,
@@ -63,6 +79,11 @@ extern const ConstraintCode hexagon_constraint_codes[];
 RegisterRun hexagon_register_alias(const char *name);
 const char *hexagon_assembly_operand(const Function *function, const Operand *operand, bool is_address, char modifier);
 
+const char *hexagon_register_access(Arena *arena, const char *name, bool writes);
+extern const AssemblyIntrinsic hexagon_assembly_intrinsics[];
+
+Reg hexagon_build_reference(Builder *builder, Reference reference, SymbolId symbol); /* references.c */
+
 /* Generated from rules.txt and intrinsics.txt. */
 extern const IntrinsicTable hexagon_intrinsics;
 bool hexagon_supports(uint32_t features, Opcode op, Type result, Type input);
@@ -72,7 +93,7 @@ bool hexagon_select_condition(Selector *selector, const Insn *root, Operand *res
 bool takes_constant_store(const Selector *selector, Reg base);
 
 /* compare_jump.c */
-void hexagon_after_selection(Function *function);
+void hexagon_note_own_predicates(Function *function);
 void hexagon_form_compare_jumps(Function *function);
 
 /* timing.c */
@@ -83,6 +104,7 @@ unsigned hexagon_latency(const Function *function, const Insn *writer, const Ope
 Opcode hexagon_stand_in(const Function *function, const Insn *insn);
 
 uint32_t hexagon_build_frame(Function *function, const FramePlan *plan);        /* frame.c */
+void hexagon_after_selection(Function *function);                               /* peephole.c */
 void hexagon_before_packets(Function *function);                                /* peephole.c */
 void hexagon_finalise(Function *function);                                      /* finalise.c */
 void hexagon_check(const Function *function);                                   /* check.c */

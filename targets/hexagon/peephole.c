@@ -1,5 +1,21 @@
-/* Rewrites that the choice of registers makes possible. */
+/* Rewrites of selected code, and those that the choice of registers makes possible. */
+#include "opt/passes.h"
 #include "targets/hexagon/hexagon.h"
+
+/* Intrinsics pass predicates to one another as words. */
+static bool skip_predicate_transfer(Function *function, Insn *insn) {
+    const Insn *source =
+        insn->op == C2_tfrrp && !insn->operands[1].part ? reg_def_if(function, insn_input(insn, 0), C2_tfrpr) : NULL;
+    if (source) insn_replace(function, insn, insn_input(source, 0));
+    return source;
+}
+
+void hexagon_after_selection(Function *function) {
+    bool changed = false;
+    EACH_FUNCTION_INSN (insn, function) changed |= skip_predicate_transfer(function, insn);
+    if (changed) merge_values(function);
+    hexagon_note_own_predicates(function);
+}
 
 /* A mux that keeps one of its inputs in place is a guarded move, which can read a new predicate. */
 static void guard_mux(Function *function, Insn *mux) {

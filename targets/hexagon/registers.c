@@ -15,6 +15,10 @@ const RegisterInfo hexagon_registers[HEXAGON_REGISTER_COUNT] = {
     PREDICATE(0), PREDICATE(1), PREDICATE(2), PREDICATE(3),
     [LC0] = {.name = "LC0", .first_unit = 36, .unit_count = 1},
     [LC1] = {.name = "LC1", .first_unit = 37, .unit_count = 1},
+    [M0] = {.name = "M0", .first_unit = 38, .unit_count = 1},
+    [M1] = {.name = "M1", .first_unit = 39, .unit_count = 1},
+    [CS0] = {.name = "CS0", .first_unit = 40, .unit_count = 1},
+    [UGP] = {.name = "UGP", .first_unit = 41, .unit_count = 1, .is_reserved = true},
 };
 
 #define RUN4(first) (first), (first) + 1, (first) + 2, (first) + 3
@@ -36,7 +40,7 @@ const Convention hexagon_convention = {
     .result_word_count = 2,
     .byval_granule = 1,
     .least_byval_size = 8,
-    .unnamed_on_stack = true,
+    .has_bfloat_on_top = true,
     .link_register = R31,
     .tail_call_register = R28,
 };

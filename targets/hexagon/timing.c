@@ -5,6 +5,7 @@ enum { USUAL_RESULT_STAGE = 3, USUAL_INPUT_STAGE = 2, EARLY_INPUT_STAGE = 1, STO
 
 static Opcode copy_opcode(const Function *function, const Insn *copy) {
     unsigned to = operand_class(function, &copy->operands[0]), from = operand_class(function, &copy->operands[1]);
+    if (!to || !from) return to ? GET_THREAD_POINTER : SET_MODIFIER;
     if (to == CLASS_PREDICATE) return from == CLASS_PREDICATE ? C2_or : C2_tfrrp;
     return from == CLASS_PREDICATE ? C2_tfrpr : to == CLASS_PAIR ? A2_combinew : A2_tfr;
 }
@@ -15,14 +16,18 @@ Opcode hexagon_stand_in(const Function *function, const Insn *insn) {
     case OP_COPY: return copy_opcode(function, insn);
     case OP_PAIR: return A2_combinew;
     case OP_STACK_POINTER:
+    case OP_FRAME_POINTER:
     case OP_STACK_SAVE:
     case OP_STACK_RESTORE: return A2_addi;
     case OP_JUMP: return hexagon_jumps_on_new_value(insn) ? NEW_VALUE_JUMP : jump;
+    case OP_INVOKE:
     case OP_CALL: return insn->operands[insn->result_count].kind == OPERAND_REG ? J2_callr : J2_call;
     case OP_TAIL_CALL: return insn->operands[0].kind == OPERAND_REG ? J2_jumpr : jump;
     case OP_RETURN:
     case OP_JUMP_TABLE: return J2_jumpr;
     case OP_LOOP_START: return J2_loop0r;
+    case OP_RECEIVE:
+    case OP_ASSEMBLY_GOTO:
     case OP_ASSEMBLY: return Y2_barrier;
     default: return insn_is_generic(insn) ? 0 : insn->op;
     }
@@ -67,7 +72,7 @@ unsigned hexagon_latency(const Function *function, const Insn *writer, const Ope
                          const Operand *use) {
     if (use->flags & OPERAND_PASSED || can_store_as_new(function, writer, def, reader, use)) return 0;
     if (use->flags & OPERAND_GUARD && !(writer->info->usage.traits & TRAIT_LATE_PREDICATE)) return 0;
-    bool reads_early = reader->op == OP_LOOP_START || reader->op == OP_CALL;
+    bool reads_early = reader->op == OP_LOOP_START || insn_is(reader, IS_CALL);
     return stage_latency(stage_of(writer, def, USUAL_RESULT_STAGE),
                          stage_of(reader, use, reads_early ? EARLY_INPUT_STAGE : USUAL_INPUT_STAGE));
 }

@@ -7,14 +7,21 @@ const ConstraintCode thumb_constraint_codes[] = {
     {.letters = "rgX", .kind = CONSTRAINT_INTEGER},
     {.letters = "l",
      .kind = CONSTRAINT_INTEGER,
-     .registers = (const uint8_t[]){R0, R0 + 1, R0 + 2, R0 + 3, R0 + 4, R0 + 5, R0 + 6, 0}},
+     .registers = (const uint8_t[]){R0, R0 + 1, R0 + 2, R0 + 3, R0 + 4, R0 + 5, 0}},
+    {.letters = "^Te",
+     .kind = CONSTRAINT_INTEGER,
+     .registers = (const uint8_t[]){R0, R0 + 2, R12, R0 + 4, R0 + 8, R0 + 10, 0}},
+    {.letters = "^To",
+     .kind = CONSTRAINT_INTEGER,
+     .registers = (const uint8_t[]){R0 + 1, R0 + 3, R0 + 5, R0 + 9, R0 + 11, 0}},
     {.letters = "h",
      .kind = CONSTRAINT_INTEGER,
      .registers = (const uint8_t[]){R12, R0 + 8, R0 + 9, R0 + 10, R0 + 11, 0}},
-    {.letters = "tw", .kind = CONSTRAINT_FLOAT},
+    {.letters = "twx", .kind = CONSTRAINT_FLOAT},
     {.letters = "insgX", .kind = CONSTRAINT_IMMEDIATE},
     {.letters = "jIJKLMNO", .kind = CONSTRAINT_RANGED},
-    {.letters = "moQUgX", .kind = CONSTRAINT_MEMORY},
+    {.letters = "moQgX", .kind = CONSTRAINT_MEMORY},
+    {.letters = "^U", .kind = CONSTRAINT_MEMORY},
     {.letters = NULL}};
 
 RegisterRun thumb_register_alias(const char *name) {
@@ -25,14 +32,63 @@ RegisterRun thumb_register_alias(const char *name) {
     return is_quad ? (RegisterRun){D0 + 2 * (name[1] - '0'), 2} : (RegisterRun){0};
 }
 
+const char *thumb_register_access(Arena *arena, const char *name, bool writes) {
+    bool is_floating = !strncmp(name, "fpscr", strlen("fpscr")) || !strcmp(name, "vpr") || !strcmp(name, "p0");
+    const char *mnemonic = target_registers_named(&thumb_target, name).count && !is_floating ? "mov"
+                           : is_floating ? (writes ? "vmsr" : "vmrs")
+                                         : (writes ? "msr" : "mrs");
+    return writes ? arena_format(arena, "%s %s, $0", mnemonic, name) : arena_format(arena, "%s $0, %s", mnemonic, name);
+}
+
+// clang-format off
+#define WRITTEN(name_, text_, constraints_, ...) {.name = (name_), .text = (text_), .constraints = (constraints_), __VA_ARGS__}
+#define PLAIN(name, text, constraints) WRITTEN(name, text, constraints, .features = 0)
+#define FLOATING(name, text, constraints) WRITTEN(name, text, constraints, .features = FEATURE_FLOAT_REGISTERS)
+#define COPROCESSOR(name, operands, constraints) \
+    PLAIN("arm." name, name " " operands, constraints), PLAIN("arm." name "2", name "2 " operands, constraints)
+#define COPROCESSOR_ACCESS(name) PLAIN("arm." name, name " p${0:c}, c${1:c}, [$2]", "i,i,r")
+
+/* A jump buffer holds r7, the address to go on at, SP and r6. All other registers count as lost. */
+#define SET_JUMP "adr r0, 1f\nadds r0, #1\nstr r7, [$1]\nstr r0, [$1, #4]\nstr sp, [$1, #8]\nstr r6, [$1, #12]\n" \
+                 "movs r0, #0\nb 2f\n.p2align 2\n1: movs r0, #1\n2:"
+#define JUMP_OPERANDS "=&{r0},{r1},~{r1},~{r2},~{r3},~{r4},~{r5},~{r8},~{r9},~{r10},~{r11},~{r12},~{lr}"
+
+const AssemblyIntrinsic thumb_assembly_intrinsics[] = {
+    PLAIN("debugtrap", "bkpt #0", ""), PLAIN("arm.space", ".space ${1:c}", "=r,i"),
+    FLOATING("arm.get.fpscr", "vmrs $0, fpscr", "=r"), FLOATING("arm.set.fpscr", "vmsr fpscr, $0", "r"),
+    FLOATING("get.fpenv", "vmrs $0, fpscr", "=r"), FLOATING("set.fpenv", "vmsr fpscr, $0", "r"),
+    FLOATING("reset.fpenv", "mov r12, #0\nvmsr fpscr, r12", "~{r12}"),
+    FLOATING("get.rounding", "vmrs $0, fpscr\nadd $0, $0, #1 << 22\nubfx $0, $0, #22, #2", "=r"),
+    FLOATING("set.rounding", "vmrs r12, fpscr\nsub r0, $0, #1\nbfi r12, r0, #22, #2\nvmsr fpscr, r12", "r,~{r0},~{r12}"),
+    COPROCESSOR("mcr", "p${0:c}, $1, $2, c${3:c}, c${4:c}, $5", "i,i,r,i,i,i"),
+    COPROCESSOR("mrc", "p${1:c}, $2, $0, c${3:c}, c${4:c}, $5", "=r,i,i,i,i,i"),
+    COPROCESSOR("mcrr", "p${0:c}, $1, $2, $3, c${4:c}", "i,i,r,r,i"),
+    COPROCESSOR("mrrc", "p${2:c}, $3, $0, $1, c${4:c}", "=r,=r,i,i,i"),
+    COPROCESSOR("cdp", "p${0:c}, $1, c${2:c}, c${3:c}, c${4:c}, $5", "i,i,i,i,i,i"),
+    COPROCESSOR_ACCESS("ldc"), COPROCESSOR_ACCESS("ldcl"), COPROCESSOR_ACCESS("ldc2"), COPROCESSOR_ACCESS("ldc2l"),
+    COPROCESSOR_ACCESS("stc"), COPROCESSOR_ACCESS("stcl"), COPROCESSOR_ACCESS("stc2"), COPROCESSOR_ACCESS("stc2l"),
+    WRITTEN("eh.sjlj.setjmp", SET_JUMP, JUMP_OPERANDS ",~{q0},~{q1},~{q2},~{q3},~{q4},~{q5},~{q6},~{q7}",
+            .features = FEATURE_FLOAT_REGISTERS, .returns_twice = true),
+    WRITTEN("eh.sjlj.setjmp", SET_JUMP, JUMP_OPERANDS, .returns_twice = true),
+    PLAIN("eh.sjlj.longjmp", "ldr r7, [r0]\nldr r1, [r0, #4]\nldr sp, [r0, #8]\nldr r6, [r0, #12]\nbx r1", "{r0}"),
+    {.name = NULL},
+};
+// clang-format on
+
 const char *thumb_assembly_operand(const Function *function, const Operand *operand, bool is_address, char modifier) {
     if (operand->kind == OPERAND_IMMEDIATE && (modifier == 'B' || modifier == 'L'))
         return arena_format(function->scratch, "%d",
                             (int)(modifier == 'B' ? ~operand->value : operand->value & 0xffff));
     if (operand->kind != OPERAND_REG)
         return target_constant_text(function, operand, operand->kind == OPERAND_IMMEDIATE ? "#" : "", modifier);
-    char *name = arena_format(function->scratch, "%s", thumb_registers[operand->reg].name);
+    /* Q is the low register of a pair, R and H the high one; y is a single as a lane of its double. */
+    bool is_single = thumb_registers[operand->reg].register_class == CLASS_SINGLE;
+    if (modifier == 'y' && is_single)
+        return arena_format(function->scratch, "d%u[%u]", (operand->reg - S0) / 2, (operand->reg - S0) % 2);
+    bool takes_high = (modifier == 'R' || modifier == 'H') && operand->reg < R12;
+    char *name = arena_format(function->scratch, "%s", thumb_registers[operand->reg + takes_high].name);
     for (char *letter = name; *letter; letter++) *letter = (char)tolower(*letter);
     if (modifier == 'a' || (is_address && !modifier)) return arena_format(function->scratch, "[%s]", name);
-    return !modifier || modifier == 'P' || (is_address && modifier == 'm') ? name : NULL;
+    return !modifier || modifier == 'P' || modifier == 'Q' || takes_high || (is_address && modifier == 'm') ? name
+                                                                                                            : NULL;
 }

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from ..generator.instructions import Facts, Instruction, read_operands
 
-CLASSES = {"SPR": "CLASS_SINGLE", "DPR": "CLASS_DOUBLE",
+CLASSES = {"HPR": "CLASS_SINGLE", "SPR": "CLASS_SINGLE", "DPR": "CLASS_DOUBLE",
            **dict.fromkeys(("GPR", "rGPR", "GPRnopc", "tGPR", "GPRwithZRnosp"), "CLASS_WORD")}
 # Longer floating-point operations block their pipe until they are done.
 LONGEST_PIPELINED = 4
@@ -30,6 +30,6 @@ def describe(instruction: Instruction, facts: Facts) -> list[Instruction]:
     instruction.usage = {"slots": 1, "cycles": instruction.words.get("cycles", 1)}
     if instruction.name.startswith(("V", "FCONST")) and not instruction.accesses_memory:
         instruction.usage.update(pipe="PIPE_FLOAT", pipe_cycles=latency if latency > LONGEST_PIPELINED else 1)
-    if "P" in instruction.layout:
+    if "P" in instruction.layout and "half" not in instruction.listed("needs"):
         instruction.guarded = instruction.name
     return [instruction]

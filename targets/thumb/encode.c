@@ -82,10 +82,16 @@ static void encode_word(const Form *form, Encoding *out) {
         McOperand half = value->kind == OPERAND_IMMEDIATE ? encoded_immediate(value->value >> 16 * top & 0xffff)
                                                           : encoded_operand(&thumb_target, value);
         if (value->kind != OPERAND_IMMEDIATE) half.modifier = top ? MC_UPPER_HALF : MC_LOWER_HALF;
+        /* The add that follows is the last two bytes, and reads the program counter as four past itself. */
+        half.is_from_after = form->op == ADDRESS_FROM_PC;
+        half.value -= half.is_from_after ? 2 : 0;
         McOperand result = reg(form->operands[0].reg);
         if (top) ENCODE(out, "t2MOVTi16", 4, result, result, half, encoded_immediate(IF_ALWAYS), reg(0));
         else ENCODE(out, "t2MOVi16", 4, result, half, encoded_immediate(IF_ALWAYS), reg(0));
     }
+    McOperand sum = reg(form->operands[0].reg);
+    if (form->op == ADDRESS_FROM_PC)
+        ENCODE(out, "tADDhirr", 2, sum, sum, reg(PC), encoded_immediate(IF_ALWAYS), reg(0));
 }
 
 static void encode_list(Opcode op, const Reg *registers, uint32_t count, Encoding *out) {
@@ -94,6 +100,10 @@ static void encode_list(Opcode op, const Reg *registers, uint32_t count, Encodin
     for (uint32_t at = 0; at < count; at++)
         is_narrow &= is_low_register(registers[at]) || registers[at] == (pushes ? LR : PC);
     McOperand always = encoded_immediate(IF_ALWAYS);
+    if (op == PUSH && count == 1 && !is_narrow) {
+        ENCODE(out, "t2STR_PRE", 4, reg(SP), reg(registers[0]), reg(SP), encoded_immediate(-4), always, reg(0));
+        return;
+    }
     if (op == POP && count == 1 && !is_narrow) {
         ENCODE(out, "t2LDR_POST", 4, reg(registers[0]), reg(SP), reg(SP), encoded_immediate(4), always, reg(0));
         return;
@@ -129,14 +139,16 @@ static void encode_access(Form form, Encoding *out) {
         encode_far_access(form, out);
         return;
     }
-    if (!backwards[form.op]) *offset = (int64_t)magnitude(*offset) / 4 | (*offset < 0 ? FLOAT_OFFSET_SUBTRACTS : 0);
+    if (!backwards[form.op])
+        *offset = (int64_t)magnitude(*offset) >> info->operands[info->offset].range.shift |
+                  (*offset < 0 ? FLOAT_OFFSET_SUBTRACTS : 0);
     else if (*offset < 0) form.op = backwards[form.op];
     encode_wide(&form, out);
 }
 
 void thumb_encode_form(Form form, Encoding *out) {
     if (form.op == ADD_IMMEDIATE) encode_sum(form, out);
-    else if (form.op == MOVE_WORD) encode_word(&form, out);
+    else if (form.op == MOVE_WORD || form.op == ADDRESS_FROM_PC) encode_word(&form, out);
     else if (thumb_encode_narrow(&form, out)) return;
     else if (info_of(form.op)->flags & TAKES_SLOT) encode_access(form, out);
     else encode_wide(&form, out);

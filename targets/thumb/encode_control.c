@@ -53,11 +53,13 @@ bool thumb_encode_control(const Insn *insn, Encoding *out) {
     bool is_indirect = insn->count > insn->result_count && insn->operands[insn->result_count].kind == OPERAND_REG;
     switch (insn->op) {
     case OP_ENTRY:
+    case OP_RECEIVE:
     case OP_FALL:
     case OP_UNREACHABLE: break;
     case OP_JUMP: encode_jump(insn, out); break;
     case OP_JUMP_TABLE: ENCODE(out, "tMOVr", 2, reg(PC), operand_at(insn, 0), ALWAYS); break;
     case OP_CALL:
+    case OP_INVOKE:
         ENCODE(out, is_indirect ? "tBLXr" : "tBL", is_indirect ? 2 : 4, ALWAYS, operand_at(insn, insn->result_count));
         break;
     case OP_TAIL_CALL:

@@ -57,6 +57,7 @@ static bool set_flag(Insn *insn, unsigned flag) {
 static bool is_within(int64_t offset, unsigned bits) { return offset == sign_extend(offset, bits); }
 
 static bool widen(Function *function, Insn *insn, int64_t distance) {
+    (void)function;
     int64_t offset = distance - PROGRAM_COUNTER_LEAD;
     const Block *target = insn->operands[insn->op == OP_LOOP_TEST ? 3 : 0].block;
     bool goes_forwards = target->order > insn->block->order, is_plain = insn->op == OP_JUMP && !insn_guard(insn);
@@ -67,7 +68,6 @@ static bool widen(Function *function, Insn *insn, int64_t distance) {
     }
     /* The branch proper may come up to 8 bytes into what stands for the instruction. */
     if (!goes_forwards) offset -= 8;
-    if (!is_within(offset, 25)) fail(function->diagnostics, "the function is too large for a branch to cross");
     if (!is_within(offset, is_plain ? 12 : 9) && set_flag(insn, INSN_FAR)) return true;
     return !is_plain && !is_within(offset, 21) && set_flag(insn, INSN_VERY_FAR);
 }

@@ -1,13 +1,13 @@
-/* Prologues and epilogues: room for saved arguments, core registers, floating registers, then the body. */
+/* Prologues and epilogues: room for saved arguments, any frame record, core registers, floating registers, then the body. */
 #include "targets/thumb/thumb.h"
 
 typedef struct {
-    uint32_t core;    /* a bit for each register, from R0 */
-    uint32_t doubles; /* this many from D8 */
+    uint32_t record, core; /* a bit for each register, from R0; the two of a record are pushed first, to lie together */
+    uint32_t doubles;      /* this many from D8 */
     uint32_t body_size;
 } Saves;
 
-enum { FIRST_SAVED_DOUBLE = D0 + 8, LR_BIT = 1 << (LR - R0) };
+enum { FIRST_SAVED_DOUBLE = D0 + 8, LR_BIT = 1 << (LR - R0), RECORD_BITS = LR_BIT | 1 << (R7 - R0) };
 
 static Saves plan_saves(const Function *function, const FramePlan *plan) {
     Saves saves = {.body_size = plan->body_size};
@@ -17,10 +17,11 @@ static Saves plan_saves(const Function *function, const FramePlan *plan) {
         if (units_touch(&plan->written, &thumb_target, reg)) saves.doubles = reg - FIRST_SAVED_DOUBLE + 1;
     /* With LR in the list, the pop is also the return. */
     if (saves.core || plan->has_calls || units_touch(&plan->written, &thumb_target, LR)) saves.core |= LR_BIT;
+    if (function->frame.has_record) saves.record = RECORD_BITS, saves.core &= ~RECORD_BITS;
     if (!__builtin_parity(saves.core) ||
         (!plan->has_calls && !saves.body_size && !saves.doubles && !function->frame.is_dynamic))
         return saves;
-    uint32_t spare = ~saves.core & 0x0ff0;
+    uint32_t spare = ~(saves.core | saves.record) & 0x0ff0;
     if (spare && !saves.body_size) saves.core |= spare & -spare;
     else saves.body_size += 4;
     return saves;
@@ -46,6 +47,10 @@ static Insn *transfer(Function *function, Insn *position, Opcode op, Reg first, 
 static void build_epilogue(Function *function, Insn *exit, Saves saves) {
     move_stack_pointer(function, exit, saves.body_size);
     transfer(function, exit, POP_DOUBLES, FIRST_SAVED_DOUBLE, low_mask(saves.doubles));
+    if (saves.record) {
+        transfer(function, exit, POP, R0, saves.core);
+        saves.core = saves.record;
+    }
     if (exit->op != OP_RETURN || !saves.core || function->frame.argument_save_size) {
         transfer(function, exit, POP, R0, saves.core);
         move_stack_pointer(function, exit, function->frame.argument_save_size);
@@ -57,14 +62,29 @@ static void build_epilogue(Function *function, Insn *exit, Saves saves) {
     insn_remove(exit);
 }
 
+static void push(Function *function, Insn *position, Opcode op, Reg first, uint32_t mask) {
+    Frame *frame = &function->frame;
+    transfer(function, position, op, first, mask);
+    for (unsigned at = bit_length(mask); at-- > 0;)
+        if (mask >> at & 1)
+            PUSH(function->arena, frame->saved, (SavedRegister){first + at, frame->anchor_depth += op == PUSH ? 4 : 8});
+}
+
 uint32_t thumb_build_frame(Function *function, const FramePlan *plan) {
+    Frame *frame = &function->frame;
     Saves saves = plan_saves(function, plan);
     Insn *start = function->blocks.items[0]->first->next;
-    move_stack_pointer(function, start, -(int64_t)function->frame.argument_save_size);
-    transfer(function, start, PUSH, R0, saves.core);
-    transfer(function, start, PUSH_DOUBLES, FIRST_SAVED_DOUBLE, low_mask(saves.doubles));
+    move_stack_pointer(function, start, -(int64_t)frame->argument_save_size);
+    frame->anchor = frame->is_dynamic ? thumb_target.frame_base : SP;
+    frame->anchor_depth = frame->argument_save_size;
+    push(function, start, PUSH, R0, saves.record);
+    if (saves.record)
+        insn_insert(start->block, start, insn_create(function, OP_COPY, OPERANDS(operand_def(R7), operand_use(SP))));
+    push(function, start, PUSH, R0, saves.core);
+    push(function, start, PUSH_DOUBLES, FIRST_SAVED_DOUBLE, low_mask(saves.doubles));
     move_stack_pointer(function, start, -(int64_t)saves.body_size);
+    frame->anchor_depth += saves.body_size;
     EACH (block, function->blocks)
         if (insn_is(block->last, LEAVES_FUNCTION)) build_epilogue(function, block->last, saves);
-    return saves.body_size + 8 * saves.doubles + 4 * (uint32_t)__builtin_popcount(saves.core);
+    return frame->anchor_depth - frame->argument_save_size;
 }

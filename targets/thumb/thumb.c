@@ -6,7 +6,7 @@ static const Feature features[] = {
     {"v8.1m.main", FEATURE_MAINLINE}, {"dsp", FEATURE_DSP}, {"lob", FEATURE_LOOPS}, {"fpregs", FEATURE_FLOAT_REGISTERS},
     {"vfp4d16sp", FEATURE_SINGLE}, {"fp64", FEATURE_DOUBLE}, {"fp-armv8d16sp", FEATURE_FLOAT_V8},
     {"mve", FEATURE_MVE}, {"soft-float", FEATURE_SOFT_FLOAT}, {"strict-align", FEATURE_STRICT_ALIGN},
-    {"long-calls", FEATURE_UNSUPPORTED}, {"reserve-r9", FEATURE_UNSUPPORTED}, {"no-movt", FEATURE_UNSUPPORTED},
+    {"fullfp16", FEATURE_HALF}, {"long-calls", FEATURE_LONG_CALLS}, {"reserve-r9", FEATURE_UNSUPPORTED}, {"no-movt", FEATURE_UNSUPPORTED},
     {NULL, 0},
 };
 
@@ -26,6 +26,7 @@ static const RuntimeRoutine routines[] = {
     PLAIN(SDIV, 64, 64, "ldivmod"), ROUTINE(SREM, 64, 64, "ldivmod", .second_result = true),
     PLAIN(UDIV, 64, 64, "uldivmod"), ROUTINE(UREM, 64, 64, "uldivmod", .second_result = true),
     FLOATING("f", 32), FLOATING("d", 64), PLAIN(FCONVERT, 64, 32, "f2d"), PLAIN(FCONVERT, 32, 64, "d2f"),
+    PLAIN(FCONVERT, 32, 16, "h2f"), PLAIN(FCONVERT, 16, 32, "f2h"), PLAIN(FCONVERT, 16, 64, "d2h"),
     {.name = NULL},
 };
 // clang-format on
@@ -33,10 +34,12 @@ static const RuntimeRoutine routines[] = {
 static const char *configure(Machine *machine, const MachineRequest *request) {
     if (!(machine->features & FEATURE_MAINLINE))
         return "unsupported CPU: it is not Armv8.1-M Mainline (try -mcpu=cortex-m55)";
-    if (machine->features & FEATURE_UNSUPPORTED) return "unsupported feature: 'long-calls', 'reserve-r9' or 'no-movt'";
+    if (machine->features & FEATURE_UNSUPPORTED) return "unsupported feature: 'reserve-r9' or 'no-movt'";
     if (request->soft_float || machine->features & FEATURE_SOFT_FLOAT) machine->features &= ~FEATURE_FLOAT_REGISTERS;
     if (!(machine->features & FEATURE_FLOAT_REGISTERS)) machine->features &= ~FEATURE_SINGLE;
-    if (!(machine->features & FEATURE_SINGLE)) machine->features &= ~(FEATURE_DOUBLE | FEATURE_FLOAT_V8);
+    if (!(machine->features & FEATURE_SINGLE)) machine->features &= ~(FEATURE_DOUBLE | FEATURE_FLOAT_V8 | FEATURE_HALF);
+    machine->has_long_calls = machine->features & FEATURE_LONG_CALLS;
+    machine->variadics = VARIADICS_CONTIGUOUS;
     machine->has_float_registers = machine->features & FEATURE_FLOAT_REGISTERS;
     machine->passes_floats_in_registers = request->hard_float_abi;
     machine->allows_unaligned = !(machine->features & FEATURE_STRICT_ALIGN);
@@ -52,21 +55,35 @@ static void begin_module(McEmitter *emitter, const Machine *machine) {
     if (machine->passes_floats_in_registers) mc_arm_attribute(emitter, TAG_VFP_ARGUMENTS, 1);
 }
 
+/* The vector of whole Q registers that holds this one, or 0. Integer lanes grow to fill a register; otherwise
+ * lanes are added, and just a few if their number is no power of two. */
+static Type quad_holder(Type vector) {
+    unsigned bits = type_bits(vector), lanes = type_lanes(vector), rounded = 1u << bit_length(lanes - 1);
+    bool is_lane = is_power_of_two(bits) && bits >= 8 && bits <= 64 && type_element(vector) != TYPE_BF16;
+    if (lanes == 1) return TYPE_NONE;
+    if (lanes != rounded)
+        return is_lane && bits * rounded == 128 ? type_vector(type_element(vector), rounded) : TYPE_NONE;
+    if (!type_is_float(vector) && lanes <= 16 && bits * lanes <= 128)
+        return type_vector(type_integer(128 / lanes), lanes);
+    return is_lane ? type_vector(type_element(vector), MAX(lanes, 128 / bits)) : TYPE_NONE;
+}
+
 /* With MVE a vector goes in Q registers, each of which is two doubles. Without, each lane goes alone; but a
  * vector of the size of a D or a Q register stays together under the hard-float convention. */
 static VectorPassing vector_passing(const Machine *machine, Type vector) {
-    unsigned bits = type_bits(vector), bytes = type_bytes(vector), lanes = type_lanes(vector);
-    bool has_mve = machine->features & FEATURE_MVE, is_long = bytes >= 8;
-    if (!is_power_of_two(bits) || bits < 8 || bits > 64 || !is_power_of_two(lanes) || (has_mve && bytes < 16))
-        return (VectorPassing){.part = TYPE_NONE};
-    if (has_mve) return (VectorPassing){TYPE_F64, 2, {.block_length = 2, .is_one_register = true}};
-    bool is_block = machine->passes_floats_in_registers && (bytes == 8 || bytes == 16);
+    unsigned bits = type_total_bits(vector), lanes = type_lanes(vector);
+    bool has_mve = machine->features & FEATURE_MVE, is_long = bits > 32;
+    Type widened = has_mve ? quad_holder(vector) : TYPE_NONE;
+    Type stored =
+        has_mve && type_bits(vector) == 1 && lanes > 1 && (lanes <= 16 || is_power_of_two(lanes)) ? vector : TYPE_NONE;
+    if (widened) return (VectorPassing){widened, TYPE_F64, 2, {.block_length = 2, .is_one_register = true}, stored};
+    bool is_block = machine->passes_floats_in_registers && (bits == 64 || bits == 128);
     bool stays_in_floats = machine->passes_floats_in_registers && type_is_float(vector) && !is_block;
-    return (VectorPassing){type_element(vector),
-                           lanes,
-                           {.block_length = is_block ? lanes : 0,
-                            .stack_align = is_long && !stays_in_floats ? 8 : 0,
-                            .starts_even = is_long}};
+    if (type_element(vector) == TYPE_F16 && machine->features & FEATURE_HALF) is_long = false;
+    ArgumentFacts facts = {.block_length = is_block ? lanes : 0,
+                           .stack_align = is_long && !stays_in_floats ? 8 : 0,
+                           .starts_even = is_long};
+    return (VectorPassing){vector, type_element(vector), lanes, facts, stored};
 }
 
 static bool can_post_increment(Type type, uint32_t bytes, int64_t step) {
@@ -104,7 +121,8 @@ const Target thumb_target = {
     .single_class = CLASS_SINGLE,
     .double_class = CLASS_DOUBLE,
     .stack_pointer = SP,
-    .frame_base = R7,
+    .frame_base = R0 + 6,
+    .frame_pointer = R7,
     .flags = FLAGS,
     .add_immediate = ADD_IMMEDIATE,
     .stack_align = 8,
@@ -121,6 +139,11 @@ const Target thumb_target = {
     .select_value = thumb_select_value,
     .select_condition = thumb_select_condition,
     .intrinsics = &thumb_intrinsics,
+    .assembly_intrinsics = thumb_assembly_intrinsics,
+    .build_reference = thumb_build_reference,
+    .unwinder = &thumb_unwinder,
+    .register_access = thumb_register_access,
+    .register_pairs = (const uint8_t[]){R0, R0 + 2, R0 + 4, R0 + 8, R0 + 10, 0},
     .constraint_codes = thumb_constraint_codes,
     .register_alias = thumb_register_alias,
     .assembly_operand = thumb_assembly_operand,

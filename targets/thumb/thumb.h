@@ -34,6 +34,8 @@ enum {
     FEATURE_STRICT_ALIGN = 1 << 8,
     FEATURE_MVE = 1 << 9,
     FEATURE_UNSUPPORTED = 1 << 10,
+    FEATURE_HALF = 1 << 11,
+    FEATURE_LONG_CALLS = 1 << 12,
 };
 
 /* The architecture's condition codes. */
@@ -68,6 +70,12 @@ int64_t float_immediate(int64_t bits, unsigned width);
 extern const ConstraintCode thumb_constraint_codes[];
 RegisterRun thumb_register_alias(const char *name);
 const char *thumb_assembly_operand(const Function *function, const Operand *operand, bool is_address, char modifier);
+
+const char *thumb_register_access(Arena *arena, const char *name, bool writes);
+extern const AssemblyIntrinsic thumb_assembly_intrinsics[];
+
+Reg thumb_build_reference(Builder *builder, Reference reference, SymbolId symbol); /* references.c */
+extern const Unwinder thumb_unwinder;                                              /* unwind.c */
 
 /* Generated from rules.txt and intrinsics.txt. */
 extern const IntrinsicTable thumb_intrinsics;

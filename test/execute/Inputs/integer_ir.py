@@ -99,6 +99,17 @@ def operations(width):
         case(f"through_{other}", width, 1, body)
 
 
+def fixed_point(width, calls):
+    # At a scale of 63 the native build rounds a saturating product the other way, as the language allows.
+    for scale in (0, width // 2, min(width - 1, 62)):
+        operands = f"T %a, T %b, i32 {scale}"
+        case(f"fixed_product_{scale}", width, 2,
+             recorded(calls("smul.fix umul.fix smul.fix.sat umul.fix.sat", operands), width))
+        if width < 64:  # the native build has no wider division
+            case(f"fixed_quotient_{scale}", width, 2, safe_divisor(width, False)
+                 + recorded(calls("udiv.fix.sat" + " sdiv.fix.sat" * (width < 32), operands.replace("%b", "%d")), width))
+
+
 def intrinsics(width):
     def calls(names, operands):
         return [f"call T @llvm.{name}.T({operands})" for name in names.split()]
@@ -114,6 +125,10 @@ def intrinsics(width):
     amounts = sorted({0, 1, width // 2, width - 1, width, width + 3})
     case("funnel_constant", width, 2, recorded(
         [call for n in amounts for call in calls("fshl fshr", f"T %a, T %b, T {signed(n, width)}")], width))
+    amount = [f"%n64 = urem i64 %b64, {width}", cast("%n", "%n64", 64, width)]
+    case("saturating_shift", width, 2, amount + recorded(calls("ushl.sat sshl.sat", "T %a, T %n"), width))
+    if width in (8, 13, 32, 64):
+        fixed_point(width, calls)
     if width > 1:
         case("three_way", width, 2, recorded([f"call i8 @llvm.{s}cmp.i8.T(T %a, T %b)" for s in "usu"], 8))
     for name in ("uadd", "sadd", "usub", "ssub", "umul", "smul"):

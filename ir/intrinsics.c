@@ -1,0 +1,105 @@
+/* Finds how an intrinsic is imported: by the target's rules or its assembly, or by a row of our own tables. */
+#include "ir/intrinsics.h"
+
+#include "targets/target.h"
+
+static const char strict_prefix[] = "experimental.constrained.";
+
+Reg import_operation(Use *use) {
+    return build_typed(use->builder, use->intrinsic->op, use->type, use->inputs[0], use->inputs[1], use->inputs[2]);
+}
+
+Reg build_pinned(Builder *builder, Reg value) {
+    Type type = built_type(builder, value);
+    MemoryFacts facts = {.size = type_bytes(type), .align = 8, .is_volatile = true};
+    Reg slot = build_slot(builder, facts.size, facts.align);
+    build_store(builder, OP_STORE, value, slot, facts);
+    return build_load(builder, OP_LOAD, type, slot, facts);
+}
+
+static const Intrinsic *find_row(const char *name) {
+    static const Intrinsic *const tables[] = {system_intrinsics, integer_intrinsics, float_intrinsics,
+                                              vector_intrinsics, strict_operations};
+    for (size_t at = 0; at < COUNT_OF(tables); at++)
+        for (const Intrinsic *row = tables[at]; row->name; row++)
+            if (!strcmp(row->name, name)) return row;
+    return NULL;
+}
+
+static Reg import_by_lanes(Use *use) {
+    Importer *importer = use->importer;
+    RegVector values = {0}, flags = {0};
+    for (uint32_t at = 0; at < type_lanes(use->type); at++) {
+        Use lane = *use;
+        lane.type = type_element(use->type);
+        for (unsigned input = 0; input < use->intrinsic->input_count; input++)
+            lane.inputs[input] = import_lane(importer, use->inputs[input], at);
+        PUSH(importer->function->scratch, values, use->intrinsic->import(&lane));
+        if (lane.flag) PUSH(importer->function->scratch, flags, lane.flag);
+    }
+    use->flag = flags.count ? import_vector_of(importer, flags) : 0;
+    return import_vector_of(importer, values);
+}
+
+/* A constrained operation is the plain one, kept from moving past a change of mode or a test of the flags. */
+static RegVector import_row(Importer *importer, LLVMValueRef call, const Intrinsic *row, bool is_strict) {
+    Use use = {.importer = importer, .builder = &importer->builder, .call = call, .intrinsic = row};
+    for (unsigned at = 0; at < row->input_count; at++) {
+        use.inputs[at] = import_operand(importer, call, at);
+        if (is_strict) use.inputs[at] = build_pinned(use.builder, use.inputs[at]);
+    }
+    FieldVector fields = import_fields(importer, LLVMTypeOf(call));
+    use.type = fields.count ? fields.items[0].type : TYPE_NONE;
+    Reg result = type_lanes(use.type) && !row->spans_lanes ? import_by_lanes(&use) : row->import(&use);
+    if (is_strict) result = build_pinned(use.builder, result);
+    return import_list(importer, (Reg[]){result, use.flag}, !!result + !!use.flag);
+}
+
+/* The size of a pointer's element type, where the call gives one, follows that pointer as an input. */
+static RegVector import_target_intrinsic(Importer *importer, LLVMValueRef call, const TargetIntrinsic *intrinsic) {
+    Function *function = importer->function;
+    RegVector results = import_new_registers(importer, LLVMTypeOf(call));
+    OperandVector operands = {0};
+    EACH (reg, results) PUSH(function->scratch, operands, operand_def(reg));
+    for (unsigned at = 0; at < LLVMGetNumArgOperands(call); at++) {
+        LLVMAttributeRef element = import_attribute(call, at + 1, "elementtype");
+        PUSH(function->scratch, operands, operand_use(import_operand(importer, call, at)));
+        int64_t size =
+            element ? (int64_t)llvm_allocation_size(importer->source, LLVMGetTypeAttributeValue(element)) : 0;
+        if (element) PUSH(function->scratch, operands, operand_use(reg_constant(function, TYPE_I32, size)));
+    }
+    build_target_intrinsic(&importer->builder, intrinsic, operands);
+    return results;
+}
+
+static const AssemblyIntrinsic *find_assembly(const Machine *machine, const char *name) {
+    for (const AssemblyIntrinsic *row = machine->target->assembly_intrinsics; row->name; row++)
+        if (!strcmp(row->name, name) && !(row->features & ~machine->features)) return row;
+    return NULL;
+}
+
+/* The C API gives a name without type suffixes only for an intrinsic that has none. */
+static const char *name_without_suffixes(Importer *importer, const char *full_name, unsigned id) {
+    char *name = arena_format(importer->function->scratch, "%s", full_name);
+    for (char *dot; id && (dot = strrchr(name, '.')) && LLVMLookupIntrinsicID(name, dot - name) == id;) *dot = '\0';
+    return name;
+}
+
+RegVector import_intrinsic(Importer *importer, LLVMValueRef call, LLVMValueRef callee) {
+    size_t length;
+    unsigned id = LLVMGetIntrinsicID(callee);
+    const char *full_name = LLVMGetValueName2(callee, &length);
+    const char *name = id ? name_without_suffixes(importer, full_name, id) : "llvm.";
+    const TargetIntrinsic *own = target_intrinsic(target_of(importer->function), name);
+    if (own) return import_target_intrinsic(importer, call, own);
+    name += strlen("llvm.");
+    const AssemblyIntrinsic *written = find_assembly(importer->function->machine, name);
+    if (written) {
+        importer->function->frame.is_reentered |= written->returns_twice;
+        return import_statement(importer, call, written->text, written->constraints, 0);
+    }
+    bool is_strict = !strncmp(name, strict_prefix, strlen(strict_prefix));
+    const Intrinsic *row = find_row(name + (is_strict ? strlen(strict_prefix) : 0));
+    if (!row) fail(importer->diagnostics, "unsupported intrinsic '%s'", full_name);
+    return import_row(importer, call, row, is_strict);
+}

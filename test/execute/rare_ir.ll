@@ -1,0 +1,45 @@
+; What C seldom makes: wide switches, inline block operations and packed initialisers.
+; RUN: %cases %s
+%Case = type { ptr, ptr, i32, i32 }
+declare void @record(i64)
+declare void @record_bytes(ptr, i32)
+declare void @fill_random(ptr, i32)
+
+@name_switch = constant [7 x i8] c"switch\00"
+@case_switch = constant %Case { ptr @name_switch, ptr @wide_switch, i32 2, i32 2 }, section "cases", align 4
+define i64 @wide_switch(i64 %a, i64 %b, i64 %c) {
+entry:
+  %x = and i64 %a, 1
+  %y = and i64 %b, 3
+  %high = zext i64 %x to i100
+  %low = zext i64 %y to i100
+  %top = shl i100 %high, 80
+  %value = or i100 %top, %low
+  switch i100 %value, label %end [ i100 1, label %one  i100 1208925819614629174706177, label %other ]
+one:
+  br label %end
+other:
+  br label %end
+end:
+  %result = phi i64 [ 5, %entry ], [ 6, %one ], [ 7, %other ]
+  ret i64 %result
+}
+
+@flags = constant <8 x i3> <i3 1, i3 2, i3 3, i3 -4, i3 -3, i3 0, i3 -1, i3 2>
+@name_blocks = constant [7 x i8] c"blocks\00"
+@case_blocks = constant %Case { ptr @name_blocks, ptr @blocks, i32 0, i32 0 }, section "cases", align 4
+define void @blocks() {
+  %buffer = alloca [400 x i8], align 4
+  call void @fill_random(ptr %buffer, i32 400)
+  %near = getelementptr i8, ptr %buffer, i32 101
+  %far = getelementptr i8, ptr %buffer, i32 250
+  call void @llvm.memcpy.inline(ptr %far, ptr %buffer, i32 90, i1 false)
+  call void @llvm.memcpy.inline(ptr %near, ptr align 4 %buffer, i32 23, i1 false)
+  call void @llvm.memset.inline(ptr align 4 %buffer, i8 -3, i32 14, i1 false)
+  call void @record_bytes(ptr %buffer, i32 400)
+  call void @llvm.memset.inline(ptr %near, i8 9, i32 77, i1 false)
+  call void @llvm.experimental.memset.pattern(ptr %far, i16 4660, i32 5, i1 false)
+  call void @record_bytes(ptr %buffer, i32 400)
+  call void @record_bytes(ptr @flags, i32 3)
+  ret void
+}
