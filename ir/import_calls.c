@@ -39,9 +39,13 @@ static ConventionKind convention_of(Importer *importer, unsigned convention) {
 
 static bool travels_as_block(LLVMTypeRef type, FieldVector fields) {
     if (LLVMGetTypeKind(type) != LLVMArrayTypeKind && LLVMGetTypeKind(type) != LLVMStructTypeKind) return false;
-    EACH (field, fields)
-        if (field.type != fields.items[0].type || type_lanes(field.type)) return false;
     Type member = fields.count ? fields.items[0].type : TYPE_NONE;
+    EACH (field, fields)
+        if (type_lanes(member) ? !type_lanes(field.type) || type_total_bits(field.type) != type_total_bits(member)
+                               : field.type != member)
+            return false;
+    if (type_lanes(member))
+        return fields.count <= 4 && (type_total_bits(member) == 64 || type_total_bits(member) == 128);
     if (type_is_float(member)) return fields.count <= 4 && (member == TYPE_F32 || member == TYPE_F64);
     return LLVMGetTypeKind(type) == LLVMArrayTypeKind;
 }

@@ -73,12 +73,13 @@ typedef enum { EXTEND_NONE, EXTEND_ZERO, EXTEND_SIGN } Extension;
 /* One scalar of an argument list. An aggregate is several in a row. */
 typedef struct {
     Extension extension;
-    uint32_t block_length; /* on the first scalar of an array, or of a struct of like floats: how many it has */
-    uint32_t stack_align;  /* the least, if it goes on the stack; or 0 */
+    uint32_t
+        block_length; /* on the first scalar of an array, or of a struct of like floats or vectors: how many it has */
+    uint32_t stack_align; /* the least, if it goes on the stack; or 0 */
     uint32_t byval_size, byval_align;
     bool is_byval;
-    bool starts_even;     /* in word registers */
-    bool is_one_register; /* the block is a vector register, so it is aligned to its size */
+    bool starts_even;            /* in word registers */
+    bool is_in_vector_registers; /* the block is made of vector registers, which are two doubles each */
 } ArgumentFacts;
 
 typedef enum { CONVENTION_DEFAULT, CONVENTION_INTEGER_REGISTERS, CONVENTION_FLOAT_REGISTERS } ConventionKind;

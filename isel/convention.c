@@ -31,7 +31,7 @@ static uint32_t stack_align(const ArgumentFacts *facts, uint32_t width) {
 
 /* Takes the lowest run that is free, so a single may fill the gap that a double left. */
 static void reserve_floats(Assigner *assigner, uint32_t width, const ArgumentFacts *facts) {
-    uint32_t members = MAX(facts->block_length, 1), step = facts->is_one_register ? width * members : width;
+    uint32_t members = MAX(facts->block_length, 1), step = facts->is_in_vector_registers ? 2 * width : width;
     uint32_t run = low_mask(width * members);
     for (uint32_t first = 0; first + width * members <= assigner->convention->single_count; first += step) {
         if (assigner->taken_singles >> first & run) continue;
@@ -80,7 +80,8 @@ Placement assign_value(Assigner *assigner, Type type, const ArgumentFacts *facts
     if (facts->is_byval) return assign_copy(assigner, facts);
     if (type_is_float(type) && assigner->uses_float_registers) return assign_float(assigner, width, facts);
     bool packs = type_is_float(type) ? assigner->packs_floats : assigner->packs_integers;
-    uint32_t members = convention->splits_aggregates && !facts->is_one_register ? MAX(facts->block_length, 1) : 1;
+    uint32_t members =
+        convention->splits_aggregates && !facts->is_in_vector_registers ? MAX(facts->block_length, 1) : 1;
     if ((!is_named && assigner->has_unnamed_on_stack) || words_available(assigner,
                                                                          packs                ? 1
                                                                          : facts->starts_even ? 2

@@ -154,6 +154,7 @@ static void pass_vector(void *context, Transfer *transfer, Operand operand, Argu
                         : type == passing.widened
                             ? bits_of(scalariser, vector)
                             : widened_lanes(scalariser, &transfer->before, vector, passing.widened);
+    passing.facts.block_length *= MAX(facts.block_length, 1);
     Reg *parts = NEW_ARRAY(function->scratch, Reg, count);
     for (uint32_t at = 0; at < count; at++) {
         operand.reg = parts[at] =

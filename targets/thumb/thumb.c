@@ -76,7 +76,8 @@ static VectorPassing vector_passing(const Machine *machine, Type vector) {
     Type widened = has_mve ? quad_holder(vector) : TYPE_NONE;
     Type stored =
         has_mve && type_bits(vector) == 1 && lanes > 1 && (lanes <= 16 || is_power_of_two(lanes)) ? vector : TYPE_NONE;
-    if (widened) return (VectorPassing){widened, TYPE_F64, 2, {.block_length = 2, .is_one_register = true}, stored};
+    if (widened)
+        return (VectorPassing){widened, TYPE_F64, 2, {.block_length = 2, .is_in_vector_registers = true}, stored};
     bool is_block = machine->passes_floats_in_registers && (bits == 64 || bits == 128);
     bool stays_in_floats = machine->passes_floats_in_registers && type_is_float(vector) && !is_block;
     if (type_element(vector) == TYPE_F16 && machine->features & FEATURE_HALF) is_long = false;
