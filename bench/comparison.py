@@ -52,6 +52,7 @@ class Options:
     seed: int = 1
     trials: int = 24  # good ones wanted of each function
     pins: bool = True
+    explains: bool = True  # finds the first wrong value of each difference, at the cost of two more runs
 
 
 @dataclass
@@ -157,6 +158,7 @@ class Comparison:
     names: dict[str, str] = field(default_factory=dict)  # new name -> old
     called: list[str] = field(default_factory=list)  # new names, in the order of their numbers
     data_bytes: int = 0
+    by_llc: Executable | None = None
 
     def _prepare(self) -> None:
         arguments = [self.lane.triple, data_layout(self.lane), "pin" if self.options.pins else "keep"]
@@ -212,7 +214,7 @@ class Comparison:
     def _link(self, obj: Path, name: str, stack_shift: int = 0) -> Executable:
         script = self.folder / f"{name}.ld"
         layout = LAYOUT.format(text=0x400000 if self.lane.is_hexagon else 0x60800000)
-        inputs = [self._by_llc("harness.ll", "20"), obj, *driver(self.lane), script]
+        inputs = [self._by_llc("harness.ll", "02"), obj, *driver(self.lane), script]
         script.write_text(layout)
         try:
             elf = runner.link(inputs, self.lane, self.folder / f"{name}.elf", program=True)
@@ -223,15 +225,16 @@ class Comparison:
             elf = runner.link(inputs, self.lane, self.folder / f"{name}.elf", program=True)
         return Executable(elf, self.lane, self.options, stack_shift)
 
-    def _link_llc(self) -> Executable:
-        return self._link(self._by_llc("subject.ll", "2"), "llc")
+    def _llc_build(self) -> Executable:
+        self.by_llc = self.by_llc or self._link(self._by_llc("subject.ll", "2"), "llc")
+        return self.by_llc
 
     def _screen(self) -> Outcomes:
         if self.data_bytes > MAX_DATA_BYTES:
             raise Skip("its globals are too large")
         attempts = min(MAX_TRIALS, 4 * MAX_DATA_BYTES // (self.data_bytes + 1) + 1)
         trials = [(function, trial) for function in range(len(self.called)) for trial in range(attempts)]
-        subject = self._link_llc()
+        subject = self._llc_build()
         screened = self._link(self._by_llc("screen.ll", "01"), "screen", stack_shift=0x1358).run(trials, MAX_CRASHES)
         optimised = subject.run(good_trials(screened), MAX_CRASHES)
         return screened | {trial: "llc -O0 and -O2 disagree" for trial in good_trials(screened)
@@ -254,8 +257,12 @@ class Comparison:
             raise Skip(stored)
         return {(function, trial): outcome for (function, trial), outcome in stored}
 
-    def _explain(self, tested: Executable, trial: Trial) -> str:
-        expected = self._link_llc().trace(trial)
+    def _explain(self, tested: Executable, trial: Trial, outcome: str) -> str:
+        if not outcome.startswith("="):
+            return f"trial {trial[1]} {outcome}"
+        if not self.options.explains:
+            return f"trial {trial[1]}"
+        expected = self._llc_build().trace(trial)
         trace = tested.trace(trial)
         (tested.elf.parent / f"{tested.elf.stem}-{self.called[trial[0]]}.trace").write_text(trace)
         (tested.elf.parent / f"llc-{self.called[trial[0]]}.trace").write_text(expected)
@@ -271,7 +278,7 @@ class Comparison:
         tested = self._link(obj, f"O{level}")
         wrong = {trial: outcome for trial, outcome in tested.run(trials, 1).items() if outcome != reference[trial]}
         if wrong:  # the run-time library may have changed since the reference was made
-            fresh = self._link_llc().run(list(wrong), MAX_CRASHES)
+            fresh = self._llc_build().run(list(wrong), MAX_CRASHES)
             wrong = {trial: outcome for trial, outcome in wrong.items()
                      if outcome != fresh.get(trial) or not outcome.startswith("=")}
         for trial, outcome in wrong.items():
@@ -279,8 +286,7 @@ class Comparison:
             if outcome.startswith("calls a helper"):
                 verdict.skipped = "the back end " + outcome
             elif not verdict.difference:
-                detail = self._explain(tested, trial) if outcome.startswith("=") else f"trial {trial[1]} {outcome}"
-                verdict.difference = f"-O{level}: {detail}"
+                verdict.difference = f"-O{level}: {self._explain(tested, trial, outcome)}"
         if not wrong:
             was_right.touch()
 

@@ -4,6 +4,7 @@
 #include "driver.h"
 
 enum { MAX_FUNCTIONS = 2048, MAX_TRIALS = 128, MAX_ENDLESS = 12, FUEL = 4000 };
+enum { STACK_MARGIN = 4096 }; /* a variadic function may read more than it was given */
 
 /* The last trials get more memory and time, for loops with large fixed counts. They are a last resort. */
 enum { ROOMY_TRIALS = 4, ROOMY_FUEL = 40000 };
@@ -41,11 +42,26 @@ void trace(const char *what, uint32_t where, uint32_t word) {
     print_pair(where, word, 8, '\n');
 }
 
+/* Each back end lays out its frames as it likes. */
+static uint32_t masked(uint32_t word, uint32_t top) { return top - word < STACK_BYTES ? 0x57ac57ac : word; }
+
+static uint32_t mixed(uint32_t sum, uint32_t where, uint32_t word) {
+    sum = (sum ^ word) * 0x9e3779b1u + where;
+    return sum ^ sum >> 15;
+}
+
 void record(const char *what, uint32_t where, uint32_t word) {
-    if (is_on_stack(word)) word = 0x57ac57ac; /* each back end lays out its frames as it likes */
-    hash = (hash ^ word) * 0x9e3779b1u + where;
-    hash ^= hash >> 15;
+    word = masked(word, (uintptr_t)stack_end());
+    hash = mixed(hash, where, word);
     trace(what, where, word);
+}
+
+/* Most of a run's time goes here, and under QEMU a call for each word costs several times as much. */
+void record_words(const Word *first, const Word *end) {
+    for (; plan.traces && first < end; first++) record("\tmemory ", (uintptr_t)first, *first);
+    uint32_t sum = hash, top = (uintptr_t)stack_end();
+    for (; first < end; first++) sum = mixed(sum, (uintptr_t)first, masked(*first, top));
+    hash = sum;
 }
 
 static int is_roomy(void) { return trial >= MAX_TRIALS - ROOMY_TRIALS; }
@@ -64,7 +80,7 @@ static _Noreturn void run_from_here(void) {
             hash = HASH_SEED;
             start_values(plan.seed, trial);
             start_memory(trial, is_roomy());
-            enter(differential_callers[function], stack_end() - plan.stack_shift);
+            enter(differential_callers[function], stack_end() - STACK_MARGIN - plan.stack_shift);
         }
         trial = good_trials = endless_trials = 0;
     }

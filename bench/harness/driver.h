@@ -6,9 +6,14 @@
 #include "program.h"
 #include "protocol.h"
 
+typedef uint32_t __attribute__((may_alias)) Word;
+
+enum { STACK_BYTES = 1 << 22 };
+
 /* driver.c */
 void record(const char *what, uint32_t where, uint32_t word); /* makes the word part of the outcome */
 void trace(const char *what, uint32_t where, uint32_t word);  /* only shows it, in a traced run */
+void record_words(const Word *first, const Word *end);
 _Noreturn void skip(const char *reason);
 _Noreturn void differential_stop(void);
 
@@ -26,7 +31,6 @@ void fill_memory(uint8_t *bytes, uint32_t size);
 uint32_t heap_pointer(void);
 uint32_t buffer_pointer(uint32_t alignment, int may_overlap);
 char *stack_end(void);
-int is_on_stack(uint32_t address);
 int is_stack_deep(void);
 
 /* registers.c */

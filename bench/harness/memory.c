@@ -8,14 +8,12 @@ enum {
     ZONE_STRIDE = 1 << 18, /* far apart, so that a stray index seldom reaches another argument's buffer */
     ROOMY_ZONE_BYTES = 1 << 17,
     PATTERN_BYTES = ZONE_BYTES + 2048,
-    STACK_BYTES = 1 << 22,
     MAX_DATA_BYTES = 6 << 20,
 };
 
 /* An odd count, so that each pattern meets each temper. */
 typedef enum { NOISE, POINTERS_AND_COUNTS, COUNTS, FLOATS, POINTERS, SMALL_BYTES, MEDLEY, PATTERN_COUNT } Pattern;
 
-typedef uint32_t __attribute__((may_alias)) Word;
 typedef uint64_t __attribute__((may_alias)) Pair;
 
 /* The linker script places these, and leaves 16 MB for the arena. */
@@ -39,8 +37,7 @@ static uint32_t zone_bytes = ZONE_BYTES;
 static uint32_t data_size(void) { return differential_data_end - differential_data; }
 static uint32_t zone_start(uint32_t zone) { return (uintptr_t)arena.zones[zone]; }
 
-char *stack_end(void) { return arena.stack + STACK_BYTES - 4096; }
-int is_on_stack(uint32_t address) { return address - (uintptr_t)arena.stack < STACK_BYTES; }
+char *stack_end(void) { return arena.stack + STACK_BYTES; }
 int is_stack_deep(void) { return (uintptr_t)__builtin_frame_address(0) < (uintptr_t)arena.stack + STACK_BYTES / 2; }
 
 uint32_t heap_pointer(void) { return zone_start(0) + ZONE_BYTES / 4 + 128 * random_below(ZONE_BYTES / 512); }
@@ -106,13 +103,10 @@ uint32_t buffer_pointer(uint32_t alignment, int may_overlap) {
     return pointer;
 }
 
-static void record_word(const Word *word) { record("\tmemory ", (uintptr_t)word, *word); }
-
 static void record_changes(const Pair *now, const Pair *before) {
-    for (int i = 0; i < ZONE_BYTES / 8; i++) {
-        if (now[i] == before[i]) continue;
-        record_word((const Word *)&now[i]);
-        record_word((const Word *)&now[i] + 1);
+    for (int i = 0; i < ZONE_BYTES / 8; i += 4) {
+        const Pair *a = now + i, *b = before + i;
+        if ((a[0] ^ b[0]) | (a[1] ^ b[1]) | (a[2] ^ b[2]) | (a[3] ^ b[3])) record_words((Word *)a, (Word *)(a + 4));
     }
 }
 
@@ -120,8 +114,7 @@ void record_memory(void) {
     for (int zone = 0; zone < ZONE_COUNT; zone++)
         for (uint32_t at = 0; contents[zone] && at < zone_bytes; at += ZONE_BYTES)
             record_changes((const Pair *)(arena.zones[zone] + at), contents[zone]);
-    if (!contents[0]) return;
-    for (uint32_t at = 0; at < data_size(); at += 4) record_word((const Word *)(differential_data + at));
+    if (contents[0]) record_words((Word *)differential_data, (Word *)differential_data_end);
 }
 
 static int lies_within(uint32_t address, uint32_t size, uint32_t start, uint32_t length) {
