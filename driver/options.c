@@ -67,6 +67,7 @@ static const Flag flags[] = {
     {"float-abi", "default|soft|hard", set_choice, FIELD(float_abi), "whether floats are passed in floating registers"},
     {"relocation-model", "static|pic", set_choice, FIELD(relocation_model), "whether code is position-independent (default static)"},
     {"hexagon-small-data-threshold", "0", check_choice, 0, "no small data, which is the default"},
+    {"enable-hardware-loops", NULL, set_switch, FIELD(code.hardware_loops), "count loops in hardware (default true)"},
     {"enable-pipeliner", NULL, set_switch, FIELD(code.pipeliner), "pipeline loops (default true)"},
     {"force-pipeliner", NULL, set_switch, FIELD(code.force_pipeliner), "for tests: pipeline every loop that can be"},
     {"force-loop-fallback", NULL, set_switch, FIELD(code.force_loop_fallback), "for tests: end low-overhead loops with a plain branch"},
@@ -97,7 +98,7 @@ static void check_pass_names(Arena *arena, const char *list) {
 }
 
 Options parse_options(Arena *arena, int count, char *const *arguments) {
-    Options options = {.code = {.level = 2, .pipeliner = true}};
+    Options options = {.code = {.level = 2, .hardware_loops = true, .pipeliner = true}};
     for (int at = 1; at < count; at++) {
         const char *word = arguments[at];
         if (word[0] != '-' || !word[1]) {

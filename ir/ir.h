@@ -63,11 +63,6 @@ typedef struct {
 } Operand;
 typedef VECTOR(Operand) OperandVector;
 
-typedef struct {
-    const char *file;
-    uint32_t line, column;
-} SourceLocation;
-
 typedef enum { EXTEND_NONE, EXTEND_ZERO, EXTEND_SIGN } Extension;
 
 /* One scalar of an argument list. An aggregate is several in a row. */
@@ -241,7 +236,8 @@ typedef struct {
 
 typedef struct {
     unsigned level; /* of optimisation, 0 to 3 */
-    bool pipeliner, force_pipeliner, force_loop_fallback;
+    bool hardware_loops, pipeliner, force_pipeliner, force_loop_fallback;
+    bool explains_loops;
 } CodeOptions;
 
 typedef struct {

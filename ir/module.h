@@ -2,6 +2,7 @@
 #ifndef LINDY_IR_MODULE_H
 #define LINDY_IR_MODULE_H
 
+#include "ir/loop_record.h"
 #include "support/map.h"
 #include "support/vector.h"
 
@@ -54,6 +55,7 @@ typedef struct {
     VECTOR(Symbol) symbols;
     VECTOR(Variable) variables;
     Map symbol_by_name;
+    LoopRecordVector loops; /* function by function, outer before inner */
 } Module;
 
 Module *module_create(Arena *arena);

@@ -32,7 +32,7 @@ static void convert(const AffineLoop *loop, Reg count, unsigned level) {
 }
 
 void form_hardware_loops(Function *function) {
-    if (!function->loops.count) return;
+    if (!function->loops.count || !function->options.hardware_loops) return;
     cfg_add_preheaders(function);
     KnownBitsTable known = known_bits_analyse(function);
     uint32_t *levels_inside = NEW_ARRAY(function->scratch, uint32_t, function->block_count);

@@ -1,0 +1,115 @@
+/* ir/loop_record.h: what the input asks of a loop, and each decision that the passes take on it.
+ *
+ * Remarks and the loop report only print these records. A record and all that it points to live as long as the
+ * module. A text that does not apply is NULL. Cycles are modelled. The parts marked "explained" are filled in
+ * only under CodeOptions.explains_loops, which never changes the code. */
+#ifndef LINDY_IR_LOOP_RECORD_H
+#define LINDY_IR_LOOP_RECORD_H
+
+#include "support/vector.h"
+
+#include <stdbool.h>
+
+typedef struct {
+    const char *file; /* NULL if the input does not say */
+    uint32_t line, column;
+} SourceLocation;
+
+typedef struct {
+    bool no_pipelining, no_unrolling, no_runtime_unrolling, no_hoisting;
+    bool only_forced; /* no transform but those that other hints ask for */
+    bool unrolls_fully;
+    uint32_t interval, unroll_count; /* 0 if not asked for */
+} LoopHints;
+
+typedef enum {
+    COUNT_NONE,     /* no formula gives it: the loop searches, or chases pointers */
+    COUNT_UNPROVED, /* there is a formula, but it may not hold or may not fit the counter */
+    COUNT_RUN_TIME,
+    COUNT_CONSTANT,
+} CountKind;
+
+/* One iteration takes `demand` cycles of a kind of unit, of which the machine has `capacity`. */
+typedef struct {
+    const char *name;
+    uint32_t demand, capacity;
+} UnitUse;
+
+typedef struct {
+    const char *name;
+    uint32_t peak, available;
+} RegisterUse;
+
+/* An instruction of a recurrence. The next one, or after the last the first, waits `latency` cycles for it,
+ * `distance` iterations later. */
+typedef struct {
+    const char *text;
+    SourceLocation location;
+    uint32_t latency, distance;
+    bool is_through_memory;
+} ChainLink;
+
+/* An instruction of the final loop. */
+typedef struct {
+    const char *text; /* as assembly */
+    SourceLocation location;
+    uint32_t cycle, unit; /* when in the kernel it issues, and an index into `unit_names` */
+    uint32_t stage;
+} KernelEntry;
+
+typedef enum {
+    LIMIT_UNKNOWN, /* the loop has several blocks, or a call */
+    LIMIT_RESOURCE,
+    LIMIT_RECURRENCE,
+    LIMIT_REGISTERS, /* these three leave the loop above both bounds */
+    LIMIT_TRIPS,
+    LIMIT_SCHEDULE,
+} LimitKind;
+
+/* A change to the source, and the interval that the scheduler reached when it was tried. */
+typedef struct {
+    const char *text; /* a whole sentence, figures included */
+    uint32_t interval;
+} Advice;
+
+typedef struct {
+    const char *function;
+    const char *header; /* the name of its first block in the input, or "" */
+    SourceLocation start, end;
+    LoopHints hints;
+    uint32_t depth, block_count; /* 1 for an outermost loop; blocks are counted after if-conversion */
+    bool is_innermost, has_call; /* calls of library routines count */
+    bool is_removed;             /* it never repeats, and nothing more is said of it */
+
+    CountKind count_kind;
+    uint32_t trips;             /* the constant count; or else what is expected, if the loop is counted */
+    const char *form;           /* the instruction that starts the hardware loop, such as "loop0" or "wls" */
+    const char *why_no_form;    /* set if `form` is not */
+    const char *uncounted_form; /* a cheaper branch back that needs no count, such as "le" */
+
+    uint32_t stages, unrolling;    /* both 1 for a plain loop; the kernel holds `unrolling` iterations */
+    uint32_t scheduled_interval;   /* of the pipeliner's schedule; 0 if the loop is plain */
+    const char *why_not_pipelined; /* set if `stages` is 1 */
+    VECTOR(const char *) warnings; /* each is a hint that could not be met, and why */
+
+    /* Explained, for a loop of one block with no call; 0 and empty otherwise. Figures are for one iteration. */
+    uint32_t resource_bound, recurrence_bound; /* of the selected instructions, before any spill or copy is added */
+    float interval;                            /* of the final code, in the scheduler's terms: issue and stalls */
+    float cycles;                              /* the same, less what the core gains by pairing short instructions */
+    LimitKind limit;
+    const char *limit_text; /* a phrase that names the unit, or says what else holds the loop up */
+    VECTOR(UnitUse) units;
+    VECTOR(RegisterUse) registers;
+    uint32_t spills;         /* loads and stores of spill slots in the whole kernel */
+    VECTOR(ChainLink) chain; /* the longest recurrence */
+    VECTOR(const char *) unit_names;
+    VECTOR(KernelEntry) kernel; /* in order */
+    uint32_t kernel_cycles;
+    VECTOR(Advice) advice;
+
+    uint32_t position; /* from 1: loops of one function lie in this order, going by their branches back */
+} LoopRecord;
+
+typedef VECTOR(LoopRecord *) LoopRecordVector;
+
+#endif
