@@ -1,0 +1,98 @@
+"""Turns seeds into a C file for loop_driver. A seed gives the same kernel whatever else the file holds."""
+
+from __future__ import annotations
+
+from loop_generator.kernel import MAX_NESTED_TRIPS, Dice, Kernel, block
+from loop_generator.loop import Loop
+from loop_generator.shapes import DRIVEN_SHAPES, SHAPES
+from loop_generator.statements import POINTERS_PER_STATEMENT, STATEMENTS, early_exit, pressure
+from loop_generator.values import UINT32
+
+# Fused operations would round unlike the native build's. With its default bandwidth, the vectoriser
+# can exceed a loop's safe distance on HVX.
+FLAGS = "-w -ffp-contract=off -mllvm -vectorizer-maximize-bandwidth=false"
+MAX_CONSTANT_TRIPS = 40
+POINTERS_PER_LOOP = 2 + POINTERS_PER_STATEMENT  # for its shape, one input and one statement
+
+
+def _hints(loop: Loop) -> list[str]:
+    dice, hints = loop.dice, []
+    if dice.chance(6):
+        hints.append(dice.weighted({"pipeline(disable)": 1, f"pipeline_initiation_interval({dice.randint(1, 12)})": 2}))
+    if loop.kernel.has_constant_trips and dice.chance(70):
+        hints.append("unroll(disable)")  # or no loop would be left
+    elif dice.chance(4):
+        hints.append(f"unroll_count({dice.randint(2, 4)})")
+    if loop.has_independent_trips() and dice.chance(15):
+        hints.append("vectorize(assume_safety)")
+    return hints
+
+
+def _body(loop: Loop) -> list[str]:
+    kernel, dice = loop.kernel, loop.dice
+    while not loop.inputs or kernel.spare_pointers > POINTERS_PER_LOOP and dice.chance(30):
+        loop.inputs.append(loop.array(loop.integer_type()))
+    if dice.chance(50):
+        loop.variable(loop.integer_type(), is_result=False)  # an invariant
+    lines: list[str] = []
+    wanted = dice.weighted({1: 8, 2: 8, 3: 3, 4: 1})
+    while wanted and kernel.spare_pointers >= POINTERS_PER_STATEMENT:
+        statement = dice.weighted(STATEMENTS)
+        if statement is pressure and pressure.__name__ in kernel.features:
+            continue  # there are not enough variables for two
+        kernel.features.append(statement.__name__)
+        lines += statement(loop)
+        wanted -= statement is not early_exit
+    return lines
+
+
+def _innermost(kernel: Kernel, is_first: bool) -> list[str]:
+    count = str(kernel.max_trips) if kernel.has_constant_trips else "trips"
+    if kernel.planes and kernel.dice.chance(20):
+        count = f"{count} >> (rows - 1 - line)"  # the last row is the longest, so it reaches the guard page
+    shape = kernel.dice.weighted(SHAPES | DRIVEN_SHAPES if is_first and count == "trips" else SHAPES)
+    kernel.features.append(shape.__name__)
+    loop = Loop(kernel)
+    shape(loop)
+    body = _body(loop)
+    return block("", [f"const int32_t count = {count};", *loop.text(_hints(loop), body)])
+
+
+def _row_result(kernel: Kernel) -> list[str]:
+    """Work for the outer loop: it stores a value that the inner one leaves."""
+    if not kernel.spare_pointers or not kernel.integer_results:
+        return []
+    array = kernel.add_array(UINT32)
+    array.base, array.index, array.row_step, array.extra_trips = array.name, "row", 1, 1
+    return [array.write(kernel.dice.choice(kernel.integer_results).name)]
+
+
+def _nest(kernel: Kernel, inner: list[str]) -> list[str]:
+    row = "plane * rows + line" if kernel.planes > 1 else "line"
+    body = [f"int32_t row = {row};", *inner, *_row_result(kernel)]
+    lines = block("for (int32_t line = 0; line < rows; line++)", body)
+    if kernel.planes > 1:
+        outermost = block(f"for (int32_t plane = 0; plane < {kernel.planes}; plane++)", lines)
+        lines = ["#pragma clang loop unroll(disable)", *outermost]
+    return ["const int32_t rows = values->rows;", *lines]
+
+
+def kernel_text(seed: int) -> str:
+    dice = Dice(seed)
+    kernel = Kernel(dice, planes=dice.weighted({0: 16, 1: 3, 2: 1}))
+    if dice.chance(15):
+        kernel.has_constant_trips = True
+        kernel.max_trips = dice.randint(0, dice.choice([6, MAX_CONSTANT_TRIPS, MAX_CONSTANT_TRIPS]))
+    elif kernel.planes:
+        kernel.max_trips = MAX_NESTED_TRIPS
+    lines = _innermost(kernel, is_first=True)
+    if kernel.spare_pointers >= POINTERS_PER_LOOP and dice.chance(15):
+        lines += _innermost(kernel, is_first=False)
+    return kernel.text(seed, _nest(kernel, lines) if kernel.planes else lines)
+
+
+def file_text(seeds: list[int], flags: str) -> str:
+    """`flags` are for clang. The header is found from bench/runtime, which is on every build's include path."""
+    table = "".join(f"&program{seed}, " for seed in seeds)
+    return "\n\n".join([f'// flags: {FLAGS} {flags}\n#include "../loop_driver/table.h"', *map(kernel_text, seeds),
+                        f"const LoopProgram *const loop_programs[] = {{{table}0}};\n"])
