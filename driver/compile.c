@@ -3,6 +3,7 @@
 #include "emit/passes.h"
 #include "ir/llvm_bridge.h"
 #include "ir/old_syntax.h"
+#include "report/report.h"
 
 void compilation_start(Compilation *compilation) {
     Arena empty = {.diagnostics = &compilation->diagnostics};
@@ -121,4 +122,14 @@ Bytes compile(Compilation *compilation, const char *name, Bytes input) {
     mc_finish(compilation->emitter, &output.bytes, &output.size);
     end_emission(compilation);
     return output;
+}
+
+static Bytes bytes_of(Text text) { return (Bytes){text.items, text.count}; }
+
+Bytes compilation_report(Compilation *compilation) {
+    static Text (*const printers[])(Arena *, const ReportSubject *) = {[REPORT_TEXT] = report_as_text,
+                                                                       [REPORT_JSON] = report_as_json};
+    const Module *module = compilation->module;
+    ReportSubject subject = {compilation->machines.triple, module->source_name, module->loops};
+    return bytes_of(printers[compilation->options.report_format](&compilation->module_arena, &subject));
 }

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -37,28 +38,88 @@ static int write_all(int descriptor, Bytes contents) {
     return close(descriptor) != 0 && !error ? errno : error;
 }
 
-/* A link is followed, so that the file behind it is what gets replaced. */
-static int replace_file(Arena *arena, const char *path, Bytes contents) {
-    char *resolved = realpath(path, NULL);
-    const char *final = arena_format(arena, "%s", resolved ? resolved : path), *slash = strrchr(final, '/');
-    free(resolved);
-    char *temporary = arena_format(arena, "%.*s.lindy-XXXXXX", slash ? (int)(slash + 1 - final) : 0, final);
-    int descriptor = mkstemp(temporary);
+/* A regular file's new contents wait beside it under a temporary name. A stream has neither name. */
+typedef struct {
+    Output output;
+    const char *final;
+    char *temporary;
+    bool is_waiting;
+} Delivery;
+
+static bool is_stream(const char *path) {
+    struct stat status;
+    return !path || !strcmp(path, "-") || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
+}
+
+static int folder_length(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash + 1 - path) : 0;
+}
+
+/* Links are followed, so that the file behind one is what gets replaced, and a file has one name. */
+static const char *resolve(Arena *arena, const char *path) {
+    char resolved[PATH_MAX];
+    if (realpath(path, resolved)) return arena_format(arena, "%s", resolved);
+    if (!realpath(arena_format(arena, "%.*s.", folder_length(path), path), resolved)) return path;
+    return arena_format(arena, "%s/%s", resolved, path + folder_length(path));
+}
+
+static Delivery plan_delivery(Arena *arena, Output output) {
+    if (is_stream(output.path)) return (Delivery){.output = output};
+    const char *final = resolve(arena, output.path);
+    return (Delivery){output, final, arena_format(arena, "%.*s.lindy-XXXXXX", folder_length(final), final), false};
+}
+
+static int write_temporary(Delivery *delivery) {
+    struct stat status;
+    if (!delivery->final) return 0;
+    /* A name that is too long would otherwise fail only when other files have been replaced. */
+    if (lstat(delivery->final, &status) != 0 && errno != ENOENT) return errno;
+    int descriptor = mkstemp(delivery->temporary);
     if (descriptor < 0) return errno;
+    delivery->is_waiting = true;
     mode_t mask = umask(0);
     umask(mask);
     fchmod(descriptor, 0666 & ~mask);
-    int error = write_all(descriptor, contents);
-    if (!error && rename(temporary, final) != 0) error = errno;
-    if (error) unlink(temporary);
-    return error;
+    return write_all(descriptor, delivery->output.contents);
 }
 
-void write_file(Arena *arena, const char *path, Bytes contents) {
-    struct stat status;
-    int error;
-    if (!strcmp(path, "-")) error = write_all(dup(STDOUT_FILENO), contents);
-    else if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) error = write_all(open(path, O_WRONLY), contents);
-    else error = replace_file(arena, path, contents);
-    if (error) fail(arena->diagnostics, "cannot write '%s': %s", path, strerror(error));
+static int write_stream(Delivery *delivery) {
+    if (delivery->final) return 0;
+    const char *path = delivery->output.path;
+    int descriptor = !path ? dup(STDERR_FILENO) : !strcmp(path, "-") ? dup(STDOUT_FILENO) : open(path, O_WRONLY);
+    return write_all(descriptor, delivery->output.contents);
+}
+
+static int replace_file(Delivery *delivery) {
+    if (delivery->final && rename(delivery->temporary, delivery->final) != 0) return errno;
+    delivery->is_waiting = false;
+    return 0;
+}
+
+typedef VECTOR(Delivery) DeliveryVector;
+
+static void for_each_delivery(Arena *arena, DeliveryVector deliveries, int (*step)(Delivery *)) {
+    EACH_POINTER (delivery, deliveries) {
+        int error = step(delivery);
+        if (!error) continue;
+        EACH (other, deliveries)
+            if (other.is_waiting) unlink(other.temporary);
+        const char *path = delivery->output.path;
+        fail(arena->diagnostics, "cannot write '%s': %s", path ? path : "<stderr>", strerror(error));
+    }
+}
+
+void write_files(Arena *arena, OutputVector outputs) {
+    DeliveryVector deliveries = {0};
+    EACH (output, outputs) {
+        Delivery delivery = plan_delivery(arena, output);
+        EACH (other, deliveries)
+            if (delivery.final && other.final && !strcmp(delivery.final, other.final))
+                fail(arena->diagnostics, "cannot write '%s': another output goes to the same file", output.path);
+        PUSH(arena, deliveries, delivery);
+    }
+    for_each_delivery(arena, deliveries, write_temporary);
+    for_each_delivery(arena, deliveries, write_stream);
+    for_each_delivery(arena, deliveries, replace_file);
 }

@@ -1,4 +1,4 @@
-/* driver/files.h: reads the input and writes the output. The path "-" is the standard stream. */
+/* driver/files.h: reads the input and writes the outputs. The path "-" is the standard stream. */
 #ifndef LINDY_DRIVER_FILES_H
 #define LINDY_DRIVER_FILES_H
 
@@ -7,7 +7,15 @@
 /* The bytes live in the arena, and a zero follows them. */
 Bytes read_file(Arena *arena, const char *path);
 
-/* A regular file is replaced in one step, so a failure leaves it as it was. */
-void write_file(Arena *arena, const char *path, Bytes contents);
+typedef struct {
+    const char *path; /* NULL for standard error */
+    Bytes contents;
+} Output;
+
+typedef VECTOR(Output) OutputVector;
+
+/* Each regular file is replaced in one step, once all the outputs are written, so a failure to write one leaves
+ * them all as they were. Two outputs may share a stream, but not a regular file. */
+void write_files(Arena *arena, OutputVector outputs);
 
 #endif

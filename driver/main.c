@@ -23,6 +23,15 @@ static const char *default_output(Arena *arena, const Options *options, const ch
     return arena_format(arena, "%.*s.%s", (int)stem, input, options->file_type == FILE_OBJECT ? "o" : "s");
 }
 
+static void write_outputs(Compilation *compilation, const char *code_path, Bytes code) {
+    Arena *arena = &compilation->module_arena;
+    const Options *options = &compilation->options;
+    OutputVector outputs = {0};
+    if (options->file_type != FILE_NONE) PUSH(arena, outputs, (Output){code_path, code});
+    if (options->report_format) PUSH(arena, outputs, (Output){options->report_output, compilation_report(compilation)});
+    write_files(arena, outputs);
+}
+
 static void run(Compilation *compilation, int argc, char **argv) {
     Arena *arena = &compilation->module_arena;
     const Options *options = &compilation->options;
@@ -33,8 +42,7 @@ static void run(Compilation *compilation, int argc, char **argv) {
     const char *input = options->input ? options->input : "-";
     Bytes output = compile(compilation, strcmp(input, "-") != 0 ? input : "<stdin>", read_file(arena, input));
     compilation->diagnostics.file = NULL;
-    if (options->file_type != FILE_NONE)
-        write_file(arena, options->output ? options->output : default_output(arena, options, input), output);
+    write_outputs(compilation, options->output ? options->output : default_output(arena, options, input), output);
     stopwatch_print(&compilation->stopwatch, stderr);
 }
 

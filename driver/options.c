@@ -2,6 +2,8 @@
 
 #include "driver/pipeline.h"
 
+#include <strings.h>
+
 typedef struct Flag Flag;
 
 typedef struct {
@@ -12,7 +14,7 @@ typedef struct {
 } Setting;
 
 struct Flag {
-    const char *name, *value_name; /* a switch has no value name */
+    const char *name, *value_name; /* a switch has no value name, and an optional value's is in brackets */
     void (*apply)(const Setting *setting);
     size_t field;
     const char *help;
@@ -49,6 +51,17 @@ static void set_choice(const Setting *setting) {
     set_text(setting);
 }
 
+#define REPORT_FORMATS "text|json"
+
+static void set_report_format(const Setting *setting) {
+    setting->options->report_format = REPORT_TEXT + (setting->value ? choose(setting, REPORT_FORMATS) : 0);
+}
+
+static void set_path(const Setting *setting) {
+    if (!*setting->value) fail(setting->arena->diagnostics, "-%s needs a value", setting->flag->name);
+    set_text(setting);
+}
+
 static void add_to_list(const Setting *setting) {
     const char **list = (const char **)field_of(setting);
     *list = *list ? arena_format(setting->arena, "%s,%s", *list, setting->value) : setting->value;
@@ -71,6 +84,8 @@ static const Flag flags[] = {
     {"enable-pipeliner", NULL, set_switch, FIELD(code.pipeliner), "pipeline loops (default true)"},
     {"force-pipeliner", NULL, set_switch, FIELD(code.force_pipeliner), "for tests: pipeline every loop that can be"},
     {"force-loop-fallback", NULL, set_switch, FIELD(code.force_loop_fallback), "for tests: end low-overhead loops with a plain branch"},
+    {"loop-report", "[=" REPORT_FORMATS "]", set_report_format, 0, "say how each loop runs and why, on standard error"},
+    {"loop-report-output", "FILE", set_path, FIELD(report_output), "write that report here; the ending suggests its format"},
     {"print-after", "PASS", add_to_list, FIELD(print_after), "print the IR after a pass, on standard error"},
     {"print-after-all", NULL, set_switch, FIELD(print_after_all), "the same after every pass"},
     {"time-passes", NULL, set_switch, FIELD(time_passes), "print the time that each pass took"},
@@ -78,6 +93,8 @@ static const Flag flags[] = {
     {"version", NULL, set_switch, FIELD(wants_version), "print the version"},
 };
 // clang-format on
+
+static bool needs_value(const Flag *flag) { return flag->value_name && flag->value_name[0] != '['; }
 
 /* Also finds the value, if it is in the same word. */
 static const Flag *find_flag(const char *word, const char **value) {
@@ -97,6 +114,23 @@ static void check_pass_names(Arena *arena, const char *list) {
     }
 }
 
+static ReportFormat format_by_ending(const char *path) {
+    static const struct {
+        const char *ending;
+        ReportFormat format;
+    } endings[] = {{".json", REPORT_JSON}};
+    const char *dot = strrchr(path, '.');
+    for (size_t at = 0; dot && at < COUNT_OF(endings); at++)
+        if (!strcasecmp(dot, endings[at].ending)) return endings[at].format;
+    return REPORT_TEXT;
+}
+
+static void settle_reports(Options *options) {
+    if (options->report_output && !options->report_format)
+        options->report_format = format_by_ending(options->report_output);
+    options->code.explains_loops = options->report_format != REPORT_NONE;
+}
+
 Options parse_options(Arena *arena, int count, char *const *arguments) {
     Options options = {.code = {.level = 2, .hardware_loops = true, .pipeliner = true}};
     for (int at = 1; at < count; at++) {
@@ -109,13 +143,14 @@ Options parse_options(Arena *arena, int count, char *const *arguments) {
         Setting setting = {.arena = arena, .options = &options};
         setting.flag = find_flag(word, &setting.value);
         if (!setting.flag) fail(arena->diagnostics, "unknown flag '%s'; --help lists the flags", word);
-        if (!setting.value && setting.flag->value_name) {
+        if (!setting.value && needs_value(setting.flag)) {
             if (++at == count) fail(arena->diagnostics, "%s needs a value", word);
             setting.value = arguments[at];
         }
         setting.flag->apply(&setting);
     }
     check_pass_names(arena, options.print_after);
+    settle_reports(&options);
     return options;
 }
 
@@ -124,7 +159,7 @@ void print_help(FILE *out) {
                  "flag takes one dash or two,\n"
                  "and its value follows '=' or a space.\n\n");
     for (const Flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
-        int width = fprintf(out, "  -%s%s%s", flag->name, flag->value_name ? "=" : "",
+        int width = fprintf(out, "  -%s%s%s", flag->name, needs_value(flag) ? "=" : "",
                             flag->value_name ? flag->value_name : "");
         fprintf(out, "%*s%s\n", MAX(36 - width, 1), "", flag->help);
     }

@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 typedef enum { FILE_ASSEMBLY, FILE_OBJECT, FILE_NONE } FileType;
+typedef enum { REPORT_NONE, REPORT_TEXT, REPORT_JSON } ReportFormat;
 
 /* A text that was not given is NULL. */
 typedef struct {
@@ -14,6 +15,8 @@ typedef struct {
     const char *triple, *architecture, *cpu, *features, *float_abi, *relocation_model;
     FileType file_type;
     CodeOptions code;
+    ReportFormat report_format;
+    const char *report_output;
     const char *print_after; /* pass names, parted by commas */
     bool print_after_all, time_passes, wants_help, wants_version;
 } Options;

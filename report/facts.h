@@ -1,0 +1,39 @@
+/* report/facts.h: what follows from a loop's record, and the words for it that all the printers share.
+ *
+ * Texts live in the arena, and are not yet escaped. */
+#ifndef LINDY_REPORT_FACTS_H
+#define LINDY_REPORT_FACTS_H
+
+#include "ir/loop_record.h"
+#include "support/bits.h"
+
+static inline bool is_explained(const LoopRecord *loop) { return loop->interval > 0; }
+static inline uint32_t lower_bound(const LoopRecord *loop) { return MAX(loop->resource_bound, loop->recurrence_bound); }
+static inline bool is_at_lower_bound(const LoopRecord *loop) { return loop->interval <= (float)lower_bound(loop); }
+static inline const char *plural(uint32_t count) { return count == 1 ? "" : "s"; }
+
+/* The loops that are not removed. */
+LoopRecordVector reported_loops(Arena *arena, LoopRecordVector loops);
+
+/* With up to three decimals, and a point in every locale. */
+const char *figure_text(Arena *arena, float figure);
+
+/* "file:line:column", or LLVM's "<unknown>:0:0". */
+const char *location_text(Arena *arena, SourceLocation location);
+
+/* One word, or NULL for LIMIT_UNKNOWN. */
+const char *limit_name(LimitKind limit);
+
+/* An instruction on one line, with single spaces. */
+const char *instruction_text(Arena *arena, const char *assembly);
+
+typedef struct {
+    const char *label, *text;
+} Fact;
+
+typedef VECTOR(Fact) FactVector;
+
+/* All that a reader is told of a loop but its tables, its warnings and the advice. */
+FactVector loop_facts(Arena *arena, const LoopRecord *loop);
+
+#endif

@@ -1,0 +1,25 @@
+/* report/writer.h: formatted output into memory, in which no string can be taken for the format's own syntax. */
+#ifndef LINDY_REPORT_WRITER_H
+#define LINDY_REPORT_WRITER_H
+
+#include "support/vector.h"
+
+#include <stdbool.h>
+
+typedef struct {
+    Arena *arena;
+    Text text;
+} Writer;
+
+void put(Writer *writer, const char *format, ...) PRINTF_LIKE(2);
+
+/* A terminal shows the result as it stands: controls and stray bytes are spelt as in IR, like \1B. */
+const char *escape_for_terminal(Arena *arena, const char *raw);
+
+/* The same with markup escaped too, for an element's content or a quoted attribute. */
+const char *escape_for_html(Arena *arena, const char *raw);
+
+/* With its quotes. A stray byte becomes U+FFFD. YAML reads the result too. */
+const char *quote_for_json(Arena *arena, const char *raw);
+
+#endif
