@@ -29,6 +29,7 @@ MAX_TRIALS = 128
 MAX_DATA_BYTES = 1 << 22
 MAX_CRASHES = 3  # of one function under llc, since each costs a new start of QEMU
 SECONDS = 20
+DISAGREEMENT = "llc -O0 and -O2 disagree"
 SAFE_HEXAGON = runner.SAFE_HEXAGON.replace("-mllvm ", "") + " -hexagon-vector-combine=false"
 
 # AT starts a new segment, which keeps the gaps out of the file. harness/memory.c divides the arena.
@@ -61,6 +62,7 @@ class Verdict:
     trials: int = 0  # compared
     skipped: str = ""  # the reason
     difference: str = ""
+    rejected: Counter[str] = field(default_factory=Counter)  # trials, by reason
 
     def __str__(self) -> str:
         if self.difference:
@@ -237,7 +239,7 @@ class Comparison:
         subject = self._llc_build()
         screened = self._link(self._by_llc("screen.ll", "01"), "screen", stack_shift=0x1358).run(trials, MAX_CRASHES)
         optimised = subject.run(good_trials(screened), MAX_CRASHES)
-        return screened | {trial: "llc -O0 and -O2 disagree" for trial in good_trials(screened)
+        return screened | {trial: DISAGREEMENT for trial in good_trials(screened)
                            if optimised.get(trial) != screened[trial]}
 
     def _key(self) -> str:
@@ -293,12 +295,13 @@ class Comparison:
     def _compare(self, objects: dict[str, Path]) -> list[Verdict]:
         reference = self._reference()
         verdicts = [Verdict(self.names[name]) for name in self.called]
-        reasons: list[Counter[str]] = [Counter() for _ in verdicts]
         for (function, _), outcome in reference.items():
-            verdicts[function].trials += outcome.startswith("=")
-            reasons[function][outcome] += 1
-        for verdict, seen in zip(verdicts, reasons):
-            verdict.skipped = "" if verdict.trials else seen.most_common(1)[0][0]
+            if outcome.startswith("="):
+                verdicts[function].trials += 1
+            else:
+                verdicts[function].rejected[outcome] += 1
+        for verdict in verdicts:
+            verdict.skipped = "" if verdict.trials else (verdict.rejected.most_common(1) or [("crashes", 0)])[0][0]
         for level, obj in objects.items():
             self._test(level, obj, reference, verdicts)
         return verdicts

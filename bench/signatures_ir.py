@@ -11,6 +11,32 @@ BITS = {"half": 16, "bfloat": 16, "float": 32, "double": 64, "fp128": 128, "ptr"
 REALS = [("float", "float"), ("float", "double"), ("half", "half"), ("bfloat", "bfloat"), ("quad", "fp128")]
 INTEGERS = [("", name) for name in ("i8", "i16", "i32", "i64", "ptr")]
 
+CHECK = f"""
+@expected = global [{MEMORY_BYTES} x i8] zeroinitializer, align 128
+@spare = global [128 x i8] zeroinitializer, align 128
+define void @check() {{
+entry:
+  br label %loop
+loop:
+  %at = phi i32 [ 0, %entry ], [ %next, %alike ]
+  %here = getelementptr i8, ptr @seen, i32 %at
+  %there = getelementptr i8, ptr @expected, i32 %at
+  %seen = load i64, ptr %here
+  %expected = load i64, ptr %there
+  %differs = icmp ne i64 %seen, %expected
+  br i1 %differs, label %wrong, label %alike
+alike:
+  %next = add i32 %at, 8
+  %more = icmp ult i32 %next, {MEMORY_BYTES}
+  br i1 %more, label %loop, label %done
+wrong:
+  call void @llvm.debugtrap()
+  br label %done
+done:
+  ret void
+}}
+"""
+
 
 @dataclass(frozen=True)
 class Type:
@@ -105,6 +131,7 @@ class Body:
 
     lines: list[str] = field(default_factory=list)
     used: int = 0
+    seen: str = "@seen"
 
     def value(self, instruction: str) -> str:
         self.lines.append(f"%v{len(self.lines)} = {instruction}")
@@ -113,7 +140,7 @@ class Body:
     def place(self, memory: str, size: int) -> str:
         start = self.used if self.used + size <= MEMORY_BYTES else 0
         self.used = start + (size + 31) // 32 * 32  # no byval argument asks for more alignment
-        return f"getelementptr (i8, ptr @{memory}, i32 {start})"
+        return f"getelementptr (i8, ptr {memory}, i32 {start})"
 
     def place_for(self, memory: str, stored: Type) -> str:
         return self.place(memory, bits_of(stored.element) // 8 * max(stored.lanes, 1))
@@ -123,11 +150,11 @@ class Body:
 
     def give(self, wanted: Type) -> str:
         if wanted.pointee_bytes:
-            return self.place("seen" if wanted.attribute.startswith("sret") else "given", wanted.pointee_bytes)
+            return self.place(self.seen if wanted.attribute.startswith("sret") else "@given", wanted.pointee_bytes)
         whole = "zeroinitializer"
         for path, part in wanted.leaves():
             stored = part.stored()
-            value = self.value(f"load {stored.text}, ptr {self.place_for('given', stored)}, align 16")
+            value = self.value(f"load {stored.text}, ptr {self.place_for('@given', stored)}, align 16")
             if stored.text != part.text:
                 value = self.value(f"trunc {stored.text} {value} to {part.text}")
             whole = self.value(f"insertvalue {wanted.text} {whole}, {part.text} {value}{path}") if path else value
@@ -135,16 +162,16 @@ class Body:
 
     def see(self, seen: Type, whole: str) -> None:
         if seen.attribute.startswith("sret"):
-            self.copy(whole, self.place("given", seen.pointee_bytes), seen.pointee_bytes)
+            self.copy(whole, self.place("@given", seen.pointee_bytes), seen.pointee_bytes)
         elif seen.pointee_bytes:
-            self.copy(self.place("seen", seen.pointee_bytes), whole, seen.pointee_bytes)
+            self.copy(self.place(self.seen, seen.pointee_bytes), whole, seen.pointee_bytes)
         for path, part in seen.leaves():
             stored = part.stored()
             value = self.value(f"extractvalue {seen.text} {whole}{path}") if path else whole
             if stored.text != part.text:
                 extend = "sext" if part.attribute == "signext" else "zext"
                 value = self.value(f"{extend} {part.text} {value} to {stored.text}")
-            self.lines.append(f"store {stored.text} {value}, ptr {self.place_for('seen', stored)}, align 16")
+            self.lines.append(f"store {stored.text} {value}, ptr {self.place_for(self.seen, stored)}, align 16")
 
     def __str__(self) -> str:
         return "{\n" + "".join(f"  {line}\n" for line in self.lines) + "}\n"
@@ -169,18 +196,37 @@ def callee(number: int, signature: Signature[Type]) -> str:
     return f"define {result_text(signature)} @callee_{number}({listed}) {body}"
 
 
+def call_text(function: str, signature: Signature[Type], values: list[str]) -> str:
+    arguments = ", ".join(f"{kind} {value}" for kind, value in zip(signature.named + signature.variable, values))
+    shape = ", ".join([argument.text for argument in signature.named] + ["..."] * bool(signature.variable))
+    return f"call {result_text(signature)} ({shape}) @{function}({arguments})"
+
+
+def echo(number: int, signature: Signature[Type]) -> str:
+    """Calls the callee, and traps unless it sees what was passed: llc's two sides disagree on some vectors."""
+    if not any(part.lanes and part != part.stored() for argument in signature.named for _, part in argument.leaves()):
+        return ""
+    body = Body(seen="@spare")
+    arguments = signature.named + signature.variable
+    values = [body.give(argument) for argument in arguments]
+    body.copy("@expected", "@seen", MEMORY_BYTES)
+    body.used, body.seen = 0, "@expected"
+    for argument, value in zip(arguments, values):
+        body.see(argument, value)
+    body.lines += [call_text(f"callee_{number}", signature, values), "call void @check()", "ret void"]
+    return f"define void @echo_{number}() {body}"
+
+
 def caller(number: int, signature: Signature[Type]) -> str:
     body = Body()
-    arguments = ", ".join(f"{argument} {body.give(argument)}" for argument in signature.named + signature.variable)
-    dots = ["..."] * bool(signature.variable)
-    shape = ", ".join([argument.text for argument in signature.named] + dots)
-    call = f"call {result_text(signature)} ({shape}) @external_{number}({arguments})"
+    values = [body.give(argument) for argument in signature.named + signature.variable]
+    call = call_text(f"external_{number}", signature, values)
     if signature.result:
         body.see(signature.result, body.value(call))
     else:
         body.lines.append(call)
     body.lines.append("ret void")
-    parameters = ", ".join([*map(str, signature.named)] + dots)
+    parameters = ", ".join([*map(str, signature.named)] + ["..."] * bool(signature.variable))
     return f"declare {result_text(signature)} @external_{number}({parameters})\ndefine void @caller_{number}() {body}"
 
 
@@ -204,4 +250,6 @@ class IR:
         memory = f"global [{MEMORY_BYTES} x i8]"
         given = "".join(f"\\{byte:02x}" for byte in noise())
         head = f'@given = {memory} c"{given}", align 128\n@seen = {memory} zeroinitializer, align 128\n'
-        return head + "".join(callee(*numbered) + caller(*numbered) for numbered in enumerate(signatures))
+        echoes = "".join(echo(*numbered) for numbered in enumerate(signatures))
+        sides = "".join(callee(*numbered) + caller(*numbered) for numbered in enumerate(signatures))
+        return head + sides + echoes + CHECK * bool(echoes)

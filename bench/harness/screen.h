@@ -248,7 +248,10 @@ class Screener {
         bool showsBits = isa<StoreInst, BitCastInst>(instruction);
         if (!showsBits && intrinsicOf(instruction) != Intrinsic::copysign) return;
         Value *value = instruction.getOperand(showsBits ? 0 : 1);
-        if (value->getType()->isFPOrFPVectorTy() && !isa<LoadInst, Argument, Constant, BitCastInst>(value))
+        // A 16-bit argument may have been passed as a float.
+        bool isExact = isa<LoadInst, Constant, BitCastInst>(value) ||
+                       (isa<Argument>(value) && value->getType()->getScalarSizeInBits() > 16);
+        if (value->getType()->isFPOrFPVectorTy() && !isExact)
             forbid(builder.createIsFPClass(value, fcNan), "shows the bits of a NaN");
     }
 
