@@ -73,9 +73,8 @@ class Screener {
                                     ConstantInt::get(type, APInt::getSignedMinValue(type->getScalarSizeInBits())));
     }
 
-    Value *doesNotFit(Instruction &conversion) {
+    Value *doesNotFit(Instruction &conversion, bool isSigned) {
         Value *value = conversion.getOperand(0);
-        bool isSigned = isa<FPToSIInst>(conversion);
         Type *type = value->getType();
         double limit = std::ldexp(1.0, conversion.getType()->getScalarSizeInBits() - isSigned);
         Value *tooLow = isSigned ? builder.CreateFCmpULT(value, ConstantFP::get(type, -limit))
@@ -120,20 +119,27 @@ class Screener {
 
     // minnum and maxnum may give either zero, and treat a signalling NaN in two ways.
     Value *isOpenExtreme(Value *first, Value *second) {
-        Value *zeros =
-            builder.CreateAnd(builder.createIsFPClass(first, fcZero), builder.createIsFPClass(second, fcZero));
-        return builder.CreateOr(
-            {zeros, builder.createIsFPClass(first, fcSNan), builder.createIsFPClass(second, fcSNan)});
+        Value *zero = Constant::getNullValue(first->getType());
+        Value *zeros = builder.CreateAnd(builder.CreateFCmpOEQ(first, zero), builder.CreateFCmpOEQ(second, zero));
+        return builder.CreateOr({zeros, maySignal(first), maySignal(second)});
+    }
+
+    // llc crashes on llvm.is.fpclass of a bfloat.
+    Value *maySignal(Value *value) {
+        if (value->getType()->getScalarType()->isBFloatTy()) return builder.CreateFCmpUNO(value, value);
+        return builder.createIsFPClass(value, fcSNan);
     }
 
     Value *makesPoison(Instruction &instruction) {
         auto operand = [&](unsigned index) { return instruction.getOperand(index); };
         if (instruction.isShift()) return isAtLeast(operand(1), instruction.getType()->getScalarSizeInBits());
-        if (isa<FPToSIInst, FPToUIInst>(instruction)) return doesNotFit(instruction);
+        if (isa<FPToSIInst, FPToUIInst>(instruction)) return doesNotFit(instruction, isa<FPToSIInst>(instruction));
         if (isa<ExtractElementInst, InsertElementInst>(instruction))
             return isAtLeast(operand(instruction.getNumOperands() - 1),
                              cast<FixedVectorType>(operand(0)->getType())->getNumElements());
         switch (intrinsicOf(instruction)) {
+        case Intrinsic::experimental_constrained_fptosi: return doesNotFit(instruction, true);
+        case Intrinsic::experimental_constrained_fptoui: return doesNotFit(instruction, false);
         case Intrinsic::ctlz:
         case Intrinsic::cttz: return builder.CreateAnd(anyLane(builder.CreateIsNull(operand(0))), operand(1));
         case Intrinsic::abs: return builder.CreateAnd(anyLane(isLeast(operand(0))), operand(1));
@@ -252,7 +258,7 @@ class Screener {
         bool isExact = isa<LoadInst, Constant, BitCastInst>(value) ||
                        (isa<Argument>(value) && value->getType()->getScalarSizeInBits() > 16);
         if (value->getType()->isFPOrFPVectorTy() && !isExact)
-            forbid(builder.createIsFPClass(value, fcNan), "shows the bits of a NaN");
+            forbid(builder.CreateFCmpUNO(value, value), "shows the bits of a NaN");
     }
 
     void screenUndefined(Instruction &instruction) {
@@ -286,12 +292,12 @@ class Screener {
         Type *type = isa<LoadInst, StoreInst>(instruction) ? getLoadStoreType(&instruction) : instruction.getType();
         if (isHexagon && isa<LoadInst, StoreInst>(instruction) && type->isVectorTy() && type->isIntOrIntVectorTy(1))
             forbid(builder.getInt1(layout.getTypeSizeInBits(type) < 8), "llc lays out short vectors of i1 wrongly");
-        if (is_contained({Intrinsic::fshl, Intrinsic::fshr},
-                         intrinsicOf(instruction))) // llc's Hexagon omits the modulo
+        bool isFunnel = is_contained({Intrinsic::fshl, Intrinsic::fshr}, intrinsicOf(instruction));
+        if (isFunnel) // llc's Hexagon omits the modulo
             instruction.setOperand(
                 2, builder.CreateURem(instruction.getOperand(2), ConstantInt::get(type, type->getScalarSizeInBits())));
         // No selection pattern reaches across blocks.
-        if (isa<BinaryOperator, SelectInst, CmpInst, CastInst>(instruction) && !type->isVectorTy() &&
+        if ((isFunnel || isa<BinaryOperator, SelectInst, CmpInst, CastInst>(instruction)) && !type->isVectorTy() &&
             !isBeforeAlloca(instruction))
             instruction.getParent()->splitBasicBlock(&instruction);
     }
