@@ -13,7 +13,7 @@ INTEGERS = [("", name) for name in ("i8", "i16", "i32", "i64", "ptr")]
 
 CHECK = f"""
 @expected = global [{MEMORY_BYTES} x i8] zeroinitializer, align 128
-@spare = global [128 x i8] zeroinitializer, align 128
+@spare = global [{MEMORY_BYTES} x i8] zeroinitializer, align 128
 define void @check() {{
 entry:
   br label %loop
@@ -132,6 +132,7 @@ class Body:
     lines: list[str] = field(default_factory=list)
     used: int = 0
     seen: str = "@seen"
+    inverts: bool = False  # the lowest bit of each narrow lane that it gives
 
     def value(self, instruction: str) -> str:
         self.lines.append(f"%v{len(self.lines)} = {instruction}")
@@ -156,6 +157,8 @@ class Body:
             stored = part.stored()
             value = self.value(f"load {stored.text}, ptr {self.place_for('@given', stored)}, align 16")
             if stored.text != part.text:
+                if self.inverts and part.lanes:
+                    value = self.value(f"xor {stored.text} {value}, splat ({stored.element} 1)")
                 value = self.value(f"trunc {stored.text} {value} to {part.text}")
             whole = self.value(f"insertvalue {wanted.text} {whole}, {part.text} {value}{path}") if path else value
         return whole
@@ -206,14 +209,17 @@ def echo(number: int, signature: Signature[Type]) -> str:
     """Calls the callee, and traps unless it sees what was passed: llc's two sides disagree on some vectors."""
     if not any(part.lanes and part != part.stored() for argument in signature.named for _, part in argument.leaves()):
         return ""
-    body = Body(seen="@spare")
+    body = Body()
     arguments = signature.named + signature.variable
-    values = [body.give(argument) for argument in arguments]
-    body.copy("@expected", "@seen", MEMORY_BYTES)
-    body.used, body.seen = 0, "@expected"
-    for argument, value in zip(arguments, values):
-        body.see(argument, value)
-    body.lines += [call_text(f"callee_{number}", signature, values), "call void @check()", "ret void"]
+    for body.inverts in (False, True):  # a lost lane may be right by chance, but not both times
+        body.used, body.seen = 0, "@spare"
+        values = [body.give(argument) for argument in arguments]
+        body.copy("@expected", "@seen", MEMORY_BYTES)
+        body.used, body.seen = 0, "@expected"
+        for argument, value in zip(arguments, values):
+            body.see(argument, value)
+        body.lines += [call_text(f"callee_{number}", signature, values), "call void @check()"]
+    body.lines.append("ret void")
     return f"define void @echo_{number}() {body}"
 
 
