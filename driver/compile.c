@@ -127,9 +127,19 @@ Bytes compile(Compilation *compilation, const char *name, Bytes input) {
 static Bytes bytes_of(Text text) { return (Bytes){text.items, text.count}; }
 
 Bytes compilation_report(Compilation *compilation) {
-    static Text (*const printers[])(Arena *, const ReportSubject *) = {[REPORT_TEXT] = report_as_text,
-                                                                       [REPORT_JSON] = report_as_json};
+    static Text (*const printers[])(Arena *, const ReportSubject *) = {
+        [REPORT_TEXT] = report_as_text, [REPORT_JSON] = report_as_json, [REPORT_HTML] = report_as_html};
     const Module *module = compilation->module;
     ReportSubject subject = {compilation->machines.triple, module->source_name, module->loops};
     return bytes_of(printers[compilation->options.report_format](&compilation->module_arena, &subject));
+}
+
+Bytes compilation_messages(Compilation *compilation) {
+    return bytes_of(remarks_as_messages(&compilation->module_arena, compilation->module->loops,
+                                        compilation->options.shown_remarks));
+}
+
+Bytes compilation_remarks(Compilation *compilation) {
+    return bytes_of(
+        remarks_as_yaml(&compilation->module_arena, compilation->module->loops, compilation->options.stored_remarks));
 }

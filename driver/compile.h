@@ -32,8 +32,11 @@ void compilation_free(Compilation *compilation);
 /* A zero byte follows the input. The output lives as long as the compilation. */
 Bytes compile(Compilation *compilation, const char *name, Bytes input);
 
-/* After compile(): the loop report that the options ask for. It lives as long as the compilation. */
+/* After compile(), as the options ask: the loop report, the warnings and remarks for a terminal, and the remarks
+ * as YAML. Each lives as long as the compilation. */
 Bytes compilation_report(Compilation *compilation);
+Bytes compilation_messages(Compilation *compilation);
+Bytes compilation_remarks(Compilation *compilation);
 
 /* The first steps of compile(), for unit tests. A function lives until the next is imported. */
 void compilation_read(Compilation *compilation, const char *name, Bytes input);

@@ -29,6 +29,8 @@ static void write_outputs(Compilation *compilation, const char *code_path, Bytes
     OutputVector outputs = {0};
     if (options->file_type != FILE_NONE) PUSH(arena, outputs, (Output){code_path, code});
     if (options->report_format) PUSH(arena, outputs, (Output){options->report_output, compilation_report(compilation)});
+    if (options->remarks_output)
+        PUSH(arena, outputs, (Output){options->remarks_output, compilation_remarks(compilation)});
     write_files(arena, outputs);
 }
 
@@ -42,6 +44,8 @@ static void run(Compilation *compilation, int argc, char **argv) {
     const char *input = options->input ? options->input : "-";
     Bytes output = compile(compilation, strcmp(input, "-") != 0 ? input : "<stdin>", read_file(arena, input));
     compilation->diagnostics.file = NULL;
+    Bytes messages = compilation_messages(compilation);
+    if (messages.size) fwrite(messages.bytes, 1, messages.size, stderr);
     write_outputs(compilation, options->output ? options->output : default_output(arena, options, input), output);
     stopwatch_print(&compilation->stopwatch, stderr);
 }

@@ -51,7 +51,7 @@ static void set_choice(const Setting *setting) {
     set_text(setting);
 }
 
-#define REPORT_FORMATS "text|json"
+#define REPORT_FORMATS "text|json|html"
 
 static void set_report_format(const Setting *setting) {
     setting->options->report_format = REPORT_TEXT + (setting->value ? choose(setting, REPORT_FORMATS) : 0);
@@ -60,6 +60,19 @@ static void set_report_format(const Setting *setting) {
 static void set_path(const Setting *setting) {
     if (!*setting->value) fail(setting->arena->diagnostics, "-%s needs a value", setting->flag->name);
     set_text(setting);
+}
+
+static void set_passes(const Setting *setting) {
+    const char *fault = remark_passes_matching(setting->arena, setting->value, field_of(setting));
+    if (fault)
+        fail(setting->arena->diagnostics, "invalid regular expression '%s' in -%s: %s", setting->value,
+             setting->flag->name, fault);
+}
+
+/* To llc an empty expression shows no remark, although as a filter it lets all through. */
+static void set_shown_passes(const Setting *setting) {
+    if (*setting->value) set_passes(setting);
+    else *(RemarkPassSet *)field_of(setting) = (RemarkPassSet){0};
 }
 
 static void add_to_list(const Setting *setting) {
@@ -86,6 +99,12 @@ static const Flag flags[] = {
     {"force-loop-fallback", NULL, set_switch, FIELD(code.force_loop_fallback), "for tests: end low-overhead loops with a plain branch"},
     {"loop-report", "[=" REPORT_FORMATS "]", set_report_format, 0, "say how each loop runs and why, on standard error"},
     {"loop-report-output", "FILE", set_path, FIELD(report_output), "write that report here; the ending suggests its format"},
+    {"pass-remarks", "REGEX", set_shown_passes, FIELD(shown_remarks[REMARK_PASSED]), "say what hardware-loops or pipeliner did"},
+    {"pass-remarks-missed", "REGEX", set_shown_passes, FIELD(shown_remarks[REMARK_MISSED]), "say what they did not do, and why"},
+    {"pass-remarks-analysis", "REGEX", set_shown_passes, FIELD(shown_remarks[REMARK_ANALYSIS]), "say what limits each loop, and what would help"},
+    {"pass-remarks-output", "FILE", set_path, FIELD(remarks_output), "write remarks of every kind here"},
+    {"pass-remarks-filter", "REGEX", set_passes, FIELD(stored_remarks), "write only those of these passes"},
+    {"pass-remarks-format", "yaml", check_choice, 0, "the format of that file"},
     {"print-after", "PASS", add_to_list, FIELD(print_after), "print the IR after a pass, on standard error"},
     {"print-after-all", NULL, set_switch, FIELD(print_after_all), "the same after every pass"},
     {"time-passes", NULL, set_switch, FIELD(time_passes), "print the time that each pass took"},
@@ -118,7 +137,7 @@ static ReportFormat format_by_ending(const char *path) {
     static const struct {
         const char *ending;
         ReportFormat format;
-    } endings[] = {{".json", REPORT_JSON}};
+    } endings[] = {{".json", REPORT_JSON}, {".html", REPORT_HTML}, {".htm", REPORT_HTML}};
     const char *dot = strrchr(path, '.');
     for (size_t at = 0; dot && at < COUNT_OF(endings); at++)
         if (!strcasecmp(dot, endings[at].ending)) return endings[at].format;
@@ -128,11 +147,14 @@ static ReportFormat format_by_ending(const char *path) {
 static void settle_reports(Options *options) {
     if (options->report_output && !options->report_format)
         options->report_format = format_by_ending(options->report_output);
-    options->code.explains_loops = options->report_format != REPORT_NONE;
+    options->code.explains_loops = options->report_format != REPORT_NONE ||
+                                   options->shown_remarks[REMARK_ANALYSIS].has[REMARKS_OF_PIPELINER] ||
+                                   (options->remarks_output && options->stored_remarks.has[REMARKS_OF_PIPELINER]);
 }
 
 Options parse_options(Arena *arena, int count, char *const *arguments) {
     Options options = {.code = {.level = 2, .hardware_loops = true, .pipeliner = true}};
+    for (RemarkPass pass = 0; pass < REMARK_PASS_COUNT; pass++) options.stored_remarks.has[pass] = true;
     for (int at = 1; at < count; at++) {
         const char *word = arguments[at];
         if (word[0] != '-' || !word[1]) {

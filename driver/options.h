@@ -3,11 +3,12 @@
 #define LINDY_DRIVER_OPTIONS_H
 
 #include "ir/ir.h"
+#include "report/remarks.h"
 
 #include <stdio.h>
 
 typedef enum { FILE_ASSEMBLY, FILE_OBJECT, FILE_NONE } FileType;
-typedef enum { REPORT_NONE, REPORT_TEXT, REPORT_JSON } ReportFormat;
+typedef enum { REPORT_NONE, REPORT_TEXT, REPORT_JSON, REPORT_HTML } ReportFormat;
 
 /* A text that was not given is NULL. */
 typedef struct {
@@ -16,8 +17,9 @@ typedef struct {
     FileType file_type;
     CodeOptions code;
     ReportFormat report_format;
-    const char *report_output;
-    const char *print_after; /* pass names, parted by commas */
+    const char *report_output, *remarks_output;
+    RemarkPassSet shown_remarks[REMARK_KIND_COUNT], stored_remarks; /* on standard error, and in `remarks_output` */
+    const char *print_after;                                        /* pass names, parted by commas */
     bool print_after_all, time_passes, wants_help, wants_version;
 } Options;
 

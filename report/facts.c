@@ -21,6 +21,18 @@ const char *location_text(Arena *arena, SourceLocation location) {
                          : "<unknown>:0:0";
 }
 
+const char *line_text(Arena *arena, const LoopRecord *loop, SourceLocation location) {
+    if (!location.file || !location.line) return "";
+    if (loop->start.file && !strcmp(loop->start.file, location.file)) return arena_format(arena, "%u", location.line);
+    const char *slash = strrchr(location.file, '/');
+    return arena_format(arena, "%u of %s", location.line, slash ? slash + 1 : location.file);
+}
+
+const char *kernel_title(Arena *arena, const LoopRecord *loop) {
+    return arena_format(arena, "Kernel: %u cycle%s for %u iteration%s", loop->kernel_cycles,
+                        plural(loop->kernel_cycles), loop->unrolling, plural(loop->unrolling));
+}
+
 const char *limit_name(LimitKind limit) {
     static const char *const names[] = {[LIMIT_RESOURCE] = "resource",
                                         [LIMIT_RECURRENCE] = "recurrence",

@@ -21,6 +21,11 @@ const char *figure_text(Arena *arena, float figure);
 /* "file:line:column", or LLVM's "<unknown>:0:0". */
 const char *location_text(Arena *arena, SourceLocation location);
 
+/* Where an instruction of the loop comes from: a line, with the file if that is not the loop's; or "". */
+const char *line_text(Arena *arena, const LoopRecord *loop, SourceLocation location);
+
+const char *kernel_title(Arena *arena, const LoopRecord *loop);
+
 /* One word, or NULL for LIMIT_UNKNOWN. */
 const char *limit_name(LimitKind limit);
 

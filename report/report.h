@@ -17,5 +17,6 @@ typedef struct {
 /* Each result lives in the arena. */
 Text report_as_text(Arena *arena, const ReportSubject *subject);
 Text report_as_json(Arena *arena, const ReportSubject *subject);
+Text report_as_html(Arena *arena, const ReportSubject *subject);
 
 #endif

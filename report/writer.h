@@ -19,7 +19,7 @@ const char *escape_for_terminal(Arena *arena, const char *raw);
 /* The same with markup escaped too, for an element's content or a quoted attribute. */
 const char *escape_for_html(Arena *arena, const char *raw);
 
-/* With its quotes. A stray byte becomes U+FFFD. YAML reads the result too. */
+/* With its quotes. A stray byte becomes U+FFFD. */
 const char *quote_for_json(Arena *arena, const char *raw);
 
 #endif

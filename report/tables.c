@@ -1,0 +1,100 @@
+#include "report/tables.h"
+
+#include "report/facts.h"
+
+#define TABLE(title, columns) ((Table){title, columns, COUNT_OF(columns), {0}})
+#define ADD_ROW(arena, table, ...) add_row(arena, &(table), (const char *[]){__VA_ARGS__})
+
+static void add_row(Arena *arena, Table *table, const char *const *cells) {
+    for (uint32_t column = 0; column < table->column_count; column++) PUSH(arena, table->cells, cells[column]);
+}
+
+static const char *number(Arena *arena, uint32_t value) { return arena_format(arena, "%u", value); }
+
+bool column_is_empty(const Table *table, uint32_t column) {
+    for (uint32_t at = column; at < table->cells.count; at += table->column_count)
+        if (*table->cells.items[at]) return false;
+    return true;
+}
+
+Table unit_table(Arena *arena, const LoopRecord *loop) {
+    static const Column columns[] = {{"Unit", COLUMN_WORDS},    {"Demand", COLUMN_FIGURE}, {"Capacity", COLUMN_FIGURE},
+                                     {"Cycles", COLUMN_FIGURE}, {"Busy", COLUMN_FIGURE},   {"", COLUMN_WORDS}};
+    Table table = TABLE("Units, for one iteration", columns);
+    EACH (unit, loop->units) {
+        float cycles = (float)unit.demand / (float)MAX(unit.capacity, 1);
+        bool sets_bound = unit.demand && cycles > (float)loop->resource_bound - 1;
+        ADD_ROW(arena, table, unit.name, number(arena, unit.demand), number(arena, unit.capacity),
+                figure_text(arena, cycles), arena_format(arena, "%.0f%%", 100 * cycles / MAX(loop->interval, 1)),
+                sets_bound ? "sets the resource bound" : "");
+    }
+    return table;
+}
+
+Table register_table(Arena *arena, const LoopRecord *loop) {
+    static const Column columns[] = {{"Class", COLUMN_WORDS}, {"Peak", COLUMN_FIGURE}, {"Available", COLUMN_FIGURE}};
+    Table table = TABLE("Register pressure", columns);
+    EACH (use, loop->registers) ADD_ROW(arena, table, use.name, number(arena, use.peak), number(arena, use.available));
+    return table;
+}
+
+Table chain_table(Arena *arena, const LoopRecord *loop) {
+    static const Column columns[] = {{"Latency", COLUMN_FIGURE},
+                                     {"Distance", COLUMN_FIGURE},
+                                     {"Instruction", COLUMN_CODE},
+                                     {"Line", COLUMN_WORDS},
+                                     {"", COLUMN_WORDS}};
+    const char *title = loop->limit == LIMIT_RECURRENCE ? "The recurrence that limits the loop" : "Longest recurrence";
+    Table table = TABLE(title, columns);
+    EACH (link, loop->chain)
+        ADD_ROW(arena, table, number(arena, link.latency), number(arena, link.distance),
+                instruction_text(arena, link.text), line_text(arena, loop, link.location),
+                link.is_through_memory ? "through memory" : "");
+    return table;
+}
+
+/* For the cycles from `first` up to `end`, if there are any. */
+static void add_stall(Arena *arena, Table *table, uint32_t first, uint32_t end) {
+    if (first >= end) return;
+    const char *cycles = end - first > 1 ? arena_format(arena, "%u-%u", first, end - 1) : number(arena, first);
+    ADD_ROW(arena, *table, cycles, "", "", "(stall)", "");
+}
+
+Table kernel_table(Arena *arena, const LoopRecord *loop) {
+    static const Column columns[] = {{"Cycle", COLUMN_FIGURE},
+                                     {"Unit", COLUMN_WORDS},
+                                     {"Stage", COLUMN_FIGURE},
+                                     {"Instruction", COLUMN_CODE},
+                                     {"Line", COLUMN_WORDS}};
+    Table table = TABLE(kernel_title(arena, loop), columns);
+    uint32_t next_cycle = 0;
+    EACH (entry, loop->kernel) {
+        add_stall(arena, &table, next_cycle, entry.cycle);
+        ADD_ROW(arena, table, entry.cycle + 1 == next_cycle ? "" : number(arena, entry.cycle),
+                loop->unit_names.items[entry.unit], number(arena, entry.stage), instruction_text(arena, entry.text),
+                line_text(arena, loop, entry.location));
+        next_cycle = entry.cycle + 1;
+    }
+    add_stall(arena, &table, next_cycle, loop->kernel_cycles);
+    return table;
+}
+
+static const char *verdict(Arena *arena, const LoopRecord *loop) {
+    if (!is_explained(loop)) return loop->has_call ? "makes a call" : loop->block_count > 1 ? "several blocks" : "";
+    const char *text = is_at_lower_bound(loop) ? "at its bound" : "above its bound", *limit = limit_name(loop->limit);
+    return limit ? arena_format(arena, "%s (%s)", text, limit) : text;
+}
+
+Table index_table(Arena *arena, LoopRecordVector loops) {
+    static const Column columns[] = {{"Loop", COLUMN_CODE},       {"Source", COLUMN_WORDS},  {"Depth", COLUMN_FIGURE},
+                                     {"Form", COLUMN_WORDS},      {"Stages", COLUMN_FIGURE}, {"Bound", COLUMN_FIGURE},
+                                     {"Interval", COLUMN_FIGURE}, {"Verdict", COLUMN_WORDS}};
+    Table table = TABLE("Loops", columns);
+    EACH (loop, loops)
+        ADD_ROW(arena, table, arena_format(arena, "%s #%u", loop->function, loop->position),
+                loop->start.file ? location_text(arena, loop->start) : "", number(arena, loop->depth),
+                loop->form ? loop->form : "none", number(arena, loop->stages),
+                is_explained(loop) ? number(arena, lower_bound(loop)) : "",
+                is_explained(loop) ? figure_text(arena, loop->interval) : "", verdict(arena, loop));
+    return table;
+}
