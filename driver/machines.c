@@ -73,7 +73,7 @@ const Machine *machines_get(Machines *machines, const char *cpu, const char *fea
     for (const Feature *feature = machines->target->features; feature->name; feature++)
         if (mc_subtarget_has(machine->subtarget, feature->name)) machine->features |= feature->bit;
     const char *refusal = machines->target->configure(
-        machine, &(MachineRequest){machines->triple, asks_hard_float(machines), soft_float});
+        machine, &(MachineRequest){machines->triple, cpu, asks_hard_float(machines), soft_float});
     if (refusal) fail(machines->arena->diagnostics, "%s", refusal);
     return machine;
 }

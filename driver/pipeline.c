@@ -16,7 +16,11 @@ static void run_hook(Function *function, void (*hook)(Function *)) {
 
 static void after_selection(Function *function) { run_hook(function, target_of(function)->after_selection); }
 static void before_packets(Function *function) { run_hook(function, target_of(function)->before_packets); }
-static void finalise(Function *function) { target_of(function)->finalise(function); }
+
+static void finalise(Function *function) {
+    target_of(function)->finalise(function);
+    function->is_final = true;
+}
 
 typedef struct {
     const char *name;
@@ -32,6 +36,7 @@ static const Pass passes[] = {
     {"scalarise", scalarise_vectors, 0},
     {"soften-floats", soften_floats, 0},
     {"split-wide", split_wide_integers, 0},
+    {"counters", normalise_counters, 1},
     {"promote", promote_types, 0},
     {"merge-values", merge_values, 0},
     {"lower-calls", lower_calls, 0},
@@ -42,6 +47,7 @@ static const Pass passes[] = {
     {"simplify-flow", simplify_flow, 1},
     {"convert-ifs", convert_ifs, 1},
     {"hoist", hoist_invariants, 1},
+    {"note-loops", note_loops, 0},
     {"hardware-loops", form_hardware_loops, 1},
     {"reduce-strength", reduce_strength, 1},
     {"legalise", legalise, 1},
@@ -75,6 +81,7 @@ static const Pass passes[] = {
     {"verify", verify_function, 0},
     {"check-values", check_values, 0},
     {"check-machine", check_machine, 0},
+    {"record-loops", finish_loop_records, 0},
 };
 // clang-format on
 

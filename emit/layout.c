@@ -28,7 +28,7 @@ static void thread_jumps(Function *function, Block *block) {
             for (unsigned steps = 0; steps < THREADING_LIMIT && is_plain_jump(target->block->first); steps++) {
                 const Operand *onward = &target->block->first->operands[0];
                 target->index = join_edge_notes(function, target->index, onward->index);
-                target->block = onward->block;
+                block_bypass(target, onward->block);
             }
     Insn *branch = block_terminator(block);
     bool goes_one_way =
@@ -72,18 +72,55 @@ static Link *form_chains(const Function *function) {
     return links;
 }
 
-static void order_chains(Function *function, const Link *links) {
-    BlockVector placed = {0};
-    bool *is_placed = NEW_ARRAY(function->scratch, bool, function->block_count);
-    EACH (block, function->blocks) {
-        if (is_placed[block->id]) continue;
-        while (links[block->id].previous) block = links[block->id].previous;
-        for (; block; block = links[block->id].next) {
-            is_placed[block->id] = true;
-            PUSH(function->arena, placed, block);
-        }
+typedef struct {
+    Function *function;
+    const Link *links;
+    bool *is_begun;
+    BlockVector placed;
+} Placer;
+
+static Block *loop_test_into(const Block *block) {
+    EACH (predecessor, block->predecessors) {
+        const Insn *test = block_terminator(predecessor);
+        if (test->op == OP_LOOP_TEST && test->operands[3].block == block) return predecessor;
     }
-    function->blocks = placed;
+    return NULL;
+}
+
+/* A LOOP_TEST jumps only forwards, so a chain that one enters waits for the chain of that test. */
+static void place_chain(Placer *placer, Block *head, unsigned patience) {
+    if (placer->is_begun[head->id]) return;
+    while (placer->links[head->id].previous) head = placer->links[head->id].previous;
+    for (Block *block = head; block; block = placer->links[block->id].next) placer->is_begun[block->id] = true;
+    for (Block *block = head; block && patience && placer->placed.count; block = placer->links[block->id].next)
+        if (loop_test_into(block)) place_chain(placer, loop_test_into(block), patience - 1);
+    for (Block *block = head; block; block = placer->links[block->id].next)
+        PUSH(placer->function->arena, placer->placed, block);
+}
+
+/* A test that would still jump backwards goes by a block of its own at the end of its chain. */
+static void turn_tests_forwards(Function *function, const Link *links, BlockVector placed) {
+    BlockVector all = {0}, waiting = {0};
+    EACH (block, placed) block->order = block_at;
+    EACH (block, placed) {
+        PUSH(function->arena, all, block);
+        Insn *test = block_terminator(block);
+        if (test->op == OP_LOOP_TEST && test->operands[3].block->order <= block_at) {
+            Builder builder = builder_at_end(function, block_create(function));
+            build_insn(&builder, OP_JUMP, &test->operands[3], 1);
+            test->operands[3] = operand_block(builder.block);
+            PUSH(function->scratch, waiting, builder.block);
+        }
+        while (waiting.count && !links[block->id].next) PUSH(function->arena, all, POP(waiting));
+    }
+    function->blocks = all;
+}
+
+static void order_chains(Function *function, const Link *links) {
+    Placer placer = {function, links, NEW_ARRAY(function->scratch, bool, function->block_count), {0}};
+    EACH (block, function->blocks) place_chain(&placer, block, THREADING_LIMIT);
+    turn_tests_forwards(function, links, placer.placed);
+    cfg_link(function);
 }
 
 static void fall_through(const Function *function, Block *block, const Block *next) {

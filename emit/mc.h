@@ -30,7 +30,7 @@ bool mc_subtarget_has(const McSubtarget *subtarget, const char *name);
 bool mc_subtarget_knows(const McSubtarget *subtarget, const char *feature, size_t length);
 
 /* Writes a line of JSON for each opcode: operands, slots and timing. The table generator reads it. */
-void mc_describe_opcodes(const McSubtarget *subtarget, FILE *out);
+void mc_describe_opcodes(McSubtarget *const *subtargets, size_t count, FILE *out);
 
 /* ---- Instructions ---- */
 
@@ -114,6 +114,9 @@ void mc_address(McEmitter *emitter, McSymbol *symbol, const char *specifier, McS
 /* One packet on a target that has them, and otherwise just a run of instructions. */
 void mc_instructions(McEmitter *emitter, const McSubtarget *subtarget, const McInsn *insns, uint32_t count,
                      uint32_t packet_flags);
+
+/* An instruction as assembly. The text is good until the next call. */
+const char *mc_instruction_text(McEmitter *emitter, const McSubtarget *subtarget, const McInsn *insn);
 
 /* Parses text and streams what it says. */
 void mc_assembly(McEmitter *emitter, const McSubtarget *subtarget, const char *text);

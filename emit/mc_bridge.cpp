@@ -36,6 +36,7 @@ struct McBackend {
     void (*begin)(McEmitter &);
     void (*markFunction)(McEmitter &, MCSymbol *);
     void (*emit)(McEmitter &, const MCSubtargetInfo &, ArrayRef<McInsn>, uint32_t packetFlags);
+    bool (*printable)(McEmitter &, const McInsn &, MCInst &);
 };
 
 struct McSubtarget {
@@ -74,7 +75,8 @@ struct McEmitter {
     raw_svector_ostream stream{output};
     std::unique_ptr<MCStreamer> streamer;
     NameIndex opcodeIndex, registerIndex;
-    std::string error;
+    std::unique_ptr<MCInstPrinter> printer; // made when first needed
+    std::string error, printed;
 
     void fail(const Twine &message) {
         if (error.empty()) error = message.str();
@@ -155,11 +157,20 @@ void emitPacket(McEmitter &emitter, const MCSubtargetInfo &info, ArrayRef<McInsn
     else emitter.fail(Twine("internal error: MC refuses a packet that starts with ") + insns.front().opcode);
 }
 
+// The printer takes only packets.
+bool printablePacket(McEmitter &emitter, const McInsn &insn, MCInst &packet) {
+    MCInst *member = emitter.context->createMCInst();
+    packet.setOpcode(emitter.opcodeIndex.find("BUNDLE"));
+    packet.addOperand(MCOperand::createImm(0));
+    packet.addOperand(MCOperand::createInst(member));
+    return lower(emitter, insn, *member, lowerHexagonValue);
+}
+
 } // namespace
 
 const McBackend mc_hexagon_backend = {
     [] { LLVMInitializeHexagonTargetInfo(), LLVMInitializeHexagonTargetMC(), LLVMInitializeHexagonAsmParser(); },
-    [](McEmitter &) {}, [](McEmitter &, MCSymbol *) {}, emitPacket};
+    [](McEmitter &) {}, [](McEmitter &, MCSymbol *) {}, emitPacket, printablePacket};
 #endif
 
 #ifdef LINDY_TARGET_THUMB
@@ -191,7 +202,8 @@ void emitThumb(McEmitter &emitter, const MCSubtargetInfo &info, ArrayRef<McInsn>
 const McBackend mc_thumb_backend = {
     [] { LLVMInitializeARMTargetInfo(), LLVMInitializeARMTargetMC(), LLVMInitializeARMAsmParser(); },
     [](McEmitter &emitter) { armStreamer(emitter).emitSyntaxUnified(), armStreamer(emitter).emitCode16(); },
-    [](McEmitter &emitter, MCSymbol *symbol) { armStreamer(emitter).emitThumbFunc(symbol); }, emitThumb};
+    [](McEmitter &emitter, MCSymbol *symbol) { armStreamer(emitter).emitThumbFunc(symbol); }, emitThumb,
+    [](McEmitter &emitter, const McInsn &insn, MCInst &out) { return lower(emitter, insn, out, lowerThumbValue); }};
 
 void mc_arm_cpu_attributes(McEmitter *emitter) {
     armStreamer(*emitter).emitTargetAttributes(*emitter->subtarget->info);
@@ -281,7 +293,8 @@ static int longestLatency(const MCSubtargetInfo &info, unsigned schedClass) {
     return timing && timing->isValid() && !timing->isVariant() ? MCSchedModel::computeInstrLatency(info, *timing) : 0;
 }
 
-void mc_describe_opcodes(const McSubtarget *subtarget, FILE *out) {
+void mc_describe_opcodes(McSubtarget *const *subtargets, size_t count, FILE *out) {
+    const McSubtarget *subtarget = subtargets[0];
     const MCSubtargetInfo &info = *subtarget->info;
     std::unique_ptr<MCRegisterInfo> registers(subtarget->target->createMCRegInfo(info.getTargetTriple()));
     std::unique_ptr<MCInstrInfo> instructions(subtarget->target->createMCInstrInfo());
@@ -290,7 +303,9 @@ void mc_describe_opcodes(const McSubtarget *subtarget, FILE *out) {
         const MCInstrDesc &description = instructions->get(opcode);
         if (description.isPseudo()) continue;
         unsigned schedClass = description.getSchedClass();
-        json::Array writes;
+        json::Array writes, latencies;
+        for (const McSubtarget *each : ArrayRef(subtargets, count))
+            latencies.push_back(longestLatency(*each->info, schedClass));
         for (MCPhysReg reg : description.implicit_defs()) writes.push_back(registers->getName(reg));
         std::string line;
         json::Value facts =
@@ -298,7 +313,7 @@ void mc_describe_opcodes(const McSubtarget *subtarget, FILE *out) {
                          {"results", description.getNumDefs()},
                          {"operands", describeOperands(description, *registers, itineraries)},
                          {"slots", itineraries.isEmpty() ? 0 : itineraries.beginStage(schedClass)->getUnits()},
-                         {"latency", longestLatency(info, schedClass)},
+                         {"latencies", std::move(latencies)},
                          {"writes", std::move(writes)}};
         raw_string_ostream(line) << facts;
         fprintf(out, "%s\n", line.c_str());
@@ -307,16 +322,18 @@ void mc_describe_opcodes(const McSubtarget *subtarget, FILE *out) {
 
 // ---- Output ----
 
+static std::unique_ptr<MCInstPrinter> createPrinter(const McEmitter &emitter) {
+    return std::unique_ptr<MCInstPrinter>(emitter.subtarget->target->createMCInstPrinter(
+        emitter.subtarget->info->getTargetTriple(), 0, *emitter.asmInfo, *emitter.instructions, *emitter.registers));
+}
+
 static MCStreamer *createStreamer(McEmitter &emitter, McOutput output) {
     const Target &target = *emitter.subtarget->target;
     const MCSubtargetInfo &info = *emitter.subtarget->info;
     MCContext &context = *emitter.context;
-    if (output == MC_ASSEMBLY) {
-        std::unique_ptr<MCInstPrinter> printer(target.createMCInstPrinter(info.getTargetTriple(), 0, *emitter.asmInfo,
-                                                                          *emitter.instructions, *emitter.registers));
+    if (output == MC_ASSEMBLY)
         return target.createAsmStreamer(context, std::make_unique<formatted_raw_ostream>(emitter.stream),
-                                        std::move(printer), nullptr, nullptr);
-    }
+                                        createPrinter(emitter), nullptr, nullptr);
     std::unique_ptr<MCAsmBackend> backend(target.createMCAsmBackend(info, *emitter.registers, emitter.options));
     std::unique_ptr<MCObjectWriter> writer = backend->createObjectWriter(emitter.stream);
     std::unique_ptr<MCCodeEmitter> encoder(target.createMCCodeEmitter(*emitter.instructions, context));
@@ -463,6 +480,18 @@ void mc_instructions(McEmitter *emitter, const McSubtarget *subtarget, const McI
                      uint32_t packet_flags) {
     if (emitter->error.empty())
         subtarget->backend->emit(*emitter, *subtarget->info, ArrayRef(insns, count), packet_flags);
+}
+
+const char *mc_instruction_text(McEmitter *emitter, const McSubtarget *subtarget, const McInsn *insn) {
+    if (!emitter->printer) emitter->printer = createPrinter(*emitter);
+    std::string text;
+    raw_string_ostream stream(text);
+    MCInst lowered;
+    if (subtarget->backend->printable(*emitter, *insn, lowered))
+        emitter->printer->printInst(&lowered, 0, "", *subtarget->info, stream);
+    emitter->printed = StringRef(text).trim();
+    std::replace(emitter->printed.begin(), emitter->printed.end(), '\t', ' ');
+    return emitter->printed.c_str();
 }
 
 void mc_assembly(McEmitter *emitter, const McSubtarget *subtarget, const char *text) {

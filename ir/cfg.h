@@ -40,6 +40,17 @@ Block *loop_preheader(const Loop *loop);
 /* The one block that jumps back to the header, or NULL. */
 Block *loop_latch(const Loop *loop);
 
+/* The loop's record, which is added to the module's if it has none yet. */
+LoopRecord *loop_record(Function *function, const Loop *loop);
+
+/* The record of the innermost loop around an instruction, or NULL. */
+static inline LoopRecord *record_around(const Insn *insn) {
+    return insn->block->loop ? insn->block->loop->header->record : NULL;
+}
+
+bool loop_has_call(const Function *function, const Loop *loop);
+static inline bool loop_is_one_block(const Loop *loop) { return loop->end == loop->header->order + 1; }
+
 typedef struct {
     Insn *start, *end; /* a LOOP_START or LOOP_TEST, and a LOOP_END; NULL once removed */
 } HardwareLoop;
@@ -58,6 +69,8 @@ HardwareLoop *find_hardware_loops(const Function *function);
 void block_retarget(Block *from, const Block *old_target, Block *new_target);
 /* Says in the phis of `block` that what came from one predecessor now comes from another. */
 void block_rename_predecessor(Block *block, const Block *old_from, Block *new_from);
+/* Makes a jump go past a block that only jumps on. If that heads a loop, its successor will. */
+void block_bypass(Operand *target, Block *next);
 /* Puts a new block, which only jumps, on an edge. */
 Block *cfg_split_edge(Function *function, Block *from, Block *to);
 /* Cuts a block before an instruction, which goes with the rest to a new block. Returns another new

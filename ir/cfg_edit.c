@@ -7,6 +7,11 @@ void block_retarget(Block *from, const Block *old_target, Block *new_target) {
             if (target->block == old_target) target->block = new_target;
 }
 
+void block_bypass(Operand *target, Block *next) {
+    if (!next->record) next->record = target->block->record;
+    target->block = next;
+}
+
 void block_rename_predecessor(Block *block, const Block *old_from, Block *new_from) {
     EACH_PHI (phi, block) {
         Operand *input = phi_input(phi, old_from);

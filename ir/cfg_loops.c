@@ -78,6 +78,28 @@ Block *loop_preheader(const Loop *loop) {
 
 Block *loop_latch(const Loop *loop) { return only_predecessor(loop, true); }
 
+bool loop_has_call(const Function *function, const Loop *loop) {
+    EACH_LOOP_BLOCK (block, function, loop)
+        EACH_INSN (insn, block)
+            if (insn_is(insn, IS_CALL)) return true;
+    return false;
+}
+
+LoopRecord *loop_record(Function *function, const Loop *loop) {
+    Module *module = function->module;
+    if (loop->header->record) return loop->header->record;
+    LoopRecord *record = loop->header->record = NEW(module->arena, LoopRecord);
+    *record = (LoopRecord){.function = module_symbol(module, function->symbol)->name,
+                           .header = "",
+                           .is_removed = true,
+                           .stages = 1,
+                           .unrolling = 1};
+    EACH_INSN (insn, loop->header)
+        if (insn->location && !record->start.file) record->start = *insn->location;
+    PUSH(module->arena, module->loops, record);
+    return record;
+}
+
 HardwareLoop *find_hardware_loops(const Function *function) {
     HardwareLoop *loops = NEW_ARRAY(function->scratch, HardwareLoop, function->hardware_loop_count);
     if (function->hardware_loop_count)

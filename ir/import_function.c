@@ -2,9 +2,11 @@
 #include "ir/cfg.h"
 #include "ir/importer.h"
 
+#include <llvm-c/DebugInfo.h>
+
 #define LEAST_PROBABILITY 0.01
 
-static Block *block_of(Importer *importer, LLVMBasicBlockRef block) {
+Block *import_block_of(Importer *importer, LLVMBasicBlockRef block) {
     return (Block *)(uintptr_t)map_get(&importer->blocks, key_of(block));
 }
 
@@ -12,9 +14,9 @@ static uint64_t edge_key(const Block *from, const Block *to) { return key_of_pai
 
 Block *import_edge(Importer *importer, LLVMValueRef terminator, unsigned successor) {
     Function *function = importer->function;
-    Block *to = block_of(importer, LLVMGetSuccessor(terminator, successor));
+    Block *to = import_block_of(importer, LLVMGetSuccessor(terminator, successor));
     uint64_t *edge = map_at(function->scratch, &importer->edges,
-                            edge_key(block_of(importer, LLVMGetInstructionParent(terminator)), to));
+                            edge_key(import_block_of(importer, LLVMGetInstructionParent(terminator)), to));
     if (!*edge) {
         Builder builder = builder_at_end(function, block_create(function));
         build_jump(&builder, to);
@@ -31,14 +33,15 @@ void import_side_exit(Importer *importer, Block *const *exits, uint32_t count) {
     build_next_block(&importer->builder);
 }
 
-static void import_location(Importer *importer, LLVMValueRef instruction) {
-    unsigned line = LLVMGetDebugLocLine(instruction), length = 0;
-    importer->builder.location = NULL;
-    if (!line) return;
-    const char *file = LLVMGetDebugLocFilename(instruction, &length);
-    SourceLocation location = {arena_format(importer->function->arena, "%.*s", (int)length, length ? file : ""), line,
-                               LLVMGetDebugLocColumn(instruction)};
-    importer->builder.location = arena_copy(importer->function->arena, &location, sizeof location);
+SourceLocation import_location(Importer *importer, LLVMMetadataRef location) {
+    LLVMMetadataRef file = location ? LLVMDIScopeGetFile(LLVMDILocationGetScope(location)) : NULL;
+    if (!file || !LLVMDILocationGetLine(location)) return (SourceLocation){0};
+    unsigned length;
+    const char *name = LLVMDIFileGetFilename(file, &length);
+    uint64_t *copy = map_at(importer->module->arena, &importer->files, key_of(file));
+    if (!*copy) *copy = (uintptr_t)arena_format(importer->module->arena, "%.*s", (int)length, length ? name : "");
+    return (SourceLocation){(const char *)(uintptr_t)*copy, LLVMDILocationGetLine(location),
+                            LLVMDILocationGetColumn(location)};
 }
 
 static float branch_probability(Importer *importer, LLVMValueRef branch) {
@@ -52,13 +55,13 @@ static float branch_probability(Importer *importer, LLVMValueRef branch) {
 }
 
 static void import_branch(Importer *importer, LLVMValueRef branch) {
-    Block *first = block_of(importer, LLVMGetSuccessor(branch, 0));
+    Block *first = import_block_of(importer, LLVMGetSuccessor(branch, 0));
     if (!LLVMIsConditional(branch)) {
         build_jump(&importer->builder, first);
         return;
     }
     Reg condition = import_scalar(importer, LLVMGetCondition(branch));
-    build_branch(&importer->builder, condition, first, block_of(importer, LLVMGetSuccessor(branch, 1)));
+    build_branch(&importer->builder, condition, first, import_block_of(importer, LLVMGetSuccessor(branch, 1)));
     importer->builder.block->branch_probability = branch_probability(importer, branch);
 }
 
@@ -82,7 +85,7 @@ static void import_switch(Importer *importer, LLVMValueRef source) {
         *next++ = at ? operand_immediate(
                            is_wide ? at : (int64_t)import_constant_bits(importer, LLVMGetSwitchCaseValue(source, at)))
                      : operand_use(is_wide ? matching_case(importer, source, value) : value);
-        *next++ = operand_block(block_of(importer, LLVMGetSuccessor(source, at)));
+        *next++ = operand_block(import_block_of(importer, LLVMGetSuccessor(source, at)));
     }
     build_insn(&importer->builder, OP_SWITCH, operands, 2 * successors);
 }
@@ -100,7 +103,7 @@ static void import_indirect_branch(Importer *importer, LLVMValueRef source) {
         unsigned number = llvm_label_number(LLVMGetSuccessor(source, at));
         if (!number || (*map_at(function->scratch, &seen, number))++) continue;
         PUSH(function->scratch, operands, operand_immediate(number));
-        PUSH(function->scratch, operands, operand_block(block_of(importer, LLVMGetSuccessor(source, at))));
+        PUSH(function->scratch, operands, operand_block(import_block_of(importer, LLVMGetSuccessor(source, at))));
     }
     build_insn(&importer->builder, OP_SWITCH, operands.items, operands.count);
 }
@@ -193,11 +196,13 @@ static RegVector import_instruction(Importer *importer, LLVMValueRef instruction
 }
 
 static void import_block(Importer *importer, LLVMBasicBlockRef source) {
-    importer->builder = builder_at_end(importer->function, block_of(importer, source));
+    importer->builder = builder_at_end(importer->function, import_block_of(importer, source));
     for (LLVMValueRef instruction = LLVMGetFirstInstruction(source); instruction;
          instruction = LLVMGetNextInstruction(instruction)) {
         if (LLVMIsAPHINode(instruction) || LLVMIsALandingPadInst(instruction)) continue;
-        import_location(importer, instruction);
+        SourceLocation location = import_location(importer, LLVMInstructionGetDebugLoc(instruction));
+        importer->builder.location =
+            location.file ? arena_copy(importer->function->arena, &location, sizeof location) : NULL;
         RegVector results = import_instruction(importer, instruction);
         if (!LLVMIsATerminatorInst(instruction)) import_define(importer, instruction, results);
     }
@@ -211,7 +216,7 @@ static void import_phi(Importer *importer, LLVMValueRef source, Block *block, LL
     EACH (reg, results) phi_create(function, block, reg);
     for (unsigned at = 0; at < LLVMCountIncoming(source); at++) {
         LLVMBasicBlockRef incoming = LLVMGetIncomingBlock(source, at);
-        uint64_t edge = map_get(&importer->edges, edge_key(block_of(importer, incoming), block));
+        uint64_t edge = map_get(&importer->edges, edge_key(import_block_of(importer, incoming), block));
         Block *from = (Block *)(uintptr_t)(edge ? edge : map_get(&importer->last_blocks, key_of(incoming)));
         if (seen_by[from->id] == source) continue;
         seen_by[from->id] = source;
@@ -225,7 +230,7 @@ static void import_phis(Importer *importer, LLVMValueRef source) {
     LLVMValueRef *seen_by = NEW_ARRAY(importer->function->scratch, LLVMValueRef, importer->function->block_count);
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(source); block; block = LLVMGetNextBasicBlock(block))
         for (LLVMValueRef phi = LLVMGetFirstInstruction(block); LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi))
-            import_phi(importer, phi, block_of(importer, block), seen_by);
+            import_phi(importer, phi, import_block_of(importer, block), seen_by);
 }
 
 /* Dropping any of these would change what the program does, or take away a protection. */
@@ -279,4 +284,5 @@ void import_function(Importer *importer, LLVMValueRef source, Function *function
         import_block(importer, block);
     import_phis(importer, source);
     cfg_analyse(function);
+    import_loops(importer, source);
 }

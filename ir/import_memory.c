@@ -13,13 +13,13 @@ ValueVector import_node_operands(Importer *importer, LLVMValueRef node) {
     return operands;
 }
 
-static LLVMValueRef metadata_node(Importer *importer, LLVMValueRef instruction, const char *kind) {
+LLVMValueRef import_metadata_node(Importer *importer, LLVMValueRef instruction, const char *kind) {
     if (!LLVMHasMetadata(instruction)) return NULL;
     return LLVMGetMetadata(instruction, LLVMGetMDKindIDInContext(importer->context, kind, strlen(kind)));
 }
 
 ValueVector import_metadata(Importer *importer, LLVMValueRef instruction, const char *kind) {
-    return import_node_operands(importer, metadata_node(importer, instruction, kind));
+    return import_node_operands(importer, import_metadata_node(importer, instruction, kind));
 }
 
 /* A scalar type's node is its name and its parent. Any other shape gives NULL, which may alias anything. */
@@ -69,13 +69,19 @@ static LLVMValueRef underlying_object(Importer *importer, LLVMValueRef pointer) 
     return object;
 }
 
+/* From 1. */
+static unsigned argument_number(LLVMValueRef argument) {
+    unsigned number = 0;
+    while (LLVMGetParam(LLVMGetParamParent(argument), number++) != argument) continue;
+    return number;
+}
+
 static ObjectKind object_kind(LLVMValueRef object) {
     if (LLVMIsAAllocaInst(object)) return OBJECT_LOCAL;
     if (LLVMIsAGlobalVariable(object)) return OBJECT_GLOBAL;
     if (!LLVMIsAArgument(object)) return OBJECT_UNKNOWN;
     LLVMValueRef function = LLVMGetParamParent(object);
-    unsigned index = 0;
-    while (LLVMGetParam(function, index++) != object) continue;
+    unsigned index = argument_number(object);
     bool restricted = import_attribute(function, index, "noalias") || import_attribute(function, index, "byval");
     return restricted ? OBJECT_RESTRICTED : OBJECT_ARGUMENT;
 }
@@ -85,12 +91,24 @@ static void note_variable_index(void *context, LLVMValueRef index, uint64_t scal
     ((MemoryFacts *)context)->has_offset = false;
 }
 
+static void name_object(Importer *importer, LLVMValueRef object, uint32_t number) {
+    Function *function = importer->function;
+    if (!function->options.explains_loops) return;
+    size_t length;
+    const char *name = llvm_source_name(object, &length);
+    RESERVE(function->arena, function->object_names, number + 1);
+    function->object_names.items[number] = length ? arena_format(function->arena, "`%.*s`", (int)length, name)
+                                           : LLVMIsAArgument(object)
+                                               ? arena_format(function->arena, "argument %u", argument_number(object))
+                                               : "an unnamed object";
+}
+
 static void locate(Importer *importer, LLVMValueRef pointer, MemoryFacts *facts) {
     LLVMValueRef object = underlying_object(importer, pointer);
     facts->object_kind = object ? object_kind(object) : OBJECT_UNKNOWN;
     if (facts->object_kind == OBJECT_UNKNOWN) return;
     uint64_t *number = map_at(importer->function->scratch, &importer->objects, key_of(object));
-    if (!*number) *number = importer->objects.count;
+    if (!*number) name_object(importer, object, *number = importer->objects.count);
     facts->object = *number;
     facts->is_invariant |= facts->object_kind == OBJECT_GLOBAL && LLVMIsGlobalConstant(object);
     facts->has_offset = true;
@@ -103,7 +121,7 @@ MemoryFacts import_memory_facts(Importer *importer, LLVMValueRef access, LLVMVal
                                 uint32_t align) {
     MemoryFacts facts = {.size = size, .align = MAX(align, 1)};
     if (!importer->function->options.level) return facts;
-    facts.is_invariant = metadata_node(importer, access, "invariant.load");
+    facts.is_invariant = import_metadata_node(importer, access, "invariant.load");
     locate(importer, pointer, &facts);
     ValueVector tag = import_metadata(importer, access, "tbaa");
     if (tag.count >= 3) facts.alias_type = import_alias_type(importer, tag.items[1], ALIAS_TYPE_DEPTH);
@@ -113,6 +131,14 @@ MemoryFacts import_memory_facts(Importer *importer, LLVMValueRef access, LLVMVal
 static MemoryFacts access_facts(Importer *importer, LLVMValueRef access, LLVMValueRef pointer) {
     MemoryFacts facts = import_memory_facts(importer, access, pointer, 0, LLVMGetAlignment(access));
     facts.is_volatile = LLVMGetVolatile(access);
+    if (import_metadata_node(importer, access, "alias.scope") || import_metadata_node(importer, access, "noalias") ||
+        import_metadata_node(importer, access, "llvm.access.group")) {
+        Pending pending = {.source = access,
+                           .block = importer->builder.block,
+                           .promises = NEW(importer->function->arena, AccessPromises)};
+        PUSH(importer->function->scratch, importer->accesses, pending);
+        facts.promises = pending.promises;
+    }
     facts.is_invariant &= LLVMIsALoadInst(access) && !facts.is_volatile;
     return facts;
 }

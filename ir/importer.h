@@ -9,6 +9,17 @@
 /* The scalars of one LLVM value. */
 typedef VECTOR(Reg) RegVector;
 
+/* An instruction whose metadata or meaning waits for the function's loops to be known. */
+typedef struct {
+    LLVMValueRef source;
+    Block *block;
+    union {
+        AccessPromises *promises; /* of a load or a store */
+        Insn *counter;            /* a hardware-loop intrinsic's start or step */
+    };
+} Pending;
+typedef VECTOR(Pending) PendingVector;
+
 struct Importer {
     Module *module;
     Diagnostics *diagnostics;
@@ -20,6 +31,8 @@ struct Importer {
     Function *function;
     Builder builder;
     bool keeps_symbols_bare;
+    Map files; /* the module's copy of each name */
+    PendingVector accesses, scope_declarations, counter_starts, counter_steps;
     Map values, objects, edges, landings, goto_results;
     Map blocks, last_blocks; /* the first and the last of our blocks for each of LLVM's */
 };
@@ -60,6 +73,7 @@ Reg import_alloca(Importer *importer, LLVMValueRef alloca);
 Reg import_va_arg(Importer *importer, LLVMValueRef va_arg);
 /* The operands of an instruction's metadata of some kind; none if it has no such. */
 typedef VECTOR(LLVMValueRef) ValueVector;
+LLVMValueRef import_metadata_node(Importer *importer, LLVMValueRef instruction, const char *kind);
 ValueVector import_node_operands(Importer *importer, LLVMValueRef node);
 ValueVector import_metadata(Importer *importer, LLVMValueRef instruction, const char *kind);
 
@@ -93,6 +107,12 @@ RegVector import_goto_results(Importer *importer, LLVMValueRef call);
 Block *import_edge(Importer *importer, LLVMValueRef terminator, unsigned successor);
 /* Ends the builder's block with a SIDE_EXIT to these blocks, and goes on in a new one. */
 void import_side_exit(Importer *importer, Block *const *exits, uint32_t count);
+
+SourceLocation import_location(Importer *importer, LLVMMetadataRef location);
+Block *import_block_of(Importer *importer, LLVMBasicBlockRef block);
+
+/* import_loops.c: once the CFG is analysed, gives each loop its record and settles all that is pending. */
+void import_loops(Importer *importer, LLVMValueRef source);
 
 /* import_exceptions.c */
 void import_invoke(Importer *importer, LLVMValueRef invoke);

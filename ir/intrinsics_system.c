@@ -1,4 +1,4 @@
-/* Imports the intrinsics for blocks of memory, the stack, registers and exceptions, and those that are only hints. */
+/* Imports the intrinsics for blocks of memory, the stack, registers, exceptions and loops, and those that are only hints. */
 #include "ir/intrinsics.h"
 #include "ir/references.h"
 #include "targets/target.h"
@@ -164,10 +164,50 @@ static Reg type_number(Use *use) {
     return build_word(use->builder, import_exception_type(use->importer, LLVMGetOperand(use->call, 0)));
 }
 
+/* ---- Loops. A count that the input has already made is an ordinary counter, which is then found again. ---- */
+
+static void note_pending(Use *use, PendingVector *list, Reg counter) {
+    PUSH(use->builder->function->scratch, *list,
+         (Pending){
+             .source = use->call, .block = use->builder->block, .counter = reg_def(use->builder->function, counter)});
+}
+
+static Reg declare_scopes(Use *use) {
+    note_pending(use, &use->importer->scope_declarations, 0);
+    return 0;
+}
+
+static Reg set_count(Use *use) {
+    note_pending(use, &use->importer->counter_starts, build_unary(use->builder, OP_COPY, use->inputs[0]));
+    return use->type ? build_with(use->builder, OP_NE, use->inputs[0], 0) : 0;
+}
+
+static Reg test_count(Use *use) {
+    use->flag = build_with(use->builder, OP_NE, use->inputs[0], 0);
+    return use->inputs[0];
+}
+
+/* The language says that it does not wrap. */
+static Reg decremented(Builder *builder, Reg counter, Reg step) {
+    int64_t constant;
+    if (!reg_is_constant(builder->function, step, &constant)) return build_binary(builder, OP_SUB, counter, step);
+    Reg next = build_binary(builder, OP_ADD, counter, build_constant_like(builder, step, (int64_t)-(uint64_t)constant));
+    reg_def(builder->function, next)->flags = constant == 1 ? INSN_COUNTS_TRIPS : 0;
+    return next;
+}
+
+static Reg step_counter(Use *use) { return decremented(use->builder, use->inputs[0], use->inputs[1]); }
+
+static Reg step_hidden_counter(Use *use) {
+    Reg next = decremented(use->builder, build_constant_like(use->builder, use->inputs[0], 0), use->inputs[0]);
+    note_pending(use, &use->importer->counter_steps, next);
+    return build_with(use->builder, OP_NE, next, 0);
+}
+
 // clang-format off
 const Intrinsic system_intrinsics[] = {
     SPECIAL("lifetime.start", nothing, 0), SPECIAL("lifetime.end", nothing, 0), SPECIAL("assume", nothing, 0),
-    SPECIAL("experimental.noalias.scope.decl", nothing, 0), SPECIAL("donothing", nothing, 0),
+    SPECIAL("experimental.noalias.scope.decl", declare_scopes, 0), SPECIAL("donothing", nothing, 0),
     SPECIAL("sideeffect", nothing, 0), SPECIAL("prefetch", nothing, 0), SPECIAL("var.annotation", nothing, 0),
     SPECIAL("invariant.start", nothing, 0), SPECIAL("invariant.end", nothing, 0), SPECIAL("is.constant", nothing, 0),
     SPECIAL("fake.use", nothing, 0), SPECIAL("pseudoprobe", nothing, 0), SPECIAL("get.dynamic.area.offset", nothing, 0),
@@ -188,6 +228,10 @@ const Intrinsic system_intrinsics[] = {
     SPECIAL("addressofreturnaddress", return_address_place, 0), SPECIAL("sponentry", entry_stack_pointer, 0),
     SPECIAL("eh.dwarf.cfa", entry_stack_pointer, 1), OPERATION("stackaddress", 0, STACK_POINTER),
     ROW("trap", effect, 0, .op = OP_TRAP), ROW("ubsantrap", effect, 0, .op = OP_TRAP),
+
+    SPECIAL("set.loop.iterations", set_count, 1), SPECIAL("test.set.loop.iterations", set_count, 1),
+    SPECIAL("start.loop.iterations", first_input, 1), SPECIAL("test.start.loop.iterations", test_count, 1),
+    SPECIAL("loop.decrement", step_hidden_counter, 1), SPECIAL("loop.decrement.reg", step_counter, 2),
 
     SPECIAL("read_register", access_register, 0), SPECIAL("read_volatile_register", access_register, 0),
     SPECIAL("write_register", access_register, 0), SPECIAL("thread.pointer", thread_pointer, 0),

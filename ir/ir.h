@@ -124,7 +124,8 @@ enum {
     INSN_SPILLS = 1 << 5,    /* the allocator's store to, or load from, a spill slot */
     INSN_FAR = 1 << 6,       /* a branch that needs more than its shortest form; twice as far has the next bit */
     INSN_VERY_FAR = 1 << 7,
-    INSN_FIRST_TARGET_FLAG = 1 << 8,
+    INSN_COUNTS_TRIPS = 1 << 8, /* the step of a counter that meets its limit before it wraps */
+    INSN_FIRST_TARGET_FLAG = 1 << 9,
 };
 
 struct Insn {
@@ -135,7 +136,8 @@ struct Insn {
     uint32_t count, result_count;
     Opcode op;
     uint16_t flags;
-    uint32_t mark; /* free for the running pass */
+    uint32_t mark;                /* free for the running pass */
+    uint16_t kernel_cycle, stage; /* in a kernel: where the pipeliner put it, with cycles counted from 1 */
     union {
         const MemoryFacts *memory;  /* on loads, stores and the memory intrinsics */
         const Signature *signature; /* on a call */
@@ -146,7 +148,7 @@ struct Insn {
 
 /* What the pipeliner made of a loop. It stays on the kernel's block. */
 typedef struct {
-    uint32_t interval, stages;
+    uint32_t interval, stages, unrolling;
 } KernelRecord;
 
 struct Block {
@@ -157,6 +159,7 @@ struct Block {
     uint32_t expected_trips; /* on the header of a hardware loop */
     bool has_exact_trips;
     KernelRecord kernel;
+    LoopRecord *record; /* on a loop's header */
 
     /* Set by cfg_analyse(). */
     BlockVector predecessors, successors; /* without repeats */
@@ -251,7 +254,7 @@ typedef struct {
     SymbolId symbol;
     Signature signature;
     bool optimise_size;
-    bool is_selected, is_allocated;
+    bool is_selected, is_allocated, is_final;
 
     BlockVector blocks;   /* the entry first */
     uint32_t block_count; /* ids handed out, so the size of a side array */
@@ -261,7 +264,8 @@ typedef struct {
     Frame frame;
     Exceptions exceptions;
     Map constants;
-    struct ValueRecord *values; /* what the value checker noted before allocation */
+    VECTOR(const char *) object_names; /* by the number in memory facts, if loops are explained */
+    struct ValueRecord *values;        /* what the value checker noted before allocation */
 } Function;
 
 /* ---- Registers ---- */

@@ -115,6 +115,18 @@ LLVMValueRef llvm_strip_wrapper(LLVMValueRef value) {
     return isa<DSOLocalEquivalent, NoCFIValue>(unwrap(value)) ? LLVMGetOperand(value, 0) : value;
 }
 
+const char *llvm_source_name(LLVMValueRef value, size_t *length) {
+    SmallVector<DbgVariableRecord *> records;
+    if (!isa<Constant>(unwrap(value))) findDbgUsers(unwrap(value), records);
+    StringRef name = unwrap(value)->getName();
+    for (const DbgVariableRecord *record : reverse(records))
+        if (!record->getDebugLoc().getInlinedAt() &&
+            (record->getVariable()->isParameter() || !isa<Argument>(unwrap(value))))
+            name = record->getVariable()->getName();
+    *length = name.size();
+    return name.data();
+}
+
 const char *llvm_comdat_name(LLVMValueRef global, size_t *length) {
     const auto *object = dyn_cast<GlobalObject>(unwrap(global));
     if (!object || !object->hasComdat()) return nullptr;

@@ -37,6 +37,9 @@ LLVMThreadLocalMode llvm_thread_mode(LLVMValueRef global);
 /* The global inside a `dso_local_equivalent` or a `no_cfi`; any other value itself. */
 LLVMValueRef llvm_strip_wrapper(LLVMValueRef value);
 
+/* What the source calls a value, going by debug information, or else its own name. Not ended by a zero. */
+const char *llvm_source_name(LLVMValueRef value, size_t *length);
+
 /* The name of a global's comdat, not ended by a zero, or NULL. */
 const char *llvm_comdat_name(LLVMValueRef global, size_t *length);
 

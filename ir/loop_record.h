@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     bool no_pipelining, no_unrolling, no_runtime_unrolling, no_hoisting;
     bool only_forced; /* no transform but those that other hints ask for */
-    bool unrolls_fully;
+    bool may_unroll, unrolls_fully;
     uint32_t interval, unroll_count; /* 0 if not asked for */
 } LoopHints;
 
@@ -96,8 +96,8 @@ typedef struct {
     uint32_t resource_bound, recurrence_bound; /* of the selected instructions, before any spill or copy is added */
     float interval;                            /* of the final code, in the scheduler's terms: issue and stalls */
     float cycles;                              /* the same, less what the core gains by pairing short instructions */
-    LimitKind limit;
-    const char *limit_text; /* a phrase that names the unit, or says what else holds the loop up */
+    LimitKind limit, hindrance; /* the second is the pipeliner's own note of what held it above the bounds */
+    const char *limit_text;     /* a phrase that names the unit, or says what else holds the loop up */
     VECTOR(UnitUse) units;
     VECTOR(RegisterUse) registers;
     uint32_t spills;         /* loads and stores of spill slots in the whole kernel */

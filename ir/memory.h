@@ -4,6 +4,8 @@
 #ifndef LINDY_IR_MEMORY_H
 #define LINDY_IR_MEMORY_H
 
+#include "ir/loop_record.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -21,12 +23,26 @@ typedef struct AliasType {
     const struct AliasType *parent;
 } AliasType;
 
+/* The numbers only tell scopes and domains apart. */
+typedef struct {
+    uint64_t scope, domain;
+} AliasScope;
+typedef VECTOR(AliasScope) ScopeVector;
+
+/* What an access's metadata promises, as far as that holds from one iteration of its loop to the next. */
+typedef struct {
+    ScopeVector scopes, excluded;
+    const LoopRecord
+        *parallel_in; /* two accesses with the same loop here depend on each other only within an iteration */
+} AccessPromises;
+
 typedef struct {
     ObjectKind object_kind;
     uint32_t object; /* tells objects of one kind apart */
     int64_t offset;  /* within the object, if has_offset */
     uint32_t size, align;
-    const AliasType *alias_type; /* or NULL */
+    const AliasType *alias_type;    /* or NULL */
+    const AccessPromises *promises; /* or NULL */
     bool has_offset, is_volatile;
     bool is_invariant; /* nothing writes there */
 } MemoryFacts;

@@ -55,7 +55,7 @@ typedef struct {
     VECTOR(Symbol) symbols;
     VECTOR(Variable) variables;
     Map symbol_by_name;
-    LoopRecordVector loops; /* function by function, outer before inner */
+    LoopRecordVector loops; /* function by function, in the order of the input */
 } Module;
 
 Module *module_create(Arena *arena);

@@ -41,13 +41,16 @@ typedef struct {
     bool (*test)(int64_t); /* if set, decides in place of the bounds */
 } ImmediateRange;
 
+/* A target may have timings for this many cores. */
+enum { MAX_MODELS = 2 };
+
 typedef enum { EXPECTS_REGISTER, EXPECTS_IMMEDIATE, EXPECTS_CONDITION } OperandRole;
 
 typedef struct {
     uint8_t role; /* an OperandRole */
     uint8_t register_class;
-    uint8_t tied;  /* 1 + the index of the result that overwrites this input, or 0 */
-    uint8_t stage; /* half cycles after issue when a result is ready, or an input is needed */
+    uint8_t tied;              /* 1 + the index of the result that overwrites this input, or 0 */
+    uint8_t stage[MAX_MODELS]; /* half cycles after issue when a result is ready, or an input is needed */
     ImmediateRange range;
 } OperandInfo;
 
@@ -76,7 +79,7 @@ typedef struct {
     Opcode guarded;              /* the form that takes a guard, or 0 */
     Opcode post_increment;       /* the form that also advances the base, or 0 */
     uint8_t implicit_results[MAX_IMPLICIT_REGISTERS], implicit_inputs[MAX_IMPLICIT_REGISTERS];
-    Usage usage;
+    Usage usage[MAX_MODELS];
     const OperandInfo *operands;
     const char *layout; /* MC's operands in order: a digit for one of ours, or a letter that the target defines */
     const char *variants[VARIANT_COUNT];

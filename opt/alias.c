@@ -17,6 +17,28 @@ static bool types_may_alias(const AliasType *first, const AliasType *second) {
     return descends_from(first, second) || descends_from(second, first);
 }
 
+static bool excludes_domain(const ScopeVector *excluded, const ScopeVector *scopes, uint64_t domain) {
+    EACH (member, *scopes) {
+        bool is_excluded = member.domain != domain;
+        EACH (other, *excluded) is_excluded |= other.scope == member.scope;
+        if (!is_excluded) return false;
+    }
+    return true;
+}
+
+/* Whether `first` is promised apart from all the scopes that `second` has in some domain. */
+static bool excludes(const AccessPromises *first, const AccessPromises *second) {
+    if (first && second)
+        EACH (member, second->scopes)
+            if (excludes_domain(&first->excluded, &second->scopes, member.domain)) return true;
+    return false;
+}
+
+bool facts_are_parallel(const MemoryFacts *first, const MemoryFacts *second, const LoopRecord *loop) {
+    return loop && first->promises && second->promises && first->promises->parallel_in == loop &&
+           second->promises->parallel_in == loop;
+}
+
 /* `low` has the lesser kind. */
 static bool distinct_objects_may_alias(const MemoryFacts *low, const MemoryFacts *high) {
     if (high->object_kind == OBJECT_PRIVATE) return false;
@@ -33,5 +55,6 @@ bool facts_may_alias(const MemoryFacts *first, const MemoryFacts *second) {
     } else if (first->has_offset && second->has_offset) {
         return first->offset < second->offset + second->size && second->offset < first->offset + first->size;
     }
-    return types_may_alias(first->alias_type, second->alias_type);
+    return types_may_alias(first->alias_type, second->alias_type) && !excludes(first->promises, second->promises) &&
+           !excludes(second->promises, first->promises);
 }

@@ -7,4 +7,7 @@
 /* False only if no execution of one overlaps any execution of the other, or one reads what is never written. */
 bool facts_may_alias(const MemoryFacts *first, const MemoryFacts *second);
 
+/* Whether the input promises that neither depends on the other from one iteration of this loop to another. */
+bool facts_are_parallel(const MemoryFacts *first, const MemoryFacts *second, const LoopRecord *loop);
+
 #endif

@@ -28,7 +28,7 @@ static bool skip_empty_blocks(const Function *function, Block *block) {
             for (uint32_t steps = 0; steps < function->blocks.count; steps++) {
                 Block *next = target->block->first == target->block->last ? only_target(target->block) : NULL;
                 if (!next || next->first->op == OP_PHI || next->order <= target->block->order) break;
-                target->block = next;
+                block_bypass(target, next);
                 changed = true;
             }
         }

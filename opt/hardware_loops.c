@@ -4,19 +4,73 @@
 #include "opt/trip_count.h"
 #include "targets/target.h"
 
+#include <ctype.h>
+#include <strings.h>
+
 enum { USUAL_TRIPS = 10 };
 
-/* A call may change any loop counter, and inline assembly may hold a loop of its own. */
-static bool has_call(const Block *block) {
-    EACH_INSN (insn, block)
-        if (insn_is(insn, IS_CALL) || insn->op == OP_ASSEMBLY) return true;
+static bool has_word(const char *text, const char *word) {
+    for (const char *at = text; *at; at++)
+        if ((at == text || !isalnum((unsigned char)at[-1])) && !strncasecmp(at, word, strlen(word))) return true;
     return false;
 }
 
-static bool loop_has_call(const Function *function, const Loop *loop) {
-    EACH_LOOP_BLOCK (block, function, loop)
-        if (has_call(block)) return true;
-    return false;
+/* Hand-written loops and calls seldom list the counter among their clobbers, so the text is searched too. */
+static bool may_change_counter(const Function *function, const Insn *assembly) {
+    const Target *target = target_of(function);
+    UnitSet changed = assembly->assembly->clobbers;
+    EACH_REGISTER (operand, assembly) units_add(&changed, target, operand->fixed);
+    for (unsigned level = 0; level < function->machine->loop_levels; level++)
+        if (units_touch(&changed, target, target->loop_counters[level])) return true;
+    for (const char *const *word = target->loop_words; *word; word++)
+        if (has_word(assembly->assembly->text, *word)) return true;
+    return function->module->has_assembly_macros || assembly->assembly->has_labels;
+}
+
+/* Why a loop counter cannot live through the block, or NULL. */
+static const char *block_obstacle(const Function *function, const Block *block) {
+    EACH_INSN (insn, block) {
+        if (insn->op == OP_ASSEMBLY && may_change_counter(function, insn))
+            return "it holds inline assembly that may change the loop counter";
+        if (!insn_is(insn, IS_CALL)) continue;
+        const Insn *callee = reg_def_if(function, insn_input(insn, 0), OP_ADDRESS);
+        if (!callee || callee->operands[1].kind != OPERAND_SYMBOL) return "it holds a call";
+        return arena_format(function->module->arena, "it calls %s",
+                            module_symbol(function->module, callee->operands[1].index)->name);
+    }
+    return NULL;
+}
+
+static const char *obstacle(const Function *function, const Loop *loop, unsigned level) {
+    if (!function->options.hardware_loops) return "hardware loops are switched off";
+    if (!function->machine->loop_levels) return "the CPU has no hardware loops";
+    EACH_LOOP_BLOCK (block, function, loop) {
+        const char *reason = block_obstacle(function, block);
+        if (reason) return reason;
+    }
+    if (level == function->machine->loop_levels) return "the loops inside it take every loop counter";
+    return level || loop->is_innermost ? NULL : "it holds loops that are not counted";
+}
+
+void note_loops(Function *function) {
+    EACH (loop, function->loops) {
+        LoopRecord *record = loop_record(function, loop);
+        record->depth = loop->depth;
+        record->block_count = loop->end - loop->header->order;
+        record->is_innermost = loop->is_innermost;
+        record->has_call = loop_has_call(function, loop);
+        record->why_no_form = record->why_not_pipelined = "loops are not optimised at -O0";
+    }
+}
+
+static TripCount count_of(Function *function, const Loop *loop, KnownBitsTable *known, AffineLoop *affine) {
+    if (!affine_analyse(function, loop, affine))
+        return (TripCount){0, COUNT_NONE, "it has more than one way back to its start"};
+    TripCount trips = build_trip_count(affine, known);
+    /* A counter of another width has been looked at already. */
+    if (!trips.count && loop_record(function, loop)->count_kind == COUNT_UNPROVED)
+        return (TripCount){0, COUNT_UNPROVED, "its counter is not of 32 bits, and may wrap or make 2^32 trips"};
+    return trips;
 }
 
 static void convert(const AffineLoop *loop, Reg count, unsigned level) {
@@ -32,17 +86,20 @@ static void convert(const AffineLoop *loop, Reg count, unsigned level) {
 }
 
 void form_hardware_loops(Function *function) {
-    if (!function->loops.count || !function->options.hardware_loops) return;
+    if (!function->loops.count) return;
     cfg_add_preheaders(function);
     KnownBitsTable known = known_bits_analyse(function);
     uint32_t *levels_inside = NEW_ARRAY(function->scratch, uint32_t, function->block_count);
     EACH (loop, function->loops) {
         uint32_t level = levels_inside[loop->header->id];
         AffineLoop affine;
-        bool may_count =
-            level < function->machine->loop_levels && (level || loop->is_innermost) && !loop_has_call(function, loop);
-        Reg count = may_count && affine_analyse(function, loop, &affine) ? build_trip_count(&affine, &known) : 0;
-        if (count) convert(&affine, count, level++);
+        LoopRecord *record = loop_record(function, loop);
+        TripCount trips = count_of(function, loop, &known, &affine);
+        const char *reason = obstacle(function, loop, level);
+        record->count_kind = trips.kind;
+        record->why_no_form = reason ? reason : trips.why_not;
+        record->why_not_pipelined = loop->is_innermost ? "it is no hardware loop" : "it holds other loops";
+        if (!record->why_no_form) convert(&affine, trips.count, level++);
         if (loop->parent) levels_inside[loop->parent->header->id] = MAX(levels_inside[loop->parent->header->id], level);
     }
     cfg_analyse(function);
@@ -51,7 +108,7 @@ void form_hardware_loops(Function *function) {
 
 static void fold_guard(Function *function, Insn *start) {
     Block *preheader = start->block;
-    if (preheader->predecessors.count != 1 || has_call(preheader)) return;
+    if (preheader->predecessors.count != 1 || block_obstacle(function, preheader)) return;
     Block *guard_block = preheader->predecessors.items[0];
     Insn *branch = block_terminator(guard_block);
     const Operand *guard = insn_guard(branch);
@@ -75,6 +132,9 @@ static void estimate_trips(KnownBitsTable *known, Block *header, Reg count) {
     header->has_exact_trips = reg_is_constant(known->function, count, &exact);
     header->expected_trips =
         header->has_exact_trips ? (uint32_t)exact : MIN(known_maximum(known, count) / 2 + 1, USUAL_TRIPS);
+    if (!header->record) return;
+    header->record->trips = header->expected_trips;
+    header->record->count_kind = header->has_exact_trips ? COUNT_CONSTANT : COUNT_RUN_TIME;
 }
 
 void finish_hardware_loops(Function *function) {

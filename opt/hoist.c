@@ -25,6 +25,7 @@ void hoist_invariants(Function *function) {
     cfg_add_preheaders(function);
     bool *starts_phi = find_phi_constants(function);
     EACH (loop, function->loops) {
+        if (loop_record(function, loop)->hints.no_hoisting) continue;
         Block *preheader = loop_preheader(loop);
         EACH_LOOP_BLOCK (block, function, loop) {
             if (block->loop != loop || block->frequency < preheader->frequency) continue;

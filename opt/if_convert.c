@@ -5,7 +5,7 @@
 #include "opt/passes.h"
 #include "targets/target.h"
 
-enum { MAX_NESTING = 4, TOO_COSTLY = 1000 };
+enum { MAX_NESTING = 8, TOO_COSTLY = 1000, FORCED_LIMIT = 64 };
 #define PREDICTABLE 0.1f
 
 /* A triangle has one arm and a diamond two. Arm 0 is where the branch jumps. */
@@ -56,10 +56,18 @@ static Operand *input_from_side(const Hammock *hammock, const Insn *phi, unsigne
     return phi_input(phi, hammock->arms[side] ? hammock->arms[side] : hammock->head);
 }
 
+/* A branch in an innermost loop also keeps it from being pipelined. */
+static unsigned cost_limit(const Function *function, const Block *head) {
+    const Target *target = target_of(function);
+    bool is_in_kernel = head->loop && head->loop->is_innermost && !function->optimise_size;
+    if (is_in_kernel && function->options.force_pipeliner) return FORCED_LIMIT;
+    float probability = head->branch_probability;
+    if (probability != 0 && MIN(probability, 1 - probability) < PREDICTABLE) return target->speculation_limit / 2;
+    return is_in_kernel ? target->loop_speculation_limit : target->speculation_limit;
+}
+
 static bool is_worth_converting(const Function *function, const Hammock *hammock) {
-    unsigned cost = 0, limit = target_of(function)->speculation_limit;
-    float probability = hammock->head->branch_probability;
-    if (probability != 0 && MIN(probability, 1 - probability) < PREDICTABLE) limit /= 2;
+    unsigned cost = 0, limit = cost_limit(function, hammock->head);
     for (unsigned side = 0; side < 2; side++)
         if (hammock->arms[side])
             EACH_INSN (insn, hammock->arms[side]) cost += speculation_cost(function, insn);
@@ -108,6 +116,58 @@ static void convert(Function *function, const Hammock *hammock) {
     hammock->head->branch_probability = 0;
 }
 
+static Operand guard_towards(const Block *from, const Block *to) {
+    const Insn *branch = block_terminator(from);
+    return operand_guard(insn_guard(branch)->reg, insn_guard(branch)->condition ^ (branch->operands[0].block != to));
+}
+
+static bool branches_two_ways(const Block *block) {
+    return block_terminator(block)->op == OP_JUMP && block->successors.count == 2 &&
+           insn_guard(block_terminator(block));
+}
+
+/* Two tests in a row that share a target, as `a || b` makes, become one test. */
+static bool join_tests(Function *function, Block *head, Block *second, Block *shared) {
+    if (second->predecessors.count != 1 || second->loop != head->loop || shared->loop != head->loop ||
+        shared->order <= second->order || !branches_two_ways(second) ||
+        (second->successors.items[0] != shared && second->successors.items[1] != shared) || second->first->op == OP_PHI)
+        return false;
+    Block *other = second->successors.items[second->successors.items[0] == shared];
+    unsigned cost = 1;
+    EACH_INSN (insn, second) cost += speculation_cost(function, insn);
+    EACH_PHI (phi, shared) cost += phi_input(phi, head)->reg != phi_input(phi, second)->reg;
+    if (other->loop != head->loop || other->order <= second->order || 2 * cost > cost_limit(function, head))
+        return false;
+    Insn *branch = block_terminator(head);
+    Builder builder = builder_before(function, branch);
+    Operand onward = guard_towards(second, other);
+    speculate_arm(&builder, second, guard_towards(head, second));
+    Reg enters = guard_value(&builder, guard_towards(head, second));
+    EACH_PHI (phi, shared)
+        phi_input(phi, head)->reg =
+            build_select(&builder, enters, phi_input(phi, second)->reg, phi_input(phi, head)->reg);
+    *insn_guard(branch) = operand_guard(build_binary(&builder, OP_AND, enters, guard_value(&builder, onward)), IF_TRUE);
+    branch->operands[0].block = other;
+    head->last->operands[0].block = shared;
+    head->branch_probability = 0;
+    block_rename_predecessor(other, second, head);
+    return true;
+}
+
+/* Only where predicates are registers, and in loops. The CFG analysis is stale after the first that is joined. */
+static bool join_some_tests(Function *function) {
+    bool joined = false;
+    EACH (loop, function->loops) {
+        if (!loop->is_innermost || target_of(function)->flags) continue;
+        bool is_stale = false;
+        EACH_LOOP_BLOCK (block, function, loop)
+            for (unsigned side = 0; side < 2 && !is_stale && branches_two_ways(block); side++)
+                joined |= is_stale =
+                    join_tests(function, block, block->successors.items[side], block->successors.items[!side]);
+    }
+    return joined;
+}
+
 void convert_ifs(Function *function) {
     for (unsigned round = 0; round < MAX_NESTING; round++) {
         bool changed = false;
@@ -117,7 +177,7 @@ void convert_ifs(Function *function) {
             convert(function, &hammock);
             changed = true;
         }
-        if (!changed) return;
+        if (!changed && !join_some_tests(function)) return;
         cfg_analyse(function);
         simplify_flow(function);
     }

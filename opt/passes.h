@@ -15,12 +15,19 @@ void simplify_flow(Function *function);
 /* Moves pure instructions out of the loops that do not change their inputs. */
 void hoist_invariants(Function *function);
 
+/* ---- On generic scalar code whose integers have up to 64 bits ---- */
+
+/* Gives loops with narrower or wider counters ones of 32 bits, which the other loop passes understand. */
+void normalise_counters(Function *function);
+
 /* ---- On generic code whose integers are i1, i32 or i64 ---- */
 
 /* Folds constants and identities, and puts each expression in the one form that the rules expect. */
 void simplify(Function *function);
 /* Turns short branches into selects and guarded accesses. Requires legal code. */
 void convert_ifs(Function *function);
+/* Fills in what each loop's record says of its shape. Requires legal code, as the next pass does. */
+void note_loops(Function *function);
 /* Gives counted loops a LOOP_START and a LOOP_END. Requires legal code, so that every call is in sight. */
 void form_hardware_loops(Function *function);
 /* Gives the accesses of inner loops pointers that step, and computes final values outside the loop. */

@@ -23,8 +23,7 @@ bool leaves_only_by_latch(const AffineLoop *loop) {
     return true;
 }
 
-/* The comparison that holds when `from` goes to `to`, with the instruction that it is made from. */
-static const Insn *edge_condition(const Function *function, const Block *from, const Block *to, Opcode *op) {
+const Insn *edge_condition(const Function *function, const Block *from, const Block *to, Opcode *op) {
     const Insn *branch = block_terminator(from);
     const Operand *guard = insn_guard(branch);
     if (branch->op != OP_JUMP || !guard || from->successors.count != 2) return NULL;
@@ -35,12 +34,38 @@ static const Insn *edge_condition(const Function *function, const Block *from, c
     return compare;
 }
 
+static bool leaves_loop(const Loop *loop, const Block *block) {
+    EACH (successor, block->successors)
+        if (!loop_contains(loop, successor)) return true;
+    return false;
+}
+
+/* Whether the block leaves by comparing an invariant with a value that steps, at whatever width. */
+static bool tests_counter(const AffineLoop *loop, const Block *block) {
+    Opcode op;
+    const Insn *compare = leaves_loop(loop->loop, block) ? edge_condition(loop->function, block, NULL, &op) : NULL;
+    for (unsigned side = 0; compare && side < 2; side++) {
+        Affine step = affine_step(loop, affine_of(loop, insn_input(compare, side)));
+        if (step.is_known && (step.count || step.constant) &&
+            !loop_defines(loop->function, loop->loop, insn_input(compare, !side)))
+            return true;
+    }
+    return false;
+}
+
+static TripCount without_test(const AffineLoop *loop) {
+    EACH_LOOP_BLOCK (block, loop->function, loop->loop)
+        if (block->loop == loop->loop && block_dominates(block, loop->latch) && tests_counter(loop, block))
+            return (TripCount){0, COUNT_UNPROVED,
+                               block == loop->latch ? "its counter's step is not a constant"
+                                                    : "its counter is not tested at its end"};
+    return (TripCount){0, COUNT_NONE, "its exit does not compare a counter with a fixed limit"};
+}
+
 static bool find_exit_test(ExitTest *test) {
     const AffineLoop *loop = test->loop;
     const Insn *compare = edge_condition(loop->function, loop->latch, loop->loop->header, &test->op);
-    if (!compare) return false;
-    EACH (successor, loop->latch->successors)
-        if (successor != loop->loop->header && loop_contains(loop->loop, successor)) return false;
+    if (!compare || !leaves_loop(loop->loop, loop->latch)) return false;
     test->swapped = affine_is_invariant(affine_of(loop, insn_input(compare, 0)));
     test->value = insn_input(compare, test->swapped);
     test->limit = insn_input(compare, !test->swapped);
@@ -60,8 +85,7 @@ static bool increment_has(const ExitTest *test, unsigned flags) {
     return phi && phi->block == test->loop->loop->header && phi_input(phi, test->loop->latch)->reg == test->value;
 }
 
-/* No object is large enough for an in-bounds pointer to step through it 2^32 times. */
-static bool walks_through_object(const AffineLoop *loop) {
+bool walks_through_object(const AffineLoop *loop) {
     const Function *function = loop->function;
     EACH_LOOP_BLOCK (block, function, loop->loop)
         if (block_dominates(block, loop->latch))
@@ -135,7 +159,8 @@ static Reg count_until_equal(const ExitTest *test) {
     Affine span = affine_add(distance, affine_constant(stride), 1);
     if (!distance.is_known) return 0;
     unsigned flags = INSN_NO_SIGNED_WRAP | INSN_IN_BOUNDS | (test->step > 0 ? INSN_NO_UNSIGNED_WRAP : 0);
-    bool never_wraps = leaves_only_by_latch(test->loop) && increment_has(test, flags);
+    bool never_wraps =
+        (leaves_only_by_latch(test->loop) && increment_has(test, flags)) || increment_has(test, INSN_COUNTS_TRIPS);
     /* Stepping over the limit by a power of two would go on for ever, which a walk through an object cannot. */
     bool must_meet = is_power_of_two(stride) && leaves_only_by_latch(test->loop) && walks_through_object(test->loop);
     if (!never_wraps && !must_meet && !is_multiple(test, distance, stride)) return 0;
@@ -180,8 +205,21 @@ static Reg count_until_passed(const ExitTest *test) {
         1);
 }
 
-Reg build_trip_count(const AffineLoop *loop, KnownBitsTable *known) {
+/* It goes on only while a value that steps equals its limit: so once more, or not at all. */
+static Reg count_while_equal(const ExitTest *test) {
+    Builder builder = builder_at_end(test->loop->function, test->loop->preheader);
+    Reg gap = affine_build(test->loop, affine_add(test->start, affine_of(test->loop, test->limit), UINT32_MAX));
+    return build_select(&builder, build_with(&builder, OP_EQ, gap, 0), build_word(&builder, 2),
+                        build_word(&builder, 1));
+}
+
+TripCount build_trip_count(const AffineLoop *loop, KnownBitsTable *known) {
     ExitTest test = {.loop = loop, .known = known};
-    if (!find_exit_test(&test) || test.op == OP_EQ) return 0;
-    return test.op == OP_NE ? count_until_equal(&test) : count_until_passed(&test);
+    if (!find_exit_test(&test) || !affine_add(test.start, affine_of(loop, test.limit), UINT32_MAX).is_known)
+        return without_test(loop);
+    Reg count = (test.op == OP_EQ   ? count_while_equal
+                 : test.op == OP_NE ? count_until_equal
+                                    : count_until_passed)(&test);
+    return count ? (TripCount){count, COUNT_RUN_TIME, NULL}
+                 : (TripCount){0, COUNT_UNPROVED, "its counter may wrap or step over its limit, or make 2^32 trips"};
 }

@@ -9,8 +9,18 @@
 #include "opt/affine.h"
 #include "opt/known_bits.h"
 
-/* Builds the count in the preheader, or returns 0. */
-Reg build_trip_count(const AffineLoop *loop, KnownBitsTable *known);
+typedef struct {
+    Reg count; /* built in the preheader, or 0 */
+    CountKind kind;
+    const char *why_not;
+} TripCount;
+
+TripCount build_trip_count(const AffineLoop *loop, KnownBitsTable *known);
+
+/* The comparison that holds when `from` goes to `to`, with the instruction that it is made from; or NULL. */
+const Insn *edge_condition(const Function *function, const Block *from, const Block *to, Opcode *op);
+/* No object is large enough for an in-bounds pointer to step through it 2^32 times. */
+bool walks_through_object(const AffineLoop *loop);
 
 /* Whether the latch is the only way out. */
 bool leaves_only_by_latch(const AffineLoop *loop);

@@ -54,19 +54,22 @@ static void start_at(Arena *arena, RangeVector *ranges, Range def) {
     else prepend(arena, ranges, def);
 }
 
-/* A loop's counter is the only physical register that is live from block to block. */
-static Reg *find_held_counters(const Function *function) {
-    Reg *held = NEW_ARRAY(function->scratch, Reg, function->block_count);
+/* Only what a loop's start defines is live in a physical register from block to block. */
+static UnitSet *find_held_units(const Function *function) {
+    const Target *target = target_of(function);
+    UnitSet *held = NEW_ARRAY(function->scratch, UnitSet, function->block_count);
     const HardwareLoop *loops = find_hardware_loops(function);
     BlockVector work = {0};
     for (const HardwareLoop *loop = loops; loop < loops + function->hardware_loop_count; loop++) {
-        Reg counter = loop->end ? target_of(function)->loop_counters[loop->end->operands[1].value] : 0;
-        if (counter && target_allocates(target_of(function), counter)) PUSH(function->scratch, work, loop->end->block);
-        while (work.count) {
-            const Block *block = POP(work);
-            if (held[block->id] || block == loop->start->block) continue;
-            held[block->id] = counter;
-            EACH (predecessor, block->predecessors) PUSH(function->scratch, work, predecessor);
+        if (!loop->end) continue;
+        EACH_DEF (def, loop->start) {
+            if (target_allocates(target, def->reg)) PUSH(function->scratch, work, loop->end->block);
+            while (work.count) {
+                const Block *block = POP(work);
+                if (units_touch(&held[block->id], target, def->reg) || block == loop->start->block) continue;
+                units_add(&held[block->id], target, def->reg);
+                EACH (predecessor, block->predecessors) PUSH(function->scratch, work, predecessor);
+            }
         }
     }
     return held;
@@ -104,15 +107,16 @@ static void add_operand(Allocator *allocator, Bundle **bundle_of, Insn *insn, Op
     if (insn->op != OP_PHI) PUSH(scratch, bundle->uses, (Use){position, operand, insn});
 }
 
-static void add_block(Allocator *allocator, Bundle **bundle_of, const Block *block, const Reg *held,
+static void add_block(Allocator *allocator, Bundle **bundle_of, const Block *block, const UnitSet *held,
                       const UnitSet *clobbers) {
     Arena *scratch = allocator->function->scratch;
     uint32_t from = allocator->block_start[block->order], to = allocator->block_start[block->order + 1];
     EACH (reg, allocator->liveness.out[block->id])
         prepend(scratch, &bundle_for(allocator, bundle_of, reg)->ranges, (Range){from, to, reg, NULL});
     EACH (successor, block->successors)
-        EACH_UNIT (unit, allocator->target, held[successor->id])
-            prepend(scratch, &allocator->units[unit], (Range){.from = from, .to = to});
+        for (unsigned word = 0; word < MAX_UNITS / 64; word++)
+            for (uint64_t units = held[successor->id].words[word]; units; units &= units - 1)
+                prepend(scratch, &allocator->units[64 * word + trailing_zeros(units)], (Range){.from = from, .to = to});
     EACH_INSN_REVERSED (insn, block) {
         EACH_DEF (def, insn) add_operand(allocator, bundle_of, insn, def, from);
         for (unsigned unit = 0; insn_is(insn, IS_CALL) && unit < allocator->target->unit_count; unit++)
@@ -140,7 +144,7 @@ void build_ranges(Allocator *allocator) {
     number_instructions(allocator);
     allocator->family_of = NEW_ARRAY(function->scratch, Family *, function->registers.count);
     Bundle **bundle_of = NEW_ARRAY(function->scratch, Bundle *, function->registers.count);
-    const Reg *held = find_held_counters(function);
+    const UnitSet *held = find_held_units(function);
     UnitSet clobbers = target_call_clobbers(allocator->target);
     EACH_REVERSED (block, function->blocks) add_block(allocator, bundle_of, block, held, &clobbers);
     for (unsigned unit = 0; unit < MAX_UNITS; unit++) REVERSE(allocator->units[unit]);

@@ -164,7 +164,8 @@ static void rewrite_operands(const Resolver *resolver) {
 static bool moves_nothing(const Target *target, const Insn *insn) {
     const uint8_t *halves = target->registers[insn->op == OP_PAIR ? insn_result(insn) : 0].halves;
     if (insn->op == OP_PAIR) return halves[0] == insn_input(insn, 0) && halves[1] == insn_input(insn, 1);
-    return insn->op == OP_PHI || (insn->op == OP_COPY && insn_result(insn) == insn_input(insn, 0));
+    return insn->op == OP_PHI || insn->op == OP_UNDEFINED ||
+           (insn->op == OP_COPY && insn_result(insn) == insn_input(insn, 0));
 }
 
 static void move_all_within_blocks(Resolver *resolver) {

@@ -4,6 +4,8 @@
 #include "ir/print.h"
 #include "targets/target.h"
 
+#define ANY_VALUE UINT32_MAX
+
 /* Either the renamings of one edge's phis, or two edges in a row. */
 typedef struct {
     Map renames;
@@ -49,6 +51,8 @@ static void stamp_insn(Function *function, Insn *insn, uint32_t *stamps, const u
         EACH_USE (use, insn)
             for (unsigned at = 0; next && at < units_of(function, use); at++, next++)
                 if (use->stamp) words[next] = words[use->stamp + at];
+    for (unsigned at = 0; insn->op == OP_UNDEFINED && at < units_of(function, insn->operands); at++)
+        words[next + at] = ANY_VALUE;
     if (counts)
         EACH_REGISTER (operand, insn)
             if (operand->reg == target->loop_counters[insn->operands[1].value])
@@ -116,6 +120,7 @@ static IndexVector *wanted_at(Checker *checker, uint32_t location) {
 }
 
 static void demand(Checker *checker, uint32_t location, uint32_t value) {
+    if (value == ANY_VALUE) return;
     IndexVector *values = wanted_at(checker, location);
     EACH (known, *values)
         if (known == value) return;

@@ -49,7 +49,7 @@ static uint32_t likely_spills(Scheduler *scheduler, const DepGraph *graph, const
 static void schedule_run(Scheduler *scheduler, Insn *first, const Insn *end, GraphKind kind) {
     static const uint32_t wide_windows[] = {ANY_ORDER, 32, 16, 8, 4, IN_ORDER},
                           narrow_windows[] = {IN_ORDER, 2, 4, 8, 16, ANY_ORDER};
-    const uint32_t *windows = target_of(scheduler->function)->issue_slots > 1 ? wide_windows : narrow_windows;
+    const uint32_t *windows = scheduler->function->machine->core->issue_slots > 1 ? wide_windows : narrow_windows;
     DepGraph graph = graph_build(scheduler->function, first, end, kind);
     ListSchedule best = {0};
     uint32_t least_cost = UINT32_MAX;
@@ -58,8 +58,8 @@ static void schedule_run(Scheduler *scheduler, Insn *first, const Insn *end, Gra
         uint32_t spills = likely_spills(scheduler, &graph, trial.order),
                  cost = trial.length + CYCLES_PER_SPILL * spills;
         if (cost < least_cost) best = trial, least_cost = cost;
-        if (!spills &&
-            (windows[at] >= graph.count || trial.length <= graph.count / target_of(scheduler->function)->issue_slots))
+        if (!spills && (windows[at] >= graph.count ||
+                        trial.length <= graph.count / scheduler->function->machine->core->issue_slots))
             break;
     }
     list_apply(&graph, &best);

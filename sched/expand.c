@@ -111,6 +111,23 @@ static State first_state(const Expander *expander) {
     return state;
 }
 
+/* Stores of the last stage wait for the stages to fill. */
+static void guard_late_store(const Expander *expander, Insn *store) {
+    Function *function = expander->function;
+    insn_set_opcode(function, store, store->info->guarded);
+    insn_add_operand(function, store, operand_guard(target_of(function)->filled_predicate, IF_TRUE));
+}
+
+static void note_place(const Expander *expander, Insn *instance, const Node *node, int32_t round) {
+    const ModuloSchedule *schedule = expander->schedule;
+    uint32_t index = node - expander->graph->nodes, cycle = (round - (expander->stages - 1)) * schedule->interval +
+                                                            schedule->cycle[index] % schedule->interval;
+    instance->stage = modulo_stage(schedule, index);
+    instance->kernel_cycle = cycle < UINT16_MAX ? cycle + 1 : 0;
+    if (schedule->has_no_prologue && instance->stage && insn_is(instance, WRITES_MEMORY))
+        guard_late_store(expander, instance);
+}
+
 static void emit_instance(Expander *expander, State *state, const Node *node, int32_t stage) {
     Insn *instance = insn_clone(expander->function, node->insn);
     int32_t iteration = state->round - stage;
@@ -129,12 +146,15 @@ static void emit_instance(Expander *expander, State *state, const Node *node, in
     }
     EACH_VIRTUAL_DEF (def, instance) {
         const Value *value = value_of(expander, def->reg);
-        insn_set_result(expander->function, instance, def - instance->operands,
-                        reg_create_like(expander->function, def->reg));
-        state->latest[index_of(expander, value)] = history(expander, state, value)[0] = operand_use(def->reg);
+        if (!node->is_forwarded)
+            insn_set_result(expander->function, instance, def - instance->operands,
+                            reg_create_like(expander->function, def->reg));
+        state->latest[index_of(expander, value)] = history(expander, state, value)[0] =
+            node->is_forwarded ? instance->operands[1] : operand_use(def->reg);
         state->iteration[index_of(expander, value)] = iteration;
     }
-    insn_insert(expander->builder.block, NULL, instance);
+    if (expander->builder.block->kernel.stages) note_place(expander, instance, node, state->round);
+    if (!node->is_forwarded) insn_insert(expander->builder.block, NULL, instance);
 }
 
 /* The next round of a loop that makes this many trips. */
@@ -187,18 +207,17 @@ static Insn *note_generic(Expander *expander, Insn *insn) {
     return insn;
 }
 
-static Reg build_on_count(Expander *expander, Opcode op, int32_t constant) {
-    Reg result = build_with(&expander->builder, op, expander->out.count, constant);
-    note_generic(expander, reg_def(expander->function, result));
+static Reg build_counted(Expander *expander, Opcode op, Reg value, int64_t constant) {
+    Reg result = build_with(&expander->builder, op, value, constant);
+    if (result != value) note_generic(expander, reg_def(expander->function, result));
     return result;
 }
 
-/* Ends a block with a jump that is taken if the loop makes just `trips` trips. */
-static void build_exit(Expander *expander, int32_t trips, Block *exit, Block *otherwise) {
-    Reg is_done = build_on_count(expander, OP_EQ, trips);
-    build_branch(&expander->builder, is_done, exit, otherwise);
+/* Ends a block with a jump that is taken if a count has this value. */
+static void build_exit(Expander *expander, Reg count, int32_t value, Block *exit, Block *otherwise, float probability) {
+    build_branch(&expander->builder, build_counted(expander, OP_EQ, count, value), exit, otherwise);
     note_generic(expander, expander->builder.block->last->previous);
-    expander->builder.block->branch_probability = 0.05f;
+    expander->builder.block->branch_probability = probability;
 }
 
 static void emit_prologue(Expander *expander, State *state) {
@@ -206,45 +225,119 @@ static void emit_prologue(Expander *expander, State *state) {
         emit_round(expander, state, INT32_MAX);
         if (!expander->out.count || begun == expander->stages - 1) continue;
         Block *early = block_create(expander->function), *next = block_create(expander->function);
-        build_exit(expander, begun, early, next);
+        build_exit(expander, expander->out.count, begun, early, next, 0.05f);
         emit_epilogue(expander, copy_state(expander, state), early);
         expander->builder.block = next;
     }
 }
 
-static void enter_kernel(Expander *expander, const Insn *start, Block *kernel, Block *epilogue) {
+/* The state as if a prologue had run, in which only what the phis start with is defined. */
+static void skip_prologue(Expander *expander, State *state) {
+    state->round = expander->stages - 2;
+    EACH_POINTER (value, expander->values) {
+        Operand *instances = history(expander, state, value);
+        for (uint32_t age = 0; age < value->carried; age++) {
+            instances[age] = value->initial && !age ? initial_operand(value)
+                                                    : operand_use(reg_create_like(expander->function, value->reg));
+            if (!value->initial || age)
+                build_insn(&expander->builder, OP_UNDEFINED, OPERANDS(operand_def(instances[age].reg)));
+        }
+        state->iteration[index_of(expander, value)] = state->round - value->stage;
+    }
+}
+
+/* The rounds that are left for the kernel and for what follows it. */
+static Reg rounds_left(Expander *expander) {
+    int32_t begun = expander->schedule->has_no_prologue ? 0 : expander->stages - 1;
+    return expander->out.count ? build_counted(expander, OP_ADD, expander->out.count, -begun)
+                               : build_word(&expander->builder, expander->out.plain->expected_trips - begun);
+}
+
+/* Returns whether the kernel may be passed by. */
+static bool enter_kernel(Expander *expander, const Insn *start, Reg rounds, Block *kernel, Block *after) {
     Builder *builder = &expander->builder;
-    int32_t begun = expander->stages - 1;
-    Reg rest = expander->out.count
-                   ? build_on_count(expander, OP_ADD, -begun)
-                   : reg_constant(expander->function, TYPE_I32, expander->out.plain->expected_trips - begun);
-    Operand operands[] = {operand_use(rest), start->operands[1], start->operands[2], operand_block(epilogue)};
-    bool tests = expander->out.count && target_of(expander->function)->has_loop_test;
-    note_generic(expander, build_insn(builder, tests ? OP_LOOP_TEST : OP_LOOP_START, operands, 3 + tests));
-    if (expander->out.count && !tests) build_exit(expander, begun, epilogue, kernel);
+    const ModuloSchedule *schedule = expander->schedule;
+    int64_t exact;
+    Reg passes = reg_is_constant(expander->function, rounds, &exact)
+                     ? build_word(builder, (uint32_t)exact / schedule->unrolling)
+                     : build_counted(expander, OP_LSHR, rounds, trailing_zeros(schedule->unrolling));
+    bool may_pass = expander->out.count && passes != expander->out.count,
+         tests = may_pass && target_of(expander->function)->has_loop_test;
+    Operand operands[] = {operand_use(passes), start->operands[1], start->operands[2],
+                          tests ? operand_block(after) : operand_immediate(expander->stages)};
+    Insn *own = note_generic(expander, build_insn(builder, tests ? OP_LOOP_TEST : OP_LOOP_START, operands,
+                                                  3 + (tests || schedule->has_no_prologue)));
+    if (schedule->has_no_prologue)
+        insn_add_operand(expander->function, own, operand_def(target_of(expander->function)->filled_predicate));
+    if (may_pass && !tests)
+        build_exit(expander, schedule->unrolling > 1 ? passes : expander->out.count,
+                   schedule->unrolling > 1 ? 0 : expander->stages - 1, after, kernel, 0.1f);
     else build_jump(builder, kernel);
-    builder->block->branch_probability = expander->out.count ? 0.1f : 0;
+    builder->block->branch_probability = may_pass ? 0.1f : 0;
+    return may_pass;
+}
+
+/* A forwarded copy gives one value two names, and so two phis. */
+static void merge_twin_phis(Function *function, Block *kernel) {
+    EACH_PHI (phi, kernel)
+        for (const Insn *earlier = phi->previous; earlier; earlier = earlier->previous) {
+            if (!operands_equal(&phi->operands[1], &earlier->operands[1]) ||
+                !operands_equal(&phi->operands[3], &earlier->operands[3]))
+                continue;
+            insn_replace(function, phi, insn_result(earlier));
+            break;
+        }
+}
+
+/* The rounds that an unrolled kernel leaves over. Wherever they stop, one epilogue follows. */
+static void emit_leftover_rounds(Expander *expander, State state, Reg rounds, Block *block) {
+    Function *function = expander->function;
+    uint32_t unrolling = expander->schedule->unrolling;
+    int64_t exact;
+    expander->builder.block = block;
+    if (reg_is_constant(function, rounds, &exact) || unrolling == 1) {
+        for (uint32_t left = (uint32_t)exact % unrolling; left; left--) emit_round(expander, &state, INT32_MAX);
+        emit_epilogue(expander, state, block);
+        return;
+    }
+    Block *epilogue = block_create(function);
+    State merged = merge_state(expander, &state, epilogue);
+    Reg left = build_counted(expander, OP_AND, rounds, unrolling - 1);
+    for (uint32_t done = 0; done + 1 < unrolling; done++) {
+        Block *next = block_create(function);
+        feed_state(expander, &merged, &state, expander->builder.block);
+        build_exit(expander, left, (int32_t)done, epilogue, next, 1.0f / (float)(unrolling - done));
+        expander->builder.block = next;
+        emit_round(expander, &state, INT32_MAX);
+    }
+    feed_state(expander, &merged, &state, expander->builder.block);
+    build_jump(&expander->builder, epilogue);
+    emit_epilogue(expander, merged, epilogue);
 }
 
 static void emit_kernel(Expander *expander, const State *entering, const Insn *start) {
     Function *function = expander->function;
-    Block *prologue = expander->builder.block, *kernel = block_create(function), *epilogue = block_create(function);
-    enter_kernel(expander, start, kernel, epilogue);
-    kernel->kernel = (KernelRecord){expander->schedule->interval, expander->stages};
+    const ModuloSchedule *schedule = expander->schedule;
+    Block *prologue = expander->builder.block, *kernel = block_create(function), *after = block_create(function);
+    Reg rounds = rounds_left(expander);
+    bool may_pass = enter_kernel(expander, start, rounds, kernel, after);
+    kernel->kernel = (KernelRecord){schedule->interval, schedule->stages, schedule->unrolling};
     kernel->expected_trips = expander->out.plain->expected_trips;
+    kernel->record = expander->out.plain->record;
     State top = merge_state(expander, entering, kernel), bottom = copy_state(expander, &top);
     expander->builder.block = kernel;
-    emit_round(expander, &bottom, INT32_MAX);
+    for (uint32_t copy = 0; copy < schedule->unrolling; copy++) emit_round(expander, &bottom, INT32_MAX);
     Insn *end = insn_clone(function, block_terminator(expander->out.plain));
     end->operands[0].block = kernel;
     insn_insert(kernel, NULL, end);
-    build_jump(&expander->builder, epilogue);
+    build_jump(&expander->builder, after);
     feed_state(expander, &top, entering, prologue);
     feed_state(expander, &top, &bottom, kernel);
-    State leaving = merge_state(expander, entering, epilogue);
+    merge_twin_phis(function, kernel);
+    State leaving = merge_state(expander, entering, after);
     feed_state(expander, &leaving, &bottom, kernel);
-    if (expander->out.count) feed_state(expander, &leaving, entering, prologue);
-    emit_epilogue(expander, leaving, epilogue);
+    if (may_pass) feed_state(expander, &leaving, entering, prologue);
+    emit_leftover_rounds(expander, leaving, rounds, after);
 }
 
 /* The kernel has a start of its own. A LOOP_TEST leaves its branch behind. */
@@ -264,12 +357,15 @@ Expansion expand_schedule(const DepGraph *graph, const ModuloSchedule *schedule,
                           const bool *outlives) {
     Function *function = graph->function;
     Block *plain = graph->nodes[0].insn->block, *exit = plain->last->operands[0].block;
-    Expander expander = {
-        .function = function,
-        .graph = graph,
-        .schedule = schedule,
-        .stages = (int32_t)schedule->stages,
-        .out = {.plain = plain, .from = from, .entry = block_create(function), .stages = schedule->stages}};
+    Expander expander = {.function = function,
+                         .graph = graph,
+                         .schedule = schedule,
+                         .stages = (int32_t)schedule->stages,
+                         .out = {.plain = plain,
+                                 .from = from,
+                                 .entry = block_create(function),
+                                 .stages = schedule->stages,
+                                 .unrolling = schedule->unrolling}};
     expander.out.join = block_create(function);
     remove_start(&expander, start);
     expander.builder = (Builder){.function = function, .block = expander.out.join, .location = start->location};
@@ -281,7 +377,7 @@ Expansion expand_schedule(const DepGraph *graph, const ModuloSchedule *schedule,
     }
     collect_values(&expander, outlives);
     State state = first_state(&expander);
-    emit_prologue(&expander, &state);
+    (schedule->has_no_prologue ? skip_prologue : emit_prologue)(&expander, &state);
     emit_kernel(&expander, &state, start);
     block_retarget(from, plain, expander.out.entry);
     block_rename_predecessor(exit, plain, expander.out.join);

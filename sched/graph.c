@@ -119,10 +119,12 @@ static void read_storage(GraphBuilder *builder, Storage *storage, Touch touch) {
 
 /* A call writes only after the rest of its packet has. */
 static void write_storage(GraphBuilder *builder, Storage *storage, Touch touch) {
-    EACH (reader, storage->readers) connect(builder, reader.turn, touch.turn, (Dep){.kind = DEP_REUSE});
-    if (storage->is_written)
-        connect(builder, storage->writer.turn, touch.turn,
-                (Dep){.kind = DEP_REUSE, .latency = !insn_is(insn_at(builder, touch.turn), IS_CALL)});
+    Dep dep = {.kind = DEP_REUSE, .is_renamable = touch.operand && reg_is_virtual(touch.operand->reg)};
+    const Insn *insn = insn_at(builder, touch.turn);
+    EACH_USE (use, insn) dep.is_renamable &= !use->tied || &insn->operands[use->tied - 1] != touch.operand;
+    EACH (reader, storage->readers) connect(builder, reader.turn, touch.turn, dep);
+    dep.latency = !insn_is(insn, IS_CALL);
+    if (storage->is_written) connect(builder, storage->writer.turn, touch.turn, dep);
     storage->is_written = true;
     storage->writer = touch;
     storage->readers.count = 0;
@@ -194,4 +196,47 @@ DepGraph graph_build(Function *function, Insn *first, const Insn *end, GraphKind
     graph_add_memory(&graph, kind);
     order_terminators(&graph);
     return graph;
+}
+
+DepGraph graph_filter(const DepGraph *graph, DepFilter keeps, const void *context) {
+    DepGraph filtered = {graph->function,
+                         arena_copy(graph->function->scratch, graph->nodes, graph->count * sizeof(Node)), graph->count};
+    for (uint32_t at = 0; at < graph->count; at++)
+        filtered.nodes[at].successors = filtered.nodes[at].predecessors = (DepVector){0};
+    for (uint32_t at = 0; at < graph->count; at++)
+        EACH (dep, graph->nodes[at].successors)
+            if (keeps(context, graph, at, dep)) graph_add(&filtered, at, dep.node, dep);
+    return filtered;
+}
+
+static bool outlasts_renaming(const void *context, const DepGraph *graph, uint32_t from, Dep dep) {
+    (void)context, (void)graph, (void)from;
+    return !dep.is_renamable;
+}
+
+/* A copy that an instruction overwrites has to stay. */
+static bool can_forward(const DepGraph *graph, const Node *copy) {
+    const Insn *insn = copy->insn;
+    if (insn->op != OP_COPY || insn_names_physical(insn) || insn->operands[1].part ||
+        reg_class(graph->function, insn_result(insn)) != reg_class(graph->function, insn_input(insn, 0)))
+        return false;
+    EACH (dep, copy->successors)
+        EACH_USE (use, graph->nodes[dep.node].insn)
+            if (use->tied && carried_value(graph->function, insn->block, use->reg) == insn_result(insn)) return false;
+    return true;
+}
+
+DepGraph graph_renamed(const DepGraph *graph) {
+    DepGraph renamed = graph_filter(graph, outlasts_renaming, NULL);
+    for (Node *node = renamed.nodes; node < renamed.nodes + renamed.count; node++) {
+        node->is_forwarded = can_forward(graph, node);
+        if (node->is_forwarded) node->usage = (Usage){0};
+    }
+    for (Node *node = renamed.nodes; node < renamed.nodes + renamed.count; node++) {
+        EACH_POINTER (dep, node->successors)
+            if (node->is_forwarded) dep->latency = dep->is_new_value = 0;
+        EACH_POINTER (dep, node->predecessors)
+            if (renamed.nodes[dep->node].is_forwarded) dep->latency = dep->is_new_value = 0;
+    }
+    return renamed;
 }

@@ -14,12 +14,14 @@ enum { MAX_GRAPH_NODES = 320 };
 typedef enum { DEP_DATA, DEP_MEMORY, DEP_REUSE } DepKind;
 
 typedef struct {
-    uint16_t node;    /* the other end */
-    uint16_t latency; /* cycles; 0 lets both ends share a packet */
-    uint8_t distance; /* loop iterations crossed */
+    uint16_t node;     /* the other end */
+    uint16_t latency;  /* cycles; 0 lets both ends share a packet */
+    uint16_t distance; /* loop iterations crossed */
     uint8_t kind;
     bool is_physical;  /* through a physical register */
     bool is_new_value; /* in one packet, the reader takes the form that stores a new value */
+    bool is_renamable; /* it holds only while each iteration uses the same register */
+    bool is_uncertain; /* the two accesses may overlap only for all that is known of their objects */
 } Dep;
 typedef VECTOR(Dep) DepVector;
 
@@ -30,6 +32,7 @@ typedef struct {
     /* If not 0: the access may read any trip's value of this stepping base, with its offset corrected. */
     Reg stepping_base;
     int32_t step;
+    bool is_forwarded; /* a copy that is never made: its readers read its source */
 } Node;
 
 typedef struct {
@@ -47,8 +50,21 @@ typedef enum {
 /* The instructions from `first` up to `end`. Sets each one's mark to its index. Lives in the scratch arena. */
 DepGraph graph_build(Function *function, Insn *first, const Insn *end, GraphKind kind);
 
+/* The same nodes, with just the dependences that `keeps` takes. */
+typedef bool (*DepFilter)(const void *context, const DepGraph *graph, uint32_t from, Dep dep);
+DepGraph graph_filter(const DepGraph *graph, DepFilter keeps, const void *context);
+
+/* The graph of a loop whose kernel may be unrolled, so that each iteration has its own registers and needs no copies. */
+DepGraph graph_renamed(const DepGraph *graph);
+
 /* Whether no memory access may pass it. */
 bool is_barrier(const Function *function, const Insn *insn);
+
+/* For a phi of this one-block loop, the value that the iteration before made; any other register itself. */
+static inline Reg carried_value(const Function *function, const Block *block, Reg reg) {
+    const Insn *phi = reg_def_if(function, reg, OP_PHI);
+    return phi && phi->block == block ? phi_input(phi, block)->reg : reg;
+}
 
 /* ---- Between graph.c and graph_memory.c ---- */
 void graph_add(DepGraph *graph, uint32_t from, uint32_t to, Dep dep);

@@ -2,12 +2,13 @@
 #include "opt/alias.h"
 #include "sched/graph.h"
 
-enum { CHAIN_LIMIT = 16, FARTHEST_DISTANCE = 16, INDEPENDENT = -1 };
+/* No schedule has as many stages as this, so a greater distance may as well count as this one. */
+enum { CHAIN_LIMIT = 16, FARTHEST_DISTANCE = 4096, INDEPENDENT = -1 };
 
 typedef struct {
-    uint64_t root;   /* 0 if unknown */
-    uint64_t origin; /* the root, or what a root that steps starts from */
-    int64_t offset;
+    uint64_t root;         /* 0 if unknown */
+    uint64_t origin;       /* the root, or what a root that steps starts from */
+    int64_t offset, start; /* the second is how far from the origin the root starts */
     bool has_stride;
     int64_t stride; /* from one iteration to the next */
 } Address;
@@ -52,7 +53,8 @@ static Address virtual_address(const Function *function, const Block *block, con
     if (next)
         EACH_PHI_INPUT (input, def)
             if (input != next)
-                address.origin = key_of_pair(1 + input->part, strip_offsets(function, input->reg, &(int64_t){0}));
+                address.origin = key_of_pair(1 + input->part, strip_offsets(function, input->reg, &address.start));
+    if (next && def->count != 5) address.origin = address.root;
     address.has_stride = def->block != block || (next && strip_offsets(function, next->reg, &address.stride) == root);
     return address;
 }
@@ -83,35 +85,57 @@ static void track_physical(const Function *function, const Insn *insn, Address *
 
 /* The fewest iterations, from `least` up, after which `to` may touch what `from` did. */
 static int first_overlap(const Address *from, uint32_t from_size, const Address *to, uint32_t to_size, int least) {
-    if (!from->root || from->root != to->root) return least;
-    for (int distance = least; distance < FARTHEST_DISTANCE; distance++) {
-        if (distance && !from->has_stride) return distance;
-        int64_t apart = sign_extend(to->offset + distance * from->stride - from->offset, 32);
-        if (apart < from_size && -apart < to_size) return distance;
+    int64_t apart = to->offset - from->offset;
+    if (!from->root || !to->root) return least;
+    if (from->root != to->root) {
+        /* Two pointers that start from one value and step alike stay as far apart as they start. */
+        if (from->origin != to->origin || !from->has_stride || !to->has_stride || from->stride != to->stride)
+            return least;
+        apart += to->start - from->start;
     }
-    return from->stride ? FARTHEST_DISTANCE : INDEPENDENT;
+    apart = sign_extend(apart, 32);
+    if (!least && apart < from_size && -apart < to_size) return 0;
+    if (!from->has_stride) return 1;
+    int64_t stride = sign_extend(from->stride, 32);
+    if (stride < 0) {
+        SWAP(from_size, to_size);
+        apart = -apart, stride = -stride;
+    }
+    if (!stride) return apart < from_size && -apart < to_size ? 1 : INDEPENDENT;
+    int64_t distance = MAX(floor_divide(-apart - to_size, stride) + 1, 1);
+    /* Failing that, they could meet only by going round the address space. */
+    if (apart + distance * stride >= from_size) distance = (INT64_C(1) << 30) / stride;
+    return (int)MIN(MAX(distance, 1), FARTHEST_DISTANCE);
 }
 
 /* In a packet, loads see memory as it was, and stores happen in order. */
-static void add_order(DepGraph *graph, const Address *addresses, uint32_t from, uint32_t to, int farthest) {
+static Dep order_between(const DepGraph *graph, const Address *addresses, uint32_t from, uint32_t to) {
     const Insn *first = graph->nodes[from].insn, *second = graph->nodes[to].insn;
-    int distance = from > to;
-    bool is_strict = is_barrier(graph->function, first), after_store = insn_is(first, WRITES_MEMORY);
-    if (!is_strict && !is_barrier(graph->function, second)) {
-        is_strict = first->memory->is_volatile && second->memory->is_volatile;
-        /* Addresses with one origin may overlap whatever their types say. */
-        bool are_related = addresses[from].origin && addresses[from].origin == addresses[to].origin;
-        if (!is_strict && !after_store && !insn_is(second, WRITES_MEMORY)) return;
-        if (!is_strict && !are_related && !facts_may_alias(first->memory, second->memory)) return;
-        if (!is_strict)
-            distance =
-                first_overlap(&addresses[from], first->memory->size, &addresses[to], second->memory->size, distance);
-    }
-    if (distance != INDEPENDENT && distance <= farthest)
-        graph_add(graph, from, to,
-                  (Dep){.kind = DEP_MEMORY,
-                        .distance = distance,
-                        .latency = is_strict || (after_store && insn_is(second, READS_MEMORY))});
+    const Dep none = {.distance = UINT16_MAX};
+    Dep dep = {.kind = DEP_MEMORY, .distance = from > to, .latency = 1};
+    if (is_barrier(graph->function, first) || is_barrier(graph->function, second) ||
+        (first->memory->is_volatile && second->memory->is_volatile))
+        return dep;
+    if (!insn_is(first, WRITES_MEMORY) && !insn_is(second, WRITES_MEMORY)) return none;
+    /* Addresses with one origin may overlap whatever their types say. */
+    bool are_related = addresses[from].origin && addresses[from].origin == addresses[to].origin;
+    if (!are_related && !facts_may_alias(first->memory, second->memory)) return none;
+    if (!are_related && dep.distance && facts_are_parallel(first->memory, second->memory, first->block->record))
+        return none;
+    int distance =
+        first_overlap(&addresses[from], first->memory->size, &addresses[to], second->memory->size, dep.distance);
+    /* What the pipeliner put in one cycle does not overlap. */
+    bool were_together =
+        first->block->kernel.stages && first->kernel_cycle && first->kernel_cycle == second->kernel_cycle;
+    dep.latency = insn_is(first, WRITES_MEMORY) && insn_is(second, READS_MEMORY) && !were_together;
+    dep.distance = distance;
+    dep.is_uncertain = !are_related;
+    return distance == INDEPENDENT ? none : dep;
+}
+
+static void add_order(DepGraph *graph, const Address *addresses, uint32_t from, uint32_t to, int farthest) {
+    Dep dep = order_between(graph, addresses, from, to);
+    if (dep.distance <= farthest) graph_add(graph, from, to, dep);
 }
 
 void graph_add_memory(DepGraph *graph, GraphKind kind) {

@@ -9,6 +9,7 @@ typedef struct {
     ModuloProblem *problem;
     const DepGraph *graph;
     int32_t interval;
+    uint32_t least_stages;
     int32_t *soonest;      /* going by dependences alone */
     int32_t *early, *late; /* the window that the placed nodes leave, along every path */
     bool *is_placed;
@@ -18,23 +19,12 @@ typedef struct {
 
 ModuloProblem modulo_prepare(const DepGraph *graph) { return (ModuloProblem){graph, swing_order(graph), STEP_BUDGET}; }
 
-uint32_t modulo_resource_bound(const DepGraph *graph) {
-    uint32_t bound = 1, all = low_mask(target_of(graph->function)->issue_slots);
-    for (uint32_t slots = 1; slots <= all; slots++) {
-        uint32_t demand = 0, width = (uint32_t)__builtin_popcount(slots), pipe_demand = 0;
-        for (const Node *node = graph->nodes; node < graph->nodes + graph->count; node++) {
-            demand +=
-                node->usage.cycles * (!(node->usage.slots & ~slots) + (slots == all ? node->usage.extra_slots : 0));
-            pipe_demand += node->usage.pipe == slots ? node->usage.pipe_cycles : 0;
-        }
-        bound = MAX(bound, MAX((demand + width - 1) / width, pipe_demand));
-    }
-    return bound;
-}
+/* Ordering the nodes takes steps that grow with their square. */
+bool modulo_can_afford(uint32_t count) { return (uint64_t)count * count * 4 <= STEP_BUDGET; }
 
 /* Storing a new value takes other slots, so that is left for the final scheduler to find. */
 static int32_t least_gap(const Attempt *attempt, Dep dep) {
-    return MAX(dep.latency, dep.is_new_value) - dep.distance * attempt->interval;
+    return MAX(dep.latency, dep.is_new_value) - MIN(dep.distance * attempt->interval, UNBOUNDED / 16);
 }
 
 /* False if some recurrence is longer than the interval. */
@@ -126,7 +116,7 @@ static bool cut_into_stages(const Attempt *attempt, ModuloSchedule *out) {
     for (int32_t delay = 0; delay < attempt->interval; delay++) {
         for (uint32_t at = 0; at < attempt->graph->count; at++) out->cycle[at] = attempt->early[at] - first + delay;
         out->stages = (last - first + delay) / attempt->interval + 1;
-        if (out->stages > 1 && !splits_physical(attempt->graph, out)) return true;
+        if (out->stages >= attempt->least_stages && !splits_physical(attempt->graph, out)) return true;
     }
     return false;
 }
@@ -158,6 +148,7 @@ static void order_kernel(const DepGraph *graph, ModuloSchedule *out) {
 static ModuloSchedule empty_schedule(const DepGraph *graph, uint32_t interval) {
     Arena *scratch = graph->function->scratch;
     return (ModuloSchedule){.interval = interval,
+                            .unrolling = 1,
                             .cycle = NEW_ARRAY(scratch, int32_t, graph->count),
                             .order = NEW_ARRAY(scratch, uint32_t, graph->count)};
 }
@@ -168,13 +159,14 @@ static bool finish(const Attempt *attempt, ModuloSchedule *out) {
     return true;
 }
 
-bool modulo_schedule(ModuloProblem *problem, uint32_t interval, ModuloSchedule *out) {
+bool modulo_schedule(ModuloProblem *problem, uint32_t interval, uint32_t least_stages, ModuloSchedule *out) {
     const DepGraph *graph = problem->graph;
     Arena *scratch = graph->function->scratch;
     uint32_t count = graph->count, *order = arena_copy(scratch, problem->swing_order, count * sizeof *order);
     Attempt attempt = {.problem = problem,
                        .graph = graph,
                        .interval = (int32_t)interval,
+                       .least_stages = least_stages,
                        .soonest = NEW_ARRAY(scratch, int32_t, count),
                        .early = NEW_ARRAY(scratch, int32_t, count),
                        .late = NEW_ARRAY(scratch, int32_t, count),
@@ -190,8 +182,11 @@ bool modulo_schedule(ModuloProblem *problem, uint32_t interval, ModuloSchedule *
     return false;
 }
 
-bool modulo_rotate(const DepGraph *graph, ModuloSchedule *out) {
+bool modulo_keep_order(const DepGraph *graph, uint32_t least_stages, ModuloSchedule *out) {
     ListSchedule plain = list_schedule(graph, IN_ORDER);
     *out = empty_schedule(graph, plain.length);
-    return finish(&(Attempt){.graph = graph, .interval = (int32_t)plain.length, .early = plain.cycle}, out);
+    return finish(
+        &(Attempt){
+            .graph = graph, .interval = (int32_t)plain.length, .least_stages = least_stages, .early = plain.cycle},
+        out);
 }

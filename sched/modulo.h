@@ -3,8 +3,7 @@
  * Requires: a GRAPH_PIPELINED graph of a loop's body.
  * Ensures:  cycle[to] - cycle[from] >= latency - distance * interval on every dependence, no slot or
  *           pipe is overbooked modulo the interval, and no physical register is live between stages.
- *           The graph's anti-dependences keep every lifetime within one interval, so the kernel
- *           needs no copies.
+ *           The kernel needs no copies if it is unrolled as often as the schedule says.
  * Effort:   bounded by a step count, never by a clock, so output is reproducible. */
 #ifndef LINDY_SCHED_MODULO_H
 #define LINDY_SCHED_MODULO_H
@@ -12,9 +11,10 @@
 #include "sched/graph.h"
 
 typedef struct {
-    uint32_t interval, stages;
-    int32_t *cycle;  /* of each node, from 0 */
-    uint32_t *order; /* the nodes as they stand in the kernel */
+    uint32_t interval, stages, unrolling;
+    bool has_no_prologue; /* the kernel fills its own stages, and until then its late stores are off */
+    int32_t *cycle;       /* of each node, from 0 */
+    uint32_t *order;      /* the nodes as they stand in the kernel */
 } ModuloSchedule;
 
 typedef struct {
@@ -25,18 +25,23 @@ typedef struct {
 
 ModuloProblem modulo_prepare(const DepGraph *graph);
 
-/* No schedule has a shorter interval than this, going by slots and pipes. */
-uint32_t modulo_resource_bound(const DepGraph *graph);
+/* Whether the budget is enough to begin on a loop of this many instructions. */
+bool modulo_can_afford(uint32_t count);
 
-/* Looks for a schedule with this interval and at least two stages. Leaves the loop untouched. */
-bool modulo_schedule(ModuloProblem *problem, uint32_t interval, ModuloSchedule *out);
+/* Looks for a schedule with this interval and at least this many stages, 1 or 2. Leaves the loop untouched. */
+bool modulo_schedule(ModuloProblem *problem, uint32_t interval, uint32_t least_stages, ModuloSchedule *out);
 
-/* Cuts the body, in its own order, into two stages. It gains nothing, but works unless all fits one cycle. */
-bool modulo_rotate(const DepGraph *graph, ModuloSchedule *out);
+/* The body in its own order, as one stage or cut into two. It gains nothing, and fails only if there is nothing to cut. */
+bool modulo_keep_order(const DepGraph *graph, uint32_t least_stages, ModuloSchedule *out);
 
 static inline uint32_t modulo_stage(const ModuloSchedule *schedule, uint32_t node) {
     return schedule->cycle[node] / schedule->interval;
 }
+
+/* lifetimes.c: the fewest copies of the kernel that let no value outlive its register, and the most units of each
+ * bank that are live at once. */
+uint32_t modulo_least_unrolling(const DepGraph *graph, const ModuloSchedule *schedule);
+void modulo_peak_pressure(const DepGraph *graph, const ModuloSchedule *schedule, int peaks[MAX_BANKS]);
 
 /* swing_order.c: recurrences first, the longest first, and each node next to one that is ordered already. */
 uint32_t *swing_order(const DepGraph *graph);

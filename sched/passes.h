@@ -18,4 +18,7 @@ void schedule_before_allocation(Function *function);
 /* Orders each block of allocated code, and forms packets on a target that has them. */
 void schedule_after_allocation(Function *function);
 
+/* Requires: final code. Completes the loop records, and times the loops of one block if they are to be explained. */
+void finish_loop_records(Function *function);
+
 #endif

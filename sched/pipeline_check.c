@@ -3,7 +3,7 @@
 #include "ir/print.h"
 #include "opt/alias.h"
 
-enum { EXTRA_TRIPS = 2, LOOK_BACK = 64 };
+enum { EXTRA_PASSES = 2, LOOK_BACK = 64 };
 
 /* The hash of an expression, plus a constant. A number has the root 0. */
 typedef struct {
@@ -23,6 +23,8 @@ typedef struct {
     Map roots, offsets; /* by register */
     Map runs;           /* by mark */
     VECTOR(Event) events;
+    uint32_t unfilled; /* passes of the kernel until its late stores run */
+    const LoopRecord *loop;
 } Run;
 
 static uint64_t digest(uint64_t hash, Symbolic value) { return hash_mix(hash_mix(hash, value.root), value.offset); }
@@ -32,8 +34,13 @@ static void assign(Run *run, Reg reg, Symbolic value) {
     *map_at(run->function->scratch, &run->offsets, reg) = key_of_pair(1, value.offset);
 }
 
-static bool adds_constant(const Insn *insn) {
-    return insn_is(insn, ADDS_IMMEDIATE | POST_INCREMENTS) && !insn_guard(insn) &&
+static bool waits_for_filling(const Function *function, const Operand *operand) {
+    return operand && operand->flags & OPERAND_GUARD && operand->reg == target_of(function)->filled_predicate;
+}
+
+static bool adds_constant(const Function *function, const Insn *insn) {
+    return insn_is(insn, ADDS_IMMEDIATE | POST_INCREMENTS) &&
+           (!insn_guard(insn) || waits_for_filling(function, insn_guard(insn))) &&
            insn->operands[insn->info->offset].kind == OPERAND_IMMEDIATE;
 }
 
@@ -43,7 +50,7 @@ static Symbolic outside_value(const Function *function, Reg reg) {
     for (unsigned steps = 0; steps < LOOK_BACK && reg_is_virtual(reg); steps++) {
         const Insn *def = reg_def(function, reg);
         if (def->op == OP_CONSTANT) return (Symbolic){0, (uint32_t)def->operands[1].value};
-        if (!adds_constant(def) || def->operands[def->result_count - 1].reg != reg) break;
+        if (!adds_constant(function, def) || def->operands[def->result_count - 1].reg != reg) break;
         const Operand *base = &def->operands[def->info->base];
         if (!operand_is_virtual(base) || base->part) break;
         offset += (uint32_t)def->operands[def->info->offset].value;
@@ -64,11 +71,24 @@ static Symbolic evaluate(const Run *run, const Operand *operand) {
 
 static void execute(Run *run, const Insn *insn) {
     const OpcodeInfo *info = insn->info;
+    if (insn->op == OP_COPY && !insn_names_physical(insn) &&
+        operand_class(run->function, &insn->operands[1]) == reg_class(run->function, insn_result(insn))) {
+        assign(run, insn_result(insn), evaluate(run, &insn->operands[1]));
+        return;
+    }
+    if (run->unfilled && waits_for_filling(run->function, insn_guard(insn))) {
+        if (insn->result_count) assign(run, insn_result(insn), evaluate(run, &insn->operands[info->base]));
+        return;
+    }
     bool has_base = info->base != NO_OPERAND && insn->operands[info->offset].kind == OPERAND_IMMEDIATE;
     Symbolic base = has_base ? evaluate(run, &insn->operands[info->base]) : (Symbolic){0};
     Symbolic sum = {base.root, base.offset + (has_base ? (uint32_t)insn->operands[info->offset].value : 0)};
-    uint64_t hash = has_base ? digest(insn->op, sum) : insn->op;
-    EACH_WHERE (input, insn, !operand_is_def(input))
+    /* An instruction and its guarded form compute the same. */
+    uint64_t hash = insn->op == OP_UNDEFINED ? hash_mix(0, insn_result(insn))
+                    : info->guarded          ? info->guarded
+                                             : insn->op;
+    if (has_base) hash = digest(hash, sum);
+    EACH_WHERE (input, insn, !operand_is_def(input) && !waits_for_filling(run->function, input))
         if (!has_base || (input != &insn->operands[info->base] && input != &insn->operands[info->offset]))
             hash = hash_mix(digest(hash, evaluate(run, input)), input->condition);
     if (insn_accesses_memory(insn)) {
@@ -78,7 +98,7 @@ static void execute(Run *run, const Insn *insn) {
         hash = hash_mix(hash, event.identity);
     }
     EACH_DEF (def, insn) assign(run, def->reg, (Symbolic){hash_mix(hash, def - insn->operands), 0});
-    if (adds_constant(insn)) assign(run, insn->operands[insn->result_count - 1].reg, sum);
+    if (adds_constant(run->function, insn)) assign(run, insn->operands[insn->result_count - 1].reg, sum);
 }
 
 static void enter(Run *run, const Block *block, const Block *from) {
@@ -107,7 +127,7 @@ static uint32_t number(const Run *run, const Operand *operand) {
 
 typedef struct {
     Reg count;
-    uint32_t trips, skipped; /* a long constant count is run short by `skipped` */
+    uint32_t trips, skipped; /* a long constant count is run short by `skipped` passes of the kernel */
     uint32_t counter;
 } Control;
 
@@ -120,6 +140,12 @@ static const Block *step(Run *run, const Insn *insn, Control *control) {
     case OP_ADD:
         assign(run, insn_result(insn), (Symbolic){0, number(run, &operands[1]) + number(run, &operands[2])});
         return NULL;
+    case OP_LSHR:
+        assign(run, insn_result(insn), (Symbolic){0, number(run, &operands[1]) >> number(run, &operands[2])});
+        return NULL;
+    case OP_AND:
+        assign(run, insn_result(insn), (Symbolic){0, number(run, &operands[1]) & number(run, &operands[2])});
+        return NULL;
     case OP_EQ:
         assign(run, insn_result(insn), (Symbolic){0, number(run, &operands[1]) == number(run, &operands[2])});
         return NULL;
@@ -129,10 +155,12 @@ static const Block *step(Run *run, const Insn *insn, Control *control) {
     case OP_LOOP_START:
     case OP_LOOP_TEST:
         control->counter = number(run, &operands[0]) - control->skipped;
+        run->unfilled = insn->op == OP_LOOP_START && insn->count > 3 ? number(run, &operands[3]) - 1 : 0;
         return insn->op == OP_LOOP_TEST && !control->counter ? operands[3].block : NULL;
     case OP_LOOP_END:
         REQUIRE(run->function, control->counter && control->counter <= control->trips,
                 "pipeline check: the kernel's count is wrong");
+        run->unfilled -= run->unfilled > 0;
         return --control->counter ? operands[0].block : NULL;
     default: break;
     }
@@ -150,14 +178,15 @@ static void run_expansion(Run *run, const Expansion *expansion, Control control)
     }
 }
 
-static bool must_keep_order(const Event *first, const Event *second) {
+static bool must_keep_order(const Run *run, const Event *first, const Event *second) {
     const MemoryFacts *one = first->insn->memory, *other = second->insn->memory;
     if (one->is_volatile && other->is_volatile) return true;
     if (!insn_is(first->insn, WRITES_MEMORY) && !insn_is(second->insn, WRITES_MEMORY)) return false;
     uint32_t ahead = second->address.offset - first->address.offset;
     if (first->address.root && first->address.root == second->address.root)
         return ahead < one->size || -ahead < other->size;
-    return facts_may_alias(one, other);
+    bool share_iteration = (uint32_t)first->identity == (uint32_t)second->identity;
+    return facts_may_alias(one, other) && (share_iteration || !facts_are_parallel(one, other, run->loop));
 }
 
 static void compare_events(const Run *plain, const Run *pipelined, uint32_t trips) {
@@ -173,14 +202,14 @@ static void compare_events(const Run *plain, const Run *pipelined, uint32_t trip
                 "pipeline check: with %u trips, '%s' has a wrong address or value", trips,
                 insn_text(function, event.insn));
         for (uint32_t earlier = 0; earlier < event_at; earlier++)
-            REQUIRE(function, moved_to[earlier] < at || !must_keep_order(&plain->events.items[earlier], &event),
+            REQUIRE(function, moved_to[earlier] < at || !must_keep_order(plain, &plain->events.items[earlier], &event),
                     "pipeline check: with %u trips, '%s' overtakes '%s'", trips, insn_text(function, event.insn),
                     insn_text(function, plain->events.items[earlier].insn));
     }
 }
 
 static void check_trips(const Function *function, const Expansion *expansion, Control control) {
-    Run plain = {.function = function}, pipelined = {.function = function};
+    Run plain = {.function = function, .loop = expansion->plain->record}, pipelined = {.function = function};
     run_plain(&plain, expansion, control.trips);
     run_expansion(&pipelined, expansion, control);
     compare_events(&plain, &pipelined, control.trips);
@@ -192,9 +221,12 @@ static void check_trips(const Function *function, const Expansion *expansion, Co
 }
 
 void check_pipeline(const Function *function, const Expansion *expansion) {
-    uint32_t most = expansion->stages + EXTRA_TRIPS, exact = expansion->plain->expected_trips;
+    uint32_t most = expansion->stages - 1 + (1 + EXTRA_PASSES) * expansion->unrolling,
+             exact = expansion->plain->expected_trips;
+    uint32_t skipped = (exact - MIN(exact, most)) / expansion->unrolling;
     if (!expansion->count)
-        check_trips(function, expansion, (Control){.trips = MIN(exact, most), .skipped = exact - MIN(exact, most)});
+        check_trips(function, expansion,
+                    (Control){.trips = exact - skipped * expansion->unrolling, .skipped = skipped});
     for (uint32_t trips = 1; expansion->count && trips <= most; trips++)
         check_trips(function, expansion, (Control){.count = expansion->count, .trips = trips});
 }

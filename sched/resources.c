@@ -32,7 +32,7 @@ static bool occupy(Cycle *cycle, Usage usage, unsigned elapsed, unsigned issue_s
 }
 
 bool reserve(Reservations *table, Usage usage, int32_t cycle) {
-    unsigned length = MAX(usage.cycles, usage.pipe_cycles), issue_slots = target_of(table->function)->issue_slots;
+    unsigned length = MAX(usage.cycles, usage.pipe_cycles), issue_slots = table->function->machine->core->issue_slots;
     if (table->period && length > table->period) return false;
     for (unsigned elapsed = 0; elapsed < length; elapsed++) {
         Cycle trial = *cycle_at(table, cycle + (int32_t)elapsed);

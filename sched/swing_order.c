@@ -20,14 +20,15 @@ static void measure_paths(Swing *swing) {
     }
 }
 
-enum { ROW_WORDS = (MAX_GRAPH_NODES + 63) / 64, LONGEST_RECURRENCE = 4 };
-typedef uint64_t Row[ROW_WORDS];
+enum { LONGEST_RECURRENCE = 4 };
 
-static bool row_has(const Row row, uint32_t node) { return row[node / 64] >> node % 64 & 1; }
+static bool row_has(const uint64_t *row, uint32_t node) { return row[node / 64] >> node % 64 & 1; }
 
 static void find_recurrences(Swing *swing) {
     const DepGraph *graph = swing->graph;
-    Row *reaches = NEW_ARRAY(graph->function->scratch, Row, graph->count);
+    uint32_t words = (graph->count + 63) / 64;
+    uint64_t **reaches = NEW_ARRAY(graph->function->scratch, uint64_t *, graph->count);
+    for (uint32_t at = 0; at < graph->count; at++) reaches[at] = NEW_ARRAY(graph->function->scratch, uint64_t, words);
     for (uint32_t at = 0; at < graph->count; at++)
         EACH (dep, graph->nodes[at].successors)
             if (dep.kind != DEP_REUSE && dep.distance <= LONGEST_RECURRENCE)
@@ -35,14 +36,14 @@ static void find_recurrences(Swing *swing) {
     for (uint32_t via = 0; via < graph->count; via++)
         for (uint32_t from = 0; from < graph->count; from++)
             if (row_has(reaches[from], via))
-                for (unsigned word = 0; word < ROW_WORDS; word++) reaches[from][word] |= reaches[via][word];
+                for (unsigned word = 0; word < words; word++) reaches[from][word] |= reaches[via][word];
     for (uint32_t at = 0; at < graph->count; at++)
         for (uint32_t first = 0; first <= at && !swing->recurrence[at]; first++)
             if (row_has(reaches[at], first) && row_has(reaches[first], at)) swing->recurrence[at] = first + 1;
 }
 
 /* The recurrence that spans the most cycles of those not yet ordered, or 0. One of a single node binds little. */
-static uint32_t longest_recurrence(const Swing *swing) {
+static uint32_t widest_recurrence(const Swing *swing) {
     uint32_t best = 0;
     int32_t longest = 0;
     for (uint32_t at = 0; at < swing->graph->count; at++) {
@@ -101,6 +102,6 @@ uint32_t *swing_order(const DepGraph *graph) {
                    .order = NEW_ARRAY(scratch, uint32_t, count)};
     measure_paths(&swing);
     find_recurrences(&swing);
-    while (swing.count < count) order_set(&swing, longest_recurrence(&swing));
+    while (swing.count < count) order_set(&swing, widest_recurrence(&swing));
     return swing.order;
 }

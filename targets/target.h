@@ -101,6 +101,19 @@ typedef struct {
 
 /* ---- Machines ---- */
 
+/* A set of issue slots, or a pipe. */
+typedef struct {
+    const char *name;
+    uint8_t slots, pipe;
+} Unit;
+
+/* The core that code is scheduled for. */
+typedef struct {
+    uint8_t issue_slots;
+    uint8_t model;     /* which of an opcode's timings is this core's */
+    const Unit *units; /* ended by a NULL name */
+} Core;
+
 typedef enum {
     VARIADICS_ON_STACK,   /* they never use registers, and a va_list is a pointer */
     VARIADICS_CONTIGUOUS, /* those in registers are saved next to those on the stack, and a va_list is a pointer */
@@ -115,14 +128,15 @@ struct Machine {
     bool has_float_registers;
     bool passes_floats_in_registers; /* under the default convention */
     bool allows_unaligned;           /* integer loads and stores of up to a word */
-    uint8_t loop_levels;             /* how many hardware loops may nest */
-    bool has_long_calls;             /* a callee may lie beyond the reach of a direct call */
+    const Core *core;
+    uint8_t loop_levels; /* how many hardware loops may nest */
+    bool has_long_calls; /* a callee may lie beyond the reach of a direct call */
     Variadics variadics;
 };
 
 /* What the command line and the module say of the machine. */
 typedef struct {
-    const char *triple;
+    const char *triple, *cpu;
     bool hard_float_abi;
     bool soft_float; /* the function may not use a floating-point unit */
 } MachineRequest;
@@ -205,8 +219,9 @@ struct Target {
     VectorPassing (*vector_passing)(const Machine *machine, Type vector);
     const RuntimeRoutine *routines; /* ended by a NULL name */
     ConventionKind routine_convention;
-    uint8_t inline_copy_limit; /* the most loads or stores that replace a call of memcpy or memset */
-    uint8_t speculation_limit; /* the most instructions worth running in vain to save a branch */
+    uint8_t inline_copy_limit;      /* the most loads or stores that replace a call of memcpy or memset */
+    uint8_t speculation_limit;      /* the most instructions worth running in vain to save a branch */
+    uint8_t loop_speculation_limit; /* the same in an innermost loop */
 
     /* Generated from the instruction table and the rules. */
     const OpcodeInfo *opcodes;
@@ -240,9 +255,14 @@ struct Target {
     const uint8_t *loop_counters;  /* the register of each level */
     uint32_t loop_immediate_limit; /* the greatest trip count that needs no register */
     bool has_loop_test;
+    const char *const *loop_words; /* inline assembly with a word that starts so may change a counter; ended by NULL */
+    Reg filled_predicate; /* if set, a LOOP_START that defines it clears it until the kernel has filled its stages */
+    uint8_t most_filled_stages;
 
     /* Timing. `usage` and `latency` also answer for the generic opcodes that outlive selection. */
-    uint8_t issue_slots;
+    uint8_t taken_branch_cycles;
+    /* Whether the core may issue an instruction of the final code with the one before it, beyond what the tables say. May be NULL. */
+    bool (*pairs)(const Function *function, const Insn *first, const Insn *second);
     bool has_packets; /* what issues together reads before any of it writes */
     Usage (*usage)(const Function *function, const Insn *insn, bool takes_new_value);
     /* Cycles from a write to a read. 0 means that the reader may share the writer's packet. */

@@ -17,7 +17,7 @@ import json
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Callable, Optional
+from typing import Any, Callable, Iterable, Optional
 
 from .text import Line
 
@@ -29,7 +29,7 @@ class Operand:
     role: str  # REGISTER, IMMEDIATE or CONDITION
     register_class: str = "0"
     tied: int = 0
-    stage: int = 0
+    stages: list[int] = field(default_factory=list)  # for each core
     range: str = "0"
 
 
@@ -44,7 +44,7 @@ class Instruction:
     layout: str = ""
     guarded: Optional[str] = None
     variants: dict[int, str] = field(default_factory=dict)
-    usage: dict[str, object] = field(default_factory=dict)
+    usages: list[dict[str, object]] = field(default_factory=list)  # for each core
 
     def listed(self, key: str) -> list[str]:
         return self.words[key].split(",") if self.words.get(key) else []
@@ -81,7 +81,7 @@ def read_operands(instruction: Instruction, classes: dict[str, str], special: Ca
         else:
             text = ranges.pop(0)
             operand = Operand("CONDITION") if text == "cond" else Operand("IMMEDIATE", range=range_initialiser(text))
-        operand.stage = facts["cycle"]
+        operand.stages = [facts["cycle"]]
         instruction.operands.append(operand)
     if ranges:
         raise instruction.line.error(f"{instruction.name} has fewer immediates than ranges")
@@ -119,9 +119,13 @@ def features(instruction: Instruction) -> list[str]:
     return [f"FEATURE_{name.upper()}" for name in instruction.listed("needs")]
 
 
+def _braced(items: Iterable[object]) -> str:
+    return "{" + ", ".join(map(str, items)) + "}"
+
+
 def _row(instruction: Instruction) -> str:
-    operands = ", ".join(f"{{EXPECTS_{each.role}, {each.register_class}, {each.tied}, {each.stage}, {{{each.range}}}}}"
-                         for each in instruction.operands)
+    operands = ", ".join(_braced([f"EXPECTS_{each.role}", each.register_class, each.tied, _braced(each.stages),
+                                  _braced([each.range])]) for each in instruction.operands)
     fields = {
         "name": f'"{instruction.name}"',
         "flags": " | ".join(flag for word, flag in FLAGS.items() if word in instruction.words),
@@ -132,7 +136,7 @@ def _row(instruction: Instruction) -> str:
         "post_increment": instruction.words.get("post"),
         "implicit_results": instruction.listed("sets") and "{" + instruction.words["sets"] + "}",
         "implicit_inputs": instruction.listed("reads") and "{" + instruction.words["reads"] + "}",
-        "usage": "{" + ", ".join(f".{key} = {value}" for key, value in instruction.usage.items()) + "}",
+        "usage": _braced(_braced(f".{key} = {value}" for key, value in each.items()) for each in instruction.usages),
         "operands": operands and f"(const OperandInfo[]){{{operands}}}",
         "layout": f'"{instruction.layout}"',
         "variants": "{" + ", ".join(f'[{bits}] = "{name}"' for bits, name in instruction.variants.items()) + "}",

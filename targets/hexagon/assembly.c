@@ -13,6 +13,10 @@ RegisterRun hexagon_register_alias(const char *name) {
     for (uint32_t at = 0; at < COUNT_OF(special); at++)
         if (!strcmp(name, special[at])) return (RegisterRun){R29 + at, 1};
     if (!strcmp(name, "p3:0") || !strcmp(name, "c4")) return (RegisterRun){P0, 4};
+    /* A loop's start address goes with its count. */
+    static const char *const of_loops[] = {"sa0", "c0", "c1", "c1:0", "sa1", "c2", "c3", "c3:2"};
+    for (uint32_t at = 0; at < COUNT_OF(of_loops); at++)
+        if (!strcmp(name, of_loops[at])) return (RegisterRun){LC0 + at / 4, 1};
     const char *colon = strchr(name, ':');
     unsigned long low = colon && name[0] == 'r' ? strtoul(colon + 1, NULL, 10) : 1;
     return low % 2 || low > 30 ? (RegisterRun){0} : (RegisterRun){D0 + low / 2, 1};

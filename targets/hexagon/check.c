@@ -31,7 +31,7 @@ static bool can_take_slots(const Packet *packet, uint32_t at, unsigned taken) {
     const Insn *insn = packet->members[at];
     Opcode op = hexagon_stand_in(packet->function, insn);
     if (!op) return can_take_slots(packet, at + 1, taken);
-    unsigned slots = hexagon_stores_new_value(insn) ? 1 : opcode_info(packet->function, op)->usage.slots;
+    unsigned slots = hexagon_stores_new_value(insn) ? 1 : opcode_info(packet->function, op)->usage[0].slots;
     for (unsigned slot = 1; slot <= slots; slot <<= 1)
         if (slots & ~taken & slot && can_take_slots(packet, at + 1, taken | slot)) return true;
     return false;
@@ -49,7 +49,7 @@ static bool is_produced(const Packet *packet, const Insn *reader, const Operand 
     for (uint32_t at = 0; packet->members[at] != reader; at++) {
         const Insn *writer = packet->members[at];
         if (!writer->result_count || insn_result(writer) != use->reg || insn_guard(writer)) continue;
-        if (hexagon_jumps_on_new_value(reader) && writer->info->usage.traits & TRAIT_FLOATING) return false;
+        if (hexagon_jumps_on_new_value(reader) && writer->info->usage[0].traits & TRAIT_FLOATING) return false;
         return !is_store(writer) && !insn_is(writer, IS_CALL);
     }
     return false;
@@ -83,7 +83,7 @@ static void check_two(const Packet *packet, const Insn *first, const Insn *secon
         if (hexagon_stores_new_value(one) || hexagon_jumps_on_new_value(one) || one->op == S2_allocframe ||
             one->op == L4_return)
             require(packet, one, !is_store(other), "it cannot issue beside a store");
-        require(packet, one, !(one->info->usage.traits & TRAIT_ALONE) && !insn_is_assembly(one),
+        require(packet, one, !(one->info->usage[0].traits & TRAIT_ALONE) && !insn_is_assembly(one),
                 "it needs a packet to itself");
         if (one->op == OP_LOOP_START)
             require(packet, one, other->op != OP_LOOP_END && (!is_branch(other) || is_direct_jump(other)),

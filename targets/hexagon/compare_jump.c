@@ -48,13 +48,13 @@ static const Insn *writer_in_packet(const Insn *last, const Operand *use) {
 static bool gives_new_value(const Insn *writer, Reg reg) {
     if (!writer->result_count || insn_result(writer) != reg || insn_guard(writer) || writer->op == OP_ENTRY)
         return false;
-    return !(writer->info->usage.traits & TRAIT_FLOATING);
+    return !(writer->info->usage[0].traits & TRAIT_FLOATING);
 }
 
 /* A word is kept free, for the extender that the jump may turn out to need. */
 static bool has_room(const Function *function, const Insn *last) {
     Reservations table = {.function = function};
-    Usage jump = opcode_info(function, NEW_VALUE_JUMP)->usage;
+    Usage jump = opcode_info(function, NEW_VALUE_JUMP)->usage[0];
     jump.extra_slots = 1;
     EACH_PACKET_MEMBER (member, last)
         reserve(&table, hexagon_usage(function, member, hexagon_stores_new_value(member)), 0);

@@ -42,9 +42,10 @@ def _set_usage(instruction: Instruction) -> None:
     traits = instruction.listed("traits") + ["STORE"] * ("store" in instruction.words)
     traits += ["FLOATING"] * instruction.name.startswith("F2_")
     excludes = [other for trait in traits for other in EXCLUDES.get(trait, [])]
-    instruction.usage = {"slots": instruction.words.get("slots", instruction.facts["slots"]), "cycles": 1}
+    usage = {"slots": instruction.words.get("slots", instruction.facts["slots"]), "cycles": 1}
     for key, names in (("traits", traits), ("excludes", excludes)):
-        instruction.usage[key] = " | ".join(f"TRAIT_{name}" for name in names) or 0
+        usage[key] = " | ".join(f"TRAIT_{name}" for name in names) or 0
+    instruction.usages = [usage]
 
 
 def _guarded_form(plain: Instruction, facts: Facts) -> Instruction:

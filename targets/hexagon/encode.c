@@ -67,9 +67,13 @@ static void encode_jump(const Insn *jump, Encoding *out) {
 }
 
 static void encode_loop_start(const Insn *start, Encoding *out) {
-    static const char *const opcodes[2][2] = {{"J2_loop0i", "J2_loop0r"}, {"J2_loop1i", "J2_loop1r"}};
+    static const char *const opcodes[][2] = {{"J2_loop0i", "J2_loop0r"},
+                                             {"J2_loop1i", "J2_loop1r"},
+                                             {"J2_ploop1si", "J2_ploop1sr"},
+                                             {"J2_ploop2si", "J2_ploop2sr"},
+                                             {"J2_ploop3si", "J2_ploop3sr"}};
     McOperand target = extended_if(start->flags & INSN_FAR, operand_at(start, start->count - 1), out);
-    ENCODE(out, opcodes[start->operands[1].value][start->operands[0].kind == OPERAND_REG], WORD_BYTES, target,
+    ENCODE(out, opcodes[hexagon_loop_kind(start)][start->operands[0].kind == OPERAND_REG], WORD_BYTES, target,
            operand_at(start, 0));
 }
 

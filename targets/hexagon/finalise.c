@@ -41,10 +41,14 @@ static bool widen(Function *function, Insn *insn, int64_t distance) {
 
 void hexagon_finalise(Function *function) {
     const HardwareLoop *loops = find_hardware_loops(function);
-    for (const HardwareLoop *loop = loops; loop < loops + function->hardware_loop_count; loop++)
-        if (loop->start)
-            insn_add_operand(function, loop->start,
-                             operand_block(loop->end ? loop->end->operands[0].block : loop->start->block));
+    static const char *const forms[] = {"loop0", "loop1", "sp1loop0", "sp2loop0", "sp3loop0"};
+    for (const HardwareLoop *loop = loops; loop < loops + function->hardware_loop_count; loop++) {
+        if (!loop->start) continue;
+        insn_add_operand(function, loop->start,
+                         operand_block(loop->end ? loop->end->operands[0].block : loop->start->block));
+        if (loop->end && record_around(loop->end))
+            record_around(loop->end)->form = forms[hexagon_loop_kind(loop->start)];
+    }
     hexagon_form_compare_jumps(function);
     relax_branches(function, widen);
 }

@@ -44,12 +44,21 @@ static const PackedOperation packed_operations[] = {
 };
 // clang-format on
 
+static const Core core = {PACKET_WORDS, 0,
+                          (const Unit[]){{"slots 0-3", 0xf, 0},
+                                         {"memory slots 0-1", 0x3, 0},
+                                         {"multiply and shift slots 2-3", 0xc, 0},
+                                         {"slot 0", 0x1, 0},
+                                         {"slot 3", 0x8, 0},
+                                         {NULL, 0, 0}}};
+
 static const char *configure(Machine *machine, const MachineRequest *request) {
     if (machine->features & FEATURE_RESERVED_R19) return "unsupported feature 'reserved-r19'";
     if (machine->features & FEATURE_TINY_CORE) return "unsupported CPU: the tiny cores have other packet rules";
     machine->has_long_calls = machine->features & FEATURE_LONG_CALLS;
     machine->variadics = strstr(request->triple, "musl") ? VARIADICS_TWO_AREAS : VARIADICS_ON_STACK;
     machine->loop_levels = 2;
+    machine->core = &core;
     return NULL;
 }
 
@@ -118,6 +127,7 @@ const Target hexagon_target = {
     .routines = routines,
     .inline_copy_limit = 12,
     .speculation_limit = 10,
+    .loop_speculation_limit = 20,
     .opcodes = hexagon_opcodes,
     .supports = hexagon_supports,
     .select_value = hexagon_select_value,
@@ -136,7 +146,11 @@ const Target hexagon_target = {
     .can_post_increment = can_post_increment,
     .loop_counters = (const uint8_t[]){LC0, LC1},
     .loop_immediate_limit = 1023,
-    .issue_slots = PACKET_WORDS,
+    .loop_words = (const char *const[]){"loop", "endloop", "sp1loop", "sp2loop", "sp3loop", "call", "lc", "sa0", "sa1",
+                                        "c0", "c1", "c2", "c3", "usr", "trap", NULL},
+    .filled_predicate = P0 + 3,
+    .most_filled_stages = 4,
+    .taken_branch_cycles = 1,
     .has_packets = true,
     .usage = hexagon_usage,
     .latency = hexagon_latency,

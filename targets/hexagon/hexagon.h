@@ -63,6 +63,13 @@ static inline bool hexagon_jumps_on_new_value(const Insn *insn) {
     return insn->op == OP_JUMP && insn_guard(insn) && insn_guard(insn)->condition >= IF_NEW_EQUAL;
 }
 
+/* 0 for loop0, 1 for loop1, and N + 1 for spNloop0, which defines P3 too. */
+static inline unsigned hexagon_loop_kind(const Insn *start) {
+    EACH_DEF (def, start)
+        if (def->reg == P0 + 3) return start->operands[3].value;
+    return start->operands[1].value;
+}
+
 static inline bool hexagon_stores_new_value(const Insn *insn) {
     return insn->info->stored != NO_OPERAND && insn->operands[insn->info->stored].flags & OPERAND_NEW;
 }

@@ -39,7 +39,7 @@ Usage hexagon_usage(const Function *function, const Insn *insn, bool takes_new_v
         return (Usage){
             .cycles = 1, .traits = TRAIT_ENDS_LOOP, .excludes = TRAIT_JUMP | TRAIT_LONE_BRANCH | TRAIT_SETS_UP_LOOP};
     if (!op) return (Usage){.cycles = 1};
-    Usage usage = opcode_info(function, op)->usage;
+    Usage usage = opcode_info(function, op)->usage[0];
     usage.extra_slots = op == TRAP || insn->flags & INSN_FAR;
     for (uint32_t at = 0; at < insn->info->operand_count; at++)
         usage.extra_slots += operand_needs_extension(&insn->info->operands[at], &insn->operands[at]);
@@ -64,14 +64,16 @@ static bool can_store_as_new(const Function *function, const Insn *writer, const
 
 static int stage_of(const Insn *insn, const Operand *operand, int usual) {
     uint32_t index = operand - insn->operands;
-    return index < insn->info->operand_count && insn->info->operands[index].stage ? insn->info->operands[index].stage
-                                                                                  : usual;
+    return index < insn->info->operand_count && insn->info->operands[index].stage[0]
+               ? insn->info->operands[index].stage[0]
+               : usual;
 }
 
 unsigned hexagon_latency(const Function *function, const Insn *writer, const Operand *def, const Insn *reader,
                          const Operand *use) {
-    if (use->flags & OPERAND_PASSED || can_store_as_new(function, writer, def, reader, use)) return 0;
-    if (use->flags & OPERAND_GUARD && !(writer->info->usage.traits & TRAIT_LATE_PREDICATE)) return 0;
+    bool may_be_new = can_store_as_new(function, writer, def, reader, use) ||
+                      (use->flags & OPERAND_GUARD && !(writer->info->usage[0].traits & TRAIT_LATE_PREDICATE));
+    if (use->flags & OPERAND_PASSED || (may_be_new && !function->is_final)) return 0;
     bool reads_early = reader->op == OP_LOOP_START || insn_is(reader, IS_CALL);
     return stage_latency(stage_of(writer, def, USUAL_RESULT_STAGE),
                          stage_of(reader, use, reads_early ? EARLY_INPUT_STAGE : USUAL_INPUT_STAGE));

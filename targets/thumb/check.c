@@ -56,7 +56,7 @@ static void check_insn(const Function *function, const Insn *insn) {
                     "it cannot take SP or PC");
     }
     if (insn->flags & INSN_FALLS_BACK) return;
-    if (insn->op == OP_LOOP_END)
+    if (insn->op == OP_LOOP_END || insn->flags & INSN_LOOPS_BACK)
         require(function, insn, insn->operands[0].block->order <= insn->block->order, "le goes forwards");
     if (insn->op == OP_LOOP_TEST)
         require(function, insn, insn->operands[3].block->order > insn->block->order, "wls goes backwards");

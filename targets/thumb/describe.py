@@ -5,6 +5,8 @@
 
 from __future__ import annotations
 
+import re
+
 from ..generator.instructions import Facts, Instruction, read_operands
 
 CLASSES = {"HPR": "CLASS_SINGLE", "SPR": "CLASS_SINGLE", "DPR": "CLASS_DOUBLE",
@@ -21,15 +23,24 @@ def _special(instruction: Instruction, index: int) -> str:
     return ("S" if "s" in instruction.words else "s") if operand["optional"] else ""
 
 
+def _usage(instruction: Instruction, latency: int, is_dual: bool) -> dict[str, object]:
+    """Cortex-M85 issues two at a time, of which one may multiply, one may be floating and one may store."""
+    usage: dict[str, object] = {"slots": 3 if is_dual else 1, "cycles": instruction.words.get("cycles", 1)}
+    if instruction.name.startswith(("V", "FCONST")) and not instruction.accesses_memory:
+        is_long = latency > LONGEST_PIPELINED and (not is_dual or "costly" in instruction.words)
+        usage.update(pipe="PIPE_FLOAT", pipe_cycles=latency if is_long else 1)
+    elif is_dual and ("store" in instruction.words or re.match(r"t2[SU]?M(UL|L|MUL|U[AS]D)", instruction.name)):
+        usage.update(pipe="PIPE_STORE" if "store" in instruction.words else "PIPE_MULTIPLY", pipe_cycles=1)
+    return usage
+
+
 def describe(instruction: Instruction, facts: Facts) -> list[Instruction]:
     read_operands(instruction, CLASSES, lambda index: _special(instruction, index))
-    latency = int(instruction.words.get("latency", instruction.facts["latency"] or 1))
+    latencies = [int(instruction.words.get("latency", each or 1)) for each in instruction.facts["latencies"]]
     for index, operand in enumerate(instruction.operands[:instruction.results]):
         is_new_base = "steps" in instruction.words and index == instruction.results - 1
-        operand.stage = 2 * (1 if is_new_base else latency)
-    instruction.usage = {"slots": 1, "cycles": instruction.words.get("cycles", 1)}
-    if instruction.name.startswith(("V", "FCONST")) and not instruction.accesses_memory:
-        instruction.usage.update(pipe="PIPE_FLOAT", pipe_cycles=latency if latency > LONGEST_PIPELINED else 1)
+        operand.stages = [2 * (1 if is_new_base else latency) for latency in latencies]
+    instruction.usages = [_usage(instruction, latency, is_dual) for latency, is_dual in zip(latencies, (False, True))]
     if "P" in instruction.layout and "half" not in instruction.listed("needs"):
         instruction.guarded = instruction.name
     return [instruction]

@@ -22,8 +22,21 @@ static void encode_plain(Opcode op, Reg first, Operand second, int64_t third, En
     thumb_encode_form((Form){op, {operand_use(first), second, operand_immediate(third)}, IF_ALWAYS, false}, out);
 }
 
+/* `le` has no condition, so the way out jumps over it. */
+static void encode_uncounted_end(const Insn *jump, Encoding *out) {
+    const Operand *guard = insn_guard(jump);
+    if (guard && guard->reg != FLAGS)
+        ENCODE(out, guard->condition == IF_EQ ? "tCBNZ" : "tCBZ", 2, reg(guard->reg), {.kind = MC_AFTER});
+    else if (guard) ENCODE(out, "tBcc", 2, {.kind = MC_AFTER}, encoded_immediate(guard->condition ^ 1), reg(FLAGS));
+    ENCODE(out, "t2LE", 4, operand_at(jump, 0));
+}
+
 static void encode_jump(const Insn *jump, Encoding *out) {
     const Operand *guard = insn_guard(jump);
+    if (jump->flags & INSN_LOOPS_BACK) {
+        encode_uncounted_end(jump, out);
+        return;
+    }
     if (guard && guard->reg != FLAGS && !(jump->flags & INSN_FALLS_BACK)) {
         ENCODE(out, guard->condition == IF_EQ ? "tCBZ" : "tCBNZ", 2, reg(guard->reg), operand_at(jump, 0));
         return;

@@ -7,6 +7,8 @@
 
 enum { IT_BLOCK_LENGTH = 4, PROGRAM_COUNTER_LEAD = 4, ZERO_TEST_REACH = 126, LOOP_REACH = 4094 };
 
+#define LEAST_RATE_OF_REPEATS 0.8f
+
 static bool touches_flags(const Insn *insn, bool as_def) {
     EACH_REGISTER (operand, insn)
         if (operand->reg == FLAGS && operand_is_def(operand) == as_def) return true;
@@ -42,7 +44,8 @@ static void fold_zero_test(Block *block) {
     Insn *branch = block_terminator(block), *compare = branch->previous;
     Operand *guard = insn_guard(branch);
     if (!guard || guard->condition > IF_NE || !compare || compare->op != t2CMPri || compare->operands[1].value) return;
-    if (!is_low_register(compare->operands[0].reg) || branch->operands[0].block->order <= block->order + 1) return;
+    bool goes_forwards = branch->flags & INSN_LOOPS_BACK || branch->operands[0].block->order > block->order + 1;
+    if (!is_low_register(compare->operands[0].reg) || !goes_forwards) return;
     guard->reg = compare->operands[0].reg;
     guard->stamp = compare->operands[0].stamp;
     insn_remove(compare);
@@ -61,6 +64,11 @@ static bool widen(Function *function, Insn *insn, int64_t distance) {
     int64_t offset = distance - PROGRAM_COUNTER_LEAD;
     const Block *target = insn->operands[insn->op == OP_LOOP_TEST ? 3 : 0].block;
     bool goes_forwards = target->order > insn->block->order, is_plain = insn->op == OP_JUMP && !insn_guard(insn);
+    if (insn->flags & INSN_LOOPS_BACK) {
+        if (magnitude(offset) + 2 <= LOOP_REACH) return false;
+        insn->flags &= ~INSN_LOOPS_BACK;
+        return true;
+    }
     if (!(insn->flags & INSN_FALLS_BACK) && !is_plain && (insn->op != OP_JUMP || insn_guard(insn)->reg != FLAGS)) {
         bool reaches = goes_forwards == (insn->op != OP_LOOP_END) &&
                        magnitude(offset) <= (insn->op == OP_JUMP ? ZERO_TEST_REACH : LOOP_REACH);
@@ -85,7 +93,46 @@ static bool follow_ends(const Function *function) {
     return changed;
 }
 
+/* The core remembers one `le`, and repeats it for nothing. So a loop that calls nothing, and is likely to go round
+ * several times, ends in one even without a count. */
+static void end_uncounted_loops(const Function *function) {
+    bool *is_ended = NEW_ARRAY(function->scratch, bool, function->block_count);
+    if (!function->options.level || !function->options.hardware_loops || !function->machine->loop_levels ||
+        function->optimise_size || function->options.force_loop_fallback)
+        return;
+    EACH_REVERSED (block, function->blocks) {
+        const Loop *loop = block->loop;
+        const LoopRecord *record = loop ? loop->header->record : NULL;
+        if (!record || !loop->is_innermost || record->has_call || !record->why_no_form) continue;
+        EACH_TERMINATOR (jump, block) {
+            const Block *to = jump->op == OP_JUMP ? jump->operands[0].block : NULL;
+            if (!to || to->loop != loop || to->order > block->order || is_ended[loop->header->id]) continue;
+            is_ended[loop->header->id] = true;
+            if (edge_frequency(block, to) >= LEAST_RATE_OF_REPEATS * block->frequency) jump->flags |= INSN_LOOPS_BACK;
+        }
+    }
+}
+
+static void record_forms(const Function *function) {
+    const HardwareLoop *loops = find_hardware_loops(function);
+    for (const HardwareLoop *loop = loops; loop < loops + function->hardware_loop_count; loop++) {
+        LoopRecord *record = loop->end ? record_around(loop->end) : NULL;
+        if (!record) continue;
+        if (!(loop->end->flags & INSN_FALLS_BACK))
+            record->form = loop->start->flags & INSN_FALLS_BACK ? "le"
+                           : loop->start->op == OP_LOOP_TEST    ? "wls"
+                                                                : "dls";
+        else
+            record->why_no_form = function->options.force_loop_fallback ? "the fallback was forced"
+                                                                        : "its start lies beyond the reach of `le`";
+    }
+    EACH (block, function->blocks)
+        EACH_TERMINATOR (jump, block)
+            if (jump->flags & INSN_LOOPS_BACK) record_around(jump)->uncounted_form = "le";
+}
+
 void thumb_finalise(Function *function) {
+    end_uncounted_loops(function);
     EACH (block, function->blocks) {
         fold_zero_test(block);
         mark_dead_flags(block);
@@ -94,4 +141,5 @@ void thumb_finalise(Function *function) {
     follow_ends(function);
     do relax_branches(function, widen);
     while (follow_ends(function));
+    record_forms(function);
 }

@@ -40,6 +40,7 @@ static const char *configure(Machine *machine, const MachineRequest *request) {
     if (!(machine->features & FEATURE_SINGLE)) machine->features &= ~(FEATURE_DOUBLE | FEATURE_FLOAT_V8 | FEATURE_HALF);
     machine->has_long_calls = machine->features & FEATURE_LONG_CALLS;
     machine->variadics = VARIADICS_CONTIGUOUS;
+    machine->core = thumb_core(request->cpu);
     machine->has_float_registers = machine->features & FEATURE_FLOAT_REGISTERS;
     machine->passes_floats_in_registers = request->hard_float_abi;
     machine->allows_unaligned = !(machine->features & FEATURE_STRICT_ALIGN);
@@ -92,18 +93,6 @@ static bool can_post_increment(Type type, uint32_t bytes, int64_t step) {
     return !type_is_float(type) && magnitude(step) <= 255;
 }
 
-static Usage usage(const Function *function, const Insn *insn, bool takes_new_value) {
-    (void)function, (void)takes_new_value;
-    return insn_is_generic(insn) ? (Usage){.slots = 1, .cycles = 1} : insn->info->usage;
-}
-
-static unsigned latency(const Function *function, const Insn *writer, const Operand *def, const Insn *reader,
-                        const Operand *use) {
-    (void)function, (void)reader, (void)use;
-    uint32_t index = def - writer->operands;
-    return index < writer->info->result_count ? stage_latency(writer->info->operands[index].stage, 0) : 1;
-}
-
 const Target thumb_target = {
     .name = "thumb",
     .architectures = (const char *const[]){"thumb", "thumbv*", "arm", "armv*", NULL},
@@ -135,6 +124,7 @@ const Target thumb_target = {
     .routine_convention = CONVENTION_INTEGER_REGISTERS,
     .inline_copy_limit = 16,
     .speculation_limit = 4,
+    .loop_speculation_limit = 4,
     .opcodes = thumb_opcodes,
     .supports = thumb_supports,
     .select_value = thumb_select_value,
@@ -153,9 +143,11 @@ const Target thumb_target = {
     .can_post_increment = can_post_increment,
     .loop_counters = (const uint8_t[]){LR},
     .has_loop_test = true,
-    .issue_slots = 1,
-    .usage = usage,
-    .latency = latency,
+    .loop_words = (const char *const[]){"lr", "r14", "bl", "dls", "wls", "le", "svc", NULL},
+    .taken_branch_cycles = 2,
+    .pairs = thumb_pairs,
+    .usage = thumb_usage,
+    .latency = thumb_latency,
     .after_selection = thumb_after_selection,
     .build_frame = thumb_build_frame,
     .finalise = thumb_finalise,

@@ -20,7 +20,7 @@ enum {
     THUMB_REGISTER_COUNT
 };
 enum { CLASS_WORD = 1, CLASS_SINGLE, CLASS_DOUBLE, THUMB_CLASS_COUNT };
-enum { PIPE_FLOAT = 1 };
+enum { PIPE_FLOAT = 1, PIPE_MULTIPLY = 2, PIPE_STORE = 4 };
 
 enum {
     FEATURE_MAINLINE = 1 << 0,
@@ -44,6 +44,7 @@ enum { IF_EQ, IF_NE, IF_HS, IF_LO, IF_MI, IF_PL, IF_VS, IF_VC, IF_HI, IF_LS, IF_
 enum {
     INSN_FLAGS_DEAD = INSN_FIRST_TARGET_FLAG,      /* it may set the flags, as most 16-bit forms do */
     INSN_FALLS_BACK = INSN_FIRST_TARGET_FLAG << 1, /* part of a hardware loop, done with ordinary instructions */
+    INSN_LOOPS_BACK = INSN_FIRST_TARGET_FLAG << 2, /* a jump back that is an `le` with no count */
 };
 
 /* A shifted register operand, as MC packs it. */
@@ -76,6 +77,13 @@ extern const AssemblyIntrinsic thumb_assembly_intrinsics[];
 
 Reg thumb_build_reference(Builder *builder, Reference reference, SymbolId symbol); /* references.c */
 extern const Unwinder thumb_unwinder;                                              /* unwind.c */
+
+/* timing.c */
+const Core *thumb_core(const char *cpu);
+Usage thumb_usage(const Function *function, const Insn *insn, bool takes_new_value);
+unsigned thumb_latency(const Function *function, const Insn *writer, const Operand *def, const Insn *reader,
+                       const Operand *use);
+bool thumb_pairs(const Function *function, const Insn *first, const Insn *second);
 
 /* Generated from rules.txt and intrinsics.txt. */
 extern const IntrinsicTable thumb_intrinsics;

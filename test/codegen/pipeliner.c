@@ -6,8 +6,9 @@
 // RUN: %clang_thumb -O1 %s | %thumb -enable-pipeliner=false \
 // RUN:   | FileCheck %s --check-prefix=THUMB-PLAIN --implicit-check-not=ldrsh --implicit-check-not=str
 
-// HEXAGON: memh(
-// HEXAGON: memh(
+// Hexagon needs no prologue here: the store waits for the predicate that the loop sets.
+// HEXAGON: p3 = sp{{[123]}}loop0(
+// HEXAGON: if (p3) memw(
 // HEXAGON: :endloop0
 // HEXAGON: memw(
 

@@ -1,6 +1,7 @@
 /* The pipeline checker refuses an expansion that does not do what the plain loop does. */
 #include "sched/pipeline_check.h"
 #include "ir/cfg.h"
+#include "sched/bounds.h"
 #include "test/unit/Inputs/harness.h"
 
 enum { LONGEST_INTERVAL = 32 };
@@ -47,8 +48,8 @@ static bool *find_outliving(const Function *function) {
 static ModuloSchedule find_schedule(const DepGraph *graph) {
     ModuloProblem problem = modulo_prepare(graph);
     ModuloSchedule schedule;
-    for (uint32_t interval = modulo_resource_bound(graph); interval <= LONGEST_INTERVAL; interval++)
-        if (modulo_schedule(&problem, interval, &schedule)) return schedule;
+    for (uint32_t interval = resource_bound(graph, true); interval <= LONGEST_INTERVAL; interval++)
+        if (modulo_schedule(&problem, interval, 2, &schedule)) return schedule;
     lacks(graph->function, "a modulo schedule");
 }
 

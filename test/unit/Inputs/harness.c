@@ -57,7 +57,7 @@ const char scale_loop_source[] =
 
 Function *compile_subject(Compilation *compilation, const Target *target, const char *source, const char *last_pass) {
     compilation_start(compilation);
-    compilation->options = (Options){.triple = target->default_triple, .code = {.level = 2}};
+    compilation->options = (Options){.triple = target->default_triple, .code = {.level = 2, .hardware_loops = true}};
     compilation->options.cpu = strcmp(target->name, "thumb") == 0 ? "cortex-m55" : NULL;
     if (setjmp(compilation->diagnostics.escape)) {
         printf("%s\n", compilation->diagnostics.message);

@@ -1,0 +1,87 @@
+#include "sched/bounds.h"
+
+static bool is_copy(const Node *node) { return node->insn->op == OP_COPY || node->insn->op == OP_PAIR; }
+
+UnitUse unit_use(const DepGraph *graph, Unit unit, bool with_copies) {
+    UnitUse use = {unit.name, 0, unit.pipe ? 1 : (uint32_t)__builtin_popcount(unit.slots)};
+    bool is_all = unit.slots == low_mask(graph->function->machine->core->issue_slots);
+    for (const Node *node = graph->nodes; node < graph->nodes + graph->count; node++) {
+        Usage usage = node->usage;
+        if (!with_copies && is_copy(node)) continue;
+        if (unit.pipe) use.demand += usage.pipe == unit.pipe ? usage.pipe_cycles : 0;
+        else
+            use.demand +=
+                usage.cycles * ((usage.slots && !(usage.slots & ~unit.slots)) + (is_all ? usage.extra_slots : 0));
+    }
+    return use;
+}
+
+uint32_t resource_bound(const DepGraph *graph, bool with_copies) {
+    uint32_t bound = 1;
+    for (const Unit *unit = graph->function->machine->core->units; unit->name; unit++) {
+        UnitUse use = unit_use(graph, *unit, with_copies);
+        bound = MAX(bound, (use.demand + use.capacity - 1) / use.capacity);
+    }
+    return bound;
+}
+
+typedef struct {
+    const DepGraph *graph;
+    bool with_copies;
+    int64_t *start;
+    Dep *cause; /* the dependence that last delayed each node; it names its source */
+    uint32_t *walk;
+} Search;
+
+/* A node on a cycle of causes, or the count. */
+static uint32_t node_on_cycle(const Search *search) {
+    uint32_t count = search->graph->count;
+    memset(search->walk, 0, count * sizeof *search->walk);
+    for (uint32_t first = 0; first < count; first++) {
+        uint32_t at = first;
+        for (; search->start[at] && !search->walk[at]; at = search->cause[at].node) search->walk[at] = first + 1;
+        if (search->walk[at] == first + 1) return at;
+    }
+    return count;
+}
+
+/* Bellman and Ford's longest paths. The causes close a cycle just if one is longer than the interval allows. */
+static DepVector overlong_cycle(const Search *search, uint32_t interval) {
+    const DepGraph *graph = search->graph;
+    uint32_t found = graph->count;
+    memset(search->start, 0, graph->count * sizeof *search->start);
+    for (bool changed = true; changed && found == graph->count; found = node_on_cycle(search)) {
+        changed = false;
+        for (uint32_t at = 0; at < graph->count; at++)
+            EACH (dep, graph->nodes[at].predecessors) {
+                if (!search->with_copies && is_copy(&graph->nodes[dep.node])) dep.latency = 0;
+                int64_t start = search->start[dep.node] + dep.latency - (int64_t)dep.distance * interval;
+                if (dep.kind == DEP_REUSE || start <= search->start[at]) continue;
+                search->start[at] = start;
+                search->cause[at] = dep;
+                changed = true;
+            }
+    }
+    DepVector backwards = {0}, chain = {0};
+    for (uint32_t at = found; at < graph->count && (at != found || !backwards.count); at = search->cause[at].node) {
+        PUSH(graph->function->scratch, backwards, search->cause[at]);
+        LAST(backwards).node = at;
+    }
+    EACH_REVERSED (dep, backwards) PUSH(graph->function->scratch, chain, dep);
+    return chain;
+}
+
+/* Each cycle that is found raises the bound to its own ratio, until none is left. */
+Recurrence longest_recurrence(const DepGraph *graph, bool with_copies) {
+    Arena *scratch = graph->function->scratch;
+    Search search = {graph, with_copies, NEW_ARRAY(scratch, int64_t, graph->count),
+                     NEW_ARRAY(scratch, Dep, graph->count), NEW_ARRAY(scratch, uint32_t, graph->count)};
+    Recurrence longest = {0};
+    for (DepVector chain; (chain = overlong_cycle(&search, longest.bound)).count;) {
+        uint32_t latency = 0, distance = 0;
+        EACH (dep, chain) latency += dep.latency, distance += dep.distance;
+        REQUIRE(graph->function, distance, "an instruction depends on itself");
+        longest = (Recurrence){(latency + distance - 1) / distance, chain};
+    }
+    return longest;
+}

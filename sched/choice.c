@@ -1,0 +1,205 @@
+#include "sched/choice.h"
+
+#include "sched/bounds.h"
+
+enum {
+    CYCLES_PER_EXIT = 1,
+    FORCED_SLACK = 8,
+    MOST_CHOSEN_UNROLLING = 4,
+    MOST_UNROLLED_INSTRUCTIONS = 4096,
+    UNROLLED_SPARE_REGISTERS = 1
+};
+
+typedef struct {
+    Function *function;
+    const Block *block;
+    LoopHints hints;
+    uint32_t wanted_unrolling, most_unrolling, least_stages;
+    bool must_schedule; /* the plain loop is no candidate */
+    uint64_t least_cost;
+    Choice out;
+} Chooser;
+
+static bool fits_registers(const DepGraph *graph, const ModuloSchedule *schedule) {
+    int capacity[MAX_BANKS], peaks[MAX_BANKS];
+    target_bank_sizes(target_of(graph->function), capacity);
+    modulo_peak_pressure(graph, schedule, peaks);
+    for (unsigned bank = 0; bank < MAX_BANKS; bank++)
+        if (peaks[bank] && peaks[bank] + (schedule->unrolling > 1 ? UNROLLED_SPARE_REGISTERS : 0) > capacity[bank])
+            return false;
+    return true;
+}
+
+/* While the stages fill, a late instruction works on junk. That is harmless if it is a store that can be switched
+ * off, or computes something that no later iteration reads. */
+static bool may_run_early(const DepGraph *graph, const ModuloSchedule *schedule, uint32_t index) {
+    const Node *node = &graph->nodes[index];
+    const Insn *insn = node->insn;
+    const Function *function = graph->function;
+    if (node->stepping_base && modulo_stage(schedule, reg_def(function, node->stepping_base)->mark)) return false;
+    if (!modulo_stage(schedule, index)) return true;
+    if (!insn_is(insn, WRITES_MEMORY)) {
+        EACH_PHI (phi, insn->block)
+            if (reg_def(function, phi_input(phi, insn->block)->reg) == insn) return false;
+        return insn_is_pure(insn) && !insn_is(insn, IS_COSTLY);
+    }
+    if (!insn->info->guarded || insn_guard(insn) || modulo_stage(schedule, index) + 1 != schedule->stages ||
+        node->stepping_base)
+        return false;
+    if (insn->result_count &&
+        carried_value(function, insn->block, insn->operands[insn->info->base].reg) != insn_result(insn))
+        return false;
+    const OpcodeInfo *guarded = opcode_info(function, insn->info->guarded);
+    for (uint32_t at = 0; at < guarded->operand_count; at++)
+        if (guarded->operands[at].role == EXPECTS_IMMEDIATE &&
+            (insn->operands[at].kind != OPERAND_IMMEDIATE ||
+             !range_holds(&guarded->operands[at].range, insn->operands[at].value)))
+            return false;
+    return true;
+}
+
+/* The epilogue needs every stage but the last to have begun. */
+static bool needs_no_prologue(const Chooser *chooser, const DepGraph *graph, const ModuloSchedule *schedule) {
+    uint32_t least_trips = chooser->block->has_exact_trips ? chooser->block->expected_trips : 1;
+    if (schedule->stages < 2 || schedule->stages > target_of(chooser->function)->most_filled_stages ||
+        schedule->unrolling > 1 || least_trips + 1 < schedule->stages)
+        return false;
+    for (uint32_t at = 0; at < graph->count; at++)
+        if (!may_run_early(graph, schedule, at)) return false;
+    return true;
+}
+
+/* The prologue and the epilogue are scheduled afresh, so together they cost about one plain trip for each trip that
+ * they take from the kernel, less what overlaps. This is all but the first trip's interval. */
+static uint64_t fixed_cost(const Chooser *chooser, const ModuloSchedule *schedule) {
+    uint64_t filling = schedule->stages > 1 ? (chooser->out.plain_length + schedule->stages * schedule->interval) / 2
+                                            : schedule->interval;
+    if (chooser->block->has_exact_trips || schedule->has_no_prologue) return filling;
+    /* Rounds that an unrolled kernel leaves over each have a test, and end in a jump. */
+    return filling + CYCLES_PER_EXIT * (schedule->stages - 1 + (schedule->unrolling > 1 ? 2 + schedule->unrolling : 0));
+}
+
+/* A count that is not a constant is divided by shifting. */
+static bool settle_unrolling(const Chooser *chooser, const DepGraph *graph, ModuloSchedule *schedule, bool renames) {
+    const Block *block = chooser->block;
+    uint32_t needed = renames ? modulo_least_unrolling(graph, schedule) : 1;
+    if (block->has_exact_trips && block->expected_trips < schedule->stages) return false;
+    uint32_t rounds = block->has_exact_trips ? block->expected_trips - schedule->stages + 1 : UINT32_MAX;
+    schedule->unrolling = chooser->hints.unrolls_fully && chooser->wanted_unrolling ? rounds
+                          : chooser->wanted_unrolling                               ? chooser->wanted_unrolling
+                          : block->has_exact_trips                                  ? needed
+                                                                                    : 1u << bit_length(needed - 1);
+    return needed <= schedule->unrolling && schedule->unrolling <= MIN(rounds, chooser->most_unrolling);
+}
+
+static void consider(Chooser *chooser, ModuloProblem *problem, uint32_t interval, bool renames) {
+    const DepGraph *graph = problem->graph;
+    Choice *out = &chooser->out;
+    ModuloSchedule schedule;
+    if (!modulo_schedule(problem, interval, chooser->least_stages, &schedule) ||
+        !settle_unrolling(chooser, graph, &schedule, renames))
+        return;
+    if (chooser->hints.no_pipelining && schedule.stages > 1) return;
+    schedule.has_no_prologue =
+        needs_no_prologue(chooser, graph, &schedule) &&
+        fits_registers(graph, &(ModuloSchedule){interval, schedule.stages, 1, true, schedule.cycle, NULL});
+    if (!chooser->must_schedule && !fits_registers(graph, &schedule)) {
+        if (!out->graph) out->hindrance = MIN(out->hindrance, LIMIT_REGISTERS);
+        return;
+    }
+    uint64_t trips = chooser->block->expected_trips, cost = (trips - 1) * interval + fixed_cost(chooser, &schedule);
+    if (!out->least_interval) {
+        out->least_interval = interval;
+        out->break_even =
+            interval < out->plain_length
+                ? MAX((fixed_cost(chooser, &schedule) - interval) / (out->plain_length - interval) + 1, schedule.stages)
+                : 0;
+    }
+    if (cost >= chooser->least_cost || (trips < schedule.stages && !chooser->must_schedule)) return;
+    chooser->least_cost = cost;
+    out->graph = graph;
+    out->schedule = schedule;
+}
+
+/* Tries each interval, with one register for each value and then with one for each iteration, while it could still win. */
+static void search(Chooser *chooser, const DepGraph *graph, uint32_t first, uint32_t last) {
+    DepGraph renamed = graph_renamed(graph);
+    const DepGraph *graphs[] = {graph, arena_copy(chooser->function->scratch, &renamed, sizeof renamed)};
+    ModuloProblem problems[2] = {0};
+    uint32_t bounds[2], count = chooser->most_unrolling > 1 ? 2 : 1;
+    for (uint32_t at = 0; at < count; at++)
+        bounds[at] = MAX(resource_bound(graphs[at], true), longest_recurrence(graphs[at], true).bound);
+    for (uint32_t interval = MAX(first, bounds[count - 1]);
+         interval <= last && (uint64_t)interval * chooser->block->expected_trips < chooser->least_cost; interval++) {
+        bool has_steps = false;
+        for (uint32_t at = 0; at < count; at++) {
+            if (interval >= bounds[at] && !problems[at].graph) problems[at] = modulo_prepare(graphs[at]);
+            if (problems[at].steps_left > 0) consider(chooser, &problems[at], interval, at);
+            has_steps |= !problems[at].graph || problems[at].steps_left > 0;
+        }
+        if (!has_steps || (chooser->must_schedule && chooser->out.graph)) return;
+    }
+}
+
+static void read_unrolling_hints(Chooser *chooser, const DepGraph *graph) {
+    const Block *block = chooser->block;
+    LoopHints hints = chooser->hints;
+    bool is_barred =
+        hints.no_unrolling || (hints.no_runtime_unrolling && !block->has_exact_trips) || hints.unroll_count == 1;
+    uint32_t wanted = is_barred             ? 0
+                      : hints.unroll_count  ? hints.unroll_count
+                      : hints.unrolls_fully ? block->expected_trips
+                                            : 0;
+    chooser->hints.unrolls_fully &= !hints.unroll_count;
+    if (wanted && !block->has_exact_trips && (!hints.unroll_count || !is_power_of_two(wanted)))
+        chooser->out.unmet_unrolling = hints.unroll_count
+                                           ? "the trip count is not a constant, and the factor is no power of two"
+                                           : "the trip count is not a constant";
+    else if ((uint64_t)wanted * graph->count > MOST_UNROLLED_INSTRUCTIONS)
+        chooser->out.unmet_unrolling = "the kernel would be too long";
+    else chooser->wanted_unrolling = block->has_exact_trips ? MIN(wanted, block->expected_trips) : wanted;
+    bool is_unasked = hints.only_forced && !hints.may_unroll;
+    chooser->most_unrolling = chooser->wanted_unrolling ? chooser->wanted_unrolling
+                              : is_barred || is_unasked ? 1
+                                                        : MOST_CHOSEN_UNROLLING;
+}
+
+/* With no pipelining, or no schedule, the plain order can still be unrolled or rotated. */
+static void fall_back(Chooser *chooser, const DepGraph *graph) {
+    Choice *out = &chooser->out;
+    if (modulo_keep_order(graph, chooser->least_stages, &out->schedule) &&
+        settle_unrolling(chooser, graph, &out->schedule, false))
+        out->graph = graph;
+    else if (chooser->wanted_unrolling) out->unmet_unrolling = "no schedule was found for it";
+}
+
+Choice choose_schedule(const DepGraph *graph, uint32_t plain_length, LoopHints hints) {
+    Function *function = graph->function;
+    Chooser chooser = {.function = function,
+                       .block = graph->nodes[0].insn->block,
+                       .hints = hints,
+                       .least_cost = UINT64_MAX,
+                       .out = {.plain_length = plain_length, .hindrance = LIMIT_SCHEDULE}};
+    bool is_forced = function->options.force_pipeliner && !hints.no_pipelining;
+    read_unrolling_hints(&chooser, graph);
+    chooser.least_stages = is_forced ? 2 : 1;
+    chooser.must_schedule = true;
+    if (hints.interval) {
+        search(&chooser, graph, hints.interval, MIN(hints.interval, MOST_UNROLLED_INSTRUCTIONS));
+        if (chooser.out.graph) return chooser.out;
+        uint32_t bound = MAX(resource_bound(graph, false), longest_recurrence(graph, false).bound);
+        chooser.out.unmet_interval =
+            hints.interval < bound
+                ? arena_format(function->module->arena, "its units and recurrences allow no less than %u", bound)
+                : "no schedule was found for it";
+    }
+    chooser.must_schedule = is_forced || chooser.wanted_unrolling;
+    if (!chooser.must_schedule) chooser.least_cost = (uint64_t)chooser.block->expected_trips * plain_length;
+    search(&chooser, graph, 1, is_forced ? plain_length + FORCED_SLACK : plain_length - 1);
+    if (chooser.must_schedule && !chooser.out.graph) fall_back(&chooser, graph);
+    if (chooser.out.least_interval &&
+        chooser.out.least_interval < (chooser.out.graph ? chooser.out.schedule.interval : plain_length) &&
+        chooser.out.hindrance != LIMIT_REGISTERS)
+        chooser.out.hindrance = LIMIT_TRIPS;
+    return chooser.out;
+}

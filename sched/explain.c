@@ -1,0 +1,139 @@
+/* Says what limits a loop of one block, and what a change to the source would gain. Each gain is found by
+ * scheduling the loop again without the dependences that the change would remove. */
+#include "opt/alias.h"
+#include "sched/bounds.h"
+#include "sched/choice.h"
+
+enum { MOST_PAIRS_TRIED = 6 };
+
+static const char *instruction_text(const Function *function, const Insn *insn) {
+    const char *kind = insn_is(insn, WRITES_MEMORY) ? "store" : insn_is(insn, READS_MEMORY) ? "load" : NULL;
+    bool is_named = kind && insn->memory->object_kind != OBJECT_UNKNOWN && insn->memory->object_kind != OBJECT_PRIVATE;
+    return is_named ? arena_format(function->module->arena, "%s (%s of %s)", insn->info->name, kind,
+                                   function->object_names.items[insn->memory->object])
+                    : insn->info->name;
+}
+
+static void describe_chain(const DepGraph *graph, DepVector chain, LoopRecord *record) {
+    uint32_t from = chain.count ? LAST(chain).node : 0;
+    EACH (dep, chain) {
+        const Insn *insn = graph->nodes[from].insn;
+        PUSH(graph->function->module->arena, record->chain,
+             (ChainLink){instruction_text(graph->function, insn),
+                         insn->location ? *insn->location : (SourceLocation){0}, dep.latency, dep.distance,
+                         dep.kind == DEP_MEMORY});
+        from = dep.node;
+    }
+}
+
+static void describe_units(const DepGraph *graph, LoopRecord *record) {
+    Arena *arena = graph->function->module->arena;
+    record->limit = LIMIT_RECURRENCE;
+    record->limit_text = arena_format(arena, "a recurrence of %u instruction%s", record->chain.count,
+                                      record->chain.count == 1 ? "" : "s");
+    for (const Unit *unit = graph->function->machine->core->units; unit->name; unit++) {
+        UnitUse use = unit_use(graph, *unit, false);
+        if (use.demand) PUSH(arena, record->units, use);
+        if (record->limit == LIMIT_RESOURCE || record->recurrence_bound > record->resource_bound ||
+            (use.demand + use.capacity - 1) / use.capacity < record->resource_bound)
+            continue;
+        record->limit = LIMIT_RESOURCE;
+        record->limit_text = arena_format(arena, "the %s", unit->name);
+    }
+}
+
+/* ---- Advice ---- */
+
+typedef struct {
+    const DepGraph *graph;
+    LoopRecord *record;
+    uint32_t interval, plain_length; /* as things are */
+} Adviser;
+
+static uint32_t interval_without(const Adviser *adviser, DepFilter keeps, const void *context) {
+    DepGraph freer = graph_filter(adviser->graph, keeps, context);
+    LoopHints hints = adviser->record->hints;
+    hints.interval = 0;
+    Choice choice = choose_schedule(&freer, adviser->plain_length, hints);
+    return choice.graph ? choice.schedule.interval : adviser->plain_length;
+}
+
+static void advise(const Adviser *adviser, uint32_t interval, const char *cause, const char *change) {
+    Arena *arena = adviser->graph->function->module->arena;
+    if (interval < adviser->interval)
+        PUSH(arena, adviser->record->advice,
+             (Advice){arena_format(arena, "%s: with %s the interval would be %u, not %u", cause, change, interval,
+                                   adviser->interval),
+                      interval});
+}
+
+static uint32_t object_of(const DepGraph *graph, uint32_t node) { return graph->nodes[node].insn->memory->object; }
+
+/* `restrict` parts different objects, and says nothing of two accesses through one pointer. */
+static bool stays_with_restrict(const void *context, const DepGraph *graph, uint32_t from, Dep dep) {
+    (void)context;
+    return !dep.is_uncertain || object_of(graph, from) == object_of(graph, dep.node) || !object_of(graph, from) ||
+           !object_of(graph, dep.node);
+}
+
+static bool stays_when_parallel(const void *context, const DepGraph *graph, uint32_t from, Dep dep) {
+    (void)context, (void)graph, (void)from;
+    return !dep.is_uncertain || !dep.distance;
+}
+
+static bool stays_without_volatile(const void *context, const DepGraph *graph, uint32_t from, Dep dep) {
+    (void)context;
+    const Insn *first = graph->nodes[from].insn, *second = graph->nodes[dep.node].insn;
+    return dep.kind != DEP_MEMORY || !insn_accesses_memory(first) || !insn_accesses_memory(second) ||
+           !first->memory->is_volatile || !second->memory->is_volatile ||
+           ((insn_is(first, WRITES_MEMORY) || insn_is(second, WRITES_MEMORY)) &&
+            facts_may_alias(first->memory, second->memory));
+}
+
+/* Names the pairs of objects that only `restrict` would part, the one that is written first; or NULL. */
+static const char *overlaps_text(const DepGraph *graph) {
+    const Function *function = graph->function;
+    const char *text = NULL;
+    Map named = {0};
+    for (uint32_t at = 0; at < graph->count; at++)
+        EACH (dep, graph->nodes[at].successors) {
+            if (!insn_is(graph->nodes[at].insn, WRITES_MEMORY) || stays_with_restrict(NULL, graph, at, dep)) continue;
+            uint32_t written = object_of(graph, at), other = object_of(graph, dep.node);
+            if ((*map_at(function->scratch, &named, key_of_pair(MIN(written, other), MAX(written, other))))++ ||
+                named.count > MOST_PAIRS_TRIED)
+                continue;
+            text = arena_format(function->scratch, "%s%s%s may overlap %s", text ? text : "", text ? ", " : "",
+                                function->object_names.items[written], function->object_names.items[other]);
+        }
+    return text && named.count > MOST_PAIRS_TRIED ? arena_format(function->scratch, "%s, and so on", text) : text;
+}
+
+static void give_advice(const DepGraph *graph, const Choice *choice, LoopRecord *record) {
+    Adviser adviser = {graph, record, choice->graph ? choice->schedule.interval : choice->plain_length,
+                       choice->plain_length};
+    const char *overlaps = overlaps_text(graph);
+    if (adviser.interval <= record->resource_bound) return;
+    uint32_t restricted = overlaps ? interval_without(&adviser, stays_with_restrict, NULL) : adviser.interval;
+    advise(&adviser, restricted, overlaps, "`restrict`");
+    uint32_t parallel = interval_without(&adviser, stays_when_parallel, NULL);
+    if (parallel < restricted)
+        advise(&adviser, parallel, "an iteration may read what an earlier one stored",
+               "`#pragma clang loop vectorize(assume_safety)`");
+    advise(&adviser, interval_without(&adviser, stays_without_volatile, NULL), "volatile accesses keep their order",
+           "plain accesses");
+    if (choice->hindrance == LIMIT_TRIPS && !choice->graph)
+        advise(&adviser, choice->least_interval,
+               arena_format(graph->function->scratch, "about %u trips are expected", record->trips),
+               arena_format(graph->function->scratch, "a constant count of %u or more",
+                            MAX(choice->break_even, record->trips + 1)));
+}
+
+void explain_loop(const DepGraph *graph, const Choice *choice, LoopRecord *record) {
+    Recurrence recurrence = longest_recurrence(graph, false);
+    record->resource_bound = resource_bound(graph, false);
+    record->recurrence_bound = recurrence.bound;
+    describe_chain(graph, recurrence.chain, record);
+    describe_units(graph, record);
+    record->hindrance = choice ? choice->hindrance : LIMIT_SCHEDULE;
+    if (choice) give_advice(graph, choice, record);
+}

@@ -1,0 +1,164 @@
+/* Completes the loop records from the final code. A loop of one block is timed as an in-order core would run it,
+ * pass after pass, until each is like the one before. */
+#include "ir/cfg.h"
+#include "sched/passes.h"
+#include "sched/resources.h"
+
+enum { WARM_PASSES = 3, TIMED_PASSES = 2 };
+
+typedef struct {
+    const Insn *insn;
+    const Operand *def;
+    int32_t cycle;
+} Write;
+
+typedef struct {
+    Function *function;
+    bool credits_pairs;
+    Reservations table;
+    Write writes[MAX_UNITS];
+    int32_t now;          /* when the last packet issued */
+    const Insn *unpaired; /* the last instruction, if the next may still pair with it */
+} Clock;
+
+static bool takes_no_time(const Insn *insn) {
+    return insn->op == OP_FALL || (insn->op == OP_LOOP_END && record_around(insn)->form);
+}
+
+#define EACH_MEMBER(name, first)                                                                                       \
+    for (const Insn *name = (first); name && (name == (first) || name->flags & INSN_JOINS); name = name->next)
+
+static int32_t operands_ready(const Clock *clock, const Insn *first) {
+    const Target *target = target_of(clock->function);
+    int32_t ready = 0;
+    EACH_MEMBER (insn, first)
+        EACH_USE (use, insn)
+            EACH_UNIT (unit, target, use->reg) {
+                const Write *write = &clock->writes[unit];
+                if (write->insn && !(use->flags & OPERAND_NEW) && !takes_no_time(insn))
+                    ready = MAX(ready, write->cycle + (int32_t)target->latency(clock->function, write->insn, write->def,
+                                                                               insn, use));
+            }
+    return ready;
+}
+
+/* Returns when it issues. */
+static int32_t issue(Clock *clock, const Insn *first) {
+    const Target *target = target_of(clock->function);
+    int32_t cycle = MAX(operands_ready(clock, first), clock->now + target->has_packets);
+    bool is_paired = clock->credits_pairs && clock->unpaired && cycle == clock->now &&
+                     target->pairs(clock->function, clock->unpaired, first);
+    while (!target->has_packets && !is_paired &&
+           !reserve(&clock->table, target->usage(clock->function, first, false), cycle))
+        cycle++;
+    EACH_MEMBER (insn, first)
+        EACH_DEF (def, insn)
+            EACH_UNIT (unit, target, def->reg) clock->writes[unit] = (Write){insn, def, cycle};
+    clock->unpaired = is_paired ? NULL : first;
+    return clock->now = cycle;
+}
+
+/* Leaves the cycle of each instruction in its mark. */
+static void run_pass(Clock *clock, Block *block) {
+    const Target *target = target_of(clock->function);
+    EACH_INSN (insn, block) {
+        bool starts_packet =
+            !(insn->flags & INSN_JOINS) && (!takes_no_time(insn) || (target->has_packets && insn->op == OP_LOOP_END));
+        insn->mark = starts_packet ? issue(clock, insn) : clock->now;
+        if (!insn_is(insn, IS_TERMINATOR) || insn->operands[0].block != block) continue;
+        if (!takes_no_time(insn) && !block->record->uncounted_form)
+            clock->now += target->taken_branch_cycles + !target->has_packets;
+        clock->unpaired = NULL;
+        return;
+    }
+}
+
+static float cycles_per_pass(Function *function, Block *block, bool credits_pairs) {
+    Clock *clock = NEW(function->scratch, Clock);
+    *clock = (Clock){.function = function,
+                     .credits_pairs = credits_pairs && target_of(function)->pairs,
+                     .table = {.function = function}};
+    for (unsigned pass = 0; pass < WARM_PASSES; pass++) run_pass(clock, block);
+    int32_t start = clock->now;
+    for (unsigned pass = 0; pass < TIMED_PASSES; pass++) run_pass(clock, block);
+    return (float)(clock->now - start) / TIMED_PASSES;
+}
+
+/* The most units of each bank that are live at once. What only passes through the loop is not seen. */
+static void count_registers(Function *function, const Block *block, LoopRecord *record) {
+    const Target *target = target_of(function);
+    int sizes[MAX_BANKS];
+    target_bank_sizes(target, sizes);
+    for (const RegisterClass *class = target->classes + 1; class < target->classes + target->class_count; class++) {
+        if (class->unit_count != 1) continue;
+        UnitSet live = {0};
+        RegisterUse use = {class->name, 0, sizes[class->bank]};
+        for (unsigned pass = 0; pass < 2; pass++)
+            EACH_INSN_REVERSED (insn, block) {
+                EACH_DEF (def, insn)
+                    EACH_UNIT (unit, target, def->reg) live.words[unit / 64] &= ~(UINT64_C(1) << unit % 64);
+                EACH_USE (read, insn) units_add(&live, target, read->reg);
+                uint32_t count = 0;
+                for (const uint8_t *reg = class->registers; *reg; reg++) count += units_touch(&live, target, *reg);
+                use.peak = MAX(use.peak, count);
+            }
+        if (use.peak) PUSH(function->module->arena, record->registers, use);
+    }
+}
+
+static void name_limit(const Function *function, LoopRecord *record, uint32_t copies) {
+    Arena *arena = function->module->arena;
+    if (record->interval <= (float)MAX(record->resource_bound, record->recurrence_bound)) return;
+    record->limit = record->spills ? LIMIT_REGISTERS : record->hindrance;
+    if (record->spills)
+        record->limit_text =
+            arena_format(arena, "too few registers, which costs %u loads and stores of spills", record->spills);
+    else if (record->limit == LIMIT_REGISTERS) record->limit_text = "too few registers for a shorter interval";
+    else if (record->limit == LIMIT_TRIPS) record->limit_text = "too few trips to repay a shorter interval";
+    else if (!record->form) record->limit_text = "its own branch, and iterations that cannot overlap";
+    else if (copies)
+        record->limit_text = arena_format(arena, "%u copies between registers, and the order that they force", copies);
+    else
+        record->limit_text = record->why_not_pipelined && record->hints.no_pipelining
+                                 ? "the hint that forbids pipelining"
+                                 : "the best schedule that was found";
+}
+
+static void time_loop(Function *function, Block *block, LoopRecord *record) {
+    uint32_t copies = 0;
+    record->cycles = cycles_per_pass(function, block, true) / (float)record->unrolling;
+    float pass = cycles_per_pass(function, block, false);
+    record->interval = pass / (float)record->unrolling;
+    record->kernel_cycles = (uint32_t)(pass + 0.5f);
+    uint32_t first = block->first->mark;
+    EACH_INSN (insn, block) {
+        insn->kernel_cycle = MIN(insn->mark - first + 1, UINT16_MAX);
+        record->spills += !!(insn->flags & INSN_SPILLS);
+        copies += insn->op == OP_COPY || insn->op == OP_PAIR;
+        if (insn_is(insn, IS_TERMINATOR) && insn->operands[0].block == block) break;
+    }
+    count_registers(function, block, record);
+    name_limit(function, record, copies);
+}
+
+void finish_loop_records(Function *function) {
+    uint32_t position = 0;
+    EACH (block, function->blocks)
+        EACH (successor, block->successors) {
+            const Loop *loop = block->loop;
+            while (loop && loop != successor->loop) loop = loop->parent;
+            LoopRecord *record = loop && successor->order <= block->order ? loop->header->record : NULL;
+            if (!record) continue;
+            record->is_removed = false;
+            record->position = ++position;
+        }
+    EACH (loop, function->loops) {
+        Block *header = loop->header;
+        LoopRecord *record = header->record;
+        if (!record || !record->resource_bound) continue;
+        bool repeats = false;
+        EACH (successor, header->successors) repeats |= successor == header;
+        if (repeats) time_loop(function, header, record);
+        else record->limit = LIMIT_SCHEDULE, record->limit_text = "copies between registers on its way back";
+    }
+}

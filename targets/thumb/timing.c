@@ -1,0 +1,51 @@
+/* Timing. Latencies come from MC's models of Cortex-M55, which Cortex-M52 shares, and of Cortex-M85. */
+#include "targets/thumb/thumb.h"
+
+static const Core single_issue = {
+    1, 0, (const Unit[]){{"issue slot", 1, 0}, {"floating-point pipe", 0, PIPE_FLOAT}, {NULL, 0, 0}}};
+static const Core dual_issue = {2, 1,
+                                (const Unit[]){{"issue slots", 3, 0},
+                                               {"floating-point pipe", 0, PIPE_FLOAT},
+                                               {"multiplier", 0, PIPE_MULTIPLY},
+                                               {"store pipe", 0, PIPE_STORE},
+                                               {NULL, 0, 0}}};
+
+const Core *thumb_core(const char *cpu) { return !strcmp(cpu, "cortex-m85") ? &dual_issue : &single_issue; }
+
+Usage thumb_usage(const Function *function, const Insn *insn, bool takes_new_value) {
+    (void)takes_new_value;
+    const Core *core = function->machine->core;
+    return insn_is_generic(insn) ? (Usage){.slots = low_mask(core->issue_slots), .cycles = 1}
+                                 : insn->info->usage[core->model];
+}
+
+/* The 16-bit form that the instruction has in the final code, or NULL. */
+static const char *short_form(const Function *function, const Insn *insn) {
+    Encoding encoding;
+    encoding.count = encoding.bytes = 0;
+    if (function->is_final && !insn_is_assembly(insn)) thumb_encode(function, insn, &encoding);
+    return encoding.count == 1 && encoding.bytes == 2 ? encoding.insns[0].opcode : NULL;
+}
+
+unsigned thumb_latency(const Function *function, const Insn *writer, const Operand *def, const Insn *reader,
+                       const Operand *use) {
+    (void)reader, (void)use;
+    uint32_t index = def - writer->operands, model = function->machine->core->model;
+    /* MC's model has the short multiply a cycle quicker than the long one. */
+    if (writer->op == t2MUL && !model && short_form(function, writer)) return 1;
+    return index < writer->info->result_count ? stage_latency(writer->info->operands[index].stage[model], 0) : 1;
+}
+
+static bool is_simple(const char *opcode) {
+    static const char *const names[] = {"t2IT",   "tB",     "tBcc",  "tCBZ",  "tCBNZ", "tADDi3", "tADDi8", "tSUBi3",
+                                        "tSUBi8", "tMOVi8", "tMOVr", "tSXTB", "tSXTH", "tUXTB",  "tUXTH"};
+    for (size_t at = 0; at < COUNT_OF(names); at++)
+        if (!strcmp(names[at], opcode)) return true;
+    return false;
+}
+
+/* Cortex-M55 issues two 16-bit instructions together if one is simple. */
+bool thumb_pairs(const Function *function, const Insn *first, const Insn *second) {
+    const char *one = short_form(function, first), *other = short_form(function, second);
+    return function->machine->core == &single_issue && one && other && (is_simple(one) || is_simple(other));
+}
