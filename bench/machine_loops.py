@@ -29,7 +29,6 @@ class Issue:
 @dataclass
 class MachineLoop:
     header: int
-    branch_back: int  # the last, if there are several
     addresses: set[int]
     path: list[Issue]  # one pass from the header; empty if there is more than one way round
 
@@ -136,6 +135,13 @@ def _only_path(graph: Graph, header: int, body: set[int]) -> list[int]:
     return path
 
 
+def _last_branch_back(graph: Graph, loop: MachineLoop, loops: list[MachineLoop]) -> tuple[int, int]:
+    """Among the backward branches within the loop, to code that is in no loop inside it. The inner wins a tie."""
+    own = loop.addresses.difference(*(other.addresses for other in loops if other.addresses < loop.addresses))
+    sources = [address for address in loop.addresses if any(target <= address for target in graph[address] & own)]
+    return max(sources, default=loop.header), len(loop.addresses)
+
+
 def _natural_loops(issues: dict[int, Issue], lane: Lane) -> list[MachineLoop]:
     graph, entry = _flow_graph(issues, lane), min(issues)
     latches, reached = _retreating_edges(graph, entry)
@@ -151,10 +157,10 @@ def _natural_loops(issues: dict[int, Issue], lane: Lane) -> list[MachineLoop]:
             body |= predecessors[address]
         if entry == header or entry not in body:  # or else the cycle has a second way in
             path = [issues[address] for address in _only_path(graph, header, body)]
-            loops.append(MachineLoop(header, max(sources), body, path))
-    return sorted(loops, key=lambda loop: (loop.branch_back, len(loop.addresses)))
+            loops.append(MachineLoop(header, body, path))
+    return sorted(loops, key=lambda loop: _last_branch_back(graph, loop, loops))
 
 
 def find_loops(elf: Path, lane: Lane, functions: set[str]) -> dict[str, list[MachineLoop]]:
-    """The loops of these functions, in the order of their branches back."""
+    """The loops of these functions, in the order of their last branches back."""
     return {name: _natural_loops(issues, lane) for name, issues in _disassemble(elf, lane).items() if name in functions}

@@ -1,9 +1,28 @@
 #include "report/facts.h"
 
+/* Of two loops that end together, the inner comes first. */
+static int compare_positions(const void *left, const void *right) {
+    const LoopRecord *first = *(LoopRecord *const *)left, *second = *(LoopRecord *const *)right;
+    if (first->position != second->position) return COMPARE(first->position, second->position);
+    return COMPARE(second->depth, first->depth);
+}
+
+/* Takes the loops of one function, and leaves the vector empty. */
+static void close_gaps(LoopRecordVector *loops) {
+    SORT(*loops, compare_positions);
+    EACH (loop, *loops) loop->position = loop_at + 1;
+    loops->count = 0;
+}
+
 LoopRecordVector reported_loops(Arena *arena, LoopRecordVector loops) {
-    LoopRecordVector kept = {0};
-    EACH (loop, loops)
-        if (!loop->is_removed) PUSH(arena, kept, loop);
+    LoopRecordVector kept = {0}, of_function = {0};
+    EACH (loop, loops) {
+        if (loop->is_removed) continue;
+        if (of_function.count && strcmp(LAST(of_function)->function, loop->function) != 0) close_gaps(&of_function);
+        PUSH(arena, kept, arena_copy(arena, loop, sizeof *loop));
+        PUSH(arena, of_function, LAST(kept));
+    }
+    close_gaps(&of_function);
     return kept;
 }
 
@@ -77,6 +96,7 @@ static const char *describe_hints(Arena *arena, const LoopRecord *loop) {
     if (hints->interval) add_phrase(arena, &text, arena_format(arena, "interval %u", hints->interval));
     if (hints->no_unrolling) add_phrase(arena, &text, "no unrolling");
     if (hints->no_runtime_unrolling) add_phrase(arena, &text, "no run-time unrolling");
+    if (hints->may_unroll) add_phrase(arena, &text, "unroll");
     if (hints->unrolls_fully) add_phrase(arena, &text, "unroll fully");
     if (hints->unroll_count) add_phrase(arena, &text, arena_format(arena, "unroll by %u", hints->unroll_count));
     if (hints->no_hoisting) add_phrase(arena, &text, "no hoisting");

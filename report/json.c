@@ -79,6 +79,7 @@ static void put_hints(Json *json, const LoopHints *hints) {
     put_flag(json, "no_runtime_unrolling", hints->no_runtime_unrolling);
     put_flag(json, "no_hoisting", hints->no_hoisting);
     put_flag(json, "only_forced", hints->only_forced);
+    put_flag(json, "may_unroll", hints->may_unroll);
     put_flag(json, "unroll_fully", hints->unrolls_fully);
     put_count_if(json, "interval", hints->interval, hints->interval);
     put_count_if(json, "unroll_count", hints->unroll_count, hints->unroll_count);

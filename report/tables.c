@@ -17,16 +17,19 @@ bool column_is_empty(const Table *table, uint32_t column) {
     return true;
 }
 
+static float cycles_of(UnitUse unit) { return (float)unit.demand / (float)MAX(unit.capacity, 1); }
+
 Table unit_table(Arena *arena, const LoopRecord *loop) {
     static const Column columns[] = {{"Unit", COLUMN_WORDS},    {"Demand", COLUMN_FIGURE}, {"Capacity", COLUMN_FIGURE},
                                      {"Cycles", COLUMN_FIGURE}, {"Busy", COLUMN_FIGURE},   {"", COLUMN_WORDS}};
     Table table = TABLE("Units, for one iteration", columns);
+    float most = 0;
+    EACH (unit, loop->units) most = MAX(most, cycles_of(unit));
     EACH (unit, loop->units) {
-        float cycles = (float)unit.demand / (float)MAX(unit.capacity, 1);
-        bool sets_bound = unit.demand && cycles > (float)loop->resource_bound - 1;
+        float cycles = cycles_of(unit);
         ADD_ROW(arena, table, unit.name, number(arena, unit.demand), number(arena, unit.capacity),
                 figure_text(arena, cycles), arena_format(arena, "%.0f%%", 100 * cycles / MAX(loop->interval, 1)),
-                sets_bound ? "sets the resource bound" : "");
+                cycles == most && loop->units.count > 1 ? "busiest" : "");
     }
     return table;
 }
