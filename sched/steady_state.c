@@ -141,17 +141,26 @@ static void time_loop(Function *function, Block *block, LoopRecord *record) {
     name_limit(function, record, copies);
 }
 
-void finish_loop_records(Function *function) {
-    uint32_t position = 0;
-    EACH (block, function->blocks)
+/* Loops are numbered by where their last backward branch stands. */
+static void number_loops(Function *function) {
+    VECTOR(LoopRecord *) found = {0};
+    for (uint32_t at = function->blocks.count; at--;) {
+        const Block *block = function->blocks.items[at];
         EACH (successor, block->successors) {
             const Loop *loop = block->loop;
             while (loop && loop != successor->loop) loop = loop->parent;
             LoopRecord *record = loop && successor->order <= block->order ? loop->header->record : NULL;
-            if (!record) continue;
+            if (!record || record->position) continue;
             record->is_removed = false;
-            record->position = ++position;
+            PUSH(function->scratch, found, record);
+            record->position = found.count;
         }
+    }
+    EACH (record, found) record->position = found.count - record_at;
+}
+
+void finish_loop_records(Function *function) {
+    number_loops(function);
     EACH (loop, function->loops) {
         Block *header = loop->header;
         LoopRecord *record = header->record;
