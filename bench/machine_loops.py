@@ -135,11 +135,16 @@ def _only_path(graph: Graph, header: int, body: set[int]) -> list[int]:
     return path
 
 
-def _last_branch_back(graph: Graph, loop: MachineLoop, loops: list[MachineLoop]) -> tuple[int, int]:
-    """Among the backward branches within the loop, to code that is in no loop inside it. The inner wins a tie."""
+def _last_branch_back(graph: Graph, issues: dict[int, Issue], loop: MachineLoop,
+                      loops: list[MachineLoop]) -> tuple[tuple[int, int], int]:
+    """Among the backward branches within the loop, to code that is in no loop inside it.
+
+    Two jumps in a packet go by their order in it, and of two loops that end together the inner is first.
+    """
     own = loop.addresses.difference(*(other.addresses for other in loops if other.addresses < loop.addresses))
-    sources = [address for address in loop.addresses if any(target <= address for target in graph[address] & own)]
-    return max(sources, default=loop.header), len(loop.addresses)
+    branches = [(address, issues[address].text.find(hex(target)))
+                for address in loop.addresses for target in graph[address] & own if target <= address]
+    return max(branches, default=(loop.header, 0)), len(loop.addresses)
 
 
 def _natural_loops(issues: dict[int, Issue], lane: Lane) -> list[MachineLoop]:
@@ -158,7 +163,7 @@ def _natural_loops(issues: dict[int, Issue], lane: Lane) -> list[MachineLoop]:
         if entry == header or entry not in body:  # or else the cycle has a second way in
             path = [issues[address] for address in _only_path(graph, header, body)]
             loops.append(MachineLoop(header, body, path))
-    return sorted(loops, key=lambda loop: _last_branch_back(graph, loop, loops))
+    return sorted(loops, key=lambda loop: _last_branch_back(graph, issues, loop, loops))
 
 
 def find_loops(elf: Path, lane: Lane, functions: set[str]) -> dict[str, list[MachineLoop]]:
