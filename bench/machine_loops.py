@@ -1,4 +1,4 @@
-"""Finds the natural loops of linked code, from its disassembly alone.
+"""Finds the innermost loops of linked code, from its disassembly alone.
 
 A backward branch need not close a loop, since blocks are moved out of line, so this builds the flow graph.
 """
@@ -135,19 +135,11 @@ def _only_path(graph: Graph, header: int, body: set[int]) -> list[int]:
     return path
 
 
-def _last_branch_back(graph: Graph, issues: dict[int, Issue], loop: MachineLoop,
-                      loops: list[MachineLoop]) -> tuple[tuple[int, int], int]:
-    """Among the backward branches within the loop, to code that is in no loop inside it.
-
-    Two jumps in a packet go by their order in it, and of two loops that end together the inner is first.
-    """
-    own = loop.addresses.difference(*(other.addresses for other in loops if other.addresses < loop.addresses))
-    branches = [(address, issues[address].text.find(hex(target)))
-                for address in loop.addresses for target in graph[address] & own if target <= address]
-    return max(branches, default=(loop.header, 0)), len(loop.addresses)
+def _last_branch_back(graph: Graph, loop: MachineLoop) -> int:
+    return max(address for address in loop.addresses if min(graph[address] & loop.addresses) <= address)
 
 
-def _natural_loops(issues: dict[int, Issue], lane: Lane) -> list[MachineLoop]:
+def _innermost_loops(issues: dict[int, Issue], lane: Lane) -> list[MachineLoop]:
     graph, entry = _flow_graph(issues, lane), min(issues)
     latches, reached = _retreating_edges(graph, entry)
     predecessors: Graph = defaultdict(set)
@@ -163,9 +155,11 @@ def _natural_loops(issues: dict[int, Issue], lane: Lane) -> list[MachineLoop]:
         if entry == header or entry not in body:  # or else the cycle has a second way in
             path = [issues[address] for address in _only_path(graph, header, body)]
             loops.append(MachineLoop(header, body, path))
-    return sorted(loops, key=lambda loop: _last_branch_back(graph, issues, loop, loops))
+    innermost = [loop for loop in loops if not any(other.addresses < loop.addresses for other in loops)]
+    return sorted(innermost, key=lambda loop: _last_branch_back(graph, loop))
 
 
 def find_loops(elf: Path, lane: Lane, functions: set[str]) -> dict[str, list[MachineLoop]]:
-    """The loops of these functions, in the order of their last branches back."""
-    return {name: _natural_loops(issues, lane) for name, issues in _disassemble(elf, lane).items() if name in functions}
+    """The innermost loops of these functions, in the order of their last branches back."""
+    code = _disassemble(elf, lane)
+    return {name: _innermost_loops(code[name], lane) for name in code if name in functions}

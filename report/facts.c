@@ -1,28 +1,9 @@
 #include "report/facts.h"
 
-/* Of two loops that end together, the inner comes first. */
-static int compare_positions(const void *left, const void *right) {
-    const LoopRecord *first = *(LoopRecord *const *)left, *second = *(LoopRecord *const *)right;
-    if (first->position != second->position) return COMPARE(first->position, second->position);
-    return COMPARE(second->depth, first->depth);
-}
-
-/* Takes the loops of one function, and leaves the vector empty. */
-static void close_gaps(LoopRecordVector *loops) {
-    SORT(*loops, compare_positions);
-    EACH (loop, *loops) loop->position = loop_at + 1;
-    loops->count = 0;
-}
-
 LoopRecordVector reported_loops(Arena *arena, LoopRecordVector loops) {
-    LoopRecordVector kept = {0}, of_function = {0};
-    EACH (loop, loops) {
-        if (loop->is_removed) continue;
-        if (of_function.count && strcmp(LAST(of_function)->function, loop->function) != 0) close_gaps(&of_function);
-        PUSH(arena, kept, arena_copy(arena, loop, sizeof *loop));
-        PUSH(arena, of_function, LAST(kept));
-    }
-    close_gaps(&of_function);
+    LoopRecordVector kept = {0};
+    EACH (loop, loops)
+        if (!loop->is_removed) PUSH(arena, kept, loop);
     return kept;
 }
 

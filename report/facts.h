@@ -12,7 +12,7 @@ static inline uint32_t lower_bound(const LoopRecord *loop) { return MAX(loop->re
 static inline bool is_at_lower_bound(const LoopRecord *loop) { return loop->interval <= (float)lower_bound(loop); }
 static inline const char *plural(uint32_t count) { return count == 1 ? "" : "s"; }
 
-/* Copies of the loops that are not removed, in which each function's positions run from 1 with no gap. */
+/* The loops that are not removed. */
 LoopRecordVector reported_loops(Arena *arena, LoopRecordVector loops);
 
 /* With up to three decimals, and a point in every locale. */
