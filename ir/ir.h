@@ -74,6 +74,7 @@ typedef struct {
     uint32_t byval_size, byval_align;
     bool is_byval;
     bool starts_even;            /* in word registers */
+    bool packs_halves;           /* on the stack the block's members take two bytes each */
     bool is_in_vector_registers; /* the block is made of vector registers, which are two doubles each */
 } ArgumentFacts;
 

@@ -6,7 +6,8 @@ enum { LOADS_AHEAD = 4 };
 
 static bool is_single_access(const Function *function, Type type, const MemoryFacts *facts) {
     if (type_is_float(type))
-        return facts->align >= MIN(facts->size, 4) && target_supports(function, OP_LOAD, type, TYPE_I32);
+        return facts->size == type_bytes(type) && facts->align >= MIN(facts->size, 4) &&
+               target_supports(function, OP_LOAD, type, TYPE_I32);
     if (facts->size > 4) return facts->size == 8 && facts->align >= 8 && target_of(function)->double_word_class;
     return facts->size != 3 && (facts->align >= facts->size || function->machine->allows_unaligned);
 }

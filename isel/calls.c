@@ -121,7 +121,7 @@ static void receive_parameter(Builder *builder, OperandVector *list, Area area, 
     Type type = built_type(builder, value);
     define(builder, OP_COPY, value,
            is_byval ? address
-                    : build_any_load(builder, type, address, area_facts(builder, area, offset, type_bytes(type)),
+                    : build_any_load(builder, type, address, area_facts(builder, area, offset, placement.size),
                                      EXTEND_NONE));
 }
 
@@ -232,7 +232,7 @@ static void pass_arguments(Builder *builder, OperandVector *list, const Insn *ca
         else if (placed_in_registers(placements[at])) pass_in_registers(builder, list, value, placements[at]);
         else
             build_any_store(builder, value, build_with(builder, OP_ADD, area.base, offset),
-                            area_facts(builder, area, offset, type_bytes(built_type(builder, value))));
+                            area_facts(builder, area, offset, placements[at].size));
     }
 }
 

@@ -22,7 +22,7 @@ Assigner assigner_for_results(const Function *function, const Signature *signatu
 static Placement on_stack(Assigner *assigner, uint32_t size, uint32_t align) {
     uint32_t offset = align_up(assigner->stack_size, align);
     assigner->stack_size = offset + size;
-    return (Placement){.offset = offset};
+    return (Placement){.offset = offset, .size = size};
 }
 
 static uint32_t stack_align(const ArgumentFacts *facts, uint32_t width) {
@@ -45,6 +45,11 @@ static void reserve_floats(Assigner *assigner, uint32_t width, const ArgumentFac
 
 static Placement assign_float(Assigner *assigner, uint32_t width, const ArgumentFacts *facts) {
     if (!assigner->members_left) reserve_floats(assigner, width, facts);
+    if (!assigner->members_left && facts->packs_halves) assigner->packed_halves_left = facts->block_length;
+    if (assigner->packed_halves_left) {
+        assigner->packed_halves_left--;
+        return on_stack(assigner, 2, facts->packs_halves ? 8 : 2);
+    }
     if (!assigner->members_left) return on_stack(assigner, 4 * width, stack_align(facts, width));
     uint32_t single = assigner->next_member;
     assigner->next_member += width;

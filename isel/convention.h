@@ -11,7 +11,7 @@ typedef struct {
     uint32_t next_word, word_count;
     uint32_t taken_singles; /* a bit for each */
     uint32_t next_member;   /* the single at which a block of floats goes on, while `members_left` is not 0 */
-    uint32_t members_left;
+    uint32_t members_left, packed_halves_left;
     uint32_t stack_size;
 } Assigner;
 
@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     Reg whole;
     uint32_t first_word, word_count;
-    uint32_t offset;
+    uint32_t offset, size;
 } Placement;
 
 Assigner assigner_for_arguments(const Function *function, const Signature *signature);

@@ -81,10 +81,12 @@ static VectorPassing vector_passing(const Machine *machine, Type vector) {
         return (VectorPassing){widened, TYPE_F64, 2, {.block_length = 2, .is_in_vector_registers = true}, stored};
     bool is_block = machine->passes_floats_in_registers && (bits == 64 || bits == 128);
     bool stays_in_floats = machine->passes_floats_in_registers && type_is_float(vector) && !is_block;
-    if (type_element(vector) == TYPE_F16 && machine->features & FEATURE_HALF) is_long = false;
+    bool has_native_halves = type_element(vector) == TYPE_F16 && machine->features & FEATURE_HALF;
+    if (has_native_halves) is_long = false;
     ArgumentFacts facts = {.block_length = is_block ? lanes : 0,
                            .stack_align = is_long && !stays_in_floats ? 8 : 0,
-                           .starts_even = is_long};
+                           .starts_even = is_long,
+                           .packs_halves = has_native_halves && is_block};
     return (VectorPassing){vector, type_element(vector), lanes, facts, stored};
 }
 
