@@ -27,60 +27,12 @@ static void resolve(Writer *writer, McOperand *operand) {
 }
 
 static void write_packet(Writer *writer, Encoding *packet) {
-    for (McInsn *insn = packet->insns; insn < packet->insns + packet->count; insn++)
-        for (uint32_t at = 0; at < insn->count; at++) resolve(writer, &insn->operands[at]);
     if (packet->count)
         mc_instructions(writer->emitter, writer->function->machine->subtarget, packet->insns, packet->count,
                         packet->packet_flags);
     if (writer->after) mc_label(writer->emitter, writer->after);
     writer->after = NULL;
     packet->count = packet->bytes = packet->packet_flags = 0;
-}
-
-/* Slots are given from the top, to the most choosy instruction first, as the assembler does. */
-static uint32_t slot_of(const Function *function, const Insn *insn) {
-    const Insn *first = insn;
-    while (first->previous && first->previous->kernel_cycle == insn->kernel_cycle) first = first->previous;
-    unsigned taken = 0;
-    for (int choices = 1; choices <= function->machine->core->issue_slots; choices++)
-        for (const Insn *member = first; member && member->kernel_cycle == insn->kernel_cycle; member = member->next) {
-            unsigned slots = target_of(function)
-                                 ->usage(function, member,
-                                         member->info->stored != NO_OPERAND &&
-                                             member->operands[member->info->stored].flags & OPERAND_NEW)
-                                 .slots;
-            if (__builtin_popcount(slots) != choices) continue;
-            unsigned slot = bit_length(slots & ~taken ? slots & ~taken : slots) - 1;
-            if (member == insn) return slot;
-            taken |= 1u << slot;
-        }
-    return 0;
-}
-
-/* Adds what was just encoded to the kernel of an explained loop. One slot is shown as three kinds of work. */
-static void list_in_kernel(Writer *writer, const Insn *insn, McInsn *first, const McInsn *end) {
-    static const char *const slots[] = {"slot 0", "slot 1", "slot 2", "slot 3"}, *const kinds[] = {"integer",
-                                                                                                   "load and store",
-                                                                                                   "floating point"};
-    const Function *function = writer->function;
-    Arena *arena = function->module->arena;
-    LoopRecord *record = insn->block->record;
-    uint32_t slot_count = function->machine->core->issue_slots;
-    while (record->unit_names.count < (slot_count > 1 ? slot_count : COUNT_OF(kinds)))
-        PUSH(arena, record->unit_names, (slot_count > 1 ? slots : kinds)[record->unit_names.count]);
-    KernelEntry entry = {insn_is_assembly(insn) ? "(inline assembly)" : "",
-                         insn->location ? *insn->location : (SourceLocation){0}, insn->kernel_cycle - 1u, 0,
-                         insn->stage};
-    entry.unit = slot_count > 1                                           ? slot_of(function, insn)
-                 : insn_accesses_memory(insn)                             ? 1
-                 : target_of(function)->usage(function, insn, false).pipe ? 2
-                                                                          : 0;
-    for (McInsn *encoded = first; encoded < end; encoded++) {
-        for (uint32_t at = 0; at < encoded->count; at++) resolve(writer, &encoded->operands[at]);
-        entry.text = arena_format(arena, "%s%s%s", entry.text, *entry.text ? "; " : "",
-                                  mc_instruction_text(writer->emitter, function->machine->subtarget, encoded));
-    }
-    if (*entry.text) PUSH(arena, record->kernel, entry);
 }
 
 static McSymbol *label_here(const Writer *writer, const char *stem) {
@@ -112,8 +64,10 @@ static void write_block(Writer *writer, const Block *block, Encoding *packet) {
         if (insn_is_assembly(insn))
             mc_assembly(writer->emitter, function->machine->subtarget, assembly_text(function, insn));
         else target_of(function)->encode(function, insn, packet);
+        for (McInsn *encoded = packet->insns + before; encoded < packet->insns + packet->count; encoded++)
+            for (uint32_t at = 0; at < encoded->count; at++) resolve(writer, &encoded->operands[at]);
         if (block->record && block->record->kernel_cycles && insn->kernel_cycle)
-            list_in_kernel(writer, insn, packet->insns + before, packet->insns + packet->count);
+            list_in_kernel(writer->emitter, function, insn, packet->insns + before, packet->insns + packet->count);
         anchors |= insn == function->frame.anchoring;
         if (insn->next && insn->next->flags & INSN_JOINS) continue;
         if (insn->op == OP_INVOKE) write_invoke(writer, insn, packet);

@@ -158,19 +158,13 @@ void emitPacket(McEmitter &emitter, const MCSubtargetInfo &info, ArrayRef<McInsn
 }
 
 // The printer takes only packets.
-bool printablePacket(McEmitter &emitter, const McInsn &insn, MCInst &packet) {
-    MCInst *member = emitter.context->createMCInst();
-    packet.setOpcode(emitter.opcodeIndex.find("BUNDLE"));
-    packet.addOperand(MCOperand::createImm(0));
-    packet.addOperand(MCOperand::createInst(member));
-    return lower(emitter, insn, *member, lowerHexagonValue);
-}
 
 } // namespace
 
 const McBackend mc_hexagon_backend = {
     [] { LLVMInitializeHexagonTargetInfo(), LLVMInitializeHexagonTargetMC(), LLVMInitializeHexagonAsmParser(); },
-    [](McEmitter &) {}, [](McEmitter &, MCSymbol *) {}, emitPacket, printablePacket};
+    [](McEmitter &) {}, [](McEmitter &, MCSymbol *) {}, emitPacket,
+    [](McEmitter &emitter, const McInsn &insn, MCInst &out) { return lower(emitter, insn, out, lowerHexagonValue); }};
 #endif
 
 #ifdef LINDY_TARGET_THUMB

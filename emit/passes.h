@@ -26,6 +26,10 @@ uint32_t assembly_size_bound(const Function *function, const Insn *insn);
 /* The name by which inline assembly jumps to a block. */
 const char *assembly_label(const Function *function, const Block *block);
 
+/* kernel_listing.c: adds an instruction of an explained loop, as it was encoded, to the loop's record. */
+void list_in_kernel(McEmitter *emitter, const Function *function, const Insn *insn, const McInsn *first,
+                    const McInsn *end);
+
 /* exceptions.c: the table that tells a personality routine where each invoke lands. */
 typedef struct {
     McSymbol *begin, *end, *pad;

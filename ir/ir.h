@@ -139,6 +139,7 @@ struct Insn {
     uint16_t flags;
     uint32_t mark;                /* free for the running pass */
     uint16_t kernel_cycle, stage; /* in a kernel: where the pipeliner put it, with cycles counted from 1 */
+    uint16_t chain_link;          /* from 1: its place in the recurrence that its loop's record shows */
     union {
         const MemoryFacts *memory;  /* on loads, stores and the memory intrinsics */
         const Signature *signature; /* on a call */

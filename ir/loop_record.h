@@ -47,6 +47,7 @@ typedef struct {
     SourceLocation location;
     uint32_t latency, distance;
     bool is_through_memory;
+    const char *access; /* how `text` ends: the object that it loads or stores, if that has a name */
 } ChainLink;
 
 /* An instruction of the final loop. */

@@ -97,7 +97,7 @@ static const char *describe_form(Arena *arena, const LoopRecord *loop) {
 }
 
 static const char *describe_trips(Arena *arena, const LoopRecord *loop) {
-    static const char *const texts[] = {[COUNT_NONE] = "no formula gives it",
+    static const char *const texts[] = {[COUNT_NONE] = "none was found",
                                         [COUNT_UNPROVED] = "has a formula, which may not hold or fit the counter",
                                         [COUNT_RUN_TIME] = "known at run time"};
     if (loop->count_kind == COUNT_CONSTANT) return arena_format(arena, "%u", loop->trips);

@@ -1,13 +1,24 @@
 #include "sched/bounds.h"
 
-static bool is_copy(const Node *node) { return node->insn->op == OP_COPY || node->insn->op == OP_PAIR; }
+/* An instruction that overwrites an input needs a copy of an invariant in every iteration, however it is scheduled.
+ * A better choice of registers could do without any other copy. */
+static bool is_avoidable_copy(const DepGraph *graph, const Node *node) {
+    const Insn *insn = node->insn;
+    if (insn->op != OP_COPY || insn_names_physical(insn) ||
+        reg_def(graph->function, insn_input(insn, 0))->block == insn->block)
+        return insn->op == OP_COPY || insn->op == OP_PAIR;
+    EACH (dep, node->successors)
+        EACH_USE (use, graph->nodes[dep.node].insn)
+            if (use->tied && use->reg == insn_result(insn)) return false;
+    return true;
+}
 
 UnitUse unit_use(const DepGraph *graph, Unit unit, bool with_copies) {
     UnitUse use = {unit.name, 0, unit.pipe ? 1 : (uint32_t)__builtin_popcount(unit.slots)};
     bool is_all = unit.slots == low_mask(graph->function->machine->core->issue_slots);
     for (const Node *node = graph->nodes; node < graph->nodes + graph->count; node++) {
         Usage usage = node->usage;
-        if (!with_copies && is_copy(node)) continue;
+        if (!with_copies && is_avoidable_copy(graph, node)) continue;
         if (unit.pipe) use.demand += usage.pipe == unit.pipe ? usage.pipe_cycles : 0;
         else
             use.demand +=
@@ -54,7 +65,7 @@ static DepVector overlong_cycle(const Search *search, uint32_t interval) {
         changed = false;
         for (uint32_t at = 0; at < graph->count; at++)
             EACH (dep, graph->nodes[at].predecessors) {
-                if (!search->with_copies && is_copy(&graph->nodes[dep.node])) dep.latency = 0;
+                if (!search->with_copies && is_avoidable_copy(graph, &graph->nodes[dep.node])) dep.latency = 0;
                 int64_t start = search->start[dep.node] + dep.latency - (int64_t)dep.distance * interval;
                 if (dep.kind == DEP_REUSE || start <= search->start[at]) continue;
                 search->start[at] = start;

@@ -72,8 +72,7 @@ static bool needs_no_prologue(const Chooser *chooser, const DepGraph *graph, con
 /* The prologue and the epilogue are scheduled afresh, so together they cost about one plain trip for each trip that
  * they take from the kernel, less what overlaps. This is all but the first trip's interval. */
 static uint64_t fixed_cost(const Chooser *chooser, const ModuloSchedule *schedule) {
-    uint64_t filling = schedule->stages > 1 ? (chooser->out.plain_length + schedule->stages * schedule->interval) / 2
-                                            : schedule->interval;
+    uint64_t filling = schedule->stages > 1 ? (chooser->out.plain_length + schedule->length) / 2 : schedule->interval;
     if (chooser->block->has_exact_trips || schedule->has_no_prologue) return filling;
     /* Rounds that an unrolled kernel leaves over each have a test, and end in a jump. */
     return filling + CYCLES_PER_EXIT * (schedule->stages - 1 + (schedule->unrolling > 1 ? 2 + schedule->unrolling : 0));
@@ -92,20 +91,21 @@ static bool settle_unrolling(const Chooser *chooser, const DepGraph *graph, Modu
     return needed <= schedule->unrolling && schedule->unrolling <= MIN(rounds, chooser->most_unrolling);
 }
 
-static void consider(Chooser *chooser, ModuloProblem *problem, uint32_t interval, bool renames) {
+/* Returns whether the method found the best schedule so far. */
+static bool consider(Chooser *chooser, ModuloProblem *problem, uint32_t interval, bool renames, unsigned method) {
     const DepGraph *graph = problem->graph;
     Choice *out = &chooser->out;
     ModuloSchedule schedule;
-    if (!modulo_schedule(problem, interval, chooser->least_stages, &schedule) ||
-        !settle_unrolling(chooser, graph, &schedule, renames))
-        return;
-    if (chooser->hints.no_pipelining && schedule.stages > 1) return;
+    if (!modulo_schedule(problem, interval, chooser->least_stages, method, &schedule) ||
+        !settle_unrolling(chooser, graph, &schedule, renames) || (chooser->hints.no_pipelining && schedule.stages > 1))
+        return false;
     schedule.has_no_prologue =
         needs_no_prologue(chooser, graph, &schedule) &&
-        fits_registers(graph, &(ModuloSchedule){interval, schedule.stages, 1, true, schedule.cycle, NULL});
+        fits_registers(graph,
+                       &(ModuloSchedule){.interval = interval, .has_no_prologue = true, .cycle = schedule.cycle});
     if (!chooser->must_schedule && !fits_registers(graph, &schedule)) {
         if (!out->graph) out->hindrance = MIN(out->hindrance, LIMIT_REGISTERS);
-        return;
+        return false;
     }
     uint64_t trips = chooser->block->expected_trips, cost = (trips - 1) * interval + fixed_cost(chooser, &schedule);
     if (!out->least_interval) {
@@ -115,10 +115,11 @@ static void consider(Chooser *chooser, ModuloProblem *problem, uint32_t interval
                 ? MAX((fixed_cost(chooser, &schedule) - interval) / (out->plain_length - interval) + 1, schedule.stages)
                 : 0;
     }
-    if (cost >= chooser->least_cost || (trips < schedule.stages && !chooser->must_schedule)) return;
+    if (cost >= chooser->least_cost || (trips < schedule.stages && !chooser->must_schedule)) return false;
     chooser->least_cost = cost;
     out->graph = graph;
     out->schedule = schedule;
+    return true;
 }
 
 /* Tries each interval, with one register for each value and then with one for each iteration, while it could still win. */
@@ -134,7 +135,8 @@ static void search(Chooser *chooser, const DepGraph *graph, uint32_t first, uint
         bool has_steps = false;
         for (uint32_t at = 0; at < count; at++) {
             if (interval >= bounds[at] && !problems[at].graph) problems[at] = modulo_prepare(graphs[at]);
-            if (problems[at].steps_left > 0) consider(chooser, &problems[at], interval, at);
+            for (unsigned method = 0; method < MODULO_METHODS && problems[at].steps_left > 0; method++)
+                if (consider(chooser, &problems[at], interval, at, method)) break;
             has_steps |= !problems[at].graph || problems[at].steps_left > 0;
         }
         if (!has_steps || (chooser->must_schedule && chooser->out.graph)) return;

@@ -6,22 +6,26 @@
 
 enum { MOST_PAIRS_TRIED = 6 };
 
-static const char *instruction_text(const Function *function, const Insn *insn) {
+static const char *access_text(const Function *function, const Insn *insn) {
     const char *kind = insn_is(insn, WRITES_MEMORY) ? "store" : insn_is(insn, READS_MEMORY) ? "load" : NULL;
     bool is_named = kind && insn->memory->object_kind != OBJECT_UNKNOWN && insn->memory->object_kind != OBJECT_PRIVATE;
-    return is_named ? arena_format(function->module->arena, "%s (%s of %s)", insn->info->name, kind,
+    return is_named ? arena_format(function->module->arena, " (%s of %s)", kind,
                                    function->object_names.items[insn->memory->object])
-                    : insn->info->name;
+                    : "";
 }
 
+/* A link goes by its opcode until its instruction is emitted. */
 static void describe_chain(const DepGraph *graph, DepVector chain, LoopRecord *record) {
     uint32_t from = chain.count ? LAST(chain).node : 0;
     EACH (dep, chain) {
-        const Insn *insn = graph->nodes[from].insn;
-        PUSH(graph->function->module->arena, record->chain,
-             (ChainLink){instruction_text(graph->function, insn),
+        Insn *insn = graph->nodes[from].insn;
+        const char *access = access_text(graph->function, insn);
+        Arena *arena = graph->function->module->arena;
+        PUSH(arena, record->chain,
+             (ChainLink){arena_format(arena, "%s%s", insn->info->name, access),
                          insn->location ? *insn->location : (SourceLocation){0}, dep.latency, dep.distance,
-                         dep.kind == DEP_MEMORY});
+                         dep.kind == DEP_MEMORY, access});
+        insn->chain_link = record->chain.count;
         from = dep.node;
     }
 }

@@ -66,13 +66,9 @@ static bool has_placed(const Attempt *attempt, DepVector deps) {
     return false;
 }
 
-/* A node goes as close to its placed neighbours as it can, which keeps lifetimes short. */
-static bool place(Attempt *attempt, uint32_t index) {
+static bool place_from(Attempt *attempt, uint32_t index, int32_t cycle, int32_t direction) {
     const Node *node = &attempt->graph->nodes[index];
-    int32_t early = attempt->early[index], late = attempt->late[index], direction = 1;
-    int32_t cycle = MAX(early, MIN(attempt->soonest[index], late - attempt->interval + 1));
-    if (has_placed(attempt, node->predecessors)) cycle = early;
-    else if (has_placed(attempt, node->successors)) cycle = late, direction = -1;
+    int32_t early = attempt->early[index], late = attempt->late[index];
     for (int32_t tries = 0; tries < attempt->interval && cycle >= early && cycle <= late; tries++, cycle += direction) {
         attempt->problem->steps_left--;
         if (!reserve(&attempt->table, node->usage, cycle)) continue;
@@ -85,17 +81,48 @@ static bool place(Attempt *attempt, uint32_t index) {
     return false;
 }
 
-/* Returns how many nodes of the order it placed. */
-static uint32_t place_all(Attempt *attempt, const uint32_t *order) {
-    uint32_t placed = 0;
+/* A node goes as close to its placed neighbours as it can, which keeps lifetimes short. */
+static bool place(Attempt *attempt, uint32_t index) {
+    const Node *node = &attempt->graph->nodes[index];
+    int32_t early = attempt->early[index], late = attempt->late[index];
+    if (has_placed(attempt, node->predecessors)) return place_from(attempt, index, early, 1);
+    if (has_placed(attempt, node->successors)) return place_from(attempt, index, late, -1);
+    return place_from(attempt, index, MAX(early, MIN(attempt->soonest[index], late - attempt->interval + 1)), 1);
+}
+
+static void clear(Attempt *attempt) {
     attempt->table = (Reservations){.function = attempt->graph->function, .period = attempt->interval};
     for (uint32_t at = 0; at < attempt->graph->count; at++) {
         attempt->early[at] = -UNBOUNDED;
         attempt->late[at] = UNBOUNDED;
         attempt->is_placed[at] = false;
     }
-    while (placed < attempt->graph->count && place(attempt, order[placed])) placed++;
-    return placed;
+}
+
+/* A node that finds no room moves up the order, and all are placed afresh. */
+static bool place_by_swinging(Attempt *attempt) {
+    uint32_t count = attempt->graph->count, *order = arena_copy(attempt->graph->function->scratch,
+                                                                attempt->problem->swing_order, count * sizeof *order);
+    for (unsigned retry = 0; retry < RETRIES && attempt->problem->steps_left > 0; retry++) {
+        uint32_t placed = 0;
+        clear(attempt);
+        while (placed < count && place(attempt, order[placed])) placed++;
+        if (placed == count) return true;
+        for (uint32_t at = placed; at > placed / 2; at--) SWAP(order[at], order[at - 1]);
+    }
+    return false;
+}
+
+/* Wraps the body round the interval, so that its tail fills the gaps in its head. No node passes more than `window`
+ * others, which holds few more values at once than the plain loop does. */
+static bool place_by_wrapping(Attempt *attempt, uint32_t window) {
+    int32_t floor = 0;
+    clear(attempt);
+    for (uint32_t at = 0; at < attempt->graph->count; at++) {
+        if (at >= window) floor = MAX(floor, attempt->early[at - window]);
+        if (!place_from(attempt, at, MAX(attempt->early[at], MIN(floor, attempt->late[at])), 1)) return false;
+    }
+    return true;
 }
 
 static bool splits_physical(const DepGraph *graph, const ModuloSchedule *schedule) {
@@ -115,6 +142,7 @@ static bool cut_into_stages(const Attempt *attempt, ModuloSchedule *out) {
     }
     for (int32_t delay = 0; delay < attempt->interval; delay++) {
         for (uint32_t at = 0; at < attempt->graph->count; at++) out->cycle[at] = attempt->early[at] - first + delay;
+        out->length = last - first + 1;
         out->stages = (last - first + delay) / attempt->interval + 1;
         if (out->stages >= attempt->least_stages && !splits_physical(attempt->graph, out)) return true;
     }
@@ -159,10 +187,12 @@ static bool finish(const Attempt *attempt, ModuloSchedule *out) {
     return true;
 }
 
-bool modulo_schedule(ModuloProblem *problem, uint32_t interval, uint32_t least_stages, ModuloSchedule *out) {
+bool modulo_schedule(ModuloProblem *problem, uint32_t interval, uint32_t least_stages, unsigned method,
+                     ModuloSchedule *out) {
+    static const uint32_t windows[MODULO_METHODS] = {0, 32, 12, 4};
     const DepGraph *graph = problem->graph;
     Arena *scratch = graph->function->scratch;
-    uint32_t count = graph->count, *order = arena_copy(scratch, problem->swing_order, count * sizeof *order);
+    uint32_t count = graph->count;
     Attempt attempt = {.problem = problem,
                        .graph = graph,
                        .interval = (int32_t)interval,
@@ -172,14 +202,9 @@ bool modulo_schedule(ModuloProblem *problem, uint32_t interval, uint32_t least_s
                        .late = NEW_ARRAY(scratch, int32_t, count),
                        .is_placed = NEW_ARRAY(scratch, bool, count)};
     *out = empty_schedule(graph, interval);
-    if (!find_soonest(&attempt)) return false;
-    /* Backtracking: a node that finds no room moves up the order, and all are placed afresh. */
-    for (unsigned retry = 0; retry < RETRIES && problem->steps_left > 0; retry++) {
-        uint32_t placed = place_all(&attempt, order);
-        if (placed == count) return finish(&attempt, out);
-        for (uint32_t at = placed; at > placed / 2; at--) SWAP(order[at], order[at - 1]);
-    }
-    return false;
+    return find_soonest(&attempt) &&
+           (method ? place_by_wrapping(&attempt, windows[method]) : place_by_swinging(&attempt)) &&
+           finish(&attempt, out);
 }
 
 bool modulo_keep_order(const DepGraph *graph, uint32_t least_stages, ModuloSchedule *out) {

@@ -12,6 +12,7 @@
 
 typedef struct {
     uint32_t interval, stages, unrolling;
+    uint32_t length;      /* cycles from an iteration's first instruction to its last */
     bool has_no_prologue; /* the kernel fills its own stages, and until then its late stores are off */
     int32_t *cycle;       /* of each node, from 0 */
     uint32_t *order;      /* the nodes as they stand in the kernel */
@@ -28,8 +29,12 @@ ModuloProblem modulo_prepare(const DepGraph *graph);
 /* Whether the budget is enough to begin on a loop of this many instructions. */
 bool modulo_can_afford(uint32_t count);
 
+/* Method 0 swings. The others stay ever closer to the body's order, and so need ever fewer registers. */
+enum { MODULO_METHODS = 4 };
+
 /* Looks for a schedule with this interval and at least this many stages, 1 or 2. Leaves the loop untouched. */
-bool modulo_schedule(ModuloProblem *problem, uint32_t interval, uint32_t least_stages, ModuloSchedule *out);
+bool modulo_schedule(ModuloProblem *problem, uint32_t interval, uint32_t least_stages, unsigned method,
+                     ModuloSchedule *out);
 
 /* The body in its own order, as one stage or cut into two. It gains nothing, and fails only if there is nothing to cut. */
 bool modulo_keep_order(const DepGraph *graph, uint32_t least_stages, ModuloSchedule *out);

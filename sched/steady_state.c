@@ -111,13 +111,14 @@ static void name_limit(const Function *function, LoopRecord *record, uint32_t co
     if (record->interval <= (float)MAX(record->resource_bound, record->recurrence_bound)) return;
     record->limit = record->spills ? LIMIT_REGISTERS : record->hindrance;
     if (record->spills)
-        record->limit_text =
-            arena_format(arena, "too few registers, which costs %u loads and stores of spills", record->spills);
+        record->limit_text = arena_format(arena, "too few registers, which costs %u access%s to spills", record->spills,
+                                          record->spills == 1 ? "" : "es");
     else if (record->limit == LIMIT_REGISTERS) record->limit_text = "too few registers for a shorter interval";
     else if (record->limit == LIMIT_TRIPS) record->limit_text = "too few trips to repay a shorter interval";
     else if (!record->form) record->limit_text = "its own branch, and iterations that cannot overlap";
     else if (copies)
-        record->limit_text = arena_format(arena, "%u copies between registers, and the order that they force", copies);
+        record->limit_text =
+            arena_format(arena, "the order forced by %u cop%s between registers", copies, copies == 1 ? "y" : "ies");
     else
         record->limit_text = record->why_not_pipelined && record->hints.no_pipelining
                                  ? "the hint that forbids pipelining"

@@ -45,7 +45,7 @@ static const PackedOperation packed_operations[] = {
 // clang-format on
 
 static const Core core = {PACKET_WORDS, 0,
-                          (const Unit[]){{"slots 0-3", 0xf, 0},
+                          (const Unit[]){{"issue slots 0-3", 0xf, 0},
                                          {"memory slots 0-1", 0x3, 0},
                                          {"multiply and shift slots 2-3", 0xc, 0},
                                          {"slot 0", 0x1, 0},

@@ -10,10 +10,31 @@ static bool skip_predicate_transfer(Function *function, Insn *insn) {
     return source;
 }
 
+static bool dies_at(const Function *function, const uint32_t *uses, const Insn *insn, const Operand *input) {
+    return !input->part && uses[input->reg] == 1 && reg_def(function, input->reg)->block->loop == insn->block->loop;
+}
+
+/* A sum that is needed again would have to be copied first. Other forms overwrite a factor, or nothing. */
+static void spare_sum(Function *function, const uint32_t *uses, Insn *insn) {
+    Operand result = insn->operands[0], sum = insn->operands[1], left = insn->operands[2], right = insn->operands[3];
+    if (dies_at(function, uses, insn, &sum)) return;
+    bool is_small = insn->op == M2_macsip && right.value >= 0 && right.value < 64;
+    if (insn->op == M2_maci && !dies_at(function, uses, insn, &left)) SWAP(left, right);
+    if (!is_small && (insn->op != M2_maci || !dies_at(function, uses, insn, &left))) return;
+    sum.tied = 0;
+    Insn *other = target_insn(function, is_small ? M4_mpyri_addr : M4_mpyrr_addr, OPERANDS(result, sum, left, right));
+    other->location = insn->location;
+    insn_insert(insn->block, insn, other);
+    insn_remove(insn);
+}
+
 void hexagon_after_selection(Function *function) {
     bool changed = false;
     EACH_FUNCTION_INSN (insn, function) changed |= skip_predicate_transfer(function, insn);
     if (changed) merge_values(function);
+    const uint32_t *uses = count_uses(function);
+    EACH_FUNCTION_INSN (insn, function)
+        if (insn->op == M2_maci || insn->op == M2_macsip) spare_sum(function, uses, insn);
     hexagon_note_own_predicates(function);
 }
 

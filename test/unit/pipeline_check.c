@@ -49,7 +49,7 @@ static ModuloSchedule find_schedule(const DepGraph *graph) {
     ModuloProblem problem = modulo_prepare(graph);
     ModuloSchedule schedule;
     for (uint32_t interval = resource_bound(graph, true); interval <= LONGEST_INTERVAL; interval++)
-        if (modulo_schedule(&problem, interval, 2, &schedule)) return schedule;
+        if (modulo_schedule(&problem, interval, 2, 0, &schedule)) return schedule;
     lacks(graph->function, "a modulo schedule");
 }
 
