@@ -107,6 +107,7 @@ typedef struct {
     VECTOR(KernelEntry) kernel; /* in order */
     uint32_t kernel_cycles;
     VECTOR(Advice) advice;
+    bool is_held_by_hint; /* an unrolled kernel would have a shorter interval */
 
     uint32_t position; /* from 1: loops of one function lie in this order, going by their branches back */
 } LoopRecord;

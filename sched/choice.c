@@ -1,6 +1,7 @@
 #include "sched/choice.h"
 
 #include "sched/bounds.h"
+#include "sched/list.h"
 
 enum {
     CYCLES_PER_EXIT = 1,
@@ -28,6 +29,16 @@ static bool fits_registers(const DepGraph *graph, const ModuloSchedule *schedule
         if (peaks[bank] && peaks[bank] + (schedule->unrolling > 1 ? UNROLLED_SPARE_REGISTERS : 0) > capacity[bank])
             return false;
     return true;
+}
+
+uint32_t plain_loop_length(const DepGraph *graph) {
+    static const uint32_t windows[] = {ANY_ORDER, 32, 16, 8, 4, 2, IN_ORDER};
+    ListSchedule plain = {0};
+    for (size_t at = 0; at < COUNT_OF(windows); at++) {
+        plain = list_schedule(graph, windows[at]);
+        if (fits_registers(graph, &(ModuloSchedule){.interval = plain.length, .cycle = plain.cycle})) break;
+    }
+    return plain.length;
 }
 
 /* While the stages fill, a late instruction works on junk. That is harmless if it is a store that can be switched

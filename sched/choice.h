@@ -19,6 +19,9 @@ typedef struct {
 /* `graph` is a GRAPH_PIPELINED one; `plain_length` is the cycles of a plain iteration. */
 Choice choose_schedule(const DepGraph *graph, uint32_t plain_length, LoopHints hints);
 
+/* The cycles of one trip with no overlap, in the quickest order that the registers allow. The graph is a GRAPH_LOOP. */
+uint32_t plain_loop_length(const DepGraph *graph);
+
 /* explain.c: fills in the bounds, units, chain and limit of a record, and tries out advice. `choice` may be NULL. */
 void explain_loop(const DepGraph *graph, const Choice *choice, LoopRecord *record);
 

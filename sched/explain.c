@@ -112,11 +112,24 @@ static const char *overlaps_text(const DepGraph *graph) {
     return text && named.count > MOST_PAIRS_TRIED ? arena_format(function->scratch, "%s, and so on", text) : text;
 }
 
+/* Without copies of the kernel, each value must die before the next iteration makes it again. */
+static void weigh_unrolling(const Adviser *adviser, const Choice *choice) {
+    LoopHints hints = adviser->record->hints;
+    if (!hints.no_unrolling && !hints.no_runtime_unrolling && hints.unroll_count != 1) return;
+    hints.no_unrolling = hints.no_runtime_unrolling = hints.unroll_count = 0;
+    uint32_t least = choose_schedule(adviser->graph, adviser->plain_length, hints).least_interval;
+    if (!least || least >= (choice->least_interval ? choice->least_interval : adviser->interval)) return;
+    adviser->record->is_held_by_hint = true;
+    advise(adviser, least, "a hint forbids unrolling, as clang's does on the loops that it has unrolled",
+           "an unrolled kernel");
+}
+
 static void give_advice(const DepGraph *graph, const Choice *choice, LoopRecord *record) {
     Adviser adviser = {graph, record, choice->graph ? choice->schedule.interval : choice->plain_length,
                        choice->plain_length};
     const char *overlaps = overlaps_text(graph);
     if (adviser.interval <= record->resource_bound) return;
+    weigh_unrolling(&adviser, choice);
     uint32_t restricted = overlaps ? interval_without(&adviser, stays_with_restrict, NULL) : adviser.interval;
     advise(&adviser, restricted, overlaps, "`restrict`");
     uint32_t parallel = interval_without(&adviser, stays_when_parallel, NULL);

@@ -49,6 +49,26 @@ static bool has_own_next_value(const Function *function, const Insn *phi) {
     return !input->part && def->block == phi->block && def->op != OP_PHI;
 }
 
+static const Operand *tied_input(const Insn *insn, Reg result) {
+    EACH_VIRTUAL_USE (use, insn)
+        if (use->tied && insn->operands[use->tied - 1].reg == result) return use;
+    return NULL;
+}
+
+/* Whether the next value is built up in place from a start that is made while the phi is still to be read. */
+static bool is_begun_too_soon(const Function *function, const Insn *phi, const uint32_t *uses) {
+    Reg value = phi_input(phi, phi->block)->reg;
+    const Insn *def = reg_def(function, value);
+    if (!tied_input(def, value)) return false;
+    for (const Operand *input; (input = tied_input(def, value)); value = input->reg, def = reg_def(function, value)) {
+        const Insn *source = reg_def(function, input->reg);
+        if (source == phi) return false;
+        if (source->op == OP_PHI || source->block != phi->block || uses[input->reg] > 1)
+            return is_read_after(def->previous, insn_result(phi));
+    }
+    return is_read_after(def, insn_result(phi));
+}
+
 static bool settle(Function *function, Insn *phi, bool gives_up) {
     Insn *def = reg_def(function, phi_input(phi, phi->block)->reg);
     if (!is_read_after(def, insn_result(phi))) return false;
@@ -69,7 +89,8 @@ static void isolate(Function *function, Block *block, uint32_t *uses) {
         phi->mark = outside;
     }
     EACH_PHI (phi, block)
-        if (!has_own_next_value(function, phi)) copy_next_value(function, phi);
+        if (!has_own_next_value(function, phi) || is_begun_too_soon(function, phi, uses))
+            copy_next_value(function, phi);
     EACH_PHI (phi, block)
         if (phi->mark) copy_at_top(function, phi, false);
     bool changed = true;

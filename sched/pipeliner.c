@@ -3,7 +3,6 @@
 #include "isel/passes.h"
 #include "opt/passes.h"
 #include "sched/choice.h"
-#include "sched/list.h"
 #include "sched/passes.h"
 #include "sched/pipeline_check.h"
 
@@ -107,7 +106,7 @@ static void pipeline_loop(Function *function, const Loop *loop, const HardwareLo
     DepGraph plain = graph_build(function, block_body(block), end, GRAPH_LOOP),
              graph = graph_build(function, block_body(block), end, GRAPH_PIPELINED);
     if (unwilling) hints.no_pipelining = true, hints.interval = 0;
-    Choice choice = choose_schedule(&graph, list_schedule(&plain, ANY_ORDER).length, hints);
+    Choice choice = choose_schedule(&graph, plain_loop_length(&plain), hints);
     if (!unwilling) record->why_not_pipelined = verdict(function, &choice, record);
     warn_of_hints(function, record, unwilling ? unwilling : choice.unmet_interval, choice.unmet_unrolling);
     if (function->options.explains_loops) explain_loop(&graph, &choice, record);

@@ -22,6 +22,7 @@ typedef struct {
 } Clock;
 
 static bool takes_no_time(const Insn *insn) {
+    if (insn->op == OP_JUMP) return !insn_guard(insn) && record_around(insn)->uncounted_form;
     return insn->op == OP_FALL || (insn->op == OP_LOOP_END && record_around(insn)->form);
 }
 
@@ -113,6 +114,8 @@ static void name_limit(const Function *function, LoopRecord *record, uint32_t co
     if (record->spills)
         record->limit_text = arena_format(arena, "too few registers, which costs %u access%s to spills", record->spills,
                                           record->spills == 1 ? "" : "es");
+    else if (record->is_held_by_hint)
+        record->limit_text = "the hint that forbids unrolling, which leaves each value one register";
     else if (record->limit == LIMIT_REGISTERS) record->limit_text = "too few registers for a shorter interval";
     else if (record->limit == LIMIT_TRIPS) record->limit_text = "too few trips to repay a shorter interval";
     else if (!record->form) record->limit_text = "its own branch, and iterations that cannot overlap";

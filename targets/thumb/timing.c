@@ -24,7 +24,9 @@ static const char *short_form(const Function *function, const Insn *insn) {
     Encoding encoding;
     encoding.count = encoding.bytes = 0;
     if (function->is_final && !insn_is_assembly(insn)) thumb_encode(function, insn, &encoding);
-    return encoding.count == 1 && encoding.bytes == 2 ? encoding.insns[0].opcode : NULL;
+    bool has_free_end = insn->op == OP_JUMP && insn->flags & INSN_LOOPS_BACK;
+    return encoding.count == 1u + has_free_end && encoding.bytes == (has_free_end ? 6 : 2) ? encoding.insns[0].opcode
+                                                                                           : NULL;
 }
 
 unsigned thumb_latency(const Function *function, const Insn *writer, const Operand *def, const Insn *reader,
