@@ -93,7 +93,7 @@ static void start_block(Scheduler *scheduler, const Liveness *liveness, const Bl
     memset(scheduler->pressure, 0, sizeof scheduler->pressure);
     live_reset(&scheduler->live, liveness->out[block->id]);
     scheduler->trial++;
-    EACH_INSN (insn, block)
+    for (const Insn *insn = block_body(block); insn; insn = insn->next)
         EACH_REGISTER (operand, insn) scheduler->flipped[operand->reg] = scheduler->trial;
     EACH (reg, scheduler->live.members)
         if (!is_loop || scheduler->flipped[reg] == scheduler->trial)

@@ -31,7 +31,8 @@ static const char *short_form(const Function *function, const Insn *insn) {
 
 unsigned thumb_latency(const Function *function, const Insn *writer, const Operand *def, const Insn *reader,
                        const Operand *use) {
-    (void)reader, (void)use;
+    /* Flags reach a branch that issues beside their writer. */
+    if (function->is_final && reader->op == OP_JUMP && use->reg == FLAGS && short_form(function, writer)) return 0;
     uint32_t index = def - writer->operands, model = function->machine->core->model;
     /* MC's model has the short multiply a cycle quicker than the long one. */
     if (writer->op == t2MUL && !model && short_form(function, writer)) return 1;
