@@ -65,7 +65,8 @@ static DepVector overlong_cycle(const Search *search, uint32_t interval) {
         changed = false;
         for (uint32_t at = 0; at < graph->count; at++)
             EACH (dep, graph->nodes[at].predecessors) {
-                if (!search->with_copies && is_avoidable_copy(graph, &graph->nodes[dep.node])) dep.latency = 0;
+                if (!search->with_copies && is_avoidable_copy(graph, &graph->nodes[dep.node]))
+                    dep.latency = dep.forwarded_latency;
                 int64_t start = search->start[dep.node] + dep.latency - (int64_t)dep.distance * interval;
                 if (dep.kind == DEP_REUSE || start <= search->start[at]) continue;
                 search->start[at] = start;

@@ -65,14 +65,32 @@ static Reg next_value(const GraphBuilder *builder, Reg reg) {
                                                                                   : 0;
 }
 
-static void read_value(GraphBuilder *builder, uint32_t reader, const Operand *use) {
+/* The instruction of the graph that writes what a use reads, in this iteration or the last; or NULL. */
+static const Insn *writer_of(const GraphBuilder *builder, const Operand *use, const Operand **def) {
     Reg next = next_value(builder, use->reg), reg = next ? next : use->reg;
     const Insn *writer = reg_def(builder->function, reg);
-    if (!in_graph(builder->graph, writer)) return;
-    const Operand *def = writer->operands;
-    while (def->reg != reg) def++;
-    connect(builder, writer->mark, reader + (next ? builder->graph->count : 0),
-            data_dep(builder, writer, def, insn_at(builder, reader), use));
+    if (!in_graph(builder->graph, writer)) return NULL;
+    for (*def = writer->operands; (*def)->reg != reg;) ++*def;
+    return writer;
+}
+
+static uint8_t latency_past_copy(const GraphBuilder *builder, const Insn *copy, const Insn *reader,
+                                 const Operand *use) {
+    const Operand *source = &copy->operands[1], *def;
+    const Insn *writer = operand_is_virtual(source) ? writer_of(builder, source, &def) : NULL;
+    if (!writer) return 0;
+    return MAX(
+        data_dep(builder, writer, def, reader, use).latency - data_dep(builder, writer, def, copy, source).latency, 0);
+}
+
+static void read_value(GraphBuilder *builder, uint32_t turn, const Operand *use) {
+    const Operand *def;
+    const Insn *writer = writer_of(builder, use, &def), *reader = insn_at(builder, turn);
+    if (!writer) return;
+    Dep dep = data_dep(builder, writer, def, reader, use);
+    if (writer->op == OP_COPY && builder->kind == GRAPH_PIPELINED)
+        dep.forwarded_latency = latency_past_copy(builder, writer, reader, use);
+    connect(builder, writer->mark, turn + (def->reg != use->reg ? builder->graph->count : 0), dep);
 }
 
 static Reg web_of(const GraphBuilder *builder, Reg reg) {
@@ -234,9 +252,9 @@ DepGraph graph_renamed(const DepGraph *graph) {
     }
     for (Node *node = renamed.nodes; node < renamed.nodes + renamed.count; node++) {
         EACH_POINTER (dep, node->successors)
-            if (node->is_forwarded) dep->latency = dep->is_new_value = 0;
+            if (node->is_forwarded) dep->latency = dep->forwarded_latency, dep->is_new_value = false;
         EACH_POINTER (dep, node->predecessors)
-            if (renamed.nodes[dep->node].is_forwarded) dep->latency = dep->is_new_value = 0;
+            if (renamed.nodes[dep->node].is_forwarded) dep->latency = dep->forwarded_latency, dep->is_new_value = false;
     }
     return renamed;
 }

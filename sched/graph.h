@@ -18,10 +18,11 @@ typedef struct {
     uint16_t latency;  /* cycles; 0 lets both ends share a packet */
     uint16_t distance; /* loop iterations crossed */
     uint8_t kind;
-    bool is_physical;  /* through a physical register */
-    bool is_new_value; /* in one packet, the reader takes the form that stores a new value */
-    bool is_renamable; /* it holds only while each iteration uses the same register */
-    bool is_uncertain; /* the two accesses may overlap only for all that is known of their objects */
+    bool is_physical;          /* through a physical register */
+    bool is_new_value;         /* in one packet, the reader takes the form that stores a new value */
+    bool is_renamable;         /* it holds only while each iteration uses the same register */
+    bool is_uncertain;         /* the two accesses may overlap only for all that is known of their objects */
+    uint8_t forwarded_latency; /* out of a copy: what would be left of it if the reader read the copy's source */
 } Dep;
 typedef VECTOR(Dep) DepVector;
 
