@@ -377,7 +377,7 @@ Expansion expand_schedule(const DepGraph *graph, const ModuloSchedule *schedule,
     }
     collect_values(&expander, outlives);
     State state = first_state(&expander);
-    (schedule->has_no_prologue ? skip_prologue : emit_prologue)(&expander, &state);
+    (schedule->has_no_prologue || schedule->stages == 1 ? skip_prologue : emit_prologue)(&expander, &state);
     emit_kernel(&expander, &state, start);
     block_retarget(from, plain, expander.out.entry);
     block_rename_predecessor(exit, plain, expander.out.join);

@@ -15,7 +15,7 @@ enum { LENGTH = 6, TRIPS = 15 };
             if (value != ring[trip % LENGTH]) return 1;                                                                \
             __builtin_HEXAGON_S2_storer##store##_pcr(&to, size | 1 << 17, value, copy);                                \
             aligned_from = __builtin_circ_##old_load(aligned_from, &value, with_bound, sizeof(Type));                  \
-            aligned_to = __builtin_circ_##old_store(aligned_to, value, with_bound, sizeof(Type));                      \
+            aligned_to = (void *)__builtin_circ_##old_store((void *)aligned_to, value, with_bound, sizeof(Type));      \
         }                                                                                                              \
         for (int at = 0; at < LENGTH; at++)                                                                            \
             if (copy[at] != ring[at] || aligned_copy[at] != ring[at]) return 1;                                        \

@@ -1,7 +1,8 @@
 // Frame and return addresses up a chain of callers, naked functions and long calls.
 // RUN: %run %s --levels 0:0,2:2 --variant= --variant=-mattr=+long-calls
-// flags: -Wno-frame-address
 #include "program.h"
+
+#pragma clang diagnostic ignored "-Wframe-address" /* the callers keep frame records */
 
 static void *volatile outer_frame, *volatile outer_return;
 

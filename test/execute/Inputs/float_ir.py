@@ -46,7 +46,8 @@ def check(name, inputs, result, body, model, rows=()):
         if value is not None:
             wanted = result.encode(value) if isinstance(result, Format) else int(value) % (1 << result)
             table.append(", ".join(f"i{bits_of(kind)} {each}" for kind, each in zip([*inputs, result], [*row, wanted])))
-    write_check(label, inputs, result, body.replace("T", name_of(inputs[0])).replace("R", name_of(result)), row_type, table)
+    write_check(label, inputs, result, body.replace("T", name_of(inputs[0])).replace("R", name_of(result)),
+                row_type, table)
 
 
 def write_check(label, inputs, result, body, row_type, table):
@@ -54,7 +55,8 @@ def write_check(label, inputs, result, body, row_type, table):
     checks.append(number)
     parameters = ", ".join(f"{name_of(each)} %{name}" for each, name in zip(inputs, "abc"))
     print(f"define {kind} @operation{number}({parameters}) {{\n{body}\nret {kind} %r\n}}")
-    print(f"@table{number} = constant [{len(table)} x {row_type}] [", ", ".join(f"{row_type} {{ {row} }}" for row in table), "]")
+    print(f"@table{number} = constant [{len(table)} x {row_type}] [",
+          ", ".join(f"{row_type} {{ {row} }}" for row in table), "]")
     print(f'@name{number} = constant [{len(label) + 2} x i8] c"{label}\\0A\\00"')
     print(f"define i32 @check{number}() {{\nentry:\nbr label %row\nrow:\n%at = phi i32 [0, %entry], [%next, %right]")
     for index, (each, name) in enumerate(zip([*inputs, result], [*"abc"[:len(inputs)], "wanted"])):
@@ -64,16 +66,20 @@ def write_check(label, inputs, result, body, row_type, table):
     print(f"%got.bits = bitcast {kind} %got to {bits}\n%wanted.bits = bitcast {kind} %wanted to {bits}")
     print(f"%same = icmp eq {bits} %got.bits, %wanted.bits")
     for name in ("got", "wanted"):
-        print(f"%{name}.nan = fcmp uno {kind} %{name}, %{name}" if isinstance(result, Format) else f"%{name}.nan = and i1 0, 0")
+        print(f"%{name}.nan = fcmp uno {kind} %{name}, %{name}"
+              if isinstance(result, Format) else f"%{name}.nan = and i1 0, 0")
     print("%nans = and i1 %got.nan, %wanted.nan\n%good = or i1 %same, %nans\nbr i1 %good, label %right, label %wrong")
-    print(f"right:\n%next = add i32 %at, 1\n%more = icmp ult i32 %next, {len(table)}\nbr i1 %more, label %row, label %end")
-    print(f"wrong:\ncall void @print_text(ptr @name{number})\ncall void @print_hex(i32 %at)\nret i32 1\nend:\nret i32 0\n}}")
+    print(f"right:\n%next = add i32 %at, 1\n%more = icmp ult i32 %next, {len(table)}\n"
+          "br i1 %more, label %row, label %end")
+    print(f"wrong:\ncall void @print_text(ptr @name{number})\ncall void @print_hex(i32 %at)\n"
+          "ret i32 1\nend:\nret i32 0\n}}")
 
 
 def arithmetic(kind):
     for name, model in (("fadd", add), ("fsub", lambda a, b: add(a, -b)), ("fmul", multiply), ("fdiv", divide)):
         check(name, [kind] * 2, kind, f"%r = {name} T %a, %b", model)
-    check("strict fadd", [kind] * 2, kind, f"%r = call T @llvm.experimental.constrained.fadd(T %a, T %b, {STRICT})", add)
+    check("strict fadd", [kind] * 2, kind,
+          f"%r = call T @llvm.experimental.constrained.fadd(T %a, T %b, {STRICT})", add)
     check("fneg", [kind], kind, "%r = fneg T %a", operator.neg)
     for name, model in (("fabs", abs), ("canonicalize", lambda a: a)):
         check(name, [kind], kind, f"%r = call T @llvm.{name}(T %a)", model)
@@ -86,8 +92,10 @@ def arithmetic(kind):
         check(name, [kind] * 2, kind, f"%r = call T @llvm.{name}(T %a, T %b)", model, zeros)
     if kind.name not in ("float", "double"):
         # A product that is a tie, and an addend too small for a double to keep beside it.
-        ties = [(kind.encode(Fraction(3, 2)), kind.encode(1) + last, tiny) for last in (1, 3) for tiny in (1, kind.sign | 1)]
-        check("fma", [kind] * 3, kind, "%r = call T @llvm.fma(T %a, T %b, T %c)", lambda a, b, c: add(multiply(a, b), c), ties)
+        ties = [(kind.encode(Fraction(3, 2)), kind.encode(1) + last, tiny)
+                for last in (1, 3) for tiny in (1, kind.sign | 1)]
+        check("fma", [kind] * 3, kind, "%r = call T @llvm.fma(T %a, T %b, T %c)",
+              lambda a, b, c: add(multiply(a, b), c), ties)
     if kind.name == "fp128":
         check("floor", [kind], kind, "%r = call T @llvm.floor(T %a)", lambda a: whole(a, math.floor))
 
@@ -120,7 +128,8 @@ def conversions(kind):
     for width in (8, 32, 64, 200):
         for letter, least in (("u", 0), ("s", -1 << width - 1)):
             greatest = least + (1 << width) - 1
-            check(f"{letter}itofp", [width], kind, f"%r = {letter}itofp T %a to R", lambda a: (a - least) % (1 << width) + least)
+            check(f"{letter}itofp", [width], kind, f"%r = {letter}itofp T %a to R",
+                  lambda a: (a - least) % (1 << width) + least)
             check(f"fpto{letter}i", [kind], width, f"%r = fpto{letter}i T %a to R",
                   lambda a: int(a) if least - 1 < a < greatest + 1 else None)
             check(f"fpto{letter}i.sat", [kind], width, f"%r = call R @llvm.fpto{letter}i.sat(T %a)",

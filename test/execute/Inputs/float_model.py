@@ -17,7 +17,8 @@ class Format:
         if size == 0 or size >= self.infinity:
             return math.nan if size > self.infinity else math.copysign(math.inf if size else 0.0, sign)
         field, digits = divmod(size, 1 << self.fraction)
-        return sign * (digits + (bool(field) << self.fraction)) * Fraction(2) ** (max(field, 1) - self.bias - self.fraction)
+        scale = Fraction(2) ** (max(field, 1) - self.bias - self.fraction)
+        return sign * (digits + (bool(field) << self.fraction)) * scale
 
     def encode(self, value):
         """Rounds to nearest, ties to even."""

@@ -107,7 +107,8 @@ def fixed_point(width, calls):
              recorded(calls("smul.fix umul.fix smul.fix.sat umul.fix.sat", operands), width))
         if width < 64:  # the native build has no wider division
             case(f"fixed_quotient_{scale}", width, 2, safe_divisor(width, False)
-                 + recorded(calls("udiv.fix.sat" + " sdiv.fix.sat" * (width < 32), operands.replace("%b", "%d")), width))
+                 + recorded(calls("udiv.fix.sat" + " sdiv.fix.sat" * (width < 32), operands.replace("%b", "%d")),
+                            width))
 
 
 def intrinsics(width):

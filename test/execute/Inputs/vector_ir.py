@@ -7,7 +7,8 @@ def case(name, lanes, width, body):
     """`body` makes %r from %a, %b and the mask %m, and may use the memory at %p. T, E and M stand for the types."""
     name = f"{name}_{lanes}x{width}"
     lines = ["%p = alloca [160 x i8], align 8", "call void @fill_random(ptr %p, i32 160)",
-             "%q = getelementptr i8, ptr %p, i32 80", "%a = load T, ptr %p, align 8", "%other = load T, ptr %q, align 8",
+             "%q = getelementptr i8, ptr %p, i32 80", "%a = load T, ptr %p, align 8",
+             "%other = load T, ptr %q, align 8",
              "%m = trunc T %other to M" if width > 1 else "%m = xor M %other, %a", "%tied = icmp ugt T %other, %a",
              "%both = and M %m, %tied", "%b = select M %both, T %a, T %other", *body,
              f"%whole = zext T %r to <{lanes} x i72>", f"%out = alloca <{lanes} x i72>, align 8",
@@ -16,7 +17,8 @@ def case(name, lanes, width, body):
     text = "\n  ".join(lines).replace("T", f"<{lanes} x E>").replace("M", f"<{lanes} x i1>").replace("E", f"i{width}")
     print(f"define void @run_{name}() {{\n  {text}\n}}")
     print(f'@name_{name} = private constant [{len(name) + 1} x i8] c"{name}\\00"')
-    print(f'@case_{name} = constant %Case {{ ptr @name_{name}, ptr @run_{name}, i32 0, i32 0 }}, section "cases", align 4')
+    print(f'@case_{name} = constant %Case {{ ptr @name_{name}, ptr @run_{name}, i32 0, i32 0 }},'
+          ' section "cases", align 4')
 
 
 def lane_by_lane(lanes, width):
@@ -49,9 +51,11 @@ def across_lanes(lanes, width):
     case("interleave", lanes, width, [f"%i = call {double} @llvm.vector.interleave2(T %a, T %b)",
                                       f"%v = call {double} @llvm.vector.reverse({double} %i)",
                                       f"%d = call {{T, T}} @llvm.vector.deinterleave2({double} %v)",
-                                      "%x = extractvalue {T, T} %d, 0", "%y = extractvalue {T, T} %d, 1", "%r = sub T %x, %y"])
+                                      "%x = extractvalue {T, T} %d, 0", "%y = extractvalue {T, T} %d, 1",
+                                      "%r = sub T %x, %y"])
     case("expand", lanes, width, ["%r = call T @llvm.masked.expandload(ptr %q, M %m, T %a)"])
-    case("compress_store", lanes, width, ["call void @llvm.masked.compressstore(T %a, ptr %q, M %m)", "%r = freeze T %a"])
+    case("compress_store", lanes, width,
+         ["call void @llvm.masked.compressstore(T %a, ptr %q, M %m)", "%r = freeze T %a"])
     case("compress", lanes, width, ["%r = call T @llvm.experimental.vector.compress(T %a, M %m, T %b)"])
 
 
