@@ -72,7 +72,7 @@ def write_check(label, inputs, result, body, row_type, table):
     print(f"right:\n%next = add i32 %at, 1\n%more = icmp ult i32 %next, {len(table)}\n"
           "br i1 %more, label %row, label %end")
     print(f"wrong:\ncall void @print_text(ptr @name{number})\ncall void @print_hex(i32 %at)\n"
-          "ret i32 1\nend:\nret i32 0\n}}")
+          "ret i32 1\nend:\nret i32 0\n}")
 
 
 def arithmetic(kind):
