@@ -75,6 +75,7 @@ LANES.update({
     f"hexagon-v{version}": replace(LANES["hexagon"], name=f"hexagon-v{version}", cpu=f"hexagonv{version}", suites=())
     for version in (5, 55, 60, 62, 65, 66, 68, 69, 71, 73)
 })
+LANES["thumb-m85"] = replace(LANES["thumb"], name="thumb-m85", cpu="cortex-m85", suites=())
 
 
 def lane_for_flags(flags: str) -> Lane:

@@ -40,7 +40,7 @@ static void import_hint(LoopHints *hints, ValueVector hint) {
     }
 }
 
-/* `parallel` gets the loop's access groups. */
+/* `parallel`, if given, gets the loop's access groups. */
 static void import_description(Importer *importer, LoopRecord *record, LLVMValueRef branch, Map *parallel) {
     ValueVector items = import_metadata(importer, branch, "llvm.loop");
     unsigned locations = 0;
@@ -52,7 +52,7 @@ static void import_description(Importer *importer, LoopRecord *record, LLVMValue
         }
         ValueVector hint = import_node_operands(importer, item);
         import_hint(&record->hints, hint);
-        for (uint32_t at = 1; at < hint.count && is_named(hint, "llvm.loop.parallel_accesses"); at++)
+        for (uint32_t at = 1; parallel && at < hint.count && is_named(hint, "llvm.loop.parallel_accesses"); at++)
             *map_at(importer->function->scratch, parallel,
                     hash_mix(hash_mix(0, key_of(record)), key_of(hint.items[at]))) = key_of(hint.items[at]);
     }
@@ -63,11 +63,20 @@ static void import_record(Importer *importer, LLVMBasicBlockRef header, Map *par
     if (!block->loop || block->loop->header != block) return;
     LoopRecord *record = loop_record(importer->function, block->loop);
     record->header = arena_format(importer->module->arena, "%s", LLVMGetBasicBlockName(header));
+    ValueVector latches = {0};
     for (LLVMUseRef use = LLVMGetFirstUse(LLVMBasicBlockAsValue(header)); use; use = LLVMGetNextUse(use)) {
         LLVMValueRef branch = LLVMIsATerminatorInst(LLVMGetUser(use));
         const Block *from = branch ? import_block_of(importer, LLVMGetInstructionParent(branch)) : NULL;
-        if (from && from->loop == block->loop) import_description(importer, record, branch, parallel);
+        if (from && loop_contains(block->loop, from)) PUSH(importer->function->scratch, latches, branch);
     }
+    /* Ways back that are described differently belong to different loops of the source, which share their header. */
+    bool is_one_loop = true;
+    EACH (branch, latches)
+        is_one_loop &= import_metadata_node(importer, branch, "llvm.loop") ==
+                       import_metadata_node(importer, latches.items[0], "llvm.loop");
+    EACH (branch, latches)
+        if (import_block_of(importer, LLVMGetInstructionParent(branch))->loop == block->loop)
+            import_description(importer, record, branch, is_one_loop ? parallel : NULL);
 }
 
 /* ---- Promises ---- */
@@ -112,11 +121,12 @@ static void import_promises(Importer *importer, Pending access, const Map *depth
     access.promises->excluded = import_scopes(importer, access, "noalias", depths);
     LLVMValueRef node = import_metadata_node(importer, access.source, "llvm.access.group");
     const LoopRecord *record = access.block->loop ? access.block->loop->header->record : NULL;
+    access.promises->loop = record;
     ValueVector groups = import_node_operands(importer, node);
     if (node && !groups.count) PUSH(importer->function->scratch, groups, node);
     EACH (group, groups)
         if (record && map_get(parallel, hash_mix(hash_mix(0, key_of(record)), key_of(group))) == key_of(group))
-            access.promises->parallel_in = record;
+            access.promises->is_parallel = true;
 }
 
 /* ---- Hidden counters ---- */

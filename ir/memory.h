@@ -32,8 +32,8 @@ typedef VECTOR(AliasScope) ScopeVector;
 /* What an access's metadata promises, as far as that holds from one iteration of its loop to the next. */
 typedef struct {
     ScopeVector scopes, excluded;
-    const LoopRecord
-        *parallel_in; /* two accesses with the same loop here depend on each other only within an iteration */
+    const LoopRecord *loop; /* the innermost around it in the input, or NULL */
+    bool is_parallel;       /* two such accesses of one loop depend on each other only within an iteration */
 } AccessPromises;
 
 typedef struct {

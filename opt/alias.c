@@ -34,9 +34,12 @@ static bool excludes(const AccessPromises *first, const AccessPromises *second) 
     return false;
 }
 
+static bool is_parallel_in(const AccessPromises *promises, const LoopRecord *loop) {
+    return promises && promises->is_parallel && promises->loop == loop;
+}
+
 bool facts_are_parallel(const MemoryFacts *first, const MemoryFacts *second, const LoopRecord *loop) {
-    return loop && first->promises && second->promises && first->promises->parallel_in == loop &&
-           second->promises->parallel_in == loop;
+    return is_parallel_in(first->promises, loop) && is_parallel_in(second->promises, loop);
 }
 
 /* `low` has the lesser kind. */

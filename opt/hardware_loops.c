@@ -7,7 +7,7 @@
 #include <ctype.h>
 #include <strings.h>
 
-enum { USUAL_TRIPS = 10 };
+enum { USUAL_TRIPS = 10, FRAME_REGISTERS = 2 };
 
 static bool has_word(const char *text, const char *word) {
     for (const char *at = text; *at; at++)
@@ -27,11 +27,26 @@ static bool may_change_counter(const Function *function, const Insn *assembly) {
     return function->module->has_assembly_macros || assembly->assembly->has_labels;
 }
 
+/* Whether its operands and clobbers may leave no register for a counter that is an ordinary one. */
+static bool may_need_counter(const Function *function, const Insn *assembly) {
+    const Target *target = target_of(function);
+    if (!target_allocates(target, target->loop_counters[0])) return false;
+    unsigned class = target->registers[target->loop_counters[0]].register_class;
+    int spare = -FRAME_REGISTERS;
+    for (const uint8_t *reg = target->classes[class].registers; *reg; reg++)
+        spare += !units_touch(&assembly->assembly->clobbers, target, *reg);
+    EACH_REGISTER (operand, assembly)
+        if (!operand->tied) spare--;
+    return spare <= 0;
+}
+
 /* Why a loop counter cannot live through the block, or NULL. */
 static const char *block_obstacle(const Function *function, const Block *block) {
     EACH_INSN (insn, block) {
         if (insn->op == OP_ASSEMBLY && may_change_counter(function, insn))
             return "it holds inline assembly that may change the loop counter";
+        if (insn->op == OP_ASSEMBLY && may_need_counter(function, insn))
+            return "it holds inline assembly that may need the loop counter's register";
         if (!insn_is(insn, IS_CALL)) continue;
         const Insn *callee = reg_def_if(function, insn_input(insn, 0), OP_ADDRESS);
         if (!callee || callee->operands[1].kind != OPERAND_SYMBOL) return "it holds a call";
@@ -52,7 +67,19 @@ static const char *obstacle(const Function *function, const Loop *loop, unsigned
     return level || loop->is_innermost ? NULL : "it holds loops that are not counted";
 }
 
+/* An access whose own loop has been folded away has promised nothing about the trips of the loop around that. */
+static void drop_stale_promises(Function *function, const Block *block, const LoopRecord *record) {
+    EACH_INSN (insn, block) {
+        if (!insn_accesses_memory(insn) || !insn->memory->promises || insn->memory->promises->loop == record) continue;
+        MemoryFacts *facts = arena_copy(function->arena, insn->memory, sizeof *facts);
+        facts->promises = NULL;
+        insn->memory = facts;
+    }
+}
+
 void note_loops(Function *function) {
+    EACH (block, function->blocks)
+        if (block->loop) drop_stale_promises(function, block, loop_record(function, block->loop));
     EACH (loop, function->loops) {
         LoopRecord *record = loop_record(function, loop);
         record->depth = loop->depth;
@@ -137,8 +164,20 @@ static void estimate_trips(KnownBitsTable *known, Block *header, Reg count) {
     header->record->count_kind = header->has_exact_trips ? COUNT_CONSTANT : COUNT_RUN_TIME;
 }
 
+/* Keeps the start of a loop from being scheduled above assembly that changes a special register without saying so. */
+static void clobber_counters(Function *function, Insn *insn) {
+    const Target *target = target_of(function);
+    Assembly *assembly = arena_copy(function->arena, insn->assembly, sizeof *assembly);
+    for (unsigned level = 0; level < function->machine->loop_levels; level++)
+        if (!target_allocates(target, target->loop_counters[level]))
+            units_add(&assembly->clobbers, target, target->loop_counters[level]);
+    insn->assembly = assembly;
+}
+
 void finish_hardware_loops(Function *function) {
     if (!function->hardware_loop_count) return;
+    EACH_FUNCTION_INSN (insn, function)
+        if (insn->op == OP_ASSEMBLY && may_change_counter(function, insn)) clobber_counters(function, insn);
     KnownBitsTable known = known_bits_analyse(function);
     const HardwareLoop *loops = find_hardware_loops(function);
     for (const HardwareLoop *loop = loops; loop < loops + function->hardware_loop_count; loop++) {

@@ -159,8 +159,8 @@ static Reg count_until_equal(const ExitTest *test) {
     Affine span = affine_add(distance, affine_constant(stride), 1);
     if (!distance.is_known) return 0;
     unsigned flags = INSN_NO_SIGNED_WRAP | INSN_IN_BOUNDS | (test->step > 0 ? INSN_NO_UNSIGNED_WRAP : 0);
-    bool never_wraps =
-        (leaves_only_by_latch(test->loop) && increment_has(test, flags)) || increment_has(test, INSN_COUNTS_TRIPS);
+    bool never_wraps = (leaves_only_by_latch(test->loop) && increment_has(test, flags)) ||
+                       (increment_has(test, INSN_COUNTS_TRIPS) && reg_equals(test->loop->function, test->limit, 0));
     /* Stepping over the limit by a power of two would go on for ever, which a walk through an object cannot. */
     bool must_meet = is_power_of_two(stride) && leaves_only_by_latch(test->loop) && walks_through_object(test->loop);
     if (!never_wraps && !must_meet && !is_multiple(test, distance, stride)) return 0;
