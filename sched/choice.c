@@ -6,6 +6,7 @@
 enum {
     CYCLES_PER_EXIT = 1,
     FORCED_SLACK = 8,
+    CLOSE_INTERVALS = 4,
     MOST_CHOSEN_UNROLLING = 4,
     MOST_UNROLLED_INSTRUCTIONS = 4096,
     UNROLLED_SPARE_REGISTERS = 1
@@ -31,12 +32,16 @@ static bool fits_registers(const DepGraph *graph, const ModuloSchedule *schedule
     return true;
 }
 
+static bool list_fits_registers(const DepGraph *graph, ListSchedule plain) {
+    return fits_registers(graph, &(ModuloSchedule){.interval = plain.length, .cycle = plain.cycle});
+}
+
 uint32_t plain_loop_length(const DepGraph *graph) {
     static const uint32_t windows[] = {ANY_ORDER, 32, 16, 8, 4, 2, IN_ORDER};
     ListSchedule plain = {0};
     for (size_t at = 0; at < COUNT_OF(windows); at++) {
         plain = list_schedule(graph, windows[at]);
-        if (fits_registers(graph, &(ModuloSchedule){.interval = plain.length, .cycle = plain.cycle})) break;
+        if (list_fits_registers(graph, plain)) break;
     }
     return plain.length;
 }
@@ -133,7 +138,8 @@ static bool consider(Chooser *chooser, ModuloProblem *problem, uint32_t interval
     return true;
 }
 
-/* Tries each interval, with one register for each value and then with one for each iteration, while it could still win. */
+/* Tries ever longer intervals while they could still win, in steps that grow with the distance from the bound. Each
+ * is tried with one register for each value, and then with one for each iteration. */
 static void search(Chooser *chooser, const DepGraph *graph, uint32_t first, uint32_t last) {
     DepGraph renamed = graph_renamed(graph);
     const DepGraph *graphs[] = {graph, arena_copy(chooser->function->scratch, &renamed, sizeof renamed)};
@@ -142,7 +148,8 @@ static void search(Chooser *chooser, const DepGraph *graph, uint32_t first, uint
     for (uint32_t at = 0; at < count; at++)
         bounds[at] = MAX(resource_bound(graphs[at], true), longest_recurrence(graphs[at], true).bound);
     for (uint32_t interval = MAX(first, bounds[count - 1]);
-         interval <= last && (uint64_t)interval * chooser->block->expected_trips < chooser->least_cost; interval++) {
+         interval <= last && (uint64_t)interval * chooser->block->expected_trips < chooser->least_cost;
+         interval += 1 + (interval - bounds[count - 1]) / CLOSE_INTERVALS) {
         bool has_steps = false;
         for (uint32_t at = 0; at < count; at++) {
             if (interval >= bounds[at] && !problems[at].graph) problems[at] = modulo_prepare(graphs[at]);
@@ -208,6 +215,11 @@ Choice choose_schedule(const DepGraph *graph, uint32_t plain_length, LoopHints h
     }
     chooser.must_schedule = is_forced || chooser.wanted_unrolling;
     if (!chooser.must_schedule) chooser.least_cost = (uint64_t)chooser.block->expected_trips * plain_length;
+    /* Overlap only adds to the pressure. */
+    if (!chooser.must_schedule && !list_fits_registers(graph, list_schedule(graph, IN_ORDER))) {
+        chooser.out.hindrance = LIMIT_REGISTERS;
+        return chooser.out;
+    }
     search(&chooser, graph, 1, is_forced ? plain_length + FORCED_SLACK : plain_length - 1);
     if (chooser.must_schedule && !chooser.out.graph) fall_back(&chooser, graph);
     if (chooser.out.least_interval &&
