@@ -107,7 +107,7 @@ static void count_registers(Function *function, const Block *block, LoopRecord *
     }
 }
 
-static void name_limit(const Function *function, LoopRecord *record, uint32_t copies) {
+static void name_limit(const Function *function, LoopRecord *record) {
     Arena *arena = function->module->arena;
     if (record->interval <= (float)MAX(record->resource_bound, record->recurrence_bound)) return;
     record->limit = record->spills ? LIMIT_REGISTERS : record->hindrance;
@@ -119,9 +119,8 @@ static void name_limit(const Function *function, LoopRecord *record, uint32_t co
     else if (record->limit == LIMIT_REGISTERS) record->limit_text = "too few registers for a shorter interval";
     else if (record->limit == LIMIT_TRIPS) record->limit_text = "too few trips to repay a shorter interval";
     else if (!record->form) record->limit_text = "its own branch, and iterations that cannot overlap";
-    else if (copies)
-        record->limit_text =
-            arena_format(arena, "the order forced by %u cop%s between registers", copies, copies == 1 ? "y" : "ies");
+    else if (record->scheduled_interval && record->interval > (float)record->scheduled_interval)
+        record->limit_text = "the choice of registers, which lengthened its schedule";
     else
         record->limit_text = record->why_not_pipelined && record->hints.no_pipelining
                                  ? "the hint that forbids pipelining"
@@ -129,7 +128,6 @@ static void name_limit(const Function *function, LoopRecord *record, uint32_t co
 }
 
 static void time_loop(Function *function, Block *block, LoopRecord *record) {
-    uint32_t copies = 0;
     record->cycles = cycles_per_pass(function, block, true) / (float)record->unrolling;
     float pass = cycles_per_pass(function, block, false);
     record->interval = pass / (float)record->unrolling;
@@ -138,11 +136,10 @@ static void time_loop(Function *function, Block *block, LoopRecord *record) {
     EACH_INSN (insn, block) {
         insn->kernel_cycle = MIN(insn->mark - first + 1, UINT16_MAX);
         record->spills += !!(insn->flags & INSN_SPILLS);
-        copies += insn->op == OP_COPY || insn->op == OP_PAIR;
         if (insn_is(insn, IS_TERMINATOR) && insn->operands[0].block == block) break;
     }
     count_registers(function, block, record);
-    name_limit(function, record, copies);
+    name_limit(function, record);
 }
 
 /* Loops are numbered by where their last backward branch stands. */
