@@ -116,6 +116,13 @@ static void turn_tests_forwards(Function *function, const Link *links, BlockVect
     function->blocks = all;
 }
 
+/* A guessed probability rests on the loop tree, which holds only for the old order of the blocks. */
+static void settle_probabilities(const Function *function) {
+    EACH (block, function->blocks)
+        if (block->successors.count == 2 && block->branch_probability == 0)
+            block->branch_probability = edge_frequency(block, block->successors.items[0]) / block->frequency;
+}
+
 static void order_chains(Function *function, const Link *links) {
     Placer placer = {function, links, NEW_ARRAY(function->scratch, bool, function->block_count), {0}};
     EACH (block, function->blocks) place_chain(&placer, block, THREADING_LIMIT);
@@ -163,6 +170,7 @@ static void join_straight_runs(Function *function) {
 void lay_out_blocks(Function *function) {
     EACH (block, function->blocks) thread_jumps(function, block);
     cfg_analyse(function);
+    settle_probabilities(function);
     order_chains(function, form_chains(function));
     EACH (block, function->blocks) {
         fall_through(function, block,

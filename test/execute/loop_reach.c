@@ -44,16 +44,24 @@
 // CHECK-LABEL: {{^}}body_256:
 // CHECK: wls lr,
 // CHECK: le lr,
+// CHECK-LABEL: .size body_256
 // CHECK-LABEL: {{^}}uncounted_256:
 // CHECK: le .L
+// CHECK-LABEL: .size uncounted_256
 PADDED(256)
+
+// The loops go out of reach one by one in this run of sizes.
+// CHECK-LABEL: {{^}}body_4056:
+// CHECK: wls lr,
+// CHECK: le lr,
+// CHECK-LABEL: .size body_4056
+PADDED(4056)
+PADDED(4058)
+PADDED(4060)
+PADDED(4062)
+PADDED(4064)
 PADDED(4066)
 PADDED(4068)
-PADDED(4070)
-PADDED(4072)
-PADDED(4074)
-PADDED(4076)
-PADDED(4078)
 
 // CHECK-LABEL: {{^}}body_4096:
 // CHECK-NOT: {{[[:space:]](wls|dls|le)[[:space:]]}}
@@ -62,6 +70,7 @@ PADDED(4078)
 // CHECK-LABEL: {{^}}entry_4096:
 // CHECK-NOT: wls
 // CHECK: le lr,
+// CHECK-LABEL: .size entry_4096
 PADDED(4096)
 
 // A pipelined loop of this length has its start far ahead of its kernel.
@@ -77,6 +86,7 @@ LOOP(long_prologue, uint32_t) {
 // CHECK-LABEL: {{^}}cold_loop:
 // CHECK: wls lr, {{[a-z0-9]+}}, [[EXIT:[.A-Za-z0-9_]+]]
 // CHECK: [[EXIT]]:
+// CHECK-LABEL: .size cold_loop
 LOOP(cold_loop, uint32_t) {
     if (__builtin_expect(in[count] & 1, 0))
         for (uint32_t *next = out; count; count--) *next++ += 3;
@@ -94,6 +104,7 @@ LOOP(zero_count_continues, uint32_t) {
 
 // CHECK-LABEL: {{^}}string_length:
 // CHECK: le .L
+// CHECK-LABEL: .size string_length
 LOOP(string_length, uint8_t) {
     uint8_t saved = in[count], *next = in;
     in[count] = 0;
