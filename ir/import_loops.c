@@ -145,6 +145,9 @@ static void connect_counter(Importer *importer, Insn *step) {
     Reg count = loop ? count_before(importer, loop) : 0;
     if (!count || reg_type(function, count) != reg_type(function, insn_result(step)))
         fail(importer->diagnostics, "'llvm.loop.decrement' is in no loop whose count has been set");
+    EACH (other, importer->counter_steps)
+        if (other.counter != step && other.block->loop == loop)
+            fail(importer->diagnostics, "'llvm.loop.decrement' is called twice in one loop");
     Insn *phi = phi_create(function, loop->header, step->operands[1].reg = reg_create_like(function, count));
     EACH (predecessor, loop->header->predecessors) {
         bool is_latch = loop_contains(loop, predecessor);
