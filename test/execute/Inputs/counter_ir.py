@@ -26,7 +26,8 @@ def signed(value: int, width: int) -> int:
 
 
 def edge_value(rng: random.Random, width: int) -> int:
-    return rng.choice([0, 0, 1 << width - 1, 1 << 31, -1 << 31, 1 << 32]) + rng.choice([0, 0, -1, 1, rng.randint(-9, 9)])
+    edge = rng.choice([0, 0, 1 << width - 1, 1 << 31, -1 << 31, 1 << 32])
+    return edge + rng.choice([0, 0, -1, 1, rng.randint(-9, 9)])
 
 
 @dataclass
@@ -133,7 +134,8 @@ class Loop:
             "  %sum = phi i32 [ 1, %entry ], [ %total, %latch ]\n",
             convert("%word", "%counter", self.width, 32),
             "  %scaled = mul i32 %sum, 3\n  %total = add i32 %scaled, %word\n",
-            "  %place = getelementptr inbounds i32, ptr @trace, i32 %trip\n  store i32 %total, ptr %place\n" * self.stores,
+            "  %place = getelementptr inbounds i32, ptr @trace, i32 %trip\n"
+            "  store i32 %total, ptr %place\n" * self.stores,
             "  %stops = icmp eq i32 %trip, %last\n  br i1 %stops, label %done, label %latch\n"
             if self.has_early_exit else "  br label %latch\n",
             f"latch:\n  %next = add {self.flags} i{self.width} %counter, {self.step}\n",
@@ -150,7 +152,8 @@ def main() -> None:
         loop = Loop(rng)
         print(loop.text(f"loop_{number:x}"))
         rows += [f"%Trial {{ i64 {signed(start, 64)}, i64 {signed(limit, 64)}, ptr @loop_{number:x}, i32 {number}, "
-                 f"i32 {last_trip}, i32 {signed(result, 32)} }}" for start, limit, last_trip, result in loop.trials(rng)]
+                 f"i32 {last_trip}, i32 {signed(result, 32)} }}"
+                 for start, limit, last_trip, result in loop.trials(rng)]
     print("%Trial = type { i64, i64, ptr, i32, i32, i32 }")
     print(f"@trace = global [{MOST_TRIPS} x i32] zeroinitializer\n@trial_count = constant i32 {len(rows)}")
     print(f"@trials = constant [{len(rows)} x %Trial] [\n  " + ",\n  ".join(rows) + "], align 8")
