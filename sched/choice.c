@@ -65,6 +65,7 @@ static bool may_run_early(const DepGraph *graph, const ModuloSchedule *schedule,
     if (insn->result_count &&
         carried_value(function, insn->block, insn->operands[insn->info->base].reg) != insn_result(insn))
         return false;
+    if (insn->info->base != NO_OPERAND && insn->operands[insn->info->base].kind != OPERAND_REG) return false;
     const OpcodeInfo *guarded = opcode_info(function, insn->info->guarded);
     for (uint32_t at = 0; at < guarded->operand_count; at++)
         if (guarded->operands[at].role == EXPECTS_IMMEDIATE &&
@@ -171,13 +172,14 @@ static void read_unrolling_hints(Chooser *chooser, const DepGraph *graph) {
                       : hints.unrolls_fully ? block->expected_trips
                                             : 0;
     chooser->hints.unrolls_fully &= !hints.unroll_count;
+    if (block->has_exact_trips) wanted = MIN(wanted, block->expected_trips);
     if (wanted && !block->has_exact_trips && (!hints.unroll_count || !is_power_of_two(wanted)))
         chooser->out.unmet_unrolling = hints.unroll_count
                                            ? "the trip count is not a constant, and the factor is no power of two"
                                            : "the trip count is not a constant";
     else if ((uint64_t)wanted * graph->count > MOST_UNROLLED_INSTRUCTIONS)
         chooser->out.unmet_unrolling = "the kernel would be too long";
-    else chooser->wanted_unrolling = block->has_exact_trips ? MIN(wanted, block->expected_trips) : wanted;
+    else chooser->wanted_unrolling = wanted;
     bool is_unasked = hints.only_forced && !hints.may_unroll;
     chooser->most_unrolling = chooser->wanted_unrolling ? chooser->wanted_unrolling
                               : is_barred || is_unasked ? 1
@@ -212,6 +214,8 @@ Choice choose_schedule(const DepGraph *graph, uint32_t plain_length, LoopHints h
             hints.interval < bound
                 ? arena_format(function->module->arena, "its units and recurrences allow no less than %u", bound)
                 : "no schedule was found for it";
+        chooser.hints.no_pipelining = hints.only_forced && !is_forced;
+        if (chooser.hints.no_pipelining && !chooser.wanted_unrolling) return chooser.out;
     }
     chooser.must_schedule = is_forced || chooser.wanted_unrolling;
     if (!chooser.must_schedule) chooser.least_cost = (uint64_t)chooser.block->expected_trips * plain_length;

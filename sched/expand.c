@@ -340,6 +340,16 @@ static void emit_kernel(Expander *expander, const State *entering, const Insn *s
     emit_leftover_rounds(expander, leaving, rounds, after);
 }
 
+/* An unrolled kernel that would make a single pass needs no loop. */
+static bool emit_straight(Expander *expander, State state) {
+    uint32_t rounds = expander->out.plain->expected_trips - (expander->stages - 1),
+             unrolling = expander->schedule->unrolling;
+    if (expander->out.count || unrolling == 1 || rounds >= 2 * unrolling) return false;
+    while (rounds--) emit_round(expander, &state, INT32_MAX);
+    emit_epilogue(expander, state, expander->builder.block);
+    return true;
+}
+
 /* The kernel has a start of its own. A LOOP_TEST leaves its branch behind. */
 static void remove_start(Expander *expander, Insn *start) {
     if (start->op == OP_LOOP_TEST) {
@@ -378,7 +388,7 @@ Expansion expand_schedule(const DepGraph *graph, const ModuloSchedule *schedule,
     collect_values(&expander, outlives);
     State state = first_state(&expander);
     (schedule->has_no_prologue || schedule->stages == 1 ? skip_prologue : emit_prologue)(&expander, &state);
-    emit_kernel(&expander, &state, start);
+    if (!emit_straight(&expander, state)) emit_kernel(&expander, &state, start);
     block_retarget(from, plain, expander.out.entry);
     block_rename_predecessor(exit, plain, expander.out.join);
     return expander.out;

@@ -3,13 +3,7 @@
 // RUN: %run --cases %s --via-assembly
 #include "cases.h"
 
-#if defined(__arm__)
-#define PICK(thumb, hexagon, native) thumb
-#elif defined(__hexagon__)
-#define PICK(thumb, hexagon, native) hexagon
-#else
-#define PICK(thumb, hexagon, native) native
-#endif
+#include "Inputs/pick.h"
 
 // clang-format off
 INTEGER_CASE(inputs, uint32_t, 32, 2, ({

@@ -3,14 +3,7 @@
 // RUN: %run --cases --levels z:2 %s
 // RUN: %run --cases --levels 1:2 --lane thumb-soft --lane thumb-m85 --lane hexagon-v5 %s
 #include "Inputs/loops.h"
-
-#if defined(__arm__)
-#define PICK(thumb, hexagon, native) thumb
-#elif defined(__hexagon__)
-#define PICK(thumb, hexagon, native) hexagon
-#else
-#define PICK(thumb, hexagon, native) native
-#endif
+#include "Inputs/pick.h"
 
 // The statement changes `x`. It runs in a nest, so that both of Hexagon's counters are at stake.
 #define IN_NEST(name, T, ...)                                                                                          \
