@@ -33,6 +33,12 @@ Opcode hexagon_stand_in(const Function *function, const Insn *insn) {
     }
 }
 
+/* Beside a short instruction it would become half of a duplex, where MC and lld mishandle most kinds of relocation. */
+static bool must_not_share_word(const Function *function, const Insn *insn) {
+    return insn->op == A2_tfrsi && insn->operands[1].kind == OPERAND_SYMBOL &&
+           module_symbol(function->module, insn->operands[1].index)->specifier;
+}
+
 Usage hexagon_usage(const Function *function, const Insn *insn, bool takes_new_value) {
     Opcode op = hexagon_stand_in(function, insn);
     if (insn->op == OP_LOOP_END)
@@ -43,7 +49,7 @@ Usage hexagon_usage(const Function *function, const Insn *insn, bool takes_new_v
     usage.extra_slots = op == TRAP || insn->flags & INSN_FAR;
     for (uint32_t at = 0; at < insn->info->operand_count; at++)
         usage.extra_slots += operand_needs_extension(&insn->info->operands[at], &insn->operands[at]);
-    if (usage.traits & TRAIT_ALONE) usage.extra_slots = PACKET_WORDS - 1;
+    if (usage.traits & TRAIT_ALONE || must_not_share_word(function, insn)) usage.extra_slots = PACKET_WORDS - 1;
     if (op == TRAP) usage.slots = STORE_SLOT;
     if (takes_new_value) {
         usage.slots = STORE_SLOT;
