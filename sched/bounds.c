@@ -97,3 +97,8 @@ Recurrence longest_recurrence(const DepGraph *graph, bool with_copies) {
     }
     return longest;
 }
+
+uint32_t interval_bound(const DepGraph *graph, bool with_copies) {
+    uint32_t resources = resource_bound(graph, with_copies), recurrence = longest_recurrence(graph, with_copies).bound;
+    return MAX(resources, recurrence);
+}

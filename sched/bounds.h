@@ -16,4 +16,7 @@ typedef struct {
 /* Through values and memory; the reuse of registers plays no part. With `with_copies` false, copies take no time. */
 Recurrence longest_recurrence(const DepGraph *graph, bool with_copies);
 
+/* The greater of the two bounds. */
+uint32_t interval_bound(const DepGraph *graph, bool with_copies);
+
 #endif

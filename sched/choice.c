@@ -46,6 +46,20 @@ uint32_t plain_loop_length(const DepGraph *graph) {
     return plain.length;
 }
 
+/* Whether the store has a guarded form that takes its operands. */
+static bool can_guard_store(const Function *function, const Insn *store) {
+    const OpcodeInfo *info = store->info;
+    if (!info->guarded || insn_guard(store)) return false;
+    if (info->base != NO_OPERAND && store->operands[info->base].kind != OPERAND_REG) return false;
+    const OpcodeInfo *guarded = opcode_info(function, info->guarded);
+    for (uint32_t at = 0; at < guarded->operand_count; at++)
+        if (guarded->operands[at].role == EXPECTS_IMMEDIATE &&
+            (store->operands[at].kind != OPERAND_IMMEDIATE ||
+             !range_holds(&guarded->operands[at].range, store->operands[at].value)))
+            return false;
+    return true;
+}
+
 /* While the stages fill, a late instruction works on junk. That is harmless if it is a store that can be switched
  * off, or computes something that no later iteration reads. */
 static bool may_run_early(const DepGraph *graph, const ModuloSchedule *schedule, uint32_t index) {
@@ -59,20 +73,11 @@ static bool may_run_early(const DepGraph *graph, const ModuloSchedule *schedule,
             if (reg_def(function, phi_input(phi, insn->block)->reg) == insn) return false;
         return insn_is_pure(insn) && !insn_is(insn, IS_COSTLY);
     }
-    if (!insn->info->guarded || insn_guard(insn) || modulo_stage(schedule, index) + 1 != schedule->stages ||
+    if (!can_guard_store(function, insn) || modulo_stage(schedule, index) + 1 != schedule->stages ||
         node->stepping_base)
         return false;
-    if (insn->result_count &&
-        carried_value(function, insn->block, insn->operands[insn->info->base].reg) != insn_result(insn))
-        return false;
-    if (insn->info->base != NO_OPERAND && insn->operands[insn->info->base].kind != OPERAND_REG) return false;
-    const OpcodeInfo *guarded = opcode_info(function, insn->info->guarded);
-    for (uint32_t at = 0; at < guarded->operand_count; at++)
-        if (guarded->operands[at].role == EXPECTS_IMMEDIATE &&
-            (insn->operands[at].kind != OPERAND_IMMEDIATE ||
-             !range_holds(&guarded->operands[at].range, insn->operands[at].value)))
-            return false;
-    return true;
+    return !insn->result_count ||
+           carried_value(function, insn->block, insn->operands[insn->info->base].reg) == insn_result(insn);
 }
 
 /* The epilogue needs every stage but the last to have begun. */
@@ -142,12 +147,14 @@ static bool consider(Chooser *chooser, ModuloProblem *problem, uint32_t interval
 /* Tries ever longer intervals while they could still win, in steps that grow with the distance from the bound. Each
  * is tried with one register for each value, and then with one for each iteration. */
 static void search(Chooser *chooser, const DepGraph *graph, uint32_t first, uint32_t last) {
-    DepGraph renamed = graph_renamed(graph);
-    const DepGraph *graphs[] = {graph, arena_copy(chooser->function->scratch, &renamed, sizeof renamed)};
+    const DepGraph *graphs[2] = {graph};
+    uint32_t bounds[2], count = 1;
+    if (chooser->most_unrolling > 1) {
+        DepGraph renamed = graph_renamed(graph);
+        graphs[count++] = arena_copy(chooser->function->scratch, &renamed, sizeof renamed);
+    }
     ModuloProblem problems[2] = {0};
-    uint32_t bounds[2], count = chooser->most_unrolling > 1 ? 2 : 1;
-    for (uint32_t at = 0; at < count; at++)
-        bounds[at] = MAX(resource_bound(graphs[at], true), longest_recurrence(graphs[at], true).bound);
+    for (uint32_t at = 0; at < count; at++) bounds[at] = interval_bound(graphs[at], true);
     for (uint32_t interval = MAX(first, bounds[count - 1]);
          interval <= last && (uint64_t)interval * chooser->block->expected_trips < chooser->least_cost;
          interval += 1 + (interval - bounds[count - 1]) / CLOSE_INTERVALS) {
@@ -209,7 +216,7 @@ Choice choose_schedule(const DepGraph *graph, uint32_t plain_length, LoopHints h
     if (hints.interval) {
         search(&chooser, graph, hints.interval, MIN(hints.interval, MOST_UNROLLED_INSTRUCTIONS));
         if (chooser.out.graph) return chooser.out;
-        uint32_t bound = MAX(resource_bound(graph, false), longest_recurrence(graph, false).bound);
+        uint32_t bound = interval_bound(graph, false);
         chooser.out.unmet_interval =
             hints.interval < bound
                 ? arena_format(function->module->arena, "its units and recurrences allow no less than %u", bound)

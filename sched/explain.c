@@ -127,8 +127,8 @@ static void weigh_unrolling(const Adviser *adviser, const Choice *choice) {
 static void give_advice(const DepGraph *graph, const Choice *choice, LoopRecord *record) {
     Adviser adviser = {graph, record, choice->graph ? choice->schedule.interval : choice->plain_length,
                        choice->plain_length};
-    const char *overlaps = overlaps_text(graph);
     if (adviser.interval <= record->resource_bound) return;
+    const char *overlaps = overlaps_text(graph);
     weigh_unrolling(&adviser, choice);
     uint32_t restricted = overlaps ? interval_without(&adviser, stays_with_restrict, NULL) : adviser.interval;
     advise(&adviser, restricted, overlaps, "`restrict`");

@@ -55,6 +55,12 @@ static Dep data_dep(const GraphBuilder *builder, const Insn *writer, const Opera
                  .is_new_value = !latency && use - reader->operands == reader->info->stored};
 }
 
+const Operand *tied_input(const Insn *insn, Reg result) {
+    EACH_VIRTUAL_USE (use, insn)
+        if (use->tied && insn->operands[use->tied - 1].reg == result) return use;
+    return NULL;
+}
+
 static bool in_graph(const DepGraph *graph, const Insn *insn) {
     return insn->mark < graph->count && graph->nodes[insn->mark].insn == insn;
 }
@@ -137,9 +143,10 @@ static void read_storage(GraphBuilder *builder, Storage *storage, Touch touch) {
 
 /* A call writes only after the rest of its packet has. */
 static void write_storage(GraphBuilder *builder, Storage *storage, Touch touch) {
-    Dep dep = {.kind = DEP_REUSE, .is_renamable = touch.operand && reg_is_virtual(touch.operand->reg)};
     const Insn *insn = insn_at(builder, touch.turn);
-    EACH_USE (use, insn) dep.is_renamable &= !use->tied || &insn->operands[use->tied - 1] != touch.operand;
+    Dep dep = {.kind = DEP_REUSE,
+               .is_renamable =
+                   touch.operand && reg_is_virtual(touch.operand->reg) && !tied_input(insn, touch.operand->reg)};
     EACH (reader, storage->readers) connect(builder, reader.turn, touch.turn, dep);
     dep.latency = !insn_is(insn, IS_CALL);
     if (storage->is_written) connect(builder, storage->writer.turn, touch.turn, dep);

@@ -73,4 +73,7 @@ void graph_add_memory(DepGraph *graph, GraphKind kind);
 /* If `reg` is another register plus a constant, gives that operand and adds the constant to *offset. */
 const Operand *stepped_from(const Function *function, Reg reg, int64_t *offset);
 
+/* The input whose register a virtual result takes over, or NULL. */
+const Operand *tied_input(const Insn *insn, Reg result);
+
 #endif

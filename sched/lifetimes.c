@@ -28,9 +28,8 @@ uint32_t modulo_least_unrolling(const DepGraph *graph, const ModuloSchedule *sch
     for (uint32_t at = 0; at < graph->count; at++) {
         const Insn *insn = graph->nodes[at].insn;
         EACH_VIRTUAL_DEF (def, insn) {
-            bool is_continued = false;
-            EACH_USE (use, insn) is_continued |= use->tied == def - insn->operands + 1;
-            if (!is_continued) longest = MAX(longest, register_span(graph, schedule, at, def->reg, graph->count));
+            int32_t span = tied_input(insn, def->reg) ? 0 : register_span(graph, schedule, at, def->reg, graph->count);
+            longest = MAX(longest, span);
         }
     }
     return (longest + schedule->interval - 1) / schedule->interval;

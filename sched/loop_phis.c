@@ -49,12 +49,6 @@ static bool has_own_next_value(const Function *function, const Insn *phi) {
     return !input->part && def->block == phi->block && def->op != OP_PHI;
 }
 
-static const Operand *tied_input(const Insn *insn, Reg result) {
-    EACH_VIRTUAL_USE (use, insn)
-        if (use->tied && insn->operands[use->tied - 1].reg == result) return use;
-    return NULL;
-}
-
 /* Whether the next value is built up in place from a start that is made while the phi is still to be read. */
 static bool is_begun_too_soon(const Function *function, const Insn *phi, const uint32_t *uses) {
     Reg value = phi_input(phi, phi->block)->reg;
