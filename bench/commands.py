@@ -42,7 +42,7 @@ def call(command: str, *more: object, timeout: float = 120, folder: Path | None 
     output = done.stdout.decode(errors="replace")
     if done.returncode:
         lines = done.stderr.decode(errors="replace").strip().splitlines()
-        reason = next((line for line in lines if "error" in line), lines[0] if lines else "")
+        reason = next((line for line in lines if "error" in line or "LLVM ERROR" in line), lines[0] if lines else "")
         raise Failure(f"{name}: status {done.returncode}: {reason[:400]}", output)
     return output
 

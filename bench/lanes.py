@@ -24,10 +24,15 @@ class Lane:
         return self.triple.startswith("hexagon")
 
     @property
+    def vector_bytes(self) -> int:
+        """Of a vector register, where the target can have them."""
+        return 128 if self.is_hexagon else 16
+
+    @property
     def clang(self) -> str:
         if self.is_hexagon:
             return f"--target={self.triple} -m{self.cpu.removeprefix('hexagon')} -G0 {self.clang_extra}".strip()
-        no_vectors = "+nomve" * ("-mve" in self.features)
+        no_vectors = "+nomve" if _NO_MVE in self.features else "+nomve.fp" * ("-mve.fp" in self.features)
         return f"--target={self.triple} -mcpu={self.cpu}{no_vectors} -mfloat-abi={self.float_abi}"
 
     @property
@@ -76,6 +81,7 @@ LANES.update({
     for version in (5, 55, 60, 62, 65, 66, 68, 69, 71, 73)
 })
 LANES["thumb-m85"] = replace(LANES["thumb"], name="thumb-m85", cpu="cortex-m85", suites=())
+LANES["mve-integer"] = replace(LANES["mve"], name="mve-integer", features="-mve.fp", suites=())
 
 
 def lane_for_flags(flags: str) -> Lane:
