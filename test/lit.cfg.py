@@ -44,7 +44,7 @@ substitutions = {
     "%unit": path("build/test/unit"),
     "%root": path(""),
 }
-for script in ("csmith", "differential", "abi", "real-programs"):
+for script in ("csmith", "differential", "abi", "real-programs", "intrinsics", "vectors", "tail-loops"):
     substitutions[f"%{script.replace('-', '_')}"] = f"{python} {path(f'bench/{script}')} --backend {shlex.quote(lindy)}"
 for lane in LANES.values():
     name = lane.name.replace("-", "_")

@@ -14,7 +14,7 @@ from probes import pools
 from probes.probe import FOLDER, Probe, table_source
 from programs import NATIVE
 
-SECONDS = 20
+SECONDS = 5
 PIECES = 8  # into which a batch that does not compile is cut
 MISSING_STATUS = "status 77"  # from probe_missing in driver.c
 
