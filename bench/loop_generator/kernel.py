@@ -88,6 +88,7 @@ class Variable:
 class Kernel:
     dice: Dice
     planes: int = 0
+    suits_vectors: bool = False
     max_trips: int = MAX_TRIPS
     has_constant_trips: bool = False
     counter: str = "{0}"  # table.h's Counter
@@ -122,7 +123,7 @@ class Kernel:
 
     def _parameters(self) -> str:
         """Only a pointer with a zone to itself may be restrict."""
-        percent = self.dice.choice([0, 50, 100, 100])
+        percent = self.dice.choice([50, 100, 100, 100] if self.suits_vectors else [0, 50, 100, 100])
         restricted = {array.number for array in self.arrays if not array.is_overlapped and self.dice.chance(percent)}
         return ", ".join(f"void *{'restrict ' * (number in restricted)}p{number}" for number in range(MAX_POINTERS))
 

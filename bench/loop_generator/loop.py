@@ -35,7 +35,8 @@ class Loop:
         return self.kernel.dice
 
     def integer_type(self) -> Type:
-        return self.dice.weighted(INTEGER_TYPES)
+        type = self.dice.weighted(INTEGER_TYPES)
+        return self.dice.weighted(INTEGER_TYPES) if type.bits == 64 and self.kernel.suits_vectors else type
 
     def fixed_array(self, type: Type, overlaps: Array | None = None) -> Array:
         """One whose address does not change from trip to trip."""
@@ -47,8 +48,8 @@ class Loop:
     def array(self, type: Type, stride: int = 0, overlaps: Array | None = None) -> Array:
         """One that the loop goes through, by index or with a pointer of its own."""
         array = self.fixed_array(type, overlaps)
-        array.stride = stride or self.dice.weighted({1: 16, 2: 2, 3: 1, 4: 1})
-        is_reversed = self.dice.chance(10)
+        array.stride = stride or self.dice.weighted({1: 64 if self.kernel.suits_vectors else 16, 2: 2, 3: 1, 4: 1})
+        is_reversed = self.dice.chance(3 if self.kernel.suits_vectors else 10)
         array.descends = self.descends != is_reversed
         if self.dice.chance(85 if self.prefers_pointers else 10) or stride % self.scale:
             self.walk(array)

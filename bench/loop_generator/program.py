@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from loop_generator.kernel import MAX_NESTED_TRIPS, Dice, Kernel, block
 from loop_generator.loop import Loop
-from loop_generator.shapes import DRIVEN_SHAPES, SHAPES
+from loop_generator.shapes import DRIVEN_SHAPES, SHAPES, VECTOR_SHAPES
 from loop_generator.statements import POINTERS_PER_STATEMENT, STATEMENTS, early_exit, pressure
 from loop_generator.values import UINT32
+from loop_generator.vector_statements import VECTOR_STATEMENTS
 
 # Fused operations would round unlike the native build's. With its default bandwidth, the vectoriser
 # can exceed a loop's safe distance on HVX.
@@ -23,6 +24,8 @@ def _hints(loop: Loop) -> list[str]:
         hints.append("unroll(disable)")  # or no loop would be left
     elif dice.chance(4):
         hints.append(f"unroll_count({dice.randint(2, 4)})")
+    if loop.kernel.suits_vectors and dice.chance(20):
+        hints.append("vectorize_predicate(enable)" if not loop.must_keep_order else "interleave_count(1)")
     if loop.has_independent_trips() and dice.chance(15):
         hints.append("vectorize(assume_safety)")
     return hints
@@ -37,7 +40,7 @@ def _body(loop: Loop) -> list[str]:
     lines: list[str] = []
     wanted = dice.weighted({1: 8, 2: 8, 3: 3, 4: 1})
     while wanted and kernel.spare_pointers >= POINTERS_PER_STATEMENT:
-        statement = dice.weighted(STATEMENTS)
+        statement = dice.weighted(VECTOR_STATEMENTS if kernel.suits_vectors else STATEMENTS)
         if statement is pressure and pressure.__name__ in kernel.features:
             continue  # there are not enough variables for two
         kernel.features.append(statement.__name__)
@@ -50,7 +53,8 @@ def _innermost(kernel: Kernel, is_first: bool) -> list[str]:
     count = str(kernel.max_trips) if kernel.has_constant_trips else "trips"
     if kernel.planes and kernel.dice.chance(20):
         count = f"{count} >> (rows - 1 - line)"  # the last row is the longest, so it reaches the guard page
-    shape = kernel.dice.weighted(SHAPES | DRIVEN_SHAPES if is_first and count == "trips" else SHAPES)
+    shapes = VECTOR_SHAPES if kernel.suits_vectors else SHAPES
+    shape = kernel.dice.weighted(shapes | DRIVEN_SHAPES if is_first and count == "trips" else shapes)
     kernel.features.append(shape.__name__)
     loop = Loop(kernel)
     shape(loop)
@@ -77,9 +81,9 @@ def _nest(kernel: Kernel, inner: list[str]) -> list[str]:
     return ["const int32_t rows = values->rows;", *lines]
 
 
-def kernel_text(seed: int) -> str:
+def kernel_text(seed: int, suits_vectors: bool = False) -> str:
     dice = Dice(seed)
-    kernel = Kernel(dice, planes=dice.weighted({0: 16, 1: 3, 2: 1}))
+    kernel = Kernel(dice, planes=dice.weighted({0: 16, 1: 3, 2: 1}), suits_vectors=suits_vectors)
     if dice.chance(15):
         kernel.has_constant_trips = True
         kernel.max_trips = dice.randint(0, dice.choice([6, MAX_CONSTANT_TRIPS, MAX_CONSTANT_TRIPS]))
@@ -91,8 +95,9 @@ def kernel_text(seed: int) -> str:
     return kernel.text(seed, _nest(kernel, lines) if kernel.planes else lines)
 
 
-def file_text(seeds: list[int], flags: str) -> str:
+def file_text(seeds: list[int], flags: str, suits_vectors: bool = False) -> str:
     """`flags` are for clang. The header is found from bench/runtime, which is on every build's include path."""
+    kernels = [kernel_text(seed, suits_vectors) for seed in seeds]
     table = "".join(f"&program{seed}, " for seed in seeds)
-    return "\n\n".join([f'// flags: {FLAGS} {flags}\n#include "../loop_driver/table.h"', *map(kernel_text, seeds),
+    return "\n\n".join([f'// flags: {FLAGS} {flags}\n#include "../loop_driver/table.h"', *kernels,
                         f"const LoopProgram *const loop_programs[] = {{{table}0}};\n"])

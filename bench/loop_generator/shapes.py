@@ -124,5 +124,6 @@ def terminated(loop: Loop) -> None:
 
 Shape = Callable[[Loop], None]
 SHAPES: dict[Shape, int] = {up: 34, down: 16, strided: 10, countdown: 10, pointer: 12}
+VECTOR_SHAPES: dict[Shape, int] = {up: 75, down: 5, strided: 4, countdown: 14, pointer: 6}
 # The driver sets these up for the kernel's trip count, so they suit only one loop, whose count is just that.
 DRIVEN_SHAPES: dict[Shape, int] = {far_bounds: 17, terminated: 2}
