@@ -251,7 +251,8 @@ class Screener {
 
     // Arithmetic may give any NaN, so its bits must not escape.
     void screenNaN(Instruction &instruction) {
-        bool showsBits = isa<StoreInst, BitCastInst>(instruction);
+        bool showsBits = isa<StoreInst, BitCastInst>(instruction) ||
+                         is_contained({Intrinsic::masked_store, Intrinsic::masked_scatter}, intrinsicOf(instruction));
         if (!showsBits && intrinsicOf(instruction) != Intrinsic::copysign) return;
         Value *value = instruction.getOperand(showsBits ? 0 : 1);
         // A 16-bit argument may have been passed as a float.
@@ -259,6 +260,34 @@ class Screener {
                        (isa<Argument>(value) && value->getType()->getScalarSizeInBits() > 16);
         if (value->getType()->isFPOrFPVectorTy() && !isExact)
             forbid(builder.CreateFCmpUNO(value, value), "shows the bits of a NaN");
+    }
+
+    // MVE flushes denormal floats and scalar code does not, and a back end may use either. No product of two
+    // floats from 2^-61 up is denormal.
+    void screenFlushing(Instruction &instruction) {
+        auto *call = dyn_cast<IntrinsicInst>(&instruction);
+        bool isGeneric = call && call->doesNotAccessMemory() && !call->getCalledFunction()->isTargetIntrinsic();
+        if (isHexagon(instruction) || !(isGeneric || isa<BinaryOperator, FCmpInst>(instruction))) return;
+        for (Value *operand : instruction.operands()) {
+            auto *type = dyn_cast<FixedVectorType>(operand->getType());
+            if (!type || !type->getElementType()->isFloatTy()) continue;
+            Type *words = VectorType::getInteger(type);
+            Value *size = builder.CreateAnd(builder.CreateBitCast(operand, words), 0x7fffffff);
+            Value *belowSize = builder.CreateSub(size, ConstantInt::get(words, 1));
+            forbid(builder.CreateICmpULT(belowSize, ConstantInt::get(words, 0x21000000)), "may flush a denormal");
+        }
+    }
+
+    // llc's MVE turns "splat > x" into "x < splat", which also holds for a NaN.
+    void avoidComparisonWithSplat(Instruction &instruction) {
+        if (isHexagon(instruction) || !isa<FCmpInst>(instruction) || !instruction.getType()->isVectorTy()) return;
+        if (none_of(instruction.operand_values(), IsaPred<Constant, ShuffleVectorInst>)) return;
+        for (Value *operand : instruction.operands())
+            forbid(builder.CreateFCmpUNO(operand, operand), "llc compares NaNs with splats wrongly");
+    }
+
+    static bool isHexagon(Instruction &instruction) {
+        return instruction.getModule()->getTargetTriple().getArch() == Triple::hexagon;
     }
 
     void screenUndefined(Instruction &instruction) {
@@ -288,9 +317,10 @@ class Screener {
     // llc has faults that -O0 and -O2 share. Here they are avoided, so that the two builds disagree.
     void avoidFaults(Instruction &instruction) {
         builder.SetInsertPoint(&instruction);
-        bool isHexagon = instruction.getModule()->getTargetTriple().getArch() == Triple::hexagon;
+        avoidComparisonWithSplat(instruction);
         Type *type = isa<LoadInst, StoreInst>(instruction) ? getLoadStoreType(&instruction) : instruction.getType();
-        if (isHexagon && isa<LoadInst, StoreInst>(instruction) && type->isVectorTy() && type->isIntOrIntVectorTy(1))
+        if (isHexagon(instruction) && isa<LoadInst, StoreInst>(instruction) && type->isVectorTy() &&
+            type->isIntOrIntVectorTy(1))
             forbid(builder.getInt1(layout.getTypeSizeInBits(type) < 8), "llc lays out short vectors of i1 wrongly");
         bool isFunnel = is_contained({Intrinsic::fshl, Intrinsic::fshr}, intrinsicOf(instruction));
         if (isFunnel) // llc's Hexagon omits the modulo
@@ -314,6 +344,7 @@ class Screener {
         screenUndefined(instruction);
         screenMemory(instruction);
         screenNaN(instruction);
+        screenFlushing(instruction);
         if (instruction.isTerminator()) {
             for (BasicBlock *next : successors(&instruction))
                 for (PHINode &phi : next->phis()) forbidPoison(phi.getIncomingValueForBlock(instruction.getParent()));
