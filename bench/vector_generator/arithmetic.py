@@ -7,6 +7,7 @@ from vector_generator.function import FLOAT_NAMES, Function, Type, Value, consta
 
 INTEGER_RELATIONS = "eq ne slt sle sgt sge ult ule ugt uge".split()
 FLOAT_RELATIONS = "oeq one olt ole ogt oge ord ueq une ult ule ugt uge uno".split()
+ROUNDINGS = "floor ceil trunc round roundeven rint nearbyint".split()
 WIDTHS = {8: 10, 16: 10, 32: 10, 64: 3, 7: 1, 12: 1, 24: 1, 33: 1}
 
 
@@ -127,13 +128,15 @@ def float_binary(function: Function, type: Type) -> Value:
 
 
 def fused(function: Function, type: Type) -> Value:
+    if type.bits != 32 and not function.can_round:
+        return float_binary(function, type)
     a, b = function.value(type), _factor(function, type)
     a = function.emit(type, f"fneg {a}") if function.dice.chance(30) else a
     return function.intrinsic("fma", type, a, b, second(function, type))
 
 
 def float_unary(function: Function, type: Type) -> Value:
-    name = function.dice.choice("fneg fneg fabs fabs floor ceil trunc round roundeven rint nearbyint sqrt".split())
+    name = function.dice.choice(["fneg", "fneg", "fabs", "fabs", *ROUNDINGS * function.can_round, "sqrt"])
     value = function.value(type)
     return function.emit(type, f"fneg {value}") if name == "fneg" else function.intrinsic(name, type, value)
 

@@ -88,6 +88,11 @@ class Function:
     block: str = "entry"
     names: int = 0
 
+    @property
+    def can_round(self) -> bool:
+        """Hexagon rounds to integers, and fuses other types than float, in C functions that the runtime lacks."""
+        return self.register_bytes == 16
+
     def fresh(self, stem: str) -> str:
         self.names += 1
         return f"{stem}{self.names}"
