@@ -15,6 +15,9 @@ static void run_hook(Function *function, void (*hook)(Function *)) {
 }
 
 static void after_selection(Function *function) { run_hook(function, target_of(function)->after_selection); }
+static void mask_tails(Function *function) {
+    run_hook(function, function->machine->vectors ? function->machine->vectors->mask_tails : NULL);
+}
 static void before_packets(Function *function) { run_hook(function, target_of(function)->before_packets); }
 
 static void finalise(Function *function) {
@@ -33,7 +36,8 @@ static const Pass passes[] = {
     {"protect-stack", protect_stack, 0},
     {"demote-results", demote_large_results, 0},
     {"pack-vectors", pack_vectors, 0},
-    {"scalarise", scalarise_vectors, 0},
+    {"vector-idioms", combine_vectors, 0},
+    {"lower-vectors", lower_vectors, 0},
     {"soften-floats", soften_floats, 0},
     {"split-wide", split_wide_integers, 0},
     {"counters", normalise_counters, 1},
@@ -62,6 +66,8 @@ static const Pass passes[] = {
     {"select", select_instructions, 0},
     {"hoist", hoist_invariants, 1},
     {"merge-values", merge_values, 1},
+    {"remake-masks", remake_crowded_values, 0},
+    {"mask-tails", mask_tails, 1},
     {"target-peephole", after_selection, 1},
     {"post-increment", form_post_increments, 1},
     {"simplify-flow", simplify_flow, 1},

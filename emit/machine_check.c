@@ -25,6 +25,8 @@ static void check_operand(const Function *function, const Insn *insn, int index)
                     target->registers[operand->reg].register_class == info->register_class,
                 "wrong register class");
         require(function, insn, operand->tied == info->tied, "a tie is lost");
+        require(function, insn, operand->reg >= 32 || !(info->barred >> operand->reg & 1),
+                "it cannot take that register");
     } else if (operand->kind != OPERAND_IMMEDIATE) {
         require(function, insn,
                 info->range.extendable && (operand->kind == OPERAND_SYMBOL || operand->kind == OPERAND_TABLE),
@@ -49,8 +51,10 @@ static void check_insn(const Function *function, const Insn *insn) {
                     "two results overlap");
     if (insn_is(insn, WRITES_EARLY))
         EACH_USE (use, insn)
-            require(function, insn, !registers_overlap(target, use->reg, insn_result(insn)),
-                    "the result overlaps an input");
+            for (uint32_t at = 0; at < insn->result_count; at++)
+                require(function, insn,
+                        use->tied == at + 1 || !registers_overlap(target, use->reg, insn->operands[at].reg),
+                        "a result overlaps an input");
     if (insn->op == OP_FALL)
         require(function, insn, insn->operands[0].block->order == insn->block->order + 1,
                 "it falls into another block");

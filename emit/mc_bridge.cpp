@@ -274,6 +274,7 @@ static json::Array describeOperands(const MCInstrDesc &description, const MCRegi
         operands.push_back(json::Object{
             {"class", isRegister ? registers.getRegClassName(&registers.getRegClass(operand.RegClass)) : ""},
             {"tied", description.getOperandConstraint(at, MCOI::TIED_TO)},
+            {"early", description.getOperandConstraint(at, MCOI::EARLY_CLOBBER) >= 0},
             {"predicate", operand.isPredicate()},
             {"optional", operand.isOptionalDef()},
             {"cycle", itineraries.getOperandCycle(description.getSchedClass(), at).value_or(0)}});
@@ -281,10 +282,32 @@ static json::Array describeOperands(const MCInstrDesc &description, const MCRegi
     return operands;
 }
 
-static int longestLatency(const MCSubtargetInfo &info, unsigned schedClass) {
+// Release builds of LLVM drop the names of pipes, so those are numbers; a group lists its members.
+static json::Array describePipes(const MCSubtargetInfo &info, const MCSchedClassDesc *timing) {
+    json::Array pipes;
+    for (const MCWriteProcResEntry &use :
+         make_range(info.getWriteProcResBegin(timing), info.getWriteProcResEnd(timing))) {
+        const MCProcResourceDesc *pipe = info.getSchedModel().getProcResource(use.ProcResourceIdx);
+        json::Array members(ArrayRef(pipe->SubUnitsIdxBegin, pipe->SubUnitsIdxBegin ? pipe->NumUnits : 0));
+        pipes.push_back(json::Object{
+            {"pipe", use.ProcResourceIdx}, {"cycles", use.ReleaseAtCycle}, {"members", std::move(members)}});
+    }
+    return pipes;
+}
+
+static json::Object describeTiming(const MCSubtargetInfo &info, unsigned schedClass) {
     const MCSchedModel &model = info.getSchedModel();
     const MCSchedClassDesc *timing = model.hasInstrSchedModel() ? model.getSchedClassDesc(schedClass) : nullptr;
-    return timing && timing->isValid() && !timing->isVariant() ? MCSchedModel::computeInstrLatency(info, *timing) : 0;
+    if (!timing || !timing->isValid() || timing->isVariant())
+        return json::Object{{"latency", 0}, {"writer", 0}, {"pipes", json::Array()}, {"advances", json::Array()}};
+    json::Array advances;
+    for (const MCReadAdvanceEntry &entry : info.getReadAdvanceEntries(*timing))
+        advances.push_back(json::Array{entry.UseIdx, entry.WriteResourceID, entry.Cycles});
+    return json::Object{
+        {"latency", MCSchedModel::computeInstrLatency(info, *timing)},
+        {"writer", timing->NumWriteLatencyEntries ? info.getWriteLatencyEntry(timing, 0)->WriteResourceID : 0},
+        {"pipes", describePipes(info, timing)},
+        {"advances", std::move(advances)}};
 }
 
 void mc_describe_opcodes(McSubtarget *const *subtargets, size_t count, FILE *out) {
@@ -297,9 +320,9 @@ void mc_describe_opcodes(McSubtarget *const *subtargets, size_t count, FILE *out
         const MCInstrDesc &description = instructions->get(opcode);
         if (description.isPseudo()) continue;
         unsigned schedClass = description.getSchedClass();
-        json::Array writes, latencies;
+        json::Array writes, timings;
         for (const McSubtarget *each : ArrayRef(subtargets, count))
-            latencies.push_back(longestLatency(*each->info, schedClass));
+            timings.push_back(describeTiming(*each->info, schedClass));
         for (MCPhysReg reg : description.implicit_defs()) writes.push_back(registers->getName(reg));
         std::string line;
         json::Value facts =
@@ -307,7 +330,7 @@ void mc_describe_opcodes(McSubtarget *const *subtargets, size_t count, FILE *out
                          {"results", description.getNumDefs()},
                          {"operands", describeOperands(description, *registers, itineraries)},
                          {"slots", itineraries.isEmpty() ? 0 : itineraries.beginStage(schedClass)->getUnits()},
-                         {"latencies", std::move(latencies)},
+                         {"timings", std::move(timings)},
                          {"writes", std::move(writes)}};
         raw_string_ostream(line) << facts;
         fprintf(out, "%s\n", line.c_str());

@@ -42,7 +42,7 @@ Reg build_constant_like(Builder *builder, Reg like, int64_t value) {
 }
 
 Reg build_with(Builder *builder, Opcode op, Reg left, int64_t right) {
-    bool shifts = op == OP_SHL || op == OP_LSHR || op == OP_ASHR || op == OP_ROTATE_RIGHT;
+    bool shifts = opcode_shifts(op);
     if (!right && (shifts || op == OP_ADD)) return left;
     return build_binary(builder, op, left,
                         reg_constant(builder->function, shifts ? TYPE_I32 : built_type(builder, left), right));
@@ -80,6 +80,12 @@ Reg build_extend_within(Builder *builder, Extension extension, Reg value, unsign
     if (extension == EXTEND_ZERO && bits < 64) return build_with(builder, OP_AND, value, (int64_t)low_mask(bits));
     return build_with(builder, extension == EXTEND_ZERO ? OP_LSHR : OP_ASHR, build_with(builder, OP_SHL, value, spare),
                       spare);
+}
+
+Reg build_unsigned_saturated(Builder *builder, Opcode op, Reg left, Reg right) {
+    if (op == OP_UADD_SAT)
+        return build_binary(builder, OP_ADD, build_binary(builder, OP_UMIN, left, build_not(builder, right)), right);
+    return build_binary(builder, OP_SUB, build_binary(builder, OP_UMAX, left, right), right);
 }
 
 Reg build_half(Builder *builder, Opcode low_or_high, Reg value) {

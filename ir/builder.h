@@ -35,6 +35,8 @@ Reg build_bits(Builder *builder, Reg value);
 Reg build_resize(Builder *builder, Extension extension, Type type, Reg value);
 /* Replaces all above the low `bits` with zeros or with copies of the highest of them. */
 Reg build_extend_within(Builder *builder, Extension extension, Reg value, unsigned bits);
+/* A UADD_SAT or a USUB_SAT of scalars, from other opcodes. */
+Reg build_unsigned_saturated(Builder *builder, Opcode op, Reg left, Reg right);
 Reg build_half(Builder *builder, Opcode low_or_high, Reg value);
 Reg build_pair(Builder *builder, Reg low, Reg high);
 

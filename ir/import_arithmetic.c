@@ -56,7 +56,7 @@ Reg import_float_comparison(Builder *builder, LLVMRealPredicate predicate, Reg l
     return compare(builder, float_comparisons[predicate], left, right);
 }
 
-static uint16_t arithmetic_flags(LLVMValueRef value, Opcode op) {
+static uint32_t arithmetic_flags(LLVMValueRef value, Opcode op) {
     if (!LLVMIsAInstruction(value)) return 0;
     if (op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_SHL)
         return (LLVMGetNSW(value) ? INSN_NO_SIGNED_WRAP : 0) | (LLVMGetNUW(value) ? INSN_NO_UNSIGNED_WRAP : 0);
@@ -66,13 +66,22 @@ static uint16_t arithmetic_flags(LLVMValueRef value, Opcode op) {
                : 0;
 }
 
+Reg import_amount(Importer *importer, Reg amount) {
+    Builder *builder = &importer->builder;
+    int64_t value;
+    amount = import_uniform(importer, amount);
+    if (reg_is_constant(importer->function, amount, &value))
+        return build_word(builder, (int64_t)zero_extend(value, type_bits(built_type(builder, amount))));
+    return type_lanes(built_type(builder, amount)) ? amount : build_resize(builder, EXTEND_ZERO, TYPE_I32, amount);
+}
+
 static Reg import_binary(Importer *importer, LLVMValueRef value, Opcode op) {
     Builder *builder = &importer->builder;
     Reg left = import_operand(importer, value, 0), right = import_operand(importer, value, 1);
-    uint16_t flags = arithmetic_flags(value, op);
-    if (op == OP_SHL || op == OP_LSHR || op == OP_ASHR) right = build_resize(builder, EXTEND_ZERO, TYPE_I32, right);
+    uint32_t flags = arithmetic_flags(value, op);
+    if (opcode_shifts(op)) right = import_amount(importer, right);
     /* A disjoint `or` of a word is an addition, which addresses and recurrences can see through. */
-    if (op == OP_OR && flags && built_type(builder, left) == TYPE_I32) op = OP_ADD;
+    if (op == OP_OR && flags && type_element(built_type(builder, left)) == TYPE_I32) op = OP_ADD;
     Reg result = build_binary(builder, op, left, right);
     reg_def(importer->function, result)->flags = flags;
     return result;
@@ -100,7 +109,7 @@ static Reg import_element_pointer(Importer *importer, LLVMValueRef pointer) {
     AddressSum sum = {importer, import_operand(importer, pointer, 0), LLVMIsInBounds(pointer) ? INSN_IN_BOUNDS : 0};
     int64_t offset = import_element_offset(importer, pointer, add_index, &sum);
     if (offset) add_term(&sum, reg_constant(importer->function, TYPE_I32, offset));
-    return build_convert(&importer->builder, OP_COPY, import_type(importer, LLVMTypeOf(pointer)), sum.address);
+    return build_convert(&importer->builder, OP_SPLAT, import_type(importer, LLVMTypeOf(pointer)), sum.address);
 }
 
 Reg import_expression(Importer *importer, LLVMValueRef value, LLVMOpcode opcode) {

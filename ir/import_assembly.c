@@ -23,6 +23,7 @@ typedef struct {
     UnitSet named, clobbered;
     AssemblyOperand *numbered;
     uint32_t label_count;
+    uint32_t barred[2 * MAX_ASSEMBLY_OPERANDS]; /* by operand */
 } Statement;
 
 static _Noreturn void refuse(const Statement *statement, const Constraint *constraint) {
@@ -93,10 +94,21 @@ static Reg take_registers(Statement *statement, const Constraint *constraint, co
 }
 
 static bool is_two_registers(const Statement *statement, Type type) {
-    return type_bits(type) > 32 && !target_class_of(statement->target, type_is_float(type) ? type : TYPE_I64);
+    return !type_lanes(type) && type_bits(type) > 32 &&
+           !target_class_of(statement->target, type_is_float(type) ? type : TYPE_I64);
 }
 
-/* The allocator chooses, and this gives 0, unless only some registers of a class will do. The results of a statement
+/* Keeps the allocator to these registers for the next operand, if it can. */
+static bool restrict_to(Statement *statement, const uint8_t *registers, unsigned class) {
+    uint32_t barred = UINT32_MAX;
+    for (const uint8_t *reg = statement->target->classes[class].registers; *reg; reg++)
+        if (*reg >= 32) return false;
+    for (; *registers; registers++) barred &= ~(1u << *registers);
+    statement->barred[statement->operands.count] = barred;
+    return true;
+}
+
+/* The allocator chooses, and this gives 0, unless it cannot tell the registers that will do. The results of a statement
  * that may jump are fixed too, so that each way out can find them. */
 static Reg choose_register(Statement *statement, const Constraint *constraint, const ConstraintCode *code, Type type,
                            unsigned class) {
@@ -104,15 +116,32 @@ static Reg choose_register(Statement *statement, const Constraint *constraint, c
     if (is_two_registers(statement, type)) return take_registers(statement, constraint, target->register_pairs, 2);
     if (code->registers && target->registers[*code->registers].unit_count != target->classes[class].unit_count)
         refuse(statement, constraint);
-    if (code->registers) return take_registers(statement, constraint, code->registers, 1);
-    return statement->label_count && constraint->is_output
-               ? take_registers(statement, constraint, target->classes[class].registers, 1)
-               : 0;
+    bool is_fixed = statement->label_count && constraint->is_output;
+    if (!is_fixed && (!code->registers || restrict_to(statement, code->registers, class))) return 0;
+    return take_registers(statement, constraint, code->registers ? code->registers : target->classes[class].registers,
+                          1);
+}
+
+static bool is_vector_register(const Statement *statement, Type type) {
+    const VectorUnit *unit = statement->function->machine->vectors;
+    return unit && type_total_bits(type) == unit->bits;
+}
+
+static Operand vector_operand(Statement *statement, const Constraint *constraint, Type *type) {
+    const ConstraintCode *code = find_code(statement, constraint, CONSTRAINT_VECTOR);
+    RegisterRun named = braced_registers(statement, constraint->codes);
+    if (type_lanes(*type) < 2 || type_bits(*type) < 8 || *type & TYPE_BRAIN)
+        *type = type_vector(TYPE_I32, type_total_bits(*type) / 32);
+    unsigned class = target_class_of(statement->target, *type);
+    if (!code && statement->target->registers[named.first].register_class != class) refuse(statement, constraint);
+    return (Operand){.kind = OPERAND_REG,
+                     .fixed = code ? choose_register(statement, constraint, code, TYPE_I32, class) : named.first};
 }
 
 /* An operand with no register yet. `type` becomes that of the register: a float may travel as its bits, or the reverse. */
 static Operand register_operand(Statement *statement, const Constraint *constraint, Type *type) {
     const Target *target = statement->target;
+    if (is_vector_register(statement, *type)) return vector_operand(statement, constraint, type);
     const ConstraintCode *code = find_code(statement, constraint, CONSTRAINT_INTEGER);
     const ConstraintCode *floating = find_code(statement, constraint, CONSTRAINT_FLOAT);
     if (floating && (!code || type_is_float(*type))) code = floating;
@@ -145,16 +174,22 @@ static bool as_immediate(const Function *function, Reg value, Operand *out) {
     return out->kind != OPERAND_SLOT;
 }
 
-static Operand tied_input(const Statement *statement, const Constraint *constraint, Reg value) {
+static Reg converted_bits(Builder *builder, Type type, Reg value) {
+    if (type_total_bits(type) == type_total_bits(built_type(builder, value)))
+        return build_convert(builder, OP_BITCAST, type, value);
+    Reg bits = build_convert(builder, OP_BITCAST, type_integer(type_total_bits(built_type(builder, value))), value);
+    return build_convert(builder, OP_BITCAST, type,
+                         build_resize(builder, EXTEND_ZERO, type_integer(type_total_bits(type)), bits));
+}
+
+static Operand tied_input(Statement *statement, const Constraint *constraint, Reg value) {
     Builder *builder = &statement->importer->builder;
     uint32_t number = strtoul(constraint->codes, NULL, 10), index = statement->numbered[number].index;
     const Operand *output = &statement->operands.items[index];
     if (!operand_is_def(output)) refuse(statement, constraint);
-    Type type = statement->constraints.items[number].type;
-    Reg bits = build_convert(builder, OP_BITCAST, type_integer(type_total_bits(built_type(builder, value))), value);
+    statement->barred[statement->operands.count] = statement->barred[index];
     return (Operand){.kind = OPERAND_REG,
-                     .reg = build_convert(builder, OP_BITCAST, type,
-                                          build_resize(builder, EXTEND_ZERO, type_as_integer(type), bits)),
+                     .reg = converted_bits(builder, statement->constraints.items[number].type, value),
                      .fixed = output->fixed,
                      .tied = output->fixed ? 0 : index + 1};
 }
@@ -245,8 +280,11 @@ static RegVector take_results(const Statement *statement, const Operand *results
 
 static Reg goto_result_place(Importer *importer, LLVMValueRef call, uint32_t index) {
     uint64_t *slot = map_at(importer->function->scratch, &importer->goto_results, key_of(call));
-    if (!*slot) *slot = build_slot(&importer->builder, 8 * import_fields(importer, LLVMTypeOf(call)).count, 8);
-    return build_with(&importer->builder, OP_ADD, *slot, 8 * index);
+    uint32_t size = 8;
+    FieldVector fields = import_fields(importer, LLVMTypeOf(call));
+    EACH (field, fields) size = MAX(size, align_up(type_bytes(field.type), 8));
+    if (!*slot) *slot = build_slot(&importer->builder, size * fields.count, 8);
+    return build_with(&importer->builder, OP_ADD, *slot, size * index);
 }
 
 RegVector import_goto_results(Importer *importer, LLVMValueRef call) {
@@ -311,8 +349,13 @@ RegVector import_statement(Importer *importer, LLVMValueRef call, const char *te
             add_operand(&statement, constraint_at, input_operand(&statement, &constraint));
     }
     Assembly *assembly = NEW(function->arena, Assembly);
-    *assembly = (Assembly){arena_format(function->arena, "%s", text), statement.numbered, statement.constraints.count,
-                           statement.clobbered, labels};
+    *assembly = (Assembly){arena_format(function->arena, "%s", text),
+                           statement.numbered,
+                           statement.constraints.count,
+                           arena_copy(function->arena, statement.barred, sizeof statement.barred),
+                           statement.operands.count,
+                           statement.clobbered,
+                           labels};
     function->module->has_assembly_macros |= strstr(text, ".macro") != NULL;
     if (LLVMIsACallBrInst(call)) {
         build_goto(&statement, call, assembly);

@@ -128,9 +128,7 @@ MemoryFacts import_memory_facts(Importer *importer, LLVMValueRef access, LLVMVal
     return facts;
 }
 
-static MemoryFacts access_facts(Importer *importer, LLVMValueRef access, LLVMValueRef pointer) {
-    MemoryFacts facts = import_memory_facts(importer, access, pointer, 0, LLVMGetAlignment(access));
-    facts.is_volatile = LLVMGetVolatile(access);
+static MemoryFacts with_promises(Importer *importer, LLVMValueRef access, MemoryFacts facts) {
     if (import_metadata_node(importer, access, "alias.scope") || import_metadata_node(importer, access, "noalias") ||
         import_metadata_node(importer, access, "llvm.access.group")) {
         Pending pending = {.source = access,
@@ -139,8 +137,22 @@ static MemoryFacts access_facts(Importer *importer, LLVMValueRef access, LLVMVal
         PUSH(importer->function->scratch, importer->accesses, pending);
         facts.promises = pending.promises;
     }
-    facts.is_invariant &= LLVMIsALoadInst(access) && !facts.is_volatile;
     return facts;
+}
+
+static MemoryFacts access_facts(Importer *importer, LLVMValueRef access, LLVMValueRef pointer) {
+    MemoryFacts facts = import_memory_facts(importer, access, pointer, 0, LLVMGetAlignment(access));
+    facts.is_volatile = LLVMGetVolatile(access);
+    facts.is_invariant &= LLVMIsALoadInst(access) && !facts.is_volatile;
+    return with_promises(importer, access, facts);
+}
+
+MemoryFacts import_call_facts(Importer *importer, LLVMValueRef call, LLVMValueRef pointer, uint32_t size,
+                              uint32_t align) {
+    MemoryFacts facts = import_memory_facts(importer, call, pointer, size, align);
+    facts.has_offset &= LLVMGetTypeKind(LLVMTypeOf(pointer)) != LLVMVectorTypeKind;
+    facts.is_invariant &= LLVMGetTypeKind(LLVMTypeOf(call)) != LLVMVoidTypeKind;
+    return with_promises(importer, call, facts);
 }
 
 RegVector import_load(Importer *importer, LLVMValueRef load) {

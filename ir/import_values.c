@@ -1,6 +1,7 @@
 /* Maps LLVM's types and values to lists of scalars. */
 #include "ir/importer.h"
 #include "ir/references.h"
+#include "targets/target.h"
 
 enum { MAX_FIELDS = 1 << 16, MAX_INTEGER_BITS = 4096, MAX_LANES = 1024 };
 
@@ -79,9 +80,11 @@ static Reg import_wide_constant(Importer *importer, LLVMValueRef constant, Type 
 
 static Reg import_vector_constant(Importer *importer, LLVMValueRef constant, uint32_t count) {
     RegVector lanes = {0};
-    for (uint32_t at = 0; at < count; at++)
-        PUSH(importer->function->scratch, lanes, import_scalar(importer, LLVMGetAggregateElement(constant, at)));
-    return import_vector_of(importer, lanes);
+    for (uint32_t at = 0; at < count; at++) {
+        LLVMValueRef lane = LLVMGetAggregateElement(constant, at);
+        PUSH(importer->function->scratch, lanes, LLVMIsUndef(lane) ? 0 : import_scalar(importer, lane));
+    }
+    return import_vector_of(importer, type_element(import_type(importer, LLVMTypeOf(constant))), lanes);
 }
 
 static Reg import_scalar_constant(Importer *importer, LLVMValueRef constant) {
@@ -107,11 +110,14 @@ static Reg import_scalar_constant(Importer *importer, LLVMValueRef constant) {
     return reg_constant(function, type, (int64_t)import_constant_bits(importer, constant));
 }
 
-/* An undefined value may be anything, and zero is as cheap as any. */
+/* An undefined value may be anything, and for a scalar zero is as cheap as any. */
 static void append_constant(Importer *importer, LLVMValueRef constant, RegVector *scalars) {
     Function *function = importer->function;
     LLVMTypeRef type = LLVMTypeOf(constant);
-    if (LLVMIsUndef(constant) || LLVMIsNull(constant)) {
+    if (LLVMIsUndef(constant) && LLVMGetTypeKind(type) == LLVMVectorTypeKind && function->machine->vectors) {
+        PUSH(function->scratch, *scalars, reg_create(function, import_type(importer, type)));
+        build_insn(&importer->builder, OP_UNDEFINED, OPERANDS(operand_def(LAST(*scalars))));
+    } else if (LLVMIsUndef(constant) || LLVMIsNull(constant)) {
         FieldVector fields = import_fields(importer, type);
         EACH (field, fields) PUSH(function->scratch, *scalars, reg_constant(function, field.type, 0));
     } else if (LLVMGetTypeKind(type) == LLVMStructTypeKind || LLVMGetTypeKind(type) == LLVMArrayTypeKind) {

@@ -62,12 +62,17 @@ RegVector import_list(Importer *importer, const Reg *scalars, uint32_t count);
 /* import_arithmetic.c: an instruction or constant expression with one scalar result and no effects. */
 Reg import_expression(Importer *importer, LLVMValueRef value, LLVMOpcode opcode);
 
+/* A shift's amount: an i32, or a vector if it differs from lane to lane. */
+Reg import_amount(Importer *importer, Reg amount);
 Reg import_float_comparison(Builder *builder, LLVMRealPredicate predicate, Reg left, Reg right);
 
 /* import_memory.c */
 MemoryFacts import_memory_facts(Importer *importer, LLVMValueRef access, LLVMValueRef pointer, uint32_t size,
                                 uint32_t align);
 RegVector import_load(Importer *importer, LLVMValueRef load);
+/* Of a call that accesses `size` bytes, or fewer, at a pointer; or, if that is a vector, at each of its lanes. */
+MemoryFacts import_call_facts(Importer *importer, LLVMValueRef call, LLVMValueRef pointer, uint32_t size,
+                              uint32_t align);
 void import_store(Importer *importer, LLVMValueRef store);
 Reg import_alloca(Importer *importer, LLVMValueRef alloca);
 Reg import_va_arg(Importer *importer, LLVMValueRef va_arg);
@@ -92,7 +97,10 @@ RegVector import_call(Importer *importer, LLVMValueRef call);
 /* import_vectors.c */
 /* A scalar is its own every lane. */
 Reg import_lane(Importer *importer, Reg value, uint32_t lane);
-Reg import_vector_of(Importer *importer, RegVector lanes);
+/* A lane that is 0 is undefined. */
+Reg import_vector_of(Importer *importer, Type element, RegVector lanes);
+/* The scalar that is in every lane, if that is plain to see; else the value itself. */
+Reg import_uniform(Importer *importer, Reg value);
 Reg import_vector_operation(Importer *importer, LLVMValueRef value, LLVMOpcode opcode);
 
 /* import_assembly.c. A statement's inputs are the call's arguments from `first_argument` on. */
@@ -121,6 +129,9 @@ void import_resume(Importer *importer, LLVMValueRef resume);
 uint32_t import_exception_type(Importer *importer, LLVMValueRef type);
 /* The number, from 1, of an invoke's landing pad. */
 uint32_t import_landing(Importer *importer, LLVMValueRef invoke);
+
+/* import_aliases.c: false if the vector unit has no such alias. */
+bool import_aliased_intrinsic(Importer *importer, LLVMValueRef call, const char *name, RegVector *results);
 
 /* intrinsics.c */
 RegVector import_intrinsic(Importer *importer, LLVMValueRef call, LLVMValueRef callee);

@@ -37,8 +37,8 @@ static Reg import_by_lanes(Use *use) {
         PUSH(importer->function->scratch, values, use->intrinsic->import(&lane));
         if (lane.flag) PUSH(importer->function->scratch, flags, lane.flag);
     }
-    use->flag = flags.count ? import_vector_of(importer, flags) : 0;
-    return import_vector_of(importer, values);
+    use->flag = flags.count ? import_vector_of(importer, built_type(use->builder, flags.items[0]), flags) : 0;
+    return import_vector_of(importer, type_element(use->type), values);
 }
 
 /* A constrained operation is the plain one, kept from moving past a change of mode or a test of the flags. */
@@ -50,9 +50,27 @@ static RegVector import_row(Importer *importer, LLVMValueRef call, const Intrins
     }
     FieldVector fields = import_fields(importer, LLVMTypeOf(call));
     use.type = fields.count ? fields.items[0].type : TYPE_NONE;
-    Reg result = type_lanes(use.type) && !row->spans_lanes ? import_by_lanes(&use) : row->import(&use);
+    /* A vector unit may flush denormals and ignore the rounding mode. */
+    Reg result = type_lanes(use.type) && (!row->spans_lanes || is_strict) ? import_by_lanes(&use) : row->import(&use);
     if (is_strict) result = build_pinned(use.builder, result);
     return import_list(importer, (Reg[]){result, use.flag}, !!result + !!use.flag);
+}
+
+/* One that moves vectors, and only at its first argument, accesses no more bytes than those have. */
+static void import_vector_facts(Importer *importer, LLVMValueRef call, Insn *insn) {
+    enum { ARGUMENT_MEMORY = 3 };
+    LLVMAttributeRef memory = import_attribute(call, LLVMAttributeFunctionIndex, "memory");
+    uint32_t size = 0;
+    EACH_REGISTER (operand, insn)
+        if (type_lanes(reg_type(importer->function, operand->reg)))
+            size += type_bytes(reg_type(importer->function, operand->reg));
+    if (!size || insn->op == OP_INTRINSIC) return;
+    MemoryFacts facts = {.size = size, .align = 1};
+    LLVMValueRef pointer = LLVMGetOperand(call, 0);
+    if (memory && LLVMGetEnumAttributeValue(memory) <= ARGUMENT_MEMORY &&
+        LLVMGetTypeKind(LLVMTypeOf(pointer)) == LLVMPointerTypeKind)
+        facts = import_call_facts(importer, call, pointer, size, 1);
+    insn->memory = arena_copy(importer->function->arena, &facts, sizeof facts);
 }
 
 /* The size of a pointer's element type, where the call gives one, follows that pointer as an input. */
@@ -68,7 +86,7 @@ static RegVector import_target_intrinsic(Importer *importer, LLVMValueRef call, 
             element ? (int64_t)llvm_allocation_size(importer->source, LLVMGetTypeAttributeValue(element)) : 0;
         if (element) PUSH(function->scratch, operands, operand_use(reg_constant(function, TYPE_I32, size)));
     }
-    build_target_intrinsic(&importer->builder, intrinsic, operands);
+    import_vector_facts(importer, call, build_target_intrinsic(&importer->builder, intrinsic, operands));
     return results;
 }
 
@@ -90,6 +108,8 @@ RegVector import_intrinsic(Importer *importer, LLVMValueRef call, LLVMValueRef c
     unsigned id = LLVMGetIntrinsicID(callee);
     const char *full_name = LLVMGetValueName2(callee, &length);
     const char *name = id ? name_without_suffixes(importer, full_name, id) : "llvm.";
+    RegVector results;
+    if (import_aliased_intrinsic(importer, call, name, &results)) return results;
     const TargetIntrinsic *own = target_intrinsic(target_of(importer->function), name);
     if (own) return import_target_intrinsic(importer, call, own);
     name += strlen("llvm.");

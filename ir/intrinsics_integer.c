@@ -1,22 +1,47 @@
 /* Imports the integer intrinsics: overflow, saturation, fixed point, funnel shifts and the like. */
 #include "ir/intrinsics.h"
 
-/* The opcode says which way. Shifting in two steps gives 0, not any value, when the amount is 0. */
+/* Shifting in two steps gives 0, not any value, when the amount is 0. */
+static Reg join_shifted(Use *use, Reg amount, Reg rest) {
+    Builder *builder = use->builder;
+    bool left = use->intrinsic->op == OP_SHL;
+    Reg upper = build_binary(builder, OP_SHL, build_with(builder, OP_SHL, use->inputs[0], !left), left ? amount : rest);
+    Reg lower =
+        build_binary(builder, OP_LSHR, build_with(builder, OP_LSHR, use->inputs[1], left), left ? rest : amount);
+    return build_binary(builder, OP_OR, upper, lower);
+}
+
+static Reg funnel_shift_lanes(Use *use) {
+    Builder *builder = use->builder;
+    unsigned bits = input_bits(use);
+    bool left = use->intrinsic->op == OP_SHL;
+    int64_t by;
+    if (reg_is_constant(builder->function, use->inputs[2], &by)) {
+        by = (int64_t)(zero_extend(by, bits) % bits);
+        if (!by) return use->inputs[!left];
+        Reg upper = build_with(builder, OP_SHL, use->inputs[0], left ? by : bits - by);
+        return build_binary(builder, OP_OR, upper, build_with(builder, OP_LSHR, use->inputs[1], left ? bits - by : by));
+    }
+    Reg amount = build_with(builder, OP_UREM, use->inputs[2], bits),
+        rest = build_binary(builder, OP_SUB, build_constant_like(builder, amount, bits - 1), amount);
+    return join_shifted(use, amount, rest);
+}
+
+/* The opcode says which way. */
 static Reg funnel_shift(Use *use) {
     Builder *builder = use->builder;
     Reg high = use->inputs[0], low = use->inputs[1];
     unsigned bits = input_bits(use);
     bool left = use->intrinsic->op == OP_SHL;
     if (bits == 1) return left ? high : low;
+    if (type_lanes(use->type)) return funnel_shift_lanes(use);
     Reg amount = build_resize(builder, EXTEND_ZERO, TYPE_I32, build_with(builder, OP_UREM, use->inputs[2], bits));
     if (high == low && (bits == 32 || bits == 64)) {
         if (left) amount = build_binary(builder, OP_SUB, build_constant_like(builder, amount, bits), amount);
         return build_binary(builder, OP_ROTATE_RIGHT, high, amount);
     }
     Reg rest = build_binary(builder, OP_SUB, build_constant_like(builder, amount, bits - 1), amount);
-    Reg upper = build_binary(builder, OP_SHL, build_with(builder, OP_SHL, high, !left), left ? amount : rest);
-    Reg lower = build_binary(builder, OP_LSHR, build_with(builder, OP_LSHR, low, left), left ? rest : amount);
-    return build_binary(builder, OP_OR, upper, lower);
+    return join_shifted(use, amount, rest);
 }
 
 static Reg checked_sum(Use *use) {
@@ -52,11 +77,9 @@ static Reg checked_product(Use *use) {
 }
 
 static Reg unsigned_saturated(Use *use) {
-    Builder *builder = use->builder;
-    Reg left = use->inputs[0], right = use->inputs[1];
-    Reg clamped = use->intrinsic->op == OP_ADD ? build_binary(builder, OP_UMIN, left, build_not(builder, right))
-                                               : build_binary(builder, OP_UMAX, left, right);
-    return build_binary(builder, use->intrinsic->op, clamped, right);
+    return type_lanes(use->type)
+               ? import_operation(use)
+               : build_unsigned_saturated(use->builder, use->intrinsic->op, use->inputs[0], use->inputs[1]);
 }
 
 static Reg three_way_comparison(Use *use) {
@@ -142,8 +165,10 @@ const Intrinsic integer_intrinsics[] = {
     OPERATION("umax", 2, UMAX), OPERATION("ctlz", 1, CLZ), OPERATION("cttz", 1, CTZ), OPERATION("ctpop", 1, POPCOUNT),
     OPERATION("bswap", 1, BSWAP), OPERATION("bitreverse", 1, BITREVERSE), OPERATION("ptrmask", 2, AND),
     OPERATION("sadd.sat", 2, SADD_SAT), OPERATION("ssub.sat", 2, SSUB_SAT),
-    ROW("uadd.sat", unsigned_saturated, 2, .op = OP_ADD), ROW("usub.sat", unsigned_saturated, 2, .op = OP_SUB),
-    ROW("fshl", funnel_shift, 3, .op = OP_SHL), ROW("fshr", funnel_shift, 3, .op = OP_LSHR),
+    ROW("uadd.sat", unsigned_saturated, 2, .op = OP_UADD_SAT, .spans_lanes = true),
+    ROW("usub.sat", unsigned_saturated, 2, .op = OP_USUB_SAT, .spans_lanes = true),
+    ROW("fshl", funnel_shift, 3, .op = OP_SHL, .spans_lanes = true),
+    ROW("fshr", funnel_shift, 3, .op = OP_LSHR, .spans_lanes = true),
     ROW("scmp", three_way_comparison, 2, .op = OP_SGT), ROW("ucmp", three_way_comparison, 2, .op = OP_UGT),
     BOTH("add.with.overflow", checked_sum, 2, ADD), BOTH("sub.with.overflow", checked_sum, 2, SUB),
     BOTH("mul.with.overflow", checked_product, 2, MUL), BOTH("shl.sat", saturated_shift, 2, SHL),

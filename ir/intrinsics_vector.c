@@ -14,7 +14,7 @@ static Reg input_lane(const Use *use, unsigned index, uint32_t lane) {
         RegVector lanes = {0};                                                                                         \
         for (uint32_t at = 0; at < type_lanes((use)->type); at++)                                                      \
             PUSH((use)->builder->function->scratch, lanes, __VA_ARGS__);                                               \
-        return import_vector_of((use)->importer, lanes);                                                               \
+        return import_vector_of((use)->importer, type_element((use)->type), lanes);                                    \
     } while (0)
 
 /* In order, which a floating reduction may demand. Such a one starts from its first input. */
@@ -28,7 +28,22 @@ static Reg reduce_with(Use *use, Reg (*combine)(Builder *, Opcode, Reg, Reg)) {
     return result;
 }
 
-static Reg reduce(Use *use) { return reduce_with(use, build_binary); }
+static Reg reduce(Use *use) {
+    Builder *builder = use->builder;
+    bool has_start = use->intrinsic->input_count > 1;
+    if (has_start && !(LLVMGetFastMathFlags(use->call) & LLVMFastMathAllowReassoc))
+        return reduce_with(use, build_binary);
+    Reg result = reg_create(builder->function, use->type);
+    build_insn(builder, OP_REDUCE,
+               OPERANDS(operand_def(result), operand_use(use->inputs[has_start]),
+                        operand_use(build_word(builder, use->intrinsic->op))));
+    if (!has_start) return result;
+    int64_t start, sign = sign_extend(sign_bit(type_bits(use->type)), type_bits(use->type));
+    bool adds_nothing = use->intrinsic->op == OP_FADD && type_bits(use->type) <= 64 &&
+                        reg_is_constant(builder->function, use->inputs[0], &start) &&
+                        (start == sign || (!start && LLVMGetFastMathFlags(use->call) & LLVMFastMathNoSignedZeros));
+    return adds_nothing ? result : build_binary(builder, use->intrinsic->op, use->inputs[0], result);
+}
 static Reg reduce_extreme(Use *use) { return reduce_with(use, build_float_extreme); }
 
 static Reg partial_sum(Use *use, uint32_t lane) {
@@ -60,9 +75,14 @@ static Reg last_active_lane(Use *use) {
 
 static Reg active_lanes(Use *use) {
     Builder *builder = use->builder;
-    Reg left =
-        build_binary(builder, OP_SUB, build_binary(builder, OP_UMAX, use->inputs[1], use->inputs[0]), use->inputs[0]);
-    RETURN_LANES(use, at, build_with(builder, OP_UGT, left, at));
+    Reg base = use->inputs[0], count = use->inputs[1];
+    if (input_bits(use) > 32) {
+        count = build_with(builder, OP_UMIN, build_unsigned_saturated(builder, OP_USUB_SAT, count, base),
+                           type_lanes(use->type));
+        base = build_word(builder, 0);
+    }
+    base = build_resize(builder, EXTEND_ZERO, TYPE_I32, base);
+    return build_typed(builder, OP_LANE_MASK, use->type, base, build_resize(builder, EXTEND_ZERO, TYPE_I32, count), 0);
 }
 
 /* ---- Rearrangements ---- */
@@ -96,54 +116,67 @@ static Reg deinterleaved(Use *use) {
     return alternate_lanes(use, 0);
 }
 
-/* ---- Masked accesses. A lane that is off accesses a spare stack slot, so no branch is needed. ---- */
+/* ---- Masked accesses ---- */
 
-typedef struct {
-    Reg data, pointers, mask; /* `pointers` is one pointer or a vector of them */
-    uint32_t align;
-    bool stores, skips_gaps;
-} MaskedAccess;
+/* `data` is what is stored, or what a load gives where the mask is off. `pointers` is one pointer or a vector. */
+static Reg build_masked(Builder *builder, bool stores, Reg data, Reg pointers, Reg mask, MemoryFacts facts) {
+    Function *function = builder->function;
+    Type type = built_type(builder, data);
+    bool is_scattered = type_lanes(built_type(builder, pointers));
+    if (type_bits(type) % 8 && !is_scattered)
+        fail(function->diagnostics, "unsupported masked access to lanes of %u bits", type_bits(type));
+    Operand value = stores ? operand_use(data) : operand_def(reg_create(function, type)),
+            zero = operand_use(build_word(builder, 0));
+    Operand scattered[] = {value, zero, operand_use(pointers), operand_use(build_word(builder, type_bits(type))),
+                           zero,  zero};
+    Insn *access = is_scattered
+                       ? build_insn(builder, stores ? OP_SCATTER : OP_GATHER, scattered, COUNT_OF(scattered) - stores)
+                       : build_insn(builder, stores ? OP_STORE : OP_LOAD, OPERANDS(value, operand_use(pointers)));
+    access->memory = arena_copy(function->arena, &facts, sizeof facts);
+    if (!reg_equals(function, mask, -1)) insn_add_operand(function, access, operand_mask(mask));
+    if (stores) return 0;
+    return !insn_mask(access) || reg_equals(function, data, 0) || reg_def_if(function, data, OP_UNDEFINED)
+               ? value.reg
+               : build_select(builder, mask, value.reg, data);
+}
 
-static Reg build_masked(Use *use, MaskedAccess access) {
-    Importer *importer = use->importer;
-    Builder *builder = use->builder;
-    Type type = built_type(builder, access.data), element = type_element(type);
-    uint32_t size = type_bytes(element);
-    bool is_gather = type_lanes(built_type(builder, access.pointers));
-    if (type_bits(type) % 8 && !is_gather)
-        fail(importer->diagnostics, "unsupported masked access to lanes of %u bits", type_bits(type));
-    Reg spare = build_slot(builder, size, 8), next = access.pointers;
+/* The addresses of the lanes that are on, if those lie next to each other. */
+static Reg packed_addresses(Use *use, Reg next, Reg mask, uint32_t size) {
     RegVector lanes = {0};
-    for (uint32_t at = 0; at < type_lanes(type); at++) {
-        uint32_t offset = is_gather || access.skips_gaps ? 0 : at * size;
-        Reg is_on = import_lane(importer, access.mask, at), value = import_lane(importer, access.data, at);
-        Reg address =
-            build_select(builder, is_on, build_with(builder, OP_ADD, import_lane(importer, next, at), offset), spare);
-        MemoryFacts facts = {.size = size, .align = align_at(MIN(access.align, 8), access.skips_gaps ? size : offset)};
-        if (access.stores) build_store(builder, OP_STORE, value, address, facts);
-        else
-            PUSH(builder->function->scratch, lanes,
-                 build_select(builder, is_on, build_load(builder, OP_LOAD, element, address, facts), value));
-        if (access.skips_gaps) next = build_select(builder, is_on, build_with(builder, OP_ADD, next, size), next);
+    for (uint32_t at = 0; at < type_lanes(built_type(use->builder, mask)); at++) {
+        PUSH(use->builder->function->scratch, lanes, next);
+        Reg is_on = import_lane(use->importer, mask, at);
+        next = build_select(use->builder, is_on, build_with(use->builder, OP_ADD, next, size), next);
     }
-    return access.stores ? 0 : import_vector_of(importer, lanes);
+    return import_vector_of(use->importer, TYPE_I32, lanes);
 }
 
 static Reg masked_access_with(Use *use, bool skips_gaps) {
     bool stores = use->intrinsic->op == OP_STORE;
+    Reg data = use->inputs[stores ? 0 : 2], pointers = use->inputs[stores], mask = use->inputs[1 + stores];
+    Type type = built_type(use->builder, data);
     LLVMAttributeRef align = import_attribute(use->call, 1 + stores, "align");
-    return build_masked(use, (MaskedAccess){use->inputs[stores ? 0 : 2], use->inputs[stores], use->inputs[1 + stores],
-                                            align ? LLVMGetEnumAttributeValue(align) : 1, stores, skips_gaps});
+    MemoryFacts facts = import_call_facts(use->importer, use->call, LLVMGetOperand(use->call, stores), type_bytes(type),
+                                          align ? LLVMGetEnumAttributeValue(align) : 1);
+    if (skips_gaps && type_bits(type) % 8 == 0) {
+        pointers = packed_addresses(use, pointers, mask, type_bits(type) / 8);
+        facts.align = align_at(facts.align, type_bits(type) / 8);
+    }
+    return build_masked(use->builder, stores, data, pointers, mask, facts);
 }
 
 static Reg masked_access(Use *use) { return masked_access_with(use, false); }
 static Reg packed_access(Use *use) { return masked_access_with(use, true); }
 
 static Reg compressed(Use *use) {
-    MemoryFacts facts = {.size = type_bytes(use->type), .align = 8};
+    MemoryFacts facts = {.size = type_bytes(use->type), .align = 8}, lane = facts;
     Reg buffer = build_slot(use->builder, facts.size, facts.align);
+    uint32_t size = type_bits(use->type) / 8;
+    lane.align = align_at(facts.align, size);
     build_store(use->builder, OP_STORE, use->inputs[2], buffer, facts);
-    build_masked(use, (MaskedAccess){use->inputs[0], buffer, use->inputs[1], facts.align, true, true});
+    build_masked(use->builder, true, use->inputs[0],
+                 type_bits(use->type) % 8 ? buffer : packed_addresses(use, buffer, use->inputs[1], size),
+                 use->inputs[1], lane);
     return build_load(use->builder, OP_LOAD, use->type, buffer, facts);
 }
 

@@ -132,6 +132,21 @@ void insn_move(Block *block, Insn *position, Insn *insn) {
     insn_insert(block, position, insn);
 }
 
+Operand *insn_mask(const Insn *insn) {
+    EACH_WHERE (operand, insn, operand->flags & OPERAND_MASK) return operand;
+    return NULL;
+}
+
+void insn_remove_operand(Insn *insn, Operand *operand) {
+    memmove(operand, operand + 1, (insn->operands + --insn->count - operand) * sizeof *operand);
+}
+
+bool insn_names_vector(const Function *function, const Insn *insn) {
+    EACH_REGISTER (operand, insn)
+        if (type_lanes(reg_type(function, operand->reg))) return true;
+    return false;
+}
+
 bool insn_names_physical(const Insn *insn) {
     EACH_REGISTER (operand, insn)
         if (!reg_is_virtual(operand->reg)) return true;

@@ -32,7 +32,11 @@ typedef struct {
 } UnitSet;
 
 typedef enum { OPERAND_REG, OPERAND_IMMEDIATE, OPERAND_BLOCK, OPERAND_SYMBOL, OPERAND_SLOT, OPERAND_TABLE } OperandKind;
-typedef enum { PART_WHOLE, PART_LOW, PART_HIGH } Part;
+/* All of a register, a half, or one of its four quarters. */
+typedef enum { PART_WHOLE, PART_LOW, PART_HIGH, PART_FIRST_QUARTER } Part;
+static inline Part part_at(unsigned index, unsigned count) { return count - 1 + index; }
+static inline unsigned part_count(Part part) { return part >= PART_FIRST_QUARTER ? 4 : part ? 2 : 1; }
+static inline unsigned part_index(Part part) { return part + 1 - part_count(part); }
 
 enum {
     OPERAND_DEF = 1 << 0,
@@ -40,6 +44,7 @@ enum {
     OPERAND_PASSED = 1 << 2, /* read by the callee or the caller, so after the rest of its packet has run */
     OPERAND_NEW = 1 << 3,    /* reads what another instruction of its packet writes */
     OPERAND_EARLY = 1 << 4,  /* a result that may be written before the inputs are read */
+    OPERAND_MASK = 1 << 5,   /* only the lanes that are on in it take part; a load gives zero in the others */
 };
 
 /* The conditions of an i1. Targets have more, and bit 0 negates any of them. */
@@ -47,15 +52,15 @@ enum { IF_TRUE, IF_FALSE };
 
 typedef struct {
     uint8_t kind, flags;
-    uint8_t part : 2; /* a use may read half of a register */
-    uint8_t tied : 6; /* 1 + the index of the result that must share this input's register, or 0 */
-    uint8_t condition;
+    uint8_t part : 3; /* a use may read a part of a register */
+    uint8_t condition : 5;
+    uint8_t tied; /* 1 + the index of the result that must share this input's register, or 0 */
     union {
         Reg reg;
         uint32_t index; /* of the symbol, slot or table; on a block, the value checker's note of the edge */
     };
     union {
-        int64_t value; /* an immediate, or the offset from a symbol */
+        int64_t value; /* an immediate, the offset from a symbol, or the lane that a VECTOR takes */
         Block *block;
         Reg fixed;      /* on a generic call, return or entry: where the convention puts the value */
         uint32_t stamp; /* after allocation: the value checker's note of what the register holds */
@@ -112,6 +117,8 @@ typedef struct {
     const char *text;
     const AssemblyOperand *operands; /* by the numbers that the text uses */
     uint32_t count;
+    const uint32_t *barred; /* by the instruction's operands, as in OperandInfo; `barred_count` of them */
+    uint32_t barred_count;
     UnitSet clobbers;
     bool has_labels;
 } Assembly;
@@ -135,9 +142,9 @@ struct Insn {
     const OpcodeInfo *info;
     Operand *operands;
     uint32_t count, result_count;
+    uint32_t flags;
+    uint32_t mark; /* free for the running pass */
     Opcode op;
-    uint16_t flags;
-    uint32_t mark;                /* free for the running pass */
     uint16_t kernel_cycle, stage; /* in a kernel: where the pipeliner put it, with cycles counted from 1 */
     uint16_t chain_link;          /* from 1: its place in the recurrence that its loop's record shows */
     union {
@@ -261,6 +268,7 @@ typedef struct {
     BlockVector blocks;   /* the entry first */
     uint32_t block_count; /* ids handed out, so the size of a side array */
     uint32_t table_count, hardware_loop_count;
+    uint8_t *masked_lanes; /* by loop number, or NULL: if not 0, its counter counts elements, this many a trip */
     VECTOR(VirtualRegister) registers; /* indexed by Reg */
     VECTOR(Loop *) loops;              /* inner before outer; set by cfg_analyse() */
     Frame frame;
@@ -302,6 +310,9 @@ static inline Operand operand_indexed(OperandKind kind, uint32_t index) {
 }
 static inline Operand operand_guard(Reg reg, unsigned condition) {
     return (Operand){.kind = OPERAND_REG, .flags = OPERAND_GUARD, .reg = reg, .condition = condition};
+}
+static inline Operand operand_mask(Reg reg) {
+    return (Operand){.kind = OPERAND_REG, .flags = OPERAND_MASK, .reg = reg};
 }
 static inline bool operand_is_def(const Operand *operand) { return operand->flags & OPERAND_DEF; }
 static inline bool operand_is_use(const Operand *operand) {
@@ -355,6 +366,15 @@ static inline Operand *insn_guard(const Insn *insn) {
     return insn->count && insn->operands[insn->count - 1].flags & OPERAND_GUARD ? &insn->operands[insn->count - 1]
                                                                                 : NULL;
 }
+/* The registers that an operand cannot be, as in OperandInfo. */
+static inline uint32_t operand_barred(const Insn *insn, const Operand *operand) {
+    uint32_t index = operand - insn->operands;
+    if (index < insn->info->operand_count) return insn->info->operands[index].barred;
+    return insn_is_assembly(insn) && index < insn->assembly->barred_count ? insn->assembly->barred[index] : 0;
+}
+Operand *insn_mask(const Insn *insn);
+void insn_remove_operand(Insn *insn, Operand *operand);
+bool insn_names_vector(const Function *function, const Insn *insn);
 bool insn_names_physical(const Insn *insn);
 /* Its virtual results depend on its operands alone, so it may be moved or merged with a twin. */
 bool insn_is_pure(const Insn *insn);

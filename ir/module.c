@@ -26,6 +26,27 @@ SymbolId module_relocation(Module *module, SymbolId subject, const char *specifi
     return id;
 }
 
+SymbolId module_constant(Module *module, const uint8_t *bytes, uint32_t count) {
+    uint64_t key = count;
+    for (uint32_t at = 0; at < count; at++) key = hash_mix(key, bytes[at]);
+    uint64_t *number;
+    while (*(number = map_at(module->arena, &module->constants, key++))) {
+        const Variable *known = &module->variables.items[*number - 1];
+        if (known->size == count && !memcmp(known->pieces.items[0].bytes, bytes, count)) return known->symbol;
+    }
+    Variable variable = {
+        .symbol = module_symbol_named(module, arena_format(module->arena, ".Lconstant.%u", module->constants.count)),
+        .size = count};
+    Symbol *symbol = module_symbol(module, variable.symbol);
+    symbol->is_defined = symbol->is_local = symbol->is_constant = true;
+    symbol->linkage = LINKAGE_PRIVATE;
+    symbol->align = count;
+    PUSH(module->arena, variable.pieces, (DataPiece){.size = count, .bytes = arena_copy(module->arena, bytes, count)});
+    PUSH(module->arena, module->variables, variable);
+    *number = module->variables.count;
+    return variable.symbol;
+}
+
 SymbolId module_word(Module *module, Symbol like, SymbolId value) {
     Variable variable = {.symbol = module_symbol_named(module, like.name), .size = 4};
     if (module_symbol(module, variable.symbol)->is_defined) return variable.symbol;

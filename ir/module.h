@@ -54,7 +54,7 @@ typedef struct {
     bool has_assembly_macros; /* defined at module level, or by a statement that has been imported */
     VECTOR(Symbol) symbols;
     VECTOR(Variable) variables;
-    Map symbol_by_name;
+    Map symbol_by_name, constants;
     LoopRecordVector loops; /* function by function, in the order of the input */
 } Module;
 
@@ -69,6 +69,8 @@ SymbolId module_relocation(Module *module, SymbolId subject, const char *specifi
 /* A word of data that holds a symbol's value. It is added, as `like` describes it, if its name is new. */
 SymbolId module_word(Module *module, Symbol like, SymbolId value);
 
+/* Read-only data with these bytes, aligned to their number. Equal ones are shared. */
+SymbolId module_constant(Module *module, const uint8_t *bytes, uint32_t count);
 static inline Symbol *module_symbol(const Module *module, SymbolId id) { return &module->symbols.items[id]; }
 
 #endif

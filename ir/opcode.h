@@ -32,6 +32,7 @@ enum {
     POST_INCREMENTS = 1 << 10, /* accesses base, then adds offset to it */
     TAKES_SLOT = 1 << 11,      /* the base may be a stack slot, at any distance */
     WRITES_EARLY = 1 << 12,    /* no result may share a register with an input */
+    CAN_MERGE = 1 << 13,       /* under a mask, it may take one more input: a tied one, for the lanes that are off */
 };
 
 typedef struct {
@@ -49,9 +50,10 @@ typedef enum { EXPECTS_REGISTER, EXPECTS_IMMEDIATE, EXPECTS_CONDITION } OperandR
 typedef struct {
     uint8_t role; /* an OperandRole */
     uint8_t register_class;
-    uint8_t tied;              /* 1 + the index of the result that overwrites this input, or 0 */
-    uint8_t stage[MAX_MODELS]; /* half cycles after issue when a result is ready, or an input is needed */
+    uint8_t tied;             /* 1 + the index of the result that overwrites this input, or 0 */
+    int8_t stage[MAX_MODELS]; /* half cycles after issue when a result is ready, or an input is needed */
     ImmediateRange range;
+    uint32_t barred; /* a bit for each register of the class that it cannot take; such registers are below 32 */
 } OperandInfo;
 
 /* What an instruction takes from the cycle in which it issues. */
@@ -75,6 +77,7 @@ typedef struct {
     uint32_t flags;
     uint32_t features; /* the target's feature bits that it needs */
     uint8_t result_count, operand_count;
+    uint8_t lane_span; /* if it can take a mask: a byte of its result depends on an aligned run of this many */
     int8_t base, offset, stored; /* operand indices, or NO_OPERAND */
     Opcode guarded;              /* the form that takes a guard, or 0 */
     Opcode post_increment;       /* the form that also advances the base, or 0 */
@@ -86,6 +89,8 @@ typedef struct {
 } OpcodeInfo;
 
 extern const OpcodeInfo generic_opcodes[OP_FIRST_TARGET];
+
+static inline bool opcode_shifts(Opcode op) { return op >= OP_SHL && op <= OP_ROTATE_RIGHT; }
 
 static inline bool range_holds(const ImmediateRange *range, int64_t value) {
     if (range->test) return range->test(value);

@@ -14,7 +14,7 @@ const char *type_text(const Function *function, Type type) {
 static const char *operand_text(const Function *function, const Operand *operand);
 
 static const char *register_text(const Function *function, const Operand *operand) {
-    static const char *const parts[] = {"", ".low", ".high", ""};
+    static const char *const parts[] = {"", ".low", ".high", ".0", ".1", ".2", ".3"};
     Reg reg = operand->reg;
     if (!reg_is_virtual(reg))
         return reg < target_of(function)->register_count && reg ? target_of(function)->registers[reg].name : "none";

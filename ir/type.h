@@ -15,6 +15,7 @@ enum {
     TYPE_LANE_SHIFT = 17,
     TYPE_NONE = 0,
     TYPE_I1 = 1,
+    TYPE_I8 = 8,
     TYPE_I16 = 16,
     TYPE_I32 = 32,
     TYPE_I64 = 64,
@@ -25,11 +26,15 @@ enum {
     TYPE_F128 = TYPE_FLOATING | 128,
 };
 
+#define VECTOR_TYPE(element, lanes) ((Type)(element) | (Type)(lanes) << TYPE_LANE_SHIFT)
+
 static inline Type type_integer(unsigned bits) { return bits; }
 static inline unsigned type_bits(Type type) { return type & (TYPE_BRAIN - 1); }
 static inline unsigned type_lanes(Type type) { return type >> TYPE_LANE_SHIFT; }
 static inline Type type_element(Type type) { return type & ((1u << TYPE_LANE_SHIFT) - 1); }
-static inline Type type_vector(Type element, unsigned lanes) { return element | lanes << TYPE_LANE_SHIFT; }
+static inline Type type_vector(Type element, unsigned lanes) { return VECTOR_TYPE(element, lanes); }
+static inline bool type_is_vector(Type type) { return type_lanes(type) && type_bits(type) != 1; }
+static inline bool type_is_mask(Type type) { return type_lanes(type) && type_bits(type) == 1; }
 static inline bool type_is_float(Type type) { return type & TYPE_FLOATING; }
 static inline Type type_as_integer(Type type) { return type & ~(Type)(TYPE_FLOATING | TYPE_BRAIN); }
 static inline unsigned type_lane_count(Type type) { return type_lanes(type) ? type_lanes(type) : 1; }

@@ -5,6 +5,7 @@
 enum { LOADS_AHEAD = 4 };
 
 static bool is_single_access(const Function *function, Type type, const MemoryFacts *facts) {
+    if (type_lanes(type)) return true;
     if (type_is_float(type))
         return facts->size == type_bytes(type) && facts->align >= MIN(facts->size, 4) &&
                target_supports(function, OP_LOAD, type, TYPE_I32);

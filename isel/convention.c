@@ -26,12 +26,12 @@ static Placement on_stack(Assigner *assigner, uint32_t size, uint32_t align) {
 }
 
 static uint32_t stack_align(const ArgumentFacts *facts, uint32_t width) {
-    return facts->stack_align > 4 ? 8 : 4 * width;
+    return facts->stack_align > 4 || width > 1 ? 8 : 4;
 }
 
 /* Takes the lowest run that is free, so a single may fill the gap that a double left. */
 static void reserve_floats(Assigner *assigner, uint32_t width, const ArgumentFacts *facts) {
-    uint32_t members = MAX(facts->block_length, 1), step = facts->is_in_vector_registers ? 2 * width : width;
+    uint32_t members = MAX(facts->block_length, 1), step = facts->is_in_vector_registers ? 4 : width;
     uint32_t run = low_mask(width * members);
     for (uint32_t first = 0; first + width * members <= assigner->convention->single_count; first += step) {
         if (assigner->taken_singles >> first & run) continue;
@@ -54,8 +54,9 @@ static Placement assign_float(Assigner *assigner, uint32_t width, const Argument
     uint32_t single = assigner->next_member;
     assigner->next_member += width;
     assigner->members_left--;
-    return (Placement){.whole = width == 1 ? assigner->convention->singles[single]
-                                           : assigner->convention->doubles[single / 2]};
+    return (Placement){.whole = (width == 1   ? assigner->convention->singles
+                                 : width == 2 ? assigner->convention->doubles
+                                              : assigner->convention->vectors)[single / width]};
 }
 
 /* Skips to an aligned register. What does not fit may be split only while the stack is still empty. */
@@ -83,7 +84,8 @@ Placement assign_value(Assigner *assigner, Type type, const ArgumentFacts *facts
     const Convention *convention = assigner->convention;
     uint32_t width = type_bytes(type) / 4;
     if (facts->is_byval) return assign_copy(assigner, facts);
-    if (type_is_float(type) && assigner->uses_float_registers) return assign_float(assigner, width, facts);
+    if ((type_is_float(type) || type_lanes(type)) && assigner->uses_float_registers)
+        return assign_float(assigner, width, facts);
     bool packs = type_is_float(type) ? assigner->packs_floats : assigner->packs_integers;
     uint32_t members =
         convention->splits_aggregates && !facts->is_in_vector_registers ? MAX(facts->block_length, 1) : 1;

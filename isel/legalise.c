@@ -69,7 +69,7 @@ static bool legalise_insn(Function *function, Insn *insn) {
         insn_remove(insn);
         return true;
     }
-    if (!insn_is_pure(insn)) return false;
+    if (!insn_is_pure(insn) || insn_names_vector(function, insn)) return false;
     Reg value = expand_division_by_constant(&builder, insn);
     if (!value && is_legal(function, insn)) return false;
     if (!value) value = expand_operation(&builder, insn);

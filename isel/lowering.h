@@ -10,6 +10,12 @@ void build_any_store(Builder *builder, Reg value, Reg address, MemoryFacts facts
 /* Builds a MEMCPY, MEMMOVE or MEMSET as loads and stores. False if it is too long, or of unknown length. */
 bool expand_block_operation(Builder *builder, const Insn *insn);
 
+/* vector_picks.c: one vector register with these bytes. */
+Reg build_vector_constant(Builder *builder, const uint8_t *bytes);
+
+/* promote.c: how an opcode needs its inputs extended. EQ and NE take either, so long as both match. */
+extern const uint8_t input_extensions[OP_FIRST_TARGET];
+
 /* calls.c: applies the convention to a call that is no tail call. */
 void lower_call(Function *function, Insn *call);
 

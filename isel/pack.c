@@ -34,16 +34,9 @@ static Reg in_pair(Builder *builder, Reg value) {
 }
 
 /* The amount of a shift that moves all lanes alike, or 0. */
-static Reg uniform_amount(Builder *builder, Reg amounts, unsigned bits) {
-    const Insn *def = reg_def(builder->function, amounts);
-    if (def && def->op == OP_ZEXT) def = reg_def(builder->function, insn_input(def, 0));
-    int64_t amount;
-    if (!def || def->op != OP_VECTOR || !reg_is_constant(builder->function, insn_input(def, 0), &amount) ||
-        (uint64_t)amount >= bits)
-        return 0;
-    EACH_USE (lane, def)
-        if (lane->reg != insn_input(def, 0)) return 0;
-    return build_word(builder, amount);
+static Reg uniform_amount(const Builder *builder, Reg amount, unsigned bits) {
+    int64_t value;
+    return reg_is_constant(builder->function, amount, &value) && (uint64_t)value < bits ? amount : 0;
 }
 
 static Reg pack_arithmetic(Builder *builder, const Insn *insn, Type type) {
@@ -121,7 +114,7 @@ static Reg pack_value(Builder *builder, const Insn *insn, Type type) {
     default: break;
     }
     /* An address may be a scalar plus a vector. */
-    if (insn->count > 2 &&
+    if (insn->count > 2 && !opcode_shifts(insn->op) &&
         !(type_lanes(built_type(builder, insn_input(insn, 0))) && type_lanes(built_type(builder, insn_input(insn, 1)))))
         return 0;
     return pack_arithmetic(builder, insn, type);
@@ -130,7 +123,9 @@ static Reg pack_value(Builder *builder, const Insn *insn, Type type) {
 void pack_vectors(Function *function) {
     if (!target_of(function)->packed_operations) return;
     EACH_FUNCTION_INSN (insn, function) {
-        if (insn_is(insn, HAS_EFFECTS | IS_TERMINATOR) || !insn->count) continue;
+        if (insn_is(insn, HAS_EFFECTS | IS_TERMINATOR) || insn->count < 2 || insn_mask(insn) || insn->op == OP_VECTOR ||
+            insn->op == OP_SCATTER)
+            continue;
         Type type = reg_type(function, insn->operands[0].reg);
         if (!is_packable(type)) continue;
         Builder builder = builder_before(function, insn);

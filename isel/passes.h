@@ -10,8 +10,11 @@ void protect_stack(Function *function);
 /* Does the operations that the target has on short vectors in words and pairs. */
 void pack_vectors(Function *function);
 
-/* Ensures: no vector is left. */
-void scalarise_vectors(Function *function);
+/* Rewrites what a vector unit can do in fewer instructions or narrower lanes, before the types are fixed. */
+void combine_vectors(Function *function);
+/* Ensures: the only vectors left fill one register of the machine's, or are its masks, and rules cover all that is
+ * done to them. Their scalar operands have legal types. */
+void lower_vectors(Function *function);
 
 /* Ensures: no bfloat or fp128 is left, and halves only in operations that the machine has. */
 void soften_floats(Function *function);

@@ -2,6 +2,7 @@
  * instruction that reads them; the simplifier then drops the extensions that change nothing. */
 #include "isel/lowering.h"
 #include "isel/passes.h"
+#include "isel/transfer.h"
 #include "targets/target.h"
 
 typedef struct {
@@ -11,8 +12,7 @@ typedef struct {
     int32_t *sign_votes; /* above 0 if more of its readers want it sign-extended than zero-extended */
 } Promoter;
 
-/* How an opcode needs its inputs extended. EQ and NE take either, so long as both match. */
-static const uint8_t input_extensions[OP_FIRST_TARGET] = {
+const uint8_t input_extensions[OP_FIRST_TARGET] = {
     [OP_SDIV] = EXTEND_SIGN,
     [OP_SREM] = EXTEND_SIGN,
     [OP_ASHR] = EXTEND_SIGN,
@@ -40,7 +40,8 @@ static const uint8_t input_extensions[OP_FIRST_TARGET] = {
 };
 
 static Type promoted_type(const Function *function, Type type) {
-    if (type == TYPE_I1 || (type_is_float(type) && function->machine->has_float_registers)) return type;
+    if (type == TYPE_I1 || type_lanes(type) || (type_is_float(type) && function->machine->has_float_registers))
+        return type;
     return type_bits(type) > 32 ? TYPE_I64 : TYPE_I32;
 }
 
@@ -90,6 +91,7 @@ static Reg promote_input(Promoter *promoter, const Insn *insn, Reg reg, Extensio
     Function *function = promoter->function;
     unsigned bits = promoter->bits[reg];
     int64_t value;
+    if (type_lanes(reg_type(function, reg))) return reg;
     if (reg_is_constant(function, reg, &value)) {
         Type type = bits == 1 && !takes_booleans(insn) ? TYPE_I32 : promoted_type(function, reg_type(function, reg));
         return reg_constant(function, type, extension == EXTEND_ZERO ? (int64_t)zero_extend(value, bits) : value);
@@ -175,6 +177,8 @@ static Reg promoted_value(Promoter *promoter, const Insn *insn, Reg original) {
 
 static void promote_insn(Promoter *promoter, Insn *insn) {
     Function *function = promoter->function;
+    bool is_lowered = !is_transfer(insn) && insn->op != OP_ASSEMBLY && insn_names_vector(function, insn);
+    if (is_lowered) return;
     Reg original = insn->result_count ? insn_result(insn) : 0;
     promoter->builder = builder_before(function, insn);
     promote_inputs(promoter, insn);

@@ -90,7 +90,7 @@ static void select_loop_control(Selector *selector, Insn *insn) {
 
 static void select_intrinsic(Selector *selector, const Insn *insn, Operand *result) {
     int64_t index;
-    reg_is_constant(selector->function, insn->operands[insn->count - 1].reg, &index);
+    reg_is_constant(selector->function, insn->operands[insn->count - 1 - !!insn_mask(insn)].reg, &index);
     const TargetIntrinsic *intrinsic = &target_of(selector->function)->intrinsics->rows[index];
     if (!intrinsic->select(selector, insn, result))
         fail(selector->function->diagnostics, "the CPU lacks '%s', or an argument is not a constant in its range",
@@ -100,6 +100,7 @@ static void select_intrinsic(Selector *selector, const Insn *insn, Operand *resu
 static void select_by_rule(Selector *selector, Insn *insn) {
     Function *function = selector->function;
     Operand value = operand_use(insn->count > 1 ? insn_input(insn, 0) : 0);
+    selector->mask = insn_mask(insn) ? insn_mask(insn)->reg : 0;
     if (insn->op == OP_INTRINSIC || insn->op == OP_INTRINSIC_EFFECT) {
         select_intrinsic(selector, insn, &value);
     } else if (!target_of(function)->select_value(selector, insn, &value)) {
@@ -109,8 +110,10 @@ static void select_by_rule(Selector *selector, Insn *insn) {
         else if (insn->op != OP_COPY)
             fail_internally(function->diagnostics, "no rule selects '%s'", insn_text(function, insn));
     }
-    if (insn->result_count == 2)
+    /* A rule that does not name the results leaves them in the order of its last instruction. */
+    if (insn->result_count == 2 && reg_def(function, insn->operands[1].reg) == insn)
         build_insn(&selector->builder, OP_COPY, OPERANDS(insn->operands[1], emit_second(selector, value)));
+    selector->mask = 0;
     if (!insn->result_count) insn_remove(insn);
     else insn_rewrite(function, insn, OP_COPY, OPERANDS(insn->operands[0], emit_register(selector, value)));
 }
@@ -119,7 +122,8 @@ static void select_insn(Selector *selector, Insn *insn) {
     selector->root = insn;
     selector->builder = builder_before(selector->function, insn);
     switch (insn->op) {
-    case OP_PHI: break;
+    case OP_PHI:
+    case OP_UNDEFINED: break;
     case OP_ENTRY:
     case OP_RECEIVE:
     case OP_CALL:
@@ -130,6 +134,9 @@ static void select_insn(Selector *selector, Insn *insn) {
     case OP_LOOP_START:
     case OP_LOOP_TEST:
     case OP_LOOP_END: select_loop_control(selector, insn); break;
+    case OP_JOIN:
+    case OP_SPLIT:
+    case OP_TAIL_MASK:
     case OP_JUMP_TABLE:
     case OP_UNREACHABLE:
     case OP_SIDE_EXIT:
@@ -169,6 +176,12 @@ static void place_phi_constants(Function *function) {
             }
 }
 
+static bool is_needed(const Selector *selector, const Insn *insn) {
+    EACH_DEF (def, insn)
+        if (selector->is_needed[def->reg]) return true;
+    return false;
+}
+
 void select_instructions(Function *function) {
     place_phi_constants(function);
     uint32_t count = function->registers.count;
@@ -184,8 +197,7 @@ void select_instructions(Function *function) {
             EACH_PHI_INPUT (input, phi) selector.is_needed[input->reg] = true;
     EACH_REVERSED (block, function->blocks)
         EACH_INSN_REVERSED (insn, block) {
-            if (insn->op == OP_PHI || insn_must_stay(insn) || selector.is_needed[insn_result(insn)])
-                select_insn(&selector, insn);
+            if (insn->op == OP_PHI || insn_must_stay(insn) || is_needed(&selector, insn)) select_insn(&selector, insn);
             else insn_remove(insn);
         }
     function->is_selected = true;

@@ -54,16 +54,32 @@ static Insn *floating_def(const Selector *selector, Operand value) {
     return def && (def->op == OP_CONSTANT || def->op == OP_ADDRESS) ? def : NULL;
 }
 
+Reg enter_mask(Selector *selector, Operand mask) {
+    SWAP(selector->mask, mask.reg);
+    return mask.reg;
+}
+
+Operand leave_mask(Selector *selector, Reg outer, Operand result) {
+    selector->mask = outer;
+    return result;
+}
+
+Operand emit_definition(Selector *selector, Operand value) {
+    const Insn *def = reg_def(selector->function, value.reg);
+    Operand result;
+    if (!target_of(selector->function)->select_value(selector, def, &result))
+        fail_internally(selector->function->diagnostics, "no rule makes '%s'", insn_text(selector->function, def));
+    return result;
+}
+
 Operand emit_register(Selector *selector, Operand value) {
-    Function *function = selector->function;
     const Insn *constant = floating_def(selector, value);
     if (!constant) {
         if (operand_is_virtual(&value) && value.reg < selector->counted) selector->is_needed[value.reg] = true;
         return value;
     }
-    Operand result;
-    if (!target_of(function)->select_value(selector, constant, &result))
-        fail_internally(function->diagnostics, "no rule makes '%s'", insn_text(function, constant));
+    Reg outer = enter_mask(selector, operand_use(0));
+    Operand result = leave_mask(selector, outer, emit_definition(selector, value));
     result.condition = value.condition;
     return emit_register(selector, result);
 }
@@ -73,7 +89,7 @@ static Operand input_for(Selector *selector, Opcode op, uint32_t index, Operand 
     const OpcodeInfo *info = opcode_info(selector->function, op);
     Operand slot;
     bool may_be_slot = (int)index == info->base && info->flags & TAKES_SLOT && !takes_root_guard(selector, op) &&
-                       operand_is_virtual(&value);
+                       !selector->mask && operand_is_virtual(&value);
     return may_be_slot && match_address(selector, value.reg, true, &slot) ? slot : emit_register(selector, value);
 }
 
@@ -88,6 +104,8 @@ static Insn *create(Selector *selector, Opcode op, const Operand *inputs, uint32
     Insn *insn = target_insn(function, op, operands, at);
     if (insn_accesses_memory(insn)) insn->memory = selector->root->memory;
     insn->location = selector->root->location;
+    if (selector->mask && info->lane_span)
+        insn_add_operand(function, insn, operand_mask(emit_register(selector, operand_use(selector->mask)).reg));
     return insn;
 }
 
@@ -124,12 +142,54 @@ Operand emit_pair(Selector *selector, Operand low, Operand high) {
 }
 
 Operand emit_part(Selector *selector, Operand whole, Part part) {
+    if (type_lanes(reg_type(selector->function, whole.reg))) whole = emit_register(selector, whole);
     const Insn *constant = floating_def(selector, whole);
     if (constant)
         return operand_use(
             reg_constant(selector->function, TYPE_I32, constant->operands[1].value >> (part == PART_HIGH ? 32 : 0)));
     whole.part = part;
     return whole;
+}
+
+Operand emit_quarter(Selector *selector, Operand whole, Operand index) {
+    int64_t quarter;
+    reg_is_constant(selector->function, index.reg, &quarter);
+    whole = emit_register(selector, whole);
+    whole.part = part_at(quarter, 4);
+    return whole;
+}
+
+Operand emit_join(Selector *selector, const Operand *parts, uint32_t count) {
+    const uint8_t *classes = selector->function->machine->vectors->classes;
+    Operand operands[5];
+    for (uint32_t at = 0; at < count; at++) operands[at + 1] = emit_register(selector, parts[at]);
+    bool is_group = operand_class(selector->function, &operands[1]) == classes[0];
+    operands[0] = operand_def(reg_create_in_class(selector->function, classes[is_group ? count / 2 : 0]));
+    return operand_use(insn_result(build_insn(&selector->builder, OP_JOIN, operands, count + 1)));
+}
+
+Operand emit_undefined(Selector *selector) {
+    Reg result = reg_create_in_class(selector->function, selector->function->machine->vectors->classes[0]);
+    build_insn(&selector->builder, OP_UNDEFINED, OPERANDS(operand_def(result)));
+    return operand_use(result);
+}
+
+Operand emit_results(Selector *selector, const Operand *values, uint32_t count) {
+    for (uint32_t at = 1; at < count; at++)
+        build_insn(&selector->builder, OP_COPY,
+                   OPERANDS(selector->root->operands[at], emit_register(selector, values[at])));
+    return values[0];
+}
+
+Operand emit_split(Selector *selector, Operand whole) {
+    uint32_t count = selector->root->result_count;
+    Operand operands[5];
+    for (uint32_t at = 0; at < count; at++)
+        operands[at] = operand_def(reg_create_like(selector->function, selector->root->operands[at].reg));
+    operands[count] = emit_register(selector, whole);
+    build_insn(&selector->builder, OP_SPLIT, operands, count + 1);
+    for (uint32_t at = 0; at < count; at++) operands[at].flags = 0;
+    return emit_results(selector, operands, count);
 }
 
 Operand emit_second(const Selector *selector, Operand first) {

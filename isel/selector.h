@@ -15,6 +15,7 @@ struct Selector {
     uint32_t *address_uses; /* how many of those are as the address of a load or store */
     bool *is_needed;        /* by selected code */
     uint32_t counted;       /* the registers that those cover */
+    Reg mask;               /* every emitted instruction that can take a mask takes this one, if it is set */
 };
 
 /* ---- Matching ---- */
@@ -38,6 +39,19 @@ Operand emit_guarded(Selector *selector, Opcode op, const Operand *inputs, uint3
 Operand emit_register(Selector *selector, Operand value);
 Operand emit_pair(Selector *selector, Operand low, Operand high);
 Operand emit_part(Selector *selector, Operand whole, Part part);
+Operand emit_quarter(Selector *selector, Operand whole, Operand index);
+/* Two or four vector registers as a group, or other parts as one vector register. */
+Operand emit_join(Selector *selector, const Operand *parts, uint32_t count);
+/* A vector register that holds anything. */
+Operand emit_undefined(Selector *selector);
+/* Selects the definition of a value here. */
+Operand emit_definition(Selector *selector, Operand value);
+/* What is emitted between these two takes the mask. The first returns what the second needs. */
+Reg enter_mask(Selector *selector, Operand mask);
+Operand leave_mask(Selector *selector, Reg outer, Operand result);
+/* Gives a root its several results. */
+Operand emit_results(Selector *selector, const Operand *values, uint32_t count);
+Operand emit_split(Selector *selector, Operand whole);
 /* The second result of the instruction that gave `first`. */
 Operand emit_second(const Selector *selector, Operand first);
 /* Selects an i1 as a condition. */

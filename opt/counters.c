@@ -221,7 +221,8 @@ static bool has_other_counters(const Function *function) {
     EACH (loop, function->loops)
         EACH_PHI (phi, loop->header)
             if (reg_type(function, insn_result(phi)) != TYPE_I32 &&
-                !type_is_float(reg_type(function, insn_result(phi))))
+                !type_is_float(reg_type(function, insn_result(phi))) &&
+                !type_lanes(reg_type(function, insn_result(phi))))
                 return true;
     return false;
 }

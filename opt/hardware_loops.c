@@ -1,5 +1,6 @@
 /* Decides which loops count in hardware, and at which level. */
 #include "ir/cfg.h"
+#include "opt/masked_trips.h"
 #include "opt/passes.h"
 #include "opt/trip_count.h"
 #include "targets/target.h"
@@ -126,6 +127,8 @@ void form_hardware_loops(Function *function) {
         record->count_kind = trips.kind;
         record->why_no_form = reason ? reason : trips.why_not;
         record->why_not_pipelined = loop->is_innermost ? "it is no hardware loop" : "it holds other loops";
+        if (!record->why_no_form && function->machine->vectors)
+            mark_tail_mask(&affine, &known, trips.count, function->hardware_loop_count);
         if (!record->why_no_form) convert(&affine, trips.count, level++);
         if (loop->parent) levels_inside[loop->parent->header->id] = MAX(levels_inside[loop->parent->header->id], level);
     }
@@ -174,6 +177,15 @@ static void clobber_counters(Function *function, Insn *insn) {
     insn->assembly = assembly;
 }
 
+/* Such a loop may yet start from another count. */
+static bool has_tail_mask(const Function *function, const Loop *loop) {
+    if (loop && function->machine->vectors)
+        EACH_LOOP_BLOCK (block, function, loop)
+            EACH_INSN (insn, block)
+                if (insn->op == OP_TAIL_MASK) return true;
+    return false;
+}
+
 void finish_hardware_loops(Function *function) {
     if (!function->hardware_loop_count) return;
     EACH_FUNCTION_INSN (insn, function)
@@ -184,7 +196,8 @@ void finish_hardware_loops(Function *function) {
         if (loop->start && !loop->end) insn_remove(loop->start);
         if (!loop->start || !loop->end) continue;
         estimate_trips(&known, loop->end->operands[0].block, insn_input(loop->start, 0));
-        if (target_of(function)->has_loop_test) fold_guard(function, loop->start);
+        if (target_of(function)->has_loop_test && !has_tail_mask(function, loop->end->block->loop))
+            fold_guard(function, loop->start);
     }
     cfg_analyse(function);
     remove_dead_code(function);

@@ -3,10 +3,18 @@
 #include "opt/passes.h"
 
 static bool is_invariant(const Function *function, const Loop *loop, const Insn *insn) {
-    if (!insn_is_pure(insn) || insn_is(insn, IS_COSTLY)) return false;
+    if (!insn_is_pure(insn) || insn_is(insn, IS_COSTLY) || insn->op == OP_UNDEFINED) return false;
     EACH_USE (use, insn)
-        if (loop_defines(function, loop, use->reg)) return false;
+        if (loop_defines(function, loop, use->reg) && !reg_def_if(function, use->reg, OP_UNDEFINED)) return false;
     return true;
+}
+
+static void hoist(Function *function, const Loop *loop, Insn *insn) {
+    Block *preheader = loop_preheader(loop);
+    EACH_USE (use, insn)
+        if (loop_defines(function, loop, use->reg))
+            insn_move(preheader, block_terminator(preheader), reg_def(function, use->reg));
+    insn_move(preheader, block_terminator(preheader), insn);
 }
 
 /* A constant that starts a phi would only be copied where it stood. */
@@ -30,8 +38,7 @@ void hoist_invariants(Function *function) {
         EACH_LOOP_BLOCK (block, function, loop) {
             if (block->loop != loop || block->frequency < preheader->frequency) continue;
             EACH_INSN (insn, block)
-                if (is_invariant(function, loop, insn) && !starts_phi[insn_result(insn)])
-                    insn_move(preheader, block_terminator(preheader), insn);
+                if (is_invariant(function, loop, insn) && !starts_phi[insn_result(insn)]) hoist(function, loop, insn);
         }
     }
 }

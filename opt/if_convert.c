@@ -34,6 +34,10 @@ static unsigned words_of(const Function *function, Reg reg) {
     return target_class_of(target_of(function), reg_type(function, reg)) ? 1 : 2;
 }
 
+static unsigned select_cost(const Function *function, Reg reg) {
+    return type_lanes(reg_type(function, reg)) ? TOO_COSTLY : words_of(function, reg);
+}
+
 static unsigned speculation_cost(const Function *function, const Insn *insn) {
     const Target *target = target_of(function);
     if (insn_is(insn, IS_TERMINATOR) || insn->op == OP_COPY || insn->op == OP_FREEZE || insn->op == OP_LOW ||
@@ -41,7 +45,7 @@ static unsigned speculation_cost(const Function *function, const Insn *insn) {
         return 0;
     if (insn_accesses_memory(insn)) {
         /* The architecture leaves a conditional access to a half unpredictable. */
-        if (insn->memory->is_volatile || (insn_guard(insn) && target->flags) ||
+        if (insn->memory->is_volatile || insn_names_vector(function, insn) || (insn_guard(insn) && target->flags) ||
             reg_type(function, insn->operands[0].reg) == TYPE_F16)
             return TOO_COSTLY;
         return 1 + !!insn_guard(insn);
@@ -73,7 +77,7 @@ static bool is_worth_converting(const Function *function, const Hammock *hammock
             EACH_INSN (insn, hammock->arms[side]) cost += speculation_cost(function, insn);
     EACH_PHI (phi, hammock->join)
         if (input_from_side(hammock, phi, 0)->reg != input_from_side(hammock, phi, 1)->reg)
-            cost += words_of(function, insn_result(phi));
+            cost += select_cost(function, insn_result(phi));
     return cost <= limit;
 }
 
@@ -135,7 +139,8 @@ static bool join_tests(Function *function, Block *head, Block *second, Block *sh
     Block *other = second->successors.items[second->successors.items[0] == shared];
     unsigned cost = 1;
     EACH_INSN (insn, second) cost += speculation_cost(function, insn);
-    EACH_PHI (phi, shared) cost += phi_input(phi, head)->reg != phi_input(phi, second)->reg;
+    EACH_PHI (phi, shared)
+        if (phi_input(phi, head)->reg != phi_input(phi, second)->reg) cost += select_cost(function, insn_result(phi));
     if (other->loop != head->loop || other->order <= second->order || 2 * cost > cost_limit(function, head))
         return false;
     Insn *branch = block_terminator(head);

@@ -1,5 +1,7 @@
 #include "opt/known_bits.h"
 
+#include "targets/target.h"
+
 /* After this many rounds a phi that still changes is given up, which bounds the analysis. */
 enum { PATIENT_ROUNDS = 2, LOOK_BACK = 8 };
 
@@ -55,7 +57,16 @@ static KnownBits transfer(const Function *function, const Insn *insn, unsigned w
         return make(width, (in[0].zeros & in[1].zeros) | (is_natural ? ~low_mask(width - signs) : 0), signs);
     }
     case OP_UMIN: return make(width, ~low_mask(MIN(length(in[0], width), length(in[1], width))), signs);
-    case OP_SELECT: return either(in[1], in[2]);
+    case OP_SELECT: /* a mask may take some bytes of a lane from each side */
+        return type_lanes(reg_type(function, insn_result(insn))) ? make(width, in[1].zeros & in[2].zeros, 1)
+                                                                 : either(in[1], in[2]);
+    case OP_MASK_BITS: return extended(width, EXTEND_ZERO, function->machine->vectors->bits / 8);
+    case OP_EXTRACT:
+    case OP_REDUCE_UMIN:
+    case OP_REDUCE_UMAX: return extended(width, EXTEND_ZERO, from);
+    case OP_REDUCE_SMIN:
+    case OP_REDUCE_SMAX: return extended(width, EXTEND_SIGN, from);
+    case OP_SPLAT: return make(width, in[0].zeros, in[0].signs - (int)(from - width));
     case OP_ADD: return make(width, low | ~low_mask(MAX(length(in[0], width), length(in[1], width)) + 1), signs - 1);
     case OP_SUB: return make(width, low, signs - 1);
     case OP_MUL:
@@ -94,7 +105,8 @@ static KnownBits compute(KnownBitsTable *table, Reg reg, unsigned depth) {
         int64_t value = def->operands[1].value;
         return make(width, ~(uint64_t)value, (int)(width - bit_length(value < 0 ? ~value : value)));
     }
-    if (!depth || def->op == OP_PHI || def->op == OP_ADDRESS || insn_is(def, HAS_EFFECTS))
+    if (!depth || def->op == OP_PHI || def->op == OP_ADDRESS || def->op == OP_UNDEFINED || def->result_count > 1 ||
+        insn_is(def, HAS_EFFECTS))
         return extended(width, info->extension, info->extended_from);
     KnownBits inputs[3] = {0};
     for (uint32_t at = 1; at < MIN(def->count, 4); at++)

@@ -55,6 +55,8 @@ static void fold(Function *function, Insn *access, Insn *increment, int64_t step
         operands[count++] = access->operands[at];
     }
     Insn *joined = target_insn(function, access->info->post_increment, operands, count);
+    if (insn_mask(access)) insn_add_operand(function, joined, *insn_mask(access));
+    joined->flags = access->flags;
     joined->memory = access->memory;
     joined->location = access->location;
     insn_insert(access->block, access, joined);

@@ -51,7 +51,22 @@ static Reg merge_constants(Simplifier *s) {
     return result;
 }
 
+/* A sum of lanes that starts from 0 may as well start from what it is added to. */
+static Reg start_sum_from(Simplifier *s, Reg sum, Reg start) {
+    const Insn *def = reg_def(s->function, sum);
+    if (def->op < OP_SSUM || def->op > OP_UDOT || def->block != s->insn->block || !has_one_use(s, sum)) return 0;
+    Reg inner = reg_equals(s->function, insn_input(def, 0), 0) ? start : start_sum_from(s, insn_input(def, 0), start);
+    if (!inner) return 0;
+    Insn *started = insn_clone(s->function, def);
+    insn_insert(s->builder.block, s->builder.position, started);
+    insn_set_result(s->function, started, 0, reg_create(s->function, s->type));
+    started->operands[1].reg = inner;
+    return insn_result(started);
+}
+
 static Reg simplify_add(Simplifier *s) {
+    Reg started = start_sum_from(s, s->right, s->left);
+    if (started || (started = start_sum_from(s, s->left, s->right))) return started;
     if (s->has_constant) return s->constant ? merge_constants(s) : s->left;
     if (negation_of(s, s->right)) return build_binary(&s->builder, OP_SUB, s->left, negation_of(s, s->right));
     return negation_of(s, s->left) ? build_binary(&s->builder, OP_SUB, s->right, negation_of(s, s->left)) : 0;
@@ -118,7 +133,17 @@ static Reg simplify_and(Simplifier *s) {
     return plain != s->left ? build_binary(&s->builder, OP_AND, plain, s->right) : merge_constants(s);
 }
 
+static bool tests_lanes(const Simplifier *s, Reg reg) {
+    const Insn *def = reg_def(s->function, reg);
+    return type_is_mask(s->type) && def->op >= OP_EQ && def->op <= OP_FGE && has_one_use(s, reg);
+}
+
 static Reg simplify_or(Simplifier *s) {
+    /* A test can be done under a mask, which is an `and`. */
+    if (tests_lanes(s, s->left) || tests_lanes(s, s->right)) {
+        Reg first = build_not(&s->builder, s->left);
+        return build_not(&s->builder, build_binary(&s->builder, OP_AND, first, build_not(&s->builder, s->right)));
+    }
     if (s->left == s->right || (s->has_constant && !s->constant)) return s->left;
     return s->has_constant && s->constant == -1 ? s->right : merge_constants(s);
 }
@@ -149,6 +174,8 @@ static Reg simplify_shift(Simplifier *s) {
         x = without_extension(s, s->left, s->width - by);
         return x != s->left ? build_with(&s->builder, op, x, by) : 0;
     }
+    if (match_with(s, s->left, OP_AND, &x, &before) && (before | (int64_t)low_mask(by)) == -1)
+        return build_with(&s->builder, op, x, by);
     if (!match_with(s, s->left, OP_SHL, &x, &before) || before > by) return 0;
     if (op == OP_LSHR) return before == by ? build_with(&s->builder, OP_AND, x, (int64_t)low_mask(s->width - by)) : 0;
     return known_bits(&s->known, x).signs > before ? build_with(&s->builder, op, x, by - before) : 0;
@@ -209,10 +236,43 @@ static Reg simplify_pair(Simplifier *s) {
     return low && high && insn_input(low, 0) == insn_input(high, 0) ? insn_input(low, 0) : 0;
 }
 
+/* A float that is only loaded for its bits is loaded as an integer. */
+static Reg bits_of_load(Simplifier *s) {
+    Insn *load = reg_def_if(s->function, s->left, OP_LOAD);
+    if (s->type != TYPE_I32 || !load || s->left >= s->counted || s->uses[s->left] != 1 || insn_guard(load) ||
+        load->memory->is_volatile)
+        return 0;
+    Builder builder = builder_before(s->function, load);
+    return build_load(&builder, load->memory->size == 2 ? OP_LOAD_U16 : OP_LOAD, TYPE_I32, insn_input(load, 0),
+                      *load->memory);
+}
+
 static Reg simplify_bitcast(Simplifier *s) {
     const Insn *inner = reg_def_if(s->function, s->left, OP_BITCAST);
     if (inner) return build_convert(&s->builder, OP_BITCAST, s->type, insn_input(inner, 0));
-    return reg_type(s->function, s->left) == s->type ? s->left : 0;
+    Type from = reg_type(s->function, s->left);
+    int64_t value;
+    if (type_lanes(from) && reg_is_constant(s->function, s->left, &value) && (!value || value == -1))
+        return number(s, value);
+    return from == s->type ? s->left : bits_of_load(s);
+}
+
+static Reg simplify_bits_mask(Simplifier *s) {
+    const Insn *bits = reg_def_if(s->function, s->left, OP_MASK_BITS);
+    unsigned width = s->function->machine->vectors->bits / 8;
+    int64_t value;
+    if (bits) return build_convert(&s->builder, OP_BITCAST, s->type, insn_input(bits, 0));
+    if (reg_is_constant(s->function, s->left, &value) && (!zero_extend(value, width) || !zero_extend(~value, width)))
+        return number(s, value);
+    Reg plain = without_extension(s, s->left, width);
+    return plain != s->left ? build_typed(&s->builder, OP_BITS_MASK, s->type, plain, 0, 0) : 0;
+}
+
+static Reg simplify_splat(Simplifier *s) {
+    int64_t value;
+    if (reg_is_constant(s->function, s->left, &value)) return number(s, value);
+    Reg plain = without_extension(s, s->left, s->width);
+    return plain != s->left ? build_typed(&s->builder, OP_SPLAT, s->type, plain, 0, 0) : 0;
 }
 
 static Reg compare_with_constant(Simplifier *s, Opcode op) {
@@ -292,7 +352,8 @@ static Reg (*const rules[OP_FIRST_TARGET])(Simplifier *) = {
     [OP_SGT] = simplify_comparison, [OP_SLE] = simplify_comparison,
     [OP_UGT] = simplify_comparison, [OP_ULE] = simplify_comparison,
     [OP_SELECT] = simplify_select,  [OP_FADD] = fuse_product,
-    [OP_FSUB] = fuse_product,
+    [OP_FSUB] = fuse_product,       [OP_BITS_MASK] = simplify_bits_mask,
+    [OP_SPLAT] = simplify_splat,
 };
 
 static Reg simplify_value(Simplifier *s, Insn *insn) {
@@ -306,7 +367,8 @@ static Reg simplify_value(Simplifier *s, Insn *insn) {
     s->width = type_bits(insn_is(insn, IS_COMPARISON) ? reg_type(function, s->left) : s->type);
     s->has_constant = s->right && reg_is_constant(function, s->right, &s->constant);
     int64_t first, folded;
-    if (reg_is_constant(function, s->left, &first) && (s->has_constant || !s->right) &&
+    bool regroups = insn->op == OP_BITCAST && type_lanes(s->type) != type_lanes(reg_type(function, s->left));
+    if (!regroups && reg_is_constant(function, s->left, &first) && (s->has_constant || !s->right) &&
         fold_constants(insn->op, type_bits(reg_type(function, s->left)), first, s->constant, &folded))
         return number(s, folded);
     if (!known_maximum(&s->known, insn_result(insn))) return number(s, 0);
@@ -321,7 +383,15 @@ static void simplify_in_place(Simplifier *s, Insn *insn) {
     if (guard && match_with(s, guard->reg, OP_XOR, &plain, &mask) && mask)
         *guard = operand_guard(plain, guard->condition ^ 1);
     if (insn->op == OP_STORE_8 || insn->op == OP_STORE_16)
-        insn->operands[0].reg = without_extension(s, insn_input(insn, 0), 8 * insn->memory->size);
+        insn->operands[0].reg = without_extension(s, insn_input(insn, 0), insn->op == OP_STORE_8 ? 8 : 16);
+    for (unsigned at = 1; insn->op == OP_WEAVE && at <= 2; at++)
+        insn->operands[at].reg =
+            without_extension(s, insn->operands[at].reg, type_bits(reg_type(s->function, insn_result(insn))) / 2);
+    if (insn->op == OP_INSERT)
+        insn->operands[2].reg =
+            without_extension(s, insn_input(insn, 1), type_bits(reg_type(s->function, insn_result(insn))));
+    if (insn_mask(insn) && reg_equals(s->function, insn_mask(insn)->reg, -1))
+        insn_remove_operand(insn, insn_mask(insn));
 }
 
 /* Returns the next instruction to look at. */
@@ -329,7 +399,7 @@ static Insn *simplify_insn(Simplifier *s, Map *seen, Insn *insn) {
     Insn *previous = insn->previous, *next = insn->next;
     read_through_copies(s->function, insn);
     simplify_in_place(s, insn);
-    Reg value = insn_is_pure(insn) && insn->op != OP_COPY ? simplify_value(s, insn) : 0;
+    Reg value = insn_is_pure(insn) && insn->op != OP_COPY && insn->op != OP_UNDEFINED ? simplify_value(s, insn) : 0;
     if (value) {
         insn_replace(s->function, insn, value);
         return previous ? previous->next : insn->block->first;

@@ -5,7 +5,7 @@
 #include "opt/trip_count.h"
 #include "targets/target.h"
 
-enum { MAX_STREAMS = 64, MAX_UNROLLING = 16 };
+enum { MAX_STREAMS = 64, MAX_UNROLLING = 16, MOST_STEPPING_GATHERS = 2 };
 
 typedef struct {
     Insn *insn;
@@ -75,8 +75,8 @@ static bool runs_every_trip(const AffineLoop *loop, const Insn *insn) {
 static bool can_step_at_last_access(const AffineLoop *loop, const Stream *stream) {
     const Target *target = target_of(loop->function);
     Access last = LAST(stream->accesses);
-    return affine_is_constant(stream->step) && runs_every_trip(loop, last.insn) &&
-           stream->least - last.offset >= target->least_offset &&
+    return affine_is_constant(stream->step) && runs_every_trip(loop, last.insn) && last.insn->op != OP_GATHER &&
+           last.insn->op != OP_SCATTER && stream->least - last.offset >= target->least_offset &&
            target->can_post_increment(reg_type(loop->function, last.insn->operands[0].reg), last.insn->memory->size,
                                       (int32_t)stream->step.constant);
 }
@@ -129,8 +129,42 @@ static unsigned pointer_budget(const Target *target) {
     return (unsigned)strlen((const char *)target->classes[target->word_class].registers) / 2;
 }
 
+/* A gather or a scatter of words can step a vector of its addresses, so that it needs no base. */
+static void step_addresses(const AffineLoop *loop, Insn *access) {
+    Function *function = loop->function;
+    Reg offsets = access->operands[2].reg;
+    Type type = reg_type(function, offsets);
+    Affine form = affine_of(loop, address_of(access)->reg), step = affine_step(loop, form),
+           before = affine_add(affine_start(loop, form), step, UINT32_MAX);
+    if (!before.is_known || !affine_is_constant(step) || !step.constant || type_bits(type) != 32 ||
+        !reg_equals(function, access->operands[3].reg, 32) || loop_defines(function, loop->loop, offsets) ||
+        !target_of(function)->can_post_increment(type, type_bytes(type), (int32_t)step.constant))
+        return;
+    Reg base = affine_build(loop, before);
+    Builder builder = builder_at_end(function, loop->preheader);
+    Reg scaled = build_binary(&builder, OP_SHL, offsets, access->operands[4].reg);
+    Insn *phi = phi_create(function, loop->loop->header, reg_create(function, type));
+    phi_add(function, phi, build_binary(&builder, OP_ADD, scaled, build_typed(&builder, OP_SPLAT, type, base, 0, 0)),
+            loop->preheader);
+    builder = builder_before(function, access);
+    phi_add(function, phi,
+            access->operands[2].reg = build_with(&builder, OP_ADD, insn_result(phi), (int32_t)step.constant),
+            loop->latch);
+    access->operands[1].reg = access->operands[4].reg = build_word(&builder, 0);
+}
+
+/* Each takes a vector register of its own, where all might have shared one for their offsets. */
+static void step_few_gathers(const AffineLoop *loop) {
+    InsnVector found = {0};
+    EACH_INSN (insn, loop->loop->header)
+        if (insn->op == OP_GATHER || insn->op == OP_SCATTER) PUSH(loop->function->scratch, found, insn);
+    if (found.count <= MOST_STEPPING_GATHERS && loop_is_one_block(loop->loop))
+        EACH (access, found) step_addresses(loop, access);
+}
+
 static void reduce_loop(const AffineLoop *loop) {
     Function *function = loop->function;
+    step_few_gathers(loop);
     StreamVector streams = {0};
     EACH_LOOP_BLOCK (block, function, loop->loop)
         EACH_INSN (insn, block)

@@ -123,18 +123,45 @@ static bool excludes_zero(const AffineLoop *loop, Opcode op, Reg left, Reg right
     return false;
 }
 
-static bool is_never_zero(const ExitTest *test, Affine form) {
-    if (affine_is_constant(form)) return form.constant;
-    const Block *block = test->loop->preheader;
-    for (unsigned tries = 0; tries < GUARDS_TRIED && block->dominator; tries++, block = block->dominator) {
-        Opcode op;
-        const Insn *compare =
-            block->predecessors.count == 1 ? edge_condition(test->loop->function, block->dominator, block, &op) : NULL;
-        if (compare && excludes_zero(test->loop, op, insn_input(compare, 0), insn_input(compare, 1), form)) return true;
+/* The next comparison that holds on the way to a block, going up from it; or NULL. */
+static const Insn *next_guard(const Function *function, const Block **block, unsigned *tries, Opcode *op) {
+    while ((*tries)++ < GUARDS_TRIED && (*block)->dominator) {
+        const Block *below = *block;
+        *block = below->dominator;
+        const Insn *compare = below->predecessors.count == 1 ? edge_condition(function, *block, below, op) : NULL;
+        if (compare) return compare;
     }
+    return NULL;
+}
+
+#define EACH_GUARD(name, op, loop)                                                                                     \
+    const Block *name##_block = (loop)->preheader;                                                                     \
+    unsigned name##_tries = 0;                                                                                         \
+    for (const Insn *name; (name = next_guard((loop)->function, &name##_block, &name##_tries, &(op)));)
+
+bool is_never_zero_on_entry(const AffineLoop *loop, KnownBitsTable *known, Affine form) {
+    if (affine_is_constant(form)) return form.constant;
+    Opcode op;
+    EACH_GUARD(compare, op, loop)
+    if (excludes_zero(loop, op, insn_input(compare, 0), insn_input(compare, 1), form)) return true;
     const Term *term = &form.terms[0];
-    bool is_plain = form.is_known && form.count == 1 && term->scale == 1 && !term->factors[1];
-    return is_plain && form.constant && known_maximum(test->known, term->factors[0]) + form.constant <= UINT32_MAX;
+    if (!form.is_known || form.count != 1 || term->scale != 1 || term->factors[1]) return false;
+    const Insn *def = reg_def(loop->function, term->factors[0]);
+    int64_t least;
+    if (!form.constant)
+        return (def->op == OP_SMAX || def->op == OP_UMAX) &&
+               reg_is_constant(loop->function, insn_input(def, 1), &least) && least > 0;
+    return known_maximum(known, term->factors[0]) + form.constant <= UINT32_MAX;
+}
+
+bool is_never_negative_on_entry(const AffineLoop *loop, KnownBitsTable *known, Reg reg) {
+    Opcode op;
+    int64_t bound;
+    EACH_GUARD(compare, op, loop)
+    if (op == OP_SGT && insn_input(compare, 0) == reg &&
+        reg_is_constant(loop->function, insn_input(compare, 1), &bound) && bound >= -1)
+        return true;
+    return known_maximum(known, reg) <= INT32_MAX;
 }
 
 static bool is_multiple(const ExitTest *test, Affine form, uint32_t divisor) {
@@ -164,7 +191,7 @@ static Reg count_until_equal(const ExitTest *test) {
     /* Stepping over the limit by a power of two would go on for ever, which a walk through an object cannot. */
     bool must_meet = is_power_of_two(stride) && leaves_only_by_latch(test->loop) && walks_through_object(test->loop);
     if (!never_wraps && !must_meet && !is_multiple(test, distance, stride)) return 0;
-    bool is_short = never_wraps || (is_power_of_two(stride) && is_never_zero(test, span)) ||
+    bool is_short = never_wraps || (is_power_of_two(stride) && is_never_zero_on_entry(test->loop, test->known, span)) ||
                     (stride == 1 && cannot_make_full_circle(test));
     if (is_short) return divide_plus(test, affine_build(test->loop, span), 0);
     return stride == 1 ? 0 : divide_plus(test, affine_build(test->loop, distance), 1);

@@ -9,14 +9,14 @@ enum { TWINS_TRIED = 4 };
 /* The operand that holds what `use` reads, one step back, or NULL. */
 static const Operand *source_of(const Function *function, const Operand *use, Part *part) {
     const Insn *def = reg_def(function, use->reg);
-    if (def->op == OP_PAIR && use->part) {
-        *part = def->operands[use->part].part;
-        return &def->operands[use->part];
-    }
-    const Operand *source = &def->operands[1];
-    if (def->op != OP_COPY || !operand_is_virtual(source) || (source->part && use->part)) return NULL;
-    if (function->is_selected && operand_class(function, source) != reg_class(function, use->reg)) return NULL;
-    *part = use->part | source->part;
+    bool is_joined = (def->op == OP_PAIR || def->op == OP_JOIN) && use->part && part_count(use->part) == def->count - 1;
+    const Operand *source = &def->operands[1 + (is_joined ? part_index(use->part) : 0)];
+    if (!is_joined && (def->op != OP_COPY || !operand_is_virtual(source) || (source->part && use->part))) return NULL;
+    if (!is_joined && function->is_selected && operand_class(function, source) != reg_class(function, use->reg))
+        return NULL;
+    /* A part of a part has no name. */
+    if (source->part && target_of(function)->classes[operand_class(function, source)].unit_count > 1) return NULL;
+    *part = source->part | (is_joined ? PART_WHOLE : use->part);
     return source;
 }
 
@@ -62,7 +62,7 @@ static bool are_twins(const Function *function, const Insn *first, const Insn *s
 
 void number_value(Function *function, Map *seen, Insn *insn) {
     if (insn->op == OP_PHI) fold_trivial_phi(function, insn);
-    if (insn->result_count != 1 || insn->op == OP_COPY || !insn_is_pure(insn)) return;
+    if (insn->result_count != 1 || insn->op == OP_COPY || insn->op == OP_UNDEFINED || !insn_is_pure(insn)) return;
     uint64_t key = hash_insn(function, insn), *entry = NULL;
     for (unsigned tries = 0; tries < TWINS_TRIED; tries++) {
         entry = map_at(function->scratch, seen, key + tries);
@@ -93,6 +93,8 @@ void thaw_values(Function *function) {
     EACH_FUNCTION_INSN (insn, function)
         if (insn->op == OP_FREEZE) {
             insn_set_opcode(function, insn, OP_COPY);
+            if (reg_def_if(function, insn_input(insn, 0), OP_UNDEFINED))
+                insn->operands[1].reg = reg_constant(function, reg_type(function, insn_result(insn)), 0);
             changed = true;
         }
     if (changed) merge_values(function);

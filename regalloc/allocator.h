@@ -49,7 +49,8 @@ struct Bundle {
     Bundle *merged_into;
     SplitStage stage;
     unsigned register_class;
-    Reg assigned; /* 0 while it waits, and if it stays in memory */
+    uint32_t barred; /* as an OperandInfo's, for all its uses */
+    Reg assigned;    /* 0 while it waits, and if it stays in memory */
     float weight;
 };
 typedef VECTOR(Bundle *) BundleVector;

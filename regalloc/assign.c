@@ -3,6 +3,7 @@
 #include "regalloc/passes.h"
 #include "regalloc/value_check.h"
 
+#include <float.h>
 #include <math.h>
 
 /* Added to every length, so that a very short bundle does not outweigh one that is used far more. */
@@ -29,11 +30,20 @@ static void enqueue(Queue *queue, Bundle *bundle) {
     uint32_t length = 0;
     float frequency = 0;
     EACH (range, bundle->ranges) length += range.to - range.from;
-    EACH (use, bundle->uses) frequency += use.insn->block->frequency;
+    bundle->barred = 0;
+    EACH (use, bundle->uses) {
+        frequency += use.insn->block->frequency;
+        bundle->barred |= operand_barred(use.insn, use.operand);
+    }
     bundle->weight = bundle->stage == SPLIT_NO_MORE
-                         ? INFINITY
+                         ? (bundle->barred ? INFINITY : FLT_MAX)
                          : frequency / (float)(length + LENGTH_BIAS) / (bundle->family->constant ? 2.0f : 1.0f);
-    uint32_t rank = bundle->uses.count ? length | (uint32_t)wants_fixed_register(bundle->family) << 31 : 0;
+    /* Those with few registers to choose from go first. */
+    const RegisterClass *class = &queue->allocator->target->classes[bundle->register_class];
+    bool is_choosy = bundle->barred || (!class->load && !class->carrier);
+    uint32_t rank = bundle->uses.count
+                        ? length | (uint32_t)is_choosy << 31 | (uint32_t)wants_fixed_register(bundle->family) << 30
+                        : 0;
     PUSH(queue->allocator->function->scratch, queue->heap, (Entry){key_of_pair(rank, queue->queued++), bundle});
     Entry *heap = queue->heap.items;
     for (uint32_t at = queue->heap.count - 1; at && heap[at].priority > heap[(at - 1) / 2].priority; at = (at - 1) / 2)
@@ -57,6 +67,7 @@ static Bundle *heaviest_conflict(const Allocator *allocator, const Bundle *bundl
                                  bool *blocked) {
     Bundle *heaviest = NULL;
     *blocked = true;
+    if (reg < 32 && bundle->barred >> reg & 1) return NULL;
     EACH_UNIT (unit, allocator->target, reg)
         EACH (range, bundle->ranges) {
             const RangeVector *taken = &allocator->units[unit];
@@ -100,17 +111,13 @@ static void vacate(Allocator *allocator, Bundle *bundle) {
     bundle->assigned = 0;
 }
 
-static Reg part_of(const Target *target, Reg reg, Part part) {
-    return part ? target->registers[reg].halves[part - 1] : reg;
-}
-
 static float preference(const Allocator *allocator, const Bundle *bundle, Reg reg) {
     const Family *family = bundle->family;
     float score = family->last_assigned == reg ? 1e-6f : 0;
     EACH (hint, family->hints) {
         Reg other = reg_is_virtual(hint.other) ? allocator->family_of[hint.other]->last_assigned : hint.other;
-        if (other &&
-            part_of(allocator->target, other, hint.other_part) == part_of(allocator->target, reg, hint.own_part))
+        if (other && register_part(allocator->target, other, hint.other_part) ==
+                         register_part(allocator->target, reg, hint.own_part))
             score += hint.frequency;
     }
     return score;

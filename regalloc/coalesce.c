@@ -42,10 +42,18 @@ static bool overlap(const Bundle *small, const Bundle *large) {
         (more).count = 0;                                                                                              \
     } while (0)
 
+static bool has_common_register(const Target *target, const Bundle *first, const Bundle *second) {
+    return !first->barred || !second->barred ||
+           class_has_other_than(target, first->register_class, first->barred | second->barred);
+}
+
 static bool merge(Allocator *allocator, Bundle *large, Bundle *small) {
     if (large == small) return true;
     if (large->ranges.count < small->ranges.count) SWAP(large, small);
-    if (large->register_class != small->register_class || overlap(small, large)) return false;
+    if (large->register_class != small->register_class || overlap(small, large) ||
+        !has_common_register(allocator->target, large, small))
+        return false;
+    large->barred |= small->barred;
     MERGE_SORTED(allocator->function->scratch, large->ranges, small->ranges, from);
     MERGE_SORTED(allocator->function->scratch, large->uses, small->uses, position);
     large->family->constant = NULL;
@@ -61,8 +69,11 @@ static void add_link(const Function *function, LinkVector *links, Reg whole, Par
 static void collect_links(const Function *function, const Insn *insn, LinkVector *links) {
     if (insn->op == OP_COPY)
         add_link(function, links, insn_result(insn), PART_WHOLE, &insn->operands[1], insn->block->frequency);
-    for (Part part = PART_LOW; insn->op == OP_PAIR && part <= PART_HIGH; part++)
-        add_link(function, links, insn_result(insn), part, &insn->operands[part], insn->block->frequency);
+    for (uint32_t at = 0, parts = insn->count - 1; (insn->op == OP_PAIR || insn->op == OP_JOIN) && at < parts; at++)
+        add_link(function, links, insn_result(insn), part_at(at, parts), &insn->operands[at + 1],
+                 insn->block->frequency);
+    for (uint32_t at = 0, parts = insn->count - 1; insn->op == OP_SPLIT && at < parts; at++)
+        add_link(function, links, insn_input(insn, 0), part_at(at, parts), &insn->operands[at], insn->block->frequency);
     if (insn->op == OP_PHI)
         EACH_PHI_INPUT (input, insn) {
             /* A copy on an edge out of a branch may need a block and a jump as well. */

@@ -21,9 +21,13 @@ static Reg free_register(const Mover *mover, unsigned register_class) {
     return 0;
 }
 
+uint32_t spill_slot_create(Function *function, unsigned register_class) {
+    uint32_t bytes = target_of(function)->classes[register_class].spill_bytes;
+    return slot_create(function, SLOT_SPILL, bytes, MIN(bytes, target_of(function)->stack_align));
+}
+
 static Place new_slot(const Mover *mover, unsigned register_class) {
-    uint32_t bytes = mover->target->classes[register_class].spill_bytes;
-    return (Place){.slot = slot_create(mover->builder->function, SLOT_SPILL, bytes, bytes)};
+    return (Place){.slot = spill_slot_create(mover->builder->function, register_class)};
 }
 
 static void build_direct(const Mover *mover, Place to, Place from) {
@@ -81,8 +85,33 @@ static void break_cycle(Mover *mover, Move *move) {
     move->from = aside;
 }
 
+static Place half_of(const Target *target, Place place, unsigned half, uint32_t bytes) {
+    return place.reg ? (Place){.reg = target->registers[place.reg].halves[half]}
+                     : (Place){.slot = place.slot, .offset = place.offset + half * bytes};
+}
+
+/* No instruction moves a group of registers. */
+static void split_groups(const Mover *mover, MoveVector *moves) {
+    const Target *target = mover->target;
+    for (uint32_t at = 0; at < moves->count;) {
+        Move whole = moves->items[at];
+        const RegisterClass *class = &target->classes[whole.register_class];
+        if (class->load || class->carrier) {
+            at++;
+            continue;
+        }
+        moves->items[at] = POP(*moves);
+        for (unsigned half = 0; half < 2 && !whole.from.constant; half++)
+            PUSH(mover->builder->function->scratch, *moves,
+                 (Move){half_of(target, whole.to, half, class->spill_bytes / 2),
+                        half_of(target, whole.from, half, class->spill_bytes / 2),
+                        target->registers[target->registers[class->registers[0]].halves[0]].register_class});
+    }
+}
+
 void build_moves(Builder *builder, MoveVector moves, UnitSet busy) {
     Mover mover = {builder, target_of(builder->function), busy};
+    split_groups(&mover, &moves);
     EACH (move, moves) {
         units_add(&mover.busy, mover.target, move.to.reg);
         units_add(&mover.busy, mover.target, move.from.reg);

@@ -21,6 +21,9 @@ typedef struct {
 } Move;
 typedef VECTOR(Move) MoveVector;
 
+/* A new slot, in which a value of this class can wait. */
+uint32_t spill_slot_create(Function *function, unsigned register_class);
+
 /* `busy` has the units that hold live values besides those that the moves name. The vector is used up. */
 void build_moves(Builder *builder, MoveVector moves, UnitSet busy);
 

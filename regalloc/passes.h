@@ -8,8 +8,12 @@
 
 #include "ir/ir.h"
 
-/* Ensures: an input that a result overwrites is a whole register that nothing reads afterwards. */
+/* Ensures: an input that a result overwrites is a whole register that nothing reads afterwards, and some register
+ * suits all the operands that name a value. */
 void isolate_ties(Function *function);
+
+/* Where a class has one register, makes a value again for its reader if another has come between. */
+void remake_crowded_values(Function *function);
 
 /* Requires: selected SSA. Ensures: no virtual register and no phi is left, and the value checker has
  * its notes. Spill slots are still SLOT operands. */

@@ -105,6 +105,7 @@ static void add_operand(Allocator *allocator, Bundle **bundle_of, Insn *insn, Op
     Bundle *bundle = bundle_for(allocator, bundle_of, operand->reg);
     (is_def ? start_at : prepend)(scratch, &bundle->ranges, range);
     if (insn->op != OP_PHI) PUSH(scratch, bundle->uses, (Use){position, operand, insn});
+    bundle->barred |= operand_barred(insn, operand);
 }
 
 static void add_block(Allocator *allocator, Bundle **bundle_of, const Block *block, const UnitSet *held,

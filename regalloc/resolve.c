@@ -55,12 +55,12 @@ static uint32_t *slot_of(const Resolver *resolver, Reg reg) {
 static Place place_of(const Resolver *resolver, Reg reg, Reg assigned, Part part) {
     const Target *target = resolver->allocator->target;
     Family *family = resolver->allocator->family_of[reg];
-    if (assigned) return (Place){.reg = part ? target->registers[assigned].halves[part - 1] : assigned};
+    if (assigned) return (Place){.reg = register_part(target, assigned, part)};
     if (family->constant) return (Place){.constant = family->constant};
     uint32_t bytes = target->classes[family->register_class].spill_bytes;
     uint32_t *slot = slot_of(resolver, reg);
-    if (!*slot) *slot = 1 + slot_create(resolver->function, SLOT_SPILL, bytes, bytes);
-    return (Place){.slot = *slot - 1, .offset = part == PART_HIGH ? bytes / 2 : 0};
+    if (!*slot) *slot = 1 + spill_slot_create(resolver->function, family->register_class);
+    return (Place){.slot = *slot - 1, .offset = bytes / part_count(part) * part_index(part)};
 }
 
 /* `source` is `reg` itself unless this is a phi's input. */
@@ -122,10 +122,12 @@ static UnitSet busy_units(const Allocator *allocator, uint32_t from, uint32_t to
     return busy;
 }
 
-/* Moves that write only idle registers do no harm on the other edges. */
+/* Moves that write only idle registers do no harm on the other edges. A loop's own mask would apply to a constant. */
 static bool may_precede_branch(const Allocator *allocator, MoveVector moves, const UnitSet *busy) {
     EACH (move, moves)
-        if (!move.to.reg || units_touch(busy, allocator->target, move.to.reg)) return false;
+        if (!move.to.reg || (move.from.constant && move.from.constant->info->lane_span) ||
+            units_touch(busy, allocator->target, move.to.reg))
+            return false;
     return true;
 }
 
@@ -159,6 +161,26 @@ static void rewrite_operands(const Resolver *resolver) {
             use.operand->reg = place_of(resolver, use.operand->reg, bundle->assigned, use.operand->part).reg;
             use.operand->part = PART_WHOLE;
         }
+}
+
+/* Builds a JOIN or a SPLIT, whose operands are physical by now, as moves. */
+static void build_regrouping(const Allocator *allocator, Insn *insn) {
+    Function *function = allocator->function;
+    bool joins = insn->op == OP_JOIN;
+    uint32_t count = insn->count - 1;
+    MoveVector moves = {0};
+    for (uint32_t at = 0; at < count; at++) {
+        Place part = {.reg =
+                          register_part(allocator->target, insn->operands[joins ? 0 : count].reg, part_at(at, count))},
+              loose = {.reg = insn->operands[joins + at].reg};
+        if (part.reg != loose.reg)
+            PUSH(function->scratch, moves,
+                 (Move){joins ? part : loose, joins ? loose : part, reg_class(function, part.reg)});
+    }
+    UnitSet busy = busy_units(allocator, insn->mark, insn->mark + 2);
+    Builder builder = builder_before(function, insn);
+    build_moves(&builder, moves, busy);
+    insn_remove(insn);
 }
 
 static bool moves_nothing(const Target *target, const Insn *insn) {
@@ -197,7 +219,8 @@ void rewrite_function(Allocator *allocator) {
     for (Reg reg = FIRST_VIRTUAL; reg < registers; reg++)
         if (resolver.values[reg].never_born) insn_remove(reg_def(function, reg));
     EACH_FUNCTION_INSN (insn, function)
-        if (moves_nothing(allocator->target, insn)) insn_remove(insn);
+        if (insn->op == OP_JOIN || insn->op == OP_SPLIT) build_regrouping(allocator, insn);
+        else if (moves_nothing(allocator->target, insn)) insn_remove(insn);
     function->is_allocated = true;
     cfg_analyse(function);
 }

@@ -14,9 +14,10 @@ static bool is_contested(const Insn *insn, const Operand *use) {
 static void isolate(Function *function, Insn *insn, Operand *use) {
     Builder builder = builder_before(function, insn);
     const Insn *def = reg_def(function, use->reg);
-    Reg own = reg_create_like(function, insn->operands[use->tied - 1].reg);
-    if (!use->part && insn_is_constant(def) && target_of(function)->usage(function, def, false).cycles == 1 &&
-        !insn->block->loop) {
+    Reg own = reg_create_like(function, use->tied ? insn->operands[use->tied - 1].reg : use->reg);
+    if (!use->part && insn_is_constant(def) &&
+        (def->op == OP_UNDEFINED ||
+         (target_of(function)->usage(function, def, false).cycles == 1 && !insn->block->loop))) {
         Insn *again = insn_clone(function, def);
         insn_set_result(function, again, 0, own);
         insn_insert(insn->block, insn, again);
@@ -28,7 +29,20 @@ static void isolate(Function *function, Insn *insn, Operand *use) {
     use->part = PART_WHOLE;
 }
 
+/* A use gets a copy if no register would suit both it and the operands before it. */
+static void isolate_conflicts(Function *function) {
+    uint32_t *barred = NEW_ARRAY(function->scratch, uint32_t, function->registers.count);
+    EACH_FUNCTION_INSN (insn, function)
+        EACH_WHERE (operand, insn, operand_is_virtual(operand) && operand_barred(insn, operand)) {
+            uint32_t both = barred[operand->reg] | operand_barred(insn, operand);
+            if (class_has_other_than(target_of(function), reg_class(function, operand->reg), both))
+                barred[operand->reg] = both;
+            else isolate(function, insn, operand);
+        }
+}
+
 void isolate_ties(Function *function) {
+    isolate_conflicts(function);
     Liveness liveness = liveness_analyse(function);
     LiveSet live = live_create(function);
     EACH (block, function->blocks) {

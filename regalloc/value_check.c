@@ -33,10 +33,10 @@ static uint32_t new_stamp(Function *function, unsigned units) {
 }
 
 static void stamp_use(const Function *function, Operand *use, const uint32_t *stamps) {
-    use->stamp = stamps[use->reg] + (use->part == PART_HIGH ? units_of(function, use) : 0);
+    use->stamp = stamps[use->reg] + part_index(use->part) * units_of(function, use);
 }
 
-/* A copy or a pair makes no new value. */
+/* What only moves registers about makes no new value. */
 static void stamp_insn(Function *function, Insn *insn, uint32_t *stamps, const uint32_t *counters) {
     const Target *target = target_of(function);
     bool counts = insn->op == OP_LOOP_START || insn->op == OP_LOOP_TEST || insn->op == OP_LOOP_END;
@@ -47,7 +47,7 @@ static void stamp_insn(Function *function, Insn *insn, uint32_t *stamps, const u
         def->stamp = stamps[def->reg] = is_reserved ? 0 : new_stamp(function, units_of(function, def));
     }
     uint32_t *words = function->values->words.items, next = insn->count ? insn->operands[0].stamp : 0;
-    if (insn->op == OP_COPY || insn->op == OP_PAIR)
+    if (insn->op == OP_COPY || insn->op == OP_PAIR || insn->op == OP_JOIN || insn->op == OP_SPLIT)
         EACH_USE (use, insn)
             for (unsigned at = 0; next && at < units_of(function, use); at++, next++)
                 if (use->stamp) words[next] = words[use->stamp + at];

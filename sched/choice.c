@@ -27,7 +27,9 @@ static bool fits_registers(const DepGraph *graph, const ModuloSchedule *schedule
     target_bank_sizes(target_of(graph->function), capacity);
     modulo_peak_pressure(graph, schedule, peaks);
     for (unsigned bank = 0; bank < MAX_BANKS; bank++)
-        if (peaks[bank] && peaks[bank] + (schedule->unrolling > 1 ? UNROLLED_SPARE_REGISTERS : 0) > capacity[bank])
+        if (peaks[bank] &&
+            peaks[bank] + (schedule->unrolling > 1 && capacity[bank] > 1 ? UNROLLED_SPARE_REGISTERS : 0) >
+                capacity[bank])
             return false;
     return true;
 }

@@ -99,7 +99,14 @@ static void read_value(GraphBuilder *builder, uint32_t turn, const Operand *use)
     connect(builder, writer->mark, turn + (def->reg != use->reg ? builder->graph->count : 0), dep);
 }
 
+/* The values of a class that has one register must take turns in it. */
+static Reg only_register(const Function *function, Reg reg) {
+    const uint8_t *registers = target_of(function)->classes[reg_class(function, reg)].registers;
+    return registers && !registers[1] ? registers[0] : 0;
+}
+
 static Reg web_of(const GraphBuilder *builder, Reg reg) {
+    if (only_register(builder->function, reg)) return only_register(builder->function, reg);
     for (Reg partner; (partner = map_get(&builder->partners, reg));) reg = partner;
     return reg;
 }
@@ -145,8 +152,9 @@ static void read_storage(GraphBuilder *builder, Storage *storage, Touch touch) {
 static void write_storage(GraphBuilder *builder, Storage *storage, Touch touch) {
     const Insn *insn = insn_at(builder, touch.turn);
     Dep dep = {.kind = DEP_REUSE,
-               .is_renamable =
-                   touch.operand && reg_is_virtual(touch.operand->reg) && !tied_input(insn, touch.operand->reg)};
+               .is_renamable = touch.operand && reg_is_virtual(touch.operand->reg) &&
+                               !tied_input(insn, touch.operand->reg) &&
+                               !only_register(builder->function, touch.operand->reg)};
     EACH (reader, storage->readers) connect(builder, reader.turn, touch.turn, dep);
     dep.latency = !insn_is(insn, IS_CALL);
     if (storage->is_written) connect(builder, storage->writer.turn, touch.turn, dep);

@@ -16,6 +16,9 @@ static uint32_t body_length(const Block *block) {
 static const char *obstacle(const Function *function, const Loop *loop, const LoopRecord *record) {
     const Block *block = loop->header;
     if (block_terminator(block)->op != OP_LOOP_END && record->why_no_form) return "it is no hardware loop";
+    if (function->masked_lanes && block_terminator(block)->op == OP_LOOP_END &&
+        function->masked_lanes[block_terminator(block)->operands[2].value])
+        return "the mask of its last trip would apply to the stages of other trips";
     if (!loop_is_one_block(loop)) return "branches are left in its body after if-conversion";
     if (!modulo_can_afford(body_length(block))) return "its body is too long for the scheduler's budget";
     for (const Insn *insn = block_body(block); !insn_is(insn, IS_TERMINATOR); insn = insn->next)

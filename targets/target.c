@@ -42,6 +42,11 @@ Insn *build_target_intrinsic(Builder *builder, const TargetIntrinsic *intrinsic,
     return insn;
 }
 
+Insn *build_named_intrinsic(Builder *builder, const char *name, const Operand *operands, uint32_t count) {
+    OperandVector list = {arena_copy(builder->function->scratch, operands, count * sizeof *operands), count, count};
+    return build_target_intrinsic(builder, target_intrinsic(target_of(builder->function), name), list);
+}
+
 const RuntimeRoutine *target_routine(const Target *target, Opcode op, Type result, Type input) {
     for (const RuntimeRoutine *routine = target->routines; routine->name; routine++)
         if (routine->op == op && routine->result_bits == type_bits(result) && routine->input_bits == type_bits(input))
@@ -49,7 +54,15 @@ const RuntimeRoutine *target_routine(const Target *target, Opcode op, Type resul
     return NULL;
 }
 
+static unsigned vector_class_of(const VectorUnit *unit, Type type) {
+    for (unsigned at = 0; unit && at < COUNT_OF(unit->classes); at++)
+        if (type_total_bits(type) == unit->bits << at) return unit->classes[at];
+    return 0;
+}
+
 unsigned target_class_of(const Target *target, Type type) {
+    if (type_is_mask(type)) return target->vector_unit ? target->vector_unit->mask_class : 0;
+    if (type_lanes(type)) return vector_class_of(target->vector_unit, type);
     switch (type) {
     case TYPE_I1: return target->predicate_class;
     case TYPE_I32: return target->word_class;
@@ -67,12 +80,18 @@ unsigned reg_class(const Function *function, Reg reg) {
     return info->register_class ? info->register_class : target_class_of(target_of(function), info->type);
 }
 
+Reg register_part(const Target *target, Reg reg, Part part) {
+    for (unsigned count = part_count(part); count /= 2;)
+        reg = target->registers[reg].halves[part_index(part) / count % 2];
+    return reg;
+}
+
 unsigned operand_class(const Function *function, const Operand *operand) {
     const Target *target = target_of(function);
     unsigned whole = reg_class(function, operand->reg);
     if (operand->part == PART_WHOLE) return whole;
     if (!whole) return target->word_class;
-    return target->registers[target->registers[target->classes[whole].registers[0]].halves[0]].register_class;
+    return target->registers[register_part(target, target->classes[whole].registers[0], operand->part)].register_class;
 }
 
 Reg reg_create_like(Function *function, Reg like) {
@@ -121,7 +140,7 @@ Insn *target_slot_access(Function *function, bool is_store, Reg reg, uint32_t sl
                          .has_offset = true,
                          .offset = offset,
                          .size = class->spill_bytes,
-                         .align = class->spill_bytes};
+                         .align = MIN(class->spill_bytes, target_of(function)->stack_align)};
     insn->memory = arena_copy(function->arena, &facts, sizeof facts);
     return insn;
 }
@@ -164,6 +183,12 @@ void target_bank_sizes(const Target *target, int sizes[MAX_BANKS]) {
 bool target_allocates(const Target *target, Reg reg) {
     unsigned class = target->registers[reg].register_class;
     return class && strchr((const char *)target->classes[class].registers, (int)reg);
+}
+
+bool class_has_other_than(const Target *target, unsigned register_class, uint32_t barred) {
+    for (const uint8_t *reg = target->classes[register_class].registers; *reg; reg++)
+        if (*reg >= 32 || !(barred >> *reg & 1)) return true;
+    return false;
 }
 
 RegisterRun target_registers_named(const Target *target, const char *name) {

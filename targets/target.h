@@ -33,7 +33,7 @@ typedef struct {
     uint8_t bank;    /* classes of one bank compete for the same units */
     uint8_t carrier; /* the class through which it reaches memory, or 0 if it has `load` and `store` */
     uint8_t spill_bytes;
-    Opcode load, store;
+    Opcode load, store; /* without these or a carrier, it is moved in halves */
 } RegisterClass;
 
 /* ---- Calls ---- */
@@ -43,6 +43,7 @@ typedef struct {
     const uint8_t *word_pairs; /* the same in pairs, or NULL if the halves travel apart */
     uint8_t word_count, result_word_count;
     const uint8_t *singles, *doubles; /* floating registers, for a convention that passes floats in them */
+    const uint8_t *vectors;           /* the same for fours of singles */
     uint8_t single_count;
     uint8_t byval_granule; /* a copied struct's size and alignment are multiples of this */
     uint8_t least_byval_size;
@@ -59,7 +60,41 @@ typedef struct {
     uint32_t period;
     ArgumentFacts facts; /* of the first part, and of every `period`th after it */
     Type stored;         /* if set, a result goes through memory, sign-extended to this type */
+    bool is_in_vectors;  /* where floats go in their registers, whole vector registers take the parts' place */
 } VectorPassing;
+
+/* ---- Vectors ---- */
+
+enum { MAX_VECTOR_BYTES = 128, ANY_BYTE = -1 };
+
+/* For each byte of a register: which byte of the sources, laid end to end, it takes; or ANY_BYTE. */
+typedef struct {
+    int16_t from[MAX_VECTOR_BYTES];
+} ByteMap;
+
+/* An intrinsic that is imported as an opcode, or as another intrinsic. `arguments` has a letter for each:
+ *   a  an input            f  the first input               u  no input: if it is not 0, `unsigned_op` is meant
+ *   m  the mask operand    p  selects between the result and the `i` or `k` argument, as `m` does if there is one
+ *   i  no input: the value where the mask is off             k  both that and an input
+ * A 0 adds that constant as an input. */
+typedef struct {
+    const char *name, *arguments;
+    const char *plain; /* the other intrinsic, or NULL */
+    Opcode op, unsigned_op, float_op;
+} IntrinsicAlias;
+
+/* What a vector unit can do follows from the selection rules, but for these. */
+typedef struct {
+    uint32_t bits;
+    uint8_t classes[3], mask_class; /* for one, two and four registers */
+    const IntrinsicAlias *aliases;  /* ended by a NULL name */
+    /* The sources have any types that fill a register, and so has the result. */
+    Reg (*permute)(Builder *builder, const Reg *sources, const ByteMap *map);
+    /* A constant whose lanes differ; or 0, and it is loaded from memory. */
+    Reg (*build_constant)(Builder *builder, const uint8_t *bytes);
+    /* Takes each TAIL_MASK out of selected code, and has the hardware apply the mask where that is safe. */
+    void (*mask_tails)(Function *function);
+} VectorUnit;
 
 /* A routine that does the work of a generic opcode, where it is not the C library's usual one. */
 typedef struct {
@@ -74,6 +109,7 @@ typedef struct {
 typedef enum {
     CONSTRAINT_INTEGER,
     CONSTRAINT_FLOAT,
+    CONSTRAINT_VECTOR,
     CONSTRAINT_IMMEDIATE,
     CONSTRAINT_RANGED, /* an immediate that the assembler may refuse, so it is used only if no register is allowed */
     CONSTRAINT_MEMORY,
@@ -129,8 +165,9 @@ struct Machine {
     bool passes_floats_in_registers; /* under the default convention */
     bool allows_unaligned;           /* integer loads and stores of up to a word */
     const Core *core;
-    uint8_t loop_levels; /* how many hardware loops may nest */
-    bool has_long_calls; /* a callee may lie beyond the reach of a direct call */
+    const VectorUnit *vectors; /* or NULL */
+    uint8_t loop_levels;       /* how many hardware loops may nest */
+    bool has_long_calls;       /* a callee may lie beyond the reach of a direct call */
     Variadics variadics;
 };
 
@@ -208,6 +245,7 @@ struct Target {
     const RegisterClass *classes;
     uint32_t class_count;
     uint8_t predicate_class, word_class, double_word_class, single_class, double_class; /* 0 if it has none */
+    const VectorUnit *vector_unit;                                                      /* of the CPUs that have one */
     Reg stack_pointer;
     Reg frame_base;       /* callee-saved; holds the stack pointer's first value when that moves */
     Reg frame_pointer;    /* points at the frame record, in a function that has one */
@@ -299,6 +337,7 @@ const TargetIntrinsic *target_intrinsic(const Target *target, const char *name);
 /* The operands are its results and its inputs. */
 Insn *build_target_intrinsic(Builder *builder, const TargetIntrinsic *intrinsic, OperandVector operands);
 
+Insn *build_named_intrinsic(Builder *builder, const char *name, const Operand *operands, uint32_t count);
 /* The library routine that does an opcode at these widths, or NULL. */
 const RuntimeRoutine *target_routine(const Target *target, Opcode op, Type result, Type input);
 
@@ -308,6 +347,7 @@ unsigned target_class_of(const Target *target, Type type);
 unsigned reg_class(const Function *function, Reg reg);
 /* The class of what an operand reads or writes, which for half a register is the half's. */
 unsigned operand_class(const Function *function, const Operand *operand);
+Reg register_part(const Target *target, Reg reg, Part part);
 /* A new virtual register with the type and class of another. */
 Reg reg_create_like(Function *function, Reg like);
 Reg reg_create_in_class(Function *function, unsigned register_class);
@@ -336,6 +376,8 @@ const char *target_constant_text(const Function *function, const Operand *operan
 /* How many units of each bank the allocator may hand out. */
 void target_bank_sizes(const Target *target, int sizes[MAX_BANKS]);
 bool target_allocates(const Target *target, Reg reg);
+/* Whether a class has a register that is not among these, which are given as in OperandInfo. */
+bool class_has_other_than(const Target *target, unsigned register_class, uint32_t barred);
 /* The units that a call may change. */
 UnitSet target_call_clobbers(const Target *target);
 

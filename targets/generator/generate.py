@@ -13,14 +13,18 @@ from pathlib import Path
 from .instructions import opcode_header, opcode_table, read_facts, read_instructions
 from .matcher import matcher_source
 from .rules import read_rules
-from .text import TableError, read_lines
+from .text import Line, TableError, read_families, read_lines
 
 
 def generate(target: str, folder: Path, llvm_include: Path) -> None:
     source = Path("targets") / target
     facts = read_facts(folder / "facts.json")
-    rows = read_lines(source / "instructions.txt")
-    rule_lines = read_lines(source / "rules.txt") + read_lines(source / "intrinsics.txt")
+    families = read_families(source / "families.txt")
+
+    def read_all(pattern: str) -> list[Line]:
+        return [line for path in sorted(source.glob(pattern)) for line in read_lines(path, families)]
+
+    rows, rule_lines = read_all("*instructions.txt"), read_all("*rules.txt") + read_all("*intrinsics.txt")
     if (source / "intrinsics.py").exists():
         more_lines = importlib.import_module(f"targets.{target}.intrinsics").more_lines
         more_rows, more_rules = more_lines(llvm_include, facts, {row.text.split()[0] for row in rows})

@@ -31,6 +31,7 @@ class Operand:
     tied: int = 0
     stages: list[int] = field(default_factory=list)  # for each core
     range: str = "0"
+    barred: str = "0"
 
 
 @dataclass
@@ -42,6 +43,7 @@ class Instruction:
     operands: list[Operand] = field(default_factory=list)
     results: int = 0
     layout: str = ""
+    lane_span: int = 0
     guarded: Optional[str] = None
     variants: dict[int, str] = field(default_factory=dict)
     usages: list[dict[str, object]] = field(default_factory=list)  # for each core
@@ -66,7 +68,10 @@ def range_initialiser(text: str) -> str:
 
 
 def read_operands(instruction: Instruction, classes: dict[str, str], special: Callable[[int], str]) -> None:
-    """Lists MC's operands as ours, but for those to which `special` gives a layout letter (or "-", for none)."""
+    """Lists MC's operands as ours, but for those to which `special` gives a layout letter (or "-", for none).
+
+    `classes` maps MC's name to ours, which may be followed by the registers of ours that MC's class lacks.
+    """
     ranges = instruction.listed("imm")
     for index, facts in enumerate(instruction.facts["operands"]):
         if letter := special(index):
@@ -75,7 +80,8 @@ def read_operands(instruction: Instruction, classes: dict[str, str], special: Ca
         instruction.layout += str(len(instruction.operands))
         instruction.results += index < instruction.facts["results"]
         if facts["class"]:
-            operand = Operand("REGISTER", classes[facts["class"]], facts["tied"] + 1)
+            name, _, barred = classes[facts["class"]].partition(" ")
+            operand = Operand("REGISTER", name, facts["tied"] + 1, barred=barred or "0")
         elif not ranges:
             raise instruction.line.error(f"{instruction.name} has more immediates than ranges")
         else:
@@ -105,7 +111,7 @@ def read_instructions(lines: list[Line], facts: Facts) -> list[Instruction]:
 
 FLAGS = {"load": "READS_MEMORY", "store": "WRITES_MEMORY", "effects": "HAS_EFFECTS", "add": "ADDS_IMMEDIATE",
          "steps": "POST_INCREMENTS", "slot": "TAKES_SLOT", "costly": "IS_COSTLY",
-         "early": "WRITES_EARLY", "returns": "IS_TERMINATOR | LEAVES_FUNCTION"}
+         "early": "WRITES_EARLY", "merges": "CAN_MERGE", "returns": "IS_TERMINATOR | LEAVES_FUNCTION"}
 
 
 def _addressing(instruction: Instruction) -> str:
@@ -124,14 +130,15 @@ def _braced(items: Iterable[object]) -> str:
 
 
 def _row(instruction: Instruction) -> str:
-    operands = ", ".join(_braced([f"EXPECTS_{each.role}", each.register_class, each.tied, _braced(each.stages),
-                                  _braced([each.range])]) for each in instruction.operands)
+    operands = ", ".join(_braced([f"EXPECTS_{each.role}", each.register_class, each.tied, _braced(each.stages or [0]),
+                                  _braced([each.range]), each.barred]) for each in instruction.operands)
     fields = {
         "name": f'"{instruction.name}"',
         "flags": " | ".join(flag for word, flag in FLAGS.items() if word in instruction.words),
         "features": " | ".join(features(instruction)),
         "result_count": instruction.results,
         "operand_count": len(instruction.operands),
+        "lane_span": instruction.lane_span,
         "guarded": instruction.guarded,
         "post_increment": instruction.words.get("post"),
         "implicit_results": instruction.listed("sets") and "{" + instruction.words["sets"] + "}",

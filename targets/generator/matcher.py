@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from itertools import groupby
 
 from .instructions import Instruction, features
@@ -15,10 +16,26 @@ FORMS = {
     "high": "emit_part(selector, {}, PART_HIGH)",
     "second": "emit_second(selector, {})",
     "both": "emit_pair(selector, {0}, emit_second(selector, {0}))",
+    "quarter": "emit_quarter(selector, {}, {})",
+    "split": "emit_split(selector, {})",
+    "undefined": "emit_undefined(selector)",
     "register": "emit_register(selector, {})",
     "test": "emit_condition(selector, {})",
     "not": "condition_negated({})",
 }
+
+
+LIST_FORMS = {"join": "emit_join", "results": "emit_results"}
+# Some inputs of these are always constants, so a rule that asks for constants still covers the opcode.
+TAKE_CONSTANTS = {"extract", "insert", "gather", "scatter"}
+
+
+def _type_test(subject: str, name: str) -> str:
+    if name in ("vector", "mask"):
+        return f"type_is_{name}({subject})"
+    if found := re.fullmatch(r"v(\d+)(\w+)", name):
+        return f"{subject} == VECTOR_TYPE(TYPE_{found[2].upper()}, {found[1]})"
+    return f"{subject} == TYPE_{name.upper()}"
 
 
 class CompiledRule:
@@ -45,6 +62,12 @@ class CompiledRule:
         return self.rule.pattern.name.startswith("llvm.")
 
     @property
+    def is_on_vectors(self) -> bool:
+        """Whether its root names a vector. Such rules are tried apart from the others."""
+        pattern = self.rule.pattern
+        return any(node.type.startswith(("v", "mask")) for node in (pattern, *(pattern.children or ())))
+
+    @property
     def root_opcode(self) -> str:
         pattern = self.rule.pattern
         by_kind = {"operation": pattern.name, "value": "", "symbol": "address", "slot": "address"}
@@ -67,7 +90,7 @@ class CompiledRule:
 
     def _match_type(self, node: Node, reg: str) -> None:
         if node.type:
-            self.tests.append(f"reg_type(function, {reg}) == TYPE_{node.type.upper()}")
+            self.tests.append(_type_test(f"reg_type(function, {reg})", node.type))
 
     def _match(self, node: Node, reg: str) -> None:
         self._match_type(node, reg)
@@ -131,12 +154,22 @@ class CompiledRule:
         children = list(node.children or ())
         if node.head in FORMS:
             return FORMS[node.head].format(*map(self._value, children))
+        if node.head in LIST_FORMS:
+            return f"{LIST_FORMS[node.head]}(selector, OPERANDS({', '.join(map(self._value, children))}))"
+        if node.head == "under":
+            return self._under(*children)
         if node.head == "when":
             return f"condition_on(selector, {self._value(children[1])}, IF_{children[0].head.upper()})"
         if node.head == "if":
             condition = self._value(children[0])
             return f"emit_guarded(selector, {self._inputs(children[1])}, {condition}, {self._value(children[2])})"
         return f"emit_insn(selector, {self._inputs(node)})"
+
+    def _under(self, mask: Node, masked: Node) -> str:
+        outer = f"mask{len(self.statements)}"
+        self.statements.append(f"Reg {outer} = enter_mask(selector, {self._value(mask)});")
+        value = self._value(masked) if masked.children else f"emit_definition(selector, {self._value(masked)})"
+        return f"leave_mask(selector, {outer}, {value})"
 
     def _value(self, node: Node) -> str:
         if node.kind in ("number", "code"):
@@ -165,11 +198,12 @@ class CompiledRule:
         """When this rule covers its opcode whatever the inputs are; empty if it does not."""
         pattern = self.rule.pattern
         children = pattern.children or ()
-        names = {child.name for child in children if child.kind == "value"}
+        names = {child.name if child.kind == "value" else child.name + str(index) for index, child in enumerate(children)
+                 if child.kind == "value" or (pattern.name in TAKE_CONSTANTS and child.kind != "operation")}
         if self.rule.is_condition or self.rule.guard or not children or len(names) != len(children):
             return ""
         types = [("result", pattern.type), ("input", children[0].type)]
-        return " && ".join([self.feature_test("features"), *(f"{key} == TYPE_{it.upper()}" for key, it in types if it)])
+        return " && ".join([self.feature_test("features"), *(_type_test(key, it) for key, it in types if it)])
 
 
 def _refuse_ties(rules: list[CompiledRule]) -> None:
@@ -210,15 +244,18 @@ def matcher_source(target: str, rules: list[Rule], instructions: list[Instructio
     _refuse_ties(compiled)
     parts = [f'#include "isel/selector.h"\n#include "targets/{target}/{target}.h"',
              "/* A rule need not use all that it binds. */\n" + "\n".join(
-                 f'#pragma GCC diagnostic ignored "-Wunused-{what}"' for what in ("variable", "but-set-variable")),
+                 f'#pragma GCC diagnostic ignored "-Wunused-{what}"' for what in ("variable", "but-set-variable", "parameter")),
              *(each.definition() for each in compiled)]
     parts += _intrinsic_table(target, [each for each in compiled if each.is_intrinsic])
     compiled = [each for each in compiled if not each.is_intrinsic]
-    for goal, is_condition in (("value", False), ("condition", True)):
+    for head, kind in (("static bool select_scalar", (False, False)), ("static bool select_vector", (False, True)),
+                       (f"bool {target}_select_condition", (True, False))):
         cases = [(each.root_opcode, f"{each.function}(selector, root, result)")
-                 for each in compiled if each.rule.is_condition == is_condition]
-        parts.append(_switch(f"bool {target}_select_{goal}{PARAMETERS}", "root->op", cases))
-    supported = [(each.root_opcode, test) for each in compiled if (test := each.support_test())]
+                 for each in compiled if (each.rule.is_condition, each.is_on_vectors) == kind]
+        parts.append(_switch(head + PARAMETERS, "root->op", cases))
+    parts.append(f"bool {target}_select_value{PARAMETERS} {{\n    return (insn_names_vector(selector->function, root)"
+                 " ? select_vector : select_scalar)(selector, root, result);\n}")
+    supported = list(dict.fromkeys((each.root_opcode, test) for each in compiled if (test := each.support_test())))
     head = f"bool {target}_supports(uint32_t features, Opcode op, Type result, Type input)"
     parts.append(_switch(head, "op", supported))
     return "\n\n".join(parts) + "\n"

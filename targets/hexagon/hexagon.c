@@ -80,12 +80,13 @@ static VectorPassing vector_passing(const Machine *machine, Type vector) {
     bool fills_pairs = !type_is_float(vector) && is_power_of_two(lanes) && lanes > 1 &&
                        (bits == 1 || (is_power_of_two(bits) && bits >= 8 && bits <= 32 && bits * lanes > 64));
     if (!widened && fills_pairs) widened = type_vector(type_integer(MAX(bits, 8)), lanes);
-    if (!widened) return (VectorPassing){vector, type_element(vector), lanes, {.starts_even = lanes > 1}, TYPE_NONE};
+    if (!widened)
+        return (VectorPassing){vector, type_element(vector), lanes, {.starts_even = lanes > 1}, TYPE_NONE, false};
     /* A predicate register has eight bits, however few lanes it stands for. */
     Type stored = bits != 1                  ? TYPE_NONE
                   : lanes == 2 || lanes == 4 ? type_vector(type_integer(8 / lanes), lanes)
                                              : vector;
-    return (VectorPassing){widened, type_integer(MIN(type_total_bits(widened), 64)), lanes, {0}, stored};
+    return (VectorPassing){widened, type_integer(MIN(type_total_bits(widened), 64)), lanes, {0}, stored, false};
 }
 
 static bool can_post_increment(Type type, uint32_t bytes, int64_t step) {

@@ -7,17 +7,19 @@ const ConstraintCode thumb_constraint_codes[] = {
     {.letters = "rgX", .kind = CONSTRAINT_INTEGER},
     {.letters = "l",
      .kind = CONSTRAINT_INTEGER,
-     .registers = (const uint8_t[]){R0, R0 + 1, R0 + 2, R0 + 3, R0 + 4, R0 + 5, 0}},
+     .registers = (const uint8_t[]){R0, R0 + 1, R0 + 2, R0 + 3, R0 + 4, R0 + 5, R0 + 6, R7, 0}},
     {.letters = "^Te",
      .kind = CONSTRAINT_INTEGER,
-     .registers = (const uint8_t[]){R0, R0 + 2, R12, R0 + 4, R0 + 8, R0 + 10, 0}},
+     .registers = (const uint8_t[]){R0, R0 + 2, R12, R0 + 4, R0 + 8, R0 + 10, R0 + 6, LR, 0}},
     {.letters = "^To",
      .kind = CONSTRAINT_INTEGER,
-     .registers = (const uint8_t[]){R0 + 1, R0 + 3, R0 + 5, R0 + 9, R0 + 11, 0}},
+     .registers = (const uint8_t[]){R0 + 1, R0 + 3, R0 + 5, R0 + 9, R0 + 11, R7, 0}},
     {.letters = "h",
      .kind = CONSTRAINT_INTEGER,
      .registers = (const uint8_t[]){R12, R0 + 8, R0 + 9, R0 + 10, R0 + 11, 0}},
     {.letters = "twx", .kind = CONSTRAINT_FLOAT},
+    {.letters = "tw", .kind = CONSTRAINT_VECTOR},
+    {.letters = "x", .kind = CONSTRAINT_VECTOR, .registers = (const uint8_t[]){Q0, Q0 + 1, Q0 + 2, Q0 + 3, 0}},
     {.letters = "insgX", .kind = CONSTRAINT_IMMEDIATE},
     {.letters = "jIJKLMNO", .kind = CONSTRAINT_RANGED},
     {.letters = "moQgX", .kind = CONSTRAINT_MEMORY},
@@ -28,8 +30,7 @@ RegisterRun thumb_register_alias(const char *name) {
     static const char *const from_r9[] = {"sb", "sl", "fp", "ip", "r13", "r14", "r15"};
     for (uint32_t at = 0; at < COUNT_OF(from_r9); at++)
         if (!strcmp(name, from_r9[at])) return (RegisterRun){R0 + 9 + at, 1};
-    bool is_quad = name[0] == 'q' && name[1] >= '0' && name[1] <= '7' && !name[2];
-    return is_quad ? (RegisterRun){D0 + 2 * (name[1] - '0'), 2} : (RegisterRun){0};
+    return strcmp(name, "p0") ? (RegisterRun){0} : (RegisterRun){P0, 1};
 }
 
 const char *thumb_register_access(Arena *arena, const char *name, bool writes) {
@@ -85,10 +86,14 @@ const char *thumb_assembly_operand(const Function *function, const Operand *oper
     bool is_single = thumb_registers[operand->reg].register_class == CLASS_SINGLE;
     if (modifier == 'y' && is_single)
         return arena_format(function->scratch, "d%u[%u]", (operand->reg - S0) / 2, (operand->reg - S0) % 2);
+    if ((modifier == 'e' || modifier == 'f') && thumb_registers[operand->reg].register_class == CLASS_VECTOR)
+        return arena_format(function->scratch, "d%u", 2 * (operand->reg - Q0) + (modifier == 'f'));
     bool takes_high = (modifier == 'R' || modifier == 'H') && operand->reg < R12;
     char *name = arena_format(function->scratch, "%s", thumb_registers[operand->reg + takes_high].name);
     for (char *letter = name; *letter; letter++) *letter = (char)tolower(*letter);
     if (modifier == 'a' || (is_address && !modifier)) return arena_format(function->scratch, "[%s]", name);
-    return !modifier || modifier == 'P' || modifier == 'Q' || takes_high || (is_address && modifier == 'm') ? name
-                                                                                                            : NULL;
+    return !modifier || modifier == 'P' || modifier == 'q' || modifier == 'Q' || takes_high ||
+                   (is_address && modifier == 'm')
+               ? name
+               : NULL;
 }

@@ -68,4 +68,5 @@ void thumb_check(const Function *function) {
         check_flags(function, block);
         EACH_INSN (insn, block) check_insn(function, insn);
     }
+    thumb_check_vectors(function);
 }

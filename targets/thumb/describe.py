@@ -8,9 +8,13 @@ from __future__ import annotations
 import re
 
 from ..generator.instructions import Facts, Instruction, read_operands
+from . import vectors
 
-CLASSES = {"HPR": "CLASS_SINGLE", "SPR": "CLASS_SINGLE", "DPR": "CLASS_DOUBLE",
-           **dict.fromkeys(("GPR", "rGPR", "GPRnopc", "tGPR", "GPRwithZRnosp"), "CLASS_WORD")}
+CLASSES = {"HPR": "CLASS_SINGLE", "SPR": "CLASS_SINGLE", "DPR": "CLASS_DOUBLE", "MQPR": "CLASS_VECTOR",
+           "MQQPR": "CLASS_TWO_VECTORS", "MQQQQPR": "CLASS_FOUR_VECTORS", "VCCR": "CLASS_MASK",
+           "tGPR": "CLASS_WORD HIGH_REGISTERS", "tGPREven": "CLASS_WORD ODD_REGISTERS",
+           "tGPROdd": "CLASS_WORD EVEN_REGISTERS",
+           **dict.fromkeys(("GPR", "rGPR", "GPRnopc", "GPRwithZR", "GPRwithZRnosp"), "CLASS_WORD")}
 # Longer floating-point operations block their pipe until they are done.
 LONGEST_PIPELINED = 4
 
@@ -20,7 +24,9 @@ def _special(instruction: Instruction, index: int) -> str:
     operand = instruction.facts["operands"][index]
     if operand["predicate"]:
         return "-" if operand["class"] else "P"
-    return ("S" if "s" in instruction.words else "s") if operand["optional"] else ""
+    if operand["optional"]:
+        return "S" if "s" in instruction.words else "s"
+    return vectors.layout_letter(instruction, index)
 
 
 def _usage(instruction: Instruction, latency: int, is_dual: bool) -> dict[str, object]:
@@ -31,16 +37,22 @@ def _usage(instruction: Instruction, latency: int, is_dual: bool) -> dict[str, o
         usage.update(pipe="PIPE_FLOAT", pipe_cycles=latency if is_long else 1)
     elif is_dual and ("store" in instruction.words or re.match(r"t2[SU]?M(UL|L|MUL|U[AS]D)", instruction.name)):
         usage.update(pipe="PIPE_STORE" if "store" in instruction.words else "PIPE_MULTIPLY", pipe_cycles=1)
+    elif not is_dual and instruction.accesses_memory:
+        usage.update(pipe="PIPE_LOAD", pipe_cycles=1)
     return usage
 
 
 def describe(instruction: Instruction, facts: Facts) -> list[Instruction]:
     read_operands(instruction, CLASSES, lambda index: _special(instruction, index))
-    latencies = [int(instruction.words.get("latency", each or 1)) for each in instruction.facts["latencies"]]
+    latencies = [int(instruction.words.get("latency", each["latency"] or 1)) for each in instruction.facts["timings"]]
     for index, operand in enumerate(instruction.operands[:instruction.results]):
         is_new_base = "steps" in instruction.words and index == instruction.results - 1
         operand.stages = [2 * (1 if is_new_base else latency) for latency in latencies]
     instruction.usages = [_usage(instruction, latency, is_dual) for latency, is_dual in zip(latencies, (False, True))]
-    if "P" in instruction.layout and "half" not in instruction.listed("needs"):
+    if instruction.variants[0].startswith("MVE_V"):
+        instruction.usages = [vectors.usage(instruction, facts, model) for model in range(len(latencies))]
+    if instruction.variants[0].startswith("MVE_"):
+        vectors.complete(instruction)
+    elif "P" in instruction.layout and "half" not in instruction.listed("needs"):
         instruction.guarded = instruction.name
     return [instruction]

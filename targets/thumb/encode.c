@@ -18,6 +18,14 @@ void thumb_encode_as(const Form *form, const char *opcode, const char *layout, u
     McInsn *encoded = encoded_insn(out, opcode, bytes, NULL, 0);
     bool is_guarded = form->condition != IF_ALWAYS;
     for (; *layout; layout++) {
+        if (*layout == 'V') {
+            encoded_add(encoded, encoded_immediate(form->masking));
+            encoded_add(encoded, reg(form->masking ? P0 : 0));
+        }
+        if (*layout == 'V' || *layout == 'C') {
+            encoded_add(encoded, reg(*layout == 'C' ? FLOAT_FLAGS : 0));
+            continue;
+        }
         if (*layout == 'P') encoded_add(encoded, encoded_immediate(form->condition));
         if (strchr("PFSs", *layout))
             encoded_add(encoded, reg(*layout == 'S' || *layout == (is_guarded ? 'P' : 'F') ? FLAGS : 0));
@@ -37,7 +45,7 @@ static void encode_wide(const Form *form, Encoding *out) {
 
 /* Further instructions of an expansion have the flags and the condition of the whole. */
 static Form step_of(const Form *whole, Opcode op, Reg result, Operand first, Operand second) {
-    return (Form){op, {operand_def(result), first, second}, whole->condition, whole->flags_are_dead};
+    return (Form){op, {operand_def(result), first, second}, whole->condition, whole->flags_are_dead, 0};
 }
 
 static void encode_one_sum(const Form *form, Encoding *out) {
@@ -139,10 +147,10 @@ static void encode_access(Form form, Encoding *out) {
         encode_far_access(form, out);
         return;
     }
-    if (!backwards[form.op])
+    if (!backwards[form.op] && !info->lane_span)
         *offset = (int64_t)magnitude(*offset) >> info->operands[info->offset].range.shift |
                   (*offset < 0 ? FLOAT_OFFSET_SUBTRACTS : 0);
-    else if (*offset < 0) form.op = backwards[form.op];
+    else if (backwards[form.op] && *offset < 0) form.op = backwards[form.op];
     encode_wide(&form, out);
 }
 
@@ -155,10 +163,15 @@ void thumb_encode_form(Form form, Encoding *out) {
 }
 
 static void encode_copy(const Function *function, Form form, Encoding *out) {
-    static const Opcode moves[] = {[CLASS_WORD] = t2MOVr, [CLASS_SINGLE] = VMOVS, [CLASS_DOUBLE] = VMOVD};
+    static const Opcode moves[] = {[CLASS_WORD] = t2MOVr,
+                                   [CLASS_SINGLE] = VMOVS,
+                                   [CLASS_DOUBLE] = VMOVD,
+                                   [CLASS_VECTOR] = MVE_VORR,
+                                   [CLASS_MASK] = VMSR_P0};
     const RegisterInfo *to = &thumb_registers[form.operands[0].reg], *from = &thumb_registers[form.operands[1].reg];
-    form.op = moves[to->register_class];
-    if (form.op != VMOVD || function->machine->features & FEATURE_DOUBLE) thumb_encode_form(form, out);
+    form.op = from->register_class == CLASS_MASK ? VMRS_P0 : moves[to->register_class];
+    form.operands[2] = form.operands[1];
+    if (form.op != VMOVD || function->machine->features & (FEATURE_DOUBLE | FEATURE_MVE)) thumb_encode_form(form, out);
     else
         for (unsigned half = 0; half < 2; half++)
             thumb_encode_form(step_of(&form, VMOVS, to->halves[half], operand_use(from->halves[half]), operand_use(0)),
@@ -173,11 +186,20 @@ static void encode_push_or_pop(const Insn *insn, Encoding *out) {
     encode_list(insn->op, registers, count, out);
 }
 
+/* A comparison that opens a VPT block has the block's pattern in place of its result. */
+static void encode_opening_test(Form form, const Insn *block, Encoding *out) {
+    form.operands[0] = block->operands[0];
+    thumb_encode_as(&form, info_of(form.op)->variants[1], "0123", 0, 4, out);
+}
+
 void thumb_encode(const Function *function, const Insn *insn, Encoding *out) {
-    if (thumb_encode_control(insn, out)) return;
+    if (insn->flags & INSN_ABSORBED || thumb_encode_control(function, insn, out)) return;
     Form form = {.op = insn->op,
                  .condition = insn_guard(insn) ? insn_guard(insn)->condition : IF_ALWAYS,
-                 .flags_are_dead = insn->flags & INSN_FLAGS_DEAD};
+                 .flags_are_dead = insn->flags & INSN_FLAGS_DEAD,
+                 .masking = !has_vpt_mask(insn)       ? 0
+                            : insn->flags & INSN_ELSE ? 2
+                                                      : 1};
     memcpy(form.operands, insn->operands, MIN(insn->count, MAX_LISTED_OPERANDS) * sizeof(Operand));
     switch (insn->op) {
     case OP_COPY: encode_copy(function, form, out); break;
@@ -186,6 +208,9 @@ void thumb_encode(const Function *function, const Insn *insn, Encoding *out) {
     case POP_RETURN:
     case PUSH_DOUBLES:
     case POP_DOUBLES: encode_push_or_pop(insn, out); break;
-    default: thumb_encode_form(form, out);
+    default:
+        if (insn->next && insn->next->op == MVE_VPST && insn->next->flags & INSN_ABSORBED)
+            encode_opening_test(form, insn->next, out);
+        else thumb_encode_form(form, out);
     }
 }

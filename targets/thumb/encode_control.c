@@ -19,7 +19,7 @@ static void encode_branch(const Insn *insn, McOperand target, unsigned condition
 }
 
 static void encode_plain(Opcode op, Reg first, Operand second, int64_t third, Encoding *out) {
-    thumb_encode_form((Form){op, {operand_use(first), second, operand_immediate(third)}, IF_ALWAYS, false}, out);
+    thumb_encode_form((Form){op, {operand_use(first), second, operand_immediate(third)}, IF_ALWAYS, false, 0}, out);
 }
 
 /* `le` has no condition, so the way out jumps over it. */
@@ -55,14 +55,32 @@ static void encode_fallback(const Insn *insn, Encoding *out) {
     encode_branch(insn, operand_at(insn, ends ? 0 : 3), ends ? IF_NE : IF_EQ, out);
 }
 
-static void encode_loop_control(const Insn *insn, Encoding *out) {
-    if (insn->flags & INSN_FALLS_BACK) encode_fallback(insn, out);
+/* Nothing can take the place of `letp`, so one that is out of reach goes by a branch just before it. */
+static void encode_tail_control(const Insn *insn, unsigned lanes, Encoding *out) {
+    static const char *const starts[] = {"MVE_DLSTP_64", "MVE_DLSTP_32", "MVE_DLSTP_16", "MVE_DLSTP_8"};
+    static const char *const tests[] = {"MVE_WLSTP_64", "MVE_WLSTP_32", "MVE_WLSTP_16", "MVE_WLSTP_8"};
+    unsigned size = trailing_zeros(lanes) - 1;
+    if (insn->op == OP_LOOP_START) ENCODE(out, starts[size], 4, reg(LR), operand_at(insn, 0));
+    if (insn->op == OP_LOOP_TEST) ENCODE(out, tests[size], 4, reg(LR), operand_at(insn, 0), operand_at(insn, 3));
+    if (insn->op != OP_LOOP_END) return;
+    McOperand back = operand_at(insn, 0);
+    if (insn->flags & INSN_FALLS_BACK) {
+        ENCODE(out, "t2B", 4, {.kind = MC_AFTER, .value = -4}, ALWAYS);
+        ENCODE(out, "t2B", 4, back, ALWAYS);
+        back = (McOperand){.kind = MC_AFTER, .value = -8};
+    }
+    ENCODE(out, "MVE_LETP", 4, reg(LR), reg(LR), back);
+}
+
+static void encode_loop_control(const Function *function, const Insn *insn, Encoding *out) {
+    if (insn->flags & INSN_TAIL_MASKED) encode_tail_control(insn, function->masked_lanes[insn->operands[2].value], out);
+    else if (insn->flags & INSN_FALLS_BACK) encode_fallback(insn, out);
     else if (insn->op == OP_LOOP_START) ENCODE(out, "t2DLS", 4, reg(LR), operand_at(insn, 0));
     else if (insn->op == OP_LOOP_TEST) ENCODE(out, "t2WLS", 4, reg(LR), operand_at(insn, 0), operand_at(insn, 3));
     else ENCODE(out, "t2LEUpdate", 4, reg(LR), reg(LR), operand_at(insn, 0));
 }
 
-bool thumb_encode_control(const Insn *insn, Encoding *out) {
+bool thumb_encode_control(const Function *function, const Insn *insn, Encoding *out) {
     bool is_indirect = insn->count > insn->result_count && insn->operands[insn->result_count].kind == OPERAND_REG;
     switch (insn->op) {
     case OP_ENTRY:
@@ -81,7 +99,7 @@ bool thumb_encode_control(const Insn *insn, Encoding *out) {
     case OP_RETURN: ENCODE(out, "tBX", 2, reg(LR), ALWAYS); break;
     case OP_LOOP_START:
     case OP_LOOP_TEST:
-    case OP_LOOP_END: encode_loop_control(insn, out); break;
+    case OP_LOOP_END: encode_loop_control(function, insn, out); break;
     default: return false;
     }
     return true;

@@ -87,7 +87,7 @@ static bool follow_ends(const Function *function) {
     bool changed = false;
     for (const HardwareLoop *loop = loops; loop < loops + function->hardware_loop_count; loop++) {
         if (loop->end && function->options.force_loop_fallback) set_flag(loop->end, INSN_FALLS_BACK);
-        if (loop->start && (!loop->end || loop->end->flags & INSN_FALLS_BACK))
+        if (loop->start && (!loop->end || (loop->end->flags & (INSN_FALLS_BACK | INSN_TAIL_MASKED)) == INSN_FALLS_BACK))
             changed |= set_flag(loop->start, INSN_FALLS_BACK);
     }
     return changed;
@@ -118,7 +118,8 @@ static void record_forms(const Function *function) {
     for (const HardwareLoop *loop = loops; loop < loops + function->hardware_loop_count; loop++) {
         LoopRecord *record = loop->end ? record_around(loop->end) : NULL;
         if (!record) continue;
-        if (!(loop->end->flags & INSN_FALLS_BACK))
+        if (loop->end->flags & INSN_TAIL_MASKED) record->form = loop->start->op == OP_LOOP_TEST ? "wlstp" : "dlstp";
+        else if (!(loop->end->flags & INSN_FALLS_BACK))
             record->form = loop->start->flags & INSN_FALLS_BACK ? "le"
                            : loop->start->op == OP_LOOP_TEST    ? "wls"
                                                                 : "dls";
@@ -137,9 +138,11 @@ void thumb_finalise(Function *function) {
         fold_zero_test(block);
         mark_dead_flags(block);
         form_it_blocks(function, block);
+        thumb_form_vpt_blocks(function, block);
     }
+    thumb_settle_tail_starts(function);
     follow_ends(function);
     do relax_branches(function, widen);
-    while (follow_ends(function));
+    while (follow_ends(function) || thumb_settle_tail_starts(function));
     record_forms(function);
 }

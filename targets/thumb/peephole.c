@@ -15,6 +15,7 @@ static bool repeats(const Insn *earlier, const Insn *insn) {
 }
 
 void thumb_after_selection(Function *function) {
+    thumb_simplify_vectors(function);
     EACH (block, function->blocks) {
         const Insn *integer = NULL, *floating = NULL; /* what last set each of the two flag registers */
         EACH_INSN (insn, block) {

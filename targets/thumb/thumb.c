@@ -5,7 +5,7 @@
 static const Feature features[] = {
     {"v8.1m.main", FEATURE_MAINLINE}, {"dsp", FEATURE_DSP}, {"lob", FEATURE_LOOPS}, {"fpregs", FEATURE_FLOAT_REGISTERS},
     {"vfp4d16sp", FEATURE_SINGLE}, {"fp64", FEATURE_DOUBLE}, {"fp-armv8d16sp", FEATURE_FLOAT_V8},
-    {"mve", FEATURE_MVE}, {"soft-float", FEATURE_SOFT_FLOAT}, {"strict-align", FEATURE_STRICT_ALIGN},
+    {"mve", FEATURE_MVE}, {"mve.fp", FEATURE_MVE_FLOAT}, {"soft-float", FEATURE_SOFT_FLOAT}, {"strict-align", FEATURE_STRICT_ALIGN},
     {"fullfp16", FEATURE_HALF}, {"long-calls", FEATURE_LONG_CALLS}, {"reserve-r9", FEATURE_UNSUPPORTED}, {"no-movt", FEATURE_UNSUPPORTED},
     {NULL, 0},
 };
@@ -31,6 +31,16 @@ static const RuntimeRoutine routines[] = {
 };
 // clang-format on
 
+static const VectorUnit vector_unit = {
+    .bits = 128,
+    .classes = {CLASS_VECTOR, CLASS_TWO_VECTORS, CLASS_FOUR_VECTORS},
+    .mask_class = CLASS_MASK,
+    .aliases = thumb_aliases,
+    .permute = thumb_permute,
+    .build_constant = thumb_build_vector_constant,
+    .mask_tails = thumb_mask_tails,
+};
+
 static const char *configure(Machine *machine, const MachineRequest *request) {
     if (!(machine->features & FEATURE_MAINLINE))
         return "unsupported CPU: it is not Armv8.1-M Mainline (try -mcpu=cortex-m55)";
@@ -38,6 +48,9 @@ static const char *configure(Machine *machine, const MachineRequest *request) {
     if (request->soft_float || machine->features & FEATURE_SOFT_FLOAT) machine->features &= ~FEATURE_FLOAT_REGISTERS;
     if (!(machine->features & FEATURE_FLOAT_REGISTERS)) machine->features &= ~FEATURE_SINGLE;
     if (!(machine->features & FEATURE_SINGLE)) machine->features &= ~(FEATURE_DOUBLE | FEATURE_FLOAT_V8 | FEATURE_HALF);
+    if (!(machine->features & FEATURE_HALF)) machine->features &= ~FEATURE_MVE_FLOAT;
+    if (!(machine->features & FEATURE_FLOAT_REGISTERS)) machine->features &= ~FEATURE_MVE;
+    machine->vectors = machine->features & FEATURE_MVE ? &vector_unit : NULL;
     machine->has_long_calls = machine->features & FEATURE_LONG_CALLS;
     machine->variadics = VARIADICS_CONTIGUOUS;
     machine->core = thumb_core(request->cpu);
@@ -78,7 +91,7 @@ static VectorPassing vector_passing(const Machine *machine, Type vector) {
     Type stored =
         has_mve && type_bits(vector) == 1 && lanes > 1 && (lanes <= 16 || is_power_of_two(lanes)) ? vector : TYPE_NONE;
     if (widened)
-        return (VectorPassing){widened, TYPE_F64, 2, {.block_length = 2, .is_in_vector_registers = true}, stored};
+        return (VectorPassing){widened, TYPE_F64, 2, {.block_length = 2, .is_in_vector_registers = true}, stored, true};
     bool is_block = machine->passes_floats_in_registers && (bits == 64 || bits == 128);
     bool stays_in_floats = machine->passes_floats_in_registers && type_is_float(vector) && !is_block;
     bool has_native_halves = type_element(vector) == TYPE_F16 && machine->features & FEATURE_HALF;
@@ -87,11 +100,13 @@ static VectorPassing vector_passing(const Machine *machine, Type vector) {
                            .stack_align = is_long && !stays_in_floats ? 8 : 0,
                            .starts_even = is_long,
                            .packs_halves = has_native_halves && is_block};
-    return (VectorPassing){vector, type_element(vector), lanes, facts, stored};
+    return (VectorPassing){vector, type_element(vector), lanes, facts, stored, false};
 }
 
 static bool can_post_increment(Type type, uint32_t bytes, int64_t step) {
-    (void)bytes;
+    int64_t unit = MIN(bytes / type_lane_count(type), 4);
+    if (type_total_bits(type) > 128) return step == bytes;
+    if (type_lanes(type)) return step % unit == 0 && magnitude(step / unit) <= 127;
     return !type_is_float(type) && magnitude(step) <= 255;
 }
 
@@ -105,13 +120,14 @@ const Target thumb_target = {
     .configure = configure,
     .registers = thumb_registers,
     .register_count = THUMB_REGISTER_COUNT,
-    .unit_count = 50,
+    .unit_count = 51,
     .classes = thumb_classes,
     .class_count = THUMB_CLASS_COUNT,
     .predicate_class = CLASS_WORD,
     .word_class = CLASS_WORD,
     .single_class = CLASS_SINGLE,
     .double_class = CLASS_DOUBLE,
+    .vector_unit = &vector_unit,
     .stack_pointer = SP,
     .frame_base = R0 + 6,
     .frame_pointer = R7,
@@ -152,6 +168,7 @@ const Target thumb_target = {
     .latency = thumb_latency,
     .after_selection = thumb_after_selection,
     .build_frame = thumb_build_frame,
+    .before_packets = thumb_shield_from_tails,
     .finalise = thumb_finalise,
     .check = thumb_check,
     .encode = thumb_encode,

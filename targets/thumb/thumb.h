@@ -14,13 +14,29 @@ enum {
     PC,
     S0,
     D0 = S0 + 32,
-    FLAGS = D0 + 16,
+    Q0 = D0 + 16,
+    TWO_FROM_Q0 = Q0 + 8,
+    FOUR_FROM_Q0 = TWO_FROM_Q0 + 7,
+    P0 = FOUR_FROM_Q0 + 5,
+    FLAGS,
     FLOAT_FLAGS,
     ZR,
     THUMB_REGISTER_COUNT
 };
-enum { CLASS_WORD = 1, CLASS_SINGLE, CLASS_DOUBLE, THUMB_CLASS_COUNT };
-enum { PIPE_FLOAT = 1, PIPE_MULTIPLY = 2, PIPE_STORE = 4 };
+enum {
+    CLASS_WORD = 1,
+    CLASS_SINGLE,
+    CLASS_DOUBLE,
+    CLASS_VECTOR,
+    CLASS_TWO_VECTORS,
+    CLASS_FOUR_VECTORS,
+    CLASS_MASK,
+    THUMB_CLASS_COUNT
+};
+/* Sets of core registers, as OperandInfo bars them. */
+enum { EVEN_REGISTERS = 0x5555 << R0, ODD_REGISTERS = 0xaaaa << R0, HIGH_REGISTERS = 0xff00 << R0 };
+enum { PIPE_FLOAT = 1, PIPE_MULTIPLY = 2, PIPE_STORE = 4, PIPE_LOAD = 8, PIPE_INTEGER = 16 };
+enum { FORWARDS_TO_STORE = 1 }; /* a trait: a vector store gets its result a cycle early */
 
 enum {
     FEATURE_MAINLINE = 1 << 0,
@@ -36,6 +52,7 @@ enum {
     FEATURE_UNSUPPORTED = 1 << 10,
     FEATURE_HALF = 1 << 11,
     FEATURE_LONG_CALLS = 1 << 12,
+    FEATURE_MVE_FLOAT = 1 << 13,
 };
 
 /* The architecture's condition codes. */
@@ -45,12 +62,21 @@ enum {
     INSN_FLAGS_DEAD = INSN_FIRST_TARGET_FLAG,      /* it may set the flags, as most 16-bit forms do */
     INSN_FALLS_BACK = INSN_FIRST_TARGET_FLAG << 1, /* part of a hardware loop, done with ordinary instructions */
     INSN_LOOPS_BACK = INSN_FIRST_TARGET_FLAG << 2, /* a jump back that is an `le` with no count */
+    INSN_ABSORBED = INSN_FIRST_TARGET_FLAG << 3,   /* a `vpst` or `vpnot` whose work a VPT block does */
+    INSN_ELSE = INSN_FIRST_TARGET_FLAG << 4,       /* in a VPT block, after an odd number of such `vpnot`s */
+    INSN_TAIL_MASKED = INSN_FIRST_TARGET_FLAG
+                       << 5, /* the loop's own mask applies to it; or it starts or ends that loop */
+    INSN_KEEPS_TAIL = INSN_FIRST_TARGET_FLAG << 6, /* and the lanes that are off in its inputs matter */
 };
 
 /* A shifted register operand, as MC packs it. */
 enum { SHIFT_ASR = 1, SHIFT_LSL, SHIFT_LSR, SHIFT_ROR };
 static inline int64_t shifted(unsigned kind, int64_t amount) { return kind | amount << 3; }
 
+/* `vpsel` reads its mask without a VPT block. */
+static inline bool has_vpt_mask(const Insn *insn) {
+    return insn->info->lane_span && insn->op != MVE_VPSEL && insn_mask(insn);
+}
 static inline bool is_low_register(Reg reg) { return reg >= R0 && reg <= R7; }
 
 extern const Target thumb_target;
@@ -66,6 +92,38 @@ bool is_modified_immediate(int64_t value);
 bool is_addend(int64_t value);
 /* The 8-bit form of a float with these bits, or -1. */
 int64_t float_immediate(int64_t bits, unsigned width);
+
+/* vector_operands.c: the guards and immediates of MVE's rules. Encodings are MC's, or -1 if there is none. */
+static inline unsigned lane_bits(const Function *function, Reg reg) { return type_bits(reg_type(function, reg)); }
+int64_t repeated_bits(const Function *function, const Insn *constant);
+int64_t vector_immediate(const Function *function, const Insn *constant, unsigned bits, bool is_inverted);
+int64_t byte_in_lane(int64_t value, unsigned bits);
+/* Of a float that is a power of two; else 0. */
+int64_t exact_exponent(int64_t bits);
+bool is_vector_step(int64_t step);
+unsigned access_unit(const Function *function, const Insn *access);
+bool input_has(const Function *function, const Insn *insn, uint32_t flag);
+bool is_maskable_test(const Selector *selector, Reg mask);
+
+extern const IntrinsicAlias thumb_aliases[];                                 /* aliases.c */
+Reg thumb_permute(Builder *builder, const Reg *sources, const ByteMap *map); /* permute.c */
+Reg thumb_build_vector_constant(Builder *builder, const uint8_t *bytes);
+
+/* vector_peephole.c */
+void thumb_simplify_vectors(Function *function);
+/* Makes a `vpsel` an instruction under its mask, which keeps the other input in the lanes that are off. */
+void thumb_merge_selection(Function *function, Insn *select, const uint32_t *uses);
+
+void thumb_mask_tails(Function *function); /* tail_masks.c */
+
+/* tail_loops.c: after allocation, keeps a loop's own mask from what it must not touch. */
+void thumb_shield_from_tails(Function *function);
+bool thumb_settle_tail_starts(Function *function);
+/* Whether a loop's own mask would apply to it. */
+bool is_beatwise(const Function *function, const Insn *insn);
+
+void thumb_form_vpt_blocks(Function *function, Block *block); /* vpt_blocks.c */
+void thumb_check_vectors(const Function *function);           /* check_vectors.c */
 
 /* assembly.c */
 extern const ConstraintCode thumb_constraint_codes[];
@@ -103,6 +161,7 @@ typedef struct {
     Operand operands[MAX_LISTED_OPERANDS];
     unsigned condition;
     bool flags_are_dead;
+    unsigned masking; /* MC's: 0, or 1 for `then` and 2 for `else` */
 } Form;
 
 /* narrow.c: encodes a 16-bit form, if one fits. */
@@ -111,7 +170,7 @@ bool thumb_encode_narrow(const Form *form, Encoding *out);
 void thumb_encode_as(const Form *form, const char *opcode, const char *layout, unsigned shift, uint32_t bytes,
                      Encoding *out);
 /* encode_control.c: returns false if the instruction is no branch, call, return or loop control. */
-bool thumb_encode_control(const Insn *insn, Encoding *out);
+bool thumb_encode_control(const Function *function, const Insn *insn, Encoding *out);
 void thumb_encode_form(Form form, Encoding *out);
 
 #endif

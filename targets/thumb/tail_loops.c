@@ -1,0 +1,118 @@
+/* From `dlstp` to the last `letp`, every beat-wise instruction is cut short on the last trip. What the allocator
+ * has added there must not be, since other lanes may be read after the loop. */
+#include "ir/cfg.h"
+#include "targets/thumb/thumb.h"
+
+bool is_beatwise(const Function *function, const Insn *insn) {
+    return insn->info->lane_span || (insn->op == OP_COPY && reg_class(function, insn_result(insn)) == CLASS_VECTOR);
+}
+
+static bool touches(const Insn *insn, Reg reg, bool only_writes) {
+    EACH_REGISTER (operand, insn)
+        if (registers_overlap(&thumb_target, operand->reg, reg) && (!only_writes || operand_is_def(operand)))
+            return true;
+    return false;
+}
+
+/* Whether the copy is only made to be overwritten, by an instruction that needs no more than the lanes that are on. */
+static bool may_be_cut_short(const Insn *copy) {
+    const Insn *reader = copy->next;
+    while (reader && !touches(reader, insn_result(copy), false)) reader = reader->next;
+    if (!reader || (reader->flags & (INSN_TAIL_MASKED | INSN_KEEPS_TAIL)) != INSN_TAIL_MASKED) return false;
+    return touches(reader, insn_result(copy), true);
+}
+
+/* Moves and accesses of doubles take no mask. */
+static void split_into_doubles(Function *function, Insn *insn) {
+    for (unsigned half = 0; half < 2; half++) {
+        Insn *part = insn_clone(function, insn);
+        if (insn->op != OP_COPY) {
+            insn_set_opcode(function, part, insn_is(insn, WRITES_MEMORY) ? VSTRD : VLDRD);
+            part->operands[part->info->offset].value += 8 * half;
+        }
+        EACH_WHERE (operand, part, operand->kind == OPERAND_REG && reg_class(function, operand->reg) == CLASS_VECTOR)
+            operand->reg = thumb_registers[operand->reg].halves[half];
+        insn_insert(insn->block, insn, part);
+    }
+    insn_remove(insn);
+}
+
+static bool is_in_tail_loop(const HardwareLoop *loops, uint32_t count, const Block *block) {
+    for (const HardwareLoop *loop = loops; block->loop && loop < loops + count; loop++)
+        if (loop->end && loop->end->flags & INSN_TAIL_MASKED && loop->end->block->loop == block->loop) return true;
+    return false;
+}
+
+void thumb_shield_from_tails(Function *function) {
+    if (!function->masked_lanes) return;
+    const HardwareLoop *loops = find_hardware_loops(function);
+    EACH (block, function->blocks) {
+        if (!is_in_tail_loop(loops, function->hardware_loop_count, block)) continue;
+        EACH_INSN (insn, block) {
+            if (!is_beatwise(function, insn) || (insn->op != OP_COPY && !(insn->flags & INSN_SPILLS))) continue;
+            if (insn->op == OP_COPY && may_be_cut_short(insn)) insn->flags |= INSN_TAIL_MASKED;
+            else split_into_doubles(function, insn);
+        }
+    }
+}
+
+/* What lies between a loop's start and the loop. */
+typedef struct {
+    Block *last;
+    bool has_vectors, changes_count;
+} Approach;
+
+static Approach approach_of(const Function *function, const HardwareLoop *loop) {
+    Approach approach = {0};
+    for (const Insn *insn = loop->start->next; insn->block->loop != loop->end->block->loop;
+         insn = insn->next ? insn->next : insn->operands[0].block->first) {
+        approach.last = insn->block;
+        approach.has_vectors |= is_beatwise(function, insn);
+        approach.changes_count |= touches(insn, insn_input(loop->start, 0), true);
+    }
+    return approach;
+}
+
+/* The old start stays, as a plain one, if the count has to wait in LR. */
+static void start_later(Function *function, Insn *start, Approach approach) {
+    Insn *later = insn_clone(function, start);
+    if (start->op == OP_LOOP_TEST || approach.changes_count) {
+        Operand counter = start->operands[3 + (start->op == OP_LOOP_TEST)], waiting = counter;
+        waiting.flags = 0;
+        insn_rewrite(function, later, OP_LOOP_START,
+                     OPERANDS(waiting, start->operands[1], start->operands[2], counter));
+        start->flags &= ~INSN_TAIL_MASKED;
+    } else {
+        insn_remove(start);
+    }
+    later->flags = INSN_TAIL_MASKED;
+    insn_insert(approach.last, block_terminator(approach.last), later);
+}
+
+/* A `wlstp` that is out of reach needs a block for its `dlstp`. */
+static Block *add_block_after(Function *function, Block *block) {
+    Block *added = block_create(function);
+    added->loop = block->loop;
+    insn_move(added, NULL, block->last);
+    insn_insert(block, NULL, insn_create(function, OP_FALL, OPERANDS(operand_block(added))));
+    for (uint32_t at = function->blocks.count - 1; at > block->order + 1; at--)
+        SWAP(function->blocks.items[at], function->blocks.items[at - 1]);
+    cfg_link(function);
+    return added;
+}
+
+bool thumb_settle_tail_starts(Function *function) {
+    if (!function->masked_lanes) return false;
+    const HardwareLoop *loops = find_hardware_loops(function);
+    bool changed = false;
+    for (const HardwareLoop *loop = loops; loop < loops + function->hardware_loop_count; loop++) {
+        if (!loop->start || !(loop->start->flags & INSN_TAIL_MASKED)) continue;
+        Approach approach = approach_of(function, loop);
+        if (!approach.has_vectors && !(loop->start->flags & INSN_FALLS_BACK)) continue;
+        if (loop->start->op == OP_LOOP_TEST && approach.last == loop->start->block)
+            approach.last = add_block_after(function, approach.last);
+        start_later(function, loop->start, approach);
+        changed = true;
+    }
+    return changed;
+}

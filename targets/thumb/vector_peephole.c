@@ -1,0 +1,106 @@
+/* Joins MVE instructions that selection leaves apart. */
+#include "opt/passes.h"
+#include "targets/thumb/thumb.h"
+
+static Operand *tied_vector(const Function *function, const Insn *insn) {
+    EACH_USE (use, insn)
+        if (use->tied == 1 && reg_class(function, use->reg) == CLASS_VECTOR) return use;
+    return NULL;
+}
+
+static uint32_t reads_of(const Insn *insn, Reg reg) {
+    uint32_t reads = 0;
+    EACH_USE (use, insn) reads += use->reg == reg;
+    return reads;
+}
+
+/* The instruction whose result the `vpsel` takes where the mask is on, if that can do the selection itself. */
+static Insn *mergeable(const Function *function, const Insn *select, const uint32_t *uses) {
+    Reg value = insn_input(select, 0), kept = insn_input(select, 1);
+    Insn *def = reg_def(function, value);
+    if (uses[value] != 1 || def->block != select->block || !def->info->lane_span || !insn_is_pure(def) ||
+        insn_mask(def) || def->result_count != 1)
+        return NULL;
+    if (insn_is(def, WRITES_EARLY) && reads_of(def, kept) > !!tied_vector(function, def)) return NULL;
+    return insn_is(def, CAN_MERGE) || (tied_vector(function, def) && tied_vector(function, def)->reg == kept) ? def
+                                                                                                              : NULL;
+}
+
+void thumb_merge_selection(Function *function, Insn *select, const uint32_t *uses) {
+    Insn *def = mergeable(function, select, uses);
+    Operand kept = select->operands[2], mask = *insn_mask(select);
+    Insn *merged =
+        def ? insn_clone(function, def)
+            : target_insn(function, MVE_VORR, OPERANDS(select->operands[0], select->operands[1], select->operands[1]));
+    kept.tied = 1;
+    if (insn_is(merged, CAN_MERGE)) insn_add_operand(function, merged, kept);
+    insn_add_operand(function, merged, mask);
+    insn_set_result(function, merged, 0, insn_result(select));
+    merged->flags |= select->flags;
+    insn_insert(select->block, select, merged);
+    insn_remove(select);
+    if (def) insn_remove(def);
+}
+
+/* Merging overwrites the kept value, so it pays only if that needs no copy. */
+static bool is_worth_merging(const Function *function, const Insn *select, const uint32_t *uses) {
+    const Insn *def = mergeable(function, select, uses);
+    Reg kept = insn_input(select, 1);
+    if (!def) return false;
+    return !insn_is(def, CAN_MERGE) ||
+           (uses[kept] == 1 + reads_of(def, kept) && reg_def(function, kept)->block->loop == select->block->loop);
+}
+
+static void read_through_mask(Function *function, Insn *insn) {
+    const Insn *def = reg_def_if(function, insn_input(insn, 0), VMSR_P0);
+    const Insn *source = def ? reg_def(function, insn_input(def, 0)) : NULL;
+    if (source && (source->op == t2ANDrr || source->op == t2ORRrr || source->op == t2EORrr) &&
+        reg_def_if(function, insn_input(source, 0), VMRS_P0) && reg_def_if(function, insn_input(source, 1), VMRS_P0))
+        insn_replace(function, insn, insn_result(source));
+}
+
+static bool adds_to_lanes(const Function *function, const Insn *insn, Reg vector, int64_t step) {
+    if (insn->op != MVE_VADD_qr_i32 || insn_mask(insn) || insn_input(insn, 0) != vector ||
+        !reg_is_virtual(insn_input(insn, 1)))
+        return false;
+    const Insn *amount = reg_def(function, insn_input(insn, 1));
+    bool is_inverted = amount->op == t2MVNi;
+    if (!is_inverted && amount->op != t2MOVi && amount->op != t2MOVi16) return false;
+    return (is_inverted ? ~amount->operands[1].value : amount->operands[1].value) == step;
+}
+
+/* A gather or a scatter at an offset from a phi can add that offset to it. */
+static void write_back(Function *function, Insn *access, const uint32_t *uses) {
+    const Insn *phi = reg_def_if(function, access->operands[1].reg, OP_PHI);
+    if (!phi || phi->block != access->block || uses[insn_result(phi)] != 2 || !phi_input(phi, phi->block)) return;
+    Insn *step = reg_def(function, phi_input(phi, phi->block)->reg);
+    if (!adds_to_lanes(function, step, insn_result(phi), access->operands[2].value) || uses[insn_result(step)] != 1)
+        return;
+    Insn *joined =
+        target_insn(function, access->op == MVE_VLDRWU32_qi ? MVE_VLDRWU32_qi_pre : MVE_VSTRW32_qi_pre,
+                    OPERANDS(step->operands[0], access->operands[0], access->operands[1], access->operands[2]));
+    if (insn_mask(access)) insn_add_operand(function, joined, *insn_mask(access));
+    joined->memory = access->memory;
+    joined->location = access->location;
+    joined->flags = access->flags;
+    insn_insert(access->block, access, joined);
+    insn_remove(access);
+    insn_remove(step);
+}
+
+void thumb_simplify_vectors(Function *function) {
+    InsnVector found = {0};
+    if (function->machine->vectors)
+        EACH_FUNCTION_INSN (insn, function)
+            if (insn->op == MVE_VPSEL || insn->op == VMRS_P0 || insn->op == MVE_VLDRWU32_qi ||
+                insn->op == MVE_VSTRW32_qi)
+                PUSH(function->scratch, found, insn);
+    if (!found.count) return;
+    const uint32_t *uses = count_uses(function);
+    EACH (insn, found) {
+        if (insn->op == VMRS_P0) read_through_mask(function, insn);
+        else if (insn->op != MVE_VPSEL) write_back(function, insn, uses);
+        else if (is_worth_merging(function, insn, uses)) thumb_merge_selection(function, insn, uses);
+    }
+    remove_dead_code(function);
+}
