@@ -240,7 +240,8 @@ static void skip_prologue(Expander *expander, State *state) {
             instances[age] = value->initial && !age ? initial_operand(value)
                                                     : operand_use(reg_create_like(expander->function, value->reg));
             if (!value->initial || age)
-                build_insn(&expander->builder, OP_UNDEFINED, OPERANDS(operand_def(instances[age].reg)));
+                build_insn(&expander->builder, OP_UNDEFINED, OPERANDS(operand_def(instances[age].reg)))->mark =
+                    NOT_OF_THE_BODY;
         }
         state->iteration[index_of(expander, value)] = state->round - value->stage;
     }

@@ -11,6 +11,9 @@
 
 #include "sched/modulo.h"
 
+/* An instance has the mark of its instruction. An UNDEFINED that stands for a value of no trip has this one. */
+#define NOT_OF_THE_BODY UINT32_MAX
+
 typedef struct {
     Block *plain;        /* the loop as it was, which nothing reaches any more */
     Block *from;         /* the block that entered it */

@@ -84,9 +84,9 @@ static void execute(Run *run, const Insn *insn) {
     Symbolic base = has_base ? evaluate(run, &insn->operands[info->base]) : (Symbolic){0};
     Symbolic sum = {base.root, base.offset + (has_base ? (uint32_t)insn->operands[info->offset].value : 0)};
     /* An instruction and its guarded form compute the same. */
-    uint64_t hash = insn->op == OP_UNDEFINED ? hash_mix(0, insn_result(insn))
-                    : info->guarded          ? info->guarded
-                                             : insn->op;
+    uint64_t hash = insn->mark == NOT_OF_THE_BODY ? hash_mix(0, insn_result(insn))
+                    : info->guarded               ? info->guarded
+                                                  : insn->op;
     if (has_base) hash = digest(hash, sum);
     EACH_WHERE (input, insn, !operand_is_def(input) && !waits_for_filling(run->function, input))
         if (!has_base || (input != &insn->operands[info->base] && input != &insn->operands[info->offset]))
