@@ -81,7 +81,7 @@ Reg import_vector_operation(Importer *importer, LLVMValueRef value, LLVMOpcode o
     bool inserts = opcode == LLVMInsertElement;
     Reg result = reg_create(importer->function, import_type(importer, LLVMTypeOf(value))),
         vector = import_operand(importer, value, 0);
-    Reg index = build_resize(&importer->builder, EXTEND_ZERO, TYPE_I32, import_operand(importer, value, 1 + inserts));
+    Reg index = import_amount(importer, import_operand(importer, value, 1 + inserts));
     Operand operands[] = {operand_def(result), operand_use(vector),
                           operand_use(inserts ? import_operand(importer, value, 1) : index), operand_use(index)};
     build_insn(&importer->builder, inserts ? OP_INSERT : OP_EXTRACT, operands, 3 + inserts);

@@ -62,7 +62,7 @@ RegVector import_list(Importer *importer, const Reg *scalars, uint32_t count);
 /* import_arithmetic.c: an instruction or constant expression with one scalar result and no effects. */
 Reg import_expression(Importer *importer, LLVMValueRef value, LLVMOpcode opcode);
 
-/* A shift's amount: an i32, or a vector if it differs from lane to lane. */
+/* A shift's amount or a lane's index: an i32, or a vector if it differs from lane to lane. */
 Reg import_amount(Importer *importer, Reg amount);
 Reg import_float_comparison(Builder *builder, LLVMRealPredicate predicate, Reg left, Reg right);
 

@@ -165,6 +165,11 @@ Operand emit_join(Selector *selector, const Operand *parts, uint32_t count) {
     for (uint32_t at = 0; at < count; at++) operands[at + 1] = emit_register(selector, parts[at]);
     bool is_group = operand_class(selector->function, &operands[1]) == classes[0];
     operands[0] = operand_def(reg_create_in_class(selector->function, classes[is_group ? count / 2 : 0]));
+    /* Parts that all change places would have to go round by a spare register, were the result where they lie. */
+    bool all_move = true;
+    for (uint32_t at = 0; at < count; at++)
+        all_move &= operands[at + 1].part && operands[at + 1].part != part_at(at, count);
+    operands[0].flags |= all_move ? OPERAND_EARLY : 0;
     return operand_use(insn_result(build_insn(&selector->builder, OP_JOIN, operands, count + 1)));
 }
 

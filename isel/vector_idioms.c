@@ -23,6 +23,18 @@ static bool match_with(const Function *function, Reg reg, Opcode op, Reg *input,
 
 static bool is_extension(const Insn *insn) { return insn->op == OP_SEXT || insn->op == OP_ZEXT; }
 
+static bool is_made_of_constants(const Function *function, const Insn *vector) {
+    EACH_USE (lane, vector)
+        if (!reg_def_if(function, lane->reg, OP_CONSTANT)) return false;
+    return true;
+}
+
+/* Whether it can be made at another width for nothing. */
+static bool is_free_to_resize(const Function *function, const Insn *def) {
+    return def->op == OP_SPLAT || def->op == OP_CONSTANT ||
+           (def->op == OP_VECTOR && is_made_of_constants(function, def));
+}
+
 /* The fewest bits that the value is plainly an extension of. */
 static unsigned bits_needed(const Function *function, Reg reg, Extension extension) {
     const Insn *def = reg_def(function, reg);
@@ -33,11 +45,9 @@ static unsigned bits_needed(const Function *function, Reg reg, Extension extensi
     if (def->op == OP_SPLAT) return bits_needed(function, insn_input(def, 0), extension);
     if (def->op == OP_ZEXT) return type_bits(reg_type(function, insn_input(def, 0))) + is_signed;
     if (def->op == OP_SEXT && is_signed) return type_bits(reg_type(function, insn_input(def, 0)));
-    if (def->op != OP_VECTOR) return bits;
+    if (def->op != OP_VECTOR || !is_made_of_constants(function, def)) return bits;
     unsigned most = 0;
-    EACH_USE (lane, def)
-        most = MAX(most,
-                   reg_def_if(function, lane->reg, OP_CONSTANT) ? bits_needed(function, lane->reg, extension) : bits);
+    EACH_USE (lane, def) most = MAX(most, bits_needed(function, lane->reg, extension));
     return most;
 }
 
@@ -57,6 +67,7 @@ static Reg resized(Builder *builder, Reg reg, unsigned bits, Extension extension
     Insn *def = reg_def(function, reg);
     Type type = type_vector(type_integer(bits), type_lanes(reg_type(function, reg)));
     if (type == reg_type(function, reg)) return reg;
+    if (type_bits(reg_type(function, reg)) > 64 || bits > 64) return build_resize(builder, extension, type, reg);
     if (def->op == OP_CONSTANT)
         return reg_constant(function, type,
                             extension == EXTEND_SIGN
@@ -64,6 +75,13 @@ static Reg resized(Builder *builder, Reg reg, unsigned bits, Extension extension
                                 : (int64_t)zero_extend(def->operands[1].value, type_bits(reg_type(function, reg))));
     if (def->op == OP_SPLAT)
         return build_typed(builder, OP_SPLAT, type, resized(builder, insn_input(def, 0), bits, extension), 0, 0);
+    if (def->op == OP_VECTOR && is_made_of_constants(function, def)) {
+        Insn *again = insn_clone(function, def);
+        insn_set_result(function, again, 0, reg_create(function, type));
+        EACH_USE (lane, again) lane->reg = resized(builder, lane->reg, bits, extension);
+        insn_insert(builder->block, builder->position, again);
+        return insn_result(again);
+    }
     if (is_extension(def) && bits < type_bits(reg_type(function, reg)))
         return resized(builder, insn_input(def, 0), bits, def->op == OP_SEXT ? EXTEND_SIGN : EXTEND_ZERO);
     return build_resize(builder, extension, type, reg);
@@ -187,7 +205,7 @@ static Reg truncation(Builder *builder, const Insn *insn) {
     Reg better = narrow_shift(builder, input, bits);
     if (!better && 2 * bits == type_bits(built_type(builder, input))) better = saturated(builder, input);
     const Insn *def = reg_def(builder->function, input);
-    return better || is_extension(def) || def->op == OP_SPLAT
+    return better || is_extension(def) || is_free_to_resize(builder->function, def)
                ? resized(builder, better ? better : input, bits, EXTEND_ZERO)
                : 0;
 }
@@ -250,6 +268,24 @@ static Reg sum_of_lanes(Builder *builder, const Insn *insn) {
     return build_convert(builder, OP_TRUNC, type, insn_result(sum));
 }
 
+/* Adding nothing in the lanes that are off is adding under the mask, which a loop's own mask can then stand for. */
+static Reg under_mask(Builder *builder, const Insn *insn) {
+    Function *function = builder->function;
+    unsigned bits = type_bits(reg_type(function, insn_result(insn)));
+    int64_t neutral = insn->op == OP_FADD ? sign_extend(sign_bit(bits), bits) : insn->op == OP_MUL;
+    for (unsigned side = 2; side-- > !insn_is(insn, IS_COMMUTATIVE);) {
+        const Insn *select = reg_def_if(function, insn_input(insn, side), OP_SELECT);
+        Reg start = insn_input(insn, !side);
+        if (!select || !reg_equals(function, insn_input(select, 2), neutral) || !reg_def_if(function, start, OP_PHI) ||
+            bits > WIDEST_LANE)
+            continue;
+        Reg result = build_binary(builder, insn->op, start, insn_input(select, 1));
+        reg_def(function, result)->flags = insn->flags & INSN_CONTRACTS;
+        return build_select(builder, insn_input(select, 0), result, start);
+    }
+    return 0;
+}
+
 /* ---- Lanes at a variable index ---- */
 
 static Reg through_memory(Builder *builder, const Insn *insn) {
@@ -280,9 +316,16 @@ static Reg combined(Builder *builder, const Insn *insn) {
     case OP_TRUNC: return truncation(builder, insn);
     case OP_SEXT:
     case OP_ZEXT:
-        if (first->op != OP_SPLAT) return 0;
+        if (!is_free_to_resize(builder->function, first)) return 0;
         return resized(builder, insn_input(insn, 0), type_bits(built_type(builder, insn_result(insn))),
                        insn->op == OP_SEXT ? EXTEND_SIGN : EXTEND_ZERO);
+    case OP_ADD:
+    case OP_SUB:
+    case OP_MUL:
+    case OP_OR:
+    case OP_XOR:
+    case OP_FADD:
+    case OP_FSUB: return under_mask(builder, insn);
     case OP_ABS: return distance(builder, insn);
     case OP_REDUCE: return sum_of_lanes(builder, insn);
     case OP_EXTRACT:

@@ -24,7 +24,7 @@ static bool *find_phi_constants(const Function *function) {
     EACH (block, function->blocks)
         EACH_PHI (phi, block)
             EACH_PHI_INPUT (input, phi)
-                starts_phi[input->reg] = uses[input->reg] == 1 && insn_is_constant(reg_def(function, input->reg));
+                starts_phi[input->reg] = !--uses[input->reg] && insn_is_constant(reg_def(function, input->reg));
     return starts_phi;
 }
 

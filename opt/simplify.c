@@ -399,7 +399,9 @@ static Insn *simplify_insn(Simplifier *s, Map *seen, Insn *insn) {
     Insn *previous = insn->previous, *next = insn->next;
     read_through_copies(s->function, insn);
     simplify_in_place(s, insn);
-    Reg value = insn_is_pure(insn) && insn->op != OP_COPY && insn->op != OP_UNDEFINED ? simplify_value(s, insn) : 0;
+    Reg value = insn_is_pure(insn) && insn->result_count == 1 && insn->op != OP_COPY && insn->op != OP_UNDEFINED
+                    ? simplify_value(s, insn)
+                    : 0;
     if (value) {
         insn_replace(s->function, insn, value);
         return previous ? previous->next : insn->block->first;

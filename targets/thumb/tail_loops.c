@@ -30,8 +30,10 @@ static void split_into_doubles(Function *function, Insn *insn) {
             insn_set_opcode(function, part, insn_is(insn, WRITES_MEMORY) ? VSTRD : VLDRD);
             part->operands[part->info->offset].value += 8 * half;
         }
-        EACH_WHERE (operand, part, operand->kind == OPERAND_REG && reg_class(function, operand->reg) == CLASS_VECTOR)
+        EACH_WHERE (operand, part, operand->kind == OPERAND_REG && reg_class(function, operand->reg) == CLASS_VECTOR) {
             operand->reg = thumb_registers[operand->reg].halves[half];
+            if (operand->stamp) operand->stamp += half * thumb_registers[operand->reg].unit_count;
+        }
         insn_insert(insn->block, insn, part);
     }
     insn_remove(insn);

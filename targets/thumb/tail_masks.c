@@ -61,8 +61,7 @@ static bool is_masked_load(const Tail *tail, Reg reg) {
 
 /* Lanes that a masked load has cleared add nothing to a sum, nor to a sum of products. */
 static bool sums_zeros(const Tail *tail, const Insn *insn) {
-    if (!strstr(insn->info->name, "VADDV") && !strstr(insn->info->name, "VADDLV") && !strstr(insn->info->name, "DAV"))
-        return false;
+    if (!(insn->info->usage[0].traits & SUMS_LANES)) return false;
     EACH_USE (use, insn)
         if (is_vector_state(tail->function, use) && is_masked_load(tail, use->reg)) return true;
     return false;
@@ -80,9 +79,11 @@ static void examine_beatwise(Tail *tail, const Insn *insn) {
     else if (is_reduction(tail->function, insn) && !insn_is(insn, WRITES_MEMORY) && !is_within &&
              !sums_zeros(tail, insn))
         tail->why_not = "a reduction is not under the mask";
-    else if (is_wider && (!is_within || insn->info->lane_span > 8))
-        tail->why_not = "it works on lanes that are wider than the mask's";
-    else if (is_wider) need_whole_inputs(tail, insn, "it works on lanes that are wider than the mask's");
+    else if (insn->info->lane_span > 8) tail->why_not = "it carries bits from lane to lane";
+    bool adds_by_lane = insn->info->usage[0].traits & ADDS_BY_LANE && insn->info->lane_span == 2 * tail->lane_bytes;
+    EACH_WHERE (use, insn,
+                is_wider && operand_is_use(use) && is_vector_state(tail->function, use) && !(use->tied && adds_by_lane))
+        need_whole(tail, use->reg, "it works on lanes that are wider than the mask's");
 }
 
 static void examine(Tail *tail) {

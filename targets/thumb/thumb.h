@@ -36,7 +36,12 @@ enum {
 /* Sets of core registers, as OperandInfo bars them. */
 enum { EVEN_REGISTERS = 0x5555 << R0, ODD_REGISTERS = 0xaaaa << R0, HIGH_REGISTERS = 0xff00 << R0 };
 enum { PIPE_FLOAT = 1, PIPE_MULTIPLY = 2, PIPE_STORE = 4, PIPE_LOAD = 8, PIPE_INTEGER = 16 };
-enum { FORWARDS_TO_STORE = 1 }; /* a trait: a vector store gets its result a cycle early */
+/* Traits. */
+enum {
+    FORWARDS_TO_STORE = 1, /* a vector store gets its result a cycle early */
+    SUMS_LANES = 2,        /* a lane that is zero in either input adds nothing */
+    ADDS_BY_LANE = 4,      /* its tied input is added to lane by lane, though the others are read in pairs */
+};
 
 enum {
     FEATURE_MAINLINE = 1 << 0,

@@ -13,6 +13,7 @@ from ..generator.instructions import Facts, Instruction, Operand, range_initiali
 # Each pipe is known by an instruction that uses it. Cortex-M55 stores through the pipe that loads.
 PIPES = {"MVE_VSTRWU32": "PIPE_STORE", "MVE_VLDRWU32": "PIPE_LOAD", "MVE_VADDi32": "PIPE_INTEGER",
          "MVE_VMULi32": "PIPE_FLOAT"}
+TRAITS = {"SUMS_LANES": "VADDL?V|DAV", "ADDS_BY_LANE": "VCMLA"}
 BEATS_CYCLES = 2
 BYTEWISE = re.compile(r"MVE_V(AND|BIC|ORR|ORN|EOR|MVN|MOVimm|DUP|[ID]W?DUP|CTP|PNOT|PSEL)")
 PAIRWISE = re.compile(r"MVE_V(MULL|QDMULL|MOVL|SHLL|H?CADD|CMUL|CMLA|QR?DML[AS]DH|R?ML[AS]L?DAVH?a?x)")
@@ -65,7 +66,8 @@ def usage(instruction: Instruction, facts: Facts, model: int) -> dict[str, objec
     if pipe := pipes.get(_pipe_number(timing)):
         found.update(pipe=pipe, pipe_cycles=cycles)
     forwarded = {writer for _, writer, _ in facts["MVE_VSTRWU32"]["timings"][model]["advances"] if writer}
-    return {**found, "traits": "FORWARDS_TO_STORE" if timing["writer"] in forwarded else 0}
+    traits = [trait for trait, pattern in TRAITS.items() if re.search(pattern, name)]
+    return {**found, "traits": " | ".join(traits + ["FORWARDS_TO_STORE"] * (timing["writer"] in forwarded)) or 0}
 
 
 def _time_inputs(instruction: Instruction) -> None:
