@@ -64,6 +64,7 @@ struct Issue { // a Hexagon packet or a Thumb instruction
     bool vectorLoad = false, vectorStore = false, extracts = false; // Hexagon
     Cycle lastIssued = 0;
     std::vector<unsigned> pipes; // Thumb from here on: any one of these serves
+    unsigned elementBytes = 0;
     int occupancy = 1, blocking = 1;
     bool pairs = false, control = false;
 };
@@ -213,6 +214,7 @@ void describeThumb(const MCInst &inst, Issue &issue) {
         issue.blocking = (words + 1) / 2;
         longest = issue.blocking + 1;
     }
+    issue.elementBytes = matches("^MVE_V..RB", name) ? 1 : matches("^MVE_V..RH", name) ? 2 : 4;
     issue.mustAlign = matches("^MVE_V(LD|ST)R", name); // QEMU faults on the scalar cases itself
     issue.endsLoop = matches("^(t2LE|t2LEUpdate|MVE_LETP)$", name);
     issue.control = matches("^(t2IT|tB|tBcc|tCBN?Z)$", name);
@@ -303,7 +305,8 @@ void onExecute(unsigned, void *data) {
 void onAccess(unsigned, uint32_t access, uint64_t address, void *data) {
     Issue &issue = *static_cast<Issue *>(data);
     unsigned bytes = 1u << qemu_plugin_mem_size_shift(access);
-    if (issue.mustAlign && address % bytes) {
+    // When an MVE access ends a translated block, QEMU reports the next block's accesses as its own too.
+    if (issue.mustAlign && address % bytes && (hexagon || bytes == issue.elementBytes)) {
         fprintf(stderr, "meter: error: misaligned %u-byte access to 0x%" PRIx64 " at 0x%" PRIx64 "\n", bytes, address,
                 issue.address);
         _Exit(3);

@@ -50,9 +50,7 @@ static bool has_common_register(const Target *target, const Bundle *first, const
 static bool merge(Allocator *allocator, Bundle *large, Bundle *small) {
     if (large == small) return true;
     if (large->ranges.count < small->ranges.count) SWAP(large, small);
-    if (large->register_class != small->register_class || overlap(small, large) ||
-        !has_common_register(allocator->target, large, small))
-        return false;
+    if (large->register_class != small->register_class || overlap(small, large)) return false;
     large->barred |= small->barred;
     MERGE_SORTED(allocator->function->scratch, large->ranges, small->ranges, from);
     MERGE_SORTED(allocator->function->scratch, large->uses, small->uses, position);
@@ -110,7 +108,8 @@ void coalesce(Allocator *allocator, Bundle **bundle_of) {
     }
     SORT(links, by_frequency);
     EACH (link, links)
-        if (reg_is_virtual(link.first) && reg_is_virtual(link.second) && !link.first_part && !link.second_part)
+        if (reg_is_virtual(link.first) && reg_is_virtual(link.second) && !link.first_part && !link.second_part &&
+            has_common_register(allocator->target, current(bundle_of, link.first), current(bundle_of, link.second)))
             merge(allocator, current(bundle_of, link.first), current(bundle_of, link.second));
     for (Reg reg = FIRST_VIRTUAL; reg < function->registers.count; reg++)
         if (bundle_of[reg]) allocator->family_of[reg] = current(bundle_of, reg)->family;

@@ -4,11 +4,6 @@
 #include "regalloc/passes.h"
 #include "targets/target.h"
 
-static bool is_crowded(const Function *function, Reg reg) {
-    unsigned class = reg_class(function, reg);
-    return class && !target_of(function)->classes[class].registers[1];
-}
-
 /* One that reads vectors would keep them alive for longer, which costs more than it saves. */
 static bool can_remake(const Function *function, const Insn *def) {
     if (!insn_is_pure(def) || def->result_count != 1 || insn_is_generic(def)) return false;
@@ -22,7 +17,7 @@ static bool is_alone_in(const Function *function, const Loop *loop, Reg reg) {
         EACH_INSN (insn, block) {
             if (insn_is(insn, IS_CALL)) return false;
             EACH_WHERE (operand, insn, operand_is_virtual(operand))
-                if (operand->reg != reg && is_crowded(function, operand->reg)) return false;
+                if (operand->reg != reg && sole_register(function, operand->reg)) return false;
         }
     return true;
 }
@@ -37,7 +32,7 @@ static void remake_in_block(Function *function, Block *block) {
     EACH_INSN (insn, block) {
         EACH_WHERE (use, insn,
                     insn->op != OP_PHI && operand_is_use(use) && operand_is_virtual(use) &&
-                        is_crowded(function, use->reg)) {
+                        sole_register(function, use->reg)) {
             const Insn *def = reg_def(function, use->reg);
             if (use->reg != held) holder = use->reg;
             if (use->reg != held && can_remake(function, def) && !arrives(function, block, use->reg)) {
@@ -49,7 +44,7 @@ static void remake_in_block(Function *function, Block *block) {
             use->reg = holder;
         }
         EACH_VIRTUAL_DEF (def, insn)
-            if (is_crowded(function, def->reg)) held = holder = def->reg;
+            if (sole_register(function, def->reg)) held = holder = def->reg;
         if (insn_is(insn, IS_CALL)) held = 0;
     }
 }

@@ -33,12 +33,34 @@ static void isolate(Function *function, Insn *insn, Operand *use) {
 static void isolate_conflicts(Function *function) {
     uint32_t *barred = NEW_ARRAY(function->scratch, uint32_t, function->registers.count);
     EACH_FUNCTION_INSN (insn, function)
-        EACH_WHERE (operand, insn, operand_is_virtual(operand) && operand_barred(insn, operand)) {
+        EACH_WHERE (operand, insn, operand_is_virtual(operand) && (operand_barred(insn, operand) || operand->tied)) {
             uint32_t both = barred[operand->reg] | operand_barred(insn, operand);
-            if (class_has_other_than(target_of(function), reg_class(function, operand->reg), both))
-                barred[operand->reg] = both;
-            else isolate(function, insn, operand);
+            if (!class_has_other_than(target_of(function), reg_class(function, operand->reg), both)) {
+                isolate(function, insn, operand);
+                continue;
+            }
+            barred[operand->reg] = both;
+            if (operand->tied) barred[insn->operands[operand->tied - 1].reg] |= both;
         }
+}
+
+/* Where a class has one register, an instruction that writes it destroys what it reads there. So it gets a value of
+ * its own, which has been through the carrier. */
+static void isolate_sole_register(Function *function, Insn *insn, Operand *use) {
+    Builder builder = builder_before(function, insn);
+    Reg aside = reg_create_in_class(function, target_of(function)->classes[reg_class(function, use->reg)].carrier),
+        own = reg_create_like(function, use->reg);
+    build_copy(&builder, aside, use->reg);
+    build_copy(&builder, own, aside);
+    use->reg = own;
+}
+
+static Operand *destroyed_input(const Function *function, const Insn *insn, const LiveSet *live) {
+    if (!insn->result_count || !reg_is_virtual(insn_result(insn)) || !sole_register(function, insn_result(insn)))
+        return NULL;
+    EACH_VIRTUAL_USE (use, insn)
+        if (sole_register(function, use->reg) && live_has(live, use->reg)) return use;
+    return NULL;
 }
 
 void isolate_ties(Function *function) {
@@ -53,8 +75,10 @@ void isolate_ties(Function *function) {
             EACH_VIRTUAL_USE (use, insn)
                 if (use->tied && (use->part || live_has(&live, use->reg) || is_contested(insn, use)))
                     needs_copy |= 1u << (use - insn->operands);
+            Operand *destroyed = destroyed_input(function, insn, &live);
             EACH_VIRTUAL_DEF (def, insn) live_remove(&live, def->reg);
             EACH_VIRTUAL_USE (use, insn) live_add(&live, use->reg);
+            if (destroyed) isolate_sole_register(function, insn, destroyed);
             for (; needs_copy; needs_copy &= needs_copy - 1)
                 isolate(function, insn, &insn->operands[trailing_zeros(needs_copy)]);
         }

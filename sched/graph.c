@@ -100,13 +100,9 @@ static void read_value(GraphBuilder *builder, uint32_t turn, const Operand *use)
 }
 
 /* The values of a class that has one register must take turns in it. */
-static Reg only_register(const Function *function, Reg reg) {
-    const uint8_t *registers = target_of(function)->classes[reg_class(function, reg)].registers;
-    return registers && !registers[1] ? registers[0] : 0;
-}
 
 static Reg web_of(const GraphBuilder *builder, Reg reg) {
-    if (only_register(builder->function, reg)) return only_register(builder->function, reg);
+    if (sole_register(builder->function, reg)) return sole_register(builder->function, reg);
     for (Reg partner; (partner = map_get(&builder->partners, reg));) reg = partner;
     return reg;
 }
@@ -154,7 +150,7 @@ static void write_storage(GraphBuilder *builder, Storage *storage, Touch touch) 
     Dep dep = {.kind = DEP_REUSE,
                .is_renamable = touch.operand && reg_is_virtual(touch.operand->reg) &&
                                !tied_input(insn, touch.operand->reg) &&
-                               !only_register(builder->function, touch.operand->reg)};
+                               !sole_register(builder->function, touch.operand->reg)};
     EACH (reader, storage->readers) connect(builder, reader.turn, touch.turn, dep);
     dep.latency = !insn_is(insn, IS_CALL);
     if (storage->is_written) connect(builder, storage->writer.turn, touch.turn, dep);

@@ -347,6 +347,8 @@ unsigned target_class_of(const Target *target, Type type);
 unsigned reg_class(const Function *function, Reg reg);
 /* The class of what an operand reads or writes, which for half a register is the half's. */
 unsigned operand_class(const Function *function, const Operand *operand);
+/* The register of a virtual one's class, if the class has just one; or 0. */
+Reg sole_register(const Function *function, Reg reg);
 Reg register_part(const Target *target, Reg reg, Part part);
 /* A new virtual register with the type and class of another. */
 Reg reg_create_like(Function *function, Reg like);

@@ -14,6 +14,8 @@ from probes.probe import Probe
 # clang cannot select a predicated shift right by the whole lane, so its build shifts by a vector.
 STAND_INS = [f"#define vshrq_{form}_n_{sign}{bits}({first}, n, p) vshlq_{form}({first}, vdupq_n_s{bits}(-n), p)"
              for form, first in (("m", "inactive, a"), ("x", "a")) for sign in "su" for bits in (8, 16, 32)]
+# Its `vctp64q_m` widens bits 0 and 8 of the predicate to whole lanes, which the instruction does not.
+STAND_INS += ["#define vctp64q_m(n, p) (mve_pred16_t)(vctp64q(n) & (p))"]
 PRELUDE = "\n".join(["#include <arm_mve.h>", "#ifdef BY_CLANG", *STAND_INS, "#endif"])
 PROTOTYPE = re.compile(r"\(\(__clang_arm_builtin_alias\(\w+\)\)\)\n(\w+) ([a-z]\w+)\((.*)\);")
 DISPLACEMENTS = (0, 127, 128)  # in elements: either side of what an addressing mode holds

@@ -4,7 +4,7 @@
 #include "test/unit/Inputs/harness.h"
 
 /* Few places, so that most sets have cycles and overlaps. */
-enum { SEEDS = 20000, MOST_MOVES = 12, REGISTERS_PER_CLASS = 4, SLOTS = 4, SLOT_WORDS = 2, MOST_SLOTS = 256 };
+enum { SEEDS = 20000, MOST_MOVES = 12, REGISTERS_PER_CLASS = 4, SLOTS = 4, SLOT_WORDS = 16, MOST_SLOTS = 256 };
 
 /* A location is a register unit, or a word of a slot. */
 enum { GIVEN_LOCATIONS = MAX_UNITS + SLOTS * SLOT_WORDS, LOCATIONS = MAX_UNITS + MOST_SLOTS * SLOT_WORDS };
@@ -30,7 +30,9 @@ static uint32_t location_of(const Trial *trial, Place place) {
 }
 
 static Place random_place(Trial *trial, const RegisterClass *class) {
-    if (below(trial, 4)) return (Place){.reg = class->registers[below(trial, REGISTERS_PER_CLASS)]};
+    if (below(trial, 4))
+        return (Place){
+            .reg = class->registers[below(trial, MIN(strlen((const char *)class->registers), REGISTERS_PER_CLASS))]};
     return (Place){.slot = below(trial, SLOTS)};
 }
 
@@ -38,7 +40,7 @@ static Place random_place(Trial *trial, const RegisterClass *class) {
 static Place random_source(Trial *trial, const RegisterClass *class, Place to) {
     Place from = random_place(trial, class);
     if (!from.reg && class->unit_count == 1) from.offset = 4 * below(trial, SLOT_WORDS);
-    if (!to.reg || below(trial, 10)) return from;
+    if (!to.reg || (!class->load && !class->carrier) || below(trial, 10)) return from;
     Operand value = operand_immediate(LOCATIONS + SLOT_WORDS * trial->moves.count);
     return (Place){.constant = insn_create(trial->function, OP_CONSTANT, OPERANDS(operand_def(to.reg), value))};
 }
@@ -53,7 +55,8 @@ static void try_to_add_move(Trial *trial) {
     const RegisterClass *class = &trial->target->classes[number];
     Place to = random_place(trial, class), from = random_source(trial, class, to);
     uint32_t location = location_of(trial, to);
-    if (trial->is_written[location] || trial->is_written[location + class->unit_count - 1]) return;
+    for (unsigned at = 0; at < class->unit_count; at++)
+        if (trial->is_written[location + at]) return;
     for (unsigned at = 0; at < class->unit_count; at++) {
         trial->is_written[location + at] = true;
         trial->expected[location + at] = first_value(trial, from) + at;
