@@ -282,6 +282,15 @@ static json::Array describeOperands(const MCInstrDesc &description, const MCRegi
     return operands;
 }
 
+// For each stage of an itinerary, the units of which it takes one.
+static json::Array describeStages(const InstrItineraryData &itineraries, unsigned schedClass) {
+    json::Array stages;
+    if (itineraries.isEmpty()) return stages;
+    for (const InstrStage &stage : make_range(itineraries.beginStage(schedClass), itineraries.endStage(schedClass)))
+        stages.push_back(stage.getUnits());
+    return stages;
+}
+
 // Release builds of LLVM drop the names of pipes, so those are numbers; a group lists its members.
 static json::Array describePipes(const MCSubtargetInfo &info, const MCSchedClassDesc *timing) {
     json::Array pipes;
@@ -325,13 +334,12 @@ void mc_describe_opcodes(McSubtarget *const *subtargets, size_t count, FILE *out
             timings.push_back(describeTiming(*each->info, schedClass));
         for (MCPhysReg reg : description.implicit_defs()) writes.push_back(registers->getName(reg));
         std::string line;
-        json::Value facts =
-            json::Object{{"name", instructions->getName(opcode)},
-                         {"results", description.getNumDefs()},
-                         {"operands", describeOperands(description, *registers, itineraries)},
-                         {"slots", itineraries.isEmpty() ? 0 : itineraries.beginStage(schedClass)->getUnits()},
-                         {"timings", std::move(timings)},
-                         {"writes", std::move(writes)}};
+        json::Value facts = json::Object{{"name", instructions->getName(opcode)},
+                                         {"results", description.getNumDefs()},
+                                         {"operands", describeOperands(description, *registers, itineraries)},
+                                         {"stages", describeStages(itineraries, schedClass)},
+                                         {"timings", std::move(timings)},
+                                         {"writes", std::move(writes)}};
         raw_string_ostream(line) << facts;
         fprintf(out, "%s\n", line.c_str());
     }

@@ -57,7 +57,9 @@ typedef struct {
     uint8_t tied; /* 1 + the index of the result that must share this input's register, or 0 */
     union {
         Reg reg;
-        uint32_t index; /* of the symbol, slot or table; on a block, the value checker's note of the edge */
+        /* Of the symbol, slot or table. On a block, the value checker's note of the edge. On an offset into the frame,
+         * how far the base lies above the stack pointer. */
+        uint32_t index;
     };
     union {
         int64_t value; /* an immediate, the offset from a symbol, or the lane that a VECTOR takes */
@@ -225,7 +227,9 @@ typedef struct {
     bool is_dynamic;             /* the stack pointer moves after the prologue */
     bool is_reentered;           /* a call may return a second time, and must find the frame as it was */
     bool has_record;             /* the frame pointer points at the caller's, which the return address follows */
-    bool is_naked;               /* the function's own assembly does all that a prologue would */
+    bool has_vectors;            /* the function keeps values in vector registers */
+    uint32_t align; /* of the stack pointer, if the prologue makes that more than the convention does; else 0 */
+    bool is_naked;  /* the function's own assembly does all that a prologue would */
     Protection protection;
 
     /* For unwinding. The target sets them with the prologue. */

@@ -60,11 +60,13 @@ typedef struct {
 typedef struct {
     uint8_t slots;       /* it needs one of these issue slots; none if 0 */
     uint8_t extra_slots; /* and this many of any kind */
+    uint8_t other_slots; /* and one of these, though it has no word there */
     uint8_t cycles;      /* it holds the slots for this long */
     uint8_t pipe;        /* a bit for the pipe that it blocks, if any */
     uint8_t pipe_cycles;
-    uint16_t traits;   /* bits that the target defines */
-    uint16_t excludes; /* it cannot issue beside an instruction with any of these traits */
+    uint16_t unit_sets; /* of four vector units: bit m is set if it may take just those in mask m; 0 if it needs none */
+    uint16_t traits;    /* bits that the target defines */
+    uint16_t excludes;  /* it cannot issue beside an instruction with any of these traits */
 } Usage;
 
 enum { MAX_LISTED_OPERANDS = 6, MAX_IMPLICIT_REGISTERS = 3, NO_OPERAND = -1 };

@@ -15,15 +15,17 @@ static bool places_overlap(const Target *target, Place first, Place second) {
 
 /* A callee-saved register is no use here: it would have to be saved. */
 static Reg free_register(const Mover *mover, unsigned register_class) {
+    Reg scratch = mover->builder->function->frame.has_vectors ? mover->target->vector_unit->scratch : 0;
     for (const uint8_t *reg = mover->target->classes[register_class].registers; *reg; reg++)
-        if (!mover->target->registers[*reg].is_callee_saved && !units_touch(&mover->busy, mover->target, *reg))
+        if (!mover->target->registers[*reg].is_callee_saved && *reg != scratch &&
+            !units_touch(&mover->busy, mover->target, *reg))
             return *reg;
     return 0;
 }
 
 uint32_t spill_slot_create(Function *function, unsigned register_class) {
     uint32_t bytes = target_of(function)->classes[register_class].spill_bytes;
-    return slot_create(function, SLOT_SPILL, bytes, MIN(bytes, target_of(function)->stack_align));
+    return slot_create(function, SLOT_SPILL, bytes, MIN(bytes, greatest_slot_align(function)));
 }
 
 static Place new_slot(const Mover *mover, unsigned register_class) {

@@ -155,5 +155,7 @@ void build_ranges(Allocator *allocator) {
     }
     if (function->frame.is_dynamic) withhold(allocator, allocator->target->frame_base);
     if (function->frame.has_record) withhold(allocator, allocator->target->frame_pointer);
+    if (function->frame.has_vectors && allocator->target->vector_unit->scratch)
+        withhold(allocator, allocator->target->vector_unit->scratch);
     coalesce(allocator, bundle_of);
 }

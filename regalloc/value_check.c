@@ -162,11 +162,12 @@ static void undo_writes(Checker *checker, const Insn *insn) {
     if (insn->flags & INSN_SPILLS) {
         bool stores = insn_is(insn, WRITES_MEMORY);
         const RegisterInfo *reg = register_of(checker, &insn->operands[stores ? insn->info->stored : 0]);
-        uint32_t slot = MAX_UNITS + insn->operands[insn->info->offset].value / 4;
+        uint32_t slot =
+            MAX_UNITS + (insn->operands[insn->info->offset].value + insn->operands[insn->info->offset].index) / 4;
         transfer(checker, stores ? slot : reg->first_unit, stores ? reg->first_unit : slot, reg->unit_count);
     } else if (insn->op == OP_PAIR || (insn->op == OP_COPY && !register_of(checker, &insn->operands[1])->is_reserved)) {
         uint32_t to = register_of(checker, insn->operands)->first_unit;
-        EACH_USE (use, insn) {
+        for (const Operand *use = insn->operands + 1; use <= insn->operands + (insn->op == OP_PAIR ? 2 : 1); use++) {
             transfer(checker, to, register_of(checker, use)->first_unit, register_of(checker, use)->unit_count);
             to += register_of(checker, use)->unit_count;
         }

@@ -13,6 +13,14 @@ static bool is_avoidable_copy(const DepGraph *graph, const Node *node) {
     return true;
 }
 
+/* How many of these vector units it takes at the least. */
+static uint32_t vector_demand(Usage usage, unsigned units) {
+    int least = usage.unit_sets ? __builtin_popcount(units) : 0;
+    for (unsigned sets = usage.unit_sets; sets; sets &= sets - 1)
+        least = MIN(least, __builtin_popcount(trailing_zeros(sets) & units));
+    return least;
+}
+
 UnitUse unit_use(const DepGraph *graph, Unit unit, bool with_copies) {
     UnitUse use = {unit.name, 0, unit.pipe ? 1 : (uint32_t)__builtin_popcount(unit.slots)};
     bool is_all = unit.slots == low_mask(graph->function->machine->core->issue_slots);
@@ -20,9 +28,11 @@ UnitUse unit_use(const DepGraph *graph, Unit unit, bool with_copies) {
         Usage usage = node->usage;
         if (!with_copies && is_avoidable_copy(graph, node)) continue;
         if (unit.pipe) use.demand += usage.pipe == unit.pipe ? usage.pipe_cycles : 0;
+        else if (unit.slots >> VECTOR_UNIT_SHIFT) use.demand += vector_demand(usage, unit.slots >> VECTOR_UNIT_SHIFT);
         else
-            use.demand +=
-                usage.cycles * ((usage.slots && !(usage.slots & ~unit.slots)) + (is_all ? usage.extra_slots : 0));
+            use.demand += usage.cycles * ((usage.slots && !(usage.slots & ~unit.slots)) +
+                                          (usage.other_slots && !(usage.other_slots & ~unit.slots)) +
+                                          (is_all ? usage.extra_slots : 0));
     }
     return use;
 }

@@ -15,8 +15,17 @@ static uint16_t take_slot(uint16_t sets, unsigned allowed) {
     return after;
 }
 
+static uint16_t take_units(uint16_t sets, uint16_t choices) {
+    uint16_t after = 0;
+    for (; choices; choices &= choices - 1)
+        for (uint16_t left = sets; left; left &= left - 1)
+            if (!(trailing_zeros(left) & trailing_zeros(choices)))
+                after |= 1 << (trailing_zeros(left) | trailing_zeros(choices));
+    return after;
+}
+
 static bool occupy(Cycle *cycle, Usage usage, unsigned elapsed, unsigned issue_slots) {
-    if (!cycle->is_used) *cycle = (Cycle){.is_used = true, .slot_sets = 1};
+    if (!cycle->is_used) *cycle = (Cycle){.is_used = true, .slot_sets = 1, .unit_sets = 1};
     if (elapsed < usage.pipe_cycles) {
         if (cycle->pipes & usage.pipe) return false;
         cycle->pipes |= usage.pipe;
@@ -28,7 +37,9 @@ static bool occupy(Cycle *cycle, Usage usage, unsigned elapsed, unsigned issue_s
     if (usage.slots) cycle->slot_sets = take_slot(cycle->slot_sets, usage.slots);
     for (unsigned extra = 0; extra < usage.extra_slots; extra++)
         cycle->slot_sets = take_slot(cycle->slot_sets, low_mask(issue_slots));
-    return cycle->slot_sets;
+    if (usage.other_slots) cycle->slot_sets = take_slot(cycle->slot_sets, usage.other_slots);
+    if (usage.unit_sets) cycle->unit_sets = take_units(cycle->unit_sets, usage.unit_sets);
+    return cycle->slot_sets && cycle->unit_sets;
 }
 
 bool reserve(Reservations *table, Usage usage, int32_t cycle) {

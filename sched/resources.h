@@ -8,6 +8,7 @@ typedef struct {
     bool is_used;
     uint8_t pipes;
     uint16_t slot_sets; /* bit m is set if the cycle's instructions can be given just the slots in mask m */
+    uint16_t unit_sets; /* the same for the vector units */
     uint16_t traits, excludes;
 } Cycle;
 

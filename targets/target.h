@@ -87,7 +87,10 @@ typedef struct {
 typedef struct {
     uint32_t bits;
     uint8_t classes[3], mask_class; /* for one, two and four registers */
-    const IntrinsicAlias *aliases;  /* ended by a NULL name */
+    uint8_t slot_align; /* that its registers need in the frame; the target realigns a frame that has such slots */
+    Reg scratch; /* if set, a function with vectors leaves it to the target, for far slots and for moving masks */
+    uint8_t scalar_delay;          /* in instructions: how long the scalar core waits for a lane */
+    const IntrinsicAlias *aliases; /* ended by a NULL name */
     /* The sources have any types that fill a register, and so has the result. */
     Reg (*permute)(Builder *builder, const Reg *sources, const ByteMap *map);
     /* A constant whose lanes differ; or 0, and it is loaded from memory. */
@@ -137,11 +140,14 @@ typedef struct {
 
 /* ---- Machines ---- */
 
-/* A set of issue slots, or a pipe. */
+/* A set of issue slots, a pipe, or a set of vector units. */
 typedef struct {
     const char *name;
-    uint8_t slots, pipe;
+    uint16_t slots;
+    uint8_t pipe;
 } Unit;
+/* Among a Unit's slots, the vector units follow the issue slots. */
+enum { VECTOR_UNIT_SHIFT = 8 };
 
 /* The core that code is scheduled for. */
 typedef struct {
@@ -332,6 +338,10 @@ static inline bool target_supports(const Function *function, Opcode op, Type res
     return target_of(function)->supports(function->machine->features, op, result, input);
 }
 
+static inline uint32_t greatest_slot_align(const Function *function) {
+    return MAX(target_of(function)->stack_align,
+               function->machine->vectors ? function->machine->vectors->slot_align : 0);
+}
 /* The intrinsic of this name, "llvm." included, or NULL. */
 const TargetIntrinsic *target_intrinsic(const Target *target, const char *name);
 /* The operands are its results and its inputs. */

@@ -42,7 +42,7 @@ def _set_usage(instruction: Instruction) -> None:
     traits = instruction.listed("traits") + ["STORE"] * ("store" in instruction.words)
     traits += ["FLOATING"] * instruction.name.startswith("F2_")
     excludes = [other for trait in traits for other in EXCLUDES.get(trait, [])]
-    usage = {"slots": instruction.words.get("slots", instruction.facts["slots"]), "cycles": 1}
+    usage = {"slots": instruction.words.get("slots", instruction.facts["stages"][0]), "cycles": 1}
     for key, names in (("traits", traits), ("excludes", excludes)):
         usage[key] = " | ".join(f"TRAIT_{name}" for name in names) or 0
     instruction.usages = [usage]
