@@ -49,6 +49,7 @@ static const Pass passes[] = {
     {"legalise", legalise, 0},
     {"simplify", simplify, 1},
     {"simplify-flow", simplify_flow, 1},
+    {"merge-loads", merge_loads, 1},
     {"convert-ifs", convert_ifs, 1},
     {"hoist", hoist_invariants, 1},
     {"note-loops", note_loops, 0},
@@ -61,6 +62,7 @@ static const Pass passes[] = {
     {"finish-hardware-loops", finish_hardware_loops, 1},
     {"thaw", thaw_values, 0},
     {"split-conditions", split_conditions, 1},
+    {"guess-branches", guess_branches, 1},
     {"verify", verify_function, 0},
 
     {"select", select_instructions, 0},

@@ -24,6 +24,8 @@ void normalise_counters(Function *function);
 
 /* Folds constants and identities, and puts each expression in the one form that the rules expect. */
 void simplify(Function *function);
+/* Loads at once the neighbouring bytes that a sum puts together, on a machine that allows it at any alignment. */
+void merge_loads(Function *function);
 /* Turns short branches into selects and guarded accesses. Requires legal code. */
 void convert_ifs(Function *function);
 /* Fills in what each loop's record says of its shape. Requires legal code, as the next pass does. */
@@ -35,6 +37,9 @@ void reduce_strength(Function *function);
 /* Once the counts are simplified: notes how many trips each hardware loop is likely to make, and folds
  * a branch around it that is taken when the count is zero into a LOOP_TEST. */
 void finish_hardware_loops(Function *function);
+
+/* Gives a probability to the branches whose test or whose targets suggest one. */
+void guess_branches(Function *function);
 
 /* Turns each FREEZE into nothing. No pass after it may reason from poison. */
 void thaw_values(Function *function);
