@@ -6,7 +6,8 @@
 
 /* Falling into a block saves a whole jump, not just the penalty of a taken one. */
 #define PLAIN_JUMP_BONUS 1.3f
-enum { THREADING_LIMIT = 8 };
+#define LEAST_FREQUENCY_TO_COPY 0.2f
+enum { THREADING_LIMIT = 8, LONGEST_COPIED_TAIL = 4 };
 
 typedef struct {
     Block *from, *to;
@@ -130,6 +131,47 @@ static void order_chains(Function *function, const Link *links) {
     cfg_link(function);
 }
 
+static bool is_short_tail(const Block *block) {
+    uint32_t length = 0;
+    EACH_INSN (insn, block) {
+        bool is_plain = insn->op == OP_JUMP || insn->op == OP_RETURN || insn->op == OP_COPY || !insn_is_generic(insn);
+        if (!is_plain || (length += insn->op != OP_JUMP) > LONGEST_COPIED_TAIL) return false;
+    }
+    return insn_is(block->last, LEAVES_FUNCTION) || block->successors.count == 2;
+}
+
+static bool gains_from_copy(const Block *from, const Block *tail) {
+    bool is_repeated = tail->loop && tail->loop == from->loop && tail != from;
+    return tail->predecessors.count > 1 && from->frequency >= LEAST_FREQUENCY_TO_COPY &&
+           (is_repeated || !tail->successors.count) && is_short_tail(tail);
+}
+
+static Block *copy_block(Function *function, Block *original, float frequency) {
+    Block *copy = block_create(function);
+    EACH_INSN (insn, original) insn_insert(copy, NULL, insn_clone(function, insn));
+    copy->loop = original->loop;
+    copy->branch_probability = original->branch_probability;
+    copy->frequency = frequency;
+    return copy;
+}
+
+/* A jump to a short block that only branches again, or returns, gives way to a copy of that block. */
+static void copy_tails(Function *function) {
+    BlockVector originals = function->blocks, all = {0};
+    EACH (block, originals) {
+        PUSH(function->arena, all, block);
+        if (!is_plain_jump(block_terminator(block))) continue;
+        Block **tail = &block->last->operands[0].block;
+        if ((*tail)->order == block->order + 1 || !gains_from_copy(block, *tail)) continue;
+        Block *copy = copy_block(function, *tail, block->frequency);
+        PUSH(function->arena, all, copy);
+        (*tail)->predecessors.count--;
+        *tail = copy;
+    }
+    function->blocks = all;
+    cfg_link(function);
+}
+
 static void fall_through(const Function *function, Block *block, const Block *next) {
     Insn *branch = block_terminator(block), *jump = block->last;
     if (jump->op != OP_JUMP) return;
@@ -172,6 +214,7 @@ void lay_out_blocks(Function *function) {
     cfg_analyse(function);
     settle_probabilities(function);
     order_chains(function, form_chains(function));
+    if (function->options.level && !function->optimise_size) copy_tails(function);
     EACH (block, function->blocks) {
         fall_through(function, block,
                      block_at + 1 < function->blocks.count ? function->blocks.items[block_at + 1] : NULL);
