@@ -25,6 +25,8 @@ static bool has_one_use(const Simplifier *s, Reg reg) { return reg >= s->counted
 static Reg number(Simplifier *s, int64_t value) { return reg_constant(s->function, s->type, value); }
 static bool is_number(const Simplifier *s, Reg reg) { return reg_def_if(s->function, reg, OP_CONSTANT); }
 
+static bool holds_pairs_apart(const Simplifier *s) { return !target_of(s->function)->double_word_class; }
+
 /* Matches `op x, constant`. */
 static bool match_with(const Simplifier *s, Reg reg, Opcode op, Reg *x, int64_t *constant) {
     const Insn *def = reg_def_if(s->function, reg, op);
@@ -62,6 +64,31 @@ static Reg start_sum_from(Simplifier *s, Reg sum, Reg start) {
     insn_set_result(s->function, started, 0, reg_create(s->function, s->type));
     started->operands[1].reg = inner;
     return insn_result(started);
+}
+
+/* The upper half of a pair whose lower half is zero, or 0. */
+static Reg only_high_half(Simplifier *s, Reg reg) {
+    Reg x;
+    int64_t constant;
+    if (match_with(s, reg, OP_SHL, &x, &constant) && constant == 32) return build_half(&s->builder, OP_LOW, x);
+    if (match_with(s, reg, OP_AND, &x, &constant) && constant == -(INT64_C(1) << 32))
+        return build_half(&s->builder, OP_HIGH, x);
+    const Insn *pair = reg_def_if(s->function, reg, OP_PAIR);
+    return pair && reg_equals(s->function, insn_input(pair, 0), 0) ? insn_input(pair, 1) : 0;
+}
+
+/* Such a pair brings no carry, so the upper half of a sum with it can be added last. */
+static Reg high_of_sum(Simplifier *s, const Insn *sum) {
+    if (sum->op != OP_ADD || !has_one_use(s, insn_result(sum))) return 0;
+    for (unsigned side = 0; side < 2; side++) {
+        Reg term = insn_input(sum, side), other = insn_input(sum, !side), high = only_high_half(s, term);
+        const Insn *inner = reg_def_if(s->function, term, OP_ADD);
+        for (unsigned at = 0; !high && inner && has_one_use(s, term) && at < 2; at++)
+            if ((high = only_high_half(s, insn_input(inner, at))))
+                other = build_binary(&s->builder, OP_ADD, other, insn_input(inner, !at));
+        if (high) return build_binary(&s->builder, OP_ADD, high, build_half(&s->builder, OP_HIGH, other));
+    }
+    return 0;
 }
 
 static Reg simplify_add(Simplifier *s) {
@@ -124,9 +151,48 @@ static Reg without_extension(const Simplifier *s, Reg value, unsigned bits) {
     return extends && first >= 0 && first + bits <= type_bits(reg_type(s->function, value)) ? y : value;
 }
 
+/* Matches a test of one bit, and gives the word and that bit. */
+static bool match_bit_test(const Simplifier *s, Reg reg, Reg *word, int64_t *bit, bool *wants_set) {
+    const Insn *test = reg_def(s->function, reg);
+    *wants_set = test->op == OP_NE;
+    return (test->op == OP_NE || test->op == OP_EQ) && reg_equals(s->function, insn_input(test, 1), 0) &&
+           match_with(s, insn_input(test, 0), OP_AND, word, bit) && reg_type(s->function, *word) == TYPE_I32 &&
+           is_power_of_two((uint32_t)*bit);
+}
+
+/* Two tests of the same bit of two words are one test of a word that is made from both. */
+static Reg join_bit_tests(Simplifier *s) {
+    Reg words[2];
+    int64_t bits[2];
+    bool wants_set[2];
+    if (s->type != TYPE_I1 || !target_of(s->function)->flags ||
+        !match_bit_test(s, s->left, &words[0], &bits[0], &wants_set[0]) ||
+        !match_bit_test(s, s->right, &words[1], &bits[1], &wants_set[1]) || bits[0] != bits[1])
+        return 0;
+    for (unsigned at = 0; at < 2; at++)
+        if (!wants_set[at]) words[at] = build_not(&s->builder, words[at]);
+    Reg both = build_binary(&s->builder, OP_AND, words[0], words[1]);
+    return build_with(&s->builder, OP_NE, build_with(&s->builder, OP_AND, both, bits[0]), 0);
+}
+
+/* A Q31 product that is shifted down by 32 and up by a few bits reaches here as one shift and a mask. */
+static Reg shift_of_high_half(Simplifier *s) {
+    const Insn *low = reg_def_if(s->function, s->left, OP_LOW);
+    Reg x;
+    int64_t by;
+    if (!low || !holds_pairs_apart(s) ||
+        (!match_with(s, insn_input(low, 0), OP_LSHR, &x, &by) &&
+         !match_with(s, insn_input(low, 0), OP_ASHR, &x, &by)) ||
+        by < 1 || by > 31 || s->constant != (int64_t)~low_mask(32 - by))
+        return 0;
+    return build_with(&s->builder, OP_SHL, build_half(&s->builder, OP_HIGH, x), 32 - by);
+}
+
 static Reg simplify_and(Simplifier *s) {
     if (s->left == s->right) return s->left;
-    if (!s->has_constant) return 0;
+    if (!s->has_constant) return join_bit_tests(s);
+    Reg shifted = shift_of_high_half(s);
+    if (shifted) return shifted;
     uint64_t mask = zero_extend(s->constant, s->width);
     if (!(known_maximum(&s->known, s->left) & ~mask)) return s->left;
     Reg plain = without_extension(s, s->left, bit_length(mask));
@@ -156,6 +222,17 @@ static Reg simplify_xor(Simplifier *s) {
     return build_binary(&s->builder, negated_comparison(compare->op), insn_input(compare, 0), insn_input(compare, 1));
 }
 
+/* A shift by a word or more needs only one half. */
+static Reg shift_across_halves(Simplifier *s) {
+    Builder *builder = &s->builder;
+    Opcode op = s->insn->op;
+    Reg half = build_half(builder, op == OP_SHL ? OP_LOW : OP_HIGH, s->left),
+        shifted = build_with(builder, op, half, s->constant - 32);
+    if (op == OP_SHL) return build_pair(builder, build_word(builder, 0), shifted);
+    return op == OP_LSHR ? build_pair(builder, shifted, build_word(builder, 0))
+                         : build_convert(builder, OP_SEXT, TYPE_I64, shifted);
+}
+
 static Reg simplify_shift(Simplifier *s) {
     Opcode op = s->insn->op;
     int64_t by = s->constant, before;
@@ -163,6 +240,7 @@ static Reg simplify_shift(Simplifier *s) {
     if (!s->has_constant) return 0;
     if (!by) return s->left;
     if ((uint64_t)by >= s->width) return number(s, 0);
+    if (s->type == TYPE_I64 && by >= 32 && holds_pairs_apart(s)) return shift_across_halves(s);
     if (match_with(s, s->left, op, &x, &before)) {
         if (before + by < s->width) return build_with(&s->builder, op, x, before + by);
         return op == OP_ASHR ? build_with(&s->builder, op, x, s->width - 1) : number(s, 0);
@@ -198,6 +276,12 @@ static Reg simplify_sext(Simplifier *s) {
 }
 
 static Reg simplify_zext(Simplifier *s) {
+    Reg word;
+    int64_t bit;
+    bool wants_set;
+    if (s->type == TYPE_I32 && target_of(s->function)->flags && match_bit_test(s, s->left, &word, &bit, &wants_set) &&
+        wants_set)
+        return build_with(&s->builder, OP_AND, build_with(&s->builder, OP_LSHR, word, trailing_zeros(bit)), 1);
     return s->width == 64 ? build_pair(&s->builder, s->left, build_constant_like(&s->builder, s->left, 0)) : 0;
 }
 
@@ -209,6 +293,8 @@ static Reg narrow_to_low(Simplifier *s, const Insn *wide) {
         return build_with(&s->builder, OP_SHL, build_half(&s->builder, OP_LOW, x), by);
     if ((match_with(s, s->left, OP_LSHR, &x, &by) || match_with(s, s->left, OP_ASHR, &x, &by)) && by >= 32)
         return build_with(&s->builder, wide->op, build_half(&s->builder, OP_HIGH, x), by - 32);
+    if (wide->op == OP_AND && reg_is_constant(s->function, insn_input(wide, 1), &by) && !(uint32_t)by)
+        return number(s, 0);
     if (!has_one_use(s, s->left) || s->left >= s->counted || wide->block != s->insn->block) return 0;
     switch (wide->op) {
     case OP_SMUL_WIDE:
@@ -228,7 +314,8 @@ static Reg simplify_half(Simplifier *s) {
     bool is_low = s->insn->op == OP_LOW;
     if (whole->op == OP_PAIR) return insn_input(whole, !is_low);
     if (whole->op == OP_SEXT) return build_with(&s->builder, OP_ASHR, insn_input(whole, 0), is_low ? 0 : s->width - 1);
-    return is_low ? narrow_to_low(s, whole) : 0;
+    if (is_low) return narrow_to_low(s, whole);
+    return holds_pairs_apart(s) ? high_of_sum(s, whole) : 0;
 }
 
 static Reg simplify_pair(Simplifier *s) {
