@@ -45,7 +45,29 @@ static void check_flags(const Function *function, const Block *block) {
     }
 }
 
+static void check_joined(const Function *function, const Insn *insn) {
+    const Insn *next = insn->next;
+    require(function, insn, next && next->flags & INSN_ABSORBED && !insn_guard(insn) && !insn_guard(next),
+            "it has lost the instruction that it was joined with");
+    const Operand *own = insn->operands, *other = next->operands;
+    require(function, insn, own[1].reg == other[1].reg, "the two have different bases");
+    if (next->op == ADD_IMMEDIATE) {
+        require(function, insn,
+                other[0].reg == own[1].reg && !own[2].value &&
+                    other[2].value == 4 * thumb_registers[own[0].reg].unit_count,
+                "it cannot step its base so");
+        return;
+    }
+    require(function, insn,
+            next->op == insn->op && magnitude(own[2].value - other[2].value) == 4 &&
+                MIN(insn->memory->align, next->memory->align) >= 4,
+            "the two words are not aligned neighbours");
+    require(function, insn, !insn->result_count || (own[0].reg != other[0].reg && own[0].reg != own[1].reg),
+            "the first load overwrites a register of the second");
+}
+
 static void check_insn(const Function *function, const Insn *insn) {
+    if (insn->flags & INSN_LEADS) check_joined(function, insn);
     if (insn_is(insn, POST_INCREMENTS) && insn_is(insn, WRITES_MEMORY))
         require(function, insn, insn->operands[insn->info->stored].reg != insn->operands[insn->info->base].reg,
                 "it stores the base that it steps");

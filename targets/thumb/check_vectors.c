@@ -33,6 +33,7 @@ static void check_vpt_blocks(const Function *function, const Block *block) {
     for (const Insn *insn = block->first; insn; insn = insn->next) {
         require(function, insn, !has_vpt_mask(insn), "it has a mask outside a VPT block");
         if (insn->op == MVE_VPST) insn = check_vpt_block(function, insn);
+        else if (insn->flags & INSN_LEADS) insn = insn->next;
         else require(function, insn, !(insn->flags & INSN_ABSORBED), "it has no code outside a VPT block");
     }
 }

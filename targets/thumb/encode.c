@@ -192,6 +192,20 @@ static void encode_opening_test(Form form, const Insn *block, Encoding *out) {
     thumb_encode_as(&form, info_of(form.op)->variants[1], "0123", 0, 4, out);
 }
 
+static void encode_joined(const Insn *first, const Insn *second, Encoding *out) {
+    static const char *const stepping[2][2] = {{"VSTMSIA_UPD", "VSTMDIA_UPD"}, {"VLDMSIA_UPD", "VLDMDIA_UPD"}};
+    McOperand base = reg(first->operands[1].reg), always = encoded_immediate(IF_ALWAYS);
+    bool loads = insn_is(first, READS_MEMORY);
+    if (second->op == ADD_IMMEDIATE) {
+        ENCODE(out, stepping[loads][second->operands[2].value == 8], 4, base, base, always, reg(0),
+               reg(first->operands[0].reg));
+        return;
+    }
+    if (first->operands[2].value > second->operands[2].value) SWAP(first, second);
+    ENCODE(out, loads ? "t2LDRDi8" : "t2STRDi8", 4, reg(first->operands[0].reg), reg(second->operands[0].reg), base,
+           encoded_immediate(first->operands[2].value), always, reg(0));
+}
+
 void thumb_encode(const Function *function, const Insn *insn, Encoding *out) {
     if (insn->flags & INSN_ABSORBED || thumb_encode_control(function, insn, out)) return;
     Form form = {.op = insn->op,
@@ -209,7 +223,8 @@ void thumb_encode(const Function *function, const Insn *insn, Encoding *out) {
     case PUSH_DOUBLES:
     case POP_DOUBLES: encode_push_or_pop(insn, out); break;
     default:
-        if (insn->next && insn->next->op == MVE_VPST && insn->next->flags & INSN_ABSORBED)
+        if (insn->flags & INSN_LEADS) encode_joined(insn, insn->next, out);
+        else if (insn->next && insn->next->op == MVE_VPST && insn->next->flags & INSN_ABSORBED)
             encode_opening_test(form, insn->next, out);
         else thumb_encode_form(form, out);
     }

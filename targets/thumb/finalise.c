@@ -135,6 +135,7 @@ static void record_forms(const Function *function) {
 void thumb_finalise(Function *function) {
     end_uncounted_loops(function);
     EACH (block, function->blocks) {
+        if (function->options.level) thumb_join_accesses(block);
         fold_zero_test(block);
         mark_dead_flags(block);
         form_it_blocks(function, block);

@@ -41,6 +41,7 @@ static const Narrow forms[THUMB_OPCODE_END][MOST_FORMS] = {
     [SUBS] = {PLAIN("tSUBrr", "0F12P", KEEPS_FLAGS)},
     [ADDS_CONSTANT] = {{"tADDi8", "0F12P", IN_PLACE | KEEPS_FLAGS, 0, 255, 0}, {"tADDi3", "0F12P", KEEPS_FLAGS, 0, 7, 0}},
     [SUBS_CONSTANT] = {{"tSUBi8", "0F12P", IN_PLACE | KEEPS_FLAGS, 0, 255, 0}, {"tSUBi3", "0F12P", KEEPS_FLAGS, 0, 7, 0}},
+    [ANDS] = {TWO_ADDRESS("tAND", COMMUTES | KEEPS_FLAGS)}, [ORRS] = {TWO_ADDRESS("tORR", COMMUTES | KEEPS_FLAGS)},
     [t2RSBri] = {PLAIN("tRSB", "0F1P", 0)},
     [t2ANDrr] = {TWO_ADDRESS("tAND", COMMUTES)}, [t2ORRrr] = {TWO_ADDRESS("tORR", COMMUTES)},
     [t2EORrr] = {TWO_ADDRESS("tEOR", COMMUTES)}, [t2BICrr] = {TWO_ADDRESS("tBIC", 0)},
@@ -96,4 +97,16 @@ bool thumb_encode_narrow(const Form *form, Encoding *out) {
         return true;
     }
     return false;
+}
+
+/* Whether it has a 16-bit form that only high registers could keep it from. */
+bool thumb_wants_low_registers(const Insn *insn) {
+    if (insn->op == OP_COPY || !forms[insn->op][0].opcode) return false;
+    Form form = {.op = insn->op, .condition = IF_ALWAYS, .flags_are_dead = true};
+    memcpy(form.operands, insn->operands, insn->info->operand_count * sizeof(Operand));
+    if (form.op == ADD_IMMEDIATE)
+        form.op = t2ADDri, form.operands[2].value = (int64_t)magnitude(form.operands[2].value);
+    for (uint32_t at = 0; at < insn->info->operand_count; at++)
+        if (form.operands[at].kind == OPERAND_REG && form.operands[at].reg != SP) form.operands[at].reg = R0;
+    return fits(&form, &forms[form.op][0]) || (forms[form.op][1].opcode && fits(&form, &forms[form.op][1]));
 }

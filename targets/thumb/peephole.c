@@ -1,32 +1,40 @@
-/* Selection compares afresh for each reader of a condition. This removes the repeats. */
+/* Improves on what the rules select one instruction at a time. */
+#include "opt/passes.h"
 #include "targets/thumb/thumb.h"
 
-static bool writes(const Insn *insn, Reg reg) {
-    EACH_DEF (def, insn)
-        if (def->reg == reg) return true;
-    return insn_is(insn, IS_CALL);
+/* `vsel` needs no IT block and overwrites neither input, but has only four conditions and their opposites. */
+static void select_without_guard(Function *function, Insn *move) {
+    static const Opcode forms[2][IF_ALWAYS] = {
+        {[IF_EQ] = VSELEQS, [IF_VS] = VSELVSS, [IF_GE] = VSELGES, [IF_GT] = VSELGTS},
+        {[IF_EQ] = VSELEQD, [IF_VS] = VSELVSD, [IF_GE] = VSELGED, [IF_GT] = VSELGTD}};
+    unsigned condition = insn_guard(move)->condition, is_opposite = condition & 1;
+    Opcode op = forms[move->op == VMOVD][condition - is_opposite];
+    if (!op || opcode_info(function, op)->features & ~function->machine->features) return;
+    move->operands[2].tied = 0;
+    Insn *select = target_insn(
+        function, op, OPERANDS(move->operands[0], move->operands[1 + is_opposite], move->operands[2 - is_opposite]));
+    select->location = move->location;
+    insn_insert(move->block, move, select);
+    insn_remove(move);
 }
 
-static bool repeats(const Insn *earlier, const Insn *insn) {
-    if (!earlier || earlier->op != insn->op || insn->result_count || insn_is_generic(insn)) return false;
-    for (uint32_t at = 0; at < insn->count; at++)
-        if (!operands_equal(&earlier->operands[at], &insn->operands[at])) return false;
+/* Bits that only pass through a core register. */
+static bool skip_round_trip(Function *function, Insn *move) {
+    const Insn *out = operand_is_virtual(&move->operands[1]) ? reg_def(function, insn_input(move, 0)) : NULL;
+    if (!out || out->op != VMOVRS || insn_guard(out) || insn_guard(move) || insn_names_physical(out)) return false;
+    insn_rewrite(function, move, OP_COPY, OPERANDS(move->operands[0], out->operands[1]));
     return true;
 }
 
 void thumb_after_selection(Function *function) {
+    bool has_dead_code = false;
     thumb_simplify_vectors(function);
     EACH (block, function->blocks) {
-        const Insn *integer = NULL, *floating = NULL; /* what last set each of the two flag registers */
+        thumb_share_flags(function, block);
         EACH_INSN (insn, block) {
-            bool sets_integer = writes(insn, FLAGS), sets_floating = writes(insn, FLOAT_FLAGS);
-            if ((sets_integer && repeats(integer, insn)) || (sets_floating && repeats(floating, insn))) {
-                insn_remove(insn);
-                continue;
-            }
-            if (sets_floating && integer && integer->op == FMSTAT) integer = NULL;
-            if (sets_floating) floating = insn;
-            if (sets_integer) integer = insn;
+            if (insn->op == VMOVSR) has_dead_code |= skip_round_trip(function, insn);
+            else if ((insn->op == VMOVS || insn->op == VMOVD) && insn_guard(insn)) select_without_guard(function, insn);
         }
     }
+    if (has_dead_code) remove_dead_code(function);
 }

@@ -110,6 +110,11 @@ static bool can_post_increment(Type type, uint32_t bytes, int64_t step) {
     return !type_is_float(type) && magnitude(step) <= 255;
 }
 
+static void before_packets(Function *function) {
+    thumb_renumber(function);
+    thumb_shield_from_tails(function);
+}
+
 const Target thumb_target = {
     .name = "thumb",
     .architectures = (const char *const[]){"thumb", "thumbv*", "arm", "armv*", NULL},
@@ -168,7 +173,7 @@ const Target thumb_target = {
     .latency = thumb_latency,
     .after_selection = thumb_after_selection,
     .build_frame = thumb_build_frame,
-    .before_packets = thumb_shield_from_tails,
+    .before_packets = before_packets,
     .finalise = thumb_finalise,
     .check = thumb_check,
     .encode = thumb_encode,

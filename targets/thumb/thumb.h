@@ -67,11 +67,12 @@ enum {
     INSN_FLAGS_DEAD = INSN_FIRST_TARGET_FLAG,      /* it may set the flags, as most 16-bit forms do */
     INSN_FALLS_BACK = INSN_FIRST_TARGET_FLAG << 1, /* part of a hardware loop, done with ordinary instructions */
     INSN_LOOPS_BACK = INSN_FIRST_TARGET_FLAG << 2, /* a jump back that is an `le` with no count */
-    INSN_ABSORBED = INSN_FIRST_TARGET_FLAG << 3,   /* a `vpst` or `vpnot` whose work a VPT block does */
+    INSN_ABSORBED = INSN_FIRST_TARGET_FLAG << 3,   /* a VPT block, or the access before it, does its work */
     INSN_ELSE = INSN_FIRST_TARGET_FLAG << 4,       /* in a VPT block, after an odd number of such `vpnot`s */
     INSN_TAIL_MASKED = INSN_FIRST_TARGET_FLAG
                        << 5, /* the loop's own mask applies to it; or it starts or ends that loop */
     INSN_KEEPS_TAIL = INSN_FIRST_TARGET_FLAG << 6, /* and the lanes that are off in its inputs matter */
+    INSN_LEADS = INSN_FIRST_TARGET_FLAG << 7,      /* an access whose code also does the next instruction's work */
 };
 
 /* A shifted register operand, as MC packs it. */
@@ -155,6 +156,9 @@ bool thumb_select_value(Selector *selector, const Insn *root, Operand *result);
 bool thumb_select_condition(Selector *selector, const Insn *root, Operand *result);
 
 void thumb_after_selection(Function *function);                               /* peephole.c */
+void thumb_share_flags(Function *function, Block *block);                     /* flags.c */
+void thumb_renumber(Function *function);                                      /* renumber.c */
+void thumb_join_accesses(Block *block);                                       /* joined_accesses.c */
 uint32_t thumb_build_frame(Function *function, const FramePlan *plan);        /* frame.c */
 void thumb_finalise(Function *function);                                      /* finalise.c */
 void thumb_check(const Function *function);                                   /* check.c */
@@ -171,6 +175,7 @@ typedef struct {
 
 /* narrow.c: encodes a 16-bit form, if one fits. */
 bool thumb_encode_narrow(const Form *form, Encoding *out);
+bool thumb_wants_low_registers(const Insn *insn);
 /* encode.c: by a layout as in OpcodeInfo. F is a flags result, set outside an IT block; immediates are divided by 1 << shift. */
 void thumb_encode_as(const Form *form, const char *opcode, const char *layout, unsigned shift, uint32_t bytes,
                      Encoding *out);

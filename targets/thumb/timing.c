@@ -49,7 +49,7 @@ unsigned thumb_latency(const Function *function, const Insn *writer, const Opera
     uint32_t index = def - writer->operands, model = function->machine->core->model;
     /* MC's model has the short multiply a cycle quicker than the long one. */
     if (writer->op == t2MUL && !model && short_form(function, writer)) return 1;
-    if (is_free(writer) || writer->flags & INSN_ABSORBED) return 0;
+    if (is_free(writer) || (writer->flags & INSN_ABSORBED && writer->info->base == NO_OPERAND)) return 0;
     if (index >= writer->info->result_count) return 1;
     int input = (int)(use - reader->operands), needed = 0;
     if (reader->info->features & (FEATURE_MVE | FEATURE_MVE_FLOAT) && input < reader->info->operand_count)
