@@ -22,23 +22,26 @@ static uint32_t slot_of(const Function *function, const Insn *insn) {
     return 0;
 }
 
-/* One slot is shown as three kinds of work. */
+/* A core's first pipe is its floating one. */
+static uint32_t kind_of(const Function *function, const Insn *insn) {
+    unsigned pipe = target_of(function)->usage(function, insn, false).pipe;
+    return insn_accesses_memory(insn) ? 1 : !pipe ? 0 : pipe == 1 ? 2 : 3;
+}
+
+/* One slot is shown as several kinds of work. */
 void list_in_kernel(McEmitter *emitter, const Function *function, const Insn *insn, const McInsn *first,
                     const McInsn *end) {
     static const char *const slots[] = {"slot 0", "slot 1", "slot 2", "slot 3"};
-    static const char *const kinds[] = {"integer", "load and store", "floating point"};
+    static const char *const kinds[] = {"integer", "load and store", "floating point", "vector integer"};
     Arena *arena = function->module->arena;
     LoopRecord *record = insn->block->record;
     uint32_t slot_count = function->machine->core->issue_slots;
-    while (record->unit_names.count < (slot_count > 1 ? slot_count : COUNT_OF(kinds)))
+    while (record->unit_names.count < (slot_count > 1 ? slot_count : COUNT_OF(kinds) - !function->machine->vectors))
         PUSH(arena, record->unit_names, (slot_count > 1 ? slots : kinds)[record->unit_names.count]);
     KernelEntry entry = {insn_is_assembly(insn) ? "(inline assembly)" : "",
                          insn->location ? *insn->location : (SourceLocation){0}, insn->kernel_cycle - 1u, 0,
                          insn->stage};
-    entry.unit = slot_count > 1                                           ? slot_of(function, insn)
-                 : insn_accesses_memory(insn)                             ? 1
-                 : target_of(function)->usage(function, insn, false).pipe ? 2
-                                                                          : 0;
+    entry.unit = slot_count > 1 ? slot_of(function, insn) : kind_of(function, insn);
     for (const McInsn *encoded = first; encoded < end; encoded++)
         entry.text = arena_format(arena, "%s%s%s", entry.text, *entry.text ? "; " : "",
                                   mc_instruction_text(emitter, function->machine->subtarget, encoded));

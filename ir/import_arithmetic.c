@@ -61,9 +61,9 @@ static uint32_t arithmetic_flags(LLVMValueRef value, Opcode op) {
     if (op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_SHL)
         return (LLVMGetNSW(value) ? INSN_NO_SIGNED_WRAP : 0) | (LLVMGetNUW(value) ? INSN_NO_UNSIGNED_WRAP : 0);
     if (op == OP_OR) return LLVMGetIsDisjoint(value) ? INSN_NO_SIGNED_WRAP | INSN_NO_UNSIGNED_WRAP : 0;
-    return LLVMCanValueUseFastMathFlags(value) && LLVMGetFastMathFlags(value) & LLVMFastMathAllowContract
-               ? INSN_CONTRACTS
-               : 0;
+    LLVMFastMathFlags fast = LLVMCanValueUseFastMathFlags(value) ? LLVMGetFastMathFlags(value) : 0;
+    return (fast & LLVMFastMathAllowContract ? INSN_CONTRACTS : 0) |
+           (fast & LLVMFastMathNoSignedZeros ? INSN_IGNORES_ZERO_SIGN : 0);
 }
 
 Reg import_amount(Importer *importer, Reg amount) {

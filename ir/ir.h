@@ -134,8 +134,9 @@ enum {
     INSN_SPILLS = 1 << 5,    /* the allocator's store to, or load from, a spill slot */
     INSN_FAR = 1 << 6,       /* a branch that needs more than its shortest form; twice as far has the next bit */
     INSN_VERY_FAR = 1 << 7,
-    INSN_COUNTS_TRIPS = 1 << 8, /* the step of a counter that goes down by one, and never below zero */
-    INSN_FIRST_TARGET_FLAG = 1 << 9,
+    INSN_COUNTS_TRIPS = 1 << 8,      /* the step of a counter that goes down by one, and never below zero */
+    INSN_IGNORES_ZERO_SIGN = 1 << 9, /* a floating operation that may give either zero for the other */
+    INSN_FIRST_TARGET_FLAG = 1 << 10,
 };
 
 struct Insn {

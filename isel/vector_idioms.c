@@ -219,6 +219,9 @@ static Reg distance(Builder *builder, const Insn *insn) {
         narrow.bits = type_bits(built_type(builder, insn_result(insn)));
         narrow.extension = EXTEND_SIGN;
     }
+    /* Narrow lanes gain nothing if the wide ones fit a register. */
+    Type type = built_type(builder, insn_result(insn));
+    if (type_total_bits(type) == builder->function->machine->vectors->bits) narrow.bits = type_bits(type);
     return widened(builder, build_narrow(builder, &narrow, OP_SDISTANCE, OP_UDISTANCE), EXTEND_ZERO, insn_result(insn));
 }
 
@@ -276,9 +279,9 @@ static Reg under_mask(Builder *builder, const Insn *insn) {
     for (unsigned side = 2; side-- > !insn_is(insn, IS_COMMUTATIVE);) {
         const Insn *select = reg_def_if(function, insn_input(insn, side), OP_SELECT);
         Reg start = insn_input(insn, !side);
-        if (!select || !reg_equals(function, insn_input(select, 2), neutral) || !reg_def_if(function, start, OP_PHI) ||
-            bits > WIDEST_LANE)
-            continue;
+        if (!select || !reg_def_if(function, start, OP_PHI) || bits > WIDEST_LANE) continue;
+        bool adds_zero = insn->flags & INSN_IGNORES_ZERO_SIGN && reg_equals(function, insn_input(select, 2), 0);
+        if (!adds_zero && !reg_equals(function, insn_input(select, 2), neutral)) continue;
         Reg result = build_binary(builder, insn->op, start, insn_input(select, 1));
         reg_def(function, result)->flags = insn->flags & INSN_CONTRACTS;
         return build_select(builder, insn_input(select, 0), result, start);
@@ -351,6 +354,7 @@ void combine_vectors(Function *function) {
     if (!has_vectors) return;
     EACH (block, function->blocks)
         EACH_PHI (phi, block) read_through_copies(function, phi);
+    if (function->machine->vectors->combine) function->machine->vectors->combine(function);
     split_vector_addresses(function);
     remove_dead_code(function);
 }

@@ -7,6 +7,7 @@
 #define LINDY_ISEL_VECTORS_H
 
 #include "ir/builder.h"
+#include "isel/lane_sources.h"
 #include "targets/target.h"
 
 /* Each lane lies in the low bits of a container, whose other bits hold anything. Successive lanes are dealt to `ways`
@@ -47,12 +48,6 @@ typedef struct {
     VectorValue *values;    /* by register */
 } Lowerer;
 
-/* A lane of a vector that has a home; or a scalar; or, with no value, anything. */
-typedef struct {
-    Reg value;
-    uint32_t lane;
-} Source;
-
 static inline unsigned container_bits(Type type) { return MAX(1u << bit_length(type_bits(type) - 1), 8); }
 static inline unsigned slots_of(const Lowerer *lowerer, Layout layout) { return lowerer->unit->bits / layout.bits; }
 static inline unsigned parts_in(const Lowerer *lowerer, Type type, Layout layout) {
@@ -84,7 +79,6 @@ typedef struct {
 Place place_of_lane(const Lowerer *lowerer, Source source);
 Type part_type(const Lowerer *lowerer, Type type, Layout layout);
 void set_home(Lowerer *lowerer, Reg reg, Layout layout, const Reg *regs);
-Source source_of_lane(const Function *function, Reg reg, uint32_t lane);
 Reg lane_of(Lowerer *lowerer, Reg reg, uint32_t lane);
 /* A scalar counts for each of `lanes` lanes. */
 const Reg *parts_of(Lowerer *lowerer, Reg reg, uint32_t lanes, Layout layout, Extension extension);

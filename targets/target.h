@@ -95,6 +95,8 @@ typedef struct {
     Reg (*permute)(Builder *builder, const Reg *sources, const ByteMap *map);
     /* A constant whose lanes differ; or 0, and it is loaded from memory. */
     Reg (*build_constant)(Builder *builder, const uint8_t *bytes);
+    /* Finds the target's own idioms in vectors that are not yet lowered. May be NULL, and may leave dead code. */
+    void (*combine)(Function *function);
     /* Takes each TAIL_MASK out of selected code, and has the hardware apply the mask where that is safe. */
     void (*mask_tails)(Function *function);
 } VectorUnit;
@@ -307,6 +309,8 @@ struct Target {
     uint8_t taken_branch_cycles;
     /* Whether the core may issue an instruction of the final code with the one before it, beyond what the tables say. May be NULL. */
     bool (*pairs)(const Function *function, const Insn *first, const Insn *second);
+    /* Whether the final code opens a run of masked instructions between these two. It, and `previous`, may be NULL. */
+    bool (*needs_opener)(const Insn *previous, const Insn *insn);
     bool has_packets; /* what issues together reads before any of it writes */
     Usage (*usage)(const Function *function, const Insn *insn, bool takes_new_value);
     /* Cycles from a write to a read. 0 means that the reader may share the writer's packet. */
