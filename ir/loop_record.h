@@ -83,12 +83,12 @@ typedef struct {
     bool is_removed;             /* it never repeats, and nothing more is said of it */
 
     CountKind count_kind;
-    uint32_t trips;          /* the constant count; or else what is expected, if the loop is counted */
-    const char *form;        /* the instruction that starts the hardware loop, such as "loop0" or "wls" */
-    const char *why_no_form; /* set if `form` is not */
-    const char
-        *why_not_tail_masked;   /* why a counted loop that masks its last trip does so without the hardware's help */
-    const char *uncounted_form; /* a cheaper branch back that needs no count, such as "le" */
+    uint32_t trips;                  /* the constant count; or else what is expected, if the loop is counted */
+    const char *form;                /* the instruction that starts the hardware loop, such as "loop0" or "wls" */
+    const char *why_no_form;         /* set if `form` is not */
+    bool is_tail_masked;             /* the hardware masks its last trip */
+    const char *why_not_tail_masked; /* why a counted loop that masks its last trip does so for itself */
+    const char *uncounted_form;      /* a cheaper branch back that needs no count, such as "le" */
 
     uint32_t stages, unrolling;    /* both 1 for a plain loop; the kernel holds `unrolling` iterations */
     uint32_t scheduled_interval;   /* of the pipeliner's schedule; 0 if the loop is plain */

@@ -35,8 +35,16 @@ static bool has_constant(const Function *function, const Insn *insn, Opcode op, 
     return insn && insn->op == op && reg_equals(function, insn_input(insn, 1), value);
 }
 
+/* A mask may lack bits that its input never has. */
+static bool rounds_down(KnownBitsTable *known, const Insn *insn, uint32_t lanes) {
+    int64_t mask;
+    return insn && insn->op == OP_AND && reg_is_constant(known->function, insn_input(insn, 1), &mask) &&
+           !(((uint32_t)mask ^ -lanes) & ~(uint32_t)known_bits(known, insn_input(insn, 0)).zeros);
+}
+
 /* A number of elements that takes just these trips. If *may_wrap is set, 0 stands for 2^32. */
-static Affine elements_in(const Function *function, Reg trips, uint32_t lanes, bool *may_wrap) {
+static Affine elements_in(KnownBitsTable *known, Reg trips, uint32_t lanes, bool *may_wrap) {
+    const Function *function = known->function;
     Affine count = taken_apart(function, trips, SEARCH_DEPTH);
     const Insn *quotient = only_term(function, count);
     if (count.constant > 1 || !(has_constant(function, quotient, OP_UDIV, lanes) ||
@@ -44,15 +52,18 @@ static Affine elements_in(const Function *function, Reg trips, uint32_t lanes, b
         return (Affine){0};
     Affine dividend = taken_apart(function, insn_input(quotient, 0), SEARCH_DEPTH);
     const Insn *rounded = only_term(function, dividend);
-    if (has_constant(function, rounded, OP_AND, -(int64_t)lanes))
+    if (rounds_down(known, rounded, lanes))
         dividend = affine_add(taken_apart(function, insn_input(rounded, 0), SEARCH_DEPTH),
                               affine_constant(dividend.constant & -lanes), 1);
     *may_wrap = count.constant;
     return affine_add(dividend, affine_constant(count.constant ? 1 : 1 - lanes), 1);
 }
 
-/* Whether the trips take `wanted` elements if those are more than a vector, and are otherwise just one. */
-static bool is_at_least_one_trip(const Function *function, Affine taken, Affine wanted, uint32_t lanes) {
+typedef enum { NO_FLOOR, UNSIGNED_FLOOR, SIGNED_FLOOR, SIGNED_FLOOR_AFTER_STEP } Floor;
+
+/* Whether the trips take `wanted` elements if those are more than a vector, and are otherwise just one; and how
+ * they compare. */
+static Floor floor_of_one_trip(const Function *function, Affine taken, Affine wanted, uint32_t lanes) {
     Affine excess = minus(wanted, taken);
     const Insn *greater = taken.constant ? NULL : only_term(function, taken), *lesser = only_term(function, excess);
     bool is_raised = greater && (greater->op == OP_SMAX || greater->op == OP_UMAX);
@@ -65,9 +76,11 @@ static bool is_at_least_one_trip(const Function *function, Affine taken, Affine 
         if (!affine_is_constant(value) || !affine_is_constant(limit)) continue;
         uint32_t least = limit.constant - value.constant;
         bool is_plain = !value.constant || (bound->op == OP_SMIN && value.constant == -lanes);
-        if (is_plain && least - 1 < lanes && (is_raised || excess.constant == -limit.constant)) return true;
+        if (!is_plain || least - 1 >= lanes || (!is_raised && excess.constant != -limit.constant)) continue;
+        if (bound->op == OP_UMAX || bound->op == OP_UMIN) return UNSIGNED_FLOOR;
+        return value.constant ? SIGNED_FLOOR_AFTER_STEP : SIGNED_FLOOR;
     }
-    return false;
+    return NO_FLOOR;
 }
 
 /* What the counter is to start from, or 0. With a count below zero there is one trip, and every lane is on. */
@@ -78,14 +91,18 @@ static Reg counted_elements(const AffineLoop *loop, KnownBitsTable *known, Reg t
     if (affine_is_constant(wanted) && affine_is_constant(count))
         return wanted.constant && (wanted.constant - 1) / lanes + 1 == count.constant ? first : 0;
     bool may_wrap = false;
-    Affine taken = elements_in(function, trips, lanes, &may_wrap), gap = minus(taken, wanted);
+    Affine taken = elements_in(known, trips, lanes, &may_wrap), gap = minus(taken, wanted);
     if (!taken.is_known) return 0;
     if (affine_is_constant(gap))
         return !gap.constant && (!may_wrap || is_never_zero_on_entry(loop, known, start)) ? first : 0;
-    if (!is_at_least_one_trip(function, taken, wanted, lanes)) return 0;
-    if (is_never_negative_on_entry(loop, known, first)) return first;
+    Floor floor = floor_of_one_trip(function, taken, wanted, lanes);
+    if (!floor) return 0;
+    if (floor == UNSIGNED_FLOOR || is_never_negative_on_entry(loop, known, first)) return first;
     Builder builder = builder_at_end(function, loop->preheader);
-    return build_binary(&builder, OP_UMIN, first, build_with(&builder, OP_UMAX, affine_build(loop, taken), lanes));
+    Reg sign = floor == SIGNED_FLOOR
+                   ? first
+                   : build_binary(&builder, OP_AND, first, build_with(&builder, OP_ADD, first, -(int64_t)lanes));
+    return build_select(&builder, build_is_negative(&builder, sign), build_word(&builder, lanes), first);
 }
 
 /* Makes the mask read a counter of its own, which the hardware's can replace. */
@@ -111,10 +128,12 @@ static bool mark_if_tail(const AffineLoop *loop, KnownBitsTable *known, Insn *ma
     if (origin.constant && !(affine_is_constant(count) && count.constant > origin.constant)) return false;
     Reg elements = counted_elements(loop, known, trips, start, lanes);
     if (!elements) return false;
+    uint32_t divisor = 1u << trailing_zeros(~known_bits(known, elements).zeros | lanes);
     if (affine_is_invariant(count)) count_down(loop, mask, start, lanes);
     Builder builder = builder_before(function, mask->next);
     build_insn(&builder, OP_TAIL_MASK,
-               OPERANDS(operand_use(elements), operand_use(insn_result(mask)), operand_immediate(loop_number)));
+               OPERANDS(operand_use(elements), operand_use(insn_result(mask)), operand_immediate(loop_number),
+                        operand_immediate(divisor)));
     return true;
 }
 

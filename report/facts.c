@@ -96,6 +96,11 @@ static const char *describe_form(Arena *arena, const LoopRecord *loop) {
     return arena_format(arena, "%s; it branches back with an uncounted %s", text, loop->uncounted_form);
 }
 
+static const char *describe_tail(Arena *arena, const LoopRecord *loop) {
+    if (loop->is_tail_masked) return "yes";
+    return loop->why_not_tail_masked ? with_reason(arena, "no", loop->why_not_tail_masked) : NULL;
+}
+
 static const char *describe_trips(Arena *arena, const LoopRecord *loop) {
     static const char *const texts[] = {[COUNT_NONE] = "none was found",
                                         [COUNT_UNPROVED] = "has a formula, which may not hold or fit the counter",
@@ -160,6 +165,7 @@ FactVector loop_facts(Arena *arena, const LoopRecord *loop) {
         {"Shape", describe_shape, false},
         {"Hints", describe_hints, false},
         {"Hardware form", describe_form, false},
+        {"Tail-predicated", describe_tail, false},
         {"Trip count", describe_trips, false},
         {"Pipelined", describe_pipelining, false},
         {"Unrolled", describe_unrolling, false},

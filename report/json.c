@@ -108,6 +108,8 @@ static void put_decisions(Json *json, const LoopRecord *loop) {
     put_count_if(json, "trips", loop->trips, loop->trips);
     put_string(json, "hardware_form", loop->form);
     put_string(json, "why_no_hardware_form", loop->why_no_form);
+    put_flag(json, "tail_predicated", loop->is_tail_masked);
+    put_string(json, "why_not_tail_predicated", loop->why_not_tail_masked);
     put_string(json, "uncounted_form", loop->uncounted_form);
     put_count(json, "stages", loop->stages);
     put_count(json, "unrolling", loop->unrolling);

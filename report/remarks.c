@@ -57,6 +57,9 @@ static void tell_of_form(Speaker *speaker) {
         begin(speaker, REMARK_PASSED, "HWLoopCreated");
         say(speaker, "hardware-loop created: ", "Form", loop->form);
         if (loop->count_kind == COUNT_CONSTANT) say_count(speaker, ", trip count: ", "TripCount", loop->trips);
+        if (!loop->why_not_tail_masked) return;
+        begin(speaker, REMARK_MISSED, "TailPredication");
+        say(speaker, "loop not tail-predicated: ", "Reason", loop->why_not_tail_masked);
         return;
     }
     begin(speaker, REMARK_ANALYSIS, "HWLoopNotCreated");

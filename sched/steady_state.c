@@ -85,15 +85,30 @@ static float cycles_per_pass(Function *function, Block *block, bool credits_pair
     return (float)(clock->now - start) / TIMED_PASSES;
 }
 
-/* The most units of each bank that are live at once. What only passes through the loop is not seen. */
+static bool names_class(const Function *function, const Block *block, const RegisterClass *class) {
+    EACH_INSN (insn, block)
+        EACH_REGISTER (operand, insn)
+            if (&target_of(function)->classes[reg_class(function, operand->reg)] == class) return true;
+    return false;
+}
+
+/* A bank is counted in vector registers if the loop has any, and otherwise in its smallest. */
+static bool is_shown(const Function *function, const Block *block, const RegisterClass *class) {
+    const VectorUnit *unit = function->machine->vectors;
+    const RegisterClass *vectors = unit ? &target_of(function)->classes[unit->classes[0]] : NULL;
+    if (vectors && vectors->bank == class->bank && names_class(function, block, vectors)) return class == vectors;
+    return class->unit_count == 1;
+}
+
+/* The most registers of each bank that are live at once. What only passes through the loop is not seen. */
 static void count_registers(Function *function, const Block *block, LoopRecord *record) {
     const Target *target = target_of(function);
     int sizes[MAX_BANKS];
     target_bank_sizes(target, sizes);
     for (const RegisterClass *class = target->classes + 1; class < target->classes + target->class_count; class++) {
-        if (class->unit_count != 1) continue;
+        if (!is_shown(function, block, class)) continue;
         UnitSet live = {0};
-        RegisterUse use = {class->name, 0, sizes[class->bank]};
+        RegisterUse use = {class->name, 0, sizes[class->bank] / class->unit_count};
         for (unsigned pass = 0; pass < 2; pass++)
             EACH_INSN_REVERSED (insn, block) {
                 EACH_DEF (def, insn)

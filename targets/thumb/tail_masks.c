@@ -11,6 +11,7 @@ typedef struct {
     const Loop *loop;
     const Insn *first_lanes; /* the `vctp` */
     unsigned lane_bytes;
+    unsigned run_bytes;  /* the mask never ends inside an aligned run of this many */
     Map whole;           /* the values whose every lane must be as in the source */
     const char *why_not; /* set once it is known */
 } Tail;
@@ -72,7 +73,7 @@ static bool is_reduction(const Function *function, const Insn *insn) {
 }
 
 static void examine_beatwise(Tail *tail, const Insn *insn) {
-    bool is_within = stays_within_tail(tail, insn), is_wider = insn->info->lane_span > tail->lane_bytes;
+    bool is_within = stays_within_tail(tail, insn), is_wider = insn->info->lane_span > tail->run_bytes;
     if (insn_is(insn, WRITES_MEMORY) && !is_within) tail->why_not = "a store is not under the mask";
     else if (insn_is(insn, READS_MEMORY) && insn->memory->is_volatile && !is_within)
         tail->why_not = "a volatile load is not under the mask";
@@ -129,7 +130,7 @@ static void own_constants(Tail *tail, Insn *insn, Map *owned) {
 static bool keeps_tail(const Tail *tail, const Insn *insn) {
     EACH_VIRTUAL_DEF (def, insn)
         if (map_get(&tail->whole, def->reg)) return true;
-    return insn->info->lane_span > tail->lane_bytes;
+    return insn->info->lane_span > tail->run_bytes;
 }
 
 static void settle_selections(Tail *tail, const Block *block, const uint32_t *uses) {
@@ -179,14 +180,16 @@ static void fold_guard(Function *function, Insn *start) {
 static void mask_tail(Function *function, Insn *marker, const HardwareLoop *loops) {
     uint32_t number = marker->operands[2].value;
     const HardwareLoop *loop = &loops[number];
-    Tail tail = {function, marker->block->loop, reg_def(function, insn_input(marker, 1)), 0, {0}, NULL};
+    Tail tail = {function, marker->block->loop, reg_def(function, insn_input(marker, 1)), 0, 0, {0}, NULL};
     static const Opcode by_size[] = {MVE_VCTP8, MVE_VCTP16, MVE_VCTP32, MVE_VCTP64};
     for (unsigned at = 0; at < COUNT_OF(by_size); at++)
         if (tail.first_lanes->op == by_size[at]) tail.lane_bytes = 1u << at;
     if (!loop->start || !loop->end || !tail.lane_bytes || loop->end->block->loop != tail.loop) return;
+    tail.run_bytes = tail.lane_bytes * marker->operands[3].value;
     examine(&tail);
     loop_record(function, tail.loop)->why_not_tail_masked = tail.why_not;
     if (tail.why_not) return;
+    loop_record(function, tail.loop)->is_tail_masked = true;
     convert_body(&tail);
     if (!function->masked_lanes)
         function->masked_lanes = NEW_ARRAY(function->arena, uint8_t, function->hardware_loop_count);
