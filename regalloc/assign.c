@@ -20,9 +20,14 @@ typedef struct {
     uint32_t queued;
 } Queue;
 
-static bool wants_fixed_register(const Family *family) {
+static bool is_tuple(const RegisterClass *class) { return !class->load && !class->carrier; }
+
+/* Tuples have their registers before their parts do. */
+static bool wants_fixed_register(const Allocator *allocator, const Family *family) {
     EACH (hint, family->hints)
-        if (!reg_is_virtual(hint.other)) return true;
+        if (!reg_is_virtual(hint.other) ||
+            is_tuple(&allocator->target->classes[reg_class(allocator->function, hint.other)]))
+            return true;
     return false;
 }
 
@@ -40,10 +45,10 @@ static void enqueue(Queue *queue, Bundle *bundle) {
                          : frequency / (float)(length + LENGTH_BIAS) / (bundle->family->constant ? 2.0f : 1.0f);
     /* Those with few registers to choose from go first. */
     const RegisterClass *class = &queue->allocator->target->classes[bundle->register_class];
-    bool is_choosy = bundle->barred || (!class->load && !class->carrier);
-    uint32_t rank = bundle->uses.count
-                        ? length | (uint32_t)is_choosy << 31 | (uint32_t)wants_fixed_register(bundle->family) << 30
-                        : 0;
+    bool is_choosy = bundle->barred || is_tuple(class);
+    uint32_t rank = bundle->uses.count ? length | (uint32_t)is_choosy << 31 |
+                                             (uint32_t)wants_fixed_register(queue->allocator, bundle->family) << 30
+                                       : 0;
     PUSH(queue->allocator->function->scratch, queue->heap, (Entry){key_of_pair(rank, queue->queued++), bundle});
     Entry *heap = queue->heap.items;
     for (uint32_t at = queue->heap.count - 1; at && heap[at].priority > heap[(at - 1) / 2].priority; at = (at - 1) / 2)

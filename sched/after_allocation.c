@@ -1,5 +1,6 @@
 #include "sched/list.h"
 #include "sched/passes.h"
+#include "sched/polish.h"
 
 /* An instruction that reads what an earlier one of its packet writes must say so. */
 static void mark_new_operands(const Target *target, Insn *insn) {
@@ -16,11 +17,15 @@ static void schedule_run(Function *function, Insn *first, const Insn *end, Graph
     DepGraph graph = graph_build(function, first, end, kind);
     /* The order from before allocation, or a kernel's, is kept unless another is faster. */
     ListSchedule best = list_schedule(&graph, IN_ORDER);
+    bool is_polished = polish_applies(&graph);
+    if (is_polished) best.length = time_order(&graph, best.order, kind == GRAPH_LOOP);
     static const uint32_t windows[] = {6, ANY_ORDER};
     for (size_t at = 0; function->options.level && graph.count > 2 && at < COUNT_OF(windows); at++) {
         ListSchedule other = list_schedule(&graph, windows[at]);
+        if (is_polished) other.length = time_order(&graph, other.order, kind == GRAPH_LOOP);
         if (other.length < best.length) best = other;
     }
+    if (is_polished) polish_order(&graph, best.order, kind == GRAPH_LOOP, NULL, NULL);
     list_apply(&graph, &best);
     for (uint32_t at = 1; target_of(function)->has_packets && at < graph.count; at++) {
         if (best.cycle[best.order[at]] != best.cycle[best.order[at - 1]]) continue;

@@ -4,6 +4,7 @@
 #include "regalloc/liveness.h"
 #include "sched/list.h"
 #include "sched/passes.h"
+#include "sched/polish.h"
 
 enum { CYCLES_PER_SPILL = 3 };
 
@@ -46,15 +47,21 @@ static uint32_t likely_spills(Scheduler *scheduler, const DepGraph *graph, const
     return spills;
 }
 
+static uint32_t cost_of_spills(void *scheduler, const DepGraph *graph, const uint32_t *order) {
+    return CYCLES_PER_SPILL * likely_spills(scheduler, graph, order);
+}
+
 static void schedule_run(Scheduler *scheduler, Insn *first, const Insn *end, GraphKind kind) {
     static const uint32_t wide_windows[] = {ANY_ORDER, 32, 16, 8, 4, IN_ORDER},
                           narrow_windows[] = {IN_ORDER, 2, 4, 8, 16, ANY_ORDER};
     const uint32_t *windows = scheduler->function->machine->core->issue_slots > 1 ? wide_windows : narrow_windows;
     DepGraph graph = graph_build(scheduler->function, first, end, kind);
+    bool is_polished = polish_applies(&graph);
     ListSchedule best = {0};
     uint32_t least_cost = UINT32_MAX;
     for (size_t at = 0; at < COUNT_OF(wide_windows); at++) {
         ListSchedule trial = list_schedule(&graph, windows[at]);
+        if (is_polished) trial.length = time_order(&graph, trial.order, kind == GRAPH_LOOP);
         uint32_t spills = likely_spills(scheduler, &graph, trial.order),
                  cost = trial.length + CYCLES_PER_SPILL * spills;
         if (cost < least_cost) best = trial, least_cost = cost;
@@ -62,6 +69,7 @@ static void schedule_run(Scheduler *scheduler, Insn *first, const Insn *end, Gra
                         trial.length <= graph.count / scheduler->function->machine->core->issue_slots))
             break;
     }
+    if (is_polished) polish_order(&graph, best.order, kind == GRAPH_LOOP, cost_of_spills, scheduler);
     list_apply(&graph, &best);
 }
 

@@ -2,6 +2,7 @@
 
 #include "sched/bounds.h"
 #include "sched/list.h"
+#include "sched/polish.h"
 
 enum {
     CYCLES_PER_EXIT = 1,
@@ -34,6 +35,14 @@ static bool fits_registers(const DepGraph *graph, const ModuloSchedule *schedule
     return true;
 }
 
+/* A tuple needs its registers side by side, which the count of those that are live does not show. */
+static bool overlaps_tuples(const DepGraph *graph, const ModuloSchedule *schedule) {
+    if (schedule->stages == 1 || target_of(graph->function)->has_packets) return false;
+    for (uint32_t at = 0; at < graph->count; at++)
+        if (graph->nodes[at].insn->op == OP_JOIN || graph->nodes[at].insn->op == OP_SPLIT) return true;
+    return false;
+}
+
 static bool list_fits_registers(const DepGraph *graph, ListSchedule plain) {
     return fits_registers(graph, &(ModuloSchedule){.interval = plain.length, .cycle = plain.cycle});
 }
@@ -45,7 +54,9 @@ uint32_t plain_loop_length(const DepGraph *graph) {
         plain = list_schedule(graph, windows[at]);
         if (list_fits_registers(graph, plain)) break;
     }
-    return plain.length;
+    if (!polish_applies(graph)) return plain.length;
+    polish_order(graph, plain.order, true, NULL, NULL);
+    return time_order(graph, plain.order, true);
 }
 
 /* Whether the store has a guarded form that takes its operands. */
@@ -127,11 +138,13 @@ static bool consider(Chooser *chooser, ModuloProblem *problem, uint32_t interval
         needs_no_prologue(chooser, graph, &schedule) &&
         fits_registers(graph,
                        &(ModuloSchedule){.interval = interval, .has_no_prologue = true, .cycle = schedule.cycle});
-    if (!chooser->must_schedule && !fits_registers(graph, &schedule)) {
+    if (!chooser->must_schedule && (overlaps_tuples(graph, &schedule) || !fits_registers(graph, &schedule))) {
         if (!out->graph) out->hindrance = MIN(out->hindrance, LIMIT_REGISTERS);
         return false;
     }
-    uint64_t trips = chooser->block->expected_trips, cost = (trips - 1) * interval + fixed_cost(chooser, &schedule);
+    uint64_t trips = chooser->block->expected_trips,
+             cost =
+                 (trips - 1) * interval + trips * count_openers(graph, schedule.order) + fixed_cost(chooser, &schedule);
     if (!out->least_interval) {
         out->least_interval = interval;
         out->break_even =
