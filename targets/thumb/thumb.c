@@ -38,6 +38,7 @@ static const VectorUnit vector_unit = {
     .aliases = thumb_aliases,
     .permute = thumb_permute,
     .build_constant = thumb_build_vector_constant,
+    .combine = thumb_combine_complex,
     .mask_tails = thumb_mask_tails,
 };
 
@@ -169,6 +170,7 @@ const Target thumb_target = {
     .loop_words = (const char *const[]){"lr", "r14", "bl", "dls", "wls", "le", "svc", NULL},
     .taken_branch_cycles = 2,
     .pairs = thumb_pairs,
+    .needs_opener = thumb_needs_vpst,
     .usage = thumb_usage,
     .latency = thumb_latency,
     .after_selection = thumb_after_selection,

@@ -120,7 +120,8 @@ void thumb_simplify_vectors(Function *function);
 /* Makes a `vpsel` an instruction under its mask, which keeps the other input in the lanes that are off. */
 void thumb_merge_selection(Function *function, Insn *select, const uint32_t *uses);
 
-void thumb_mask_tails(Function *function); /* tail_masks.c */
+void thumb_combine_complex(Function *function); /* complex.c */
+void thumb_mask_tails(Function *function);      /* tail_masks.c */
 
 /* tail_loops.c: after allocation, keeps a loop's own mask from what it must not touch. */
 void thumb_shield_from_tails(Function *function);
@@ -129,7 +130,8 @@ bool thumb_settle_tail_starts(Function *function);
 bool is_beatwise(const Function *function, const Insn *insn);
 
 void thumb_form_vpt_blocks(Function *function, Block *block); /* vpt_blocks.c */
-void thumb_check_vectors(const Function *function);           /* check_vectors.c */
+bool thumb_needs_vpst(const Insn *previous, const Insn *insn);
+void thumb_check_vectors(const Function *function); /* check_vectors.c */
 
 /* assembly.c */
 extern const ConstraintCode thumb_constraint_codes[];

@@ -88,17 +88,47 @@ static void write_back(Function *function, Insn *access, const uint32_t *uses) {
     insn_remove(step);
 }
 
+/* The form that reads the top halves of lanes, for one that reads the bottom halves; and what exchanges those. */
+typedef struct {
+    Opcode top, exchange;
+    uint8_t inputs;
+} TopForm;
+
+// clang-format off
+#define TOP_FORMS(sign, half, exchange) \
+    [MVE_VMOVL##sign##half##bh] = {MVE_VMOVL##sign##half##th, exchange, 1}, \
+    [MVE_VSHLL_imm##sign##half##bh] = {MVE_VSHLL_imm##sign##half##th, exchange, 1}, \
+    [MVE_VMULLB##sign##half] = {MVE_VMULLT##sign##half, exchange, 2}
+static const TopForm top_forms[THUMB_OPCODE_END] = {
+    TOP_FORMS(s, 8, MVE_VREV16_8), TOP_FORMS(s, 16, MVE_VREV32_16),
+    TOP_FORMS(u, 8, MVE_VREV16_8), TOP_FORMS(u, 16, MVE_VREV32_16),
+    [MVE_VCVTf32f16bh] = {MVE_VCVTf32f16th, MVE_VREV32_16, 1},
+};
+// clang-format on
+
+static void read_top_halves(Function *function, Insn *insn) {
+    TopForm form = top_forms[insn->op];
+    const Insn *exchanges[2];
+    for (uint32_t at = 0; at < form.inputs; at++) {
+        exchanges[at] = reg_def_if(function, insn_input(insn, at), form.exchange);
+        if (!exchanges[at] || insn_mask(exchanges[at]) || insn->operands[1 + at].part) return;
+    }
+    for (uint32_t at = 0; at < form.inputs; at++) insn->operands[1 + at] = exchanges[at]->operands[1];
+    insn_set_opcode(function, insn, form.top);
+}
+
 void thumb_simplify_vectors(Function *function) {
     InsnVector found = {0};
     if (function->machine->vectors)
         EACH_FUNCTION_INSN (insn, function)
             if (insn->op == MVE_VPSEL || insn->op == VMRS_P0 || insn->op == MVE_VLDRWU32_qi ||
-                insn->op == MVE_VSTRW32_qi)
+                insn->op == MVE_VSTRW32_qi || top_forms[insn->op].top)
                 PUSH(function->scratch, found, insn);
     if (!found.count) return;
     const uint32_t *uses = count_uses(function);
     EACH (insn, found) {
         if (insn->op == VMRS_P0) read_through_mask(function, insn);
+        else if (top_forms[insn->op].top) read_top_halves(function, insn);
         else if (insn->op != MVE_VPSEL) write_back(function, insn, uses);
         else if (is_worth_merging(function, insn, uses)) thumb_merge_selection(function, insn, uses);
     }

@@ -7,6 +7,10 @@ enum { BLOCK_LENGTH = 4 };
 static bool is_inversion(const Insn *insn) { return insn->op == MVE_VPNOT && !insn_mask(insn); }
 static bool is_plain_test(const Insn *insn) { return insn && insn->info->variants[1] && !insn_mask(insn); }
 
+bool thumb_needs_vpst(const Insn *previous, const Insn *insn) {
+    return has_vpt_mask(insn) && !is_plain_test(previous) && !(previous && has_vpt_mask(previous));
+}
+
 /* MC's pattern has a 1 for each later instruction that is an `else`, and then a 1 to end it. Returns what follows. */
 static Insn *form_block(Function *function, Insn *first) {
     unsigned pattern = 0, bit = 1 << (BLOCK_LENGTH - 1);
