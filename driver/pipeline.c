@@ -15,6 +15,9 @@ static void run_hook(Function *function, void (*hook)(Function *)) {
 }
 
 static void after_selection(Function *function) { run_hook(function, target_of(function)->after_selection); }
+static void shape_vector_loops(Function *function) {
+    run_hook(function, function->frame.has_vectors ? function->machine->vectors->shape_loops : NULL);
+}
 static void mask_tails(Function *function) {
     run_hook(function, function->machine->vectors ? function->machine->vectors->mask_tails : NULL);
 }
@@ -53,6 +56,7 @@ static const Pass passes[] = {
     {"convert-ifs", convert_ifs, 1},
     {"hoist", hoist_invariants, 1},
     {"note-loops", note_loops, 0},
+    {"shape-vector-loops", shape_vector_loops, 1},
     {"hardware-loops", form_hardware_loops, 1},
     {"reduce-strength", reduce_strength, 1},
     {"legalise", legalise, 1},
@@ -71,6 +75,7 @@ static const Pass passes[] = {
     {"remake-masks", remake_crowded_values, 0},
     {"mask-tails", mask_tails, 1},
     {"target-peephole", after_selection, 1},
+    {"pair-phis", pair_vector_phis, 1},
     {"post-increment", form_post_increments, 1},
     {"simplify-flow", simplify_flow, 1},
     {"isolate-phis", isolate_loop_phis, 1},
@@ -83,7 +88,7 @@ static const Pass passes[] = {
     {"allocate", allocate_registers, 0},
     {"frame", lay_out_frame, 0},
     {"layout", lay_out_blocks, 0},
-    {"target-late-peephole", before_packets, 1},
+    {"target-late-peephole", before_packets, 0},
     {"packets", schedule_after_allocation, 0},
     {"finalise", finalise, 0},
     {"verify", verify_function, 0},

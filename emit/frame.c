@@ -29,6 +29,8 @@ static uint32_t place_slots(Function *function) {
         Slot *slot = &slots[entry.slot];
         slot->offset = align_up(size, slot->align);
         size = (uint64_t)slot->offset + slot->size;
+        if (slot->align > target_of(function)->stack_align)
+            function->frame.align = MAX(function->frame.align, slot->align);
         if (size > MAX_FRAME_BYTES) fail(function->diagnostics, "the stack frame is too large");
     }
     return align_up(size, target_of(function)->stack_align);
@@ -76,6 +78,11 @@ static void resolve_slot(const Function *function, Insn *insn, uint32_t frame_si
     const Target *target = target_of(function);
     Operand *base = &insn->operands[insn->info->base];
     const Slot *slot = &function->frame.slots.items[base->index];
+    if (slot->kind == SLOT_INCOMING && function->frame.align) {
+        insn->operands[insn->info->offset].value += function->frame.anchor_depth;
+        *base = operand_use(function->frame.anchor);
+        return;
+    }
     insn->operands[insn->info->offset].value +=
         slot->kind == SLOT_INCOMING ? frame_size + function->frame.argument_save_size : slot->offset;
     *base = operand_use(function->frame.is_dynamic ? target->frame_base : target->stack_pointer);

@@ -11,7 +11,8 @@ static void require(const Function *function, const Insn *insn, bool holds, cons
 static bool is_frame_offset(const Target *target, const Insn *insn, int index) {
     if (!insn_is(insn, TAKES_SLOT) || index != insn->info->offset || insn_guard(insn)) return false;
     Reg base = insn->operands[insn->info->base].reg;
-    return base == target->stack_pointer || base == target->frame_base || insn_result(insn) == target->stack_pointer;
+    return base == target->stack_pointer || base == target->frame_base || base == target->frame_pointer ||
+           insn_result(insn) == target->stack_pointer;
 }
 
 static void check_operand(const Function *function, const Insn *insn, int index) {

@@ -96,6 +96,27 @@ Reg build_pair(Builder *builder, Reg low, Reg high) {
     return build_typed(builder, OP_PAIR, type_integer(type_bits(built_type(builder, low)) * 2), low, high, 0);
 }
 
+Reg build_join(Builder *builder, Type type, const Reg *parts, unsigned count) {
+    const Insn *split = reg_def_if(builder->function, parts[0], OP_SPLIT);
+    bool is_undone = split && split->result_count == count;
+    Operand operands[5] = {operand_def(reg_create(builder->function, type))};
+    for (unsigned at = 0; at < count; at++) {
+        operands[at + 1] = operand_use(parts[at]);
+        is_undone = is_undone && split->operands[at].reg == parts[at];
+    }
+    if (count == 1 || is_undone)
+        return build_convert(builder, OP_BITCAST, type, is_undone ? insn_input(split, 0) : parts[0]);
+    return insn_result(build_insn(builder, OP_JOIN, operands, count + 1));
+}
+
+void build_split(Builder *builder, Reg group, Type part, Reg *parts, unsigned count) {
+    Operand operands[5];
+    for (unsigned at = 0; at < count; at++)
+        operands[at] = operand_def(parts[at] = count == 1 ? group : reg_create(builder->function, part));
+    operands[count] = operand_use(group);
+    if (count > 1) build_insn(builder, OP_SPLIT, operands, count + 1);
+}
+
 Reg build_load(Builder *builder, Opcode op, Type type, Reg address, MemoryFacts facts) {
     Reg result = build_typed(builder, op, type, address, 0, 0);
     reg_def(builder->function, result)->memory = arena_copy(builder->function->arena, &facts, sizeof facts);

@@ -40,6 +40,9 @@ Reg build_unsigned_saturated(Builder *builder, Opcode op, Reg left, Reg right);
 Reg build_half(Builder *builder, Opcode low_or_high, Reg value);
 Reg build_pair(Builder *builder, Reg low, Reg high);
 
+/* One, two or four vector registers as a group of this type, and the reverse. */
+Reg build_join(Builder *builder, Type type, const Reg *parts, unsigned count);
+void build_split(Builder *builder, Reg group, Type part, Reg *parts, unsigned count);
 Reg build_load(Builder *builder, Opcode op, Type type, Reg address, MemoryFacts facts);
 void build_store(Builder *builder, Opcode op, Reg value, Reg address, MemoryFacts facts);
 /* A call with no attributes to a function of the C library or the runtime. Returns the instruction. */

@@ -124,13 +124,16 @@ static Reg choose_register(Statement *statement, const Constraint *constraint, c
 
 static bool is_vector_register(const Statement *statement, Type type) {
     const VectorUnit *unit = statement->function->machine->vectors;
-    return unit && type_total_bits(type) == unit->bits;
+    if (!unit || !type_is_mask(type))
+        return unit &&
+               (type_total_bits(type) == unit->bits || (type_total_bits(type) == 2 * unit->bits && type_lanes(type)));
+    return unit->scratch && type_lanes(type) >= unit->bits / 32;
 }
 
 static Operand vector_operand(Statement *statement, const Constraint *constraint, Type *type) {
     const ConstraintCode *code = find_code(statement, constraint, CONSTRAINT_VECTOR);
     RegisterRun named = braced_registers(statement, constraint->codes);
-    if (type_lanes(*type) < 2 || type_bits(*type) < 8 || *type & TYPE_BRAIN)
+    if (type_lanes(*type) < 2 || (type_bits(*type) < 8 && !type_is_mask(*type)) || *type & TYPE_BRAIN)
         *type = type_vector(TYPE_I32, type_total_bits(*type) / 32);
     unsigned class = target_class_of(statement->target, *type);
     if (!code && statement->target->registers[named.first].register_class != class) refuse(statement, constraint);

@@ -214,14 +214,14 @@ Reg import_alloca(Importer *importer, LLVMValueRef alloca) {
     if (LLVMGetTypeKind(type) == LLVMScalableVectorTypeKind) import_refuse_type(importer, type);
     LLVMValueRef count = LLVMGetOperand(alloca, 0);
     uint64_t size = llvm_allocation_size(importer->source, type);
-    uint32_t align = MAX(LLVMGetAlignment(alloca), 1), stack_align = target_of(function)->stack_align;
+    uint32_t align = MAX(LLVMGetAlignment(alloca), 1), stack_align = greatest_slot_align(function);
     bool is_in_entry = !LLVMGetPreviousBasicBlock(LLVMGetInstructionParent(alloca));
     if (!LLVMIsAConstantInt(count) || !is_in_entry)
-        return allocate_dynamically(importer, count, size, MAX(align, stack_align));
+        return allocate_dynamically(importer, count, size, MAX(align, target_of(function)->stack_align));
     if (__builtin_mul_overflow(size, import_constant_bits(importer, count), &size) ||
         MAX(size, align) > MAX_STACK_OBJECT)
         fail(importer->diagnostics, "a stack object is too large");
-    /* An over-aligned object is found inside a larger slot, so the frame needs no realignment. */
+    /* An object that is more aligned than a slot can be is found inside a larger one. */
     uint32_t slack = align > stack_align ? align - stack_align : 0;
     uint32_t slot = slot_create(function, SLOT_LOCAL, MAX(size, 1) + slack, MIN(align, stack_align));
     function->frame.slots.items[slot].is_buffer =

@@ -96,6 +96,12 @@ static const AssemblyIntrinsic *find_assembly(const Machine *machine, const char
     return NULL;
 }
 
+static bool names_vectors(LLVMValueRef call) {
+    for (unsigned at = 0; at < LLVMGetNumArgOperands(call); at++)
+        if (LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(call, at))) == LLVMVectorTypeKind) return true;
+    return LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMVectorTypeKind;
+}
+
 /* The C API gives a name without type suffixes only for an intrinsic that has none. */
 static const char *name_without_suffixes(Importer *importer, const char *full_name, unsigned id) {
     char *name = arena_format(importer->function->scratch, "%s", full_name);
@@ -120,6 +126,8 @@ RegVector import_intrinsic(Importer *importer, LLVMValueRef call, LLVMValueRef c
     }
     bool is_strict = !strncmp(name, strict_prefix, strlen(strict_prefix));
     const Intrinsic *row = find_row(name + (is_strict ? strlen(strict_prefix) : 0));
+    if (!row && importer->function->machine->vector_refusal && names_vectors(call))
+        fail(importer->diagnostics, "%s", importer->function->machine->vector_refusal);
     if (!row) fail(importer->diagnostics, "unsupported intrinsic '%s'", full_name);
     return import_row(importer, call, row, is_strict);
 }

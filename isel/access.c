@@ -4,6 +4,11 @@
 
 enum { LOADS_AHEAD = 4 };
 
+/* A pair of vector registers goes by halves. */
+static bool is_vector_pair(const Function *function, Type type) {
+    return type_lanes(type) && type_total_bits(type) > function->machine->vectors->bits;
+}
+
 static bool is_single_access(const Function *function, Type type, const MemoryFacts *facts) {
     if (type_lanes(type)) return true;
     if (type_is_float(type))
@@ -18,6 +23,14 @@ static uint32_t first_piece(uint32_t size) { return size > 4 ? 4 : size > 2 ? 2 
 
 Reg build_any_load(Builder *builder, Type type, Reg address, MemoryFacts facts, Extension extension) {
     static const Opcode narrow[2][2] = {{OP_LOAD_U8, OP_LOAD_S8}, {OP_LOAD_U16, OP_LOAD_S16}};
+    if (is_vector_pair(builder->function, type)) {
+        Reg halves[2];
+        for (uint32_t at = 0, size = facts.size / 2; at < 2; at++)
+            halves[at] =
+                build_load(builder, OP_LOAD, native_type(builder->function->machine->vectors, type),
+                           build_with(builder, OP_ADD, address, at * size), memory_piece(&facts, at * size, size));
+        return build_join(builder, type, halves, 2);
+    }
     if (is_single_access(builder->function, type, &facts))
         return build_load(builder,
                           facts.size < 4 && !type_is_float(type) ? narrow[facts.size - 1][extension == EXTEND_SIGN]
@@ -36,6 +49,14 @@ Reg build_any_load(Builder *builder, Type type, Reg address, MemoryFacts facts, 
 
 void build_any_store(Builder *builder, Reg value, Reg address, MemoryFacts facts) {
     Type type = built_type(builder, value);
+    if (is_vector_pair(builder->function, type)) {
+        Reg halves[2];
+        build_split(builder, value, native_type(builder->function->machine->vectors, type), halves, 2);
+        for (uint32_t at = 0, size = facts.size / 2; at < 2; at++)
+            build_store(builder, OP_STORE, halves[at], build_with(builder, OP_ADD, address, at * size),
+                        memory_piece(&facts, at * size, size));
+        return;
+    }
     if (is_single_access(builder->function, type, &facts)) {
         Opcode op = facts.size > 2 || type_is_float(type) ? OP_STORE : facts.size == 1 ? OP_STORE_8 : OP_STORE_16;
         build_store(builder, op, value, address, facts);

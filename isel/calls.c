@@ -236,24 +236,30 @@ static void pass_arguments(Builder *builder, OperandVector *list, const Insn *ca
     }
 }
 
-static uint32_t copy_alignment(const Insn *call) {
-    uint32_t align = 0;
-    for (uint32_t at = 0; at < argument_count(call); at++)
+static uint32_t copy_alignment(Function *function, const Insn *call) {
+    uint32_t align = 0, stack_size;
+    const Placement *placements = function->frame.has_vectors ? place_arguments(function, call, &stack_size) : NULL;
+    for (uint32_t at = 0; at < argument_count(call); at++) {
         align = MAX(align, call->signature->arguments[at].byval_align);
+        if (placements && !placed_in_registers(placements[at]) &&
+            type_lanes(reg_type(function, insn_input(call, at + 1))))
+            align = MAX(align, greatest_slot_align(function));
+    }
     return align;
 }
 
-/* A struct that is more aligned than the stack needs the stack pointer moved for the call. */
+/* A struct or a vector that is more aligned than the stack needs the stack pointer moved for the call. */
 static void realign_around_calls(Function *function) {
     function->frame.outgoing_align = target_of(function)->stack_align;
     EACH_FUNCTION_INSN (call, function) {
-        if (call->op != OP_CALL || copy_alignment(call) <= target_of(function)->stack_align) continue;
+        uint32_t align = call->op == OP_CALL ? copy_alignment(function, call) : 0;
+        if (align <= target_of(function)->stack_align) continue;
         function->frame.is_dynamic = true;
-        function->frame.outgoing_align = MAX(function->frame.outgoing_align, copy_alignment(call));
+        function->frame.outgoing_align = MAX(function->frame.outgoing_align, align);
         Builder builder = builder_before(function, call);
         Reg top = build_typed(&builder, OP_STACK_SAVE, TYPE_I32, 0, 0, 0);
         build_insn(&builder, OP_STACK_RESTORE,
-                   OPERANDS(operand_use(build_with(&builder, OP_AND, top, -(int64_t)copy_alignment(call)))));
+                   OPERANDS(operand_use(build_with(&builder, OP_AND, top, -(int64_t)align))));
         builder.position = call->next;
         build_insn(&builder, OP_STACK_RESTORE, OPERANDS(operand_use(top)));
     }

@@ -14,6 +14,7 @@ Assigner assigner_for_arguments(const Function *function, const Signature *signa
 Assigner assigner_for_results(const Function *function, const Signature *signature) {
     Assigner assigner = assigner_for_arguments(function, signature);
     assigner.word_count = assigner.convention->result_word_count;
+    assigner.takes_one_vector = assigner.convention->returns_one_vector;
     assigner.packs_integers = !assigner.convention->word_pairs;
     assigner.packs_floats = assigner.packs_integers && !function->machine->has_float_registers;
     return assigner;
@@ -50,7 +51,11 @@ static Placement assign_float(Assigner *assigner, uint32_t width, const Argument
         assigner->packed_halves_left--;
         return on_stack(assigner, 2, facts->packs_halves ? 8 : 2);
     }
-    if (!assigner->members_left) return on_stack(assigner, 4 * width, stack_align(facts, width));
+    if (!assigner->members_left)
+        return on_stack(assigner, assigner->convention->single_bytes * width,
+                        assigner->convention->single_bytes > 4 ? assigner->convention->single_bytes * width
+                                                               : stack_align(facts, width));
+    if (assigner->takes_one_vector) assigner->taken_singles = UINT32_MAX;
     uint32_t single = assigner->next_member;
     assigner->next_member += width;
     assigner->members_left--;
@@ -84,8 +89,9 @@ Placement assign_value(Assigner *assigner, Type type, const ArgumentFacts *facts
     const Convention *convention = assigner->convention;
     uint32_t width = type_bytes(type) / 4;
     if (facts->is_byval) return assign_copy(assigner, facts);
-    if ((type_is_float(type) || type_lanes(type)) && assigner->uses_float_registers)
-        return assign_float(assigner, width, facts);
+    if (type_lanes(type) && !is_named) return on_stack(assigner, type_bytes(type), type_bytes(type));
+    if (type_lanes(type) || (type_is_float(type) && assigner->uses_float_registers))
+        return assign_float(assigner, type_bytes(type) / convention->single_bytes, facts);
     bool packs = type_is_float(type) ? assigner->packs_floats : assigner->packs_integers;
     uint32_t members =
         convention->splits_aggregates && !facts->is_in_vector_registers ? MAX(facts->block_length, 1) : 1;

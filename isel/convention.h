@@ -6,7 +6,7 @@
 
 typedef struct {
     const Convention *convention;
-    bool uses_float_registers, has_unnamed_on_stack;
+    bool uses_float_registers, has_unnamed_on_stack, takes_one_vector;
     bool packs_integers, packs_floats; /* a pair of words need not start at an even register */
     uint32_t next_word, word_count;
     uint32_t taken_singles; /* a bit for each */

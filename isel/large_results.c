@@ -4,6 +4,7 @@
 #include "isel/transfer.h"
 
 static bool scalar_fits(const Function *function, Assigner *assigner, Type type) {
+    if (type_lanes(type)) return placed_in_registers(assign_value(assigner, type, &(ArgumentFacts){0}, true));
     bool is_one_float = type_is_float(type) && type != TYPE_F128;
     for (int bits = (int)type_bits(type); bits > 0; bits -= 64) {
         Type piece = bits > 32 && (type != TYPE_F128 || target_of(function)->double_word_class) ? TYPE_I64 : TYPE_I32;
@@ -26,7 +27,7 @@ static bool fits_registers(const Function *function, const Signature *signature)
         VectorPassing passing = passing_of(function, field.type);
         if (passing.stored) return false;
         for (unsigned bits = 0; passing.part && bits < type_total_bits(passing.widened);
-             bits += type_bits(passing.part))
+             bits += type_total_bits(passing.part))
             if (!scalar_fits(function, &assigner, passing.part)) return false;
     }
     return true;
@@ -55,7 +56,7 @@ static void replace_head(Function *function, Insn *insn, const Operand *head, ui
 }
 
 static MemoryFacts field_facts(const Function *function, const ResultLayout *layout, uint32_t index, Reg value) {
-    return memory_piece(&(MemoryFacts){.align = MIN(layout->align, target_of(function)->stack_align)},
+    return memory_piece(&(MemoryFacts){.align = MIN(layout->align, greatest_slot_align(function))},
                         layout->fields.items[index].offset, type_bytes(stored_type(function, value)));
 }
 
@@ -66,7 +67,7 @@ static void demote_call(Function *function, Insn *call, Reg own_buffer) {
     Builder builder = builder_before(function, call->next);
     Reg buffer = signature->must_tail_call
                      ? own_buffer
-                     : build_slot(&builder, layout->size, MIN(layout->align, target_of(function)->stack_align));
+                     : build_slot(&builder, layout->size, MIN(layout->align, greatest_slot_align(function)));
     for (uint32_t at = 0; at < call->result_count; at++) {
         Reg result = call->operands[at].reg,
             address = build_with(&builder, OP_ADD, buffer, (int64_t)layout->fields.items[at].offset);

@@ -12,6 +12,8 @@ bool expand_block_operation(Builder *builder, const Insn *insn);
 
 /* vector_picks.c: one vector register with these bytes. */
 Reg build_vector_constant(Builder *builder, const uint8_t *bytes);
+/* The same register, with lanes of this element type. */
+Reg build_as_lanes(Builder *builder, Reg part, Type element);
 
 /* promote.c: how an opcode needs its inputs extended. EQ and NE take either, so long as both match. */
 extern const uint8_t input_extensions[OP_FIRST_TARGET];

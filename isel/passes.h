@@ -39,6 +39,9 @@ void lower_switches(Function *function);
 /* Ensures: a selection rule covers every instruction, whatever its inputs. It may run again. */
 void legalise(Function *function);
 
+/* Makes one phi of two that carry the halves of a pair of vector registers. */
+void pair_vector_phis(Function *function);
+
 /* On a target with flags, tests the two sides of an `and` or `or` one after the other. */
 void split_conditions(Function *function);
 

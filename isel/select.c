@@ -118,6 +118,21 @@ static void select_by_rule(Selector *selector, Insn *insn) {
     else insn_rewrite(function, insn, OP_COPY, OPERANDS(insn->operands[0], emit_register(selector, value)));
 }
 
+/* A use can name half of a pair whose halves have no parts of their own, and then needs no move. */
+static void select_split(Selector *selector, Insn *split) {
+    const Function *function = selector->function;
+    select_uses(selector, split);
+    if (split->result_count != 2 ||
+        target_of(function)->classes[reg_class(function, insn_result(split))].unit_count > 1)
+        return;
+    Operand half = split->operands[2];
+    for (unsigned at = 0; at < 2; at++) {
+        half.part = part_at(at, 2);
+        build_insn(&selector->builder, OP_COPY, OPERANDS(split->operands[at], half));
+    }
+    insn_remove(split);
+}
+
 static void select_insn(Selector *selector, Insn *insn) {
     selector->root = insn;
     selector->builder = builder_before(selector->function, insn);
@@ -129,13 +144,13 @@ static void select_insn(Selector *selector, Insn *insn) {
     case OP_CALL:
     case OP_TAIL_CALL:
     case OP_RETURN: select_transfer(selector, insn); break;
+    case OP_SPLIT: select_split(selector, insn); break;
     case OP_ASSEMBLY: select_assembly(selector, insn); break;
     case OP_JUMP: select_jump(selector, insn); break;
     case OP_LOOP_START:
     case OP_LOOP_TEST:
     case OP_LOOP_END: select_loop_control(selector, insn); break;
     case OP_JOIN:
-    case OP_SPLIT:
     case OP_TAIL_MASK:
     case OP_JUMP_TABLE:
     case OP_UNREACHABLE:

@@ -25,7 +25,8 @@ static Reg build_supported(Builder *builder, Opcode op, Type type, Reg first, Re
 static Reg divide_by_constant(Builder *builder, Opcode op, const Reg *inputs) {
     Function *function = builder->function;
     Type type = built_type(builder, inputs[0]);
-    if (!target_supports(function, OP_UMUL_HIGH, type, type)) return 0;
+    if (!target_supports(function, OP_UMUL_HIGH, type, type) || !target_supports(function, OP_LSHR, type, type))
+        return 0;
     return expand_division_by_constant(builder, insn_create(function, op,
                                                             OPERANDS(operand_def(reg_create(function, type)),
                                                                      operand_use(inputs[0]), operand_use(inputs[1]))));
@@ -114,7 +115,7 @@ static Extension input_extension(const Lowerer *lowerer, const Insn *insn, uint3
     return input && opcode_shifts(insn->op) ? EXTEND_ZERO : container_extension(insn->op);
 }
 
-bool lower_arithmetic(Lowerer *lowerer, const Insn *insn, Layout layout) {
+static bool lower_in(Lowerer *lowerer, const Insn *insn, Layout layout) {
     Type type = reg_type(lowerer->function, insn_result(insn));
     uint32_t count = parts_in(lowerer, type, layout);
     bool has_amount = opcode_shifts(insn->op) && !type_lanes(reg_type(lowerer->function, insn_input(insn, 1)));
@@ -130,5 +131,14 @@ bool lower_arithmetic(Lowerer *lowerer, const Insn *insn, Layout layout) {
         if (!results[part]) return false;
     }
     set_home(lowerer, insn_result(insn), layout, results);
+    return true;
+}
+
+/* What the unit cannot do in narrow lanes it may do in wider ones. */
+bool lower_arithmetic(Lowerer *lowerer, const Insn *insn, Layout layout) {
+    bool may_widen = suits_any_container(insn->op) && insn->op != OP_SDIV && insn->op != OP_UDIV &&
+                     insn->op != OP_SREM && insn->op != OP_UREM;
+    for (; !lower_in(lowerer, insn, layout); layout = (Layout){2 * layout.bits, 2 * layout.ways})
+        if (!may_widen || layout.bits >= 32) return false;
     return true;
 }

@@ -5,7 +5,7 @@
 #include "opt/passes.h"
 #include "opt/values.h"
 
-enum { FEWEST_LANES = 4, WIDEST_LANE = 32 };
+enum { WIDEST_LANE = 32 };
 
 /* Two values that are both extensions of lanes of this many bits. */
 typedef struct {
@@ -61,8 +61,7 @@ static bool find_narrow(const Function *function, Reg first, Reg second, Narrow 
     return out->extension && out->bits <= WIDEST_LANE;
 }
 
-/* The value in lanes of another width, which it is known to fit. */
-static Reg resized(Builder *builder, Reg reg, unsigned bits, Extension extension) {
+Reg resized(Builder *builder, Reg reg, unsigned bits, Extension extension) {
     Function *function = builder->function;
     Insn *def = reg_def(function, reg);
     Type type = type_vector(type_integer(bits), type_lanes(reg_type(function, reg)));
@@ -297,7 +296,7 @@ static Reg through_memory(Builder *builder, const Insn *insn) {
     if (reg_def_if(builder->function, index, OP_CONSTANT) || type_bits(type) != container_bits(type) ||
         !is_power_of_two(type_lanes(type)))
         return 0;
-    MemoryFacts whole = {.size = type_bytes(type), .align = 8},
+    MemoryFacts whole = {.size = type_bytes(type), .align = greatest_slot_align(builder->function)},
                 lane = {.size = type_bits(type) / 8, .align = MIN(type_bits(type) / 8, 8)};
     Reg buffer = build_slot(builder, whole.size, whole.align);
     Reg address =
@@ -345,7 +344,7 @@ void combine_vectors(Function *function) {
         has_vectors = true;
         read_through_copies(function, insn);
         if (insn->count < 2 || !insn_is_pure(insn) || insn->op == OP_VECTOR ||
-            type_lanes(reg_type(function, insn_input(insn, 0))) < FEWEST_LANES)
+            type_lanes(reg_type(function, insn_input(insn, 0))) < function->machine->vectors->bits / WIDEST_LANE)
             continue;
         Builder builder = builder_before(function, insn);
         Reg value = combined(&builder, insn);
@@ -355,6 +354,7 @@ void combine_vectors(Function *function) {
     EACH (block, function->blocks)
         EACH_PHI (phi, block) read_through_copies(function, phi);
     if (function->machine->vectors->combine) function->machine->vectors->combine(function);
-    split_vector_addresses(function);
+    if (function->machine->vectors->build_access) narrow_vector_arithmetic(function);
+    else split_vector_addresses(function);
     remove_dead_code(function);
 }

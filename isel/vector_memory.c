@@ -39,6 +39,7 @@ static Type moved_type(const Lowerer *lowerer, Type type, Layout layout) {
 static bool can_access(const Lowerer *lowerer, const Insn *insn, Layout layout) {
     Type type = reg_type(lowerer->function, insn->operands[0].reg), moved = moved_type(lowerer, type, layout);
     bool is_plain = layout.ways == 1 && layout.bits == type_bits(type);
+    if (is_plain && lowerer->unit->build_access && !insn->memory->is_volatile) return true;
     if (!has_whole_parts(lowerer, type, layout) || (!is_plain && insn->memory->align < type_bits(type) / 8))
         return false;
     if (layout.ways > 1 ? layout.bits != type_bits(type) || insn_mask(insn) || insn->memory->is_volatile
@@ -73,34 +74,41 @@ static Layout access_layout(const Lowerer *lowerer, const Insn *insn, Layout pla
     return (Layout){0};
 }
 
-static Reg join_group(Lowerer *lowerer, Type type, const Reg *parts, unsigned ways) {
-    Operand operands[5] = {operand_def(reg_create(lowerer->function, type))};
-    for (unsigned at = 0; at < ways; at++) operands[at + 1] = operand_use(parts[at]);
-    return ways == 1 ? parts[0] : insn_result(build_insn(&lowerer->builder, OP_JOIN, operands, ways + 1));
-}
-
-static void split_group(Lowerer *lowerer, Reg group, Type part, Reg *parts, unsigned ways) {
-    Operand operands[5];
-    for (unsigned at = 0; at < ways; at++)
-        operands[at] = operand_def(parts[at] = ways == 1 ? group : reg_create(lowerer->function, part));
-    operands[ways] = operand_use(group);
-    if (ways > 1) build_insn(&lowerer->builder, OP_SPLIT, operands, ways + 1);
+/* How many bytes of a part are on, if the mask has its first lanes on; or 0. */
+static Reg bytes_on(Lowerer *lowerer, const Insn *insn, uint32_t offset, uint32_t size) {
+    Builder *builder = &lowerer->builder;
+    const Insn *mask = insn_mask(insn) ? reg_def_if(lowerer->function, insn_mask(insn)->reg, OP_LANE_MASK) : NULL;
+    if (!mask) return 0;
+    uint32_t lane = type_bits(built_type(builder, insn->operands[0].reg)) / 8;
+    Reg left =
+        build_unsigned_saturated(builder, OP_USUB_SAT, lanes_on(builder, mask), build_word(builder, offset / lane));
+    return build_with(builder, OP_MUL, build_with(builder, OP_UMIN, left, size / lane), lane);
 }
 
 static void lower_neighbours(Lowerer *lowerer, const Insn *insn, Layout layout) {
     Reg value = insn->operands[0].reg;
     Type type = reg_type(lowerer->function, value), moved = moved_type(lowerer, type, layout);
-    uint32_t count = parts_in(lowerer, type, layout), size = type_bytes(type) / count;
+    uint32_t count = parts_in(lowerer, type, layout), size = slots_of(lowerer, layout) * type_bits(type) / 8;
     const Reg *masks = masks_of(lowerer, insn, layout),
               *stored = insn->op == OP_STORE ? parts_of(lowerer, value, 0, layout, EXTEND_NONE) : NULL;
     Reg *loaded = new_registers(lowerer, count);
     for (uint32_t at = 0; at < count; at += layout.ways) {
         Operand address = operand_use(build_with(&lowerer->builder, OP_ADD, insn->operands[1].reg, at * size));
-        Operand data = stored ? operand_use(join_group(lowerer, moved, stored + at, layout.ways))
+        MemoryFacts facts =
+            memory_piece(insn->memory, at * size, MIN(layout.ways * size, type_bytes(type) - at * size));
+        if (lowerer->unit->build_access && (masks || facts.size < size)) {
+            PartAccess access = {stored ? stored[at] : 0, address.reg, masks ? masks[at] : 0,
+                                 bytes_on(lowerer, insn, at * size, facts.size), facts};
+            loaded[at] = lowerer->unit->build_access(&lowerer->builder, &access);
+            if (!stored) loaded[at] = build_convert(&lowerer->builder, OP_BITCAST, moved, loaded[at]);
+            continue;
+        }
+        Operand data = stored ? operand_use(build_join(&lowerer->builder, moved, stored + at, layout.ways))
                               : operand_def(reg_create(lowerer->function, moved));
         build_access(lowerer, access_opcode(lowerer, insn, layout), OPERANDS(data, address), masks ? masks[at] : 0,
-                     memory_piece(insn->memory, at * size, layout.ways * size));
-        if (!stored) split_group(lowerer, data.reg, part_type(lowerer, type, layout), loaded + at, layout.ways);
+                     facts);
+        if (!stored)
+            build_split(&lowerer->builder, data.reg, part_type(lowerer, type, layout), loaded + at, layout.ways);
     }
     if (!stored) set_home(lowerer, value, layout, loaded);
 }

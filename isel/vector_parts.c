@@ -1,5 +1,6 @@
 /* Gives a vector's lanes, or its registers in any layout. */
 #include "ir/cfg.h"
+#include "isel/lowering.h"
 #include "isel/vectors.h"
 
 Type part_type(const Lowerer *lowerer, Type type, Layout layout) {
@@ -49,8 +50,7 @@ Place place_of_lane(const Lowerer *lowerer, Source source) {
     return (Place){home->regs[turn / slots * ways + source.lane % ways], turn % slots * home->layout.bits / 8};
 }
 
-/* How many lanes of a LANE_MASK are on, or more. */
-static Reg lanes_on(Builder *builder, const Insn *mask) {
+Reg lanes_on(Builder *builder, const Insn *mask) {
     Reg base = insn_input(mask, 0), count = insn_input(mask, 1);
     return reg_equals(builder->function, base, 0) ? count : build_unsigned_saturated(builder, OP_USUB_SAT, count, base);
 }
@@ -71,10 +71,28 @@ Reg lane_of(Lowerer *lowerer, Reg reg, uint32_t lane) {
     return extract_lane(lowerer, place.part, type_element(type), place.byte);
 }
 
+/* Compares the count with each lane's number. */
+static Reg compared_lane_mask(Lowerer *lowerer, const Insn *mask, Layout layout, uint32_t part) {
+    Builder *builder = &lowerer->builder;
+    Type element = type_integer(MIN(layout.bits, 32));
+    uint32_t first = lane_at(lowerer, layout, part, 0), size = type_bytes(element), slots = slots_of(lowerer, layout);
+    uint8_t numbers[MAX_VECTOR_BYTES] = {0};
+    for (uint32_t at = 0; at < lowerer->unit->bits / 8; at += size) numbers[at] = at / (layout.bits / 8);
+    Reg count = build_unsigned_saturated(builder, OP_USUB_SAT, lanes_on(builder, mask), build_word(builder, first));
+    count = build_with(builder, OP_ADD, build_with(builder, OP_UMIN, count, slots * layout.ways), layout.ways - 1);
+    Reg counts = build_typed(builder, OP_SPLAT, native_type(lowerer->unit, element),
+                             build_with(builder, OP_LSHR, count, trailing_zeros(layout.ways)), 0, 0);
+    Reg is_on = build_binary(builder, OP_UGT, counts,
+                             build_as_lanes(builder, build_vector_constant(builder, numbers), element));
+    return build_convert(builder, OP_BITCAST, type_vector(TYPE_I1, slots), is_on);
+}
+
 static Reg lane_mask_part(Lowerer *lowerer, const Insn *mask, Layout layout, uint32_t part) {
     Builder *builder = &lowerer->builder;
     Type type = type_vector(TYPE_I1, slots_of(lowerer, layout));
     uint32_t first = lane_at(lowerer, layout, part, 0), ways = layout.ways;
+    if (!target_supports(lowerer->function, OP_LANE_MASK, type, TYPE_I32))
+        return compared_lane_mask(lowerer, mask, layout, part);
     if (!first && ways == 1)
         return build_typed(builder, OP_LANE_MASK, type, insn_input(mask, 0), insn_input(mask, 1), 0);
     Reg count = lanes_on(builder, mask);

@@ -2,7 +2,9 @@
 #include "isel/lowering.h"
 #include "isel/vectors.h"
 
-static Reg as_lanes_of(Builder *builder, Reg part, Type element) {
+enum { MOST_DIRECT_INSERTS = 2 };
+
+Reg build_as_lanes(Builder *builder, Reg part, Type element) {
     const Insn *cast = reg_def_if(builder->function, part, OP_BITCAST);
     return build_convert(builder, OP_BITCAST, native_type(builder->function->machine->vectors, element),
                          cast ? insn_input(cast, 0) : part);
@@ -21,6 +23,40 @@ static Reg mask_as_lanes(Builder *builder, Reg mask) {
                         reg_constant(builder->function, type, 0));
 }
 
+static MemoryFacts buffer_facts(const Function *function, Reg buffer) {
+    uint32_t slot = reg_def(function, buffer)->operands[1].index;
+    return (MemoryFacts){.object_kind = OBJECT_PRIVATE,
+                         .object = slot,
+                         .has_offset = true,
+                         .size = function->frame.slots.items[slot].size,
+                         .align = function->frame.slots.items[slot].align};
+}
+
+static Reg new_buffer(Lowerer *lowerer) {
+    return build_slot(&lowerer->builder, lowerer->unit->bits / 8, greatest_slot_align(lowerer->function));
+}
+
+/* The register is stored once for all the lanes that a block reads, since only the first of them has to wait. */
+static Reg lane_from_memory(Lowerer *lowerer, Reg part, Type element, unsigned byte) {
+    Function *function = lowerer->function;
+    Block *block = lowerer->builder.block;
+    uint64_t *buffer = map_at(function->scratch, &lowerer->buffers, key_of_pair(part, block->id));
+    if (!*buffer) {
+        Insn *def = reg_def(function, part), *body = block_body(block);
+        Builder builder = builder_before(function, def->block == block && def->op != OP_PHI         ? def->next
+                                                   : body->op == OP_ENTRY || body->op == OP_RECEIVE ? body->next
+                                                                                                    : body);
+        *buffer = new_buffer(lowerer);
+        build_store(&builder, OP_STORE, type_is_mask(reg_type(function, part)) ? mask_as_lanes(&builder, part) : part,
+                    *buffer, buffer_facts(function, *buffer));
+    }
+    MemoryFacts facts = buffer_facts(function, *buffer);
+    Type loaded = type_is_float(element) ? element : type_integer(container_bits(element));
+    Reg lane = build_load(&lowerer->builder, OP_LOAD, loaded, build_with(&lowerer->builder, OP_ADD, *buffer, byte),
+                          memory_piece(&facts, byte, type_bytes(loaded)));
+    return build_convert(&lowerer->builder, OP_TRUNC, element, lane);
+}
+
 Reg extract_lane(Lowerer *lowerer, Reg part, Type element, unsigned byte) {
     Builder *builder = &lowerer->builder;
     Type type = built_type(builder, part);
@@ -29,12 +65,12 @@ Reg extract_lane(Lowerer *lowerer, Reg part, Type element, unsigned byte) {
                              build_with(builder, OP_LSHR,
                                         build_across(builder, OP_MASK_BITS, TYPE_I32, OPERANDS(operand_use(part))),
                                         byte));
-    if (type_is_mask(type)) part = mask_as_lanes(builder, part);
+    if (lowerer->unit->scalar_delay) return lane_from_memory(lowerer, part, element, byte);
     bool is_direct = type_is_float(element) &&
                      target_supports(lowerer->function, OP_EXTRACT, element, native_type(lowerer->unit, element));
     unsigned bits = is_direct ? type_bits(element) : MIN(container_bits(element), 32);
     Reg lane = build_across(builder, OP_EXTRACT, is_direct ? element : TYPE_I32,
-                            OPERANDS(operand_use(as_lanes_of(builder, part, is_direct ? element : bits)),
+                            OPERANDS(operand_use(build_as_lanes(builder, part, is_direct ? element : bits)),
                                      operand_use(build_word(builder, byte * 8 / bits))));
     if (is_direct) return lane;
     if (type_bits(element) > 32) lane = build_pair(builder, lane, extract_lane(lowerer, part, TYPE_I32, byte + 4));
@@ -123,14 +159,26 @@ static Reg scalar_bits(const Picker *picker, Reg scalar) {
                         build_bits(picker->builder, scalar));
 }
 
+static Reg blend_lane(const Picker *picker, Reg vector, unsigned slot, Reg bits) {
+    Builder *builder = picker->builder;
+    Type element = type_integer(8 * picker->size);
+    uint8_t bytes[MAX_VECTOR_BYTES] = {0};
+    bytes[slot * picker->size] = 1;
+    Reg mask = build_with(builder, OP_NE, build_as_lanes(builder, build_vector_constant(builder, bytes), element), 0);
+    Reg copies = build_typed(builder, OP_SPLAT, native_type(picker->lowerer->unit, element), bits, 0, 0);
+    return build_select(builder, mask, copies, build_as_lanes(builder, vector, element));
+}
+
 static Reg insert_lane(const Picker *picker, Reg vector, unsigned slot, Reg scalar) {
     Builder *builder = picker->builder;
     Type type = picker->type;
     if (type_is_float(type) && target_supports(builder->function, OP_INSERT, type, type))
-        return build_typed(builder, OP_INSERT, type, as_lanes_of(builder, vector, type), scalar,
+        return build_typed(builder, OP_INSERT, type, build_as_lanes(builder, vector, type), scalar,
                            build_word(builder, slot));
     Reg bits = scalar_bits(picker, scalar);
-    vector = as_lanes_of(builder, vector, type_integer(MIN(8 * picker->size, 32)));
+    Type words = native_type(picker->lowerer->unit, type_integer(MIN(8 * picker->size, 32)));
+    if (!target_supports(builder->function, OP_INSERT, words, words)) return blend_lane(picker, vector, slot, bits);
+    vector = build_as_lanes(builder, vector, type_integer(MIN(8 * picker->size, 32)));
     if (picker->size <= 4)
         return build_typed(builder, OP_INSERT, built_type(builder, vector), vector, bits, build_word(builder, slot));
     for (unsigned half = 0; half < 2; half++)
@@ -197,11 +245,28 @@ static Reg background(Picker *picker) {
     return picker->lowerer->unit->permute(builder, picker->parts, &picker->map);
 }
 
+static Reg insert_through_memory(Picker *picker, Reg vector) {
+    Builder *builder = picker->builder;
+    Reg buffer = new_buffer(picker->lowerer);
+    MemoryFacts facts = buffer_facts(builder->function, buffer);
+    if (!reg_def_if(builder->function, vector, OP_UNDEFINED)) build_store(builder, OP_STORE, vector, buffer, facts);
+    for (unsigned slot = 0; slot < picker->slots; slot++) {
+        if (!picker->scalars[slot]) continue;
+        Reg lane = build_convert(builder, OP_TRUNC, type_integer(8 * picker->size),
+                                 scalar_bits(picker, picker->scalars[slot]));
+        build_store(builder, OP_STORE, lane, build_with(builder, OP_ADD, buffer, slot * picker->size),
+                    memory_piece(&facts, slot * picker->size, picker->size));
+    }
+    return build_load(builder, OP_LOAD, picker->type, buffer, facts);
+}
+
 static Reg assemble(Picker *picker) {
     Reg vector = background(picker);
+    if (picker->lowerer->unit->scalar_delay && picker->slots - occurrences(picker, 0) > MOST_DIRECT_INSERTS)
+        return insert_through_memory(picker, vector);
     for (unsigned slot = 0; slot < picker->slots; slot++)
         if (picker->scalars[slot]) vector = insert_lane(picker, vector, slot, picker->scalars[slot]);
-    return as_lanes_of(picker->builder, vector, picker->type);
+    return build_as_lanes(picker->builder, vector, picker->type);
 }
 
 /* A mask of scalars is made from a word of bits, where the unit can; or 0. */
@@ -234,7 +299,7 @@ static Reg pick_mask(Picker *picker) {
         if (picker->size == 8 && picker->map.from[at] == ANY_BYTE) picker->map.from[at] = first;
         is_full &= first == ANY_BYTE || picker->map.from[at] != ANY_BYTE;
     }
-    Reg lanes = as_lanes_of(builder, assemble(picker), type_integer(MIN(8 * picker->size, 32)));
+    Reg lanes = build_as_lanes(builder, assemble(picker), type_integer(MIN(8 * picker->size, 32)));
     return build_convert(builder, OP_BITCAST, type,
                          build_with(builder, OP_NE, is_full ? lanes : build_with(builder, OP_AND, lanes, 0xff), 0));
 }

@@ -20,9 +20,6 @@ static bool works_by_lanes(const Function *function, const Insn *insn) {
            insn->op != OP_MASK_BITS && insn->op != OP_BITS_MASK;
 }
 
-#define EACH_VECTOR(name, function, insn)                                                                              \
-    EACH_WHERE (name, insn, name->kind == OPERAND_REG && type_lanes(reg_type(function, name->reg)))
-
 static Reg leader_of(const Lowerer *lowerer, Reg reg) {
     for (Reg partner; (partner = lowerer->values[reg].partner); reg = partner)
         if (lowerer->values[partner].partner) lowerer->values[reg].partner = lowerer->values[partner].partner;
@@ -89,8 +86,13 @@ static unsigned filling_bits(const Lowerer *lowerer, unsigned lanes, unsigned mo
     return MIN(MAX(lowerer->unit->bits >> bit_length(lanes - 1), 8), most);
 }
 
+static bool widens_in_memory(const Lowerer *lowerer) { return !lowerer->unit->build_access; }
+
+/* Spreading lanes further than the widest needs is worth it only where a load does it. */
 static unsigned base_bits(const Lowerer *lowerer, const Web *web) {
-    return MAX(web->narrowest, filling_bits(lowerer, web->lanes, WIDEST_ARITHMETIC));
+    return MAX(
+        web->narrowest,
+        filling_bits(lowerer, web->lanes, widens_in_memory(lowerer) || !web->widest ? WIDEST_ARITHMETIC : web->widest));
 }
 
 Layout natural_layout(const Lowerer *lowerer, Type type) {
@@ -179,6 +181,7 @@ static void note_reader(Lowerer *lowerer, const Insn *insn) {
 void plan_vectors(Lowerer *lowerer) {
     const Function *function = lowerer->function;
     InsnVector found = {0};
+    if (lowerer->unit->scalar_delay) find_scalar_values(lowerer);
     EACH_FUNCTION_INSN (insn, function)
         if (works_by_lanes(function, insn) && insn_names_vector(function, insn)) {
             connect(lowerer, insn);
@@ -212,13 +215,17 @@ Layout planned_layout(const Lowerer *lowerer, const Insn *insn) {
     const Web *web = web_of(lowerer, insn);
     unsigned own = widest_of(lowerer->function, insn);
     Web alone = {.narrowest = own, .widest = own};
-    EACH_VECTOR(operand, lowerer->function, insn) alone.lanes = type_lanes(reg_type(lowerer->function, operand->reg));
+    EACH_VECTOR(operand, lowerer->function, insn) {
+        alone.lanes = type_lanes(reg_type(lowerer->function, operand->reg));
+        if (lowerer->values[operand->reg].is_scalar) return (Layout){0};
+    }
     if (!web) web = &alone;
     if (own > 64 || web->lanes == 1) return (Layout){0};
     if (own == 64) return layout_of_pairs(lowerer, insn, web);
     if (!own && mask_home(lowerer, insn)) return mask_home(lowerer, insn)->layout;
     if (web->lanes == 2 && !web->has_floats) return (Layout){0};
     unsigned base = base_bits(lowerer, web), bits = MAX(own, base);
-    bool is_dealt = web->dealt_cost < web->uniform_cost && web->lanes * base % lowerer->unit->bits == 0;
+    bool is_dealt = !widens_in_memory(lowerer) ||
+                    (web->dealt_cost < web->uniform_cost && web->lanes * base % lowerer->unit->bits == 0);
     return is_dealt ? (Layout){bits, bits / base} : (Layout){MAX(web->widest, base), 1};
 }

@@ -31,16 +31,6 @@ static Reg lower_sum(Lowerer *lowerer, const Insn *insn, Layout layout) {
                : sum;
 }
 
-static Reg any_or_all(Lowerer *lowerer, Opcode op, Reg mask, Layout layout) {
-    Builder *builder = &lowerer->builder;
-    if ((op != OP_OR && op != OP_AND) ||
-        !target_supports(lowerer->function, OP_MASK_BITS, TYPE_I32, built_type(builder, mask)))
-        return 0;
-    int64_t firsts = (int64_t)(low_mask(lowerer->unit->bits / 8) / low_mask(layout.bits / 8));
-    Reg bits = build_with(builder, OP_AND, build_scalar(builder, OP_MASK_BITS, TYPE_I32, &mask, 1, 0), firsts);
-    return op == OP_OR ? build_with(builder, OP_NE, bits, 0) : build_with(builder, OP_EQ, bits, firsts);
-}
-
 static Reg in_one_instruction(Lowerer *lowerer, Opcode op, Reg part) {
     Builder *builder = &lowerer->builder;
     Opcode across = op == OP_ADD ? OP_USUM : op >= OP_SMIN && op <= OP_UMAX ? OP_REDUCE_SMIN + op - OP_SMIN : 0;
@@ -52,12 +42,12 @@ static Reg in_one_instruction(Lowerer *lowerer, Opcode op, Reg part) {
 }
 
 /* Neighbours are joined first, as llc joins them: the order decides how floats are rounded. */
-static Reg by_halving(Lowerer *lowerer, Opcode op, Type element, Reg part, unsigned size) {
+static Reg by_halving(Lowerer *lowerer, Opcode op, Type element, Reg part, unsigned size, unsigned bytes) {
     Builder *builder = &lowerer->builder;
-    unsigned bytes = lowerer->unit->bits / 8;
     for (; bytes / size > SCALAR_LANES; size *= 2) {
         ByteMap map;
-        for (unsigned at = 0; at < bytes; at++) map.from[at] = (int16_t)(at ^ size);
+        memset(&map, ANY_BYTE, sizeof map);
+        for (unsigned at = 0; at < bytes; at++) map.from[at] = (int16_t)(at & size ? ANY_BYTE : at + size);
         Reg swapped =
             build_convert(builder, OP_BITCAST, built_type(builder, part), lowerer->unit->permute(builder, &part, &map));
         part = build_in_containers(builder, op, element, (Reg[]){part, swapped, 0});
@@ -69,6 +59,22 @@ static Reg by_halving(Lowerer *lowerer, Opcode op, Type element, Reg part, unsig
     return build_binary(builder, op, low, build_binary(builder, op, lanes[2], lanes[3]));
 }
 
+static Reg any_or_all(Lowerer *lowerer, Opcode op, Reg mask, Layout layout, unsigned bytes) {
+    Builder *builder = &lowerer->builder;
+    Type element = type_integer(layout.bits), type = native_type(lowerer->unit, element);
+    if (!target_supports(lowerer->function, OP_MASK_BITS, TYPE_I32, built_type(builder, mask))) {
+        Reg lanes = build_select(builder, mask, reg_constant(lowerer->function, type, -1),
+                                 reg_constant(lowerer->function, type, 0));
+        return build_convert(builder, OP_TRUNC, TYPE_I1,
+                             by_halving(lowerer, op, element, lanes, layout.bits / 8, bytes));
+    }
+    int64_t firsts = (int64_t)(low_mask(bytes) / low_mask(layout.bits / 8));
+    Reg bits = build_with(builder, OP_AND, build_scalar(builder, OP_MASK_BITS, TYPE_I32, &mask, 1, 0), firsts);
+    return op == OP_OR    ? build_with(builder, OP_NE, bits, 0)
+           : op == OP_AND ? build_with(builder, OP_EQ, bits, firsts)
+                          : 0;
+}
+
 static Reg lower_reduce(Lowerer *lowerer, const Insn *insn, Layout layout) {
     Builder *builder = &lowerer->builder;
     Reg vector = insn_input(insn, 0);
@@ -77,9 +83,11 @@ static Reg lower_reduce(Lowerer *lowerer, const Insn *insn, Layout layout) {
     int64_t op;
     reg_is_constant(lowerer->function, insn_input(insn, 1), &op);
     if (home) layout = home->layout;
-    if (!layout.bits || layout.bits > 32 || !is_power_of_two(type_lanes(type)) ||
-        type_lanes(type) < slots_of(lowerer, layout))
+    if (element == TYPE_I1 && op != OP_OR && op != OP_AND && op != OP_XOR) return 0;
+    if (!layout.bits || layout.bits > 32 || !is_power_of_two(type_lanes(type)) || type_lanes(type) < SCALAR_LANES)
         return 0;
+    if (type_lanes(type) < slots_of(lowerer, layout) * layout.ways) layout.ways = 1;
+    unsigned bytes = MIN(type_lanes(type), slots_of(lowerer, layout)) * layout.bits / 8;
     uint32_t count = parts_in(lowerer, type, layout);
     Reg *parts = arena_copy(lowerer->function->scratch, parts_of(lowerer, vector, 0, layout, container_extension(op)),
                             count * sizeof(Reg));
@@ -89,10 +97,10 @@ static Reg lower_reduce(Lowerer *lowerer, const Insn *insn, Layout layout) {
             parts[at] = build_in_containers(builder, op, element, inputs);
             if (!parts[at]) return 0;
         }
-    if (element == TYPE_I1) return any_or_all(lowerer, op, parts[0], layout);
-    Reg word = in_one_instruction(lowerer, op, parts[0]);
+    if (element == TYPE_I1) return any_or_all(lowerer, op, parts[0], layout, bytes);
+    Reg word = 8 * bytes == lowerer->unit->bits ? in_one_instruction(lowerer, op, parts[0]) : 0;
     return word ? build_convert(builder, OP_TRUNC, element, word)
-                : by_halving(lowerer, op, element, parts[0], layout.bits / 8);
+                : by_halving(lowerer, op, element, parts[0], layout.bits / 8, bytes);
 }
 
 bool lower_reduction(Lowerer *lowerer, const Insn *insn, Layout layout) {

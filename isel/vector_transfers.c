@@ -80,6 +80,29 @@ static Reg pass_register(const Passer *passer, Transfer *transfer, Reg value, Ty
                                  insn_result(build_insn(builder, OP_VECTOR, made, passing.period + 1)));
 }
 
+/* The convention's parts are registers or pairs. A mask goes as lanes that are 1 where it is on. */
+static void pass_in_groups(Lowerer *lowerer, Transfer *transfer, Operand operand, VectorPassing passing) {
+    Builder *builder = &lowerer->builder;
+    Type type = reg_type(lowerer->function, operand.reg), part = native_type(lowerer->unit, passing.part);
+    Layout layout = {type_bits(part), 1};
+    uint32_t count = type_total_bits(passing.widened) / lowerer->unit->bits,
+             ways = type_total_bits(passing.part) / lowerer->unit->bits, filled = parts_in(lowerer, type, layout);
+    Reg value = operand.reg, *parts = new_registers(lowerer, count), one = reg_constant(lowerer->function, part, 1),
+        zero = reg_constant(lowerer->function, part, 0);
+    const Reg *given = operand_is_def(&operand) ? NULL : parts_of(lowerer, value, 0, layout, EXTEND_NONE);
+    for (uint32_t at = 0; given && at < count; at++)
+        parts[at] = at >= filled ? zero : type_is_mask(type) ? build_select(builder, given[at], one, zero) : given[at];
+    for (uint32_t at = 0; at < count; at += ways) {
+        operand.reg =
+            given ? build_join(builder, passing.part, parts + at, ways) : reg_create(lowerer->function, passing.part);
+        transfer_add(transfer, operand, passing.facts);
+        if (!given) build_split(builder, operand.reg, part, parts + at, ways);
+    }
+    for (uint32_t at = 0; !given && type_is_mask(type) && at < filled; at++)
+        parts[at] = build_with(builder, OP_NE, build_binary(builder, OP_AND, parts[at], one), 0);
+    if (!given) set_home(lowerer, value, layout, parts);
+}
+
 static void pass_in_vectors(const Passer *passer, Transfer *transfer, Operand operand, VectorPassing passing) {
     Lowerer *lowerer = passer->lowerer;
     Type type = reg_type(lowerer->function, operand.reg);
@@ -102,7 +125,8 @@ static void pass_vector(void *context, Transfer *transfer, Operand operand, Argu
     VectorPassing passing = passing_of(lowerer->function, type);
     passing.facts.block_length *= MAX(facts.block_length, 1);
     lowerer->builder = operand_is_def(&operand) ? transfer->after : transfer->before;
-    if (passing.is_in_vectors && lowerer->unit && !type_is_mask(type))
+    if (type_lanes(passing.part)) pass_in_groups(lowerer, transfer, operand, passing);
+    else if (passing.is_in_vectors && lowerer->unit && !type_is_mask(type))
         pass_in_vectors(passer, transfer, operand, passing);
     else pass_as_scalars(lowerer, transfer, operand, passing);
 }

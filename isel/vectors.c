@@ -10,31 +10,42 @@ static bool fills_registers(const Lowerer *lowerer, Type type) {
            !(type & TYPE_BRAIN) && type_total_bits(type) % lowerer->unit->bits == 0;
 }
 
-static bool is_one_register(const Lowerer *lowerer, Type type) {
-    if (!lowerer->unit) return false;
-    if (!type_is_mask(type)) return fills_registers(lowerer, type) && type_total_bits(type) == lowerer->unit->bits;
+/* 1 or 2; or 0 if no register or pair holds just this type. */
+static unsigned registers_for(const Lowerer *lowerer, Type type) {
+    if (!lowerer->unit) return 0;
+    if (!type_is_mask(type))
+        return fills_registers(lowerer, type) && type_total_bits(type) <= 2 * lowerer->unit->bits
+                   ? type_total_bits(type) / lowerer->unit->bits
+                   : 0;
     return is_power_of_two(type_lanes(type)) && type_lanes(type) >= lowerer->unit->bits / 64 &&
            type_lanes(type) <= lowerer->unit->bits / 8;
 }
 
-/* An intrinsic or a statement of assembly stays, and takes its vectors as they lie in one register. */
+/* An intrinsic or a statement of assembly stays, and takes its vectors as they lie in a register or a pair. */
 static void keep(Lowerer *lowerer, Insn *insn) {
+    Builder after = builder_before(lowerer->function, insn->next);
     EACH_REGISTER (operand, insn) {
         Type type = reg_type(lowerer->function, operand->reg);
         if (!type_lanes(type)) continue;
-        if (!is_one_register(lowerer, type))
+        unsigned count = registers_for(lowerer, type);
+        if (!count)
             fail(lowerer->function->diagnostics,
                  "the CPU has no register for a '%s' operand of inline assembly or of a target's intrinsic",
                  type_text(lowerer->function, type));
         Layout layout = natural_layout(lowerer, type);
-        if (operand_is_def(operand))
-            set_home(lowerer, operand->reg, layout, arena_copy(lowerer->function->scratch, &operand->reg, sizeof(Reg)));
-        else operand->reg = parts_of(lowerer, operand->reg, type_lanes(type), layout, EXTEND_NONE)[0];
+        if (operand_is_use(operand)) {
+            operand->reg =
+                build_join(&lowerer->builder, type, parts_of(lowerer, operand->reg, 0, layout, EXTEND_NONE), count);
+            continue;
+        }
+        Reg *parts = new_registers(lowerer, count);
+        build_split(&after, operand->reg, part_type(lowerer, type, layout), parts, count);
+        set_home(lowerer, operand->reg, layout, parts);
     }
 }
 
 static bool is_in_registers(const Lowerer *lowerer, Reg reg) {
-    return !lowerer->values[reg].home || lowerer->values[reg].home->layout.bits;
+    return lowerer->values[reg].home ? lowerer->values[reg].home->layout.bits : !lowerer->values[reg].is_scalar;
 }
 
 static bool lower_bitcast(Lowerer *lowerer, const Insn *insn) {
@@ -117,6 +128,14 @@ static void lower(Lowerer *lowerer, Insn *insn) {
     EACH (result, results) lowerer->values[result.reg].anchor = next->previous;
 }
 
+static void refuse_long_vectors(const Function *function, const Insn *insn) {
+    const Machine *machine = function->machine;
+    EACH_WHERE (operand, insn, operand->kind == OPERAND_REG && machine->vector_refusal)
+        if (type_lanes(reg_type(function, operand->reg)) &&
+            type_bytes(reg_type(function, operand->reg)) >= machine->refused_bytes)
+            fail(function->diagnostics, "%s", machine->vector_refusal);
+}
+
 void lower_vectors(Function *function) {
     InsnVector found = {0};
     EACH_FUNCTION_INSN (insn, function)
@@ -125,6 +144,7 @@ void lower_vectors(Function *function) {
     Lowerer lowerer = {.function = function,
                        .unit = function->machine->vectors,
                        .values = NEW_ARRAY(function->scratch, VectorValue, function->registers.count)};
+    EACH (insn, found) refuse_long_vectors(function, insn);
     if (lowerer.unit) plan_vectors(&lowerer);
     /* Until an EXTRACT is lowered, a vector that is made of its result can take the lane from where it lies. */
     EACH (insn, found)
@@ -135,4 +155,7 @@ void lower_vectors(Function *function) {
         if (insn->op == OP_EXTRACT) lower(&lowerer, insn);
     EACH (insn, found)
         if (!stays(insn)) insn_remove(insn);
+    if (lowerer.unit)
+        EACH_FUNCTION_INSN (insn, function)
+            function->frame.has_vectors = function->frame.has_vectors || insn_names_vector(function, insn);
 }

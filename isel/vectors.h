@@ -38,6 +38,7 @@ typedef struct {
     Reg partner;         /* leads to the register that has the web */
     Web *web;
     int32_t sign_votes; /* above 0 if more of its readers want it sign-extended than zero-extended */
+    bool is_scalar;     /* it is quicker in scalars */
     uint8_t stride;     /* if its only readers each take every 2nd or 4th lane; else 1 or 0 */
 } VectorValue;
 
@@ -46,16 +47,17 @@ typedef struct {
     Builder builder;
     const VectorUnit *unit; /* or NULL */
     VectorValue *values;    /* by register */
+    Map buffers;            /* for a vector register and a block: the slot that its lanes are read from there */
 } Lowerer;
+
+
+#define EACH_VECTOR(name, function, insn)                                                                              \
+    EACH_WHERE (name, insn, name->kind == OPERAND_REG && type_lanes(reg_type(function, name->reg)))
 
 static inline unsigned container_bits(Type type) { return MAX(1u << bit_length(type_bits(type) - 1), 8); }
 static inline unsigned slots_of(const Lowerer *lowerer, Layout layout) { return lowerer->unit->bits / layout.bits; }
 static inline unsigned parts_in(const Lowerer *lowerer, Type type, Layout layout) {
-    return (type_lanes(type) + slots_of(lowerer, layout) - 1) / slots_of(lowerer, layout);
-}
-/* The type of one register whose lanes are these elements. */
-static inline Type native_type(const VectorUnit *unit, Type element) {
-    return type_vector(type_element(element), unit->bits / type_bits(element));
+    return align_up(type_lanes(type), (uint64_t)slots_of(lowerer, layout) * layout.ways) / slots_of(lowerer, layout);
 }
 static inline Reg *new_registers(const Lowerer *lowerer, uint32_t count) {
     return NEW_ARRAY(lowerer->function->scratch, Reg, count);
@@ -75,10 +77,15 @@ typedef struct {
     uint32_t byte;
 } Place;
 
+/* vector_worth.c: for a unit that is far from the scalar core, marks the values that are quicker there. */
+void find_scalar_values(Lowerer *lowerer);
+
 /* vector_parts.c */
 Place place_of_lane(const Lowerer *lowerer, Source source);
 Type part_type(const Lowerer *lowerer, Type type, Layout layout);
 void set_home(Lowerer *lowerer, Reg reg, Layout layout, const Reg *regs);
+/* How many lanes of a LANE_MASK are on, or more. */
+Reg lanes_on(Builder *builder, const Insn *mask);
 Reg lane_of(Lowerer *lowerer, Reg reg, uint32_t lane);
 /* A scalar counts for each of `lanes` lanes. */
 const Reg *parts_of(Lowerer *lowerer, Reg reg, uint32_t lanes, Layout layout, Extension extension);
@@ -105,6 +112,10 @@ const Reg *lanes_of(Lowerer *lowerer, Reg reg);
 const Reg *bits_of(Lowerer *lowerer, Reg reg);
 void define_from_bits(Lowerer *lowerer, Reg reg, const Reg *parts);
 
+/* vector_idioms.c: the value in lanes of another width, which it is known to fit. */
+Reg resized(Builder *builder, Reg reg, unsigned bits, Extension extension);
+/* vector_ranges.c: does arithmetic in the narrowest lanes that hold its exact values, and widens a step at a time. */
+void narrow_vector_arithmetic(Function *function);
 /* vector_addresses.c: takes what is common to all lanes out of the addresses of gathers and scatters. */
 void split_vector_addresses(Function *function);
 

@@ -60,7 +60,17 @@ static bool are_twins(const Function *function, const Insn *first, const Insn *s
     return true;
 }
 
+/* Joining the parts of one register, each in its place, gives that register. */
+static void fold_trivial_join(Function *function, Insn *join) {
+    for (uint32_t at = 1; at < join->count; at++)
+        if (join->operands[at].reg != insn_input(join, 0) ||
+            join->operands[at].part != part_at(at - 1, join->count - 1))
+            return;
+    insn_replace(function, join, insn_input(join, 0));
+}
+
 void number_value(Function *function, Map *seen, Insn *insn) {
+    if (insn->op == OP_JOIN) fold_trivial_join(function, insn);
     if (insn->op == OP_PHI) fold_trivial_phi(function, insn);
     if (insn->result_count != 1 || insn->op == OP_COPY || insn->op == OP_UNDEFINED || !insn_is_pure(insn)) return;
     uint64_t key = hash_insn(function, insn), *entry = NULL;

@@ -32,7 +32,7 @@ typedef struct {
     uint8_t unit_count;
     uint8_t bank;    /* classes of one bank compete for the same units */
     uint8_t carrier; /* the class through which it reaches memory, or 0 if it has `load` and `store` */
-    uint8_t spill_bytes;
+    uint16_t spill_bytes;
     Opcode load, store; /* without these or a carrier, it is moved in halves */
 } RegisterClass;
 
@@ -42,10 +42,12 @@ typedef struct {
     const uint8_t *words;      /* registers for 32-bit arguments; a 64-bit one starts at an even index */
     const uint8_t *word_pairs; /* the same in pairs, or NULL if the halves travel apart */
     uint8_t word_count, result_word_count;
-    const uint8_t *singles, *doubles; /* floating registers, for a convention that passes floats in them */
-    const uint8_t *vectors;           /* the same for fours of singles */
-    uint8_t single_count;
-    uint8_t byval_granule; /* a copied struct's size and alignment are multiples of this */
+    const uint8_t *singles,
+        *doubles;           /* the other bank: for vectors, and for floats if the convention puts them there */
+    const uint8_t *vectors; /* the same for fours of singles */
+    uint8_t single_count, single_bytes;
+    bool returns_one_vector; /* or one pair; more go through memory */
+    uint8_t byval_granule;   /* a copied struct's size and alignment are multiples of this */
     uint8_t least_byval_size;
     bool splits_aggregates; /* an array or a copied struct may start in registers and go on in memory */
     bool has_bfloat_on_top; /* a bfloat travels as the float of the same value */
@@ -60,7 +62,8 @@ typedef struct {
     uint32_t period;
     ArgumentFacts facts; /* of the first part, and of every `period`th after it */
     Type stored;         /* if set, a result goes through memory, sign-extended to this type */
-    bool is_in_vectors;  /* where floats go in their registers, whole vector registers take the parts' place */
+    bool
+        is_in_vectors; /* the parts are vector registers or pairs; or those take their place where floats go in theirs */
 } VectorPassing;
 
 /* ---- Vectors ---- */
@@ -83,6 +86,14 @@ typedef struct {
     Opcode op, unsigned_op, float_op;
 } IntrinsicAlias;
 
+/* A load or a store of a register's first `facts.size` bytes, or of those that are on in a mask. */
+typedef struct {
+    Reg value; /* 0 for a load, which gives zero where a mask is off, and anything past its size */
+    Reg address, mask;
+    Reg length; /* if set, the mask has just this many first bytes on */
+    MemoryFacts facts;
+} PartAccess;
+
 /* What a vector unit can do follows from the selection rules, but for these. */
 typedef struct {
     uint32_t bits;
@@ -97,9 +108,18 @@ typedef struct {
     Reg (*build_constant)(Builder *builder, const uint8_t *bytes);
     /* Finds the target's own idioms in vectors that are not yet lowered. May be NULL, and may leave dead code. */
     void (*combine)(Function *function);
+    /* If set, rules cover only plain accesses of whole registers, and this builds the others. */
+    Reg (*build_access)(Builder *builder, const PartAccess *access);
+    /* The unit's own rewrites of loops, before they are counted. May be NULL. */
+    void (*shape_loops)(Function *function);
     /* Takes each TAIL_MASK out of selected code, and has the hardware apply the mask where that is safe. */
     void (*mask_tails)(Function *function);
 } VectorUnit;
+
+/* The type of one register whose lanes are these elements. */
+static inline Type native_type(const VectorUnit *unit, Type element) {
+    return type_vector(type_element(element), unit->bits / type_bits(element));
+}
 
 /* A routine that does the work of a generic opcode, where it is not the C library's usual one. */
 typedef struct {
@@ -173,9 +193,11 @@ struct Machine {
     bool passes_floats_in_registers; /* under the default convention */
     bool allows_unaligned;           /* integer loads and stores of up to a word */
     const Core *core;
-    const VectorUnit *vectors; /* or NULL */
-    uint8_t loop_levels;       /* how many hardware loops may nest */
-    bool has_long_calls;       /* a callee may lie beyond the reach of a direct call */
+    const VectorUnit *vectors;  /* or NULL */
+    const char *vector_refusal; /* if set, why a function may have no vector of `refused_bytes` or more */
+    uint32_t refused_bytes;
+    uint8_t loop_levels; /* how many hardware loops may nest */
+    bool has_long_calls; /* a callee may lie beyond the reach of a direct call */
     Variadics variadics;
 };
 

@@ -4,6 +4,7 @@
 const ConstraintCode hexagon_constraint_codes[] = {
     {.letters = "rgX", .kind = CONSTRAINT_INTEGER},
     {.letters = "a", .kind = CONSTRAINT_INTEGER, .registers = (const uint8_t[]){M0, M1, 0}},
+    {.letters = "vq", .kind = CONSTRAINT_VECTOR},
     {.letters = "insgX", .kind = CONSTRAINT_IMMEDIATE},
     {.letters = "mogX", .kind = CONSTRAINT_MEMORY},
     {.letters = NULL}};
@@ -18,8 +19,8 @@ RegisterRun hexagon_register_alias(const char *name) {
     for (uint32_t at = 0; at < COUNT_OF(of_loops); at++)
         if (!strcmp(name, of_loops[at])) return (RegisterRun){LC0 + at / 4, 1};
     const char *colon = strchr(name, ':');
-    unsigned long low = colon && name[0] == 'r' ? strtoul(colon + 1, NULL, 10) : 1;
-    return low % 2 || low > 30 ? (RegisterRun){0} : (RegisterRun){D0 + low / 2, 1};
+    unsigned long low = colon && (name[0] == 'r' || name[0] == 'v') ? strtoul(colon + 1, NULL, 10) : 1;
+    return low % 2 || low > 30 ? (RegisterRun){0} : (RegisterRun){(name[0] == 'r' ? D0 : W0) + low / 2, 1};
 }
 
 const char *hexagon_register_access(Arena *arena, const char *name, bool writes) {
@@ -44,7 +45,11 @@ const char *hexagon_assembly_operand(const Function *function, const Operand *op
     const RegisterInfo *reg = &hexagon_registers[operand->reg];
     if (!reg->register_class) return operand->reg == M0 ? "m0" : "m1";
     if (modifier && modifier != 'L' && modifier != 'H') return NULL;
+    if (reg->register_class == CLASS_MASK) return arena_format(function->scratch, "q%u", operand->reg - Q0);
+    bool is_vector = reg->register_class >= CLASS_VECTOR;
+    unsigned number = reg->first_unit - (is_vector ? hexagon_registers[V0].first_unit : 0);
     if (reg->unit_count == 2 && !modifier)
-        return arena_format(function->scratch, "r%u:%u", reg->first_unit + 1, reg->first_unit);
-    return arena_format(function->scratch, "r%u", reg->first_unit + (reg->unit_count == 2 && modifier == 'H'));
+        return arena_format(function->scratch, "%c%u:%u", is_vector ? 'v' : 'r', number + 1, number);
+    return arena_format(function->scratch, "%c%u", is_vector ? 'v' : 'r',
+                        number + (reg->unit_count == 2 && modifier == 'H'));
 }

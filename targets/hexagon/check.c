@@ -32,8 +32,19 @@ static bool can_take_slots(const Packet *packet, uint32_t at, unsigned taken) {
     Opcode op = hexagon_stand_in(packet->function, insn);
     if (!op) return can_take_slots(packet, at + 1, taken);
     unsigned slots = hexagon_stores_new_value(insn) ? 1 : opcode_info(packet->function, op)->usage[0].slots;
-    for (unsigned slot = 1; slot <= slots; slot <<= 1)
-        if (slots & ~taken & slot && can_take_slots(packet, at + 1, taken | slot)) return true;
+    unsigned other = insn->info->usage[0].other_slots;
+    for (unsigned slot = 1; slot <= slots && !(other & taken); slot <<= 1)
+        if (slots & ~taken & slot && can_take_slots(packet, at + 1, taken | slot | other)) return true;
+    return false;
+}
+
+static bool can_take_units(const Packet *packet, uint32_t at, unsigned taken) {
+    if (at == packet->count) return true;
+    const Insn *insn = packet->members[at];
+    unsigned sets = opcode_info(packet->function, hexagon_stand_in(packet->function, insn))->usage[0].unit_sets;
+    if (!sets || hexagon_stores_new_value(insn)) return can_take_units(packet, at + 1, taken);
+    for (unsigned units = 1; sets >> units; units++)
+        if (sets >> units & 1 && !(units & taken) && can_take_units(packet, at + 1, taken | units)) return true;
     return false;
 }
 
@@ -50,6 +61,8 @@ static bool is_produced(const Packet *packet, const Insn *reader, const Operand 
         const Insn *writer = packet->members[at];
         if (!writer->result_count || insn_result(writer) != use->reg || insn_guard(writer)) continue;
         if (hexagon_jumps_on_new_value(reader) && writer->info->usage[0].traits & TRAIT_FLOATING) return false;
+        if (is_hvx(reader) && !is_store(reader)) return writer->flags & INSN_CURRENT;
+        if (is_hvx(reader) && writer->info->usage[0].traits & TRAIT_VECTOR_ACCESS) return false;
         return !is_store(writer) && !insn_is(writer, IS_CALL);
     }
     return false;
@@ -59,7 +72,7 @@ static void check_new_operands(const Packet *packet, const Insn *insn) {
     EACH_USE (use, insn) {
         if (!(use->flags & OPERAND_NEW)) continue;
         require(packet, insn, is_produced(packet, insn, use), "no instruction of the packet gives the new value");
-        if (use->flags & OPERAND_GUARD) continue;
+        if (use->flags & OPERAND_GUARD || (is_hvx(insn) && !is_store(insn))) continue;
         require(packet, insn, use - insn->operands == insn->info->stored && insn->info->variants[VARIANT_NEW_VALUE],
                 "this operand cannot be new");
         EACH_USE (other, insn)
@@ -85,10 +98,28 @@ static void check_two(const Packet *packet, const Insn *first, const Insn *secon
             require(packet, one, !is_store(other), "it cannot issue beside a store");
         require(packet, one, !(one->info->usage[0].traits & TRAIT_ALONE) && !insn_is_assembly(one),
                 "it needs a packet to itself");
+        if (one->flags & INSN_CURRENT)
+            EACH_USE (use, other)
+                require(packet, other,
+                        use->flags & OPERAND_NEW || !registers_overlap(&hexagon_target, use->reg, insn_result(one)),
+                        "it reads a value that a load of its packet hides");
+        require(packet, one, !(one->info->usage[0].pipe & other->info->usage[0].pipe),
+                "two vector loads, or two vector stores");
+        if (one->info->usage[0].traits & TRAIT_VECTOR_ACCESS && !(packet->function->machine->features & FEATURE_V62))
+            require(packet, one, !is_branch(other) || is_direct_jump(other),
+                    "before v62 it cannot issue beside an indirect branch");
         if (one->op == OP_LOOP_START)
             require(packet, one, other->op != OP_LOOP_END && (!is_branch(other) || is_direct_jump(other)),
                     "a loop is set up beside a call, a return or a loop's end");
     }
+}
+
+/* Unlike a scalar access, it has no extender to reach far into the frame. */
+static void check_vector_offset(const Packet *packet, const Insn *insn) {
+    int index = insn->info->offset;
+    if (is_hvx(insn) && index != NO_OPERAND)
+        require(packet, insn, range_holds(&insn->info->operands[index].range, insn->operands[index].value),
+                "an immediate is out of range");
 }
 
 static void check_packet(const Packet *packet) {
@@ -96,11 +127,13 @@ static void check_packet(const Packet *packet) {
     for (uint32_t at = 0; at < packet->count; at++) {
         words += words_of(packet, packet->members[at]);
         check_new_operands(packet, packet->members[at]);
+        check_vector_offset(packet, packet->members[at]);
         for (uint32_t before = 0; before < at; before++)
             check_two(packet, packet->members[before], packet->members[at]);
     }
     require(packet, packet->members[0], words <= PACKET_WORDS && can_take_slots(packet, 0, 0),
             "the packet does not fit its slots");
+    require(packet, packet->members[0], can_take_units(packet, 0, 0), "the packet does not fit the vector units");
 }
 
 static void check_loops(const Function *function) {

@@ -10,8 +10,11 @@ from __future__ import annotations
 import re
 
 from ..generator.instructions import Facts, Instruction, read_operands
+from . import vectors
 
-CLASSES = {"IntRegs": "CLASS_WORD", "DoubleRegs": "CLASS_PAIR", "PredRegs": "CLASS_PREDICATE"}
+CLASSES = {"IntRegs": "CLASS_WORD", "DoubleRegs": "CLASS_PAIR", "PredRegs": "CLASS_PREDICATE",
+           "IntRegsLow8": "CLASS_WORD ABOVE_R7", "HvxVR": "CLASS_VECTOR", "HvxWR": "CLASS_VECTOR_PAIR",
+           "HvxQR": "CLASS_MASK"}
 NEGATED, NEW_GUARD, NEW_VALUE = 1, 2, 4
 # The traits that may not share a packet with each trait. The relation is symmetric.
 EXCLUDES = {
@@ -45,7 +48,7 @@ def _set_usage(instruction: Instruction) -> None:
     usage = {"slots": instruction.words.get("slots", instruction.facts["stages"][0]), "cycles": 1}
     for key, names in (("traits", traits), ("excludes", excludes)):
         usage[key] = " | ".join(f"TRAIT_{name}" for name in names) or 0
-    instruction.usages = [usage]
+    instruction.usages = [{**usage, **(vectors.usage(instruction) if instruction.variants[0].startswith("V6_") else {})}]
 
 
 def _guarded_form(plain: Instruction, facts: Facts) -> Instruction:
@@ -63,6 +66,8 @@ def describe(instruction: Instruction, facts: Facts) -> list[Instruction]:
     new_value = re.sub(r"(storer[bhi])", r"\1new", instruction.name)
     if new_value != instruction.name and new_value in facts and instruction.listed("store"):
         instruction.variants[NEW_VALUE] = new_value
+    if instruction.variants[0].startswith("V6_"):
+        vectors.complete(instruction, facts)
     rows = [instruction]
     if "if" in instruction.words:
         rows.append(_guarded_form(instruction, facts))

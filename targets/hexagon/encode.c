@@ -25,9 +25,11 @@ static unsigned guard_variant(const Operand *guard) {
 
 static void encode_by_table(const Insn *insn, Encoding *out) {
     const OpcodeInfo *info = insn->info;
+    unsigned variant = insn->flags & INSN_TEMPORARY ? VARIANT_TEMPORARY
+                       : insn->flags & INSN_CURRENT ? VARIANT_CURRENT
+                                                    : guard_variant(insn_guard(insn));
     McInsn *encoded = encoded_insn(
-        out, info->variants[guard_variant(insn_guard(insn)) | (hexagon_stores_new_value(insn) ? VARIANT_NEW_VALUE : 0)],
-        WORD_BYTES, NULL, 0);
+        out, info->variants[variant | (hexagon_stores_new_value(insn) ? VARIANT_NEW_VALUE : 0)], WORD_BYTES, NULL, 0);
     for (const char *letter = info->layout; *letter; letter++) {
         if (*letter == 'F') {
             encoded_add(encoded, reg(info->implicit_results[0] ? info->implicit_results[0] : info->implicit_inputs[0]));
@@ -35,8 +37,13 @@ static void encode_by_table(const Insn *insn, Encoding *out) {
         }
         uint32_t index = *letter == 'G' ? insn->count - 1 : (uint32_t)(*letter - '0');
         bool is_extended = *letter != 'G' && operand_needs_extension(&info->operands[index], &insn->operands[index]);
-        encoded_add(encoded, extended_if(is_extended, operand_at(insn, index), out));
+        McOperand operand = extended_if(is_extended, operand_at(insn, index), out);
+        if (info->usage[0].traits & TRAIT_VECTOR_ACCESS) operand.value /= VECTOR_BYTES;
+        encoded_add(encoded, operand);
     }
+    if (is_gather(insn))
+        ENCODE(out, "V6_vS32b_new_ai", WORD_BYTES, operand_at(insn, info->operand_count - 1), encoded_immediate(0),
+               reg(VTMP));
     if (insn->op == C4_addipc) encoded->operands[1].specifier = "PCREL";
 }
 
@@ -79,8 +86,11 @@ static void encode_loop_start(const Insn *start, Encoding *out) {
 
 static void encode_copy(const Insn *copy, const char *opcode, Opcode op, Encoding *out) {
     const uint8_t *halves = hexagon_registers[insn_input(copy, 0)].halves;
-    if (op == A2_combinew) ENCODE(out, opcode, WORD_BYTES, operand_at(copy, 0), reg(halves[1]), reg(halves[0]));
-    else if (op == C2_or)
+    if (op == V6_vandqrt || op == V6_vandvrt)
+        ENCODE(out, opcode, WORD_BYTES, operand_at(copy, 0), operand_at(copy, 1), operand_at(copy, 2));
+    else if (op == A2_combinew || op == V6_vcombine)
+        ENCODE(out, opcode, WORD_BYTES, operand_at(copy, 0), reg(halves[1]), reg(halves[0]));
+    else if (op == C2_or || op == V6_pred_or)
         ENCODE(out, opcode, WORD_BYTES, operand_at(copy, 0), operand_at(copy, 1), operand_at(copy, 1));
     else ENCODE(out, opcode, WORD_BYTES, operand_at(copy, 0), operand_at(copy, 1));
 }

@@ -15,7 +15,7 @@ static bool packet_has_room(const Function *function, Insn *insn) {
     insn = packet_start(insn);
     do {
         Usage usage = hexagon_usage(function, insn, false);
-        words += !!usage.slots + usage.extra_slots;
+        words += !!usage.slots + !!usage.other_slots + usage.extra_slots;
     } while ((insn = insn->next) && insn->flags & INSN_JOINS);
     return words < PACKET_WORDS;
 }
@@ -49,6 +49,7 @@ void hexagon_finalise(Function *function) {
         if (loop->end && record_around(loop->end))
             record_around(loop->end)->form = forms[hexagon_loop_kind(loop->start)];
     }
+    hexagon_settle_vector_loads(function);
     hexagon_form_compare_jumps(function);
     relax_branches(function, widen);
 }

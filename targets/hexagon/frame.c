@@ -15,14 +15,16 @@ static bool is_saved(const FramePlan *plan, Reg pair) {
     return hexagon_registers[pair].is_callee_saved && units_touch(&plan->written, &hexagon_target, pair);
 }
 
-/* Saves or restores by pairs, just above the body. Returns the offset after the last. */
+/* Saves or restores by pairs, just below the frame record: above the body, and any gap that realigns it. Returns the offset after the last. */
 static uint32_t transfer_saved(Function *function, const FramePlan *plan, Insn *position, bool saves) {
     uint32_t offset = plan->body_size;
     for (Reg pair = D0; pair < D15; pair++) {
         if (!is_saved(plan, pair)) continue;
         if (position) {
             Insn *access = target_slot_access(function, saves, pair, function->frame.slots.count, offset);
-            access->operands[access->info->base] = operand_use(R29);
+            access->operands[access->info->base] = operand_use(function->frame.align ? R30 : R29);
+            if (function->frame.align)
+                access->operands[access->info->offset].value -= transfer_saved(function, plan, NULL, true);
             insert_before(position, access);
         }
         offset += 8;
@@ -63,7 +65,7 @@ static void describe_frame(Function *function, const FramePlan *plan, const Insn
 uint32_t hexagon_build_frame(Function *function, const FramePlan *plan) {
     uint32_t size = transfer_saved(function, plan, NULL, true);
     bool links = plan->has_calls || units_touch(&plan->written, &hexagon_target, R31) || function->frame.is_dynamic ||
-                 function->frame.has_record;
+                 function->frame.has_record || function->frame.align;
     uint32_t with_record = links && size <= ALLOCFRAME_LIMIT ? size : 0;
     Insn *start = function->blocks.items[0]->first->next;
     move_stack_pointer(function, start, -(int64_t)function->frame.argument_save_size);
@@ -73,6 +75,10 @@ uint32_t hexagon_build_frame(Function *function, const FramePlan *plan) {
         describe_frame(function, plan, start->previous, size);
     }
     move_stack_pointer(function, start, (int64_t)with_record - size);
+    if (function->frame.align)
+        insert_before(start, target_insn(function, A2_andir,
+                                         OPERANDS(operand_def(R29), operand_use(R29),
+                                                  operand_immediate(-(int64_t)function->frame.align))));
     transfer_saved(function, plan, start, true);
     EACH (block, function->blocks)
         if (insn_is(block->last, LEAVES_FUNCTION)) build_epilogue(function, plan, block->last, links, size);

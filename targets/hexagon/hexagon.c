@@ -15,6 +15,19 @@ static const Feature features[] = {{"v60", FEATURE_V60},
                                    {"v67", FEATURE_V67},
                                    {"long-calls", FEATURE_LONG_CALLS},
                                    {"reserved-r19", FEATURE_RESERVED_R19},
+                                   {"hvx-length64b", FEATURE_HVX_SHORT},
+                                   {"hvx-length128b", FEATURE_HVX_LONG},
+                                   {"hvx-qfloat", FEATURE_HVX_FLOAT},
+                                   {"hvx-ieee-fp", FEATURE_HVX_FLOAT},
+                                   {"hvxv60", FEATURE_HVX_V60},
+                                   {"hvxv62", FEATURE_HVX_V62},
+                                   {"hvxv65", FEATURE_HVX_V65},
+                                   {"hvxv66", FEATURE_HVX_V66},
+                                   {"hvxv68", FEATURE_HVX_V68},
+                                   {"hvxv69", FEATURE_HVX_V69},
+                                   {"hvxv73", FEATURE_HVX_V73},
+                                   {"hvxv79", FEATURE_HVX_V79},
+                                   {"hvxv81", FEATURE_HVX_V81},
                                    {NULL, 0}};
 
 // clang-format off
@@ -50,13 +63,39 @@ static const Core core = {PACKET_WORDS, 0,
                                          {"multiply and shift slots 2-3", 0xc, 0},
                                          {"slot 0", 0x1, 0},
                                          {"slot 3", 0x8, 0},
+                                         {"vector units", 0xf << VECTOR_UNIT_SHIFT, 0},
+                                         {"vector multipliers", 0xc << VECTOR_UNIT_SHIFT, 0},
+                                         {"vector permute unit", 0x1 << VECTOR_UNIT_SHIFT, 0},
+                                         {"vector shift unit", 0x2 << VECTOR_UNIT_SHIFT, 0},
+                                         {"vector load port", 0, PIPE_VECTOR_LOAD},
+                                         {"vector store port", 0, PIPE_VECTOR_STORE},
                                          {NULL, 0, 0}}};
+
+/* Plain `hvx` means the version of the CPU. */
+static void configure_vectors(Machine *machine) {
+    static const uint32_t versions[][2] = {{FEATURE_V60, FEATURE_HVX_V60},
+                                           {FEATURE_V62, FEATURE_HVX_V62},
+                                           {FEATURE_V65, FEATURE_HVX_V65},
+                                           {FEATURE_V66, FEATURE_HVX_V66},
+                                           {FEATURE_V68, FEATURE_HVX_V68}};
+    uint32_t features = machine->features;
+    for (size_t at = 0; at < COUNT_OF(versions) && features & FEATURE_HVX && !(features & FEATURES_OF_HVX_VERSIONS);
+         at++)
+        machine->features |= features & versions[at][0] ? versions[at][1] : 0;
+    if (features & FEATURE_HVX_LONG && !(features & FEATURE_HVX_SHORT) && machine->features & FEATURE_HVX_V60)
+        machine->vectors = &hexagon_vector_unit;
+    else machine->features &= ~FEATURES_OF_HVX_VERSIONS;
+    if (!(features & FEATURE_HVX_SHORT)) return;
+    machine->vector_refusal = "64-byte HVX is not supported (use +hvx-length128b)";
+    machine->refused_bytes = VECTOR_BYTES / 2;
+}
 
 static const char *configure(Machine *machine, const MachineRequest *request) {
     if (machine->features & FEATURE_RESERVED_R19) return "unsupported feature 'reserved-r19'";
     if (machine->features & FEATURE_TINY_CORE) return "unsupported CPU: the tiny cores have other packet rules";
     machine->has_long_calls = machine->features & FEATURE_LONG_CALLS;
     machine->variadics = strstr(request->triple, "musl") ? VARIADICS_TWO_AREAS : VARIADICS_ON_STACK;
+    configure_vectors(machine);
     machine->loop_levels = 2;
     machine->core = &core;
     return NULL;
@@ -72,10 +111,11 @@ static Type packed_holder(Type vector) {
     return bits * rounded == 32 || bits * rounded == 64 ? type_vector(type_integer(bits), rounded) : TYPE_NONE;
 }
 
-/* Small integer lanes are packed into words and pairs. With HVX, longer vectors would go in its registers. */
+/* Small integer lanes are packed into words and pairs. */
 static VectorPassing vector_passing(const Machine *machine, Type vector) {
     unsigned bits = type_bits(vector), lanes = type_lanes(vector);
-    if (type_bytes(vector) > 8 && machine->features & FEATURE_HVX) return (VectorPassing){.part = TYPE_NONE};
+    VectorPassing in_vectors = hexagon_passing_in_vectors(machine, vector);
+    if (in_vectors.is_in_vectors) return in_vectors;
     Type widened = packed_holder(vector);
     bool fills_pairs = !type_is_float(vector) && is_power_of_two(lanes) && lanes > 1 &&
                        (bits == 1 || (is_power_of_two(bits) && bits >= 8 && bits <= 32 && bits * lanes > 64));
@@ -90,7 +130,7 @@ static VectorPassing vector_passing(const Machine *machine, Type vector) {
 }
 
 static bool can_post_increment(Type type, uint32_t bytes, int64_t step) {
-    (void)type;
+    if (type_lanes(type)) return bytes == VECTOR_BYTES && step % bytes == 0 && step / bytes >= -4 && step / bytes <= 3;
     return step % bytes == 0 && step / bytes >= -8 && step / bytes <= 7;
 }
 
@@ -110,12 +150,13 @@ const Target hexagon_target = {
     .configure = configure,
     .registers = hexagon_registers,
     .register_count = HEXAGON_REGISTER_COUNT,
-    .unit_count = 42,
+    .unit_count = 78,
     .classes = hexagon_classes,
     .class_count = HEXAGON_CLASS_COUNT,
     .predicate_class = CLASS_PREDICATE,
     .word_class = CLASS_WORD,
     .double_word_class = CLASS_PAIR,
+    .vector_unit = &hexagon_vector_unit,
     .stack_pointer = R29,
     .frame_base = R0 + 27,
     .frame_pointer = R30,

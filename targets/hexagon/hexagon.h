@@ -2,6 +2,7 @@
 #ifndef LINDY_TARGETS_HEXAGON_H
 #define LINDY_TARGETS_HEXAGON_H
 
+#include "isel/guards.h"
 #include "targets/hexagon/opcodes.h"
 #include "targets/target.h"
 
@@ -20,9 +21,19 @@ enum {
     M1,
     CS0,
     UGP,
+    V0,
+    W0 = V0 + 32,
+    Q0 = W0 + 16,
+    VTMP = Q0 + 4,
     HEXAGON_REGISTER_COUNT
 };
-enum { CLASS_WORD = 1, CLASS_PAIR, CLASS_PREDICATE, HEXAGON_CLASS_COUNT };
+enum { CLASS_WORD = 1, CLASS_PAIR, CLASS_PREDICATE, CLASS_VECTOR, CLASS_VECTOR_PAIR, CLASS_MASK, HEXAGON_CLASS_COUNT };
+/* The core registers that some HVX operands cannot be, as OperandInfo bars them. The scratch register is among them. */
+#define ABOVE_R7 (UINT32_MAX << (R0 + 8))
+enum { VECTOR_BYTES = 128 };
+enum { PIPE_VECTOR_LOAD = 1, PIPE_VECTOR_STORE = 2 };
+/* The forms of a vector load whose packet reads what it loads. A temporary one leaves the register as it was. */
+enum { VARIANT_CURRENT = 1, VARIANT_TEMPORARY = 2 };
 enum {
     FEATURE_V60 = 1 << 0,
     FEATURE_V62 = 1 << 1,
@@ -35,6 +46,19 @@ enum {
     FEATURE_LONG_CALLS = 1 << 8,
     FEATURE_RESERVED_R19 = 1 << 9,
     FEATURE_HVX = 1 << 10,
+    FEATURE_HVX_SHORT = 1 << 11,
+    FEATURE_HVX_LONG = 1 << 12,
+    FEATURE_HVX_FLOAT = 1 << 13,
+    FEATURE_HVX_V60 = 1 << 14,
+    FEATURE_HVX_V62 = 1 << 15,
+    FEATURE_HVX_V65 = 1 << 16,
+    FEATURE_HVX_V66 = 1 << 17,
+    FEATURE_HVX_V68 = 1 << 18,
+    FEATURE_HVX_V69 = 1 << 19,
+    FEATURE_HVX_V73 = 1 << 20,
+    FEATURE_HVX_V79 = 1 << 21,
+    FEATURE_HVX_V81 = 1 << 22,
+    FEATURES_OF_HVX_VERSIONS = 2 * FEATURE_HVX_V81 - FEATURE_HVX_V60,
 };
 
 /* What limits the company that an instruction may keep in a packet; describe.py says how. */
@@ -49,6 +73,7 @@ enum {
     TRAIT_ALONE = 1 << 7,          /* it has a packet to itself */
     TRAIT_ENDS_LOOP = 1 << 8,
     TRAIT_FLOATING = 1 << 9, /* its result comes too late for a new-value jump */
+    TRAIT_VECTOR_ACCESS = 1 << 10,
 };
 
 enum { PACKET_WORDS = 4 };
@@ -58,6 +83,18 @@ enum { IF_NEW_EQUAL = 2, IF_NEW_GREATER = 4, IF_NEW_ABOVE = 6, IF_NEW_LESS = 8, 
 
 /* On a jump: nothing else reads its predicate. */
 enum { INSN_OWNS_PREDICATE = INSN_FIRST_TARGET_FLAG };
+/* On a vector load: the variant that it is. */
+enum { INSN_CURRENT = INSN_FIRST_TARGET_FLAG << 1, INSN_TEMPORARY = INSN_FIRST_TARGET_FLAG << 2 };
+
+static inline bool is_hvx(const Insn *insn) { return insn->info->features & FEATURES_OF_HVX_VERSIONS; }
+static inline bool is_gather(const Insn *insn) { return insn->op >= V6_vgathermh && insn->op <= V6_vgathermhwq; }
+static inline bool is_vector_aligned(const Insn *access) { return access->memory->align >= VECTOR_BYTES; }
+/* Whether its packet may read what it loads. */
+static inline bool may_be_current(const Insn *insn) { return is_hvx(insn) && insn->info->variants[VARIANT_CURRENT]; }
+static inline bool repeats_in_words(const Function *function, const Insn *constant) {
+    int64_t bits = repeated_bits(function, constant);
+    return (int32_t)bits == bits >> 32;
+}
 
 static inline bool hexagon_jumps_on_new_value(const Insn *insn) {
     return insn->op == OP_JUMP && insn_guard(insn) && insn_guard(insn)->condition >= IF_NEW_EQUAL;
@@ -98,6 +135,20 @@ bool hexagon_select_value(Selector *selector, const Insn *root, Operand *result)
 bool hexagon_select_condition(Selector *selector, const Insn *root, Operand *result);
 /* A guard of the rules, in hexagon.c. The store of a constant has a short offset, which a stack slot's may outgrow. */
 bool takes_constant_store(const Selector *selector, Reg base);
+
+extern const VectorUnit hexagon_vector_unit; /* vector_unit.c */
+VectorPassing hexagon_passing_in_vectors(const Machine *machine, Type vector);
+/* An intrinsic, named without "llvm.hexagon.V6." and ".128B", whose result has this type. Unused inputs are 0. */
+Reg build_hvx(Builder *builder, const char *name, Type type, Reg first, Reg second, Reg third);
+Reg hexagon_permute(Builder *builder, const Reg *sources, const ByteMap *map); /* permute.c */
+/* networks.c: any bytes of one register. */
+Reg hexagon_route(Builder *builder, Reg source, const ByteMap *map, unsigned *cost);
+Reg hexagon_build_vector_access(Builder *builder, const PartAccess *access); /* vector_accesses.c */
+void hexagon_align_streams(Function *function);                              /* vector_streams.c */
+void hexagon_pair_vector_sums(Function *function);                           /* vector_peephole.c */
+/* vector_finalise.c: gives far slots and moves of masks the scratch register; and picks each load's variant. */
+void hexagon_use_scratch(Function *function);
+void hexagon_settle_vector_loads(Function *function);
 
 /* compare_jump.c */
 void hexagon_note_own_predicates(Function *function);

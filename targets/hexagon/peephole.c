@@ -32,6 +32,7 @@ void hexagon_after_selection(Function *function) {
     bool changed = false;
     EACH_FUNCTION_INSN (insn, function) changed |= skip_predicate_transfer(function, insn);
     if (changed) merge_values(function);
+    hexagon_pair_vector_sums(function);
     const uint32_t *uses = count_uses(function);
     EACH_FUNCTION_INSN (insn, function)
         if (insn->op == M2_maci || insn->op == M2_macsip) spare_sum(function, uses, insn);
@@ -59,6 +60,8 @@ static void guard_mux(Function *function, Insn *mux) {
 }
 
 void hexagon_before_packets(Function *function) {
+    hexagon_use_scratch(function);
+    if (!function->options.level) return;
     EACH_FUNCTION_INSN (insn, function)
         if (insn->op == C2_mux || insn->op == C2_muxir || insn->op == C2_muxri) guard_mux(function, insn);
 }

@@ -1,11 +1,19 @@
 /* Slots and latencies. Stages come from MC's itineraries, in which a packet takes two cycles. */
 #include "targets/hexagon/hexagon.h"
 
-enum { USUAL_RESULT_STAGE = 3, USUAL_INPUT_STAGE = 2, EARLY_INPUT_STAGE = 1, STORE_SLOT = 1 << 0 };
+enum {
+    USUAL_RESULT_STAGE = 3,
+    USUAL_INPUT_STAGE = 2,
+    EARLY_INPUT_STAGE = 1,
+    VECTOR_RESULT_STAGE = 9,
+    STORE_SLOT = 1 << 0
+};
 
 static Opcode copy_opcode(const Function *function, const Insn *copy) {
     unsigned to = operand_class(function, &copy->operands[0]), from = operand_class(function, &copy->operands[1]);
     if (!to || !from) return to ? GET_THREAD_POINTER : SET_MODIFIER;
+    if (to == CLASS_MASK) return from == CLASS_MASK ? V6_pred_or : V6_vandvrt;
+    if (to >= CLASS_VECTOR) return from == CLASS_MASK ? V6_vandqrt : to == CLASS_VECTOR ? V6_vassign : V6_vcombine;
     if (to == CLASS_PREDICATE) return from == CLASS_PREDICATE ? C2_or : C2_tfrrp;
     return from == CLASS_PREDICATE ? C2_tfrpr : to == CLASS_PAIR ? A2_combinew : A2_tfr;
 }
@@ -51,7 +59,10 @@ Usage hexagon_usage(const Function *function, const Insn *insn, bool takes_new_v
         usage.extra_slots += operand_needs_extension(&insn->info->operands[at], &insn->operands[at]);
     if (usage.traits & TRAIT_ALONE || must_not_share_word(function, insn)) usage.extra_slots = PACKET_WORDS - 1;
     if (op == TRAP) usage.slots = STORE_SLOT;
+    if (usage.traits & TRAIT_VECTOR_ACCESS && !(function->machine->features & FEATURE_V62))
+        usage.excludes |= TRAIT_LONE_BRANCH;
     if (takes_new_value) {
+        usage.unit_sets = 0;
         usage.slots = STORE_SLOT;
         usage.traits |= TRAIT_LONE_STORE;
         usage.excludes |= TRAIT_STORE;
@@ -62,25 +73,37 @@ Usage hexagon_usage(const Function *function, const Insn *insn, bool takes_new_v
 static bool can_store_as_new(const Function *function, const Insn *writer, const Operand *def, const Insn *store,
                              const Operand *use) {
     if (use - store->operands != store->info->stored || !store->info->variants[VARIANT_NEW_VALUE]) return false;
-    if (def != writer->operands || def->reg != use->reg || operand_class(function, def) != CLASS_WORD ||
-        insn_guard(writer))
-        return false;
+    if (def != writer->operands || def->reg != use->reg || insn_guard(writer)) return false;
+    if (is_hvx(store))
+        return is_hvx(writer) && !use->part && !(writer->info->usage[0].traits & (TRAIT_VECTOR_ACCESS | TRAIT_ALONE));
+    if (operand_class(function, def) != CLASS_WORD || is_hvx(writer)) return false;
     return !insn_is(writer, WRITES_MEMORY | HAS_EFFECTS) && !use->part;
 }
 
-static int stage_of(const Insn *insn, const Operand *operand, int usual) {
+static bool can_load_as_current(const Function *function, const Insn *load, const Operand *def, const Insn *reader,
+                                const Operand *use) {
+    return function->is_allocated && may_be_current(load) && def == load->operands && def->reg == use->reg &&
+           is_hvx(reader) && !insn_is(reader, WRITES_MEMORY | HAS_EFFECTS);
+}
+
+/* A copy of vectors is timed as the instruction that it becomes. */
+static int stage_of(const Function *function, const Insn *insn, const Operand *operand, int usual) {
     uint32_t index = operand - insn->operands;
-    return index < insn->info->operand_count && insn->info->operands[index].stage[0]
-               ? insn->info->operands[index].stage[0]
-               : usual;
+    const OpcodeInfo *info = insn->op == OP_COPY && operand_class(function, insn->operands) >= CLASS_VECTOR
+                                 ? opcode_info(function, copy_opcode(function, insn))
+                                 : insn->info;
+    return index < info->operand_count && info->operands[index].stage[0] ? info->operands[index].stage[0] : usual;
 }
 
 unsigned hexagon_latency(const Function *function, const Insn *writer, const Operand *def, const Insn *reader,
                          const Operand *use) {
+    if (reader->op == OP_JOIN || reader->op == OP_SPLIT || writer->op == OP_UNDEFINED) return 0;
     bool may_be_new = can_store_as_new(function, writer, def, reader, use) ||
+                      can_load_as_current(function, writer, def, reader, use) ||
                       (use->flags & OPERAND_GUARD && !(writer->info->usage[0].traits & TRAIT_LATE_PREDICATE));
     if (use->flags & OPERAND_PASSED || (may_be_new && !function->is_final)) return 0;
     bool reads_early = reader->op == OP_LOOP_START || insn_is(reader, IS_CALL);
-    return stage_latency(stage_of(writer, def, USUAL_RESULT_STAGE),
-                         stage_of(reader, use, reads_early ? EARLY_INPUT_STAGE : USUAL_INPUT_STAGE));
+    return stage_latency(
+        stage_of(function, writer, def, writer->op == OP_JOIN ? VECTOR_RESULT_STAGE : USUAL_RESULT_STAGE),
+        stage_of(function, reader, use, reads_early ? EARLY_INPUT_STAGE : USUAL_INPUT_STAGE));
 }

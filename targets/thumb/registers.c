@@ -61,6 +61,7 @@ const Convention thumb_convention = {
     .doubles = (const uint8_t[]){RUN8(D0)},
     .vectors = (const uint8_t[]){RUN4(Q0)},
     .single_count = 16,
+    .single_bytes = 4,
     .byval_granule = 4,
     .least_byval_size = 4,
     .splits_aggregates = true,

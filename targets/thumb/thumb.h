@@ -2,6 +2,7 @@
 #ifndef LINDY_TARGETS_THUMB_H
 #define LINDY_TARGETS_THUMB_H
 
+#include "isel/guards.h"
 #include "targets/target.h"
 #include "targets/thumb/opcodes.h"
 
@@ -101,14 +102,12 @@ int64_t float_immediate(int64_t bits, unsigned width);
 
 /* vector_operands.c: the guards and immediates of MVE's rules. Encodings are MC's, or -1 if there is none. */
 static inline unsigned lane_bits(const Function *function, Reg reg) { return type_bits(reg_type(function, reg)); }
-int64_t repeated_bits(const Function *function, const Insn *constant);
 int64_t vector_immediate(const Function *function, const Insn *constant, unsigned bits, bool is_inverted);
 int64_t byte_in_lane(int64_t value, unsigned bits);
 /* Of a float that is a power of two; else 0. */
 int64_t exact_exponent(int64_t bits);
 bool is_vector_step(int64_t step);
 unsigned access_unit(const Function *function, const Insn *access);
-bool input_has(const Function *function, const Insn *insn, uint32_t flag);
 bool is_maskable_test(const Selector *selector, Reg mask);
 
 extern const IntrinsicAlias thumb_aliases[];                                 /* aliases.c */

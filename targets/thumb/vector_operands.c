@@ -10,10 +10,6 @@ static uint64_t repeated(uint64_t value, unsigned bits) {
     return value;
 }
 
-int64_t repeated_bits(const Function *function, const Insn *constant) {
-    return (int64_t)repeated(constant->operands[1].value, lane_bits(function, insn_result(constant)));
-}
-
 int64_t byte_in_lane(int64_t value, unsigned bits) {
     uint64_t lane = zero_extend(value, bits);
     for (unsigned byte = 0; byte < bits / 8; byte++)
@@ -51,10 +47,6 @@ bool is_vector_step(int64_t step) { return step > 0 && step <= 8 && is_power_of_
 
 unsigned access_unit(const Function *function, const Insn *access) {
     return MIN(MIN(lane_bits(function, access->operands[0].reg) / 8, access->memory->align), 4);
-}
-
-bool input_has(const Function *function, const Insn *insn, uint32_t flag) {
-    return reg_def(function, insn_input(insn, 0))->flags & flag;
 }
 
 static bool is_one_test(const Insn *insn) { return insn->op >= OP_EQ && insn->op <= OP_FGE; }

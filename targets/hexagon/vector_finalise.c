@@ -1,0 +1,86 @@
+/* What is settled for HVX after allocation. */
+#include "targets/hexagon/hexagon.h"
+
+/* ---- The scratch register ---- */
+
+/* What it holds: an offset from a base, or, with no base, a constant. */
+typedef struct {
+    bool is_set;
+    Reg base;
+    int64_t value;
+} Scratch;
+
+static void set_scratch(Function *function, Insn *reader, Scratch *held, Reg base, int64_t value) {
+    if (held->is_set && held->base == base && held->value == value) return;
+    *held = (Scratch){true, base, value};
+    Operand result = operand_def(hexagon_vector_unit.scratch), number = operand_immediate(value);
+    insn_insert(reader->block, reader,
+                base ? target_insn(function, A2_addi, OPERANDS(result, operand_use(base), number))
+                     : target_insn(function, A2_tfrsi, OPERANDS(result, number)));
+}
+
+/* Neighbouring slots share one value of the register. */
+static void reach_far_slot(Function *function, Insn *access, Scratch *held) {
+    Operand *base = &access->operands[access->info->base], *offset = &access->operands[access->info->offset];
+    const ImmediateRange *range = &access->info->operands[access->info->offset].range;
+    if (range_holds(range, offset->value)) return;
+    int64_t span = -2 * range->minimum,
+            window =
+                offset->value - (floor_modulo(offset->value - range->minimum, span) & -VECTOR_BYTES) - range->minimum;
+    set_scratch(function, access, held, base->reg, window);
+    base->reg = hexagon_vector_unit.scratch;
+    offset->index = (uint32_t)window;
+    offset->value -= window;
+}
+
+static bool moves_mask(const Function *function, const Insn *insn) {
+    return insn->op == OP_COPY && (reg_class(function, insn_result(insn)) == CLASS_MASK) !=
+                                      (reg_class(function, insn_input(insn, 0)) == CLASS_MASK);
+}
+
+void hexagon_use_scratch(Function *function) {
+    if (!function->frame.has_vectors) return;
+    EACH (block, function->blocks) {
+        Scratch held = {0};
+        EACH_INSN (insn, block) {
+            if (is_hvx(insn) && insn_is(insn, TAKES_SLOT)) reach_far_slot(function, insn, &held);
+            if (moves_mask(function, insn)) {
+                set_scratch(function, insn, &held, 0, -1);
+                insn_add_operand(function, insn, operand_use(hexagon_vector_unit.scratch));
+            }
+            held.is_set &= !insn_is(insn, IS_CALL);
+            EACH_DEF (def, insn)
+                held.is_set &=
+                    def->reg != held.base && !registers_overlap(&hexagon_target, def->reg, hexagon_vector_unit.scratch);
+        }
+    }
+}
+
+/* ---- Loads that their own packet reads ---- */
+
+static bool names(const Insn *insn, Reg reg, unsigned flags, unsigned wanted) {
+    EACH_REGISTER (operand, insn)
+        if ((operand->flags & flags) == wanted && registers_overlap(&hexagon_target, operand->reg, reg)) return true;
+    return false;
+}
+
+static bool is_overwritten_unread(const Insn *from, Reg reg) {
+    bool is_written = false;
+    for (const Insn *insn = from; insn && (!is_written || insn->flags & INSN_JOINS); insn = insn->next) {
+        if (names(insn, reg, OPERAND_DEF, 0) || insn_is(insn, IS_TERMINATOR)) return false;
+        is_written |= names(insn, reg, OPERAND_DEF, OPERAND_DEF);
+    }
+    return is_written;
+}
+
+void hexagon_settle_vector_loads(Function *function) {
+    if (!function->frame.has_vectors) return;
+    EACH_FUNCTION_INSN (load, function) {
+        if (!may_be_current(load)) continue;
+        const Insn *after = load->next;
+        for (; after && after->flags & INSN_JOINS; after = after->next)
+            if (names(after, insn_result(load), OPERAND_NEW, OPERAND_NEW)) load->flags |= INSN_CURRENT;
+        if (load->flags & INSN_CURRENT && is_overwritten_unread(after, insn_result(load)))
+            load->flags |= INSN_TEMPORARY;
+    }
+}
