@@ -23,7 +23,11 @@ static Arguments sort_arguments(Importer *importer, LLVMValueRef call, const cha
                         ? TYPE_I32
                         : reg_type(function, results.count ? results.items[0] : 0);
         Reg value = *letters == '0' ? reg_constant(function, zero, 0) : import_operand(importer, call, next++);
-        if (strchr("afk0", *letters)) PUSH(function->scratch, sorted.operands, operand_use(value));
+        int64_t constant;
+        if (*letters == 'c' && !reg_is_constant(function, value, &constant))
+            fail(importer->diagnostics, "argument %u of '%s' must be a constant", next,
+                 LLVMGetValueName2(LLVMGetCalledValue(call), &(size_t){0}));
+        if (strchr("acfk0", *letters)) PUSH(function->scratch, sorted.operands, operand_use(value));
         for (uint32_t at = sorted.operands.count; *letters == 'f' && --at > results.count;)
             SWAP(sorted.operands.items[at], sorted.operands.items[at - 1]);
         if (*letters == 'm') sorted.mask = value;

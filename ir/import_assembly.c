@@ -333,11 +333,19 @@ static const char *string_of(Arena *arena, LLVMValueRef assembly, const char *(*
     return arena_format(arena, "%.*s", (int)length, length ? text : "");
 }
 
+/* Where there is one mask register, every compare of vectors writes it, and C has no name to say so by. */
+static void clobber_lone_mask(Statement *statement) {
+    const VectorUnit *unit = statement->function->machine->vectors;
+    const uint8_t *masks = unit ? statement->target->classes[unit->mask_class].registers : NULL;
+    if (masks && !masks[1]) units_add(&statement->clobbered, statement->target, masks[0]);
+}
+
 RegVector import_statement(Importer *importer, LLVMValueRef call, const char *text, const char *constraints,
                            unsigned first_argument) {
     Function *function = importer->function;
     Statement statement = {.importer = importer, .function = function, .target = target_of(function)};
     parse_constraints(&statement, call, constraints, first_argument);
+    clobber_lone_mask(&statement);
     statement.numbered = NEW_ARRAY(function->arena, AssemblyOperand, statement.constraints.count);
     FieldVector fields = import_fields(importer, LLVMTypeOf(call));
     uint32_t results = 0;

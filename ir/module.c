@@ -34,9 +34,9 @@ SymbolId module_constant(Module *module, const uint8_t *bytes, uint32_t count) {
         const Variable *known = &module->variables.items[*number - 1];
         if (known->size == count && !memcmp(known->pieces.items[0].bytes, bytes, count)) return known->symbol;
     }
-    Variable variable = {
-        .symbol = module_symbol_named(module, arena_format(module->arena, ".Lconstant.%u", module->constants.count)),
-        .size = count};
+    Variable variable = {.size = count};
+    for (uint32_t known = module->symbols.count, suffix = module->constants.count; variable.symbol < known; suffix++)
+        variable.symbol = module_symbol_named(module, arena_format(module->arena, ".Lconstant.%u", suffix));
     Symbol *symbol = module_symbol(module, variable.symbol);
     symbol->is_defined = symbol->is_local = symbol->is_constant = true;
     symbol->linkage = LINKAGE_PRIVATE;

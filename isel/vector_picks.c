@@ -236,6 +236,8 @@ static Reg background(Picker *picker) {
     if (common)
         return build_across(builder, OP_SPLAT, picker->type, OPERANDS(operand_use(scalar_bits(picker, common))));
     if (whole || (constants && picker->part_count == 1)) return whole ? whole : constants;
+    /* Even an undefined lane has its upper bits set by an extension. */
+    if (!picker->part_count && picker->extension) return reg_constant(builder->function, picker->type, 0);
     if (!picker->part_count)
         return insn_result(
             build_insn(builder, OP_UNDEFINED, OPERANDS(operand_def(reg_create(builder->function, picker->type)))));

@@ -12,10 +12,12 @@ static bool can_remake(const Function *function, const Insn *def) {
     return true;
 }
 
+static bool may_clobber(const Insn *insn) { return insn_is(insn, IS_CALL) || insn_is_assembly(insn); }
+
 static bool is_alone_in(const Function *function, const Loop *loop, Reg reg) {
     EACH_LOOP_BLOCK (block, function, loop)
         EACH_INSN (insn, block) {
-            if (insn_is(insn, IS_CALL)) return false;
+            if (may_clobber(insn)) return false;
             EACH_WHERE (operand, insn, operand_is_virtual(operand))
                 if (operand->reg != reg && sole_register(function, operand->reg)) return false;
         }
@@ -45,7 +47,7 @@ static void remake_in_block(Function *function, Block *block) {
         }
         EACH_VIRTUAL_DEF (def, insn)
             if (sole_register(function, def->reg)) held = holder = def->reg;
-        if (insn_is(insn, IS_CALL)) held = 0;
+        if (may_clobber(insn)) held = 0;
     }
 }
 

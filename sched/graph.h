@@ -20,6 +20,7 @@ typedef struct {
     uint8_t kind;
     bool is_physical;          /* through a physical register */
     bool is_new_value;         /* in one packet, the reader takes the form that stores a new value */
+    bool hides_old_value;      /* in one packet, every reader gets the new value, even one that comes first */
     bool is_renamable;         /* it holds only while each iteration uses the same register */
     bool is_uncertain;         /* the two accesses may overlap only for all that is known of their objects */
     uint8_t forwarded_latency; /* out of a copy: what would be left of it if the reader read the copy's source */

@@ -43,6 +43,16 @@ static Usage usage_at(const Lister *lister, uint32_t index, int32_t cycle) {
     return node->usage;
 }
 
+static bool old_value_is_read(const Lister *lister, uint32_t index, int32_t cycle) {
+    const Node *nodes = lister->graph->nodes;
+    EACH (dep, nodes[index].predecessors)
+        EACH_WHERE (use, nodes[dep.node].insn,
+                    !dep.distance && lister->out.cycle[dep.node] == cycle && operand_is_use(use))
+            if (registers_overlap(target_of(lister->graph->function), use->reg, insn_result(nodes[index].insn)))
+                return true;
+    return false;
+}
+
 static void place(Lister *lister, uint32_t node, int32_t cycle) {
     ListSchedule *out = &lister->out;
     out->cycle[node] = cycle;
@@ -54,6 +64,7 @@ static void place(Lister *lister, uint32_t node, int32_t cycle) {
     while (lister->oldest < lister->graph->count && out->cycle[lister->oldest] != WAITING) lister->oldest++;
     EACH (dep, lister->graph->nodes[node].successors) {
         if (dep.distance) continue;
+        dep.latency += dep.hides_old_value && old_value_is_read(lister, node, cycle);
         lister->ready_at[dep.node] = MAX(lister->ready_at[dep.node], cycle + dep.latency);
         if (!--lister->blockers[dep.node]) make_available(lister, dep.node);
     }

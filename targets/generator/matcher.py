@@ -203,7 +203,8 @@ class CompiledRule:
         if self.rule.is_condition or self.rule.guard or not children or len(names) != len(children):
             return ""
         types = [("result", pattern.type), ("input", children[0].type)]
-        return " && ".join([self.feature_test("features"), *(_type_test(key, it) for key, it in types if it)])
+        tests = [_type_test(key, it) for key, it in types if it] or ["!type_lanes(result)"]
+        return " && ".join([self.feature_test("features"), *tests])
 
 
 def _refuse_ties(rules: list[CompiledRule]) -> None:

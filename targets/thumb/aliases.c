@@ -32,8 +32,8 @@ const IntrinsicAlias thumb_aliases[] = {
     SIGNED("qadd.predicated", "aaupi", ADD_SAT), SIGNED("qsub.predicated", "aaupi", SUB_SAT),
     SIGNED("addv", "0au", SUM), SIGNED("addv.predicated", "0aum", SUM),
     SIGNED("addlv", "0au", SUM), SIGNED("addlv.predicated", "0aum", SUM),
-    OPCODE("vldr.gather.offset", "aaaaa", GATHER), OPCODE("vldr.gather.offset.predicated", "aaaaam", GATHER),
-    OPCODE("vstr.scatter.offset", "aafaa", SCATTER), OPCODE("vstr.scatter.offset.predicated", "aafaam", SCATTER),
+    OPCODE("vldr.gather.offset", "aaccc", GATHER), OPCODE("vldr.gather.offset.predicated", "aacccm", GATHER),
+    OPCODE("vstr.scatter.offset", "aafcc", SCATTER), OPCODE("vstr.scatter.offset.predicated", "aafccm", SCATTER),
 
     RENAMED("abd", "aaapi", "vabd"), RENAMED("hsub", "aaapi", "vhsub"), RENAMED("rmulh", "aaapi", "vrmulh"),
     RENAMED("qrdmulh", "aapi", "vqrdmulh"), RENAMED("mull.int", "aaaapi", "vmull"),

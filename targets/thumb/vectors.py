@@ -13,7 +13,7 @@ from ..generator.instructions import Facts, Instruction, Operand, range_initiali
 # Each pipe is known by an instruction that uses it. Cortex-M55 stores through the pipe that loads.
 PIPES = {"MVE_VSTRWU32": "PIPE_STORE", "MVE_VLDRWU32": "PIPE_LOAD", "MVE_VADDi32": "PIPE_INTEGER",
          "MVE_VMULi32": "PIPE_FLOAT"}
-TRAITS = {"SUMS_LANES": "VADDL?V|DAV", "ADDS_BY_LANE": "VCMLA"}
+TRAITS = {"SUMS_LANES": "VADDL?V|DAVH?a?[su]", "ADDS_BY_LANE": "VCMLA"}
 BEATS_CYCLES = 2
 BYTEWISE = re.compile(r"MVE_V(AND|BIC|ORR|ORN|EOR|MVN|MOVimm|DUP|[ID]W?DUP|CTP|PNOT|PSEL)")
 PAIRWISE = re.compile(r"MVE_V(MULL|QDMULL|MOVL|SHLL|H?CADD|CMUL|CMLA|QR?DML[AS]DH|R?ML[AS]L?DAVH?a?x)")
