@@ -53,6 +53,7 @@ static const Pass passes[] = {
     {"simplify", simplify, 1},
     {"simplify-flow", simplify_flow, 1},
     {"merge-loads", merge_loads, 1},
+    {"float-bits", keep_floats_as_words, 1},
     {"convert-ifs", convert_ifs, 1},
     {"hoist", hoist_invariants, 1},
     {"note-loops", note_loops, 0},

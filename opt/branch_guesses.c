@@ -23,12 +23,18 @@ static Prospect prospect(const Function *function, const Block *from, const Bloc
     return to->successors.count == 1 || best == VECTOR_LOOP ? best : NO_LOOP;
 }
 
+static bool is_one_bit(const Function *function, Reg reg) {
+    const Insn *masked = reg_def_if(function, reg, OP_AND);
+    int64_t mask;
+    return masked && (!reg_is_constant(function, insn_input(masked, 1), &mask) || is_power_of_two((uint32_t)mask));
+}
+
 /* Values are seldom zero, negative or equal to one constant. */
 static float chance_of_holding(const Function *function, const Insn *test) {
     int64_t value;
     if (!insn_is(test, IS_COMPARISON) || !reg_is_constant(function, insn_input(test, 1), &value)) return 0;
     bool tests_sign = value == 0 || value == -1;
-    if (reg_def_if(function, insn_input(test, 0), OP_AND)) return 0;
+    if (is_one_bit(function, insn_input(test, 0))) return 0;
     if (test->op == OP_NE || (test->op == OP_SGT && tests_sign)) return HOLDS_USUALLY;
     return test->op == OP_EQ || (test->op == OP_SLE && tests_sign) ? 1 - HOLDS_USUALLY : 0;
 }

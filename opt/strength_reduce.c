@@ -212,26 +212,63 @@ static void mark_needed_inside(const AffineLoop *loop) {
         }
 }
 
-/* Replaces each value that only later code needs by its value on the last trip. */
-static void compute_final_values(const AffineLoop *loop) {
+/* The last value of a form, from that of a pointer which the loop keeps anyway and which moves in step; or 0. */
+static Reg final_from_pointer(const AffineLoop *loop, Affine start, Affine step) {
+    EACH_PHI (phi, loop->loop->header) {
+        Affine form = affine_of(loop, insn_result(phi)), drift = affine_add(affine_step(loop, form), step, UINT32_MAX),
+               gap = affine_add(affine_add(start, step, UINT32_MAX), affine_start(loop, form), UINT32_MAX);
+        if (!phi->mark || !affine_is_constant(drift) || drift.constant || !affine_is_constant(gap)) continue;
+        Builder builder = builder_before(loop->function, block_body(loop->latch->last->operands[0].block));
+        return build_with(&builder, OP_ADD, phi_input(phi, loop->latch)->reg, (int32_t)gap.constant);
+    }
+    return 0;
+}
+
+/* Maps each value that only later code needs to its value on the last trip. */
+static void compute_final_values(const AffineLoop *loop, Map *finals) {
     Function *function = loop->function;
     const Insn *start = loop->preheader->last;
     while (start->op != OP_LOOP_START) start = start->previous;
     mark_needed_inside(loop);
     Builder builder = builder_at_end(function, loop->preheader);
-    InsnVector replaced = {0};
-    IndexVector finals = {0};
     EACH_LOOP_BLOCK (block, function, loop->loop)
         EACH_INSN (insn, block) {
             if (insn->mark) continue;
             Affine form = affine_of(loop, insn_result(insn)), step = affine_step(loop, form);
             Affine before = affine_add(affine_start(loop, form), step, UINT32_MAX);
             if (!before.is_known) return;
-            Reg travelled = build_binary(&builder, OP_MUL, insn_input(start, 0), affine_build(loop, step));
-            PUSH(function->scratch, finals, build_binary(&builder, OP_ADD, affine_build(loop, before), travelled));
-            PUSH(function->scratch, replaced, insn);
+            Reg final = final_from_pointer(loop, affine_start(loop, form), step);
+            if (!final) {
+                Reg travelled = build_binary(&builder, OP_MUL, insn_input(start, 0), affine_build(loop, step));
+                final = build_binary(&builder, OP_ADD, affine_build(loop, before), travelled);
+            }
+            *map_at(function->scratch, finals, insn_result(insn)) = final;
         }
-    EACH (insn, replaced) insn_replace(function, insn, finals.items[insn_at]);
+}
+
+static bool has_final_values(Function *function, const Loop *loop, AffineLoop *affine) {
+    return loop->is_innermost && affine_analyse(function, loop, affine) && is_counted(affine) && leaves_only_by_latch(affine);
+}
+
+/* Final values may be made in a block that only the loop leads to. */
+static void add_own_exits(Function *function) {
+    BlockVector latches = {0};
+    AffineLoop affine;
+    EACH (loop, function->loops)
+        if (has_final_values(function, loop, &affine)) PUSH(function->scratch, latches, affine.latch);
+    EACH (latch, latches) cfg_split_edge(function, latch, latch->last->operands[0].block);
+    if (latches.count) cfg_analyse(function);
+}
+
+/* Inside its loop a value stays what it was. */
+static void read_finals(Function *function, const Map *finals) {
+    EACH_FUNCTION_INSN (insn, function)
+        EACH_USE (use, insn) {
+            Reg final = map_get(finals, use->reg);
+            if (final && !loop_contains(reg_def(function, use->reg)->block->loop, insn->block)) use->reg = final;
+        }
+    remove_dead_code(function);
+    simplify_flow(function);
 }
 
 void reduce_strength(Function *function) {
@@ -241,8 +278,9 @@ void reduce_strength(Function *function) {
     EACH (loop, function->loops)
         if (loop->is_innermost && affine_analyse(function, loop, &affine)) reduce_loop(&affine);
     remove_dead_code(function);
+    add_own_exits(function);
+    Map finals = {0};
     EACH (loop, function->loops)
-        if (loop->is_innermost && affine_analyse(function, loop, &affine) && is_counted(&affine) &&
-            leaves_only_by_latch(&affine))
-            compute_final_values(&affine);
+        if (has_final_values(function, loop, &affine)) compute_final_values(&affine, &finals);
+    read_finals(function, &finals);
 }

@@ -197,12 +197,37 @@ static Reg count_until_equal(const ExitTest *test) {
     return stride == 1 ? 0 : divide_plus(test, affine_build(test->loop, distance), 1);
 }
 
+/* Whether `above > below`, or `>=`, shows that `greater >= lesser`. */
+static bool shows_order(Affine above, Affine below, bool is_strict, bool is_signed, Affine greater, Affine lesser) {
+    Affine fall = affine_add(above, greater, UINT32_MAX), rise = affine_add(lesser, below, UINT32_MAX);
+    if (!affine_is_constant(fall) || !affine_is_constant(rise)) return false;
+    if ((uint64_t)fall.constant + rise.constant <= is_strict) return true;
+    uint32_t bias = is_signed ? 1u << 31 : 0;
+    return !fall.constant && affine_is_constant(below) && (lesser.constant ^ bias) <= (below.constant ^ bias);
+}
+
+static bool is_ordered_on_entry(const AffineLoop *loop, bool is_signed, Affine greater, Affine lesser) {
+    Opcode op;
+    EACH_GUARD(compare, op, loop) {
+        Reg left = insn_input(compare, 0), right = insn_input(compare, 1);
+        if (op == OP_NE && reg_equals(loop->function, right, 0)) op = OP_UGT;
+        bool is_strict = op == (is_signed ? OP_SGT : OP_UGT);
+        if (reg_type(loop->function, left) != TYPE_I32 || (!is_strict && op != (is_signed ? OP_SLE : OP_ULE))) continue;
+        if (!is_strict) SWAP(left, right);
+        if (shows_order(affine_of(loop, left), affine_of(loop, right), is_strict, is_signed, greater, lesser)) return true;
+    }
+    return false;
+}
+
 /* How far the limit lies beyond `from`, and then beyond `origin`; the first is never less than zero. */
 static Reg distance_to_limit(const ExitTest *test, Reg limit, Affine from, Affine origin) {
     static const Opcode farthest[2][2] = {{OP_UMIN, OP_UMAX}, {OP_SMIN, OP_SMAX}};
     Builder builder = builder_at_end(test->loop->function, test->loop->preheader);
-    Reg end = build_binary(&builder, farthest[test->op == OP_SGT || test->op == OP_SLE][test->step > 0],
-                           affine_build(test->loop, from), limit);
+    bool is_signed = test->op == OP_SGT || test->op == OP_SLE, rises = test->step > 0;
+    Affine bound = affine_of(test->loop, limit);
+    Reg end = is_ordered_on_entry(test->loop, is_signed, rises ? bound : from, rises ? from : bound)
+                  ? limit
+                  : build_binary(&builder, farthest[is_signed][rises], affine_build(test->loop, from), limit);
     Reg begin = affine_build(test->loop, origin);
     return test->step > 0 ? build_binary(&builder, OP_SUB, end, begin) : build_binary(&builder, OP_SUB, begin, end);
 }

@@ -79,10 +79,18 @@ static void add_move(Resolver *resolver, MoveVector *moves, Reg reg, Reg to, Ope
     if (!to || to != move.from.reg) PUSH(resolver->function->scratch, *moves, move);
 }
 
+/* Whether a piece in memory follows one that was loaded from there, in the same block. */
+static bool is_still_in_memory(const Resolver *resolver, const RangeVector *pieces, const Range *piece) {
+    const Allocator *allocator = resolver->allocator;
+    return !piece->reg && piece - pieces->items >= 2 && !piece[-2].reg && piece[-2].to == piece[-1].from &&
+           block_at(allocator, piece[-2].to - 1) == block_at(allocator, piece->from);
+}
+
 static void move_within_blocks(Resolver *resolver, Reg reg) {
     const RangeVector *pieces = &resolver->values[reg].pieces;
     for (const Range *piece = pieces->items + 1; piece < pieces->items + pieces->count; piece++) {
         const Insn *insn = resolver->allocator->insn_at[piece->from / 2];
+        if (is_still_in_memory(resolver, pieces, piece)) continue;
         if (piece[-1].to == piece->from && insn && reg_def(resolver->function, reg)->mark + 1 != piece->from)
             add_move(resolver, &resolver->moves_at[piece->from], reg, piece->reg, operand_use(reg), piece[-1].reg,
                      insn->block->frequency);
@@ -201,6 +209,7 @@ void rewrite_function(Allocator *allocator) {
     Resolver resolver = {allocator, function, NEW_ARRAY(function->scratch, Value, registers),
                          NEW_ARRAY(function->scratch, MoveVector, end), true};
     collect_pieces(&resolver);
+    if (!function->frame.is_reentered) share_spill_slots(allocator);
     move_all_within_blocks(&resolver);
     EACH (block, function->blocks)
         EACH (successor, block->successors) moves_on_edge(&resolver, block, successor);
