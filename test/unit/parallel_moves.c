@@ -4,10 +4,10 @@
 #include "test/unit/Inputs/harness.h"
 
 /* Few places, so that most sets have cycles and overlaps. */
-enum { SEEDS = 20000, MOST_MOVES = 12, REGISTERS_PER_CLASS = 4, SLOTS = 4, SLOT_WORDS = 16, MOST_SLOTS = 256 };
+enum { SEEDS = 20000, MOST_MOVES = 12, REGISTERS_PER_CLASS = 4, SLOTS = 4, SLOT_UNITS = 16, MOST_SLOTS = 256 };
 
-/* A location is a register unit, or a word of a slot. */
-enum { GIVEN_LOCATIONS = MAX_UNITS + SLOTS * SLOT_WORDS, LOCATIONS = MAX_UNITS + MOST_SLOTS * SLOT_WORDS };
+/* A location is a register unit, or as much of a slot as one unit of the register that goes there takes. */
+enum { GIVEN_LOCATIONS = MAX_UNITS + SLOTS * SLOT_UNITS, LOCATIONS = MAX_UNITS + MOST_SLOTS * SLOT_UNITS };
 
 typedef struct {
     Function *function;
@@ -24,9 +24,12 @@ static uint32_t below(Trial *trial, uint32_t bound) {
     return (uint32_t)(trial->random >> 33) % bound;
 }
 
+static uint32_t unit_bytes(const RegisterClass *class) { return class->spill_bytes / class->unit_count; }
+
+/* A place's offset is in units here. */
 static uint32_t location_of(const Trial *trial, Place place) {
     if (place.reg) return trial->target->registers[place.reg].first_unit;
-    return MAX_UNITS + place.slot * SLOT_WORDS + place.offset / 4;
+    return MAX_UNITS + place.slot * SLOT_UNITS + place.offset;
 }
 
 static Place random_place(Trial *trial, const RegisterClass *class) {
@@ -39,9 +42,9 @@ static Place random_place(Trial *trial, const RegisterClass *class) {
 /* A source may also be a constant, or the upper half of a slot. */
 static Place random_source(Trial *trial, const RegisterClass *class, Place to) {
     Place from = random_place(trial, class);
-    if (!from.reg && class->unit_count == 1) from.offset = 4 * below(trial, SLOT_WORDS);
+    if (!from.reg && class->unit_count == 1) from.offset = below(trial, SLOT_UNITS);
     if (!to.reg || (!class->load && !class->carrier) || below(trial, 10)) return from;
-    Operand value = operand_immediate(LOCATIONS + SLOT_WORDS * trial->moves.count);
+    Operand value = operand_immediate(LOCATIONS + SLOT_UNITS * trial->moves.count);
     return (Place){.constant = insn_create(trial->function, OP_CONSTANT, OPERANDS(operand_def(to.reg), value))};
 }
 
@@ -62,6 +65,7 @@ static void try_to_add_move(Trial *trial) {
         trial->expected[location + at] = first_value(trial, from) + at;
         if (!from.constant) trial->is_read[location_of(trial, from) + at] = true;
     }
+    from.offset *= unit_bytes(class);
     PUSH(trial->function->arena, trial->moves, (Move){to, from, number});
 }
 
@@ -90,6 +94,7 @@ static void execute_slot_access(Trial *trial, const Insn *insn) {
     bool fits = slot.slot < MOST_SLOTS &&
                 slot.offset + insn->memory->size <= trial->function->frame.slots.items[slot.slot].size;
     REQUIRE(trial->function, fits, "an access leaves its slot");
+    slot.offset /= unit_bytes(&trial->target->classes[reg_class(trial->function, reg.reg)]);
     transfer(trial, is_store(insn) ? slot : reg, is_store(insn) ? reg : slot, reg.reg);
 }
 
@@ -116,7 +121,8 @@ static void compare(const Trial *trial) {
 static void run_trial(Function *function, uint32_t seed) {
     Trial trial = {.function = function, .target = target_of(function), .random = hash_mix(1, seed)};
     function->frame.slots.count = 0;
-    for (unsigned slot = 0; slot < SLOTS; slot++) slot_create(function, SLOT_SPILL, 4 * SLOT_WORDS, 4 * SLOT_WORDS);
+    for (unsigned slot = 0; slot < SLOTS; slot++)
+        slot_create(function, SLOT_SPILL, MAX_VECTOR_BYTES * SLOT_UNITS, MAX_VECTOR_BYTES);
     for (uint32_t at = 0; at < LOCATIONS; at++) trial.held[at] = trial.expected[at] = at;
     for (unsigned left = 1 + below(&trial, MOST_MOVES); left; left--) try_to_add_move(&trial);
     choose_busy(&trial);
