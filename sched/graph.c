@@ -53,8 +53,7 @@ static Dep data_dep(const GraphBuilder *builder, const Insn *writer, const Opera
                  .latency = latency,
                  .is_physical = !reg_is_virtual(use->reg),
                  .is_new_value = !latency && use - reader->operands == reader->info->stored,
-                 .hides_old_value = !latency && insn_is(writer, READS_MEMORY) &&
-                                    !insn_is(reader, WRITES_MEMORY | IS_CALL | IS_TERMINATOR) &&
+                 .hides_old_value = !latency && !insn_is(reader, WRITES_MEMORY | IS_CALL | IS_TERMINATOR) &&
                                     !(use->flags & OPERAND_GUARD)};
 }
 
