@@ -25,6 +25,7 @@ KINDS = {
     "homogeneous": "aggregates of one floating or vector type",
     "vector": "vectors of 128 bits",
     "odd-vector": "vectors of any other length",
+    "long-vector": "vectors of up to 256 lanes, in IR",
     "mask": "vectors of i1, in IR",
     "odd-lane": "vectors of integers of any width, in IR",
     "indirect": "byval and sret, in IR",

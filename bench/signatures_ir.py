@@ -83,6 +83,8 @@ def vector(dice: Dice, kind: str) -> Type:
     element = {"mask": "i1", "odd-lane": f"i{dice.random.choice([2, 4, 7, 12, 24, 33, 48, 128])}"}.get(kind)
     element = element or dice.pick(*INTEGERS, *REALS)
     lanes = dice.random.choice([1, 2, 2, 3, 3, 4, 4, 5, 6, 7, 8, 8, 12, 16] + [32, 64] * (bits_of(element) <= 8))
+    if bits_of(element) <= 32 and dice.allows("long-vector", 0.15):
+        lanes = dice.random.choice([16, 24, 32, 32, 48, 64, 64, 96, 128, 128, 256])
     return leaf(element, 128 // bits_of(element) if kind == "vector" else lanes)
 
 

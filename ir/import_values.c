@@ -3,7 +3,7 @@
 #include "ir/references.h"
 #include "targets/target.h"
 
-enum { MAX_FIELDS = 1 << 16, MAX_INTEGER_BITS = 4096, MAX_LANES = 1024 };
+enum { MAX_FIELDS = 1 << 16, MAX_INTEGER_BITS = 4096, MAX_LANES = 1024, MAX_PACKED_BITS = 1 << 14 };
 
 Type import_type(Importer *importer, LLVMTypeRef type) {
     switch (LLVMGetTypeKind(type)) {
@@ -17,7 +17,7 @@ Type import_type(Importer *importer, LLVMTypeRef type) {
         Type element = import_type(importer, LLVMGetElementType(type));
         unsigned lanes = LLVMGetVectorSize(type);
         bool is_packed = type_bits(element) % 8;
-        if (lanes <= MAX_LANES && (!is_packed || lanes * type_bits(element) <= MAX_INTEGER_BITS))
+        if (lanes <= MAX_LANES && (!is_packed || lanes * type_bits(element) <= MAX_PACKED_BITS))
             return type_vector(element, lanes);
         break;
     }

@@ -15,11 +15,12 @@ const VectorUnit hexagon_vector_unit = {
 };
 
 /* A vector of half a register or more gains lanes until it fills one, or pairs. A mask becomes the lanes that it
- * stands for. */
+ * stands for, and lanes of an odd width grow until they fill one. */
 VectorPassing hexagon_passing_in_vectors(const Machine *machine, Type vector) {
     unsigned bits = type_bits(vector), lanes = 1u << bit_length(type_lanes(vector) - 1), full = 8 * VECTOR_BYTES;
     bool has_floats = machine->features & FEATURE_HVX_FLOAT && machine->features & FEATURE_HVX_V68;
-    if (bits == 1 && lanes >= full / 32) bits = MAX(full / lanes, 8);
+    if (bits == 1 || ((bits < 8 || !is_power_of_two(bits)) && type_lanes(vector) == lanes && lanes >= full / 32))
+        bits = MAX(1u << bit_length(bits - 1), MIN(MAX(full / lanes, 8), 32));
     if (!machine->vectors || (bits != 8 && bits != 16 && bits != 32) ||
         (type_is_float(vector) && (!has_floats || vector & TYPE_BRAIN)) || bits * type_lanes(vector) < full / 2)
         return (VectorPassing){0};
@@ -27,6 +28,7 @@ VectorPassing hexagon_passing_in_vectors(const Machine *machine, Type vector) {
     return (VectorPassing){.widened = widened,
                            .part = type_vector(element, MIN(type_lanes(widened), 2 * full / bits)),
                            .period = 1,
+                           .stored = type_is_mask(vector) ? vector : TYPE_NONE,
                            .is_in_vectors = true};
 }
 
