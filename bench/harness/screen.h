@@ -216,6 +216,7 @@ class Screener {
             screenBlock(*block);
         } else if (auto *call = dyn_cast<CallBase>(&instruction)) {
             screenPointerArguments(*call);
+            screenLaneAlignment(*call);
         } else if (auto *alloca = dyn_cast<AllocaInst>(&instruction); alloca && !alloca->isStaticAlloca()) {
             forbid(either(isAtLeast(alloca->getArraySize(), MAX_ALLOCA_BYTES),
                           isAtLeast(sizeOfAlloca(builder, *alloca), MAX_ALLOCA_BYTES)),
@@ -247,6 +248,19 @@ class Screener {
             else if (isOpaque && argument->getType()->isPointerTy())
                 screenAccess(argument, builder.getInt32(1), call.getParamAlign(index), false);
         }
+    }
+
+    // The meter cannot tell where llc accesses each lane apart, as scalar code may be misaligned.
+    void screenLaneAlignment(CallBase &call) {
+        bool scatters = call.getIntrinsicID() == Intrinsic::masked_scatter;
+        if (!scatters && call.getIntrinsicID() != Intrinsic::masked_gather) return;
+        Value *pointers = call.getArgOperand(scatters), *mask = call.getArgOperand(scatters + 1);
+        Type *lane = (scatters ? call.getArgOperand(0) : &call)->getType()->getScalarType();
+        Align alignment = std::min(call.getParamAlign(scatters).valueOrOne(), layout.getABITypeAlign(lane));
+        if (alignment == 1) return;
+        Value *addresses = builder.CreatePtrToInt(pointers, layout.getIntPtrType(pointers->getType()));
+        Value *active = builder.CreateAnd(addresses, builder.CreateSExt(mask, addresses->getType()));
+        forbid(builder.CreateIsNotNull(builder.CreateAnd(active, alignment.value() - 1)), "makes a misaligned access");
     }
 
     // Arithmetic may give any NaN, so its bits must not escape.
@@ -286,6 +300,15 @@ class Screener {
             forbid(builder.CreateFCmpUNO(operand, operand), "llc compares NaNs with splats wrongly");
     }
 
+    // llc's MVE turns "splat >= <0, 1, 2, ...>" into a vctp, which stands for ">". The maximum hides the steps.
+    void avoidComparisonWithSteps(Instruction &instruction) {
+        auto *compare = dyn_cast<ICmpInst>(&instruction);
+        if (!compare || isHexagon(instruction) || compare->getPredicate() != ICmpInst::ICMP_UGE) return;
+        Value *first = compare->getOperand(0), *second = compare->getOperand(1);
+        if (!isa<ConstantDataVector>(second)) return;
+        compare->setOperand(1, builder.CreateBinaryIntrinsic(Intrinsic::umax, first, second));
+    }
+
     static bool isHexagon(Instruction &instruction) {
         return instruction.getModule()->getTargetTriple().getArch() == Triple::hexagon;
     }
@@ -318,6 +341,7 @@ class Screener {
     void avoidFaults(Instruction &instruction) {
         builder.SetInsertPoint(&instruction);
         avoidComparisonWithSplat(instruction);
+        avoidComparisonWithSteps(instruction);
         Type *type = isa<LoadInst, StoreInst>(instruction) ? getLoadStoreType(&instruction) : instruction.getType();
         if (isHexagon(instruction) && isa<LoadInst, StoreInst>(instruction) && type->isVectorTy() &&
             type->isIntOrIntVectorTy(1))
