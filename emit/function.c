@@ -5,7 +5,7 @@
 typedef struct {
     McEmitter *emitter;
     const Function *function;
-    McSymbol **blocks, **tables, *after;
+    McSymbol **blocks, **tables, *after, *within[MAX_ENCODED];
     CallSiteVector sites;
 } Writer;
 
@@ -24,12 +24,17 @@ static void resolve(Writer *writer, McOperand *operand) {
     if (operand->kind == MC_BLOCK) operand->symbol = writer->blocks[operand->index];
     if (operand->kind == MC_TABLE) operand->symbol = label(writer, &writer->tables[operand->index], "table");
     if (operand->kind == MC_AFTER) operand->symbol = label(writer, &writer->after, "skip");
+    if (operand->kind == MC_WITHIN) operand->symbol = label(writer, &writer->within[operand->index], "hop");
 }
 
 static void write_packet(Writer *writer, Encoding *packet) {
-    if (packet->count)
-        mc_instructions(writer->emitter, writer->function->machine->subtarget, packet->insns, packet->count,
+    for (uint32_t first = 0, end = 1; first < packet->count; first = end++) {
+        while (end < packet->count && !writer->within[end]) end++;
+        if (writer->within[first]) mc_label(writer->emitter, writer->within[first]);
+        writer->within[first] = NULL;
+        mc_instructions(writer->emitter, writer->function->machine->subtarget, packet->insns + first, end - first,
                         packet->packet_flags);
+    }
     if (writer->after) mc_label(writer->emitter, writer->after);
     writer->after = NULL;
     packet->count = packet->bytes = packet->packet_flags = 0;

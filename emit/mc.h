@@ -35,8 +35,8 @@ void mc_describe_opcodes(McSubtarget *const *subtargets, size_t count, FILE *out
 /* ---- Instructions ---- */
 
 /* A block or a table is numbered within its function, and a symbol within the module. MC_AFTER is the
- * address just past the run of instructions that the operand is in. */
-typedef enum { MC_REGISTER, MC_IMMEDIATE, MC_SYMBOL, MC_BLOCK, MC_TABLE, MC_AFTER } McOperandKind;
+ * address just past the run of instructions that the operand is in, and MC_WITHIN that of its instruction `index`. */
+typedef enum { MC_REGISTER, MC_IMMEDIATE, MC_SYMBOL, MC_BLOCK, MC_TABLE, MC_AFTER, MC_WITHIN } McOperandKind;
 typedef enum { MC_WHOLE, MC_EXTENDED, MC_LOWER_HALF, MC_UPPER_HALF } McModifier;
 
 typedef struct {

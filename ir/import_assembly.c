@@ -151,8 +151,8 @@ static Operand register_operand(Statement *statement, const Constraint *constrai
     RegisterRun named = braced_registers(statement, constraint->codes);
     unsigned class = target->registers[named.first].register_class, bits = type_total_bits(*type);
     bool is_float = code ? code == floating : class && (class == target->single_class || class == target->double_class);
-    if ((!code && named.count != 1) || bits > 64 || (is_float && !statement->function->machine->has_float_registers))
-        refuse(statement, constraint);
+    bool suits_floats = statement->function->machine->has_float_registers && bits >= 16 && is_power_of_two(bits);
+    if ((!code && named.count != 1) || bits > 64 || (is_float && !suits_floats)) refuse(statement, constraint);
     *type = is_float ? (bits == 16 ? TYPE_F32 : TYPE_FLOATING | bits) : type_integer(bits);
     unsigned wanted = is_two_registers(statement, *type) ? target->word_class
                                                          : target_class_of(target, is_float    ? *type

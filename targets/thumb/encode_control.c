@@ -65,9 +65,10 @@ static void encode_tail_control(const Insn *insn, unsigned lanes, Encoding *out)
     if (insn->op != OP_LOOP_END) return;
     McOperand back = operand_at(insn, 0);
     if (insn->flags & INSN_FALLS_BACK) {
-        ENCODE(out, "t2B", 4, {.kind = MC_AFTER, .value = -4}, ALWAYS);
+        McOperand hop = {.kind = MC_WITHIN, .index = out->count + 1}, end = {.kind = MC_WITHIN, .index = hop.index + 1};
+        ENCODE(out, "t2B", 4, end, ALWAYS);
         ENCODE(out, "t2B", 4, back, ALWAYS);
-        back = (McOperand){.kind = MC_AFTER, .value = -8};
+        back = hop;
     }
     ENCODE(out, "MVE_LETP", 4, reg(LR), reg(LR), back);
 }

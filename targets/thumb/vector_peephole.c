@@ -59,14 +59,21 @@ static void read_through_mask(Function *function, Insn *insn) {
         insn_replace(function, insn, insn_result(source));
 }
 
+static bool makes_words_of(const Insn *def, int64_t value) {
+    switch (def->op) {
+    case t2MOVi:
+    case t2MOVi16: return def->operands[1].value == value;
+    case t2MVNi: return def->operands[1].value == ~value;
+    case MVE_VMOVimmi32: return !insn_mask(def) && def->operands[1].value == byte_in_lane(value, 32);
+    case MVE_VMVNimmi32: return !insn_mask(def) && def->operands[1].value == byte_in_lane(~value, 32);
+    default: return false;
+    }
+}
+
 static bool adds_to_lanes(const Function *function, const Insn *insn, Reg vector, int64_t step) {
-    if (insn->op != MVE_VADD_qr_i32 || insn_mask(insn) || insn_input(insn, 0) != vector ||
-        !reg_is_virtual(insn_input(insn, 1)))
-        return false;
-    const Insn *amount = reg_def(function, insn_input(insn, 1));
-    bool is_inverted = amount->op == t2MVNi;
-    if (!is_inverted && amount->op != t2MOVi && amount->op != t2MOVi16) return false;
-    return (is_inverted ? ~amount->operands[1].value : amount->operands[1].value) == step;
+    return (insn->op == MVE_VADD_qr_i32 || insn->op == MVE_VADDi32) && !insn_mask(insn) &&
+           insn_input(insn, 0) == vector && reg_is_virtual(insn_input(insn, 1)) &&
+           makes_words_of(reg_def(function, insn_input(insn, 1)), step);
 }
 
 /* A gather or a scatter at an offset from a phi can add that offset to it. */
