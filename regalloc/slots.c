@@ -26,7 +26,7 @@ static FamilyVector find_spilled(const Allocator *allocator) {
     return spilled;
 }
 
-/* A position is left between two holders, so that no set of parallel moves has both. */
+/* A value may be stored just after its last position. Two holders can still meet on an edge, whose moves are parallel. */
 static Family **earlier_holder(FamilyVector holders, const Family *family) {
     for (uint32_t at = holders.count - MIN(holders.count, SLOTS_TRIED); at < holders.count; at++)
         if (holders.items[at]->register_class == family->register_class && holders.items[at]->to + 2 < family->from)

@@ -97,3 +97,10 @@ BOTH_SIGNS(0xcdcdcdcd)
 BOTH_SIGNS(0x80000000)
 BOTH_SIGNS(0x100000000)
 BOTH_SIGNS(0x123456789abcdef)
+
+// Halves packed into a word, and the top of a product added onto a word.
+INTEGER_CASE(pack_bottoms, uint32_t, 32, 2, (a & 0xffff) | b << 16)
+INTEGER_CASE(pack_in_place, uint32_t, 32, 2, (a & 0xffff) + (b & 0xffff0000))
+INTEGER_CASE(pack_tops, uint32_t, 32, 2, (a & 0xffff0000) | b >> 16)
+INTEGER_CASE(high_onto_word, int32_t, 32, 3, (((uint64_t)c << 32) + (int64_t)a * b) >> 32)
+INTEGER_CASE(high_onto_word_rounded, int32_t, 32, 3, (((uint64_t)c << 32 | 0x80000000) + (int64_t)a * b) >> 32)

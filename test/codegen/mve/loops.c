@@ -55,15 +55,21 @@ int32x4_t whole_sum(int32x4_t sum, const int32_t *in, int left) {
 }
 
 // CHECK-LABEL: {{^}}stepping_gather:
-// CHECK: vldrw.u32 q{{[0-7]}}, [q{{[0-7]}}, #48]
+// CHECK: vldrw.u32 q{{[0-7]}}, [q{{[0-7]}}, #48]!
 void stepping_gather(int32_t *restrict out, const int32_t *in, int count) {
     for (int at = 0; at < count; at++) out[at] = in[3 * at];
 }
 
 // CHECK-LABEL: {{^}}stepping_scatter:
-// CHECK: vstrw.32 q{{[0-7]}}, [q{{[0-7]}}, #80]
+// CHECK: vstrw.32 q{{[0-7]}}, [q{{[0-7]}}, #80]!
 void stepping_scatter(int32_t *restrict out, const int32_t *in, int count) {
     for (int at = 0; at < count; at++) out[5 * at] = in[at];
+}
+
+// CHECK-LABEL: {{^}}falling_gather:
+// CHECK: vldrw.u32 q{{[0-7]}}, [q{{[0-7]}}, #-48]!
+void falling_gather(int32_t *restrict out, const int32_t *in, int count) {
+    for (int at = 0; at < count; at++) out[at] = in[-3 * at];
 }
 
 // CHECK-LABEL: {{^}}written_back:

@@ -46,8 +46,19 @@ S32x4 bottom_and_top(S16x8 a) { return AS(S32x4, EVEN(a)) - ((S32x4)a >> 16); }
 // CHECK: vmullt.s16
 S32x4 top_product(S32x4 a, S32x4 b) { return (a >> 16) * (b >> 16); }
 
+// CHECK-LABEL: {{^}}odd_product:
+// CHECK-NOT: vrev
+// CHECK: vmullt.s16
+S32x4 odd_product(S16x8 a, S16x8 b) { return AS(S32x4, ODD(a)) * AS(S32x4, ODD(b)); }
+
+// CHECK-LABEL: {{^}}odd_shifted:
+// CHECK-NOT: vrev
+// CHECK: vshllt.s16
+S32x4 odd_shifted(S16x8 a) { return AS(S32x4, ODD(a)) << 3; }
+
 // CHECK-LABEL: {{^}}long_products:
 // CHECK-DAG: vmullb.s16
+// CHECK-DAG: vmullt.s16
 // CHECK: vshrn{{[bt]}}.i32
 void long_products(S16x8 *a, const S16x8 *b) { *a = AS(S16x8, AS(S32x8, *a) * AS(S32x8, *b) >> 7); }
 

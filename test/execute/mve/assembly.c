@@ -131,3 +131,28 @@ CASE(inside_masked_loop) {
     fill_random(in, sizeof in);
     for (int n = 0; n <= 12; n++) record_words(inside_masked_loop(in, random_words(), n));
 }
+
+// No clobber can name P0, so any statement may overwrite it.
+KERNEL void compare_inside(int32_t *out, Words a, Words b) {
+    mve_pred16_t greater = vcmpgtq_m_s32(a, b, 0xffff);
+    vst1q_p_s32(out, a, greater);
+    EITHER(__asm__ volatile("vcmp.i32 ne, %0, %0" : : "w"(a) : "memory"), );
+    vst1q_p_s32(out + 4, b, greater);
+}
+
+KERNEL void compare_inside_loop(int32_t *out, Words a, int lanes, int trips) {
+    _Pragma("clang loop unroll(disable)") for (; trips > 0; trips--, out += 4) {
+        vst1q_p_s32(out, a, vctp32q(lanes));
+        EITHER(__asm__ volatile("vcmp.i32 eq, %0, %0" : : "w"(a) : "memory"), );
+    }
+}
+
+CASE(mask_across_statement) {
+    for (int lanes = 0; lanes <= 4; lanes++) {
+        int32_t out[20] = {0};
+        Words a = random_words(), b = random_words();
+        compare_inside(out, a, b);
+        compare_inside_loop(out + 8, a, lanes, opaque(3));
+        record_bytes(out, sizeof out);
+    }
+}

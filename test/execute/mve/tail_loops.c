@@ -1,6 +1,7 @@
 // Loops under a vctp. The hardware's mask may stand for it only if nothing can see the lanes that are off.
 // RUN: %run --cases --lane mve --levels 1:2,2:0,2:2 --variant= --variant=-force-loop-fallback %s
 // RUN: %run --cases --lane mve-integer --variant=-force-pipeliner %s
+// RUN: %run --cases --lane mve --via-assembly %s
 // flags: -fwrapv
 #include "../Inputs/mve.h"
 
@@ -146,6 +147,7 @@ REDUCTION(sum_under_mask, 8, vaddvaq_p_s8(total, x + other, tail))
 REDUCTION(sum_of_cleared_lanes, 16, vaddvaq_s16(total, x))
 REDUCTION(sum_of_all_lanes, 16, vaddvaq_s16(total, x + other))
 REDUCTION(products_of_cleared_lanes, 16, vmladavaq_s16(total, x, other))
+REDUCTION(exchanged_products, 16, vmladavaxq_s16(total, x, other))
 REDUCTION(least_with_cleared_lanes, 32, vminvq_s32(total, x & 0xffff))
 
 // ---- Lanes that move, and lanes of other widths ----

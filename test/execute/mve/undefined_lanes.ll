@@ -1,0 +1,71 @@
+; An undefined lane may hold anything, but an extension still sets its upper bits, and a freeze gives it one value.
+; RUN: %run %s --lane mve --levels 2:0,2:2
+
+@junk = global <4 x i16> splat (i16 -2)
+@results = global [2 x <4 x i32>] zeroinitializer
+
+declare void @exit(i32)
+
+define void @fill_registers() noinline {
+  call void asm sideeffect ".irp n,0,1,2,3\0Avmov.i8 q\5Cn, #0x51+\5Cn\0A.endr", "~{q0},~{q1},~{q2},~{q3}"()
+  ret void
+}
+
+define void @zero_extend(ptr %from) noinline {
+  %low = load <4 x i16>, ptr %from
+  %halves = shufflevector <4 x i16> %low, <4 x i16> undef, <8 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7>
+  %words = zext <8 x i16> %halves to <8 x i32>
+  store <8 x i32> %words, ptr @results, align 8
+  ret void
+}
+
+define void @sign_extend(ptr %from) noinline {
+  %low = load <4 x i16>, ptr %from
+  %halves = shufflevector <4 x i16> %low, <4 x i16> undef, <8 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7>
+  %words = sext <8 x i16> %halves to <8 x i32>
+  store <8 x i32> %words, ptr @results, align 8
+  ret void
+}
+
+define void @store_frozen_twice() noinline {
+  %words = bitcast <8 x i16> undef to <4 x i32>
+  %frozen = freeze <4 x i32> %words
+  store volatile <4 x i32> %frozen, ptr @results
+  call void asm sideeffect ".irp n,0,1,2,3,4,5,6,7\0Avmov.i8 q\5Cn, #0x21+\5Cn\0A.endr",
+                           "~{q0},~{q1},~{q2},~{q3},~{q4},~{q5},~{q6},~{q7}"()
+  store volatile <4 x i32> %frozen, ptr getelementptr (i8, ptr @results, i32 16)
+  ret void
+}
+
+define void @require(i1 %holds, i32 %status) noinline {
+  br i1 %holds, label %good, label %bad
+bad:
+  call void @exit(i32 %status)
+  unreachable
+good:
+  ret void
+}
+
+define i32 @main() {
+  %last = getelementptr i32, ptr @results, i32 7
+  call void @fill_registers()
+  call void @zero_extend(ptr @junk)
+  %unsigned = load volatile i32, ptr %last
+  %is_unsigned = icmp ult i32 %unsigned, 65536
+  call void @require(i1 %is_unsigned, i32 1)
+
+  call void @fill_registers()
+  call void @sign_extend(ptr @junk)
+  %signed = load volatile i32, ptr %last
+  %biased = add i32 %signed, 32768
+  %is_signed = icmp ult i32 %biased, 65536
+  call void @require(i1 %is_signed, i32 2)
+
+  call void @fill_registers()
+  call void @store_frozen_twice()
+  %before = load volatile i32, ptr @results
+  %after = load volatile i32, ptr %last
+  %is_same = icmp eq i32 %before, %after
+  call void @require(i1 %is_same, i32 3)
+  ret i32 0
+}
