@@ -13,7 +13,8 @@ static uint32_t body_length(const Block *block) {
 }
 
 /* Why the scheduler cannot take the loop, or NULL. */
-static const char *obstacle(const Function *function, const Loop *loop, const LoopRecord *record) {
+static const char *obstacle(const Function *function, const Loop *loop, const LoopRecord *record,
+                            const bool *outlives) {
     const Block *block = loop->header;
     if (block_terminator(block)->op != OP_LOOP_END && record->why_no_form) return "it is no hardware loop";
     if (function->masked_lanes && block_terminator(block)->op == OP_LOOP_END &&
@@ -26,7 +27,8 @@ static const char *obstacle(const Function *function, const Loop *loop, const Lo
             return "it holds inline assembly, a barrier or another instruction that nothing may pass";
     EACH_PHI (phi, block) {
         const Insn *next = reg_def(function, phi_input(phi, block)->reg);
-        if (next->block != block || next->op == OP_PHI) return "its body is too long for the scheduler's budget";
+        bool is_isolated = next->block == block && next->op != OP_PHI && !outlives[insn_result(phi)];
+        if (!is_isolated) return "its body is too long for the scheduler's budget";
     }
     return body_length(block) && block->predecessors.count == 2 && block->expected_trips ? NULL
                                                                                          : "it has nothing to overlap";
@@ -96,7 +98,7 @@ static void explain_unscheduled(Function *function, const Loop *loop, LoopRecord
 static void pipeline_loop(Function *function, const Loop *loop, const HardwareLoop *hardware, const bool *outlives) {
     LoopRecord *record = loop_record(function, loop);
     Block *block = loop->header;
-    const char *unable = loop->is_innermost ? obstacle(function, loop, record) : "it holds other loops",
+    const char *unable = loop->is_innermost ? obstacle(function, loop, record, outlives) : "it holds other loops",
                *unwilling = prohibition(function, record->hints);
     LoopHints hints = record->hints;
     record->why_not_pipelined = unable ? unable : unwilling;
