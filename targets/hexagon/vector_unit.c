@@ -19,10 +19,13 @@ const VectorUnit hexagon_vector_unit = {
 VectorPassing hexagon_passing_in_vectors(const Machine *machine, Type vector) {
     unsigned bits = type_bits(vector), lanes = 1u << bit_length(type_lanes(vector) - 1), full = 8 * VECTOR_BYTES;
     bool has_floats = machine->features & FEATURE_HVX_FLOAT && machine->features & FEATURE_HVX_V68;
-    if (bits == 1 || ((bits < 8 || !is_power_of_two(bits)) && type_lanes(vector) == lanes && lanes >= full / 32))
-        bits = MAX(1u << bit_length(bits - 1), MIN(MAX(full / lanes, 8), 32));
+    unsigned grown = MAX(1u << bit_length(bits - 1), MIN(MAX(full / lanes, 8), 32));
+    bool is_odd = bits < 8 || !is_power_of_two(bits);
+    if (bits == 1 || (is_odd && type_lanes(vector) == lanes && grown * lanes >= full && grown * lanes <= 2 * full))
+        bits = grown;
     if (!machine->vectors || (bits != 8 && bits != 16 && bits != 32) ||
-        (type_is_float(vector) && (!has_floats || vector & TYPE_BRAIN)) || bits * type_lanes(vector) < full / 2)
+        (type_is_float(vector) && (!has_floats || vector & TYPE_BRAIN)) || bits * type_lanes(vector) < full / 2 ||
+        (type_lanes(vector) != lanes && bits * lanes > 2 * full))
         return (VectorPassing){0};
     Type element = (vector & TYPE_FLOATING) | bits, widened = type_vector(element, MAX(lanes, full / bits));
     return (VectorPassing){.widened = widened,
