@@ -1,7 +1,6 @@
 ; An undefined lane may hold anything, but an extension still sets its upper bits, and a freeze gives it one value.
 ; RUN: %run %s --lane mve --levels 2:0,2:2
 
-@junk = global <4 x i16> splat (i16 -2)
 @results = global [2 x <4 x i32>] zeroinitializer
 
 declare void @exit(i32)
@@ -11,17 +10,15 @@ define void @fill_registers() noinline {
   ret void
 }
 
-define void @zero_extend(ptr %from) noinline {
-  %low = load <4 x i16>, ptr %from
-  %halves = shufflevector <4 x i16> %low, <4 x i16> undef, <8 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7>
+define void @zero_extend(i16 %half) noinline {
+  %halves = insertelement <8 x i16> undef, i16 %half, i32 0
   %words = zext <8 x i16> %halves to <8 x i32>
   store <8 x i32> %words, ptr @results, align 8
   ret void
 }
 
-define void @sign_extend(ptr %from) noinline {
-  %low = load <4 x i16>, ptr %from
-  %halves = shufflevector <4 x i16> %low, <4 x i16> undef, <8 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7>
+define void @sign_extend(i16 %half) noinline {
+  %halves = insertelement <8 x i16> undef, i16 %half, i32 0
   %words = sext <8 x i16> %halves to <8 x i32>
   store <8 x i32> %words, ptr @results, align 8
   ret void
@@ -49,13 +46,13 @@ good:
 define i32 @main() {
   %last = getelementptr i32, ptr @results, i32 7
   call void @fill_registers()
-  call void @zero_extend(ptr @junk)
+  call void @zero_extend(i16 -2)
   %unsigned = load volatile i32, ptr %last
   %is_unsigned = icmp ult i32 %unsigned, 65536
   call void @require(i1 %is_unsigned, i32 1)
 
   call void @fill_registers()
-  call void @sign_extend(ptr @junk)
+  call void @sign_extend(i16 -2)
   %signed = load volatile i32, ptr %last
   %biased = add i32 %signed, 32768
   %is_signed = icmp ult i32 %biased, 65536
