@@ -60,12 +60,13 @@ static void read_through_mask(Function *function, Insn *insn) {
 }
 
 static bool makes_words_of(const Insn *def, int64_t value) {
+    if (insn_guard(def) || insn_mask(def)) return false;
     switch (def->op) {
     case t2MOVi:
     case t2MOVi16: return def->operands[1].value == value;
     case t2MVNi: return def->operands[1].value == ~value;
-    case MVE_VMOVimmi32: return !insn_mask(def) && def->operands[1].value == byte_in_lane(value, 32);
-    case MVE_VMVNimmi32: return !insn_mask(def) && def->operands[1].value == byte_in_lane(~value, 32);
+    case MVE_VMOVimmi32: return def->operands[1].value == byte_in_lane(value, 32);
+    case MVE_VMVNimmi32: return def->operands[1].value == byte_in_lane(~value, 32);
     default: return false;
     }
 }
