@@ -142,6 +142,7 @@ void lower_by_lanes(Lowerer *lowerer, const Insn *insn) {
     } else {
         uint32_t count = type_lane_count(reg_type(lowerer->function, insn_result(insn)));
         Reg *lanes = new_registers(lowerer, count);
+        REQUIRE(lowerer->function, !needs_vector_unit(insn->op), "'%s' has no scalar form", insn->info->name);
         for (uint32_t lane = 0; lane < count; lane++) lanes[lane] = compute_lane(lowerer, insn, lane);
         define(lowerer, insn_result(insn), lanes);
     }

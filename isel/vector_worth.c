@@ -103,8 +103,7 @@ static void appraise(Appraiser *appraiser, const Insn *insn, Costs *costs) {
             costs->needs_registers |= target_of(function)->vector_passing(function->machine, type).is_in_vectors;
     }
     if (is_transfer(insn)) return;
-    costs->needs_registers |=
-        insn_is(insn, HAS_EFFECTS) || insn->op == OP_INTRINSIC || (insn->op >= OP_SAVERAGE && insn->op <= OP_UDOT);
+    costs->needs_registers |= insn_is(insn, HAS_EFFECTS) || insn->op == OP_INTRINSIC || needs_vector_unit(insn->op);
     if (costs->needs_registers) return;
     bool is_scalar = is_beyond_unit(function, insn);
     unsigned in_scalars = is_free_in_scalars(function, insn) ? 0 : insn_mask(insn) ? 3 * lanes : lanes;

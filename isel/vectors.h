@@ -50,10 +50,13 @@ typedef struct {
     Map buffers;            /* for a vector register and a block: the slot that its lanes are read from there */
 } Lowerer;
 
-
 #define EACH_VECTOR(name, function, insn)                                                                              \
     EACH_WHERE (name, insn, name->kind == OPERAND_REG && type_lanes(reg_type(function, name->reg)))
 
+/* The idioms, which are made only where the unit has a rule, and mean nothing in narrow scalars. */
+static inline bool needs_vector_unit(Opcode op) {
+    return (op >= OP_SAVERAGE && op <= OP_UDOT) || op == OP_SMUL_HIGH || op == OP_UMUL_HIGH;
+}
 static inline unsigned container_bits(Type type) { return MAX(1u << bit_length(type_bits(type) - 1), 8); }
 static inline unsigned slots_of(const Lowerer *lowerer, Layout layout) { return lowerer->unit->bits / layout.bits; }
 static inline unsigned parts_in(const Lowerer *lowerer, Type type, Layout layout) {
