@@ -65,7 +65,8 @@ static void feed_phi(Function *function, const Web *webs, const Insn *phi) {
     EACH_PHI_INPUT (input, phi) {
         Builder builder = builder_at_end(function, input[1].block);
         Reg word = webs[input->reg].word;
-        phi_add(function, twin, word ? word : build_convert(&builder, OP_BITCAST, TYPE_I32, input->reg), input[1].block);
+        phi_add(function, twin, word ? word : build_convert(&builder, OP_BITCAST, TYPE_I32, input->reg),
+                input[1].block);
     }
 }
 

@@ -247,7 +247,8 @@ static void compute_final_values(const AffineLoop *loop, Map *finals) {
 }
 
 static bool has_final_values(Function *function, const Loop *loop, AffineLoop *affine) {
-    return loop->is_innermost && affine_analyse(function, loop, affine) && is_counted(affine) && leaves_only_by_latch(affine);
+    return loop->is_innermost && affine_analyse(function, loop, affine) && is_counted(affine) &&
+           leaves_only_by_latch(affine);
 }
 
 /* Final values may be made in a block that only the loop leads to. */

@@ -214,7 +214,8 @@ static bool is_ordered_on_entry(const AffineLoop *loop, bool is_signed, Affine g
         bool is_strict = op == (is_signed ? OP_SGT : OP_UGT);
         if (reg_type(loop->function, left) != TYPE_I32 || (!is_strict && op != (is_signed ? OP_SLE : OP_ULE))) continue;
         if (!is_strict) SWAP(left, right);
-        if (shows_order(affine_of(loop, left), affine_of(loop, right), is_strict, is_signed, greater, lesser)) return true;
+        if (shows_order(affine_of(loop, left), affine_of(loop, right), is_strict, is_signed, greater, lesser))
+            return true;
     }
     return false;
 }

@@ -35,7 +35,7 @@ typedef struct {
 typedef struct {
     VECTOR(Hint) hints;
     Reg last_assigned;
-    uint32_t slot; /* 1 + its spill slot, or 0 */
+    uint32_t slot;             /* 1 + its spill slot, or 0 */
     uint32_t from, to, number; /* for sharing slots: all its ranges lie between the two; from 1, if it is spilled */
     unsigned register_class;
     const Insn *constant; /* makes the family's one value again, or NULL */
@@ -81,7 +81,7 @@ void build_ranges(Allocator *allocator);                         /* ranges.c: on
 void coalesce(Allocator *allocator, Bundle **bundle_of);         /* coalesce.c */
 void assign_registers(Allocator *allocator);                     /* assign.c */
 BundleVector split_bundle(Allocator *allocator, Bundle *bundle); /* split.c: the pieces that want a register */
-void share_spill_slots(const Allocator *allocator); /* slots.c */
+void share_spill_slots(const Allocator *allocator);              /* slots.c */
 void rewrite_function(Allocator *allocator);                     /* resolve.c */
 
 #endif

@@ -66,7 +66,7 @@ FINAL_CASE(guarded_access) {
 
 // The test before the loop is as strong as the count needs, just too weak, or of the other signedness.
 #define ORDER_CASE(name, Type, guard, step, goes_on)                                                                   \
-    KERNEL void name(uint32_t *p, Type at, Type limit) {                                                               \
+    KERNEL void name(uint32_t *p, Type at, __attribute__((unused)) Type limit) {                                       \
         if (guard) ROLLED do *p++ = at; while (at += step, goes_on);                                                   \
     }                                                                                                                  \
     CASE(name) {                                                                                                       \
