@@ -46,6 +46,7 @@ void compilation_read(Compilation *compilation, const char *name, Bytes input) {
     compilation->module = module_create(&compilation->module_arena);
     const char *model = compilation->options.relocation_model;
     compilation->module->is_position_independent = model && !strcmp(model, "pic");
+    compilation->module->options = compilation->options.object;
     compilation->importer = import_module(compilation->module, compilation->source);
     stopwatch_lap(&compilation->stopwatch, "import");
 }
@@ -107,7 +108,8 @@ Bytes compile(Compilation *compilation, const char *name, Bytes input) {
     const Machine *machine = module_machine(compilation);
     McOutput kind = compilation->options.file_type == FILE_ASSEMBLY ? MC_ASSEMBLY : MC_OBJECT;
     compilation->emitter = mc_emitter_create(machine->subtarget, kind, compilation->module->source_name);
-    if (machine->target->begin_module) machine->target->begin_module(compilation->emitter, machine);
+    if (machine->target->begin_module)
+        machine->target->begin_module(compilation->emitter, machine, compilation->module);
     mc_assembly(compilation->emitter, machine->subtarget, compilation->module->assembly);
     end_emission(compilation);
     EACH_DEFINITION (source, compilation->source) {
@@ -117,7 +119,7 @@ Bytes compile(Compilation *compilation, const char *name, Bytes input) {
         end_emission(compilation);
     }
     compilation->diagnostics.function = NULL;
-    emit_data(compilation->emitter, compilation->module);
+    emit_data(compilation->emitter, compilation->module, machine->target);
     Bytes output;
     mc_finish(compilation->emitter, &output.bytes, &output.size);
     end_emission(compilation);

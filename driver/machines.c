@@ -49,6 +49,15 @@ static const char *known_features(const Machines *machines, const McSubtarget *g
     return kept;
 }
 
+static const char *configure(Arena *arena, Machine *machine, const MachineRequest *request) {
+    for (const Feature *feature = machine->target->features; feature->name; feature++) {
+        if (!mc_subtarget_has(machine->subtarget, feature->name)) continue;
+        if (!feature->bit) return arena_format(arena, "unsupported feature '%s'", feature->name);
+        machine->features |= feature->bit;
+    }
+    return machine->target->configure(machine, request);
+}
+
 static Machine *add_machine(Machines *machines, const char *key, const char *cpu, const char *features) {
     Machine *machine = NEW(machines->arena, Machine);
     PUSH(machines->arena, machines->known, (KnownMachine){key, machine});
@@ -70,12 +79,40 @@ const Machine *machines_get(Machines *machines, const char *cpu, const char *fea
     const char *all = arena_format(machines->arena, "%s%s", own,
                                    known_features(machines, generic, machines->options->features, true));
     Machine *machine = add_machine(machines, key, cpu, all + !!*all);
-    for (const Feature *feature = machines->target->features; feature->name; feature++)
-        if (mc_subtarget_has(machine->subtarget, feature->name)) machine->features |= feature->bit;
-    const char *refusal = machines->target->configure(
-        machine, &(MachineRequest){machines->triple, cpu, asks_hard_float(machines), soft_float});
+    const char *refusal = configure(machines->arena, machine,
+                                    &(MachineRequest){machines->triple, cpu, asks_hard_float(machines), soft_float});
     if (refusal) fail(machines->arena->diagnostics, "%s", refusal);
     return machine;
+}
+
+/* The triple has no version, which would lend an older CPU its features. */
+static bool supports_cpu(Arena *arena, const Target *target, const char *cpu) {
+    McSubtarget *subtarget = mc_subtarget_create(
+        target->backend, arena_format(arena, "%s%s", target->name, strchr(target->default_triple, '-')), cpu, "");
+    bool supports = subtarget && !configure(arena, &(Machine){.target = target, .subtarget = subtarget},
+                                            &(MachineRequest){.triple = target->default_triple, .cpu = cpu});
+    mc_subtarget_destroy(subtarget);
+    return supports;
+}
+
+static void print_target(FILE *out, Arena *arena, const Target *target) {
+    McSubtarget *generic = mc_subtarget_create(target->backend, target->default_triple, "", "");
+    fprintf(out, "CPUs for %s:\n", target->name);
+    const char *cpu;
+    for (size_t at = 0; (cpu = mc_cpu_name(generic, at)); at++)
+        if (supports_cpu(arena, target, cpu)) fprintf(out, "  %s\n", cpu);
+    fprintf(out, "Features for %s that Lindy acts on:\n", target->name);
+    for (const Feature *feature = target->features; feature->name; feature++)
+        fprintf(out, "  %-18s %s%s\n", feature->name,
+                feature->bit ? "" : "Refused: ", mc_feature_description(generic, feature->name));
+    mc_subtarget_destroy(generic);
+}
+
+void machines_print(FILE *out, Arena *arena, const Options *options) {
+    Machines machines = {.arena = arena, .options = options};
+    if (options->triple || options->architecture) machines_choose_target(&machines, "");
+    for (const Target *const *target = all_targets; *target; target++)
+        if (!machines.target || machines.target == *target) print_target(out, arena, *target);
 }
 
 void machines_free(Machines *machines) {

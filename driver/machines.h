@@ -30,6 +30,9 @@ void machines_choose_target(Machines *machines, const char *module_triple);
 /* `cpu` and `features` are a function's own, or NULL. Fails if there is no such machine. */
 const Machine *machines_get(Machines *machines, const char *cpu, const char *features, bool soft_float);
 
+/* Lists the CPUs and features of the target that the options name, or of every target. */
+void machines_print(FILE *out, Arena *arena, const Options *options);
+
 void machines_free(Machines *machines);
 
 #endif

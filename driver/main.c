@@ -40,7 +40,8 @@ static void run(Compilation *compilation, int argc, char **argv) {
     compilation->options = parse_options(arena, argc, argv);
     if (options->wants_help) print_help(stdout);
     if (options->wants_version) print_version();
-    if (options->wants_help || options->wants_version) return;
+    if (options->wants_cpus) machines_print(stdout, arena, options);
+    if (options->wants_help || options->wants_version || options->wants_cpus) return;
     const char *input = options->input ? options->input : "-";
     Bytes output = compile(compilation, strcmp(input, "-") != 0 ? input : "<stdin>", read_file(arena, input));
     compilation->diagnostics.file = NULL;

@@ -1,7 +1,9 @@
 #include "driver/options.h"
 
 #include "driver/pipeline.h"
+#include "support/words.h"
 
+#include <ctype.h>
 #include <strings.h>
 
 typedef struct Flag Flag;
@@ -22,24 +24,22 @@ struct Flag {
 
 static void *field_of(const Setting *setting) { return (char *)setting->options + setting->flag->field; }
 
-/* The index of the value among choices that are parted by '|'. */
 static unsigned choose(const Setting *setting, const char *choices) {
-    size_t length = strlen(setting->value);
-    unsigned index = 0;
-    for (const char *choice = choices; *choice; index++) {
-        size_t choice_length = strcspn(choice, "|");
-        if (choice_length == length && !strncmp(choice, setting->value, length)) return index;
-        choice += choice_length + !!choice[choice_length];
-    }
-    fail(setting->arena->diagnostics, "-%s takes %s, not '%s'", setting->flag->name, choices, setting->value);
+    int index = word_index(choices, setting->value);
+    if (index < 0)
+        fail(setting->arena->diagnostics, "-%s takes %s, not '%s'", setting->flag->name, choices, setting->value);
+    return index;
 }
 
 static void set_text(const Setting *setting) { *(const char **)field_of(setting) = setting->value; }
 static void set_switch(const Setting *setting) {
     *(bool *)field_of(setting) = !setting->value || choose(setting, "false|true|0|1") % 2;
 }
-static void set_level(const Setting *setting) {
-    setting->options->code.level = choose(setting, setting->flag->value_name);
+static void check_switch(const Setting *setting) {
+    if (setting->value) choose(setting, "false|true|0|1");
+}
+static void set_index(const Setting *setting) {
+    *(unsigned *)field_of(setting) = choose(setting, setting->flag->value_name);
 }
 static void set_file_type(const Setting *setting) {
     setting->options->file_type = choose(setting, setting->flag->value_name);
@@ -49,6 +49,23 @@ static void check_choice(const Setting *setting) { choose(setting, setting->flag
 static void set_choice(const Setting *setting) {
     check_choice(setting);
     set_text(setting);
+}
+
+static void set_bytes(const Setting *setting) {
+    enum { MOST_BYTES = 1 << 16 };
+    char *end;
+    unsigned long bytes = strtoul(setting->value, &end, 10);
+    if (!isdigit((unsigned char)*setting->value) || *end || bytes > MOST_BYTES)
+        fail(setting->arena->diagnostics, "-%s takes a number from 0 to %d, not '%s'", setting->flag->name, MOST_BYTES,
+             setting->value);
+    *(uint32_t *)field_of(setting) = bytes;
+}
+
+static void set_alignment(const Setting *setting) {
+    set_bytes(setting);
+    uint32_t bytes = *(uint32_t *)field_of(setting);
+    if (bytes & (bytes - 1))
+        fail(setting->arena->diagnostics, "-%s takes a power of two, not '%s'", setting->flag->name, setting->value);
 }
 
 #define REPORT_FORMATS "text|json|html"
@@ -85,14 +102,26 @@ static void add_to_list(const Setting *setting) {
 static const Flag flags[] = {
     {"o", "FILE", set_text, FIELD(output), "the output; - is standard output"},
     {"filetype", "asm|obj|null", set_file_type, 0, "what to write (default asm)"},
-    {"O", "0|1|2|3", set_level, 0, "the level of optimisation (default 2)"},
+    {"O", "0|1|2|3", set_index, FIELD(code.level), "the level of optimisation (default 2)"},
     {"mtriple", "TRIPLE", set_text, FIELD(triple), "the target, in place of the module's"},
     {"march", "NAME", set_text, FIELD(architecture), "the architecture, in place of the triple's"},
-    {"mcpu", "CPU", set_text, FIELD(cpu), "the CPU of functions that name none"},
-    {"mattr", "+A,-B", add_to_list, FIELD(features), "features to switch on or off"},
+    {"mcpu", "CPU", set_text, FIELD(cpu), "the CPU of functions that name none; 'help' lists the CPUs"},
+    {"mattr", "+A,-B", add_to_list, FIELD(features), "features to switch on or off; 'help' lists them"},
     {"float-abi", "default|soft|hard", set_choice, FIELD(float_abi), "whether floats are passed in floating registers"},
     {"relocation-model", "static|pic", set_choice, FIELD(relocation_model), "whether code is position-independent (default static)"},
-    {"hexagon-small-data-threshold", "0", check_choice, 0, "no small data, which is the default"},
+    {"code-model", "small", check_choice, 0, "the only one"},
+    {"frame-pointer", RECORD_POLICIES, set_index, FIELD(code.records), "which functions link a frame record, unless they say"},
+    {"fp-contract", "on|fast|off", set_index, FIELD(code.contraction), "fuse products and sums as the IR says, always, or not in fmuladd"},
+    {"align-loops", "BYTES", set_alignment, FIELD(code.loop_align), "the alignment of hot loops, in place of the target's"},
+    {"function-sections", NULL, set_switch, FIELD(object.function_sections), "give each function its own section"},
+    {"data-sections", NULL, set_switch, FIELD(object.data_sections), "give each variable its own section"},
+    {"unique-section-names", NULL, set_switch, FIELD(object.unique_section_names), "name those after the symbol (default true)"},
+    {"stack-size-section", NULL, set_switch, FIELD(object.stack_sizes), "write the size of each frame to .stack_sizes"},
+    {"emulated-tls", NULL, set_switch, FIELD(object.emulates_threads), "find thread-local variables by __emutls_get_address"},
+    {"use-ctors", NULL, set_switch, FIELD(object.uses_ctors), "list constructors in .ctors, not .init_array"},
+    {"hexagon-small-data-threshold", "BYTES", set_bytes, FIELD(object.small_data_limit), "put variables up to this size in .sdata and .sbss (default 0)"},
+    {"asm-verbose", NULL, set_switch, FIELD(object.has_comments), "write comments in assembly (default true)"},
+    {"verify-machineinstrs", NULL, check_switch, 0, "accepted; the checkers always run"},
     {"enable-hardware-loops", NULL, set_switch, FIELD(code.hardware_loops), "count loops in hardware (default true)"},
     {"enable-pipeliner", NULL, set_switch, FIELD(code.pipeliner), "pipeline loops (default true)"},
     {"force-pipeliner", NULL, set_switch, FIELD(code.force_pipeliner), "for tests: pipeline every loop that can be"},
@@ -126,6 +155,19 @@ static const Flag *find_flag(const char *word, const char **value) {
     return NULL;
 }
 
+_Noreturn static void refuse_flag(Arena *arena, const char *word) {
+    enum { LONGEST_COMPARED = 64 };
+    const char *name = word + 1 + (word[1] == '-');
+    const char *bare = arena_format(arena, "%.*s", (int)MIN(strcspn(name, "="), LONGEST_COMPARED), name);
+    const Flag *nearest = NULL;
+    size_t least = SIZE_MAX;
+    for (const Flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
+        size_t distance = edit_distance(arena, bare, flag->name);
+        if (distance < least) least = distance, nearest = flag;
+    }
+    fail(arena->diagnostics, "unknown flag '%s'; did you mean '-%s'? --help lists the flags", word, nearest->name);
+}
+
 static void check_pass_names(Arena *arena, const char *list) {
     for (const char *name = list; name && *name; name += *name == ',') {
         const char *one = arena_format(arena, "%.*s", (int)strcspn(name, ","), name);
@@ -154,7 +196,8 @@ static void settle_reports(Options *options) {
 }
 
 Options parse_options(Arena *arena, int count, char *const *arguments) {
-    Options options = {.code = {.level = 2, .hardware_loops = true, .pipeliner = true}};
+    Options options = {.code = {.level = 2, .hardware_loops = true, .pipeliner = true},
+                       .object = {.unique_section_names = true, .has_comments = true}};
     for (RemarkPass pass = 0; pass < REMARK_PASS_COUNT; pass++) options.stored_remarks.has[pass] = true;
     for (int at = 1; at < count; at++) {
         const char *word = arguments[at];
@@ -165,7 +208,7 @@ Options parse_options(Arena *arena, int count, char *const *arguments) {
         }
         Setting setting = {.arena = arena, .options = &options};
         setting.flag = find_flag(word, &setting.value);
-        if (!setting.flag) fail(arena->diagnostics, "unknown flag '%s'; --help lists the flags", word);
+        if (!setting.flag) refuse_flag(arena, word);
         if (!setting.value && needs_value(setting.flag)) {
             if (++at == count) fail(arena->diagnostics, "%s needs a value", word);
             setting.value = arguments[at];
@@ -174,6 +217,8 @@ Options parse_options(Arena *arena, int count, char *const *arguments) {
     }
     check_pass_names(arena, options.print_after);
     settle_reports(&options);
+    options.wants_cpus = (options.cpu && !strcmp(options.cpu, "help")) ||
+                         (options.features && word_index("help|+help", options.features) >= 0);
     return options;
 }
 

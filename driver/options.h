@@ -16,11 +16,13 @@ typedef struct {
     const char *triple, *architecture, *cpu, *features, *float_abi, *relocation_model;
     FileType file_type;
     CodeOptions code;
+    ObjectOptions object;
     ReportFormat report_format;
     const char *report_output, *remarks_output;
     RemarkPassSet shown_remarks[REMARK_KIND_COUNT], stored_remarks; /* on standard error, and in `remarks_output` */
     const char *print_after;                                        /* pass names, parted by commas */
     bool print_after_all, time_passes, wants_help, wants_version;
+    bool wants_cpus; /* -mcpu=help or -mattr=help */
 } Options;
 
 /* Fails on anything that it does not understand. */

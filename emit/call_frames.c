@@ -27,13 +27,8 @@ static void after_prologue(McEmitter *emitter, const Function *function) {
 }
 
 static void end(McEmitter *emitter, const Function *function) {
-    const Symbol *owner = module_symbol(function->module, function->symbol);
     if (has_table(function)) mc_frame_end(emitter);
-    if (function->exceptions.personality)
-        mc_section(emitter,
-                   owner->group ? arena_format(function->scratch, ".gcc_except_table.%s", owner->name)
-                                : ".gcc_except_table",
-                   MC_READ_ONLY, owner->group);
+    if (function->exceptions.personality) emit_section_beside(emitter, function, ".gcc_except_table");
 }
 
 const Unwinder dwarf_unwinder = {.begin = begin, .after_prologue = after_prologue, .end = end};

@@ -38,11 +38,16 @@ static uint32_t place_slots(Function *function) {
 
 static FramePlan plan_frame(Function *function) {
     const Target *target = target_of(function);
+    const Machine *machine = function->machine;
     FramePlan plan = {.body_size = place_slots(function)};
     EACH_FUNCTION_INSN (insn, function) {
         plan.has_calls |= insn_is(insn, IS_CALL);
-        EACH_DEF (def, insn) units_add(&plan.written, target, def->reg);
+        EACH_DEF (def, insn)
+            if (def->reg != machine->reserved) units_add(&plan.written, target, def->reg);
     }
+    if (units_touch(&plan.written, target, machine->reserved_with))
+        fail(function->diagnostics, "inline assembly changes a part of %s, which cannot be saved while %s is reserved",
+             target->registers[machine->reserved_with].name, target->registers[machine->reserved].name);
     return plan;
 }
 
@@ -88,17 +93,28 @@ static void resolve_slot(const Function *function, Insn *insn, uint32_t frame_si
     *base = operand_use(function->frame.is_dynamic ? target->frame_base : target->stack_pointer);
 }
 
+/* A callee may follow the frame pointer, and an unwinder the frame's base, so neither may be set after a call. */
+static void pass_frame_registers(Function *function, Insn *call) {
+    const Target *target = target_of(function);
+    Operand passed = {.kind = OPERAND_REG, .flags = OPERAND_PASSED, .reg = target->frame_pointer};
+    if (function->frame.has_record) insn_add_operand(function, call, passed);
+    passed.reg = target->frame_base;
+    if (function->frame.is_dynamic) insn_add_operand(function, call, passed);
+}
+
 void lay_out_frame(Function *function) {
     if (function->frame.is_dynamic) keep_frame_base(function);
     FramePlan plan = plan_frame(function);
     if (function->frame.is_naked && (plan.body_size || function->frame.is_dynamic || function->frame.has_record))
         fail(function->diagnostics, "a naked function needs a frame");
     uint32_t frame_size = function->frame.is_naked ? 0 : target_of(function)->build_frame(function, &plan);
+    function->frame.size = frame_size + function->frame.argument_save_size;
     EACH_FUNCTION_INSN (insn, function) {
         if (insn->op == OP_STACK_POINTER || insn->op == OP_FRAME_POINTER || insn->op == OP_STACK_SAVE ||
             insn->op == OP_STACK_RESTORE)
             lower_stack_operation(function, insn);
         else if (insn_is(insn, TAKES_SLOT) && insn->operands[insn->info->base].kind == OPERAND_SLOT)
             resolve_slot(function, insn, frame_size);
+        else if (insn->op == OP_CALL) pass_frame_registers(function, insn);
     }
 }

@@ -58,7 +58,7 @@ static void write_invoke(Writer *writer, const Insn *invoke, Encoding *packet) {
 static void write_block(Writer *writer, const Block *block, Encoding *packet) {
     const Function *function = writer->function;
     if (block->align) mc_align(writer->emitter, block->align, function->machine->subtarget);
-    if (block->kernel.stages > 1)
+    if (block->kernel.stages > 1 && function->module->options.has_comments)
         mc_comment(writer->emitter,
                    arena_format(function->scratch, "pipelined loop: ii=%u, stages=%u, unrolled=%u",
                                 block->kernel.interval, block->kernel.stages, block->kernel.unrolling));
@@ -83,10 +83,9 @@ static void write_block(Writer *writer, const Block *block, Encoding *packet) {
 }
 
 /* A table whose jump was removed may still have its address taken, so every label is defined. */
-static void write_tables(Writer *writer, const Symbol *owner) {
+static void write_tables(Writer *writer) {
     const Function *function = writer->function;
-    emit_section_of(writer->emitter, function->scratch, &(Symbol){.name = owner->name, .group = owner->group},
-                    MC_READ_ONLY);
+    emit_table_section(writer->emitter, function);
     mc_align(writer->emitter, 4, NULL);
     EACH (block, function->blocks)
         if (block->last->op == OP_JUMP_TABLE) {
@@ -120,11 +119,13 @@ static void write_body(Writer *writer, McSymbol *start) {
     const Unwinder *unwinder = target_of(function)->unwinder;
     McEmitter *emitter = writer->emitter;
     McSymbol *handler_data = function->exceptions.personality ? mc_temporary_symbol(emitter, "handlers") : NULL;
-    CallSite whole = {.begin = handler_data ? label_here(writer, "begin") : NULL};
+    bool notes_size = function->module->options.stack_sizes && !function->frame.is_dynamic;
+    CallSite whole = {.begin = handler_data || notes_size ? label_here(writer, "begin") : NULL};
     Encoding *packet = NEW(function->scratch, Encoding);
     unwinder->begin(emitter, function, handler_data);
     EACH (block, function->blocks) write_block(writer, block, packet);
     whole.end = mc_end_symbol(emitter, start);
+    if (notes_size) mc_stack_size(emitter, whole.begin, function->frame.size + function->frame.align);
     unwinder->end(emitter, function);
     if (handler_data) {
         mc_align(emitter, 4, NULL);
@@ -142,10 +143,10 @@ void emit_function(McEmitter *emitter, const Function *function) {
                      .blocks = NEW_ARRAY(function->scratch, McSymbol *, function->block_count),
                      .tables = NEW_ARRAY(function->scratch, McSymbol *, function->table_count)};
     name_blocks(&writer);
-    emit_section_of(emitter, function->scratch, symbol, MC_CODE);
+    emit_code_section(emitter, function);
     McSymbol *start = emit_symbol_attributes(emitter, symbol);
     mc_align(emitter, MAX(symbol->align, target_of(function)->function_align), function->machine->subtarget);
     mc_function_label(emitter, start);
     write_body(&writer, start);
-    if (function->table_count) write_tables(&writer, symbol);
+    if (function->table_count) write_tables(&writer);
 }

@@ -218,7 +218,9 @@ void lay_out_blocks(Function *function) {
     EACH (block, function->blocks) {
         fall_through(function, block,
                      block_at + 1 < function->blocks.count ? function->blocks.items[block_at + 1] : NULL);
-        if (is_hot_loop(function, block)) block->align = target_of(function)->loop_align;
+        if (is_hot_loop(function, block))
+            block->align =
+                function->options.loop_align ? function->options.loop_align : target_of(function)->loop_align;
     }
     join_straight_runs(function);
     cfg_link(function);

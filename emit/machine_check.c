@@ -84,7 +84,7 @@ static void check_callee_saved(const Function *function) {
     }
     EACH_FUNCTION_INSN (insn, function)
         EACH_DEF (def, insn)
-            if (target->registers[def->reg].is_callee_saved)
+            if (target->registers[def->reg].is_callee_saved && !(def->reg == function->machine->reserved && def->stamp))
                 EACH_UNIT (unit, target, def->reg)
                     require(function, insn, units_have(&kept, unit),
                             "it writes a register of the caller's that the frame does not keep");

@@ -29,6 +29,10 @@ void mc_subtarget_destroy(McSubtarget *subtarget);
 bool mc_subtarget_has(const McSubtarget *subtarget, const char *name);
 bool mc_subtarget_knows(const McSubtarget *subtarget, const char *feature, size_t length);
 
+/* The target's CPUs by number, and then NULL. */
+const char *mc_cpu_name(const McSubtarget *subtarget, size_t index);
+const char *mc_feature_description(const McSubtarget *subtarget, const char *name);
+
 /* Writes a line of JSON for each opcode: operands, slots and timing. The table generator reads it. */
 void mc_describe_opcodes(McSubtarget *const *subtargets, size_t count, FILE *out);
 
@@ -73,8 +77,19 @@ typedef enum {
     MC_NOTE,
     MC_INIT_ARRAY,
     MC_FINI_ARRAY,
-    MC_PREINIT_ARRAY
+    MC_PREINIT_ARRAY,
+    MC_EXECUTE_ONLY,
+    MC_STRINGS,
+    MC_SMALL_WRITABLE,
+    MC_SMALL_ZEROED,
 } McSectionKind;
+
+typedef struct {
+    const char *name, *group; /* `group` is a comdat's name, or NULL */
+    McSectionKind kind;
+    bool is_retained;
+    bool is_apart; /* from every other section of its name */
+} McSection;
 typedef enum {
     MC_GLOBAL,
     MC_WEAK,
@@ -102,8 +117,10 @@ McSymbol *mc_end_symbol(McEmitter *emitter, McSymbol *symbol);
 void mc_alias(McEmitter *emitter, McSymbol *alias, McSymbol *aliasee, int64_t offset);
 void mc_common(McEmitter *emitter, McSymbol *symbol, uint64_t size, uint32_t align);
 
-/* `group` is a comdat's name, or NULL. */
-void mc_section(McEmitter *emitter, const char *name, McSectionKind kind, const char *group);
+/* Sections that have one name and other attributes are kept apart. */
+void mc_section(McEmitter *emitter, McSection section);
+/* Notes in .stack_sizes the frame of the function that starts at a label of the current section. */
+void mc_stack_size(McEmitter *emitter, McSymbol *start, uint32_t bytes);
 /* Pads with instructions of `subtarget`, or with zeros if that is NULL. */
 void mc_align(McEmitter *emitter, uint32_t align, const McSubtarget *subtarget);
 void mc_comment(McEmitter *emitter, const char *text);

@@ -77,6 +77,8 @@ struct McEmitter {
     NameIndex opcodeIndex, registerIndex;
     std::unique_ptr<MCInstPrinter> printer; // made when first needed
     std::string error, printed;
+    StringMap<unsigned> sectionNumbers; // of those whose name was taken, by name and attributes
+    unsigned sectionCount = 0;
 
     void fail(const Twine &message) {
         if (error.empty()) error = message.str();
@@ -265,6 +267,16 @@ bool mc_subtarget_knows(const McSubtarget *subtarget, const char *feature, size_
     return findFeature(subtarget, StringRef(feature, length));
 }
 
+const char *mc_cpu_name(const McSubtarget *subtarget, size_t index) {
+    ArrayRef<SubtargetSubTypeKV> cpus = subtarget->info->getAllProcessorDescriptions();
+    return index < cpus.size() ? cpus[index].Key : nullptr;
+}
+
+const char *mc_feature_description(const McSubtarget *subtarget, const char *name) {
+    const SubtargetFeatureKV *feature = findFeature(subtarget, name);
+    return feature ? feature->Desc : "";
+}
+
 static json::Array describeOperands(const MCInstrDesc &description, const MCRegisterInfo &registers,
                                     const InstrItineraryData &itineraries) {
     json::Array operands;
@@ -445,25 +457,45 @@ void mc_common(McEmitter *emitter, McSymbol *symbol, uint64_t size, uint32_t ali
     emitter->streamer->emitCommonSymbol(unwrap(symbol), size, Align(align));
 }
 
-void mc_section(McEmitter *emitter, const char *name, McSectionKind kind, const char *group) {
+void mc_section(McEmitter *emitter, McSection wanted) {
     constexpr unsigned writable = ELF::SHF_WRITE, perThread = writable | ELF::SHF_TLS;
-    static const std::pair<unsigned, unsigned> kinds[] = {{ELF::SHT_PROGBITS, ELF::SHF_EXECINSTR},
-                                                          {ELF::SHT_PROGBITS, 0},
-                                                          {ELF::SHT_PROGBITS, writable},
-                                                          {ELF::SHT_NOBITS, writable},
-                                                          {ELF::SHT_PROGBITS, writable},
-                                                          {ELF::SHT_PROGBITS, perThread},
-                                                          {ELF::SHT_NOBITS, perThread},
-                                                          {ELF::SHT_NOTE, 0},
-                                                          {ELF::SHT_INIT_ARRAY, writable},
-                                                          {ELF::SHT_FINI_ARRAY, writable},
-                                                          {ELF::SHT_PREINIT_ARRAY, writable}};
-    unsigned type = kinds[kind].first, flags = kinds[kind].second | ELF::SHF_ALLOC;
-    if (group) flags |= ELF::SHF_GROUP;
-    MCSectionELF *section = emitter->context->getELFSection(name, type, flags, 0, group ? group : "", group);
-    if (flags & ~section->getFlags() || type != section->getType())
-        emitter->fail(Twine("section '") + name + "' holds things that need different attributes");
+    static const std::pair<unsigned, unsigned> kinds[] = {
+        {ELF::SHT_PROGBITS, ELF::SHF_EXECINSTR},
+        {ELF::SHT_PROGBITS, 0},
+        {ELF::SHT_PROGBITS, writable},
+        {ELF::SHT_NOBITS, writable},
+        {ELF::SHT_PROGBITS, writable},
+        {ELF::SHT_PROGBITS, perThread},
+        {ELF::SHT_NOBITS, perThread},
+        {ELF::SHT_NOTE, 0},
+        {ELF::SHT_INIT_ARRAY, writable},
+        {ELF::SHT_FINI_ARRAY, writable},
+        {ELF::SHT_PREINIT_ARRAY, writable},
+        {ELF::SHT_PROGBITS, ELF::SHF_EXECINSTR | ELF::SHF_ARM_PURECODE},
+        {ELF::SHT_PROGBITS, ELF::SHF_MERGE | ELF::SHF_STRINGS},
+        {ELF::SHT_PROGBITS, writable | ELF::SHF_HEX_GPREL},
+        {ELF::SHT_NOBITS, writable | ELF::SHF_HEX_GPREL}};
+    auto [type, flags] = kinds[wanted.kind];
+    flags |= ELF::SHF_ALLOC | (wanted.group ? ELF::SHF_GROUP : 0) | (wanted.is_retained ? ELF::SHF_GNU_RETAIN : 0);
+    auto numbered = [&, type = type, flags = flags](unsigned number) {
+        return emitter->context->getELFSection(wanted.name, type, flags, wanted.kind == MC_STRINGS,
+                                               wanted.group ? wanted.group : "", wanted.group, number, nullptr);
+    };
+    MCSectionELF *section = numbered(wanted.is_apart ? ++emitter->sectionCount : MCSection::NonUniqueID);
+    if (flags != section->getFlags() || type != section->getType()) {
+        unsigned &number = emitter->sectionNumbers[(Twine(type) + " " + Twine(flags) + " " + wanted.name).str()];
+        section = numbered(number ? number : number = ++emitter->sectionCount);
+    }
     emitter->streamer->switchSection(section);
+}
+
+void mc_stack_size(McEmitter *emitter, McSymbol *start, uint32_t bytes) {
+    MCStreamer &streamer = *emitter->streamer;
+    streamer.pushSection();
+    streamer.switchSection(emitter->objectInfo->getStackSizesSection(*streamer.getCurrentSectionOnly()));
+    streamer.emitSymbolValue(unwrap(start), 4);
+    streamer.emitULEB128IntValue(bytes);
+    streamer.popSection();
 }
 
 void mc_align(McEmitter *emitter, uint32_t align, const McSubtarget *subtarget) {

@@ -46,13 +46,20 @@ extern const Unwinder dwarf_unwinder;
 void emit_function(McEmitter *emitter, const Function *function);
 
 /* The variables, aliases and declarations of a module. It comes after the functions, which may add symbols. */
-void emit_data(McEmitter *emitter, const Module *module);
+void emit_data(McEmitter *emitter, const Module *module, const Target *target);
 
 /* MC's symbol for one of ours, or for what a relocation is against; NULL for 0. */
 McSymbol *emit_reference(McEmitter *emitter, const Module *module, SymbolId id);
 /* Writes a symbol's binding, visibility and type, and returns MC's symbol. */
 McSymbol *emit_symbol_attributes(McEmitter *emitter, const Symbol *symbol);
-/* Switches to the section that the symbol asks for, or else to the usual one of its kind. */
-void emit_section_of(McEmitter *emitter, Arena *arena, const Symbol *symbol, McSectionKind kind);
+/* sections.c. Each switches to the section that is asked for, or else to the usual one of its kind. */
+void emit_code_section(McEmitter *emitter, const Function *function);
+/* For read-only data that is kept or dropped with a function. */
+void emit_section_beside(McEmitter *emitter, const Function *function, const char *family);
+void emit_table_section(McEmitter *emitter, const Function *function);
+/* `written` is what find_written_sections() gave. */
+void emit_variable_section(McEmitter *emitter, const Module *module, const Target *target, const Map *written,
+                           const Variable *variable);
+Map find_written_sections(const Module *module);
 
 #endif

@@ -84,6 +84,7 @@ static Reg take_registers(Statement *statement, const Constraint *constraint, co
             is_free &= !units_touch(&statement->named, target, reg) &&
                        !units_touch(&statement->clobbered, target, reg) &&
                        !registers_overlap(target, reg, target->frame_base) &&
+                       !registers_overlap(target, reg, statement->function->machine->reserved_with) &&
                        !registers_overlap(target, reg, target->frame_pointer);
         if (!is_free) continue;
         for (Reg reg = *choices; reg < *choices + count; reg++) units_add(&statement->named, target, reg);

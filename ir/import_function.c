@@ -233,49 +233,26 @@ static void import_phis(Importer *importer, LLVMValueRef source) {
             import_phi(importer, phi, import_block_of(importer, block), seen_by);
 }
 
-/* Dropping any of these would change what the program does, or take away a protection. */
-static void refuse_attributes(Importer *importer, LLVMValueRef source) {
-    static const char *const names[] = {"safestack", "shadowcallstack", "alignstack"};
-    static const char *const keys[] = {"interrupt",
-                                       "cmse_nonsecure_entry",
-                                       "branch-target-enforcement",
-                                       "sign-return-address",
-                                       "probe-stack",
-                                       "split-stack",
-                                       "zero-call-used-regs",
-                                       "patchable-function-entry",
-                                       "instrument-function-entry-inlined"};
-    for (size_t at = 0; at < COUNT_OF(names); at++)
-        if (import_attribute(source, LLVMAttributeFunctionIndex, names[at]))
-            fail(importer->diagnostics, "unsupported attribute '%s'", names[at]);
-    for (size_t at = 0; at < COUNT_OF(keys); at++) {
-        const char *value = import_string_attribute(importer->function->scratch, source, keys[at]);
-        if (value && strcmp(value, "false") != 0 && strcmp(value, "none") != 0)
-            fail(importer->diagnostics, "unsupported attribute '%s'", keys[at]);
+/* Overrules what the IR says of fusing products with sums. */
+static void apply_contraction(Function *function) {
+    Contraction contraction = function->options.contraction;
+    if (contraction == CONTRACT_WHERE_MARKED) return;
+    EACH_FUNCTION_INSN (insn, function) {
+        if (contraction == CONTRACT_ALL && (insn->op == OP_FADD || insn->op == OP_FSUB || insn->op == OP_FMUL))
+            insn->flags |= INSN_CONTRACTS;
+        if (contraction != CONTRACT_NO_FMULADD || insn->op != OP_FMULADD) continue;
+        Builder builder = builder_before(function, insn);
+        Reg product = build_binary(&builder, OP_FMUL, insn_input(insn, 0), insn_input(insn, 1));
+        insn_replace(function, insn, build_binary(&builder, OP_FADD, product, insn_input(insn, 2)));
     }
-    if (LLVMHasPrefixData(source) || LLVMHasPrologueData(source))
-        fail(importer->diagnostics, "unsupported prefix or prologue data");
-    if (LLVMGetGC(source)) fail(importer->diagnostics, "unsupported garbage collector");
-}
-
-static Protection stack_protection(LLVMValueRef source) {
-    if (import_attribute(source, LLVMAttributeFunctionIndex, "sspreq")) return PROTECT_ALWAYS;
-    if (import_attribute(source, LLVMAttributeFunctionIndex, "sspstrong")) return PROTECT_ANY_OBJECT;
-    return import_attribute(source, LLVMAttributeFunctionIndex, "ssp") ? PROTECT_BUFFERS : PROTECT_NEVER;
 }
 
 void import_function(Importer *importer, LLVMValueRef source, Function *function) {
     importer->function = function;
     importer->values = importer->blocks = importer->last_blocks = importer->objects = (Map){0};
     importer->edges = importer->landings = importer->goto_results = (Map){0};
-    refuse_attributes(importer, source);
     function->symbol = import_symbol(importer, source);
-    function->frame.is_naked = import_attribute(source, LLVMAttributeFunctionIndex, "naked");
-    function->frame.protection = function->frame.is_naked ? PROTECT_NEVER : stack_protection(source);
-    function->exceptions.needs_table = !import_attribute(source, LLVMAttributeFunctionIndex, "nounwind") ||
-                                       import_attribute(source, LLVMAttributeFunctionIndex, "uwtable");
-    function->optimise_size = import_attribute(source, LLVMAttributeFunctionIndex, "optsize") ||
-                              import_attribute(source, LLVMAttributeFunctionIndex, "minsize");
+    import_function_attributes(importer, source);
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(source); block; block = LLVMGetNextBasicBlock(block))
         *map_at(function->scratch, &importer->blocks, key_of(block)) = (uintptr_t)block_create(function);
     importer->builder = builder_at_end(function, function->blocks.items[0]);
@@ -283,6 +260,7 @@ void import_function(Importer *importer, LLVMValueRef source, Function *function
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(source); block; block = LLVMGetNextBasicBlock(block))
         import_block(importer, block);
     import_phis(importer, source);
+    apply_contraction(function);
     cfg_analyse(function);
     import_loops(importer, source);
 }

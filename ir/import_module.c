@@ -1,5 +1,6 @@
 /* Imports symbols and the initialisers of variables. */
 #include "ir/importer.h"
+#include "ir/references.h"
 
 enum { USUAL_PRIORITY = 65535 };
 
@@ -57,15 +58,20 @@ static Linkage import_linkage(LLVMValueRef global) {
     }
 }
 
+static bool is_emulated(const Importer *importer, LLVMValueRef global) {
+    return importer->module->options.emulates_threads && llvm_thread_mode(global) != LLVMNotThreadLocal;
+}
+
 static const char *assembly_name(Importer *importer, LLVMValueRef global) {
     Arena *arena = importer->module->arena;
     size_t length;
     const char *name = LLVMGetValueName2(global, &length);
     if (memchr(name, '\0', length)) fail(importer->diagnostics, "a symbol's name holds a zero byte");
-    if (length && name[0] == '\1') return arena_format(arena, "%.*s", (int)length - 1, name + 1);
-    const char *prefix = LLVMGetLinkage(global) == LLVMPrivateLinkage ? ".L" : "";
+    bool is_verbatim = length && name[0] == '\1';
+    const char *prefix = !is_verbatim && LLVMGetLinkage(global) == LLVMPrivateLinkage ? ".L" : "";
+    if (is_emulated(importer, global)) prefix = arena_format(arena, "%s__emutls_v.", prefix);
     if (!length) return arena_format(arena, "%s__unnamed_%u", prefix, importer->module->symbols.count);
-    return arena_format(arena, "%s%.*s", prefix, (int)length, name);
+    return arena_format(arena, "%s%.*s", prefix, (int)length - is_verbatim, name + is_verbatim);
 }
 
 static void describe_object(Importer *importer, LLVMValueRef global, Symbol *symbol) {
@@ -102,7 +108,8 @@ SymbolId import_symbol(Importer *importer, LLVMValueRef global) {
     symbol->is_defined = defines;
     symbol->is_resolver = LLVMIsAGlobalIFunc(global);
     symbol->is_local = llvm_is_local(global);
-    symbol->thread_model = models[llvm_thread_mode(global)];
+    symbol->is_emulated = is_emulated(importer, global);
+    symbol->thread_model = symbol->is_emulated ? THREAD_SHARED : models[llvm_thread_mode(global)];
     if (!LLVMIsAGlobalAlias(global) && !symbol->is_resolver) describe_object(importer, global, symbol);
     return *id;
 }
@@ -221,42 +228,79 @@ static void add_constant(Importer *importer, Variable *variable, LLVMValueRef co
     }
 }
 
+static const char *initialiser_section(const Module *module, bool constructs, unsigned priority) {
+    static const char *const names[2][2] = {{".fini_array", ".init_array"}, {".dtors", ".ctors"}};
+    const char *name = names[module->options.uses_ctors][constructs];
+    if (priority >= USUAL_PRIORITY) return name;
+    return module->options.uses_ctors ? arena_format(module->arena, "%s.%05u", name, USUAL_PRIORITY - priority)
+                                      : arena_format(module->arena, "%s.%u", name, priority);
+}
+
 /* An entry is a priority, a function, and perhaps a global with whose comdat it is kept or dropped. */
-static void import_initialiser(Importer *importer, LLVMValueRef entry, const char *section) {
+static void import_initialiser(Importer *importer, LLVMValueRef entry, bool constructs) {
     Module *module = importer->module;
     LLVMValueRef function = LLVMGetAggregateElement(entry, 1), key = LLVMGetAggregateElement(entry, 2);
     if (LLVMIsNull(function)) return;
     unsigned priority = import_constant_bits(importer, LLVMGetAggregateElement(entry, 0));
     SymbolId owner = LLVMIsAGlobalValue(key) ? import_symbol(importer, key) : 0;
     if (owner && !module_symbol(module, owner)->is_defined) return;
-    const char *name = arena_format(module->arena, ".L%s.%u", section, module->symbols.count);
+    const char *name = arena_format(module->arena, ".Linitialiser.%u", module->symbols.count);
     Variable variable = {.symbol = module_symbol_named(module, name), .size = 4};
-    *module_symbol(module, variable.symbol) = (Symbol){
-        .name = name,
-        .linkage = LINKAGE_PRIVATE,
-        .is_defined = true,
-        .align = 4,
-        .group = module_symbol(module, owner)->group,
-        .section = priority >= USUAL_PRIORITY ? section : arena_format(module->arena, "%s.%u", section, priority)};
+    *module_symbol(module, variable.symbol) = (Symbol){.name = name,
+                                                       .linkage = LINKAGE_PRIVATE,
+                                                       .is_defined = true,
+                                                       .align = 4,
+                                                       .group = module_symbol(module, owner)->group,
+                                                       .section = initialiser_section(module, constructs, priority)};
     add_constant(importer, &variable, function, 0);
     PUSH(module->arena, module->variables, variable);
 }
 
-/* LLVM's own variables are lists of constructors and destructors, or lists that only the optimiser reads. */
+static uint32_t entry_count(LLVMValueRef list) {
+    LLVMTypeRef type = LLVMGlobalGetValueType(list);
+    return LLVMGetTypeKind(type) == LLVMArrayTypeKind ? LLVMGetArrayLength2(type) : 0;
+}
+
+static void retain_entries(Importer *importer, LLVMValueRef list) {
+    for (uint32_t at = 0; at < entry_count(list); at++) {
+        SymbolId used = evaluate(importer, LLVMGetAggregateElement(LLVMGetInitializer(list), at)).symbol;
+        if (used) module_symbol(importer->module, used)->is_retained = true;
+    }
+}
+
+/* LLVM's own variables are lists: of constructors and destructors, of what must be kept, or only for the optimiser. */
 static bool import_special_variable(Importer *importer, LLVMValueRef global) {
     size_t length;
     const char *name = LLVMGetValueName2(global, &length), *section = LLVMGetSection(global);
+    if (!strcmp(name, "llvm.used")) retain_entries(importer, global);
     if (section && !strcmp(section, "llvm.metadata")) return true;
     if (LLVMGetLinkage(global) != LLVMAppendingLinkage) return false;
     if (!strcmp(name, "llvm.used") || !strcmp(name, "llvm.compiler.used")) return true;
-    section = !strcmp(name, "llvm.global_ctors")   ? ".init_array"
-              : !strcmp(name, "llvm.global_dtors") ? ".fini_array"
-                                                   : NULL;
-    if (!section) fail(importer->diagnostics, "unsupported appending variable '%s'", name);
-    LLVMValueRef entry;
-    for (unsigned at = 0; (entry = LLVMGetAggregateElement(LLVMGetInitializer(global), at)); at++)
-        import_initialiser(importer, entry, section);
+    bool constructs = !strcmp(name, "llvm.global_ctors");
+    if (!constructs && strcmp(name, "llvm.global_dtors") != 0)
+        fail(importer->diagnostics, "unsupported appending variable '%s'", name);
+    /* The older sections are run from their ends. */
+    for (uint32_t at = 0, count = entry_count(global); at < count; at++)
+        import_initialiser(importer,
+                           LLVMGetAggregateElement(LLVMGetInitializer(global),
+                                                   importer->module->options.uses_ctors ? count - 1 - at : at),
+                           constructs);
     return true;
+}
+
+static bool is_mergeable_string(LLVMValueRef global, const Variable *variable) {
+    if (!LLVMIsGlobalConstant(global) || LLVMGetUnnamedAddress(global) != LLVMGlobalUnnamedAddr ||
+        !LLVMIsAConstantDataArray(LLVMGetInitializer(global)) || !LLVMIsConstantString(LLVMGetInitializer(global)))
+        return false;
+    const uint8_t *bytes = variable->pieces.items[0].bytes;
+    return memchr(bytes, 0, variable->size) == bytes + variable->size - 1;
+}
+
+static void describe_placement(Importer *importer, LLVMValueRef global, Variable *variable) {
+    static const char *const keys[PRAGMA_COUNT] = {"rodata-section", "data-section", "bss-section", "relro-section"};
+    for (unsigned kind = 0; kind < PRAGMA_COUNT; kind++)
+        variable->pragma_sections[kind] = llvm_variable_attribute(global, keys[kind]);
+    module_symbol(importer->module, variable->symbol)->is_string = is_mergeable_string(global, variable);
 }
 
 static void import_variable(Importer *importer, LLVMValueRef global) {
@@ -268,6 +312,8 @@ static void import_variable(Importer *importer, LLVMValueRef global) {
         fail(importer->diagnostics, "variable '%s' is too large",
              module_symbol(importer->module, variable.symbol)->name);
     add_constant(importer, &variable, LLVMGetInitializer(global), 0);
+    if (is_emulated(importer, global)) variable = emulate_thread_variable(importer->module, variable);
+    else describe_placement(importer, global, &variable);
     PUSH(importer->module->arena, importer->module->variables, variable);
 }
 
@@ -293,6 +339,7 @@ Importer *import_module(Module *module, LLVMModuleRef source) {
     module->assembly = arena_format(module->arena, "%.*s", (int)length, length ? assembly : "");
     module->has_assembly_macros = strstr(module->assembly, ".macro") || strstr(module->assembly, ".include");
     module->is_executable = llvm_is_executable(source);
+    import_module_flags(importer);
     for (LLVMValueRef resolved = LLVMGetFirstGlobalIFunc(source); resolved; resolved = LLVMGetNextGlobalIFunc(resolved))
         import_alias(importer, resolved);
     for (LLVMValueRef global = LLVMGetFirstGlobal(source); global; global = LLVMGetNextGlobal(global))

@@ -47,6 +47,12 @@ uint64_t import_constant_bits(Importer *importer, LLVMValueRef constant);
 typedef void (*IndexVisitor)(void *context, LLVMValueRef index, uint64_t scale);
 int64_t import_element_offset(Importer *importer, LLVMValueRef pointer, IndexVisitor visit, void *context);
 
+/* import_attributes.c */
+void import_function_attributes(Importer *importer, LLVMValueRef source);
+void import_module_flags(Importer *importer);
+/* The value of a module flag, or 0. */
+uint32_t import_module_number(Importer *importer, const char *flag);
+
 /* import_values.c */
 Type import_type(Importer *importer, LLVMTypeRef type);
 FieldVector import_fields(Importer *importer, LLVMTypeRef type);

@@ -215,6 +215,16 @@ typedef struct {
 /* Which frames get a stack protector. */
 typedef enum { PROTECT_NEVER, PROTECT_BUFFERS, PROTECT_ANY_OBJECT, PROTECT_ALWAYS } Protection;
 
+/* Which functions link a frame record for debuggers and profilers, in the order of llc's words for it. */
+typedef enum {
+    RECORDS_NOWHERE,
+    RECORDS_RESERVED, /* nowhere, but the frame pointer holds nothing else */
+    RECORDS_IN_CALLERS,
+    RECORDS_ONLY_IN_CALLERS, /* and the others may use the frame pointer */
+    RECORDS_EVERYWHERE,
+} RecordPolicy;
+#define RECORD_POLICIES "none|reserved|non-leaf|non-leaf-no-reserve|all"
+
 typedef struct {
     Reg reg;
     uint32_t depth; /* its place, in bytes below the stack pointer on entry */
@@ -228,10 +238,12 @@ typedef struct {
     bool is_dynamic;             /* the stack pointer moves after the prologue */
     bool is_reentered;           /* a call may return a second time, and must find the frame as it was */
     bool has_record;             /* the frame pointer points at the caller's, which the return address follows */
+    bool spares_frame_pointer;   /* it is given no value, even if there is no record */
     bool has_vectors;            /* the function keeps values in vector registers */
     uint32_t align; /* of the stack pointer, if the prologue makes that more than the convention does; else 0 */
     bool is_naked;  /* the function's own assembly does all that a prologue would */
     Protection protection;
+    uint32_t size; /* once it is laid out: all that the prologue takes, but for any gap that realigns it */
 
     /* For unwinding. The target sets them with the prologue. */
     VECTOR(SavedRegister) saved; /* from the top of the frame down */
@@ -251,8 +263,13 @@ typedef struct {
     VECTOR(Landing) landings;
 } Exceptions;
 
+typedef enum { CONTRACT_WHERE_MARKED, CONTRACT_ALL, CONTRACT_NO_FMULADD } Contraction;
+
 typedef struct {
-    unsigned level; /* of optimisation, 0 to 3 */
+    unsigned level;       /* of optimisation, 0 to 3 */
+    unsigned records;     /* a RecordPolicy; the function's own replaces the command line's */
+    unsigned contraction; /* a Contraction */
+    uint32_t loop_align;  /* in place of the target's, or 0 */
     bool hardware_loops, pipeliner, force_pipeliner, force_loop_fallback;
     bool explains_loops;
 } CodeOptions;

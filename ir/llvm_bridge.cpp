@@ -134,6 +134,11 @@ const char *llvm_comdat_name(LLVMValueRef global, size_t *length) {
     return object->getComdat()->getName().data();
 }
 
+const char *llvm_variable_attribute(LLVMValueRef variable, const char *key) {
+    const auto *global = unwrap<GlobalVariable>(variable);
+    return global->hasAttribute(key) ? global->getAttribute(key).getValueAsString().data() : nullptr;
+}
+
 const char *llvm_opcode_name(LLVMValueRef value) {
     return Instruction::getOpcodeName(Operator::getOpcode(unwrap(value)));
 }

@@ -43,6 +43,9 @@ const char *llvm_source_name(LLVMValueRef value, size_t *length);
 /* The name of a global's comdat, not ended by a zero, or NULL. */
 const char *llvm_comdat_name(LLVMValueRef global, size_t *length);
 
+/* The value of a variable's string attribute, or NULL. */
+const char *llvm_variable_attribute(LLVMValueRef variable, const char *key);
+
 /* "add", "invoke" and so on, for an instruction or a constant expression. */
 const char *llvm_opcode_name(LLVMValueRef value);
 

@@ -26,13 +26,16 @@ SymbolId module_relocation(Module *module, SymbolId subject, const char *specifi
     return id;
 }
 
-SymbolId module_constant(Module *module, const uint8_t *bytes, uint32_t count) {
-    uint64_t key = count;
+SymbolId module_constant(Module *module, const uint8_t *bytes, uint32_t count, const char *section) {
+    uint64_t key = section ? hash_string(section) : count;
     for (uint32_t at = 0; at < count; at++) key = hash_mix(key, bytes[at]);
     uint64_t *number;
     while (*(number = map_at(module->arena, &module->constants, key++))) {
         const Variable *known = &module->variables.items[*number - 1];
-        if (known->size == count && !memcmp(known->pieces.items[0].bytes, bytes, count)) return known->symbol;
+        const char *known_section = module_symbol(module, known->symbol)->section;
+        if (known->size == count && !strcmp(known_section ? known_section : "", section ? section : "") &&
+            !memcmp(known->pieces.items[0].bytes, bytes, count))
+            return known->symbol;
     }
     Variable variable = {.size = count};
     for (uint32_t known = module->symbols.count, suffix = module->constants.count; variable.symbol < known; suffix++)
@@ -41,6 +44,7 @@ SymbolId module_constant(Module *module, const uint8_t *bytes, uint32_t count) {
     symbol->is_defined = symbol->is_local = symbol->is_constant = true;
     symbol->linkage = LINKAGE_PRIVATE;
     symbol->align = count;
+    symbol->section = section;
     PUSH(module->arena, variable.pieces, (DataPiece){.size = count, .bytes = arena_copy(module->arena, bytes, count)});
     PUSH(module->arena, module->variables, variable);
     *number = module->variables.count;

@@ -24,6 +24,9 @@ typedef struct {
     bool is_function, is_defined, is_constant;
     bool is_local;    /* no other image can supply it */
     bool is_resolver; /* an ifunc: its aliasee returns the function */
+    bool is_retained; /* the linker must keep it, though nothing refers to it */
+    bool is_string;   /* it ends in its only zero byte, and may share its address with an equal one */
+    bool is_emulated; /* it stands for a thread-local variable, which __emutls_get_address finds by it */
     ThreadModel thread_model;
     const char *specifier; /* if set, this is no symbol but a kind of relocation against `subject` */
     SymbolId subject;
@@ -31,6 +34,9 @@ typedef struct {
     SymbolId aliasee; /* for an alias: it stands for this symbol plus the offset */
     int64_t alias_offset;
 } Symbol;
+
+/* The kinds of data in `#pragma clang section`. */
+enum { PRAGMA_READ_ONLY, PRAGMA_WRITABLE, PRAGMA_ZEROED, PRAGMA_RELOCATED, PRAGMA_COUNT };
 
 /* `size` bytes at `offset`: either plain bytes, or the value of symbol - minus + addend. */
 typedef struct {
@@ -43,14 +49,24 @@ typedef struct {
 typedef struct {
     SymbolId symbol;
     uint64_t size;
-    VECTOR(DataPiece) pieces; /* in order; the gaps are zero */
+    VECTOR(DataPiece) pieces;                  /* in order; the gaps are zero */
+    const char *pragma_sections[PRAGMA_COUNT]; /* for each kind that it may turn out to be; or NULL */
 } Variable;
+
+/* What the command line says of the object as a whole. */
+typedef struct {
+    bool function_sections, data_sections, unique_section_names, stack_sizes;
+    bool emulates_threads, uses_ctors, has_comments;
+    uint32_t small_data_limit; /* in bytes; other objects may reach such variables from a global pointer */
+} ObjectOptions;
 
 typedef struct {
     Arena *arena;
     const char *source_name;
     const char *assembly; /* at module level; may be empty */
+    ObjectOptions options;
     bool is_position_independent, is_executable;
+    uint32_t wide_character_size, least_enum_size; /* 0 if the input does not say */
     bool has_assembly_macros; /* defined at module level, or by a statement that has been imported */
     VECTOR(Symbol) symbols;
     VECTOR(Variable) variables;
@@ -69,8 +85,8 @@ SymbolId module_relocation(Module *module, SymbolId subject, const char *specifi
 /* A word of data that holds a symbol's value. It is added, as `like` describes it, if its name is new. */
 SymbolId module_word(Module *module, Symbol like, SymbolId value);
 
-/* Read-only data with these bytes, aligned to their number. Equal ones are shared. */
-SymbolId module_constant(Module *module, const uint8_t *bytes, uint32_t count);
+/* Read-only data with these bytes, aligned to their number. Equal ones of one section, which may be NULL, are shared. */
+SymbolId module_constant(Module *module, const uint8_t *bytes, uint32_t count, const char *section);
 static inline Symbol *module_symbol(const Module *module, SymbolId id) { return &module->symbols.items[id]; }
 
 #endif

@@ -15,6 +15,8 @@ typedef enum {
 } Reference;
 
 Reg build_address_of(Builder *builder, SymbolId symbol);
+/* Adds a variable's first value to the module, and gives what __emutls_get_address takes, under the variable's symbol. */
+Variable emulate_thread_variable(Module *module, Variable variable);
 /* A word that only the linker writes. */
 Reg build_linked_load(Builder *builder, Reg address);
 

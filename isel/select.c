@@ -197,7 +197,19 @@ static bool is_needed(const Selector *selector, const Insn *insn) {
     return false;
 }
 
+/* Where the frame pointer is a reserved register, callers always link a record and others leave it as it is. */
+static void apply_record_policy(Function *function) {
+    const Target *target = target_of(function);
+    RecordPolicy policy = function->options.records;
+    if (!policy || function->frame.is_naked || target->registers[target->frame_pointer].is_reserved) return;
+    function->frame.spares_frame_pointer = policy != RECORDS_ONLY_IN_CALLERS;
+    EACH_FUNCTION_INSN (insn, function)
+        function->frame.has_record |=
+            policy == RECORDS_EVERYWHERE || (policy != RECORDS_RESERVED && insn_is(insn, IS_CALL));
+}
+
 void select_instructions(Function *function) {
+    apply_record_policy(function);
     place_phi_constants(function);
     uint32_t count = function->registers.count;
     Selector selector = {.function = function,

@@ -122,7 +122,8 @@ static void sort_lane(Picker *picker, unsigned slot, Source source) {
 }
 
 static Reg pooled(Builder *builder, const uint8_t *bytes, unsigned count) {
-    Reg address = build_address_of(builder, module_constant(builder->function->module, bytes, count));
+    Reg address = build_address_of(
+        builder, module_constant(builder->function->module, bytes, count, section_for_constants(builder->function)));
     return build_across(builder, OP_POOLED, type_vector(TYPE_I8, count), OPERANDS(operand_use(address)));
 }
 

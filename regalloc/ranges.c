@@ -154,7 +154,9 @@ void build_ranges(Allocator *allocator) {
         REVERSE(bundle->uses);
     }
     if (function->frame.is_dynamic) withhold(allocator, allocator->target->frame_base);
-    if (function->frame.has_record) withhold(allocator, allocator->target->frame_pointer);
+    if (function->frame.has_record || function->frame.spares_frame_pointer)
+        withhold(allocator, allocator->target->frame_pointer);
+    withhold(allocator, function->machine->reserved_with);
     if (function->frame.has_vectors && allocator->target->vector_unit->scratch)
         withhold(allocator, allocator->target->vector_unit->scratch);
     coalesce(allocator, bundle_of);

@@ -196,8 +196,11 @@ struct Machine {
     const VectorUnit *vectors;  /* or NULL */
     const char *vector_refusal; /* if set, why a function may have no vector of `refused_bytes` or more */
     uint32_t refused_bytes;
-    uint8_t loop_levels; /* how many hardware loops may nest */
-    bool has_long_calls; /* a callee may lie beyond the reach of a direct call */
+    uint8_t loop_levels;  /* how many hardware loops may nest */
+    bool has_long_calls;  /* a callee may lie beyond the reach of a direct call */
+    bool is_execute_only; /* its code lies in sections that cannot be read */
+    Reg reserved;         /* the program's own, which no function uses or restores; or 0 */
+    Reg reserved_with;    /* that register, or the pair that the frame would save it in */
     Variadics variadics;
 };
 
@@ -210,7 +213,7 @@ typedef struct {
 
 typedef struct {
     const char *name; /* as MC spells it */
-    uint32_t bit;
+    uint32_t bit;     /* 0 if it is refused */
 } Feature;
 
 typedef struct {
@@ -282,6 +285,9 @@ struct Target {
     Reg flags;            /* the condition flags, or 0 if conditions live in predicate registers */
     Opcode add_immediate; /* takes any offset, and the stack pointer on either side */
     uint32_t stack_align, function_align, loop_align;
+    bool has_plain_interrupts; /* the hardware saves what a callee may change, and aligns the stack */
+    bool has_small_data;
+    bool has_constants_with_code; /* by custom, so that code which is placed in RAM reads nothing elsewhere */
 
     const Convention *convention;
     VectorPassing (*vector_passing)(const Machine *machine, Type vector);
@@ -350,7 +356,7 @@ struct Target {
     void (*check)(const Function *function);
     void (*encode)(const Function *function, const Insn *insn, Encoding *out);
     /* Writes what the object file says of the whole module. */
-    void (*begin_module)(McEmitter *emitter, const Machine *machine);
+    void (*begin_module)(McEmitter *emitter, const Machine *machine, const Module *module);
 };
 
 /* The target of this triple or architecture name, or NULL. */
@@ -367,6 +373,11 @@ static inline bool target_supports(const Function *function, Opcode op, Type res
 static inline uint32_t greatest_slot_align(const Function *function) {
     return MAX(target_of(function)->stack_align,
                function->machine->vectors ? function->machine->vectors->slot_align : 0);
+}
+/* The section of a function's tables and pooled constants, or NULL for the usual one. */
+static inline const char *section_for_constants(const Function *function) {
+    bool follows = target_of(function)->has_constants_with_code && !function->machine->is_execute_only;
+    return follows ? module_symbol(function->module, function->symbol)->section : NULL;
 }
 /* The intrinsic of this name, "llvm." included, or NULL. */
 const TargetIntrinsic *target_intrinsic(const Target *target, const char *name);

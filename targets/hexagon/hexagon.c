@@ -91,7 +91,7 @@ static void configure_vectors(Machine *machine) {
 }
 
 static const char *configure(Machine *machine, const MachineRequest *request) {
-    if (machine->features & FEATURE_RESERVED_R19) return "unsupported feature 'reserved-r19'";
+    if (machine->features & FEATURE_RESERVED_R19) machine->reserved = R0 + 19, machine->reserved_with = D0 + 9;
     if (machine->features & FEATURE_TINY_CORE) return "unsupported CPU: the tiny cores have other packet rules";
     machine->has_long_calls = machine->features & FEATURE_LONG_CALLS;
     machine->variadics = strstr(request->triple, "musl") ? VARIADICS_TWO_AREAS : VARIADICS_ON_STACK;
@@ -164,6 +164,7 @@ const Target hexagon_target = {
     .stack_align = 8,
     .function_align = 16,
     .loop_align = 16,
+    .has_small_data = true,
     .convention = &hexagon_convention,
     .vector_passing = vector_passing,
     .routines = routines,

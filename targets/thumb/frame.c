@@ -22,6 +22,7 @@ static Saves plan_saves(const Function *function, const FramePlan *plan) {
         (!plan->has_calls && !saves.body_size && !saves.doubles && !function->frame.is_dynamic))
         return saves;
     uint32_t spare = ~(saves.core | saves.record) & 0x0ff0;
+    if (function->machine->reserved) spare &= ~(1u << (function->machine->reserved - R0));
     if (spare && !saves.body_size) saves.core |= spare & -spare;
     else saves.body_size += 4;
     return saves;

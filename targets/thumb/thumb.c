@@ -6,7 +6,8 @@ static const Feature features[] = {
     {"v8.1m.main", FEATURE_MAINLINE}, {"dsp", FEATURE_DSP}, {"lob", FEATURE_LOOPS}, {"fpregs", FEATURE_FLOAT_REGISTERS},
     {"vfp4d16sp", FEATURE_SINGLE}, {"fp64", FEATURE_DOUBLE}, {"fp-armv8d16sp", FEATURE_FLOAT_V8},
     {"mve", FEATURE_MVE}, {"mve.fp", FEATURE_MVE_FLOAT}, {"soft-float", FEATURE_SOFT_FLOAT}, {"strict-align", FEATURE_STRICT_ALIGN},
-    {"fullfp16", FEATURE_HALF}, {"long-calls", FEATURE_LONG_CALLS}, {"reserve-r9", FEATURE_UNSUPPORTED}, {"no-movt", FEATURE_UNSUPPORTED},
+    {"fullfp16", FEATURE_HALF}, {"long-calls", FEATURE_LONG_CALLS}, {"reserve-r9", FEATURE_RESERVED_R9}, {"execute-only", FEATURE_EXECUTE_ONLY},
+    {"no-movt", 0}, {"aapcs-frame-chain", 0}, {"harden-sls-blr", 0}, {"harden-sls-retbr", 0},
     {NULL, 0},
 };
 
@@ -45,7 +46,6 @@ static const VectorUnit vector_unit = {
 static const char *configure(Machine *machine, const MachineRequest *request) {
     if (!(machine->features & FEATURE_MAINLINE))
         return "unsupported CPU: it is not Armv8.1-M Mainline (try -mcpu=cortex-m55)";
-    if (machine->features & FEATURE_UNSUPPORTED) return "unsupported feature: 'reserve-r9' or 'no-movt'";
     if (request->soft_float || machine->features & FEATURE_SOFT_FLOAT) machine->features &= ~FEATURE_FLOAT_REGISTERS;
     if (!(machine->features & FEATURE_FLOAT_REGISTERS)) machine->features &= ~FEATURE_SINGLE;
     if (!(machine->features & FEATURE_SINGLE)) machine->features &= ~(FEATURE_DOUBLE | FEATURE_FLOAT_V8 | FEATURE_HALF);
@@ -53,6 +53,8 @@ static const char *configure(Machine *machine, const MachineRequest *request) {
     if (!(machine->features & FEATURE_FLOAT_REGISTERS)) machine->features &= ~FEATURE_MVE;
     machine->vectors = machine->features & FEATURE_MVE ? &vector_unit : NULL;
     machine->has_long_calls = machine->features & FEATURE_LONG_CALLS;
+    machine->is_execute_only = machine->features & FEATURE_EXECUTE_ONLY;
+    machine->reserved = machine->reserved_with = machine->features & FEATURE_RESERVED_R9 ? R0 + 9 : 0;
     machine->variadics = VARIADICS_CONTIGUOUS;
     machine->core = thumb_core(request->cpu);
     machine->has_float_registers = machine->features & FEATURE_FLOAT_REGISTERS;
@@ -60,14 +62,6 @@ static const char *configure(Machine *machine, const MachineRequest *request) {
     machine->allows_unaligned = !(machine->features & FEATURE_STRICT_ALIGN);
     machine->loop_levels = !!(machine->features & FEATURE_LOOPS);
     return NULL;
-}
-
-static void begin_module(McEmitter *emitter, const Machine *machine) {
-    enum { TAG_ALIGN_NEEDED = 24, TAG_ALIGN_PRESERVED = 25, TAG_VFP_ARGUMENTS = 28 };
-    mc_arm_cpu_attributes(emitter);
-    mc_arm_attribute(emitter, TAG_ALIGN_NEEDED, 1);
-    mc_arm_attribute(emitter, TAG_ALIGN_PRESERVED, 1);
-    if (machine->passes_floats_in_registers) mc_arm_attribute(emitter, TAG_VFP_ARGUMENTS, 1);
 }
 
 /* The vector of whole Q registers that holds this one, or 0. Integer lanes grow to fill a register; otherwise
@@ -142,6 +136,8 @@ const Target thumb_target = {
     .stack_align = 8,
     .function_align = 4,
     .loop_align = 4,
+    .has_plain_interrupts = true,
+    .has_constants_with_code = true,
     .convention = &thumb_convention,
     .vector_passing = vector_passing,
     .routines = routines,
@@ -179,5 +175,5 @@ const Target thumb_target = {
     .finalise = thumb_finalise,
     .check = thumb_check,
     .encode = thumb_encode,
-    .begin_module = begin_module,
+    .begin_module = thumb_write_attributes,
 };

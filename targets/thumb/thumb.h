@@ -55,10 +55,11 @@ enum {
     FEATURE_SOFT_FLOAT = 1 << 7,
     FEATURE_STRICT_ALIGN = 1 << 8,
     FEATURE_MVE = 1 << 9,
-    FEATURE_UNSUPPORTED = 1 << 10,
+    FEATURE_RESERVED_R9 = 1 << 10,
     FEATURE_HALF = 1 << 11,
     FEATURE_LONG_CALLS = 1 << 12,
     FEATURE_MVE_FLOAT = 1 << 13,
+    FEATURE_EXECUTE_ONLY = 1 << 14,
 };
 
 /* The architecture's condition codes. */
@@ -87,6 +88,8 @@ static inline bool has_vpt_mask(const Insn *insn) {
 static inline bool is_low_register(Reg reg) { return reg >= R0 && reg <= R7; }
 
 extern const Target thumb_target;
+
+void thumb_write_attributes(McEmitter *emitter, const Machine *machine, const Module *module); /* attributes.c */
 
 /* registers.c */
 extern const RegisterInfo thumb_registers[THUMB_REGISTER_COUNT];

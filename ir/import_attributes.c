@@ -1,0 +1,85 @@
+/* Imports the attributes of functions and the flags of the module. What is refused here would, if it were dropped,
+ * change what the program does or take away a protection. */
+#include "ir/importer.h"
+#include "support/words.h"
+#include "targets/target.h"
+
+static LLVMAttributeRef attribute_of(LLVMValueRef source, const char *name) {
+    return import_attribute(source, LLVMAttributeFunctionIndex, name);
+}
+
+static void refuse_attributes(Importer *importer, LLVMValueRef source) {
+    static const char *const names[] = {"safestack", "shadowcallstack", "speculative_load_hardening"};
+    static const char *const keys[] = {"cmse_nonsecure_entry",
+                                       "branch-target-enforcement",
+                                       "sign-return-address",
+                                       "save-fp",
+                                       "probe-stack",
+                                       "split-stack",
+                                       "zero-call-used-regs",
+                                       "patchable-function-entry",
+                                       "instrument-function-entry-inlined"};
+    for (size_t at = 0; at < COUNT_OF(names); at++)
+        if (attribute_of(source, names[at])) fail(importer->diagnostics, "unsupported attribute '%s'", names[at]);
+    for (size_t at = 0; at < COUNT_OF(keys); at++) {
+        const char *value = import_string_attribute(importer->function->scratch, source, keys[at]);
+        if (value && word_index("false|none|skip", value) < 0)
+            fail(importer->diagnostics, "unsupported attribute '%s'", keys[at]);
+    }
+    if (LLVMHasPrefixData(source) || LLVMHasPrologueData(source))
+        fail(importer->diagnostics, "unsupported prefix or prologue data");
+    if (LLVMGetGC(source)) fail(importer->diagnostics, "unsupported garbage collector");
+}
+
+static void check_interrupt(Importer *importer, LLVMValueRef source) {
+    const Target *target = target_of(importer->function);
+    bool is_handler = import_string_attribute(importer->function->scratch, source, "interrupt");
+    LLVMAttributeRef align = attribute_of(source, "alignstack");
+    if (is_handler && !target->has_plain_interrupts) fail(importer->diagnostics, "unsupported attribute 'interrupt'");
+    if (align && (!is_handler || LLVMGetEnumAttributeValue(align) > target->stack_align))
+        fail(importer->diagnostics, "unsupported attribute 'alignstack'");
+}
+
+static Protection stack_protection(LLVMValueRef source) {
+    if (attribute_of(source, "sspreq")) return PROTECT_ALWAYS;
+    if (attribute_of(source, "sspstrong")) return PROTECT_ANY_OBJECT;
+    return attribute_of(source, "ssp") ? PROTECT_BUFFERS : PROTECT_NEVER;
+}
+
+void import_function_attributes(Importer *importer, LLVMValueRef source) {
+    Function *function = importer->function;
+    refuse_attributes(importer, source);
+    check_interrupt(importer, source);
+    function->frame.is_naked = attribute_of(source, "naked");
+    function->frame.protection = function->frame.is_naked ? PROTECT_NEVER : stack_protection(source);
+    function->exceptions.needs_table = !attribute_of(source, "nounwind") || attribute_of(source, "uwtable");
+    function->optimise_size = attribute_of(source, "optsize") || attribute_of(source, "minsize");
+    const char *records = import_string_attribute(function->scratch, source, "frame-pointer");
+    if (records) function->options.records = MAX(word_index(RECORD_POLICIES, records), 0);
+}
+
+static LLVMValueRef module_flag(Importer *importer, const char *name) {
+    LLVMMetadataRef flag = LLVMGetModuleFlag(importer->source, name, strlen(name));
+    if (!flag) return NULL;
+    /* A constant is unwrapped when it is read as a node's operand. */
+    LLVMValueRef node = LLVMMetadataAsValue(importer->context, LLVMMDNodeInContext2(importer->context, &flag, 1)),
+                 value;
+    LLVMGetMDNodeOperands(node, &value);
+    return value;
+}
+
+uint32_t import_module_number(Importer *importer, const char *flag) {
+    LLVMValueRef value = module_flag(importer, flag);
+    return value && LLVMIsAConstantInt(value) ? (uint32_t)llvm_constant_word(value, 0) : 0;
+}
+
+void import_module_flags(Importer *importer) {
+    static const char *const switches[] = {"branch-target-enforcement", "sign-return-address", "kcfi"};
+    for (size_t at = 0; at < COUNT_OF(switches); at++)
+        if (import_module_number(importer, switches[at]))
+            fail(importer->diagnostics, "unsupported module flag '%s'", switches[at]);
+    if (module_flag(importer, "stack-protector-guard-symbol") || module_flag(importer, "stack-protector-guard-offset"))
+        fail(importer->diagnostics, "unsupported place for the stack protector's guard");
+    importer->module->wide_character_size = import_module_number(importer, "wchar_size");
+    importer->module->least_enum_size = import_module_number(importer, "min_enum_size");
+}

@@ -1,0 +1,41 @@
+/* EABI build attributes, by which a linker tells whether two objects may be mixed. */
+#include "targets/thumb/thumb.h"
+
+enum {
+    TAG_R9_USE = 14,
+    TAG_WRITABLE_DATA = 15,
+    TAG_READ_ONLY_DATA = 16,
+    TAG_GOT_USE = 17,
+    TAG_WIDE_CHARACTER = 18,
+    TAG_DENORMALS = 20,
+    TAG_NUMBER_MODEL = 23,
+    TAG_ALIGN_NEEDED = 24,
+    TAG_ALIGN_PRESERVED = 25,
+    TAG_ENUM_SIZE = 26,
+    TAG_VFP_ARGUMENTS = 28,
+    TAG_HALF_FORMAT = 38,
+};
+enum { R9_UNUSED = 3, ALL_OF_IEEE = 3, SMALLEST_ENUMS = 1, WORD_ENUMS = 2, DIRECT = 1, THROUGH_GOT = 2 };
+
+void thumb_write_attributes(McEmitter *emitter, const Machine *machine, const Module *module) {
+    const struct {
+        unsigned tag, value;
+    } attributes[] = {
+        {TAG_R9_USE, machine->reserved ? R9_UNUSED : 0},
+        {TAG_WRITABLE_DATA, module->is_position_independent},
+        {TAG_READ_ONLY_DATA, module->is_position_independent},
+        {TAG_GOT_USE, module->is_position_independent ? THROUGH_GOT : DIRECT},
+        {TAG_WIDE_CHARACTER, module->wide_character_size},
+        {TAG_DENORMALS, true},
+        {TAG_NUMBER_MODEL, ALL_OF_IEEE},
+        {TAG_ALIGN_NEEDED, true},
+        {TAG_ALIGN_PRESERVED, true},
+        {TAG_ENUM_SIZE, module->least_enum_size > 1 ? WORD_ENUMS : module->least_enum_size * SMALLEST_ENUMS},
+        {TAG_VFP_ARGUMENTS, machine->passes_floats_in_registers},
+        {TAG_HALF_FORMAT, true},
+    };
+    mc_arm_cpu_attributes(emitter);
+    /* An attribute that is left out counts as 0. */
+    for (size_t at = 0; at < COUNT_OF(attributes); at++)
+        if (attributes[at].value) mc_arm_attribute(emitter, attributes[at].tag, attributes[at].value);
+}
