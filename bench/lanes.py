@@ -80,6 +80,11 @@ LANES.update({
     f"hexagon-v{version}": replace(LANES["hexagon"], name=f"hexagon-v{version}", cpu=f"hexagonv{version}", suites=())
     for version in (5, 55, 60, 62, 65, 66, 68, 69, 71, 73)
 })
+LANES.update({
+    f"hvx-v{version}": replace(LANES["hvx"], name=f"hvx-v{version}", cpu=f"hexagonv{version}",
+                               features=_HVX.replace("67", str(version)), suites=())
+    for version in (60, 62, 65, 66, 68)
+})
 LANES["thumb-m85"] = replace(LANES["thumb"], name="thumb-m85", cpu="cortex-m85", suites=())
 LANES["mve-integer"] = replace(LANES["mve"], name="mve-integer", features="-mve.fp", suites=())
 

@@ -132,7 +132,8 @@ static bool is_vector_register(const Statement *statement, Type type) {
 }
 
 static Operand vector_operand(Statement *statement, const Constraint *constraint, Type *type) {
-    const ConstraintCode *code = find_code(statement, constraint, CONSTRAINT_VECTOR);
+    const ConstraintCode *code =
+        find_code(statement, constraint, type_is_mask(*type) ? CONSTRAINT_MASK : CONSTRAINT_VECTOR);
     RegisterRun named = braced_registers(statement, constraint->codes);
     if (type_lanes(*type) < 2 || (type_bits(*type) < 8 && !type_is_mask(*type)) || *type & TYPE_BRAIN)
         *type = type_vector(TYPE_I32, type_total_bits(*type) / 32);

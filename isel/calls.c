@@ -236,6 +236,7 @@ static void pass_arguments(Builder *builder, OperandVector *list, const Insn *ca
     }
 }
 
+/* va_arg rounds an address up to the size of the vector that it takes. */
 static uint32_t copy_alignment(Function *function, const Insn *call) {
     uint32_t align = 0, stack_size;
     const Placement *placements = function->frame.has_vectors ? place_arguments(function, call, &stack_size) : NULL;
@@ -243,7 +244,7 @@ static uint32_t copy_alignment(Function *function, const Insn *call) {
         align = MAX(align, call->signature->arguments[at].byval_align);
         if (placements && !placed_in_registers(placements[at]) &&
             type_lanes(reg_type(function, insn_input(call, at + 1))))
-            align = MAX(align, greatest_slot_align(function));
+            align = MAX(align, at < call->signature->named_count ? greatest_slot_align(function) : placements[at].size);
     }
     return align;
 }

@@ -41,7 +41,7 @@ static void reserve_floats(Assigner *assigner, uint32_t width, const ArgumentFac
         assigner->members_left = members;
         return;
     }
-    assigner->taken_singles = UINT32_MAX;
+    if (!assigner->convention->keeps_filling) assigner->taken_singles = UINT32_MAX;
 }
 
 static Placement assign_float(Assigner *assigner, uint32_t width, const ArgumentFacts *facts) {
@@ -53,7 +53,7 @@ static Placement assign_float(Assigner *assigner, uint32_t width, const Argument
     }
     if (!assigner->members_left)
         return on_stack(assigner, assigner->convention->single_bytes * width,
-                        assigner->convention->single_bytes > 4 ? assigner->convention->single_bytes * width
+                        assigner->convention->single_bytes > 4 ? assigner->convention->single_bytes
                                                                : stack_align(facts, width));
     if (assigner->takes_one_vector) assigner->taken_singles = UINT32_MAX;
     uint32_t single = assigner->next_member;

@@ -121,7 +121,7 @@ static void promote_results(Promoter *promoter, Insn *insn) {
     Function *function = promoter->function;
     for (uint32_t at = 0; at < insn->result_count; at++) {
         Reg original = insn->operands[at].reg;
-        if (promoter->bits[original] == 1 && !gives_boolean(insn)) {
+        if (promoter->bits[original] == 1 && !type_lanes(reg_type(function, original)) && !gives_boolean(insn)) {
             Builder after = builder_before(function, insn->next);
             Reg word = reg_create(function, TYPE_I32);
             insn_set_result(function, insn, at, word);

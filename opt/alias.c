@@ -61,3 +61,21 @@ bool facts_may_alias(const MemoryFacts *first, const MemoryFacts *second) {
     return types_may_alias(first->alias_type, second->alias_type) && !excludes(first->promises, second->promises) &&
            !excludes(second->promises, first->promises);
 }
+
+static bool are_same_scopes(const ScopeVector *first, const ScopeVector *second) {
+    if (first->count != second->count) return false;
+    EACH (member, *first)
+        if (member.scope != second->items[member_at].scope) return false;
+    return true;
+}
+
+static bool are_same_promises(const AccessPromises *first, const AccessPromises *second) {
+    return first && second && first->loop == second->loop && first->is_parallel == second->is_parallel &&
+           are_same_scopes(&first->scopes, &second->scopes) && are_same_scopes(&first->excluded, &second->excluded);
+}
+
+void facts_keep_shared(MemoryFacts *facts, const MemoryFacts *other) {
+    if (other->alias_type != facts->alias_type) facts->alias_type = NULL;
+    if (!are_same_promises(facts->promises, other->promises)) facts->promises = NULL;
+    facts->is_invariant &= other->is_invariant;
+}

@@ -10,4 +10,7 @@ bool facts_may_alias(const MemoryFacts *first, const MemoryFacts *second);
 /* Whether the input promises that neither depends on the other from one iteration of this loop to another. */
 bool facts_are_parallel(const MemoryFacts *first, const MemoryFacts *second, const LoopRecord *loop);
 
+/* For one access that does the work of several to the same object: drops the promises that `other` does not share. */
+void facts_keep_shared(MemoryFacts *facts, const MemoryFacts *other);
+
 #endif

@@ -1,5 +1,6 @@
 /* A word or a halfword that is put together from neighbouring bytes is loaded whole. */
 #include "ir/builder.h"
+#include "opt/alias.h"
 #include "opt/passes.h"
 #include "targets/target.h"
 
@@ -90,12 +91,7 @@ static Insn *last_load(const Sum *sum, Term *const *bytes, uint32_t size) {
 static MemoryFacts joint_facts(Term *const *bytes, uint32_t size) {
     MemoryFacts facts = *bytes[0]->load->memory;
     facts.size = size;
-    for (uint32_t at = 1; at < size; at++) {
-        const MemoryFacts *other = bytes[at]->load->memory;
-        if (other->alias_type != facts.alias_type) facts.alias_type = NULL;
-        if (other->promises != facts.promises) facts.promises = NULL;
-        facts.is_invariant &= other->is_invariant;
-    }
+    for (uint32_t at = 1; at < size; at++) facts_keep_shared(&facts, bytes[at]->load->memory);
     return facts;
 }
 

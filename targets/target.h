@@ -47,6 +47,7 @@ typedef struct {
     const uint8_t *vectors; /* the same for fours of singles */
     uint8_t single_count, single_bytes;
     bool returns_one_vector; /* or one pair; more go through memory */
+    bool keeps_filling;      /* a single may take a free register even after a double has gone on the stack */
     uint8_t byval_granule;   /* a copied struct's size and alignment are multiples of this */
     uint8_t least_byval_size;
     bool splits_aggregates; /* an array or a copied struct may start in registers and go on in memory */
@@ -135,6 +136,7 @@ typedef enum {
     CONSTRAINT_INTEGER,
     CONSTRAINT_FLOAT,
     CONSTRAINT_VECTOR,
+    CONSTRAINT_MASK,
     CONSTRAINT_IMMEDIATE,
     CONSTRAINT_RANGED, /* an immediate that the assembler may refuse, so it is used only if no register is allowed */
     CONSTRAINT_MEMORY,

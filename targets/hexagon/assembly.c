@@ -4,7 +4,8 @@
 const ConstraintCode hexagon_constraint_codes[] = {
     {.letters = "rgX", .kind = CONSTRAINT_INTEGER},
     {.letters = "a", .kind = CONSTRAINT_INTEGER, .registers = (const uint8_t[]){M0, M1, 0}},
-    {.letters = "vq", .kind = CONSTRAINT_VECTOR},
+    {.letters = "v", .kind = CONSTRAINT_VECTOR},
+    {.letters = "q", .kind = CONSTRAINT_MASK},
     {.letters = "insgX", .kind = CONSTRAINT_IMMEDIATE},
     {.letters = "mogX", .kind = CONSTRAINT_MEMORY},
     {.letters = NULL}};

@@ -122,12 +122,30 @@ static void check_vector_offset(const Packet *packet, const Insn *insn) {
                 "an immediate is out of range");
 }
 
+static bool names_register(const Insn *insn, Reg reg, bool as_result) {
+    EACH_REGISTER (operand, insn)
+        if (operand_is_def(operand) == as_result && registers_overlap(&hexagon_target, operand->reg, reg)) return true;
+    return false;
+}
+
+/* A temporary load leaves its register as it was, so its block must write that before any later packet reads it. */
+static void check_temporary(const Packet *packet, const Insn *load) {
+    bool is_written = false;
+    const Insn *insn = packet->members[packet->count - 1]->next;
+    for (; insn && (!is_written || insn->flags & INSN_JOINS); insn = insn->next) {
+        require(packet, insn, !names_register(insn, insn_result(load), false), "it reads a temporary load too late");
+        is_written |= names_register(insn, insn_result(load), true);
+    }
+    require(packet, load, is_written, "a temporary load may be read after its block");
+}
+
 static void check_packet(const Packet *packet) {
     unsigned words = 0;
     for (uint32_t at = 0; at < packet->count; at++) {
         words += words_of(packet, packet->members[at]);
         check_new_operands(packet, packet->members[at]);
         check_vector_offset(packet, packet->members[at]);
+        if (packet->members[at]->flags & INSN_TEMPORARY) check_temporary(packet, packet->members[at]);
         for (uint32_t before = 0; before < at; before++)
             check_two(packet, packet->members[before], packet->members[at]);
     }

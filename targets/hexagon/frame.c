@@ -65,7 +65,7 @@ static void describe_frame(Function *function, const FramePlan *plan, const Insn
 uint32_t hexagon_build_frame(Function *function, const FramePlan *plan) {
     uint32_t size = transfer_saved(function, plan, NULL, true);
     bool links = plan->has_calls || units_touch(&plan->written, &hexagon_target, R31) || function->frame.is_dynamic ||
-                 function->frame.has_record || function->frame.align;
+                 function->frame.has_record || function->frame.align || hexagon_vector_scratch(function) == R31;
     uint32_t with_record = links && size <= ALLOCFRAME_LIMIT ? size : 0;
     Insn *start = function->blocks.items[0]->first->next;
     move_stack_pointer(function, start, -(int64_t)function->frame.argument_save_size);

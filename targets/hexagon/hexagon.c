@@ -10,15 +10,14 @@ static const Feature features[] = {{"v60", FEATURE_V60},
                                    {"v66", FEATURE_V66},
                                    {"v68", FEATURE_V68},
                                    {"audio", FEATURE_AUDIO},
-                                   {"hvx", FEATURE_HVX},
                                    {"tinycore", FEATURE_TINY_CORE},
                                    {"v67", FEATURE_V67},
                                    {"long-calls", FEATURE_LONG_CALLS},
                                    {"reserved-r19", FEATURE_RESERVED_R19},
                                    {"hvx-length64b", FEATURE_HVX_SHORT},
                                    {"hvx-length128b", FEATURE_HVX_LONG},
-                                   {"hvx-qfloat", FEATURE_HVX_FLOAT},
-                                   {"hvx-ieee-fp", FEATURE_HVX_FLOAT},
+                                   {"hvx-qfloat", FEATURE_HVX_QFLOAT},
+                                   {"hvx-ieee-fp", FEATURE_HVX_IEEE},
                                    {"hvxv60", FEATURE_HVX_V60},
                                    {"hvxv62", FEATURE_HVX_V62},
                                    {"hvxv65", FEATURE_HVX_V65},
@@ -71,18 +70,10 @@ static const Core core = {PACKET_WORDS, 0,
                                          {"vector store port", 0, PIPE_VECTOR_STORE},
                                          {NULL, 0, 0}}};
 
-/* Plain `hvx` means the version of the CPU. */
+/* MC has already given plain `hvx` the version of the CPU. */
 static void configure_vectors(Machine *machine) {
-    static const uint32_t versions[][2] = {{FEATURE_V60, FEATURE_HVX_V60},
-                                           {FEATURE_V62, FEATURE_HVX_V62},
-                                           {FEATURE_V65, FEATURE_HVX_V65},
-                                           {FEATURE_V66, FEATURE_HVX_V66},
-                                           {FEATURE_V68, FEATURE_HVX_V68}};
     uint32_t features = machine->features;
-    for (size_t at = 0; at < COUNT_OF(versions) && features & FEATURE_HVX && !(features & FEATURES_OF_HVX_VERSIONS);
-         at++)
-        machine->features |= features & versions[at][0] ? versions[at][1] : 0;
-    if (features & FEATURE_HVX_LONG && !(features & FEATURE_HVX_SHORT) && machine->features & FEATURE_HVX_V60)
+    if (features & FEATURE_HVX_LONG && !(features & FEATURE_HVX_SHORT) && features & FEATURE_HVX_V60)
         machine->vectors = &hexagon_vector_unit;
     else machine->features &= ~FEATURES_OF_HVX_VERSIONS;
     if (!(features & FEATURE_HVX_SHORT)) return;

@@ -45,10 +45,10 @@ enum {
     FEATURE_TINY_CORE = 1 << 7,
     FEATURE_LONG_CALLS = 1 << 8,
     FEATURE_RESERVED_R19 = 1 << 9,
-    FEATURE_HVX = 1 << 10,
-    FEATURE_HVX_SHORT = 1 << 11,
-    FEATURE_HVX_LONG = 1 << 12,
-    FEATURE_HVX_FLOAT = 1 << 13,
+    FEATURE_HVX_SHORT = 1 << 10,
+    FEATURE_HVX_LONG = 1 << 11,
+    FEATURE_HVX_IEEE = 1 << 12,
+    FEATURE_HVX_QFLOAT = 1 << 13,
     FEATURE_HVX_V60 = 1 << 14,
     FEATURE_HVX_V62 = 1 << 15,
     FEATURE_HVX_V65 = 1 << 16,
@@ -74,6 +74,7 @@ enum {
     TRAIT_ENDS_LOOP = 1 << 8,
     TRAIT_FLOATING = 1 << 9, /* its result comes too late for a new-value jump */
     TRAIT_VECTOR_ACCESS = 1 << 10,
+    TRAIT_GATHERS = 1 << 11, /* the encoder adds the store of what it fetches */
 };
 
 enum { PACKET_WORDS = 4 };
@@ -87,7 +88,7 @@ enum { INSN_OWNS_PREDICATE = INSN_FIRST_TARGET_FLAG };
 enum { INSN_CURRENT = INSN_FIRST_TARGET_FLAG << 1, INSN_TEMPORARY = INSN_FIRST_TARGET_FLAG << 2 };
 
 static inline bool is_hvx(const Insn *insn) { return insn->info->features & FEATURES_OF_HVX_VERSIONS; }
-static inline bool is_gather(const Insn *insn) { return insn->op >= V6_vgathermh && insn->op <= V6_vgathermhwq; }
+static inline bool is_gather(const Insn *insn) { return insn->info->usage[0].traits & TRAIT_GATHERS; }
 static inline bool is_vector_aligned(const Insn *access) { return access->memory->align >= VECTOR_BYTES; }
 /* Whether its packet may read what it loads. */
 static inline bool may_be_current(const Insn *insn) { return is_hvx(insn) && insn->info->variants[VARIANT_CURRENT]; }
@@ -149,6 +150,8 @@ void hexagon_pair_vector_sums(Function *function);                           /* 
 /* vector_finalise.c: gives far slots and moves of masks the scratch register; and picks each load's variant. */
 void hexagon_use_scratch(Function *function);
 void hexagon_settle_vector_loads(Function *function);
+/* Or 0. If assembly or an indirect tail call needs the usual one, it is the link register, which the frame then keeps. */
+Reg hexagon_vector_scratch(const Function *function);
 
 /* compare_jump.c */
 void hexagon_note_own_predicates(Function *function);

@@ -61,6 +61,7 @@ const Convention hexagon_convention = {
     .single_count = 16,
     .single_bytes = VECTOR_BYTES,
     .returns_one_vector = true,
+    .keeps_filling = true,
     .byval_granule = 1,
     .least_byval_size = 8,
     .has_bfloat_on_top = true,

@@ -3,8 +3,17 @@
 
 /* ---- The scratch register ---- */
 
+Reg hexagon_vector_scratch(const Function *function) {
+    if (!function->frame.has_vectors) return 0;
+    EACH_FUNCTION_INSN (insn, function)
+        EACH_DEF (def, insn)
+            if (registers_overlap(&hexagon_target, def->reg, hexagon_vector_unit.scratch)) return R31;
+    return hexagon_vector_unit.scratch;
+}
+
 /* What it holds: an offset from a base, or, with no base, a constant. */
 typedef struct {
+    Reg reg;
     bool is_set;
     Reg base;
     int64_t value;
@@ -12,8 +21,8 @@ typedef struct {
 
 static void set_scratch(Function *function, Insn *reader, Scratch *held, Reg base, int64_t value) {
     if (held->is_set && held->base == base && held->value == value) return;
-    *held = (Scratch){true, base, value};
-    Operand result = operand_def(hexagon_vector_unit.scratch), number = operand_immediate(value);
+    *held = (Scratch){held->reg, true, base, value};
+    Operand result = operand_def(held->reg), number = operand_immediate(value);
     insn_insert(reader->block, reader,
                 base ? target_insn(function, A2_addi, OPERANDS(result, operand_use(base), number))
                      : target_insn(function, A2_tfrsi, OPERANDS(result, number)));
@@ -28,7 +37,7 @@ static void reach_far_slot(Function *function, Insn *access, Scratch *held) {
             window =
                 offset->value - (floor_modulo(offset->value - range->minimum, span) & -VECTOR_BYTES) - range->minimum;
     set_scratch(function, access, held, base->reg, window);
-    base->reg = hexagon_vector_unit.scratch;
+    base->reg = held->reg;
     offset->index = (uint32_t)window;
     offset->value -= window;
 }
@@ -39,19 +48,19 @@ static bool moves_mask(const Function *function, const Insn *insn) {
 }
 
 void hexagon_use_scratch(Function *function) {
-    if (!function->frame.has_vectors) return;
+    Reg scratch = hexagon_vector_scratch(function);
+    if (!scratch) return;
     EACH (block, function->blocks) {
-        Scratch held = {0};
+        Scratch held = {.reg = scratch};
         EACH_INSN (insn, block) {
             if (is_hvx(insn) && insn_is(insn, TAKES_SLOT)) reach_far_slot(function, insn, &held);
             if (moves_mask(function, insn)) {
                 set_scratch(function, insn, &held, 0, -1);
-                insn_add_operand(function, insn, operand_use(hexagon_vector_unit.scratch));
+                insn_add_operand(function, insn, operand_use(scratch));
             }
             held.is_set &= !insn_is(insn, IS_CALL);
             EACH_DEF (def, insn)
-                held.is_set &=
-                    def->reg != held.base && !registers_overlap(&hexagon_target, def->reg, hexagon_vector_unit.scratch);
+                held.is_set &= def->reg != held.base && !registers_overlap(&hexagon_target, def->reg, scratch);
         }
     }
 }

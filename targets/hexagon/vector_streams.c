@@ -76,13 +76,20 @@ static Insn *carried(const AffineLoop *loop, Reg start) {
     return phi;
 }
 
+/* A block has bytes of any member, so only what holds for them all holds for it. */
+static MemoryFacts block_facts(const Stream *stream) {
+    MemoryFacts facts = *stream->members.items[0].load->memory;
+    EACH (member, stream->members) facts_keep_shared(&facts, member.load->memory);
+    facts.align = VECTOR_BYTES, facts.has_offset = false;
+    return facts;
+}
+
 /* Each is the block of its last byte, moved up past the block before. */
 static void load_leaders(const AffineLoop *loop, const Stream *stream, Builder *builder, Reg *leaders) {
     Function *function = loop->function;
     int32_t lowest = stream->top - stream->step + VECTOR_BYTES;
-    MemoryFacts facts = *member_at(stream, lowest)->memory;
-    bool is_aligned = facts.align >= VECTOR_BYTES;
-    facts.align = VECTOR_BYTES, facts.has_offset = false;
+    MemoryFacts facts = block_facts(stream);
+    bool is_aligned = is_vector_aligned(member_at(stream, lowest));
     Reg start = start_of(loop, stream, lowest);
     Builder before = builder_at_end(function, loop->preheader);
     Reg amount = build_binary(&before, OP_SUB, build_word(&before, 0), start);

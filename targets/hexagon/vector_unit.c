@@ -18,7 +18,8 @@ const VectorUnit hexagon_vector_unit = {
  * stands for, and lanes of an odd width grow until they fill one. */
 VectorPassing hexagon_passing_in_vectors(const Machine *machine, Type vector) {
     unsigned bits = type_bits(vector), lanes = 1u << bit_length(type_lanes(vector) - 1), full = 8 * VECTOR_BYTES;
-    bool has_floats = machine->features & FEATURE_HVX_FLOAT && machine->features & FEATURE_HVX_V68;
+    bool has_floats =
+        machine->features & (FEATURE_HVX_QFLOAT | FEATURE_HVX_IEEE) && machine->features & FEATURE_HVX_V68;
     unsigned grown = MAX(1u << bit_length(bits - 1), MIN(MAX(full / lanes, 8), 32));
     bool is_odd = bits < 8 || !is_power_of_two(bits);
     if (bits == 1 || (is_odd && type_lanes(vector) == lanes && grown * lanes >= full && grown * lanes <= 2 * full))

@@ -14,6 +14,11 @@ UNIT_SETS = {0x40: 1, 0x80: 2, 0x100: 4, 0x200: 8, 0x800: 3, 0x1000: 12, 0x2000:
 PIPES = {0x20: "PIPE_VECTOR_STORE", 0x400: "PIPE_VECTOR_LOAD"}
 SLOTS = 0xf
 NEW_VALUE, CURRENT, TEMPORARY = 4, 1, 2
+# MC's tables do not say which instructions need each kind of floating point. The first match counts.
+FLOATING_FEATURES = {
+    "hvx_ieee": r"V6_v(cvt|fm|fneg|assign_fp|dmpy_sf|abs_(f8|hf|sf)|(max|min)_bf|(add|sub|mpy)_[hs]f_([hsb]f|f8))",
+    "hvx_qfloat": r"V6_(\w+_qf|v(add|sub|max|min|ilog2|mpy_rt)_[hs]f|veq[hs]f|vgtbf)",
+}
 
 
 def usage(instruction: Instruction) -> dict[str, object]:
@@ -31,9 +36,10 @@ def usage(instruction: Instruction) -> dict[str, object]:
 
 def complete(instruction: Instruction, facts: Facts) -> None:
     name, words = instruction.variants[0], instruction.words
-    words["needs"] = words.get("needs") or "hvx_v60"
+    floating = [feature for feature, pattern in FLOATING_FEATURES.items() if re.match(pattern, name)]
+    words["needs"] = ",".join((instruction.listed("needs") or ["hvx_v60"]) + floating[:1])
     traits = ["VECTOR_ACCESS"] * bool(re.match("V6_v[LS]32", name)) + ["LONE_STORE"] * ("store" in words)
-    words["traits"] = ",".join(instruction.listed("traits") + traits + ["ALONE"] * ("gathers" in words))
+    words["traits"] = ",".join(instruction.listed("traits") + traits + ["ALONE", "GATHERS"] * ("gathers" in words))
     if "alone" in words:
         del instruction.operands[1:]
         instruction.layout = "0" * len(instruction.layout)

@@ -15,6 +15,16 @@ static const char store_sum_source[] =
     "  store i32 %sum, ptr %to\n"
     "  ret void\n"
     "}";
+
+#define HVX(version) " \"target-cpu\"=\"hexagon" version "\" \"target-features\"=\"+hvx" version ",+hvx-length128b\""
+#define VECTOR_SOURCE(version, operation) \
+    "define void @subject(ptr %to, ptr %from, <32 x i32> %a, <32 x i32> %b)" HVX(version) " {\n" \
+    "  %loaded = load <32 x i32>, ptr %from\n" \
+    "  %result = " operation " <32 x i32> %a, %loaded\n" \
+    "  store <32 x i32> %result, ptr %to\n" \
+    "  ret void\n" \
+    "}"
+static const char vector_source[] = VECTOR_SOURCE("v66", "shl"), early_vector_source[] = VECTOR_SOURCE("v60", "shl");
 // clang-format on
 
 /* ---- Operands ---- */
@@ -116,6 +126,64 @@ static void loop_ends_at_another_level(Function *function) {
     find_opcode(function, OP_LOOP_END)->operands[1].value ^= 1;
 }
 
+/* ---- HVX's packets ---- */
+
+/* As in Hexagon's header, which a build without that target cannot include. */
+enum { INSN_CURRENT = INSN_FIRST_TARGET_FLAG << 1, INSN_TEMPORARY = INSN_FIRST_TARGET_FLAG << 2, VECTOR_BYTES = 128 };
+
+static bool is_vector_shift(const Insn *insn) { return strcmp(insn->info->name, "V6_vaslwv") == 0; }
+
+/* The load becomes a plain one too. */
+static Insn *lone_vector_load(Function *function) {
+    unpack(function);
+    Insn *load = find_insn(function, is_load);
+    load->flags &= ~(INSN_CURRENT | INSN_TEMPORARY);
+    return load;
+}
+
+static void two_vector_shifts(Function *function) {
+    lone_vector_load(function);
+    add_twins(function, find_insn(function, is_vector_shift), 1);
+}
+
+static void two_vector_loads(Function *function) { add_twins(function, lone_vector_load(function), 1); }
+
+static void far_vector_offset(Function *function) {
+    Insn *load = lone_vector_load(function);
+    load->operands[load->info->offset].value = 8 * VECTOR_BYTES;
+}
+
+static void new_vector_from_plain_load(Function *function) {
+    Insn *shift = find_insn(function, is_vector_shift);
+    place_beside(shift, lone_vector_load(function));
+    shift->operands[2].flags |= OPERAND_NEW;
+}
+
+static void old_vector_beside_current_load(Function *function) {
+    Insn *load = lone_vector_load(function);
+    place_beside(find_insn(function, is_vector_shift), load);
+    load->flags |= INSN_CURRENT;
+}
+
+static void loaded_vector_stored_as_new(Function *function) {
+    Insn *load = lone_vector_load(function), *store = find_insn(function, is_store);
+    place_beside(store, load);
+    store->operands[store->info->stored].reg = insn_result(load);
+    store->operands[store->info->stored].flags |= OPERAND_NEW;
+}
+
+static void temporary_load_read_later(Function *function) { lone_vector_load(function)->flags |= INSN_TEMPORARY; }
+
+static void temporary_load_outlives_block(Function *function) {
+    temporary_load_read_later(function);
+    find_insn(function, is_load)->operands[0].reg += 9;
+}
+
+static void vector_store_beside_return(Function *function) {
+    lone_vector_load(function);
+    place_beside(find_opcode(function, OP_RETURN), find_insn(function, is_store));
+}
+
 /* ---- Thumb's IT blocks and loops ---- */
 
 static bool is_it(const Insn *insn) { return strcmp(insn->info->name, "t2IT") == 0; }
@@ -166,6 +234,16 @@ static const Breakage breakages[] = {
     {NAMED(branch_in_endloop_packet), scale_loop_source, "a branch in the packet that ends a loop", "hexagon"},
     {NAMED(loop_set_up_beside_call), scale_loop_source, "a loop is set up beside a call", "hexagon"},
     {NAMED(loop_ends_at_another_level), scale_loop_source, "a loop's set-up does not match its end", "hexagon"},
+
+    {NAMED(two_vector_shifts), vector_source, "the packet does not fit the vector units", "hexagon"},
+    {NAMED(two_vector_loads), vector_source, "two vector loads, or two vector stores", "hexagon"},
+    {NAMED(far_vector_offset), vector_source, "an immediate is out of range", "hexagon"},
+    {NAMED(new_vector_from_plain_load), vector_source, "gives the new value", "hexagon"},
+    {NAMED(old_vector_beside_current_load), vector_source, "a load of its packet hides", "hexagon"},
+    {NAMED(loaded_vector_stored_as_new), vector_source, "gives the new value", "hexagon"},
+    {NAMED(temporary_load_read_later), vector_source, "it reads a temporary load too late", "hexagon"},
+    {NAMED(temporary_load_outlives_block), vector_source, "may be read after its block", "hexagon"},
+    {NAMED(vector_store_beside_return), early_vector_source, "beside an indirect branch", "hexagon"},
 
     {NAMED(two_writes_of_a_register), difference_source, "this target has no packets", "thumb"},
     {NAMED(condition_outside_it_block), guarded_store_source, "it has a condition outside an IT block", "thumb"},
