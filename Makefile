@@ -1,7 +1,8 @@
 # A few verbs over CMake. Each first installs the Debian packages that it lacks.
 LIT_FLAGS ?= -v --no-progress-bar
+PREFIX ?= /usr/local
 
-.PHONY: all demo test lint clean
+.PHONY: all demo test lint install package clean
 
 all:
 	@tools/install-packages build
@@ -21,6 +22,14 @@ test:
 lint:
 	@tools/install-packages lint
 	@tools/lint
+
+install: all
+	@cmake --install build --strip --prefix "$(PREFIX)"
+
+package:
+	@tools/install-packages package
+	@$(MAKE) --no-print-directory all
+	@cd build && cpack
 
 clean:
 	rm -rf build

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <lindy/lindy.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -122,4 +123,27 @@ void write_files(Arena *arena, OutputVector outputs) {
     for_each_delivery(arena, deliveries, write_temporary);
     for_each_delivery(arena, deliveries, write_stream);
     for_each_delivery(arena, deliveries, replace_file);
+}
+
+static Bytes copy_output(Arena *arena, const LindyResult *result, LindyOutput output) {
+    size_t size;
+    const char *bytes = lindy_output(result, output, &size);
+    return (Bytes){arena_copy(arena, bytes, size), size};
+}
+
+bool compile_file(Arena *arena, const char *name, const Options *options, const char *const *flags) {
+    Bytes input = read_file(arena, options->input);
+    LindyResult *result = lindy_compile(name, input.bytes, input.size, flags);
+    fputs(lindy_output(result, LINDY_DIAGNOSTICS, NULL), stderr);
+    OutputVector outputs = {0};
+    if (options->file_type != FILE_NONE)
+        PUSH(arena, outputs, (Output){options->output, copy_output(arena, result, LINDY_CODE)});
+    if (options->report_format)
+        PUSH(arena, outputs, (Output){options->report_output, copy_output(arena, result, LINDY_LOOP_REPORT)});
+    if (options->remarks_output)
+        PUSH(arena, outputs, (Output){options->remarks_output, copy_output(arena, result, LINDY_REMARKS)});
+    bool succeeded = lindy_succeeded(result);
+    lindy_free(result);
+    if (succeeded) write_files(arena, outputs);
+    return succeeded;
 }

@@ -18,4 +18,9 @@ typedef VECTOR(Output) OutputVector;
  * them all as they were. Two outputs may share a stream, but not a regular file. */
 void write_files(Arena *arena, OutputVector outputs);
 
+/* Compiles `options->input` through the library, and delivers the result where the flags say: diagnostics to standard
+ * error, and the code to `options->output`. `options` are the parsed `flags`, and `name` is the input's in messages.
+ * Returns false, having written no file, if the library reports an error. */
+bool compile_file(Arena *arena, const char *name, const Options *options, const char *const *flags);
+
 #endif

@@ -1,0 +1,23 @@
+/* cc/codegen.h: turns a job of clang's that makes code into one that makes bitcode, and a call of Lindy. */
+#ifndef LINDY_CC_CODEGEN_H
+#define LINDY_CC_CODEGEN_H
+
+#include "cc/process.h"
+#include "driver/options.h"
+
+typedef struct {
+    Arena *arena;
+    Words front_end; /* the job, writing bitcode */
+    Words flags;     /* Lindy's, with the input and the output */
+    Options options; /* the same, parsed */
+    const char *source;
+    const char *record; /* clang's file of remarks, which Lindy's are added to, or "" */
+} Codegen;
+
+/* Fails if the job asks the back end for something that Lindy would not do. `extra_flags` come last. */
+Codegen codegen_prepare(const Workspace *workspace, Words job, Words extra_flags);
+
+/* Takes a Codegen whose front end has run, and returns an exit status. */
+int codegen_run(void *codegen);
+
+#endif

@@ -1,0 +1,11 @@
+/* driver/input.h: takes input as people save it, and knows the files that they give by mistake. */
+#ifndef LINDY_DRIVER_INPUT_H
+#define LINDY_DRIVER_INPUT_H
+
+#include "driver/compile.h"
+
+/* A copy in the arena, followed by a zero: bitcode as it is, and text as UTF-8 with no byte-order mark and with LF
+ * for CRLF. Fails on source, assembly, objects and archives, saying what to run instead. */
+Bytes input_as_ir(Arena *arena, const char *name, Bytes input);
+
+#endif

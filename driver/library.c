@@ -1,0 +1,129 @@
+/* The public interface: one compilation for each call, whose outputs are copied to the result. */
+#include "driver/input.h"
+
+#include <lindy/lindy.h>
+#include <llvm-c/ErrorHandling.h>
+#include <locale.h>
+#include <pthread.h>
+#include <time.h>
+
+enum { OUTPUT_COUNT = LINDY_REMARKS + 1 };
+
+struct LindyResult {
+    Arena arena;
+    Bytes outputs[OUTPUT_COUNT];
+    char error[sizeof((Diagnostics *)0)->message + 1]; /* empty after success */
+};
+
+static const LindyResult out_of_memory = {.error = "lindy: error: out of memory\n"};
+
+/* LLVM's handler of fatal errors takes no argument by which to find the compilation. */
+static _Thread_local Compilation *running;
+
+/* LLVM exits if this returns. Its objects are left half changed, so they are abandoned and not destroyed. */
+static void on_fatal_error(const char *reason) {
+    running->emitter = NULL;
+    running->context = NULL;
+    fail(&running->diagnostics, "%s", reason);
+}
+
+static void install_fatal_error_handler(void) { LLVMInstallFatalErrorHandler(on_fatal_error); }
+
+static Options parse_flags(Arena *arena, const char *const *flags) {
+    VECTOR(char *) arguments = {0};
+    PUSH(arena, arguments, "lindy");
+    for (; flags && *flags; flags++) PUSH(arena, arguments, (char *)*flags);
+    Options options = parse_options(arena, (int)arguments.count, arguments.items);
+    if (options.wants_help || options.wants_version || options.wants_cpus)
+        fail(arena->diagnostics, "only the lindy command prints help and versions");
+    return options;
+}
+
+static void append_output(LindyResult *result, LindyOutput kind, Bytes more) {
+    if (!more.size) return;
+    Bytes *output = &result->outputs[kind];
+    char *joined = arena_allocate(&result->arena, output->size + more.size + 1);
+    if (output->size) memcpy(joined, output->bytes, output->size);
+    memcpy(joined + output->size, more.bytes, more.size);
+    *output = (Bytes){joined, output->size + more.size};
+}
+
+static double thread_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+/* The stopwatch reads the thread's clock, which already stood at `start` when the call began. */
+static Bytes timings_since(Compilation *compilation, double start) {
+    enum { LINE_BYTES = 128 };
+    Stopwatch *stopwatch = &compilation->stopwatch;
+    stopwatch->timings.items[0].seconds -= start;
+    stopwatch->last -= start;
+    size_t room = (stopwatch->timings.count + 2) * LINE_BYTES;
+    char *text = arena_allocate(&compilation->module_arena, room + 1);
+    FILE *stream = fmemopen(text, room, "w");
+    if (!stream) fail(&compilation->diagnostics, "out of memory");
+    stopwatch_print(stopwatch, stream);
+    fclose(stream);
+    return (Bytes){text, strlen(text)};
+}
+
+static void fill_result(LindyResult *result, Compilation *compilation, const char *name, Bytes input) {
+    const Options *options = &compilation->options;
+    double start = thread_seconds();
+    compilation->diagnostics.file = name;
+    Bytes code = compile(compilation, name, input_as_ir(&compilation->module_arena, name, input));
+    if (options->file_type != FILE_NONE) append_output(result, LINDY_CODE, code);
+    append_output(result, LINDY_DIAGNOSTICS, compilation_messages(compilation));
+    if (options->time_passes) append_output(result, LINDY_DIAGNOSTICS, timings_since(compilation, start));
+    if (options->report_format) append_output(result, LINDY_LOOP_REPORT, compilation_report(compilation));
+    if (options->remarks_output) append_output(result, LINDY_REMARKS, compilation_remarks(compilation));
+}
+
+static void attempt(LindyResult *result, Compilation *compilation, const char *name, Bytes input,
+                    const char *const *flags) {
+    if (setjmp(compilation->diagnostics.escape)) {
+        memset(result->outputs, 0, sizeof result->outputs);
+        snprintf(result->error, sizeof result->error, "%s\n", compilation->diagnostics.message);
+        return;
+    }
+    compilation->options = parse_flags(&compilation->module_arena, flags);
+    fill_result(result, compilation, name, input);
+}
+
+LindyResult *lindy_compile(const char *name, const void *input, size_t size, const char *const *flags) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, install_fatal_error_handler);
+    LindyResult *result = calloc(1, sizeof *result);
+    if (!result) return (LindyResult *)&out_of_memory;
+    /* The caller's locale might put decimal commas in JSON. */
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), callers = uselocale(plain);
+    Compilation compilation;
+    compilation_start(&compilation);
+    result->arena.diagnostics = &compilation.diagnostics;
+    running = &compilation;
+    attempt(result, &compilation, name ? name : "<input>", (Bytes){input, size}, flags);
+    compilation_free(&compilation);
+    running = NULL;
+    uselocale(callers);
+    if (plain) freelocale(plain);
+    return result;
+}
+
+bool lindy_succeeded(const LindyResult *result) { return !*result->error; }
+
+const char *lindy_output(const LindyResult *result, LindyOutput output, size_t *size) {
+    Bytes found = (unsigned)output < OUTPUT_COUNT ? result->outputs[output] : (Bytes){0};
+    if (output == LINDY_DIAGNOSTICS && *result->error) found = (Bytes){result->error, strlen(result->error)};
+    if (size) *size = found.size;
+    return found.size ? found.bytes : "";
+}
+
+void lindy_free(LindyResult *result) {
+    if (!result || result == &out_of_memory) return;
+    arena_free(&result->arena);
+    free(result);
+}
+
+const char *lindy_version(void) { return LINDY_VERSION; }
