@@ -37,6 +37,9 @@ Opcode hexagon_stand_in(const Function *function, const Insn *insn) {
     case OP_RECEIVE:
     case OP_ASSEMBLY_GOTO:
     case OP_ASSEMBLY: return Y2_barrier;
+    /* Before v62 only the shift unit saturates. */
+    case V6_vsathub:
+    case V6_vsatwh: return function->machine->features & FEATURE_V62 ? insn->op : V6_vasrwv;
     default: return insn_is_generic(insn) ? 0 : insn->op;
     }
 }

@@ -1,5 +1,5 @@
 // Operations that HVX has no instruction for at their lane width.
-// RUN: %run --cases --lane hvx --levels 0:0,2:2 %s
+// RUN: %run --cases --lane hvx --lane hvx-v60 --levels 0:0,2:2 %s
 #include "Inputs/hvx.h"
 
 #define SHIFTS(name, Type, operator)                                                                                   \
