@@ -18,3 +18,19 @@
 SHIFTS(bytes_left, Bytes, <<)
 SHIFTS(bytes_right, Bytes, >>)
 SHIFTS(signed_bytes_right, SignedBytes, >>)
+
+#define QUOTIENTS(name, Type)                                                                                          \
+    KERNEL void name(Type *results, Type a, Type b) {                                                                  \
+        results[0] = a / 7, results[1] = a % 7, results[2] = b % 100, results[3] = b % 16, results[4] = a * b;         \
+    }                                                                                                                  \
+    CASE(name) {                                                                                                       \
+        Type results[5], a = RANDOM(Type), b = RANDOM(Type);                                                           \
+        name(results, a, b);                                                                                           \
+        record_bytes(results, sizeof results);                                                                         \
+    }
+
+typedef VECTOR_OF(int32_t, 128) SignedWords;
+QUOTIENTS(byte_quotients, Bytes)
+QUOTIENTS(signed_byte_quotients, SignedBytes)
+QUOTIENTS(word_quotients, Words)
+QUOTIENTS(signed_word_quotients, SignedWords)
