@@ -204,7 +204,19 @@ static bool tests_lanes(const Simplifier *s, Reg reg) {
     return type_is_mask(s->type) && def->op >= OP_EQ && def->op <= OP_FGE && has_one_use(s, reg);
 }
 
+/* Two words that are put side by side. */
+static Reg joined_halves(Simplifier *s) {
+    for (unsigned side = 0; side < 2 && s->type == TYPE_I64; side++) {
+        Reg low = insn_input(s->insn, side);
+        Reg high = fits_unsigned_half(s, low) ? only_high_half(s, insn_input(s->insn, !side)) : 0;
+        if (high) return build_pair(&s->builder, build_half(&s->builder, OP_LOW, low), high);
+    }
+    return 0;
+}
+
 static Reg simplify_or(Simplifier *s) {
+    Reg joined = joined_halves(s);
+    if (joined) return joined;
     /* A test can be done under a mask, which is an `and`. */
     if (tests_lanes(s, s->left) || tests_lanes(s, s->right)) {
         Reg first = build_not(&s->builder, s->left);

@@ -104,3 +104,7 @@ INTEGER_CASE(pack_in_place, uint32_t, 32, 2, (a & 0xffff) + (b & 0xffff0000))
 INTEGER_CASE(pack_tops, uint32_t, 32, 2, (a & 0xffff0000) | b >> 16)
 INTEGER_CASE(high_onto_word, int32_t, 32, 3, (((uint64_t)c << 32) + (int64_t)a * b) >> 32)
 INTEGER_CASE(high_onto_word_rounded, int32_t, 32, 3, (((uint64_t)c << 32 | 0x80000000) + (int64_t)a * b) >> 32)
+
+INTEGER_CASE(joined_words, uint64_t, 64, 2, (uint32_t)a | b << 32)
+INTEGER_CASE(joined_halves, uint64_t, 64, 2, (a & ~0xffffffffull) | b >> 40)
+INTEGER_CASE(overlapping_halves, uint64_t, 64, 2, a << 32 | b >> 31)
