@@ -93,23 +93,24 @@ static const char *translate(Arena *arena, Words job, uint32_t at) {
     return NULL;
 }
 
-static Words writing_bitcode(Arena *arena, Words job, const char *bitcode) {
+/* As text: the writer of bitcode parses module assembly without the CPU's features, and fails on FP or HVX there. */
+static Words writing_ir(Arena *arena, Words job, const char *path) {
     Words command = {0};
     words_append(arena, &command, job);
-    command.items[words_find(job, words_have(job, "-emit-obj") ? "-emit-obj" : "-S")] = "-emit-llvm-bc";
-    command.items[words_find(job, "-o") + 1] = bitcode;
+    command.items[words_find(job, words_have(job, "-emit-obj") ? "-emit-obj" : "-S")] = "-emit-llvm";
+    command.items[words_find(job, "-o") + 1] = path;
     return command;
 }
 
 Codegen codegen_prepare(const Workspace *workspace, Words job, Words extra_flags) {
     Arena *arena = workspace->arena;
     refuse_unsupported(arena, job);
-    const char *bitcode = workspace_path(workspace, "module.bc");
+    const char *module = workspace_path(workspace, "module.ll");
     Codegen codegen = {.arena = arena,
-                       .front_end = writing_bitcode(arena, job, bitcode),
+                       .front_end = writing_ir(arena, job, module),
                        .source = LAST(job),
                        .record = words_value(job, "-opt-record-file")};
-    ADD_WORDS(arena, &codegen.flags, "lindy", bitcode, "-o", words_value(job, "-o"), "-O0");
+    ADD_WORDS(arena, &codegen.flags, "lindy", module, "-o", words_value(job, "-o"), "-O0");
     for (uint32_t at = 0; at < job.count; at++) {
         const char *flag = translate(arena, job, at);
         if (flag) PUSH(arena, codegen.flags, flag);

@@ -1,4 +1,4 @@
-/* cc/codegen.h: turns a job of clang's that makes code into one that makes bitcode, and a call of Lindy. */
+/* cc/codegen.h: turns a job of clang's that makes code into one that makes IR, and a call of Lindy. */
 #ifndef LINDY_CC_CODEGEN_H
 #define LINDY_CC_CODEGEN_H
 
@@ -7,7 +7,7 @@
 
 typedef struct {
     Arena *arena;
-    Words front_end; /* the job, writing bitcode */
+    Words front_end; /* the job, writing IR */
     Words flags;     /* Lindy's, with the input and the output */
     Options options; /* the same, parsed */
     const char *source;

@@ -42,5 +42,5 @@ Words link_complete(const Workspace *workspace, const Request *request, Words jo
     Words probe = plan_probe(workspace, request->clang);
     const char *name = runtime_name(probe);
     if (name && !words_have(job, "-r")) job = with_runtime(arena, job, find_runtime(arena, name));
-    return request->uses_picolibc ? picolibc_link(arena, request, probe, job) : job;
+    return request->uses_picolibc ? picolibc_link(workspace, request, probe, job) : job;
 }

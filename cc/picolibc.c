@@ -1,5 +1,7 @@
 #include "cc/picolibc.h"
 
+#include "driver/files.h"
+
 #include <glob.h>
 #include <unistd.h>
 
@@ -68,26 +70,62 @@ static bool names_script(Words job) {
     return false;
 }
 
-Words picolibc_link(Arena *arena, const Request *request, Words probe, Words job) {
-    const char *root = picolibc_folder(arena, request), *variant = multilib(arena, probe);
-    const char *libraries = arena_format(arena, "%s/lib/%s", root, variant);
-    const char *gcc = versioned_folder(arena, request, "lib/gcc/arm-none-eabi");
-    const char *crt0 =
-        arena_format(arena, "%s/crt0%s%s.o", libraries, request->crt0 ? "-" : "", request->crt0 ? request->crt0 : "");
-    bool is_final = !words_have(job, "-r");
-    Words command = {0};
-    EACH (word, job) {
-        PUSH(arena, command, strcmp(word, "crt0.o") == 0 ? crt0 : word);
-        if (!strcmp(word, "-lc") && request->oslib) PUSH(arena, command, arena_format(arena, "-l%s", request->oslib));
-        if (word_at || !is_final) continue;
-        /* First, so that the user's flags win. libgcc's assembly has no note about the stack, and GNU ld warns. */
-        ADD_WORDS(arena, &command, "--gc-sections", "-z", "noexecstack");
-        choose_printf(arena, probe, &command);
+static const char *replace_all(Arena *arena, const char *text, const char *old, const char *new) {
+    for (const char *found; (found = strstr(text, old));)
+        text = arena_format(arena, "%.*s%s%s", (int)(found - text), text, new, found + strlen(old));
+    return text;
+}
+
+/* picolibc's scripts are written for GNU ld. ALIGN_WITH_INPUT keeps .data and .tdata as far apart in flash as in RAM,
+ * and so does a wide alignment of the first. lld steps past .tbss by itself, and refuses to go back. */
+static const char *adapted_to_lld(Arena *arena, const char *script) {
+    script = replace_all(arena, script, ".data : ALIGN_WITH_INPUT", ".data : ALIGN(128)");
+    script = replace_all(arena, script, "ALIGN_WITH_INPUT", "");
+    return replace_all(arena, script, ". = ADDR(.tbss);", "");
+}
+
+/* Copies them to the workspace, where the linker looks first, since a user's script may include them. */
+static void provide_scripts(const Workspace *workspace, const char *root, bool is_for_lld) {
+    static const char *const names[] = {"picolibc.ld", "picolibcpp.ld"};
+    Arena *arena = workspace->arena;
+    OutputVector copies = {0};
+    for (size_t at = 0; at < COUNT_OF(names); at++) {
+        const char *script = read_file(arena, arena_format(arena, "%s/lib/%s", root, names[at])).bytes;
+        if (is_for_lld) script = adapted_to_lld(arena, script);
+        PUSH(arena, copies, (Output){workspace_path(workspace, names[at]), {script, strlen(script)}});
     }
-    PUSH(arena, command, arena_format(arena, "-L%s", libraries));
-    if (gcc) PUSH(arena, command, arena_format(arena, "-L%s/%s", gcc, variant));
-    PUSH(arena, command, arena_format(arena, "-L%s/lib", root));
-    if (is_final && !names_script(job))
+    write_files(arena, copies);
+}
+
+/* The linker, and the flags that the user's may override. */
+static Words start_link(const Workspace *workspace, const Request *request, Words probe, Words job) {
+    Arena *arena = workspace->arena;
+    Words command = {0};
+    PUSH(arena, command, job.items[0]);
+    if (words_have(job, "-r")) return command;
+    provide_scripts(workspace, picolibc_folder(arena, request), strstr(job.items[0], "lld") != NULL);
+    ADD_WORDS(arena, &command, "-L", workspace->folder, "--gc-sections");
+    /* libgcc's assembly has no note about the stack, and GNU ld would warn. */
+    ADD_WORDS(arena, &command, "-z", "noexecstack");
+    choose_printf(arena, probe, &command);
+    return command;
+}
+
+Words picolibc_link(const Workspace *workspace, const Request *request, Words probe, Words job) {
+    Arena *arena = workspace->arena;
+    const char *variant = multilib(arena, probe), *gcc = versioned_folder(arena, request, "lib/gcc/arm-none-eabi");
+    const char *libraries = arena_format(arena, "%s/lib/%s", picolibc_folder(arena, request), variant);
+    const char *crt0 = request->crt0 ? arena_format(arena, "crt0-%s.o", request->crt0) : "crt0.o";
+    Words command = start_link(workspace, request, probe, job);
+    for (uint32_t at = 1; at < job.count; at++) {
+        const char *word = job.items[at];
+        PUSH(arena, command, strcmp(word, "crt0.o") == 0 ? arena_format(arena, "%s/%s", libraries, crt0) : word);
+        if (!strcmp(word, "-lc") && request->oslib) PUSH(arena, command, arena_format(arena, "-l%s", request->oslib));
+    }
+    ADD_WORDS(arena, &command, "-L", libraries);
+    if (gcc) ADD_WORDS(arena, &command, "-L", arena_format(arena, "%s/%s", gcc, variant));
+    /* Last, because it reads the memory map from the user's --defsym flags. */
+    if (!names_script(job) && !words_have(job, "-r"))
         ADD_WORDS(arena, &command, "-T", request->is_cxx ? "picolibcpp.ld" : "picolibc.ld");
     return command;
 }

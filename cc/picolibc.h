@@ -5,12 +5,13 @@
 #ifndef LINDY_CC_PICOLIBC_H
 #define LINDY_CC_PICOLIBC_H
 
+#include "cc/process.h"
 #include "cc/request.h"
 
 /* Flags for clang. `probe` is needed for C++ only. */
 Words picolibc_defaults(Arena *arena, const Request *request, Words probe);
 
 /* The link job, with picolibc's start-up code, libraries and linker script. */
-Words picolibc_link(Arena *arena, const Request *request, Words probe, Words job);
+Words picolibc_link(const Workspace *workspace, const Request *request, Words probe, Words job);
 
 #endif

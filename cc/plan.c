@@ -17,10 +17,15 @@ static Words read_command(Arena *arena, const char **text) {
     return command;
 }
 
-/* "ld", "ld.lld", "arm-none-eabi-ld.bfd" and "hexagon-link" all take one of these flags, and no other job does. */
+/* --ld-path may name any program, so it is the driver's other tools that are known by their names. */
 static bool is_link(Words command) {
-    return words_have(command, "-Bstatic") || words_have(command, "--eh-frame-hdr") || words_have(command, "-m") ||
-           words_after(command, "-L");
+    static const char *const tools[] = {"as", "ar", "llvm-mc", "objcopy"};
+    const char *slash = strrchr(command.items[0], '/'), *name = slash ? slash + 1 : command.items[0];
+    for (size_t at = 0; at < sizeof tools / sizeof *tools; at++) {
+        const char *end = strlen(name) >= strlen(tools[at]) ? name + strlen(name) - strlen(tools[at]) : name;
+        if (!strcmp(end, tools[at]) && (end == name || end[-1] == '-')) return false;
+    }
+    return true;
 }
 
 static JobKind kind_of(Words command) {

@@ -32,6 +32,8 @@ static Words usual_defaults(Arena *arena, const Request *request) {
     if (isatty(STDERR_FILENO) && terminal && strcmp(terminal, "dumb") != 0 && !getenv("NO_COLOR"))
         PUSH(arena, defaults, "-fcolor-diagnostics");
     PUSH(arena, defaults, "-fuse-ld=lld");
+    /* Unlike GCC, clang would put the C library in a partial link for Arm. */
+    if (words_have(request->clang, "-r")) PUSH(arena, defaults, "-nostdlib");
     return defaults;
 }
 
