@@ -25,8 +25,8 @@ static Reg leader_of(const Appraiser *appraiser, Reg reg) {
     return reg;
 }
 
-/* The leader of all that the instruction names, but for constants; or 0. */
-static Reg connect(Appraiser *appraiser, const Insn *insn) {
+/* Of all that the instruction names, but for constants. */
+static void join_groups(Appraiser *appraiser, const Insn *insn) {
     Reg first = 0;
     EACH_VECTOR(operand, appraiser->function, insn) {
         if (reg_def_if(appraiser->function, operand->reg, OP_CONSTANT)) continue;
@@ -34,7 +34,6 @@ static Reg connect(Appraiser *appraiser, const Insn *insn) {
         if (!first) first = leader;
         else if (leader != first) appraiser->partner[leader] = first;
     }
-    return first;
 }
 
 static bool is_beyond_unit(const Function *function, const Insn *insn) {
@@ -119,7 +118,7 @@ void find_scalar_values(Lowerer *lowerer) {
     Appraiser appraiser = {lowerer, function, NEW_ARRAY(function->scratch, Reg, count),
                            NEW_ARRAY(function->scratch, Costs, count), NEW_ARRAY(function->scratch, bool, count)};
     EACH_FUNCTION_INSN (insn, function)
-        if (!is_transfer(insn)) connect(&appraiser, insn);
+        if (!is_transfer(insn)) join_groups(&appraiser, insn);
     EACH_FUNCTION_INSN (insn, function) EACH_VECTOR(operand, function, insn) {
             if (reg_def_if(function, operand->reg, OP_CONSTANT)) continue;
             appraise(&appraiser, insn, &appraiser.costs[leader_of(&appraiser, operand->reg)]);

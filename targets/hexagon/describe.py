@@ -48,7 +48,8 @@ def _set_usage(instruction: Instruction) -> None:
     usage = {"slots": instruction.words.get("slots", instruction.facts["stages"][0]), "cycles": 1}
     for key, names in (("traits", traits), ("excludes", excludes)):
         usage[key] = " | ".join(f"TRAIT_{name}" for name in names) or 0
-    instruction.usages = [{**usage, **(vectors.usage(instruction) if instruction.variants[0].startswith("V6_") else {})}]
+    is_vector = instruction.variants[0].startswith("V6_")
+    instruction.usages = [{**usage, **(vectors.usage(instruction) if is_vector else {})}]
 
 
 def _guarded_form(plain: Instruction, facts: Facts) -> Instruction:

@@ -13,7 +13,8 @@ from pathlib import Path
 LLVM = Path(subprocess.check_output(["llvm-config-22", "--prefix"], text=True).strip())
 VERSIONS = [60, 62, 65, 66, 68, 69, 73, 79, 81]
 # These stand for a sequence or for nothing, so execution tests cover them. The last is refused.
-NO_SINGLE_INSTRUCTION = re.compile(r"V6_(lo|hi|vassignp|vcombine|vd0|vdd0|pred_typecast|vmpy.._parts|vgather_vscattermh)_128B")
+NO_SINGLE_INSTRUCTION = re.compile(
+    r"V6_(lo|hi|vassignp|vcombine|vd0|vdd0|pred_typecast|vmpy.._parts|vgather_vscattermh)_128B")
 FLOATING = ["qfloat", "ieee-fp"]
 UNLISTED_VERSIONS = {"_rtt": 65, "V6_vL32b": 62}
 BANKS = {"<32 x i32>": "v2 v3 v4 v5", "<64 x i32>": "w4 w5 w6", "<128 x i1>": "q1 q2 q3",
