@@ -63,7 +63,7 @@ add_link_options($<$<BOOL:${LINDY_HAS_LLD}>:-fuse-ld=lld> -Wl,--gc-sections)
 add_library(lindy_mc STATIC emit/mc_bridge.cpp)
 target_link_libraries(lindy_mc ${LLVM_LIBRARIES} z zstd)
 
-file(GLOB SOURCES CONFIGURE_DEPENDS support/*.c ir/*.c ir/*.cpp opt/*.c isel/*.c sched/*.c regalloc/*.c emit/*.c
+file(GLOB SOURCES CONFIGURE_DEPENDS support/*.c ir/*.c ir/*.cpp opt/*.c isel/*.c sched/*.c regalloc/*.c emit/*.c dwarf/*.c
      report/*.c targets/*.c driver/*.c)
 list(FILTER SOURCES EXCLUDE REGEX "driver/main.c$")
 file(GLOB GENERATOR CONFIGURE_DEPENDS targets/generator/*.py)

@@ -110,16 +110,18 @@ Bytes compile(Compilation *compilation, const char *name, Bytes input) {
     compilation->emitter = mc_emitter_create(machine->subtarget, kind, compilation->module->source_name);
     if (machine->target->begin_module)
         machine->target->begin_module(compilation->emitter, machine, compilation->module);
+    DebugUnit *debug = dwarf_begin(compilation->emitter, compilation->module, compilation->source);
     mc_assembly(compilation->emitter, machine->subtarget, compilation->module->assembly);
     end_emission(compilation);
     EACH_DEFINITION (source, compilation->source) {
         Function *function = compilation_import(compilation, source);
         pipeline_run(function, &compilation->options, &compilation->stopwatch, NULL);
-        emit_function(compilation->emitter, function);
+        emit_function(compilation->emitter, debug, function);
         end_emission(compilation);
     }
     compilation->diagnostics.function = NULL;
     emit_data(compilation->emitter, compilation->module, machine->target);
+    if (debug) dwarf_finish(debug, compilation->importer, machine->target);
     Bytes output;
     mc_finish(compilation->emitter, &output.bytes, &output.size);
     end_emission(compilation);

@@ -1,27 +1,22 @@
 /* The language-specific data of the Itanium C++ ABI: call sites, actions, types and filters. Call sites have
  * fields of a fixed size, so every length is known here. */
 #include "emit/passes.h"
+#include "emit/stream.h"
 
 enum { ENCODED_ABSOLUTE = 0x00, ENCODED_WORD = 0x03, ENCODED_INDIRECT = 0x9b, OMITTED = 0xff };
 
-typedef VECTOR(uint8_t) ByteVector;
-
 /* Signed LEB128, which for a value that is not negative also reads as unsigned. */
-static void append_number(Arena *arena, ByteVector *bytes, int64_t value) {
-    for (; value < -64 || value > 63; value >>= 7) PUSH(arena, *bytes, (value & 0x7f) | 0x80);
-    PUSH(arena, *bytes, value & 0x7f);
+static Stream encoded(Arena *arena, int64_t value) {
+    Stream stream = {.arena = arena};
+    put_signed(&stream, value);
+    return stream;
 }
 
-static uint32_t number_length(Arena *arena, int64_t value) {
-    ByteVector bytes = {0};
-    append_number(arena, &bytes, value);
-    return bytes.count;
-}
+static uint32_t number_length(Arena *arena, int64_t value) { return encoded(arena, value).bytes.count; }
 
 static void emit_number(McEmitter *emitter, Arena *arena, int64_t value) {
-    ByteVector bytes = {0};
-    append_number(arena, &bytes, value);
-    mc_bytes(emitter, bytes.items, bytes.count);
+    Stream stream = encoded(arena, value);
+    stream_emit(emitter, &stream);
 }
 
 SymbolId exception_reference(Module *module, SymbolId symbol) {
@@ -64,13 +59,13 @@ static int64_t action_value(const Function *function, int32_t clause) {
 }
 
 /* Fills in where each landing's chain starts, from 1. A plain clean-up has none. */
-static ByteVector build_actions(const Function *function, uint32_t *starts) {
-    ByteVector actions = {0};
+static Stream build_actions(const Function *function, uint32_t *starts) {
+    Stream actions = {.arena = function->scratch};
     EACH (landing, function->exceptions.landings) {
-        starts[landing_at + 1] = landing.count ? actions.count + 1 : 0;
+        starts[landing_at + 1] = landing.count ? actions.bytes.count + 1 : 0;
         EACH (clause, landing) {
-            append_number(function->scratch, &actions, action_value(function, clause));
-            append_number(function->scratch, &actions, clause_at + 1 < landing.count);
+            put_signed(&actions, action_value(function, clause));
+            put_signed(&actions, clause_at + 1 < landing.count);
         }
     }
     return actions;
@@ -103,11 +98,11 @@ void emit_handler_data(McEmitter *emitter, const Function *function, CallSite wh
     enum { HEAD_BYTES = 6 };
     Arena *scratch = function->scratch;
     uint32_t *starts = NEW_ARRAY(scratch, uint32_t, function->exceptions.landings.count + 1), site_bytes = 0;
-    ByteVector actions = build_actions(function, starts);
+    Stream actions = build_actions(function, starts);
     sites = with_gaps(scratch, whole, sites);
     EACH (site, sites) site_bytes += 12 + number_length(scratch, starts[site.landing]);
     /* The distance to the end of the types is padded to four bytes, so that it does not move them itself. */
-    uint32_t before_types = 1 + number_length(scratch, site_bytes) + site_bytes + actions.count;
+    uint32_t before_types = 1 + number_length(scratch, site_bytes) + site_bytes + actions.bytes.count;
     uint32_t padding = -(HEAD_BYTES + before_types) % 4,
              distance = before_types + padding + 4 * function->exceptions.types.count;
     const uint8_t head[] = {OMITTED,
@@ -125,7 +120,7 @@ void emit_handler_data(McEmitter *emitter, const Function *function, CallSite wh
         mc_address(emitter, site.pad ? site.pad : whole.begin, NULL, whole.begin, 0);
         emit_number(emitter, scratch, starts[site.landing]);
     }
-    if (actions.count) mc_bytes(emitter, actions.items, actions.count);
+    stream_emit(emitter, &actions);
     mc_zeros(emitter, padding);
     emit_types(emitter, function);
 }

@@ -27,6 +27,7 @@ static uint32_t place_slots(Function *function) {
     uint64_t size = function->frame.outgoing_size;
     EACH (entry, order) {
         Slot *slot = &slots[entry.slot];
+        slot->is_placed = true;
         slot->offset = align_up(size, slot->align);
         size = (uint64_t)slot->offset + slot->size;
         if (slot->align > target_of(function)->stack_align)

@@ -7,6 +7,8 @@ typedef struct {
     const Function *function;
     McSymbol **blocks, **tables, *after, *within[MAX_ENCODED];
     CallSiteVector sites;
+    CallFrames *frames; /* or NULL */
+    DebugCode *debug;   /* or NULL */
 } Writer;
 
 static McSymbol *label(const Writer *writer, McSymbol **known, const char *stem) {
@@ -57,15 +59,18 @@ static void write_invoke(Writer *writer, const Insn *invoke, Encoding *packet) {
 
 static void write_block(Writer *writer, const Block *block, Encoding *packet) {
     const Function *function = writer->function;
+    /* MC moves padding into the packet before only if no label is near, and debug information brings labels. */
+    if (block->align && target_of(function)->has_packets) label_here(writer, "padding");
     if (block->align) mc_align(writer->emitter, block->align, function->machine->subtarget);
     if (block->kernel.stages > 1 && function->module->options.has_comments)
         mc_comment(writer->emitter,
                    arena_format(function->scratch, "pipelined loop: ii=%u, stages=%u, unrolled=%u",
                                 block->kernel.interval, block->kernel.stages, block->kernel.unrolling));
     if (writer->blocks[block->id]) mc_label(writer->emitter, writer->blocks[block->id]);
-    bool anchors = false;
     EACH_INSN (insn, block) {
         uint32_t before = packet->count;
+        if (writer->frames) call_frames_mark(writer->frames, insn);
+        if (writer->debug) dwarf_mark(writer->debug, insn);
         if (insn_is_assembly(insn))
             mc_assembly(writer->emitter, function->machine->subtarget, assembly_text(function, insn));
         else target_of(function)->encode(function, insn, packet);
@@ -73,12 +78,10 @@ static void write_block(Writer *writer, const Block *block, Encoding *packet) {
             for (uint32_t at = 0; at < encoded->count; at++) resolve(writer, &encoded->operands[at]);
         if (block->record && block->record->kernel_cycles && insn->kernel_cycle)
             list_in_kernel(writer->emitter, function, insn, packet->insns + before, packet->insns + packet->count);
-        anchors |= insn == function->frame.anchoring;
         if (insn->next && insn->next->flags & INSN_JOINS) continue;
         if (insn->op == OP_INVOKE) write_invoke(writer, insn, packet);
         else write_packet(writer, packet);
-        if (anchors) target_of(function)->unwinder->after_prologue(writer->emitter, function);
-        anchors = false;
+        if (writer->debug) dwarf_mark_end(writer->debug);
     }
 }
 
@@ -122,9 +125,12 @@ static void write_body(Writer *writer, McSymbol *start) {
     bool notes_size = function->module->options.stack_sizes && !function->frame.is_dynamic;
     CallSite whole = {.begin = handler_data || notes_size ? label_here(writer, "begin") : NULL};
     Encoding *packet = NEW(function->scratch, Encoding);
+    writer->frames = call_frames_begin(emitter, function);
     unwinder->begin(emitter, function, handler_data);
     EACH (block, function->blocks) write_block(writer, block, packet);
+    if (writer->debug) dwarf_mark(writer->debug, NULL);
     whole.end = mc_end_symbol(emitter, start);
+    if (writer->frames) mc_frame_end(emitter);
     if (notes_size) mc_stack_size(emitter, whole.begin, function->frame.size + function->frame.align);
     unwinder->end(emitter, function);
     if (handler_data) {
@@ -135,13 +141,14 @@ static void write_body(Writer *writer, McSymbol *start) {
     if (unwinder->finish) unwinder->finish(emitter, function);
 }
 
-void emit_function(McEmitter *emitter, const Function *function) {
+void emit_function(McEmitter *emitter, DebugUnit *debug, const Function *function) {
     /* A copy, since the tables for exceptions may add symbols. */
     const Symbol own = *module_symbol(function->module, function->symbol), *symbol = &own;
     Writer writer = {.emitter = emitter,
                      .function = function,
                      .blocks = NEW_ARRAY(function->scratch, McSymbol *, function->block_count),
                      .tables = NEW_ARRAY(function->scratch, McSymbol *, function->table_count)};
+    writer.debug = dwarf_describe_function(debug, function);
     name_blocks(&writer);
     emit_code_section(emitter, function);
     McSymbol *start = emit_symbol_attributes(emitter, symbol);

@@ -82,6 +82,8 @@ typedef enum {
     MC_STRINGS,
     MC_SMALL_WRITABLE,
     MC_SMALL_ZEROED,
+    MC_DEBUG,
+    MC_DEBUG_STRINGS,
 } McSectionKind;
 
 typedef struct {
@@ -138,12 +140,28 @@ const char *mc_instruction_text(McEmitter *emitter, const McSubtarget *subtarget
 /* Parses text and streams what it says. */
 void mc_assembly(McEmitter *emitter, const McSubtarget *subtarget, const char *text);
 
+/* DWARF's table of lines, which MC builds. */
+typedef struct {
+    unsigned file, line, column;
+    bool is_statement, ends_prologue;
+} McLine;
+
+void mc_debug_begin(McEmitter *emitter, unsigned version, const char *directory, const char *file);
+unsigned mc_debug_file(McEmitter *emitter, const char *directory, const char *file);
+/* For the next instruction. */
+void mc_debug_line(McEmitter *emitter, McLine line);
+McSymbol *mc_debug_line_table(McEmitter *emitter);
+/* DWARF's number for a register, or -1. */
+int mc_register_number(McEmitter *emitter, const char *reg);
+
 /* DWARF call frame information. A depth is in bytes below the stack pointer on entry. */
+void mc_frame_sections(McEmitter *emitter, bool for_exceptions, bool for_debuggers);
 void mc_frame_begin(McEmitter *emitter);
 void mc_frame_handler(McEmitter *emitter, McSymbol *personality, unsigned encoding, McSymbol *data,
                       unsigned data_encoding);
 void mc_frame_anchor(McEmitter *emitter, const char *reg, uint32_t depth);
 void mc_frame_saved(McEmitter *emitter, const char *reg, uint32_t depth);
+void mc_frame_restored(McEmitter *emitter, const char *reg);
 void mc_frame_end(McEmitter *emitter);
 
 /* Arm's unwind directives: .fnstart, .save or .vsave, .pad, .setfp, .cantunwind, .personality with .handlerdata, and .fnend. */

@@ -474,11 +474,14 @@ void mc_section(McEmitter *emitter, McSection wanted) {
         {ELF::SHT_PROGBITS, ELF::SHF_EXECINSTR | ELF::SHF_ARM_PURECODE},
         {ELF::SHT_PROGBITS, ELF::SHF_MERGE | ELF::SHF_STRINGS},
         {ELF::SHT_PROGBITS, writable | ELF::SHF_HEX_GPREL},
-        {ELF::SHT_NOBITS, writable | ELF::SHF_HEX_GPREL}};
+        {ELF::SHT_NOBITS, writable | ELF::SHF_HEX_GPREL},
+        {ELF::SHT_PROGBITS, 0},
+        {ELF::SHT_PROGBITS, ELF::SHF_MERGE | ELF::SHF_STRINGS}};
     auto [type, flags] = kinds[wanted.kind];
-    flags |= ELF::SHF_ALLOC | (wanted.group ? ELF::SHF_GROUP : 0) | (wanted.is_retained ? ELF::SHF_GNU_RETAIN : 0);
+    if (wanted.kind < MC_DEBUG) flags |= ELF::SHF_ALLOC;
+    flags |= (wanted.group ? ELF::SHF_GROUP : 0) | (wanted.is_retained ? ELF::SHF_GNU_RETAIN : 0);
     auto numbered = [&, type = type, flags = flags](unsigned number) {
-        return emitter->context->getELFSection(wanted.name, type, flags, wanted.kind == MC_STRINGS,
+        return emitter->context->getELFSection(wanted.name, type, flags, !!(flags & ELF::SHF_STRINGS),
                                                wanted.group ? wanted.group : "", wanted.group, number, nullptr);
     };
     MCSectionELF *section = numbered(wanted.is_apart ? ++emitter->sectionCount : MCSection::NonUniqueID);
@@ -514,17 +517,44 @@ void mc_address(McEmitter *emitter, McSymbol *symbol, const char *specifier, McS
     emitter->streamer->emitValue(symbolPlus(*emitter->context, symbol, addend, specifier, minus), 4);
 }
 
-static int64_t dwarfNumber(McEmitter *emitter, const char *reg) {
-    return emitter->registers->getDwarfRegNum(emitter->registerIndex.find(reg), true);
+void mc_debug_begin(McEmitter *emitter, unsigned version, const char *directory, const char *file) {
+    emitter->context->setDwarfVersion(version);
+    emitter->context->setCompilationDir(directory);
+    emitter->streamer->emitDwarfFile0Directive(directory, file, std::nullopt, std::nullopt);
 }
 
+unsigned mc_debug_file(McEmitter *emitter, const char *directory, const char *file) {
+    Expected<unsigned> number = emitter->streamer->tryEmitDwarfFileDirective(0, directory, file);
+    if (number) return *number;
+    emitter->fail(toString(number.takeError()));
+    return 0;
+}
+
+void mc_debug_line(McEmitter *emitter, McLine line) {
+    unsigned flags =
+        (line.is_statement ? DWARF2_FLAG_IS_STMT : 0) | (line.ends_prologue ? DWARF2_FLAG_PROLOGUE_END : 0);
+    emitter->streamer->emitDwarfLocDirective(line.file, line.line, line.column, flags, 0, 0, "");
+}
+
+McSymbol *mc_debug_line_table(McEmitter *emitter) { return wrap(emitter->streamer->getDwarfLineTableSymbol(0)); }
+
+int mc_register_number(McEmitter *emitter, const char *reg) {
+    return int(emitter->registers->getDwarfRegNum(emitter->registerIndex.find(reg), true));
+}
+
+void mc_frame_sections(McEmitter *emitter, bool for_exceptions, bool for_debuggers) {
+    emitter->streamer->emitCFISections(for_exceptions, for_debuggers, false);
+}
+void mc_frame_restored(McEmitter *emitter, const char *reg) {
+    emitter->streamer->emitCFIRestore(mc_register_number(emitter, reg));
+}
 void mc_frame_begin(McEmitter *emitter) { emitter->streamer->emitCFIStartProc(false); }
 void mc_frame_end(McEmitter *emitter) { emitter->streamer->emitCFIEndProc(); }
 void mc_frame_anchor(McEmitter *emitter, const char *reg, uint32_t depth) {
-    emitter->streamer->emitCFIDefCfa(dwarfNumber(emitter, reg), depth);
+    emitter->streamer->emitCFIDefCfa(mc_register_number(emitter, reg), depth);
 }
 void mc_frame_saved(McEmitter *emitter, const char *reg, uint32_t depth) {
-    emitter->streamer->emitCFIOffset(dwarfNumber(emitter, reg), -int64_t(depth));
+    emitter->streamer->emitCFIOffset(mc_register_number(emitter, reg), -int64_t(depth));
 }
 
 void mc_frame_handler(McEmitter *emitter, McSymbol *personality, unsigned encoding, McSymbol *data,

@@ -2,6 +2,7 @@
 #ifndef LINDY_EMIT_PASSES_H
 #define LINDY_EMIT_PASSES_H
 
+#include "dwarf/dwarf.h"
 #include "emit/mc.h"
 #include "targets/target.h"
 
@@ -40,10 +41,17 @@ void emit_handler_data(McEmitter *emitter, const Function *function, CallSite wh
 /* Position-independent tables reach a symbol through this word, which all objects of an image share. */
 SymbolId exception_reference(Module *module, SymbolId symbol);
 
-/* call_frames.c: DWARF call frame information in .eh_frame. */
+/* call_frames.c: DWARF call frame information, for debuggers and, under this unwinder, for exceptions. */
 extern const Unwinder dwarf_unwinder;
+typedef struct CallFrames CallFrames;
+/* NULL if the function needs none. Otherwise each instruction is marked before it is written, and mc_frame_end() follows. */
+CallFrames *call_frames_begin(McEmitter *emitter, const Function *function);
+void call_frames_mark(CallFrames *frames, const Insn *insn);
+/* The bits of a FrameState for what a register overlaps. */
+uint64_t saved_among(const Function *function, Reg reg);
 
-void emit_function(McEmitter *emitter, const Function *function);
+/* `debug` may be NULL. */
+void emit_function(McEmitter *emitter, DebugUnit *debug, const Function *function);
 
 /* The variables, aliases and declarations of a module. It comes after the functions, which may add symbols. */
 void emit_data(McEmitter *emitter, const Module *module, const Target *target);

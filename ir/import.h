@@ -17,6 +17,9 @@ Importer *import_module(Module *module, LLVMModuleRef source);
 
 SymbolId import_symbol(Importer *importer, LLVMValueRef global);
 
+/* The same, but 0 if nothing has asked for it yet. */
+SymbolId import_known_symbol(const Importer *importer, LLVMValueRef global);
+
 /* Fills in an empty function whose machine is set. */
 void import_function(Importer *importer, LLVMValueRef source, Function *function);
 

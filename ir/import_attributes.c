@@ -82,4 +82,5 @@ void import_module_flags(Importer *importer) {
         fail(importer->diagnostics, "unsupported place for the stack protector's guard");
     importer->module->wide_character_size = import_module_number(importer, "wchar_size");
     importer->module->least_enum_size = import_module_number(importer, "min_enum_size");
+    importer->module->dwarf_version = import_dwarf_version(importer);
 }

@@ -41,7 +41,7 @@ SourceLocation import_location(Importer *importer, LLVMMetadataRef location) {
     uint64_t *copy = map_at(importer->module->arena, &importer->files, key_of(file));
     if (!*copy) *copy = (uintptr_t)arena_format(importer->module->arena, "%.*s", (int)length, length ? name : "");
     return (SourceLocation){(const char *)(uintptr_t)*copy, LLVMDILocationGetLine(location),
-                            LLVMDILocationGetColumn(location)};
+                            LLVMDILocationGetColumn(location), importer->point};
 }
 
 static float branch_probability(Importer *importer, LLVMValueRef branch) {
@@ -199,6 +199,7 @@ static void import_block(Importer *importer, LLVMBasicBlockRef source) {
     importer->builder = builder_at_end(importer->function, import_block_of(importer, source));
     for (LLVMValueRef instruction = LLVMGetFirstInstruction(source); instruction;
          instruction = LLVMGetNextInstruction(instruction)) {
+        importer->point++;
         if (LLVMIsAPHINode(instruction) || LLVMIsALandingPadInst(instruction)) continue;
         SourceLocation location = import_location(importer, LLVMInstructionGetDebugLoc(instruction));
         importer->builder.location =
@@ -251,6 +252,7 @@ void import_function(Importer *importer, LLVMValueRef source, Function *function
     importer->function = function;
     importer->values = importer->blocks = importer->last_blocks = importer->objects = (Map){0};
     importer->edges = importer->landings = importer->goto_results = (Map){0};
+    importer->point = 0;
     function->symbol = import_symbol(importer, source);
     import_function_attributes(importer, source);
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(source); block; block = LLVMGetNextBasicBlock(block))
@@ -260,6 +262,7 @@ void import_function(Importer *importer, LLVMValueRef source, Function *function
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(source); block; block = LLVMGetNextBasicBlock(block))
         import_block(importer, block);
     import_phis(importer, source);
+    import_function_source(importer, source);
     apply_contraction(function);
     cfg_analyse(function);
     import_loops(importer, source);

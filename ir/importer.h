@@ -31,7 +31,8 @@ struct Importer {
     Function *function;
     Builder builder;
     bool keeps_symbols_bare;
-    Map files; /* the module's copy of each name */
+    uint32_t point; /* of the latest instruction, as in ir/debug.h */
+    Map files;      /* the module's copy of each name */
     PendingVector accesses, scope_declarations, counter_starts, counter_steps;
     Map values, objects, edges, landings, goto_results;
     Map blocks, last_blocks; /* the first and the last of our blocks for each of LLVM's */
@@ -52,6 +53,12 @@ void import_function_attributes(Importer *importer, LLVMValueRef source);
 void import_module_flags(Importer *importer);
 /* The value of a module flag, or 0. */
 uint32_t import_module_number(Importer *importer, const char *flag);
+
+/* import_debug.c */
+/* 0 if the module has no debug information. */
+unsigned import_dwarf_version(Importer *importer);
+/* Requires: the function's instructions are imported, into blocks whose first ids follow the input's order. */
+void import_function_source(Importer *importer, LLVMValueRef source);
 
 /* import_values.c */
 Type import_type(Importer *importer, LLVMTypeRef type);

@@ -14,6 +14,7 @@
 #include "support/bits.h"
 
 typedef struct Block Block;
+typedef struct FunctionSource FunctionSource;
 typedef struct Insn Insn;
 typedef struct Loop Loop;
 typedef struct Machine Machine;
@@ -210,6 +211,7 @@ typedef struct {
     uint32_t size, align;
     uint32_t offset; /* from the stack pointer, once the frame is laid out */
     bool is_buffer;  /* it holds an array */
+    bool is_placed;  /* the frame has room for it, since the code names it */
 } Slot;
 
 /* Which frames get a stack protector. */
@@ -249,7 +251,6 @@ typedef struct {
     VECTOR(SavedRegister) saved; /* from the top of the frame down */
     Reg anchor;                  /* it lies `anchor_depth` below the stack pointer on entry */
     uint32_t anchor_depth;
-    const Insn *anchoring; /* the instruction that makes it so, or NULL */
 } Frame;
 
 /* What a landing pad takes: a type by its number, a filter by -1 - its start in `filters`, or 0 for a clean-up. */
@@ -297,6 +298,7 @@ typedef struct {
     Exceptions exceptions;
     Map constants;
     VECTOR(const char *) object_names; /* by the number in memory facts, if loops are explained */
+    FunctionSource *source;            /* for debuggers, or NULL */
     struct ValueRecord *values;        /* what the value checker noted before allocation */
 } Function;
 
@@ -423,6 +425,9 @@ bool insn_is_constant(const Insn *insn);
          name = name##_then, name##_then = name ? name->link : NULL)
 #define EACH_INSN(name, block) EACH_INSN_FROM(name, (block)->first, next)
 #define EACH_INSN_REVERSED(name, block) EACH_INSN_FROM(name, (block)->last, previous)
+/* The packet that starts at `first`. */
+#define EACH_IN_PACKET(name, first)                                                                                    \
+    for (const Insn *name = (first); name && (name == (first) || name->flags & INSN_JOINS); name = name->next)
 #define EACH_TERMINATOR(name, block) EACH_INSN_FROM(name, block_terminator(block), next)
 #define EACH_PHI(name, block)                                                                                          \
     for (Insn *name = (block)->first, *name##_then; name && name->op == OP_PHI && (name##_then = name->next, true);    \

@@ -67,6 +67,8 @@ typedef struct {
     ObjectOptions options;
     bool is_position_independent, is_executable;
     uint32_t wide_character_size, least_enum_size; /* 0 if the input does not say */
+    unsigned dwarf_version;                        /* 0 if it has no debug information */
+    bool has_unwind_frames;                        /* a function that has been written needs .eh_frame */
     bool has_assembly_macros; /* defined at module level, or by a statement that has been imported */
     VECTOR(Symbol) symbols;
     VECTOR(Variable) variables;

@@ -2,21 +2,8 @@
 
 #include "ir/cfg.h"
 #include "ir/print.h"
+#include "regalloc/value_record.h"
 #include "targets/target.h"
-
-#define ANY_VALUE UINT32_MAX
-
-/* Either the renamings of one edge's phis, or two edges in a row. */
-typedef struct {
-    Map renames;
-    uint32_t first, second;
-} EdgeNote;
-
-/* A stamp is an index into `words`, which names the value of each unit of the operand. 0 is unchecked. */
-typedef struct ValueRecord {
-    IndexVector words;
-    VECTOR(EdgeNote) edges;
-} ValueRecord;
 
 /* ---- Before allocation ---- */
 
@@ -65,9 +52,10 @@ static void note_edge(Function *function, Block *from, Block *to, const uint32_t
     EACH_PHI (phi, to) {
         Operand *input = phi_input(phi, from);
         stamp_use(function, input, stamps);
-        for (unsigned at = 0; at < units_of(function, input); at++)
-            *map_at(function->arena, &note.renames, phi->operands[0].stamp + at) =
-                record->words.items[input->stamp + at];
+        for (unsigned at = 0; at < units_of(function, input); at++) {
+            PUSH(function->arena, note.renamed, phi->operands[0].stamp + at);
+            *map_at(function->arena, &note.renames, LAST(note.renamed)) = record->words.items[input->stamp + at];
+        }
     }
     if (!note.renames.count) return;
     EACH_TERMINATOR (terminator, from)
@@ -80,7 +68,8 @@ void note_values(Function *function) {
     function->values = NEW(function->arena, ValueRecord);
     new_stamp(function, 1);
     PUSH(function->arena, function->values->edges, (EdgeNote){0});
-    uint32_t *stamps = NEW_ARRAY(function->scratch, uint32_t, function->registers.count);
+    uint32_t *stamps = NEW_ARRAY(function->arena, uint32_t, function->registers.count);
+    function->values->stamps = stamps;
     uint32_t *counters = NEW_ARRAY(function->scratch, uint32_t, function->hardware_loop_count);
     for (uint32_t at = 0; at < function->hardware_loop_count; at++) counters[at] = new_stamp(function, 1);
     EACH_FUNCTION_INSN (insn, function) stamp_insn(function, insn, stamps, counters);
@@ -96,7 +85,6 @@ uint32_t join_edge_notes(Function *function, uint32_t first, uint32_t second) {
 
 /* ---- In the final code ---- */
 
-/* A location is a unit, or MAX_UNITS plus the index of a word above the stack pointer. */
 typedef struct {
     uint32_t location, value;
 } Demand;
@@ -128,10 +116,6 @@ static void demand(Checker *checker, uint32_t location, uint32_t value) {
     PUSH(checker->function->scratch, *values, value);
 }
 
-static uint32_t value_of(const Checker *checker, const Operand *operand, unsigned at) {
-    return operand->stamp ? checker->function->values->words.items[operand->stamp + at] : 0;
-}
-
 static const RegisterInfo *register_of(const Checker *checker, const Operand *operand) {
     return &checker->target->registers[operand->reg];
 }
@@ -140,7 +124,7 @@ static void read_operands(Checker *checker, const Insn *insn, unsigned when) {
     EACH_USE (use, insn)
         if ((use->flags & (OPERAND_NEW | OPERAND_PASSED)) == when && use->stamp)
             for (unsigned at = 0; at < register_of(checker, use)->unit_count; at++)
-                demand(checker, register_of(checker, use)->first_unit + at, value_of(checker, use, at));
+                demand(checker, register_of(checker, use)->first_unit + at, value_in(checker->function, use, at));
 }
 
 static void define(Checker *checker, const Insn *insn, uint32_t location, uint32_t value) {
@@ -162,8 +146,7 @@ static void undo_writes(Checker *checker, const Insn *insn) {
     if (insn->flags & INSN_SPILLS) {
         bool stores = insn_is(insn, WRITES_MEMORY);
         const RegisterInfo *reg = register_of(checker, &insn->operands[stores ? insn->info->stored : 0]);
-        uint32_t slot =
-            MAX_UNITS + (insn->operands[insn->info->offset].value + insn->operands[insn->info->offset].index) / 4;
+        uint32_t slot = spill_location(insn);
         transfer(checker, stores ? slot : reg->first_unit, stores ? reg->first_unit : slot, reg->unit_count);
     } else if (insn->op == OP_PAIR || (insn->op == OP_COPY && !register_of(checker, &insn->operands[1])->is_reserved)) {
         uint32_t to = register_of(checker, insn->operands)->first_unit;
@@ -174,7 +157,7 @@ static void undo_writes(Checker *checker, const Insn *insn) {
     } else {
         EACH_DEF (def, insn)
             for (unsigned at = 0; at < register_of(checker, def)->unit_count; at++)
-                define(checker, insn, register_of(checker, def)->first_unit + at, value_of(checker, def, at));
+                define(checker, insn, register_of(checker, def)->first_unit + at, value_in(checker->function, def, at));
     }
 }
 

@@ -162,6 +162,13 @@ typedef struct {
     uint32_t body_size; /* outgoing arguments and slots; a multiple of the stack's alignment */
 } FramePlan;
 
+/* How far the frame is built at some instruction. */
+typedef struct {
+    Reg base;       /* the stack pointer, or the frame's anchor once that is set */
+    uint32_t depth; /* of the stack pointer, below where it was on entry */
+    uint64_t saved; /* a bit for each of the frame's saved registers that lies in its place */
+} FrameState;
+
 /* ---- Machines ---- */
 
 /* A set of issue slots, a pipe, or a set of vector units. */
@@ -245,10 +252,9 @@ typedef struct {
     const char *intrinsic;
 } PackedOperation;
 
-/* A format of unwind tables. The functions write what stands at a function's start, after its prologue and at its end. */
+/* A format of unwind tables. The functions write what stands at a function's start and at its end. */
 typedef struct {
     void (*begin)(McEmitter *emitter, const Function *function, McSymbol *handler_data);
-    void (*after_prologue)(McEmitter *emitter, const Function *function);
     /* If the function has landing pads, it leaves the section for their table open, and `finish` follows that table. */
     void (*end)(McEmitter *emitter, const Function *function);
     void (*finish)(McEmitter *emitter, const Function *function);
@@ -313,6 +319,9 @@ struct Target {
     /* Symbols and exceptions. */
     Reg (*build_reference)(Builder *builder, Reference reference, SymbolId symbol);
     const Unwinder *unwinder;
+    /* Follows the target's own instructions that build or take down a frame. */
+    void (*step_frame)(const Function *function, const Insn *insn, FrameState *state);
+    const char *thread_offset_specifier; /* the relocation by which debuggers find a thread-local variable */
 
     /* Inline assembly. */
     const ConstraintCode *constraint_codes;          /* ended by NULL letters */

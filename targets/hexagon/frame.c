@@ -1,4 +1,5 @@
 /* Prologues and epilogues. Only a function that calls, or moves the stack pointer, links a frame record. */
+#include "emit/passes.h"
 #include "targets/hexagon/hexagon.h"
 
 enum { FRAME_RECORD_BYTES = 8, ALLOCFRAME_LIMIT = 16376 };
@@ -46,14 +47,12 @@ static void build_epilogue(Function *function, const FramePlan *plan, Insn *exit
     insn_remove(exit);
 }
 
-/* A function with no record calls nothing, so no exception passes through it. */
-static void describe_frame(Function *function, const FramePlan *plan, const Insn *link, uint32_t size) {
+static void describe_frame(Function *function, const FramePlan *plan, bool links, uint32_t size) {
     Frame *frame = &function->frame;
-    frame->anchoring = link;
-    frame->anchor = R30;
-    frame->anchor_depth = frame->argument_save_size + FRAME_RECORD_BYTES;
-    PUSH(function->arena, frame->saved, (SavedRegister){R31, frame->anchor_depth - 4});
-    PUSH(function->arena, frame->saved, (SavedRegister){R30, frame->anchor_depth});
+    frame->anchor = links ? R30 : R29;
+    frame->anchor_depth = frame->argument_save_size + (links ? FRAME_RECORD_BYTES : 0);
+    if (links) PUSH(function->arena, frame->saved, (SavedRegister){R31, frame->anchor_depth - 4});
+    if (links) PUSH(function->arena, frame->saved, (SavedRegister){R30, frame->anchor_depth});
     uint32_t depth = frame->anchor_depth + size - plan->body_size;
     for (Reg reg = R0; reg < R28; reg++) {
         if (!is_saved(plan, D0 + (reg - R0) / 2)) continue;
@@ -72,8 +71,8 @@ uint32_t hexagon_build_frame(Function *function, const FramePlan *plan) {
     if (links) {
         insert_before(start, target_insn(function, S2_allocframe,
                                          OPERANDS(operand_def(R29), operand_use(R29), operand_immediate(with_record))));
-        describe_frame(function, plan, start->previous, size);
     }
+    describe_frame(function, plan, links, size);
     move_stack_pointer(function, start, (int64_t)with_record - size);
     if (function->frame.align)
         insert_before(start, target_insn(function, A2_andir,
@@ -83,4 +82,10 @@ uint32_t hexagon_build_frame(Function *function, const FramePlan *plan) {
     EACH (block, function->blocks)
         if (insn_is(block->last, LEAVES_FUNCTION)) build_epilogue(function, plan, block->last, links, size);
     return size + (links ? FRAME_RECORD_BYTES : 0);
+}
+
+void hexagon_step_frame(const Function *function, const Insn *insn, FrameState *state) {
+    if (insn->op == S2_allocframe) state->base = R30, state->saved |= saved_among(function, D15);
+    if (insn->op == L2_deallocframe)
+        *state = (FrameState){R29, function->frame.argument_save_size, state->saved & ~saved_among(function, D15)};
 }

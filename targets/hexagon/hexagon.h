@@ -164,11 +164,12 @@ unsigned hexagon_latency(const Function *function, const Insn *writer, const Ope
 /* The opcode whose slots, timing and usually encoding an instruction has; 0 if it takes no slot. */
 Opcode hexagon_stand_in(const Function *function, const Insn *insn);
 
-uint32_t hexagon_build_frame(Function *function, const FramePlan *plan);        /* frame.c */
-void hexagon_after_selection(Function *function);                               /* peephole.c */
-void hexagon_before_packets(Function *function);                                /* peephole.c */
-void hexagon_finalise(Function *function);                                      /* finalise.c */
-void hexagon_check(const Function *function);                                   /* check.c */
-void hexagon_encode(const Function *function, const Insn *insn, Encoding *out); /* encode.c */
+uint32_t hexagon_build_frame(Function *function, const FramePlan *plan);                /* frame.c */
+void hexagon_step_frame(const Function *function, const Insn *insn, FrameState *state); /* frame.c */
+void hexagon_after_selection(Function *function);                                       /* peephole.c */
+void hexagon_before_packets(Function *function);                                        /* peephole.c */
+void hexagon_finalise(Function *function);                                              /* finalise.c */
+void hexagon_check(const Function *function);                                           /* check.c */
+void hexagon_encode(const Function *function, const Insn *insn, Encoding *out);         /* encode.c */
 
 #endif

@@ -89,3 +89,10 @@ uint32_t thumb_build_frame(Function *function, const FramePlan *plan) {
         if (insn_is(block->last, LEAVES_FUNCTION)) build_epilogue(function, block->last, saves);
     return frame->anchor_depth - frame->argument_save_size;
 }
+
+void thumb_step_frame(const Function *function, const Insn *insn, FrameState *state) {
+    (void)function;
+    int sign = (insn->op == PUSH || insn->op == PUSH_DOUBLES) - (insn->op == POP || insn->op == POP_DOUBLES);
+    EACH_WHERE (listed, insn, sign && listed->kind == OPERAND_REG && listed->reg != SP)
+        state->depth += sign * 4 * thumb_registers[listed->reg].unit_count;
+}

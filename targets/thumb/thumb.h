@@ -89,6 +89,7 @@ static inline bool is_low_register(Reg reg) { return reg >= R0 && reg <= R7; }
 
 extern const Target thumb_target;
 
+void thumb_step_frame(const Function *function, const Insn *insn, FrameState *state);          /* frame.c */
 void thumb_write_attributes(McEmitter *emitter, const Machine *machine, const Module *module); /* attributes.c */
 
 /* registers.c */

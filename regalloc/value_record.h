@@ -1,0 +1,35 @@
+/* regalloc/value_record.h: the numbers that values are given before allocation, by which the final code is read.
+ *
+ * A value is what one register unit holds. A location is a unit, or MAX_UNITS plus the index of a word above the
+ * stack pointer. */
+#ifndef LINDY_REGALLOC_VALUE_RECORD_H
+#define LINDY_REGALLOC_VALUE_RECORD_H
+
+#include "ir/ir.h"
+
+#define ANY_VALUE UINT32_MAX
+
+/* Either the renamings of one edge's phis, or two edges in a row. */
+typedef struct {
+    Map renames;
+    IndexVector renamed; /* the keys of that map */
+    uint32_t first, second;
+} EdgeNote;
+
+/* A stamp is an index into `words`, which names the value of each unit of the operand. 0 is unchecked. */
+typedef struct ValueRecord {
+    IndexVector words;
+    VECTOR(EdgeNote) edges;
+    const uint32_t *stamps; /* by virtual register; 0 for one that was removed */
+} ValueRecord;
+
+static inline uint32_t value_in(const Function *function, const Operand *operand, unsigned unit) {
+    return operand->stamp ? function->values->words.items[operand->stamp + unit] : 0;
+}
+
+static inline uint32_t spill_location(const Insn *spill) {
+    const Operand *offset = &spill->operands[spill->info->offset];
+    return MAX_UNITS + (offset->value + offset->index) / 4;
+}
+
+#endif
