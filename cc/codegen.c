@@ -17,7 +17,7 @@ static const Row translations[] = {
     {"-O3", "-O3"}, {"-Ofast", "-O3"},
     {"-target-cpu ", "-mcpu="},
     {"-target-feature +soft-float-abi", NULL},
-    {"-target-feature ", "-mattr="},
+    {"-target-feature ", "-default-mattr="},
     {"-mfloat-abi ", "-float-abi="},
     {"-mrelocation-model ", "-relocation-model="},
     {"-ffunction-sections", "-function-sections"},

@@ -112,6 +112,7 @@ Bytes compile(Compilation *compilation, const char *name, Bytes input) {
         machine->target->begin_module(compilation->emitter, machine, compilation->module);
     DebugUnit *debug = dwarf_begin(compilation->emitter, compilation->module, compilation->source);
     mc_assembly(compilation->emitter, machine->subtarget, compilation->module->assembly);
+    mc_flush_literals(compilation->emitter);
     end_emission(compilation);
     EACH_DEFINITION (source, compilation->source) {
         Function *function = compilation_import(compilation, source);

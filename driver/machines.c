@@ -70,6 +70,7 @@ static Machine *add_machine(Machines *machines, const char *key, const char *cpu
 
 const Machine *machines_get(Machines *machines, const char *cpu, const char *features, bool soft_float) {
     if (!cpu || !*cpu) cpu = machines->options->cpu ? machines->options->cpu : "";
+    if (!features) features = machines->options->default_features;
     const char *key = arena_format(machines->arena, "%s %s %d", cpu, features ? features : "", soft_float);
     EACH (known, machines->known)
         if (!strcmp(known.key, key)) return known.machine;

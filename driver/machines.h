@@ -1,7 +1,7 @@
 /* driver/machines.h: picks the target, and the machine of each function, as llc does.
  *
  * The command line's triple replaces the module's. A function's "target-cpu" replaces -mcpu, and
- * -mattr comes after its "target-features". */
+ * -mattr comes after its "target-features", for which -default-mattr stands in if it has none. */
 #ifndef LINDY_DRIVER_MACHINES_H
 #define LINDY_DRIVER_MACHINES_H
 

@@ -107,6 +107,7 @@ static const Flag flags[] = {
     {"march", "NAME", set_text, FIELD(architecture), "the architecture, in place of the triple's"},
     {"mcpu", "CPU", set_text, FIELD(cpu), "the CPU of functions that name none; 'help' lists the CPUs"},
     {"mattr", "+A,-B", add_to_list, FIELD(features), "features to switch on or off; 'help' lists them"},
+    {"default-mattr", "+A,-B", add_to_list, FIELD(default_features), "the features of the module, and of functions that name none"},
     {"float-abi", "default|soft|hard", set_choice, FIELD(float_abi), "whether floats are passed in floating registers"},
     {"relocation-model", "static|pic", set_choice, FIELD(relocation_model), "whether code is position-independent (default static)"},
     {"code-model", "small", check_choice, 0, "the only one"},

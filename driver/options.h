@@ -13,7 +13,7 @@ typedef enum { REPORT_NONE, REPORT_TEXT, REPORT_JSON, REPORT_HTML } ReportFormat
 /* A text that was not given is NULL. */
 typedef struct {
     const char *input, *output;
-    const char *triple, *architecture, *cpu, *features, *float_abi, *relocation_model;
+    const char *triple, *architecture, *cpu, *features, *default_features, *float_abi, *relocation_model;
     FileType file_type;
     CodeOptions code;
     ObjectOptions object;

@@ -5,10 +5,11 @@
 #include "dwarf/unit.h"
 #include "dwarf/whereabouts.h"
 
-/* A packet or a lone instruction. The last byte of a call is a position too: a debugger looks there for the variables
- * of a caller, when the callee has changed registers. After the last position comes one for the end. */
+/* A packet or a lone instruction. If a debugger can look inside one, all but its first byte is another position: it
+ * does so in a call, for the caller's variables, and between the parts of what takes several machine instructions.
+ * After the last position comes one for the end. */
 typedef struct {
-    const Insn *first; /* NULL for a call's last byte, and for the end */
+    const Insn *first; /* NULL for the inside of one, and for the end */
     uint32_t point;    /* 0 in the prologue */
     Holdings holdings;
     McSymbol *label;

@@ -21,7 +21,5 @@ void dwarf_finish(DebugUnit *unit, const Importer *importer, const Target *targe
 DebugCode *dwarf_describe_function(DebugUnit *unit, const Function *function);
 /* To be called as each packet or lone instruction is about to be written, and with NULL after the last. */
 void dwarf_mark(DebugCode *code, const Insn *first);
-/* To be called when each has been written. */
-void dwarf_mark_end(DebugCode *code);
 
 #endif

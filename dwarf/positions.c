@@ -32,6 +32,15 @@ static void spread_points(Position *first, const Position *end, bool is_entry) {
     for (Position *each = first; each < end; each++) point = each->point = each->point ? each->point : point;
 }
 
+static bool has_inside(const Function *function, const Insn *insn) {
+    if (call_in(insn)) return true;
+    if (insn_is_assembly(insn) || target_of(function)->has_packets || takes_no_code(insn)) return false;
+    Encoding encoding;
+    encoding.count = encoding.bytes = encoding.packet_flags = 0;
+    target_of(function)->encode(function, insn, &encoding);
+    return encoding.count > 1;
+}
+
 static void add_block(DebugCode *code, const Block *block, Holdings holdings, bool has_variables) {
     const Function *function = code->function;
     uint32_t start = code->positions.count;
@@ -40,7 +49,7 @@ static void add_block(DebugCode *code, const Block *block, Holdings holdings, bo
         Holdings after = has_variables ? holdings_after(function, holdings, insn) : holdings;
         if (!takes_no_code(insn))
             PUSH(function->scratch, code->positions, (Position){insn, point_of(insn), holdings, NULL});
-        if (call_in(insn))
+        if (has_variables && has_inside(function, insn))
             PUSH(function->scratch, code->positions,
                  (Position){NULL, 0, holdings_in_both(function, holdings, after), NULL});
         holdings = after;
@@ -73,10 +82,10 @@ void find_positions(DebugCode *code) {
 }
 
 static Address address_of(DebugCode *code, uint32_t index) {
-    bool is_last_byte = !code->positions.items[index].first && index + 1 < code->positions.count;
-    Position *position = &code->positions.items[index];
+    bool is_inside = !code->positions.items[index].first && index + 1 < code->positions.count;
+    Position *position = &code->positions.items[index - is_inside];
     if (!position->label) position->label = mc_temporary_symbol(code->unit->emitter, "place");
-    return (Address){.symbol = position->label, .addend = -is_last_byte};
+    return (Address){.symbol = position->label, .addend = is_inside};
 }
 
 AddressRange addresses_of(DebugCode *code, Run run) {
@@ -105,21 +114,11 @@ static void mark_line(DebugCode *code, uint32_t point, bool ends_prologue) {
     mc_debug_line(code->unit->emitter, row);
 }
 
-static void mark_label(const DebugCode *code, const Position *position) {
-    if (position->label) mc_label(code->unit->emitter, position->label);
-}
-
-/* The label of a call's last byte is that of its end, which comes before any padding. */
-void dwarf_mark_end(DebugCode *code) {
-    if (code->next_marked + 1 < code->positions.count && !code->positions.items[code->next_marked].first)
-        mark_label(code, &code->positions.items[code->next_marked++]);
-}
-
 void dwarf_mark(DebugCode *code, const Insn *first) {
     const Position *position = &code->positions.items[code->next_marked];
     if (position->first != first) return;
-    mark_label(code, position);
+    if (position->label) mc_label(code->unit->emitter, position->label);
     if (first && !code->next_marked) mark_opening(code);
     if (first) mark_line(code, position->point, code->next_marked == code->prologue_end);
-    code->next_marked++;
+    code->next_marked += first ? 1 + (!position[1].first && code->next_marked + 2 < code->positions.count) : 0;
 }

@@ -81,7 +81,6 @@ static void write_block(Writer *writer, const Block *block, Encoding *packet) {
         if (insn->next && insn->next->flags & INSN_JOINS) continue;
         if (insn->op == OP_INVOKE) write_invoke(writer, insn, packet);
         else write_packet(writer, packet);
-        if (writer->debug) dwarf_mark_end(writer->debug);
     }
 }
 
@@ -131,6 +130,7 @@ static void write_body(Writer *writer, McSymbol *start) {
     if (writer->debug) dwarf_mark(writer->debug, NULL);
     whole.end = mc_end_symbol(emitter, start);
     if (writer->frames) mc_frame_end(emitter);
+    mc_flush_literals(emitter);
     if (notes_size) mc_stack_size(emitter, whole.begin, function->frame.size + function->frame.align);
     unwinder->end(emitter, function);
     if (handler_data) {

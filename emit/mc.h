@@ -109,6 +109,7 @@ void mc_emitter_destroy(McEmitter *emitter);
 void mc_finish(McEmitter *emitter, const char **bytes, size_t *size);
 const char *mc_error(const McEmitter *emitter);
 
+/* In assembly, a name that the assembler would misread is an error. */
 McSymbol *mc_symbol(McEmitter *emitter, const char *name);
 McSymbol *mc_temporary_symbol(McEmitter *emitter, const char *stem);
 void mc_attribute(McEmitter *emitter, McSymbol *symbol, McAttribute attribute);
@@ -139,6 +140,9 @@ const char *mc_instruction_text(McEmitter *emitter, const McSubtarget *subtarget
 
 /* Parses text and streams what it says. */
 void mc_assembly(McEmitter *emitter, const McSubtarget *subtarget, const char *text);
+
+/* Writes the literals that such text has asked for in the current section. */
+void mc_flush_literals(McEmitter *emitter);
 
 /* DWARF's table of lines, which MC builds. */
 typedef struct {

@@ -1,6 +1,7 @@
 #include "emit/mc.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/BinaryFormat/ELF.h>
 #include <llvm/MC/MCAsmBackend.h>
@@ -35,6 +36,7 @@ struct McBackend {
     void (*initialise)();
     void (*begin)(McEmitter &);
     void (*markFunction)(McEmitter &, MCSymbol *);
+    void (*flushLiterals)(McEmitter &);
     void (*emit)(McEmitter &, const MCSubtargetInfo &, ArrayRef<McInsn>, uint32_t packetFlags);
     bool (*printable)(McEmitter &, const McInsn &, MCInst &);
 };
@@ -165,7 +167,10 @@ void emitPacket(McEmitter &emitter, const MCSubtargetInfo &info, ArrayRef<McInsn
 
 const McBackend mc_hexagon_backend = {
     [] { LLVMInitializeHexagonTargetInfo(), LLVMInitializeHexagonTargetMC(), LLVMInitializeHexagonAsmParser(); },
-    [](McEmitter &) {}, [](McEmitter &, MCSymbol *) {}, emitPacket,
+    [](McEmitter &) {},
+    [](McEmitter &, MCSymbol *) {},
+    [](McEmitter &) {},
+    emitPacket,
     [](McEmitter &emitter, const McInsn &insn, MCInst &out) { return lower(emitter, insn, out, lowerHexagonValue); }};
 #endif
 
@@ -198,7 +203,9 @@ void emitThumb(McEmitter &emitter, const MCSubtargetInfo &info, ArrayRef<McInsn>
 const McBackend mc_thumb_backend = {
     [] { LLVMInitializeARMTargetInfo(), LLVMInitializeARMTargetMC(), LLVMInitializeARMAsmParser(); },
     [](McEmitter &emitter) { armStreamer(emitter).emitSyntaxUnified(), armStreamer(emitter).emitCode16(); },
-    [](McEmitter &emitter, MCSymbol *symbol) { armStreamer(emitter).emitThumbFunc(symbol); }, emitThumb,
+    [](McEmitter &emitter, MCSymbol *symbol) { armStreamer(emitter).emitThumbFunc(symbol); },
+    [](McEmitter &emitter) { armStreamer(emitter).emitCurrentConstantPool(); },
+    emitThumb,
     [](McEmitter &emitter, const McInsn &insn, MCInst &out) { return lower(emitter, insn, out, lowerThumbValue); }};
 
 void mc_arm_cpu_attributes(McEmitter *emitter) {
@@ -416,6 +423,7 @@ void mc_emitter_destroy(McEmitter *emitter) { delete emitter; }
 const char *mc_error(const McEmitter *emitter) { return emitter->error.empty() ? nullptr : emitter->error.c_str(); }
 
 void mc_finish(McEmitter *emitter, const char **bytes, size_t *size) {
+    if (MCTargetStreamer *target = emitter->streamer->getTargetStreamer()) target->emitConstantPools();
     // An empty section of this name tells the linker that the stack holds no code.
     emitter->streamer->switchSection(emitter->context->getELFSection(".note.GNU-stack", ELF::SHT_PROGBITS, 0));
     if (emitter->error.empty()) emitter->streamer->finish();
@@ -424,7 +432,24 @@ void mc_finish(McEmitter *emitter, const char **bytes, size_t *size) {
     *size = emitter->output.size();
 }
 
-McSymbol *mc_symbol(McEmitter *emitter, const char *name) { return wrap(emitter->context->getOrCreateSymbol(name)); }
+void mc_flush_literals(McEmitter *emitter) { emitter->subtarget->backend->flushLiterals(*emitter); }
+
+// MC quotes most odd names in a way that its parser reads back, but not all.
+static void refuseInText(McEmitter *emitter, const char *what, StringRef name, bool isMisread) {
+    if (!isMisread || !emitter->streamer->hasRawTextSupport()) return;
+    std::string shown;
+    raw_string_ostream(shown).write_escaped(name);
+    emitter->fail(Twine("the ") + what + " '" + shown + "' cannot be written in assembly; use -filetype=obj");
+}
+
+static bool isMisreadUnquoted(StringRef name) { return name == "." || (!name.empty() && isDigit(name.front())); }
+
+McSymbol *mc_symbol(McEmitter *emitter, const char *name) {
+    StringRef text = name;
+    bool isCounter = text.starts_with("$") && emitter->context->getTargetTriple().getArch() == Triple::hexagon;
+    refuseInText(emitter, "symbol", text, text.contains('\n') || isMisreadUnquoted(text) || isCounter);
+    return wrap(emitter->context->getOrCreateSymbol(name));
+}
 McSymbol *mc_temporary_symbol(McEmitter *emitter, const char *stem) {
     return wrap(emitter->context->createTempSymbol(stem, true));
 }
@@ -477,6 +502,8 @@ void mc_section(McEmitter *emitter, McSection wanted) {
         {ELF::SHT_NOBITS, writable | ELF::SHF_HEX_GPREL},
         {ELF::SHT_PROGBITS, 0},
         {ELF::SHT_PROGBITS, ELF::SHF_MERGE | ELF::SHF_STRINGS}};
+    for (StringRef name : {wanted.name, wanted.group ? wanted.group : ""})
+        refuseInText(emitter, "section", name, name.contains('"') || name.ends_with("\\") || isMisreadUnquoted(name));
     auto [type, flags] = kinds[wanted.kind];
     if (wanted.kind < MC_DEBUG) flags |= ELF::SHF_ALLOC;
     flags |= (wanted.group ? ELF::SHF_GROUP : 0) | (wanted.is_retained ? ELF::SHF_GNU_RETAIN : 0);

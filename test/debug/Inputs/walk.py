@@ -48,7 +48,7 @@ gdb.execute("break finished")
 gdb.execute("continue")
 steps = 0
 while gdb.newest_frame().name() != "finished":
-    if gdb.newest_frame().find_sal().symtab:
+    if gdb.newest_frame().function():  # libgcc has none
         check_frames()
     gdb.execute("stepi")
     steps += 1
