@@ -198,7 +198,8 @@ class CompiledRule:
         """When this rule covers its opcode whatever the inputs are; empty if it does not."""
         pattern = self.rule.pattern
         children = pattern.children or ()
-        names = {child.name if child.kind == "value" else child.name + str(index) for index, child in enumerate(children)
+        names = {child.name if child.kind == "value" else child.name + str(index)
+                 for index, child in enumerate(children)
                  if child.kind == "value" or (pattern.name in TAKE_CONSTANTS and child.kind != "operation")}
         if self.rule.is_condition or self.rule.guard or not children or len(names) != len(children):
             return ""
@@ -245,7 +246,8 @@ def matcher_source(target: str, rules: list[Rule], instructions: list[Instructio
     _refuse_ties(compiled)
     parts = [f'#include "isel/selector.h"\n#include "targets/{target}/{target}.h"',
              "/* A rule need not use all that it binds. */\n" + "\n".join(
-                 f'#pragma GCC diagnostic ignored "-Wunused-{what}"' for what in ("variable", "but-set-variable", "parameter")),
+                 f'#pragma GCC diagnostic ignored "-Wunused-{what}"'
+                   for what in ("variable", "but-set-variable", "parameter")),
              *(each.definition() for each in compiled)]
     parts += _intrinsic_table(target, [each for each in compiled if each.is_intrinsic])
     compiled = [each for each in compiled if not each.is_intrinsic]
