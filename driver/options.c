@@ -125,6 +125,7 @@ static const Flag flags[] = {
     {"verify-machineinstrs", NULL, check_switch, 0, "accepted; the checkers always run"},
     {"enable-hardware-loops", NULL, set_switch, FIELD(code.hardware_loops), "count loops in hardware (default true)"},
     {"enable-pipeliner", NULL, set_switch, FIELD(code.pipeliner), "pipeline loops (default true)"},
+    {"enable-loop-versions", NULL, set_switch, FIELD(code.loop_versions), "test for overlap where that allows a faster loop (default true)"},
     {"force-pipeliner", NULL, set_switch, FIELD(code.force_pipeliner), "for tests: pipeline every loop that can be"},
     {"force-loop-fallback", NULL, set_switch, FIELD(code.force_loop_fallback), "for tests: end low-overhead loops with a plain branch"},
     {"loop-report", "[=" REPORT_FORMATS "]", set_report_format, 0, "say how each loop runs and why, on standard error"},
@@ -197,7 +198,7 @@ static void settle_reports(Options *options) {
 }
 
 Options parse_options(Arena *arena, int count, char *const *arguments) {
-    Options options = {.code = {.level = 2, .hardware_loops = true, .pipeliner = true},
+    Options options = {.code = {.level = 2, .hardware_loops = true, .pipeliner = true, .loop_versions = true},
                        .object = {.unique_section_names = true, .has_comments = true}};
     for (RemarkPass pass = 0; pass < REMARK_PASS_COUNT; pass++) options.stored_remarks.has[pass] = true;
     for (int at = 1; at < count; at++) {

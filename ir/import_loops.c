@@ -32,6 +32,8 @@ static void import_hint(LoopHints *hints, ValueVector hint) {
                  {"llvm.loop.unroll.count", NULL, &hints->unroll_count},
                  {"llvm.licm.disable", &hints->no_hoisting, NULL},
                  {"llvm.loop.licm.disable", &hints->no_hoisting, NULL},
+                 {"llvm.loop.licm_versioning.disable", &hints->no_versions, NULL},
+                 {"llvm.loop.isvectorized", &hints->no_versions, NULL},
                  {"llvm.loop.disable_nonforced", &hints->only_forced, NULL}};
     for (size_t at = 0; at < COUNT_OF(known); at++) {
         if (!is_named(hint, known[at].name)) continue;

@@ -271,7 +271,7 @@ typedef struct {
     unsigned records;     /* a RecordPolicy; the function's own replaces the command line's */
     unsigned contraction; /* a Contraction */
     uint32_t loop_align;  /* in place of the target's, or 0 */
-    bool hardware_loops, pipeliner, force_pipeliner, force_loop_fallback;
+    bool hardware_loops, pipeliner, loop_versions, force_pipeliner, force_loop_fallback;
     bool explains_loops;
 } CodeOptions;
 

@@ -17,7 +17,7 @@ typedef struct {
 } SourceLocation;
 
 typedef struct {
-    bool no_pipelining, no_unrolling, no_runtime_unrolling, no_hoisting;
+    bool no_pipelining, no_unrolling, no_runtime_unrolling, no_hoisting, no_versions;
     bool only_forced; /* no transform but those that other hints ask for */
     bool may_unroll, unrolls_fully;
     uint32_t interval, unroll_count; /* 0 if not asked for */
@@ -29,6 +29,9 @@ typedef enum {
     COUNT_RUN_TIME,
     COUNT_CONSTANT,
 } CountKind;
+
+/* A test before a loop may choose between two versions, each with its record. */
+typedef enum { VERSION_ONLY, VERSION_APART, VERSION_OVERLAPPING } LoopVersion;
 
 /* One iteration takes `demand` cycles of a kind of unit, of which the machine has `capacity`. */
 typedef struct {
@@ -83,6 +86,7 @@ typedef struct {
     bool is_innermost, has_call; /* calls of library routines count */
     bool is_removed;             /* it never repeats, and nothing more is said of it */
 
+    LoopVersion version;
     CountKind count_kind;
     uint32_t trips;                  /* the constant count; or else what is expected, if the loop is counted */
     const char *form;                /* the instruction that starts the hardware loop, such as "loop0" or "wls" */

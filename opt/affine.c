@@ -70,6 +70,9 @@ static Affine apply(Opcode op, Affine left, Affine right) {
     case OP_ADD: return affine_add(left, right, 1);
     case OP_SUB: return affine_add(left, right, UINT32_MAX);
     case OP_MUL: return multiply(left, right);
+    case OP_XOR:
+        return affine_is_constant(right) && right.constant == UINT32_MAX ? affine_add(right, left, UINT32_MAX)
+                                                                         : unknown;
     case OP_SHL:
         return affine_is_constant(right) && right.constant < 32 ? multiply(left, affine_constant(1u << right.constant))
                                                                 : unknown;

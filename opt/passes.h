@@ -32,6 +32,8 @@ void keep_floats_as_words(Function *function);
 void convert_ifs(Function *function);
 /* Fills in what each loop's record says of its shape. Requires legal code, as the next pass does. */
 void note_loops(Function *function);
+/* Gives a loop that would be faster if its arrays were known to be apart a second version, and a test to choose it. */
+void version_loops(Function *function);
 /* Gives counted loops a LOOP_START and a LOOP_END. Requires legal code, so that every call is in sight. */
 void form_hardware_loops(Function *function);
 /* Gives the accesses of inner loops pointers that step, and computes final values outside the loop. */

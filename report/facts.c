@@ -101,6 +101,14 @@ static const char *describe_tail(Arena *arena, const LoopRecord *loop) {
     return loop->why_not_tail_masked ? with_reason(arena, "no", loop->why_not_tail_masked) : NULL;
 }
 
+static const char *describe_version(Arena *arena, const LoopRecord *loop) {
+    static const char *const texts[] = {[VERSION_APART] =
+                                            "runs if a test finds its arrays apart; `restrict` would spare the test",
+                                        [VERSION_OVERLAPPING] = "runs if a test finds that its arrays overlap"};
+    (void)arena;
+    return texts[loop->version];
+}
+
 static const char *describe_trips(Arena *arena, const LoopRecord *loop) {
     static const char *const texts[] = {[COUNT_NONE] = "none was found",
                                         [COUNT_UNPROVED] = "has a formula, which may not hold or fit the counter",
@@ -164,6 +172,7 @@ FactVector loop_facts(Arena *arena, const LoopRecord *loop) {
         {"Source", describe_source, false},
         {"Shape", describe_shape, false},
         {"Hints", describe_hints, false},
+        {"Version", describe_version, false},
         {"Hardware form", describe_form, false},
         {"Tail-predicated", describe_tail, false},
         {"Trip count", describe_trips, false},

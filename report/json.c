@@ -106,6 +106,7 @@ static void put_decisions(Json *json, const LoopRecord *loop) {
                                               [COUNT_CONSTANT] = "constant"};
     put_string(json, "count_kind", count_kinds[loop->count_kind]);
     put_count_if(json, "trips", loop->trips, loop->trips);
+    put_string(json, "runs_if_arrays", (const char *const[]){NULL, "apart", "overlapping"}[loop->version]);
     put_string(json, "hardware_form", loop->form);
     put_string(json, "why_no_hardware_form", loop->why_no_form);
     put_flag(json, "tail_predicated", loop->is_tail_masked);

@@ -247,7 +247,7 @@ def matcher_source(target: str, rules: list[Rule], instructions: list[Instructio
     parts = [f'#include "isel/selector.h"\n#include "targets/{target}/{target}.h"',
              "/* A rule need not use all that it binds. */\n" + "\n".join(
                  f'#pragma GCC diagnostic ignored "-Wunused-{what}"'
-                   for what in ("variable", "but-set-variable", "parameter")),
+                 for what in ("variable", "but-set-variable", "parameter")),
              *(each.definition() for each in compiled)]
     parts += _intrinsic_table(target, [each for each in compiled if each.is_intrinsic])
     compiled = [each for each in compiled if not each.is_intrinsic]
