@@ -58,6 +58,7 @@ static const Pass passes[] = {
     {"hoist", hoist_invariants, 1},
     {"note-loops", note_loops, 0},
     {"version-loops", version_loops, 2},
+    {"reuse-loads", reuse_loads, 2},
     {"shape-vector-loops", shape_vector_loops, 1},
     {"hardware-loops", form_hardware_loops, 1},
     {"reduce-strength", reduce_strength, 1},

@@ -34,6 +34,8 @@ void convert_ifs(Function *function);
 void note_loops(Function *function);
 /* Gives a loop that would be faster if its arrays were known to be apart a second version, and a test to choose it. */
 void version_loops(Function *function);
+/* In loops, takes from registers what this trip or one just before has loaded or stored. */
+void reuse_loads(Function *function);
 /* Gives counted loops a LOOP_START and a LOOP_END. Requires legal code, so that every call is in sight. */
 void form_hardware_loops(Function *function);
 /* Gives the accesses of inner loops pointers that step, and computes final values outside the loop. */

@@ -25,6 +25,23 @@ DISTANCE(6)
 DISTANCE(7)
 DISTANCE(8)
 
+// Windows, whose values can stay in registers unless a store comes between.
+LOOP(window, int8_t) {
+    for (int i = 0; i < count; i++) out[i] = in[i] - in[i + 2] * in[i + 5];
+}
+
+LOOP(window_downwards, uint16_t) {
+    for (int i = count; i > 0; i--) out[i] = in[i + 3] - 3 * in[i];
+}
+
+LOOP(window_in_place, int16_t) {
+    for (int i = 0; i < count; i++) out[i + 1] = out[i] - out[i + 3] / 4;
+}
+
+LOOP(window_partly_overwritten, uint32_t) {
+    for (int i = 0; i < count; i++) out[i] = in[i] ^ in[i + 3], ((uint8_t *)in)[4 * i + 9] = other[i];
+}
+
 // Nothing says how the pointers lie, so every distance in both directions must work.
 #define OVERLAPPING(name, T)                                                                                           \
     LOOP_FUNCTION(name, T, );                                                                                          \
