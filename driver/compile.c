@@ -106,6 +106,7 @@ static void end_emission(Compilation *compilation) {
 Bytes compile(Compilation *compilation, const char *name, Bytes input) {
     compilation_read(compilation, name, input);
     const Machine *machine = module_machine(compilation);
+    if (compilation->options.code.level) cluster_variables(compilation->module, machine->target);
     McOutput kind = compilation->options.file_type == FILE_ASSEMBLY ? MC_ASSEMBLY : MC_OBJECT;
     compilation->emitter = mc_emitter_create(machine->subtarget, kind, compilation->module->source_name);
     if (machine->target->begin_module)

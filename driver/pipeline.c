@@ -73,6 +73,7 @@ static const Pass passes[] = {
     {"verify", verify_function, 0},
 
     {"select", select_instructions, 0},
+    {"share-bases", share_bases, 1},
     {"hoist", hoist_invariants, 1},
     {"merge-values", merge_values, 1},
     {"remake-masks", remake_crowded_values, 0},

@@ -152,7 +152,8 @@ void emit_function(McEmitter *emitter, DebugUnit *debug, const Function *functio
     name_blocks(&writer);
     emit_code_section(emitter, function);
     McSymbol *start = emit_symbol_attributes(emitter, symbol);
-    mc_align(emitter, MAX(symbol->align, target_of(function)->function_align), function->machine->subtarget);
+    uint32_t align = function->optimise_size ? target_of(function)->code_align : target_of(function)->function_align;
+    mc_align(emitter, MAX(symbol->align, align), function->machine->subtarget);
     mc_function_label(emitter, start);
     write_body(&writer, start);
     if (function->table_count) write_tables(&writer);

@@ -69,5 +69,10 @@ void emit_table_section(McEmitter *emitter, const Function *function);
 void emit_variable_section(McEmitter *emitter, const Module *module, const Target *target, const Map *written,
                            const Variable *variable);
 Map find_written_sections(const Module *module);
+/* A number for the section that holds this very definition among others; 0 if the linker may move or replace it. */
+unsigned common_section_of(const Module *module, const Target *target, const Variable *variable);
+
+/* clusters.c: sorts the module's variables, and gives a cluster and a position to those of the common sections. */
+void cluster_variables(Module *module, const Target *target);
 
 #endif

@@ -137,3 +137,13 @@ void emit_variable_section(McEmitter *emitter, const Module *module, const Targe
                               : section_in(module, usual_names[kind], symbol, kind,
                                            module->options.data_sections && kind != MC_STRINGS));
 }
+
+unsigned common_section_of(const Module *module, const Target *target, const Variable *variable) {
+    const Symbol *symbol = module_symbol(module, variable->symbol);
+    bool may_be_replaced = symbol->linkage == LINKAGE_WEAK || symbol->linkage == LINKAGE_COMMON || !symbol->is_local;
+    if (may_be_replaced || module->options.data_sections || symbol->section || symbol->group || symbol->is_retained ||
+        symbol->thread_model || pragma_section(variable, plain_kind(module, variable)))
+        return 0;
+    McSectionKind kind = special_kind(module, target, variable, plain_kind(module, variable));
+    return kind == MC_STRINGS ? 0 : 1 + kind;
+}

@@ -31,6 +31,8 @@ typedef struct {
     const char *specifier; /* if set, this is no symbol but a kind of relocation against `subject` */
     SymbolId subject;
     uint32_t align;
+    uint32_t cluster; /* if not 0, it lies `position` bytes after the first variable with this number */
+    uint64_t position;
     SymbolId aliasee; /* for an alias: it stands for this symbol plus the offset */
     int64_t alias_offset;
 } Symbol;

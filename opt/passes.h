@@ -52,6 +52,8 @@ void thaw_values(Function *function);
 
 /* ---- On selected code ---- */
 
+/* Gives one base register to the addresses of a symbol, or of variables in one cluster. */
+void share_bases(Function *function);
 /* Folds the step of a pointer into its last access. */
 void form_post_increments(Function *function);
 

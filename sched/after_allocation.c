@@ -1,3 +1,4 @@
+#include "sched/compact.h"
 #include "sched/list.h"
 #include "sched/passes.h"
 #include "sched/polish.h"
@@ -26,6 +27,7 @@ static void schedule_run(Function *function, Insn *first, const Insn *end, Graph
         if (other.length < best.length) best = other;
     }
     if (is_polished) polish_order(&graph, best.order, kind == GRAPH_LOOP, NULL, NULL);
+    if (function->options.level && target_of(function)->packet_bytes) compact_schedule(&graph, kind, &best);
     list_apply(&graph, &best);
     for (uint32_t at = 1; target_of(function)->has_packets && at < graph.count; at++) {
         if (best.cycle[best.order[at]] != best.cycle[best.order[at - 1]]) continue;

@@ -293,6 +293,7 @@ struct Target {
     Reg flags;            /* the condition flags, or 0 if conditions live in predicate registers */
     Opcode add_immediate; /* takes any offset, and the stack pointer on either side */
     uint32_t stack_align, function_align, loop_align;
+    uint32_t code_align;       /* all that a function needs, which is what it gets where size counts */
     bool has_plain_interrupts; /* the hardware saves what a callee may change, and aligns the stack */
     bool has_small_data;
     bool has_constants_with_code; /* by custom, so that code which is placed in RAM reads nothing elsewhere */
@@ -336,6 +337,13 @@ struct Target {
     int32_t least_offset, greatest_offset; /* from a base register, for most accesses */
     bool (*can_post_increment)(Type type, uint32_t bytes, int64_t step);
 
+    /* Shared bases. */
+    Opcode load_address;
+    /* For an access of a symbol: the one with a base and an offset in the symbol's place, or 0. May be NULL. */
+    Opcode (*based_form)(Opcode op);
+    int32_t base_reach;
+    uint8_t least_base_sharers; /* that repay the register, where speed counts */
+
     /* Hardware loops. */
     const uint8_t *loop_counters;  /* the register of each level */
     uint32_t loop_immediate_limit; /* the greatest trip count that needs no register */
@@ -351,6 +359,8 @@ struct Target {
     /* Whether the final code opens a run of masked instructions between these two. It, and `previous`, may be NULL. */
     bool (*needs_opener)(const Insn *previous, const Insn *insn);
     bool has_packets; /* what issues together reads before any of it writes */
+    /* The likely size of a packet of these allocated instructions, in this order. May be NULL. */
+    int (*packet_bytes)(const Insn *const *members, uint32_t count);
     Usage (*usage)(const Function *function, const Insn *insn, bool takes_new_value);
     /* Cycles from a write to a read. 0 means that the reader may share the writer's packet. */
     unsigned (*latency)(const Function *function, const Insn *writer, const Operand *def, const Insn *reader,

@@ -117,6 +117,13 @@ void hexagon_encode(const Function *function, const Insn *insn, Encoding *out) {
         out->packet_flags |= insn->operands[1].value ? MC_ENDS_OUTER_LOOP : MC_ENDS_INNER_LOOP;
         out->bytes += ENDLOOP_PADDING_BYTES;
         break;
+    case CALL_SAVE:
+    case CALL_RESTORE:
+    case JUMP_TO_RESTORE:
+        EACH_WHERE (routine, insn, routine->kind == OPERAND_SYMBOL)
+            ENCODE(out, insn->op == JUMP_TO_RESTORE ? "J2_jump" : "J2_call", WORD_BYTES,
+                   encoded_operand(&hexagon_target, routine));
+        break;
     case TRAP:
         ENCODE(out, "PS_loadrdabs", WORD_BYTES, reg(D0), extended_if(true, encoded_immediate(TRAP_ADDRESS), out));
         break;

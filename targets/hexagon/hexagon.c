@@ -125,6 +125,15 @@ static bool can_post_increment(Type type, uint32_t bytes, int64_t step) {
     return step % bytes == 0 && step / bytes >= -8 && step / bytes <= 7;
 }
 
+static Opcode based_form(Opcode op) {
+    static const Opcode forms[HEXAGON_OPCODE_END] = {[PS_loadrubabs] = L2_loadrub_io, [PS_loadrbabs] = L2_loadrb_io,
+                                                     [PS_loadruhabs] = L2_loadruh_io, [PS_loadrhabs] = L2_loadrh_io,
+                                                     [PS_loadriabs] = L2_loadri_io,   [PS_loadrdabs] = L2_loadrd_io,
+                                                     [PS_storerbabs] = S2_storerb_io, [PS_storerhabs] = S2_storerh_io,
+                                                     [PS_storeriabs] = S2_storeri_io, [PS_storerdabs] = S2_storerd_io};
+    return forms[op];
+}
+
 bool takes_constant_store(const Selector *selector, Reg base) {
     Operand slot;
     return !match_address(selector, base, true, &slot);
@@ -155,6 +164,12 @@ const Target hexagon_target = {
     .stack_align = 8,
     .function_align = 16,
     .loop_align = 16,
+    .code_align = 4,
+    .load_address = A2_tfrsi,
+    .based_form = based_form,
+    .base_reach = INT16_MAX,
+    .least_base_sharers = 4,
+    .packet_bytes = hexagon_packet_bytes,
     .has_small_data = true,
     .convention = &hexagon_convention,
     .vector_passing = vector_passing,

@@ -157,6 +157,10 @@ Reg hexagon_vector_scratch(const Function *function);
 void hexagon_note_own_predicates(Function *function);
 void hexagon_form_compare_jumps(Function *function);
 
+/* packet_size.c. Duplexes and compounds can name only the short registers. */
+bool hexagon_is_short_register(Reg reg);
+int hexagon_packet_bytes(const Insn *const *members, uint32_t count);
+
 /* timing.c */
 Usage hexagon_usage(const Function *function, const Insn *insn, bool takes_new_value);
 unsigned hexagon_latency(const Function *function, const Insn *writer, const Operand *def, const Insn *reader,

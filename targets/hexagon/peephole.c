@@ -62,6 +62,9 @@ static void guard_mux(Function *function, Insn *mux) {
 void hexagon_before_packets(Function *function) {
     hexagon_use_scratch(function);
     if (!function->options.level) return;
+    /* Half a duplex adds only to its first input. */
+    EACH_FUNCTION_INSN (insn, function)
+        if (insn->op == A2_add && insn_result(insn) == insn_input(insn, 1)) SWAP(insn->operands[1], insn->operands[2]);
     EACH_FUNCTION_INSN (insn, function)
         if (insn->op == C2_mux || insn->op == C2_muxir || insn->op == C2_muxri) guard_mux(function, insn);
 }
