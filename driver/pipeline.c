@@ -14,6 +14,7 @@ static void run_hook(Function *function, void (*hook)(Function *)) {
     if (hook) hook(function);
 }
 
+static void combine_scalars(Function *function) { run_hook(function, target_of(function)->combine_scalars); }
 static void after_selection(Function *function) { run_hook(function, target_of(function)->after_selection); }
 static void shape_vector_loops(Function *function) {
     run_hook(function, function->frame.has_vectors ? function->machine->vectors->shape_loops : NULL);
@@ -61,6 +62,7 @@ static const Pass passes[] = {
     {"reuse-loads", reuse_loads, 2},
     {"shape-vector-loops", shape_vector_loops, 1},
     {"hardware-loops", form_hardware_loops, 1},
+    {"combine-scalars", combine_scalars, 1},
     {"reduce-strength", reduce_strength, 1},
     {"legalise", legalise, 1},
     {"simplify", simplify, 0},

@@ -2,7 +2,7 @@
 
 #include "ir/cfg.h"
 
-enum { INVARIANT_DEPTH = 3 };
+enum { INVARIANT_DEPTH = 3, EXPANSION_DEPTH = 5 };
 
 static const Affine unknown;
 
@@ -90,6 +90,19 @@ static Affine invariant_form(const Function *function, Reg reg, unsigned depth) 
         return apply(def->op, invariant_form(function, insn_input(def, 0), depth - 1), affine_constant(value));
     return single_term((Term){.factors = {reg}, .scale = 1});
 }
+
+static Affine expand(const Function *function, Reg reg, unsigned depth) {
+    const Insn *def = reg_def(function, reg);
+    int64_t value;
+    if (reg_is_constant(function, reg, &value)) return affine_constant(value);
+    Affine form = unknown;
+    if (depth && (def->op == OP_ADD || def->op == OP_SUB || def->op == OP_MUL || def->op == OP_SHL))
+        form = apply(def->op, expand(function, insn_input(def, 0), depth - 1),
+                     expand(function, insn_input(def, 1), depth - 1));
+    return form.is_known ? form : single_term((Term){.factors = {reg}, .scale = 1});
+}
+
+Affine affine_expanded(const Function *function, Reg reg) { return expand(function, reg, EXPANSION_DEPTH); }
 
 Affine affine_of(const AffineLoop *loop, Reg reg) {
     if (reg_type(loop->function, reg) != TYPE_I32) return unknown;

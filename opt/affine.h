@@ -31,6 +31,8 @@ typedef struct {
 bool affine_analyse(Function *function, const Loop *loop, AffineLoop *out);
 
 Affine affine_of(const AffineLoop *loop, Reg reg);
+/* A word as a sum of the registers that it is made from, a few instructions back. It needs no loop. */
+Affine affine_expanded(const Function *function, Reg reg);
 Affine affine_constant(uint32_t value);
 /* first + scale * second */
 Affine affine_add(Affine first, Affine second, uint32_t scale);

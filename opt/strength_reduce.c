@@ -89,10 +89,25 @@ static Reg existing_pointer(const Stream *stream) {
     return stream->form.count == 1 && term->scale == 1 && !term->factors[0] ? term->variable : 0;
 }
 
+/* The offset of the last access, or of the pair that it will be the upper half of. */
+static int32_t last_offset(const AffineLoop *loop, const Stream *stream) {
+    Access last = LAST(stream->accesses);
+    if (!target_of(loop->function)->pairs_words) return last.offset;
+    uint32_t below = 0;
+    for (uint32_t at = stream->accesses.count; at-- > 0;) {
+        Access access = stream->accesses.items[at];
+        if (access.insn->op != last.insn->op || access.insn->memory->size != 4 || access.insn->memory->align < 4 ||
+            access.offset != last.offset - 4 * (int32_t)below)
+            break;
+        below++;
+    }
+    return below && below % 2 == 0 ? last.offset - 4 : last.offset;
+}
+
 static void create_pointer(const AffineLoop *loop, Stream *stream) {
     Function *function = loop->function;
     bool steps_early = can_step_at_last_access(loop, stream);
-    if (steps_early) stream->origin = LAST(stream->accesses).offset;
+    if (steps_early) stream->origin = last_offset(loop, stream);
     Affine form = affine_add(stream->form, affine_constant(stream->origin), 1);
     stream->pointer = reg_create(function, TYPE_I32);
     Insn *phi = phi_create(function, loop->loop->header, stream->pointer);

@@ -25,7 +25,7 @@ static bool is_tuple(const RegisterClass *class) { return !class->load && !class
 /* Tuples have their registers before their parts do. */
 static bool wants_fixed_register(const Allocator *allocator, const Family *family) {
     EACH (hint, family->hints)
-        if (!reg_is_virtual(hint.other) ||
+        if (!reg_is_virtual(hint.other) || allocator->family_of[hint.other]->halves_from ||
             is_tuple(&allocator->target->classes[reg_class(allocator->function, hint.other)]))
             return true;
     return false;
@@ -45,7 +45,7 @@ static void enqueue(Queue *queue, Bundle *bundle) {
                          : frequency / (float)(length + LENGTH_BIAS) / (bundle->family->constant ? 2.0f : 1.0f);
     /* Those with few registers to choose from go first. */
     const RegisterClass *class = &queue->allocator->target->classes[bundle->register_class];
-    bool is_choosy = bundle->barred || is_tuple(class);
+    bool is_choosy = bundle->barred || is_tuple(class) || bundle->family->halves_from;
     uint32_t rank = bundle->uses.count ? length | (uint32_t)is_choosy << 31 |
                                              (uint32_t)wants_fixed_register(queue->allocator, bundle->family) << 30
                                        : 0;
@@ -119,6 +119,10 @@ static void vacate(Allocator *allocator, Bundle *bundle) {
 static float preference(const Allocator *allocator, const Bundle *bundle, Reg reg) {
     const Family *family = bundle->family;
     float score = family->last_assigned == reg ? 1e-6f : 0;
+    /* Its halves can be made in place only if no other pair's are. */
+    if (family->halves_from &&
+        register_is_free(allocator, reg, family->halves_from, LAST(bundle->ranges).to + LENGTH_BIAS))
+        score += 1e-5f;
     EACH (hint, family->hints) {
         Reg other = reg_is_virtual(hint.other) ? allocator->family_of[hint.other]->last_assigned : hint.other;
         if (other && register_part(allocator->target, other, hint.other_part) ==

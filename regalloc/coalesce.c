@@ -95,6 +95,16 @@ static void add_hint(Allocator *allocator, Reg own, Hint hint) {
     PUSH(allocator->function->scratch, family->hints, hint);
 }
 
+static void note_joined_double(Allocator *allocator, Bundle **bundle_of, Link link) {
+    if (!link.first_part || !reg_is_virtual(link.first) || !reg_is_virtual(link.second)) return;
+    Family *family = allocator->family_of[link.first];
+    if (family->register_class != allocator->target->double_class ||
+        !reg_def_if(allocator->function, link.first, OP_JOIN))
+        return;
+    uint32_t from = current(bundle_of, link.second)->ranges.items[0].from;
+    family->halves_from = family->halves_from ? MIN(family->halves_from, from) : from;
+}
+
 void coalesce(Allocator *allocator, Bundle **bundle_of) {
     Function *function = allocator->function;
     LinkVector links = {0};
@@ -114,6 +124,7 @@ void coalesce(Allocator *allocator, Bundle **bundle_of) {
     for (Reg reg = FIRST_VIRTUAL; reg < function->registers.count; reg++)
         if (bundle_of[reg]) allocator->family_of[reg] = current(bundle_of, reg)->family;
     EACH (link, links) {
+        note_joined_double(allocator, bundle_of, link);
         add_hint(allocator, link.first, (Hint){link.second, link.first_part, link.second_part, link.frequency});
         add_hint(allocator, link.second, (Hint){link.first, link.second_part, link.first_part, link.frequency});
     }

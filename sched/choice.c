@@ -39,7 +39,8 @@ static bool fits_registers(const DepGraph *graph, const ModuloSchedule *schedule
 static bool overlaps_tuples(const DepGraph *graph, const ModuloSchedule *schedule) {
     if (schedule->stages == 1 || target_of(graph->function)->has_packets) return false;
     for (uint32_t at = 0; at < graph->count; at++)
-        if (graph->nodes[at].insn->op == OP_JOIN || graph->nodes[at].insn->op == OP_SPLIT) return true;
+        if ((graph->nodes[at].insn->op == OP_JOIN || graph->nodes[at].insn->op == OP_SPLIT) &&
+            graph->function->frame.has_vectors) return true;
     return false;
 }
 

@@ -335,6 +335,7 @@ struct Target {
 
     /* Addressing, as the loop optimiser needs to know it before selection. */
     int32_t least_offset, greatest_offset; /* from a base register, for most accesses */
+    bool pairs_words;                      /* in inner loops, two aligned neighbours become one access */
     bool (*can_post_increment)(Type type, uint32_t bytes, int64_t step);
 
     /* Shared bases. */
@@ -367,6 +368,7 @@ struct Target {
                         const Operand *use);
 
     /* The target's own passes, in the order that they run. The optional ones may be NULL. */
+    void (*combine_scalars)(Function *function); /* on legal generic code whose loops are counted */
     void (*after_selection)(Function *function);
     /* Adds the prologue and epilogues. Returns the frame's size, without the saved arguments. */
     uint32_t (*build_frame)(Function *function, const FramePlan *plan);

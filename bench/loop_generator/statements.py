@@ -161,6 +161,16 @@ def multiply_accumulate(loop: Loop) -> list[str]:
     return [f"{total} {symbol}= {cast(product, sum_type)};"]
 
 
+def dual_products(loop: Loop) -> list[str]:
+    """Products of neighbouring halfwords, in any order and with any signs."""
+    width = loop.dice.choice([2, 2, 3, 4])
+    first, second = loop.array(INT16, width), loop.array(INT16, width)
+    sum_type = loop.dice.choice([UINT32, integer(64, False)])
+    total = loop.kernel.add_variable(sum_type)
+    return [f"{total} {loop.dice.choice('++-')}= ({sum_type})({first.read(lane)} * {second.read(origin)});"
+            for lane, origin in enumerate(loop.dice.sample(range(width), width))]
+
+
 def saturation(loop: Loop) -> list[str]:
     type = loop.dice.weighted({INT16: 4, INT32: 3, INT8: 1, UINT8: 2})
     total = loop.variable(type) if loop.dice.chance(40) else None
@@ -269,4 +279,5 @@ STATEMENTS: dict[Statement, int] = {
     memory_dependence: 18, overlap: 10, invariant_load: 3, invariant_store: 3, table: 3, neighbours: 4,
     multiply_accumulate: 8, saturation: 4, real_sum: 8, real_recurrence: 3, real_to_integer: 1, conditional_store: 4,
     guarded_access: 2, short_branches: 3, long_branches: 2, early_exit: 3, division: 1, pressure: 3,
+    dual_products: 4,
 }

@@ -37,4 +37,5 @@ void thumb_after_selection(Function *function) {
         }
     }
     if (has_dead_code) remove_dead_code(function);
+    thumb_pair_accesses(function);
 }

@@ -160,6 +160,8 @@ bool thumb_supports(uint32_t features, Opcode op, Type result, Type input);
 bool thumb_select_value(Selector *selector, const Insn *root, Operand *result);
 bool thumb_select_condition(Selector *selector, const Insn *root, Operand *result);
 
+void thumb_combine_sums(Function *function);                                  /* sums.c */
+void thumb_pair_accesses(Function *function);                                 /* paired_accesses.c */
 void thumb_after_selection(Function *function);                               /* peephole.c */
 void thumb_share_flags(Function *function, Block *block);                     /* flags.c */
 void thumb_renumber(Function *function);                                      /* renumber.c */
