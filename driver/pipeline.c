@@ -93,6 +93,7 @@ static const Pass passes[] = {
     {"side-exits", attach_side_exits, 0},
     {"allocate", allocate_registers, 0},
     {"frame", lay_out_frame, 0},
+    {"merge-tails", merge_tails, 1},
     {"layout", lay_out_blocks, 0},
     {"target-late-peephole", before_packets, 0},
     {"packets", schedule_after_allocation, 0},

@@ -5,7 +5,7 @@
 typedef struct {
     McEmitter *emitter;
     const Function *function;
-    McSymbol **blocks, **tables, *after, *within[MAX_ENCODED];
+    McSymbol **blocks, **tables, **pools, *after, *within[MAX_ENCODED];
     CallSiteVector sites;
     CallFrames *frames; /* or NULL */
     DebugCode *debug;   /* or NULL */
@@ -25,6 +25,7 @@ static void resolve(Writer *writer, McOperand *operand) {
     if (operand->is_from_after) operand->minus = label(writer, &writer->after, "skip");
     if (operand->kind == MC_BLOCK) operand->symbol = writer->blocks[operand->index];
     if (operand->kind == MC_TABLE) operand->symbol = label(writer, &writer->tables[operand->index], "table");
+    if (operand->kind == MC_LITERAL) operand->symbol = label(writer, &writer->pools[operand->index], "literals");
     if (operand->kind == MC_AFTER) operand->symbol = label(writer, &writer->after, "skip");
     if (operand->kind == MC_WITHIN) operand->symbol = label(writer, &writer->within[operand->index], "hop");
 }
@@ -57,6 +58,25 @@ static void write_invoke(Writer *writer, const Insn *invoke, Encoding *packet) {
     PUSH(writer->function->scratch, writer->sites, site);
 }
 
+static void write_inline_table(Writer *writer, const Insn *jump) {
+    McSymbol *start = label_here(writer, "table");
+    EACH_TARGET (target, jump)
+        mc_halfwords_between(writer->emitter, writer->blocks[target->block->id], start, jump->operands[1].value);
+    mc_align(writer->emitter, 2, NULL);
+}
+
+static void write_literals(Writer *writer, const Block *block) {
+    mc_align(writer->emitter, 4, NULL);
+    mc_label(writer->emitter, label(writer, &writer->pools[block->id], "literals"));
+    EACH (literal, block->literals) {
+        const uint8_t bytes[] = {literal.value, literal.value >> 8, literal.value >> 16, literal.value >> 24};
+        if (literal.kind == OPERAND_IMMEDIATE) mc_bytes(writer->emitter, bytes, sizeof bytes);
+        else
+            mc_address(writer->emitter, emit_reference(writer->emitter, writer->function->module, literal.index), NULL,
+                       NULL, literal.value);
+    }
+}
+
 static void write_block(Writer *writer, const Block *block, Encoding *packet) {
     const Function *function = writer->function;
     /* MC moves padding into the packet before only if no label is near, and debug information brings labels. */
@@ -82,6 +102,8 @@ static void write_block(Writer *writer, const Block *block, Encoding *packet) {
         if (insn->op == OP_INVOKE) write_invoke(writer, insn, packet);
         else write_packet(writer, packet);
     }
+    if (has_inline_table(block->last)) write_inline_table(writer, block->last);
+    if (block->literals.count) write_literals(writer, block);
 }
 
 /* A table whose jump was removed may still have its address taken, so every label is defined. */
@@ -90,7 +112,7 @@ static void write_tables(Writer *writer) {
     emit_table_section(writer->emitter, function);
     mc_align(writer->emitter, 4, NULL);
     EACH (block, function->blocks)
-        if (block->last->op == OP_JUMP_TABLE) {
+        if (block->last->op == OP_JUMP_TABLE && !has_inline_table(block->last)) {
             McSymbol **table = &writer->tables[block->last->operands[1].index];
             McSymbol *start = label(writer, table, "table");
             mc_label(writer->emitter, start);
@@ -147,6 +169,7 @@ void emit_function(McEmitter *emitter, DebugUnit *debug, const Function *functio
     Writer writer = {.emitter = emitter,
                      .function = function,
                      .blocks = NEW_ARRAY(function->scratch, McSymbol *, function->block_count),
+                     .pools = NEW_ARRAY(function->scratch, McSymbol *, function->block_count),
                      .tables = NEW_ARRAY(function->scratch, McSymbol *, function->table_count)};
     writer.debug = dwarf_describe_function(debug, function);
     name_blocks(&writer);

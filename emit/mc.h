@@ -39,8 +39,18 @@ void mc_describe_opcodes(McSubtarget *const *subtargets, size_t count, FILE *out
 /* ---- Instructions ---- */
 
 /* A block or a table is numbered within its function, and a symbol within the module. MC_AFTER is the
- * address just past the run of instructions that the operand is in, and MC_WITHIN that of its instruction `index`. */
-typedef enum { MC_REGISTER, MC_IMMEDIATE, MC_SYMBOL, MC_BLOCK, MC_TABLE, MC_AFTER, MC_WITHIN } McOperandKind;
+ * address just past the run of instructions that the operand is in, and MC_WITHIN that of its instruction `index`.
+ * MC_LITERAL lies `value` bytes into the literals of block `index`. */
+typedef enum {
+    MC_REGISTER,
+    MC_IMMEDIATE,
+    MC_SYMBOL,
+    MC_BLOCK,
+    MC_TABLE,
+    MC_LITERAL,
+    MC_AFTER,
+    MC_WITHIN
+} McOperandKind;
 typedef enum { MC_WHOLE, MC_EXTENDED, MC_LOWER_HALF, MC_UPPER_HALF } McModifier;
 
 typedef struct {
@@ -131,6 +141,8 @@ void mc_bytes(McEmitter *emitter, const uint8_t *bytes, size_t size);
 void mc_zeros(McEmitter *emitter, uint64_t size);
 /* A word that holds symbol - minus + addend; `specifier` and `minus` may be NULL. */
 void mc_address(McEmitter *emitter, McSymbol *symbol, const char *specifier, McSymbol *minus, int64_t addend);
+/* An entry of `bytes` that holds (symbol - minus) / 2. */
+void mc_halfwords_between(McEmitter *emitter, McSymbol *symbol, McSymbol *minus, unsigned bytes);
 /* One packet on a target that has them, and otherwise just a run of instructions. */
 void mc_instructions(McEmitter *emitter, const McSubtarget *subtarget, const McInsn *insns, uint32_t count,
                      uint32_t packet_flags);

@@ -544,6 +544,13 @@ void mc_address(McEmitter *emitter, McSymbol *symbol, const char *specifier, McS
     emitter->streamer->emitValue(symbolPlus(*emitter->context, symbol, addend, specifier, minus), 4);
 }
 
+void mc_halfwords_between(McEmitter *emitter, McSymbol *symbol, McSymbol *minus, unsigned bytes) {
+    MCContext &context = *emitter->context;
+    emitter->streamer->emitValue(MCBinaryExpr::createDiv(symbolPlus(context, symbol, 0, nullptr, minus),
+                                                         MCConstantExpr::create(2, context), context),
+                                 bytes);
+}
+
 void mc_debug_begin(McEmitter *emitter, unsigned version, const char *directory, const char *file) {
     emitter->context->setDwarfVersion(version);
     emitter->context->setCompilationDir(directory);

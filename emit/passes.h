@@ -9,9 +9,20 @@
 /* Ensures: the prologue and epilogues are in place, and stack slots are offsets from a register. */
 void lay_out_frame(Function *function);
 
+/* Where size counts, blocks that end alike share their last instructions. Requires: the frame is laid out. */
+void merge_tails(Function *function);
+
 /* Ensures: blocks lie in their final order, and a jump to the next one is a FALL. From here on the
  * CFG is only linked, not analysed, since analysis would sort the blocks. */
 void lay_out_blocks(Function *function);
+
+/* Offsets in the function, whose differences are upper bounds. A block's literals follow its end, which allows for their
+ * alignment. */
+typedef struct {
+    uint32_t start, end;
+} BlockExtent;
+/* By block id, in the scratch arena. Also sets each instruction's mark to the offset of its packet. */
+const BlockExtent *measure_code(const Function *function);
 
 /* For a target's finaliser. Calls `widen` on each instruction that names a block, with an upper
  * bound on the bytes from the start of its packet to there, until no call changes anything. */

@@ -172,7 +172,8 @@ struct Block {
     uint32_t expected_trips; /* on the header of a hardware loop */
     bool has_exact_trips;
     KernelRecord kernel;
-    LoopRecord *record; /* on a loop's header */
+    LoopRecord *record;     /* on a loop's header */
+    OperandVector literals; /* words that follow its code */
 
     /* Set by cfg_analyse(). */
     BlockVector predecessors, successors; /* without repeats */
@@ -380,6 +381,9 @@ static inline bool insn_is_assembly(const Insn *insn) {
 }
 static inline bool insn_has_side_exit(const Insn *insn) {
     return insn->op >= OP_SIDE_EXIT && insn->op <= OP_ASSEMBLY_GOTO;
+}
+static inline bool has_inline_table(const Insn *insn) {
+    return insn->op == OP_JUMP_TABLE && insn->operands[1].kind == OPERAND_IMMEDIATE;
 }
 static inline bool insn_accesses_memory(const Insn *insn) { return insn_is(insn, READS_MEMORY | WRITES_MEMORY); }
 static inline Reg insn_result(const Insn *insn) { return insn->operands[0].reg; }

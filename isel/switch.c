@@ -1,19 +1,23 @@
-/* Lowers a switch to a search tree whose leaves are ranges and jump tables. */
+/* Lowers a switch to a search tree whose leaves are ranges, sets of bits and jump tables. */
 #include "ir/builder.h"
 #include "ir/cfg.h"
 #include "ir/references.h"
 #include "isel/passes.h"
+#include "targets/target.h"
 
-enum { LEAST_TABLE_RANGES = 4, ENTRIES_PER_RANGE = 10, LINEAR_CLUSTERS = 3 };
+enum { LEAST_TABLE_RANGES = 4, ENTRIES_PER_RANGE = 10, LINEAR_CLUSTERS = 3, LEAST_SET_RANGES = 3, SET_BITS = 32 };
+/* Where size counts, a table may have as many entries for a range as its test would take room. */
+enum { BYTES_PER_RANGE = 4, WORDS_PER_RANGE = 2, LINEAR_CLUSTERS_FOR_SIZE = 12 };
 
 typedef struct {
     int64_t low, high;
     Block *target;
 } Range;
 
-/* One range, or several that share a table. */
+/* One range, or several that share a table, or that go to one block and are bits of a word. */
 typedef struct {
     const Range *first, *last;
+    bool is_set;
 } Cluster;
 
 typedef struct {
@@ -49,16 +53,34 @@ static void collect_ranges(Switch *lowering, const Insn *insn) {
 
 static uint64_t span(const Range *first, const Range *last) { return (uint64_t)last->high - (uint64_t)first->low; }
 
+static bool has_inline_tables(const Function *function) {
+    return target_of(function)->inline_table_limit && !function->machine->is_execute_only;
+}
+
+static const Range *end_of_table(const Switch *lowering, const Range *first) {
+    const Function *function = lowering->function;
+    uint64_t sparsity = !function->optimise_size      ? ENTRIES_PER_RANGE
+                        : has_inline_tables(function) ? BYTES_PER_RANGE
+                                                      : WORDS_PER_RANGE;
+    const Range *last = first;
+    while (last < &LAST(lowering->ranges) &&
+           span(first, last + 1) < (uint64_t)MAX(last + 2 - first, LEAST_TABLE_RANGES) * sparsity)
+        last++;
+    return last - first + 1 < LEAST_TABLE_RANGES ? first : last;
+}
+
+static const Range *end_of_set(const Switch *lowering, const Range *first) {
+    const Range *last = first;
+    while (last < &LAST(lowering->ranges) && last[1].target == first->target && span(first, last + 1) < SET_BITS)
+        last++;
+    return last - first + 1 < LEAST_SET_RANGES ? first : last;
+}
+
 static void form_clusters(Switch *lowering) {
-    const Range *ranges = lowering->ranges.items;
-    for (uint32_t first = 0, last; first < lowering->ranges.count; first = last + 1) {
-        last = first;
-        while (last + 1 < lowering->ranges.count &&
-               span(&ranges[first], &ranges[last + 1]) <
-                   (uint64_t)MAX(last + 2 - first, LEAST_TABLE_RANGES) * ENTRIES_PER_RANGE)
-            last++;
-        if (last - first + 1 < LEAST_TABLE_RANGES) last = first;
-        PUSH(lowering->function->scratch, lowering->clusters, (Cluster){&ranges[first], &ranges[last]});
+    const Range *end = lowering->ranges.items + lowering->ranges.count;
+    for (const Range *first = lowering->ranges.items; first != end; first = LAST(lowering->clusters).last + 1) {
+        const Range *table = end_of_table(lowering, first), *set = end_of_set(lowering, first);
+        PUSH(lowering->function->scratch, lowering->clusters, (Cluster){first, MAX(table, set), set >= table});
     }
 }
 
@@ -66,18 +88,39 @@ static Builder start_block(const Switch *lowering, Block *block) {
     return (Builder){.function = lowering->function, .block = block, .location = lowering->location};
 }
 
+static Block *build_set_test(const Switch *lowering, Cluster cluster, Reg index) {
+    Builder builder = start_block(lowering, block_create(lowering->function));
+    uint32_t members = 0;
+    for (const Range *range = cluster.first; range <= cluster.last; range++)
+        members |= low_mask(span(range, range) + 1) << (range->low - cluster.first->low);
+    Reg bits = build_binary(&builder, OP_LSHR, build_word(&builder, (int32_t)members),
+                            build_convert(&builder, OP_LOW, TYPE_I32, index));
+    build_branch(&builder, build_with(&builder, OP_NE, build_with(&builder, OP_AND, bits, 1), 0), cluster.first->target,
+                 lowering->otherwise);
+    return builder.block;
+}
+
+/* Gives the first two operands of a jump through a table of addresses. */
+static void build_entry_load(Builder *builder, Reg index, Operand *operands) {
+    Function *function = builder->function;
+    uint32_t table = function->table_count++;
+    Reg offset = build_with(builder, OP_SHL, index, 2), start = reg_address(function, OPERAND_TABLE, table);
+    bool is_relative = function->module->is_position_independent;
+    if (is_relative) start = build_unary(builder, OP_PC_RELATIVE, start);
+    Reg entry = build_linked_load(builder, build_binary(builder, OP_ADD, start, offset));
+    operands[0] = operand_use(is_relative ? build_binary(builder, OP_ADD, start, entry) : entry);
+    operands[1] = operand_indexed(OPERAND_TABLE, table);
+}
+
 static Block *build_table(const Switch *lowering, Cluster cluster, Reg index) {
     Function *function = lowering->function;
     Builder builder = start_block(lowering, block_create(function));
-    uint32_t table = function->table_count++, entries = span(cluster.first, cluster.last) + 1;
-    Reg offset = build_with(&builder, OP_SHL, build_convert(&builder, OP_LOW, TYPE_I32, index), 2);
-    Reg start = reg_address(function, OPERAND_TABLE, table);
-    bool is_relative = function->module->is_position_independent;
-    if (is_relative) start = build_unary(&builder, OP_PC_RELATIVE, start);
-    Reg entry = build_linked_load(&builder, build_binary(&builder, OP_ADD, start, offset));
+    uint32_t entries = span(cluster.first, cluster.last) + 1;
     Operand *operands = NEW_ARRAY(function->scratch, Operand, entries + 2);
-    operands[0] = operand_use(is_relative ? build_binary(&builder, OP_ADD, start, entry) : entry);
-    operands[1] = operand_indexed(OPERAND_TABLE, table);
+    operands[0] = operand_use(build_convert(&builder, OP_LOW, TYPE_I32, index));
+    operands[1] = operand_immediate(1);
+    if (!has_inline_tables(function) || entries > target_of(function)->inline_table_limit)
+        build_entry_load(&builder, operands[0].reg, operands);
     const Range *range = cluster.first;
     for (uint32_t at = 0; at < entries; at++) {
         int64_t value = cluster.first->low + at;
@@ -92,7 +135,9 @@ static void test_cluster(const Switch *lowering, Block *block, Cluster cluster, 
     Builder builder = start_block(lowering, block);
     uint64_t width = span(cluster.first, cluster.last);
     Reg index = width ? build_with(&builder, OP_SUB, lowering->value, cluster.first->low) : 0;
-    Block *target = cluster.first == cluster.last ? cluster.first->target : build_table(lowering, cluster, index);
+    Block *target = cluster.first == cluster.last ? cluster.first->target
+                    : cluster.is_set              ? build_set_test(lowering, cluster, index)
+                                                  : build_table(lowering, cluster, index);
     if (otherwise->first && otherwise->first->op == OP_UNREACHABLE) {
         build_jump(&builder, target);
         return;
@@ -108,7 +153,7 @@ static void build_tree(const Switch *lowering, Block *block, const Cluster *clus
     Builder builder = start_block(lowering, block);
     if (!count) {
         build_jump(&builder, lowering->otherwise);
-    } else if (count <= LINEAR_CLUSTERS) {
+    } else if (count <= (function->optimise_size ? LINEAR_CLUSTERS_FOR_SIZE : LINEAR_CLUSTERS)) {
         Block *rest = count > 1 ? block_create(function) : lowering->otherwise;
         test_cluster(lowering, block, clusters[0], rest);
         if (count > 1) build_tree(lowering, rest, clusters + 1, count - 1);

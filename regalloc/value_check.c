@@ -196,9 +196,9 @@ static void undo_packet(Checker *checker, const Insn *first, const Insn *last, b
         EACH_MEMBER (insn, first, last) read_operands(checker, insn, 0);
 }
 
-static uint32_t before_edge(const ValueRecord *record, uint32_t edge, uint32_t value) {
+uint32_t value_before_edge(const ValueRecord *record, uint32_t edge, uint32_t value) {
     const EdgeNote *note = &record->edges.items[edge];
-    if (note->first) return before_edge(record, note->first, before_edge(record, note->second, value));
+    if (note->first) return value_before_edge(record, note->first, value_before_edge(record, note->second, value));
     uint32_t renamed = map_get(&note->renames, value);
     return renamed ? renamed : value;
 }
@@ -211,7 +211,7 @@ static void pass_to_predecessor(Checker *checker, Block *from, const Block *to, 
             if (target->block != to || target->index == last_edge) continue;
             last_edge = target->index;
             EACH (wanted, demands) {
-                wanted.value = before_edge(checker->function->values, target->index, wanted.value);
+                wanted.value = value_before_edge(checker->function->values, target->index, wanted.value);
                 if ((*map_at(scratch, &checker->known[from->id], key_of_pair(wanted.location, wanted.value)))++)
                     continue;
                 if (!checker->pending[from->id].count) PUSH(scratch, checker->work, from);

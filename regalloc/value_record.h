@@ -27,6 +27,9 @@ static inline uint32_t value_in(const Function *function, const Operand *operand
     return operand->stamp ? function->values->words.items[operand->stamp + unit] : 0;
 }
 
+/* What a value was before an edge's phis renamed it. */
+uint32_t value_before_edge(const ValueRecord *record, uint32_t edge, uint32_t value);
+
 static inline uint32_t spill_location(const Insn *spill) {
     const Operand *offset = &spill->operands[spill->info->offset];
     return MAX_UNITS + (offset->value + offset->index) / 4;

@@ -303,6 +303,7 @@ struct Target {
     const RuntimeRoutine *routines; /* ended by a NULL name */
     ConventionKind routine_convention;
     uint8_t inline_copy_limit;      /* the most loads or stores that replace a call of memcpy or memset */
+    uint32_t inline_table_limit;    /* the most entries of a jump table that follows its jump in the code */
     uint8_t speculation_limit;      /* the most instructions worth running in vain to save a branch */
     uint8_t loop_speculation_limit; /* the same in an innermost loop */
 

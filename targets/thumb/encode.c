@@ -206,6 +206,14 @@ static void encode_joined(const Insn *first, const Insn *second, Encoding *out) 
            encoded_immediate(first->operands[2].value), always, reg(0));
 }
 
+static void encode_literal_load(const Insn *load, Encoding *out) {
+    uint64_t literal = load->operands[2].value;
+    bool is_narrow = is_low_register(insn_result(load));
+    ENCODE(out, is_narrow ? "tLDRpci" : "t2LDRpci", is_narrow ? 2 : 4, reg(insn_result(load)),
+           {.kind = MC_LITERAL, .index = literal >> 32, .value = 4 * (uint32_t)literal}, encoded_immediate(IF_ALWAYS),
+           reg(0));
+}
+
 void thumb_encode(const Function *function, const Insn *insn, Encoding *out) {
     if (insn->flags & INSN_ABSORBED || thumb_encode_control(function, insn, out)) return;
     Form form = {.op = insn->op,
@@ -223,7 +231,8 @@ void thumb_encode(const Function *function, const Insn *insn, Encoding *out) {
     case PUSH_DOUBLES:
     case POP_DOUBLES: encode_push_or_pop(insn, out); break;
     default:
-        if (insn->flags & INSN_LEADS) encode_joined(insn, insn->next, out);
+        if (insn->flags & INSN_POOLED) encode_literal_load(insn, out);
+        else if (insn->flags & INSN_LEADS) encode_joined(insn, insn->next, out);
         else if (insn->next && insn->next->op == MVE_VPST && insn->next->flags & INSN_ABSORBED)
             encode_opening_test(form, insn->next, out);
         else thumb_encode_form(form, out);

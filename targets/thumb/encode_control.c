@@ -81,6 +81,17 @@ static void encode_loop_control(const Function *function, const Insn *insn, Enco
     else ENCODE(out, "t2LEUpdate", 4, reg(LR), reg(LR), operand_at(insn, 0));
 }
 
+/* The bytes include those of a table that follows. */
+static void encode_table_jump(const Insn *jump, Encoding *out) {
+    if (!has_inline_table(jump)) {
+        ENCODE(out, "tMOVr", 2, reg(PC), operand_at(jump, 0), ALWAYS);
+        return;
+    }
+    int64_t entry_bytes = jump->operands[1].value;
+    ENCODE(out, entry_bytes == 1 ? "t2TBB" : "t2TBH", 4 + align_up(entry_bytes * (jump->count - 2), 2), reg(PC),
+           operand_at(jump, 0), ALWAYS);
+}
+
 bool thumb_encode_control(const Function *function, const Insn *insn, Encoding *out) {
     bool is_indirect = insn->count > insn->result_count && insn->operands[insn->result_count].kind == OPERAND_REG;
     switch (insn->op) {
@@ -89,7 +100,7 @@ bool thumb_encode_control(const Function *function, const Insn *insn, Encoding *
     case OP_FALL:
     case OP_UNREACHABLE: break;
     case OP_JUMP: encode_jump(insn, out); break;
-    case OP_JUMP_TABLE: ENCODE(out, "tMOVr", 2, reg(PC), operand_at(insn, 0), ALWAYS); break;
+    case OP_JUMP_TABLE: encode_table_jump(insn, out); break;
     case OP_CALL:
     case OP_INVOKE:
         ENCODE(out, is_indirect ? "tBLXr" : "tBL", is_indirect ? 2 : 4, ALWAYS, operand_at(insn, insn->result_count));

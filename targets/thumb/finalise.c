@@ -143,7 +143,9 @@ void thumb_finalise(Function *function) {
     }
     thumb_settle_tail_starts(function);
     follow_ends(function);
+    thumb_pool_literals(function);
     do relax_branches(function, widen);
-    while (follow_ends(function) || thumb_settle_tail_starts(function));
+    while (follow_ends(function) || thumb_settle_tail_starts(function) || thumb_settle_tables(function) ||
+           thumb_settle_literals(function));
     record_forms(function);
 }

@@ -137,6 +137,7 @@ const Target thumb_target = {
     .function_align = 4,
     .loop_align = 4,
     .code_align = 2,
+    .inline_table_limit = 8192,
     .load_address = MOVE_WORD,
     .base_reach = 4095,
     .least_base_sharers = 2,

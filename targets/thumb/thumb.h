@@ -75,6 +75,8 @@ enum {
                        << 5, /* the loop's own mask applies to it; or it starts or ends that loop */
     INSN_KEEPS_TAIL = INSN_FIRST_TARGET_FLAG << 6, /* and the lanes that are off in its inputs matter */
     INSN_LEADS = INSN_FIRST_TARGET_FLAG << 7,      /* an access whose code also does the next instruction's work */
+    INSN_POOLED =
+        INSN_FIRST_TARGET_FLAG << 8, /* a MOVE_WORD that loads a literal; a last operand gives its block and number */
 };
 
 /* A shifted register operand, as MC packs it. */
@@ -88,6 +90,11 @@ static inline bool has_vpt_mask(const Insn *insn) {
 static inline bool is_low_register(Reg reg) { return reg >= R0 && reg <= R7; }
 
 extern const Target thumb_target;
+
+/* literals.c and table_branches.c. Those that settle return whether the code has grown. */
+void thumb_pool_literals(Function *function);
+bool thumb_settle_literals(Function *function);
+bool thumb_settle_tables(Function *function);
 
 void thumb_step_frame(const Function *function, const Insn *insn, FrameState *state);          /* frame.c */
 void thumb_write_attributes(McEmitter *emitter, const Machine *machine, const Module *module); /* attributes.c */
