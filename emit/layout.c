@@ -7,7 +7,7 @@
 /* Falling into a block saves a whole jump, not just the penalty of a taken one. */
 #define PLAIN_JUMP_BONUS 1.3f
 #define LEAST_FREQUENCY_TO_COPY 0.2f
-enum { THREADING_LIMIT = 8, LONGEST_COPIED_TAIL = 4 };
+enum { THREADING_LIMIT = 8, LONGEST_COPIED_TAIL = 4, LEAST_TRIPS_TO_PAD = 32 };
 
 typedef struct {
     Block *from, *to;
@@ -146,7 +146,7 @@ static bool gains_from_copy(const Block *from, const Block *tail) {
            (is_repeated || !tail->successors.count) && is_short_tail(tail);
 }
 
-static Block *copy_block(Function *function, Block *original, float frequency) {
+Block *copy_allocated_block(Function *function, const Block *original, float frequency) {
     Block *copy = block_create(function);
     EACH_INSN (insn, original) insn_insert(copy, NULL, insn_clone(function, insn));
     copy->loop = original->loop;
@@ -163,7 +163,7 @@ static void copy_tails(Function *function) {
         if (!is_plain_jump(block_terminator(block))) continue;
         Block **tail = &block->last->operands[0].block;
         if ((*tail)->order == block->order + 1 || !gains_from_copy(block, *tail)) continue;
-        Block *copy = copy_block(function, *tail, block->frequency);
+        Block *copy = copy_allocated_block(function, *tail, block->frequency);
         PUSH(function->arena, all, copy);
         (*tail)->predecessors.count--;
         *tail = copy;
@@ -187,7 +187,14 @@ static void fall_through(const Function *function, Block *block, const Block *ne
     if (jump->operands[0].block == next) insn_set_opcode(function, jump, OP_FALL);
 }
 
+/* The padding is a packet that runs on each entry, which the few trips of an inner loop do not repay. */
+static bool is_entered_often(const Function *function, const Block *block) {
+    return target_of(function)->has_packets && !function->options.loop_align && block_depth(block) > 1 &&
+           !(block->has_exact_trips && block->expected_trips >= LEAST_TRIPS_TO_PAD);
+}
+
 static bool is_hot_loop(const Function *function, const Block *block) {
+    if (is_entered_often(function, block)) return false;
     const Insn *branch = block_terminator(block);
     return !function->optimise_size && branch->op == OP_LOOP_END && branch->operands[0].block == block;
 }
@@ -215,6 +222,8 @@ void lay_out_blocks(Function *function) {
     settle_probabilities(function);
     order_chains(function, form_chains(function));
     if (function->options.level && !function->optimise_size) copy_tails(function);
+    if (function->options.level > 1 && !function->optimise_size && target_of(function)->has_packets)
+        repeat_short_loops(function);
     EACH (block, function->blocks) {
         fall_through(function, block,
                      block_at + 1 < function->blocks.count ? function->blocks.items[block_at + 1] : NULL);

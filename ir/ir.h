@@ -3,6 +3,7 @@
  * A function is blocks of instructions over registers. Opcodes are generic at first and the target's
  * after selection. Virtual registers are in SSA form until allocation replaces them. Every block
  * ends in terminators that name all its successors: at most one that may not jump, then one that does.
+ * Only a packet of the final code may hold two that may not.
  * Blocks and registers have dense numbers, and a pass keeps its own facts in arrays beside them. */
 #ifndef LINDY_IR_IR_H
 #define LINDY_IR_IR_H

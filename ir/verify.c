@@ -23,7 +23,9 @@ static void verify_structure(const Function *function, Block *block) {
         require(function, insn, insn->op != OP_PHI || !insn->previous || insn->previous->op == OP_PHI,
                 "a phi is not at the top");
         if (!insn_is(insn, IS_TERMINATOR) || !insn->next) continue;
-        require(function, insn, may_fall_through(insn) && insn->next == block->last, "code follows a terminator");
+        bool is_paired = insn->next->op == OP_JUMP && insn->next->flags & INSN_JOINS;
+        require(function, insn, may_fall_through(insn) && (insn->next == block->last || is_paired),
+                "code follows a terminator");
     }
 }
 

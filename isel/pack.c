@@ -120,14 +120,23 @@ static Reg pack_value(Builder *builder, const Insn *insn, Type type) {
     return pack_arithmetic(builder, insn, type);
 }
 
+/* Two words are as quick apart, and a product then takes in its sum. */
+static bool multiplies_words(const Function *function, const Block *block) {
+    EACH_INSN (insn, block)
+        if (insn->op == OP_MUL && reg_type(function, insn_result(insn)) == type_vector(TYPE_I32, 2)) return true;
+    return false;
+}
+
 void pack_vectors(Function *function) {
     if (!target_of(function)->packed_operations) return;
+    bool *spares_words = NEW_ARRAY(function->scratch, bool, function->block_count);
+    EACH (block, function->blocks) spares_words[block->id] = multiplies_words(function, block);
     EACH_FUNCTION_INSN (insn, function) {
         if (insn_is(insn, HAS_EFFECTS | IS_TERMINATOR) || insn->count < 2 || insn_mask(insn) || insn->op == OP_VECTOR ||
             insn->op == OP_SCATTER)
             continue;
         Type type = reg_type(function, insn->operands[0].reg);
-        if (!is_packable(type)) continue;
+        if (!is_packable(type) || (type_bits(type) == 32 && spares_words[insn->block->id])) continue;
         Builder builder = builder_before(function, insn);
         if (insn->op == OP_STORE) {
             if (insn->memory->align >= insn->memory->size)

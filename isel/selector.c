@@ -13,8 +13,10 @@ const Insn *match_operation(const Selector *selector, Reg reg, Opcode op, bool i
     if (selector->uses[reg] == 1 && def->block == here) return def;
     if (!is_shared) return NULL;
     const Insn *last_input = reg_def(function, def->operands[def->count - 1].reg);
-    /* A sum of two registers that is needed anyway is as good an address as its inputs. */
-    if (op == OP_ADD && last_input->op != OP_CONSTANT && selector->address_uses[reg] != selector->uses[reg])
+    /* A sum of two registers that is needed anyway is as good an address as its inputs, unless a load could share its packet. */
+    bool saves_wait = target_of(function)->has_packets && def->block == here && insn_is(selector->root, READS_MEMORY);
+    if (op == OP_ADD && last_input->op != OP_CONSTANT && selector->address_uses[reg] != selector->uses[reg] &&
+        !saves_wait)
         return NULL;
     if (def->block->loop == here->loop) return def;
     /* Folding across the edge of a loop would keep more registers alive in it. */

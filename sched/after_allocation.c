@@ -51,6 +51,14 @@ static void schedule_block(Function *function, Block *block) {
     }
 }
 
+void schedule_block_again(Function *function, Block *block) {
+    EACH_INSN (insn, block) {
+        insn->flags &= ~INSN_JOINS;
+        EACH_USE (use, insn) use->flags &= ~OPERAND_NEW;
+    }
+    schedule_block(function, block);
+}
+
 void schedule_after_allocation(Function *function) {
     if (function->options.level || target_of(function)->has_packets)
         EACH (block, function->blocks) schedule_block(function, block);

@@ -2,11 +2,12 @@
  * and likely spills cost the least. */
 #include "ir/cfg.h"
 #include "regalloc/liveness.h"
+#include "sched/demand_order.h"
 #include "sched/list.h"
 #include "sched/passes.h"
 #include "sched/polish.h"
 
-enum { CYCLES_PER_SPILL = 3 };
+enum { CYCLES_PER_SPILL = 3, MANY_SPILLS = 8 };
 
 typedef struct {
     Function *function;
@@ -108,9 +109,23 @@ static void start_block(Scheduler *scheduler, const Liveness *liveness, const Bl
             add_pressure(function, scheduler->pressure, reg, 1);
 }
 
+/* Scalarised vectors do each step for all their lanes in turn, which no window on that order can mend. */
+static void relieve_pressure(Scheduler *scheduler, Block *block) {
+    DepGraph graph = {.function = scheduler->function};
+    for (Insn *insn = block_body(block); insn; insn = insn->next) insn->mark = graph.count++;
+    graph.nodes = NEW_ARRAY(graph.function->scratch, Node, graph.count);
+    uint32_t *given = NEW_ARRAY(graph.function->scratch, uint32_t, graph.count);
+    for (Insn *insn = block_body(block); insn; insn = insn->next) graph.nodes[given[insn->mark] = insn->mark].insn = insn;
+    uint32_t spills = likely_spills(scheduler, &graph, given);
+    if (spills < MANY_SPILLS) return;
+    ListSchedule demanded = {.order = order_by_demand(&graph)};
+    if (2 * likely_spills(scheduler, &graph, demanded.order) < spills) list_apply(&graph, &demanded);
+}
+
 static void schedule_block(Scheduler *scheduler, const Liveness *liveness, Block *block) {
     bool is_loop = block->loop && block->loop->end == block->loop->header->order + 1;
     start_block(scheduler, liveness, block, is_loop);
+    relieve_pressure(scheduler, block);
     for (Insn *last = block->last; last && last->op != OP_PHI;) {
         Insn *first = last, *end = last->next;
         uint32_t count = 1;

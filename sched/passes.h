@@ -17,6 +17,8 @@ void schedule_before_allocation(Function *function);
 
 /* Orders each block of allocated code, and forms packets on a target that has them. */
 void schedule_after_allocation(Function *function);
+/* Takes the packets of a block apart, and forms them afresh. */
+void schedule_block_again(Function *function, Block *block);
 
 /* Requires: final code. Completes the loop records, and times the loops of one block if they are to be explained. */
 void finish_loop_records(Function *function);

@@ -4,7 +4,7 @@
 #include "sched/resources.h"
 #include "targets/hexagon/hexagon.h"
 
-enum { LARGEST_IMMEDIATE = 31 };
+enum { LARGEST_IMMEDIATE = 31, PACKET_BYTES = 4 * PACKET_WORDS, NEAR_BYTES = 896 };
 
 void hexagon_note_own_predicates(Function *function) {
     const uint32_t *uses = count_uses(function);
@@ -15,8 +15,7 @@ void hexagon_note_own_predicates(Function *function) {
     }
 }
 
-/* 0 if the instruction is no comparison that a jump can take in. */
-static unsigned condition_of(const Insn *compare) {
+unsigned hexagon_new_value_condition(const Insn *compare) {
     switch (compare->op) {
     case C2_cmpeq:
     case C2_cmpeqi: return IF_NEW_EQUAL;
@@ -51,19 +50,41 @@ static bool gives_new_value(const Insn *writer, Reg reg) {
     return !(writer->info->usage[0].traits & TRAIT_FLOATING);
 }
 
-/* A word is kept free, for the extender that the jump may turn out to need. */
-static bool has_room(const Function *function, const Insn *last) {
+/* Whether the jump surely needs no extender. Every packet counts as full, since it may yet be filled. */
+static bool is_near(const Function *function, const Insn *jump) {
+    uint32_t from = jump->block->order, to = jump->operands[0].block->order, bytes = 0;
+    for (uint32_t at = MIN(from, to); at <= MAX(from, to); at++) {
+        bytes += function->blocks.items[at]->align;
+        EACH_INSN (insn, function->blocks.items[at]) {
+            bytes += !(insn->flags & INSN_JOINS) && insn->op != OP_FALL ? PACKET_BYTES
+                     : insn->op == OP_LOOP_END                          ? PACKET_BYTES
+                                                                        : 0;
+            if (insn_is_assembly(insn) || bytes > NEAR_BYTES) return false;
+        }
+    }
+    return true;
+}
+
+/* A new-value jump cannot leave its packet, so a word is kept free if it may turn out to need an extender. */
+bool hexagon_packet_takes(const Function *function, const Insn *packet, Usage usage) {
     Reservations table = {.function = function};
-    Usage jump = opcode_info(function, NEW_VALUE_JUMP)->usage[0];
-    jump.extra_slots = 1;
-    EACH_PACKET_MEMBER (member, last)
-        reserve(&table, hexagon_usage(function, member, hexagon_stores_new_value(member)), 0);
-    return reserve(&table, jump, 0);
+    EACH_IN_PACKET (member, packet) {
+        Usage taken = hexagon_usage(function, member, hexagon_stores_new_value(member));
+        taken.extra_slots += hexagon_jumps_on_new_value(member) && !is_near(function, member);
+        reserve(&table, taken, 0);
+    }
+    return reserve(&table, usage, 0);
+}
+
+static bool has_room(const Function *function, Insn *last, const Insn *jump) {
+    Usage usage = opcode_info(function, NEW_VALUE_JUMP)->usage[0];
+    usage.extra_slots = !is_near(function, jump);
+    return hexagon_packet_takes(function, packet_start(last), usage);
 }
 
 static void fold(Function *function, Insn *compare, Insn *jump) {
     Operand fresh = compare->operands[1], other = compare->operands[2];
-    unsigned condition = condition_of(compare);
+    unsigned condition = hexagon_new_value_condition(compare);
     const Insn *first = writer_in_packet(compare->previous, &fresh),
                *second = writer_in_packet(compare->previous, &other);
     if (!first == !second ||
@@ -71,7 +92,7 @@ static void fold(Function *function, Insn *compare, Insn *jump) {
         return;
     if (second) SWAP(fresh, other);
     if (second && condition >= IF_NEW_GREATER) condition += IF_NEW_LESS - IF_NEW_GREATER;
-    if (!gives_new_value(first ? first : second, fresh.reg) || !has_room(function, compare->previous)) return;
+    if (!gives_new_value(first ? first : second, fresh.reg) || !has_room(function, compare->previous, jump)) return;
     fresh.flags = OPERAND_GUARD | OPERAND_NEW;
     fresh.condition = condition ^ insn_guard(jump)->condition;
     *insn_guard(jump) = fresh;
@@ -79,13 +100,10 @@ static void fold(Function *function, Insn *compare, Insn *jump) {
     insn_remove(compare);
 }
 
-void hexagon_form_compare_jumps(Function *function) {
-    EACH (block, function->blocks) {
-        Insn *jump = block_terminator(block), *compare = jump->previous;
-        if (!(jump->flags & INSN_OWNS_PREDICATE) || !(jump->flags & INSN_JOINS) || jump->next->flags & INSN_JOINS)
-            continue;
-        bool are_alone = !(compare->flags & INSN_JOINS) && compare->previous;
-        if (are_alone && condition_of(compare) && insn_result(compare) == insn_guard(jump)->reg)
-            fold(function, compare, jump);
-    }
+void hexagon_form_compare_jump(Function *function, Block *block) {
+    Insn *jump = block_terminator(block), *compare = jump->previous;
+    if (!(jump->flags & INSN_OWNS_PREDICATE) || !(jump->flags & INSN_JOINS) || jump->next->flags & INSN_JOINS) return;
+    bool are_alone = !(compare->flags & INSN_JOINS) && compare->previous;
+    if (are_alone && hexagon_new_value_condition(compare) && insn_result(compare) == insn_guard(jump)->reg)
+        fold(function, compare, jump);
 }

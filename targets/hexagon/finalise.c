@@ -5,11 +5,6 @@
 
 enum { LOOP_REACH = 1 << 8, NEW_VALUE_JUMP_REACH = 1 << 10, GUARDED_JUMP_REACH = 1 << 16, JUMP_REACH = 1 << 23 };
 
-static Insn *packet_start(Insn *insn) {
-    while (insn->flags & INSN_JOINS) insn = insn->previous;
-    return insn;
-}
-
 static bool packet_has_room(const Function *function, Insn *insn) {
     unsigned words = 0;
     insn = packet_start(insn);
@@ -23,6 +18,8 @@ static bool packet_has_room(const Function *function, Insn *insn) {
 /* A set-up reads nothing new, so it can go before its packet; a jump goes after. */
 static void leave_packet(Insn *insn) {
     Insn *first = packet_start(insn);
+    if (insn->op == OP_JUMP && insn->next)
+        EACH_USE (use, insn->next) use->flags &= ~OPERAND_NEW;
     insn->flags &= ~INSN_JOINS;
     EACH_USE (use, insn) use->flags &= ~OPERAND_NEW;
     if (insn->op != OP_LOOP_START) return;
@@ -40,6 +37,7 @@ static bool widen(Function *function, Insn *insn, int64_t distance) {
 }
 
 void hexagon_finalise(Function *function) {
+    hexagon_fill_packets(function);
     const HardwareLoop *loops = find_hardware_loops(function);
     static const char *const forms[] = {"loop0", "loop1", "sp1loop0", "sp2loop0", "sp3loop0"};
     for (const HardwareLoop *loop = loops; loop < loops + function->hardware_loop_count; loop++) {
@@ -50,6 +48,5 @@ void hexagon_finalise(Function *function) {
             record_around(loop->end)->form = forms[hexagon_loop_kind(loop->start)];
     }
     hexagon_settle_vector_loads(function);
-    hexagon_form_compare_jumps(function);
     relax_branches(function, widen);
 }

@@ -2,6 +2,7 @@
 #include "targets/hexagon/hexagon.h"
 
 #include "emit/passes.h"
+#include "ir/cfg.h"
 #include "isel/selector.h"
 
 static const Feature features[] = {{"v60", FEATURE_V60},
@@ -139,6 +140,11 @@ bool takes_constant_store(const Selector *selector, Reg base) {
     return !match_address(selector, base, true, &slot);
 }
 
+bool is_invariant_here(const Selector *selector, Reg reg) {
+    const Loop *loop = selector->builder.block->loop;
+    return loop && loop->is_innermost && !loop_defines(selector->function, loop, reg);
+}
+
 const Target hexagon_target = {
     .name = "hexagon",
     .architectures = (const char *const[]){"hexagon", NULL},
@@ -205,6 +211,7 @@ const Target hexagon_target = {
     .has_packets = true,
     .usage = hexagon_usage,
     .latency = hexagon_latency,
+    .combine_scalars = hexagon_pack_sums,
     .after_selection = hexagon_after_selection,
     .build_frame = hexagon_build_frame,
     .before_packets = hexagon_before_packets,

@@ -112,6 +112,11 @@ static inline bool hexagon_stores_new_value(const Insn *insn) {
     return insn->info->stored != NO_OPERAND && insn->operands[insn->info->stored].flags & OPERAND_NEW;
 }
 
+static inline Insn *packet_start(Insn *insn) {
+    while (insn->flags & INSN_JOINS) insn = insn->previous;
+    return insn;
+}
+
 extern const Target hexagon_target;
 
 /* registers.c */
@@ -137,6 +142,9 @@ bool hexagon_select_condition(Selector *selector, const Insn *root, Operand *res
 /* A guard of the rules, in hexagon.c. The store of a constant has a short offset, which a stack slot's may outgrow. */
 bool takes_constant_store(const Selector *selector, Reg base);
 
+/* Another. The shift of an invariant is hoisted, and a plain add is quicker than one that shifts. */
+bool is_invariant_here(const Selector *selector, Reg reg);
+
 extern const VectorUnit hexagon_vector_unit; /* vector_unit.c */
 VectorPassing hexagon_passing_in_vectors(const Machine *machine, Type vector);
 /* An intrinsic, named without "llvm.hexagon.V6." and ".128B", whose result has this type. Unused inputs are 0. */
@@ -155,7 +163,20 @@ Reg hexagon_vector_scratch(const Function *function);
 
 /* compare_jump.c */
 void hexagon_note_own_predicates(Function *function);
-void hexagon_form_compare_jumps(Function *function);
+/* 0 if the instruction is no comparison that a jump can take in. */
+unsigned hexagon_new_value_condition(const Insn *compare);
+void hexagon_form_compare_jump(Function *function, Block *block);
+/* Whether the packet has room for one more instruction. */
+bool hexagon_packet_takes(const Function *function, const Insn *packet, Usage usage);
+
+/* predicate.c */
+bool hexagon_has_guarded_form(const Function *function, const Insn *insn);
+void hexagon_predicate_muxes(Function *function);
+/* After allocation, a mux that keeps one of its inputs in place is a guarded move. */
+void hexagon_guard_moves(Function *function);
+
+void hexagon_pack_sums(Function *function);    /* packed_sums.c */
+void hexagon_fill_packets(Function *function); /* fill_packets.c */
 
 /* packet_size.c. Duplexes and compounds can name only the short registers. */
 bool hexagon_is_short_register(Reg reg);

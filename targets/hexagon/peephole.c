@@ -1,4 +1,5 @@
 /* Rewrites of selected code, and those that the choice of registers makes possible. */
+#include "ir/cfg.h"
 #include "opt/passes.h"
 #include "targets/hexagon/hexagon.h"
 
@@ -28,35 +29,49 @@ static void spare_sum(Function *function, const uint32_t *uses, Insn *insn) {
     insn_remove(insn);
 }
 
+static bool aligns_streams(const Function *function, const Loop *loop) {
+    EACH_LOOP_BLOCK (block, function, loop)
+        EACH_INSN (insn, block)
+            if (insn->op == S2_valignrb) return true;
+    return false;
+}
+
+/* Unaligned streams each hold a predicate, so the invariant tests around them are made again at their branches. */
+static void repeat_tests(Function *function, const Loop *loop) {
+    EACH_LOOP_BLOCK (block, function, loop) {
+        Insn *jump = block_terminator(block);
+        if (jump->op != OP_JUMP || !insn_guard(jump) || loop_defines(function, loop, insn_guard(jump)->reg)) continue;
+        const Insn *test = reg_def(function, insn_guard(jump)->reg);
+        if (!hexagon_new_value_condition(test)) continue;
+        Insn *again = insn_clone(function, test);
+        insn_set_result(function, again, 0, insn_guard(jump)->reg = reg_create_like(function, insn_result(test)));
+        again->location = jump->location;
+        insn_insert(block, jump, again);
+    }
+}
+
+static void free_predicates(Function *function) {
+    bool changed = false;
+    EACH (loop, function->loops) {
+        if (!loop->is_innermost || !loop->parent || !aligns_streams(function, loop)) continue;
+        const Loop *outer = loop->parent;
+        for (unsigned up = 0; up < 2 && outer; up++, outer = outer->parent) repeat_tests(function, outer);
+        changed = true;
+    }
+    if (changed) remove_dead_code(function);
+}
+
 void hexagon_after_selection(Function *function) {
     bool changed = false;
     EACH_FUNCTION_INSN (insn, function) changed |= skip_predicate_transfer(function, insn);
     if (changed) merge_values(function);
+    free_predicates(function);
     hexagon_pair_vector_sums(function);
     const uint32_t *uses = count_uses(function);
     EACH_FUNCTION_INSN (insn, function)
         if (insn->op == M2_maci || insn->op == M2_macsip) spare_sum(function, uses, insn);
+    hexagon_predicate_muxes(function);
     hexagon_note_own_predicates(function);
-}
-
-/* A mux that keeps one of its inputs in place is a guarded move, which can read a new predicate. */
-static void guard_mux(Function *function, Insn *mux) {
-    for (unsigned side = IF_TRUE; side <= IF_FALSE; side++) {
-        Operand moved = mux->operands[2 + side], kept = mux->operands[3 - side], guard = mux->operands[1];
-        if (kept.kind != OPERAND_REG || kept.reg != insn_result(mux)) continue;
-        Insn *move = moved.kind == OPERAND_REG
-                         ? target_insn(function, A2_paddit, OPERANDS(mux->operands[0], moved, operand_immediate(0)))
-                         : target_insn(function, C2_cmoveit, OPERANDS(mux->operands[0], moved));
-        kept.tied = 1;
-        guard.flags = OPERAND_GUARD;
-        guard.condition = side;
-        insn_add_operand(function, move, kept);
-        insn_add_operand(function, move, guard);
-        move->location = mux->location;
-        insn_insert(mux->block, mux, move);
-        insn_remove(mux);
-        return;
-    }
 }
 
 void hexagon_before_packets(Function *function) {
@@ -65,6 +80,5 @@ void hexagon_before_packets(Function *function) {
     /* Half a duplex adds only to its first input. */
     EACH_FUNCTION_INSN (insn, function)
         if (insn->op == A2_add && insn_result(insn) == insn_input(insn, 1)) SWAP(insn->operands[1], insn->operands[2]);
-    EACH_FUNCTION_INSN (insn, function)
-        if (insn->op == C2_mux || insn->op == C2_muxir || insn->op == C2_muxri) guard_mux(function, insn);
+    hexagon_guard_moves(function);
 }

@@ -1,0 +1,11 @@
+/* regalloc/unit_liveness.h: which register units may be read, in code that has its registers and its frame. */
+#ifndef LINDY_REGALLOC_UNIT_LIVENESS_H
+#define LINDY_REGALLOC_UNIT_LIVENESS_H
+
+#include "ir/ir.h"
+
+/* Requires: no instruction reads a register that an earlier one of its packet writes, but as a new value.
+ * Gives the units that are live as each block is entered, by block id, in the scratch arena. */
+UnitSet *find_live_units(const Function *function);
+
+#endif

@@ -1,0 +1,12 @@
+/* sched/demand_order.h: an order that makes each value just before it is first read, the deepest input first.
+ *
+ * Requires: the nodes are all of a block but its phis, in SSA form, and each one's mark is its index. No dependence is read.
+ * Ensures:  nothing passes a store, an effect or an instruction that names a physical register. Takes linear time. */
+#ifndef LINDY_SCHED_DEMAND_ORDER_H
+#define LINDY_SCHED_DEMAND_ORDER_H
+
+#include "sched/graph.h"
+
+uint32_t *order_by_demand(const DepGraph *graph);
+
+#endif

@@ -1,0 +1,95 @@
+/* A mux needs its predicate and both inputs a packet early. An instruction with a guard can share the packet of the
+ * comparison, and does the mux's work by leaving its register as it was. */
+#include "targets/hexagon/hexagon.h"
+
+bool hexagon_has_guarded_form(const Function *function, const Insn *insn) {
+    if (!insn->info->guarded || insn_guard(insn)) return false;
+    const OpcodeInfo *guarded = opcode_info(function, insn->info->guarded);
+    for (uint32_t at = 0; at < guarded->operand_count; at++) {
+        const Operand *operand = &insn->operands[at];
+        if (operand->kind != OPERAND_REG &&
+            (operand->kind != OPERAND_IMMEDIATE || !range_holds(&guarded->operands[at].range, operand->value)))
+            return false;
+    }
+    return true;
+}
+
+static bool is_only_for(const Function *function, const uint32_t *uses, const Insn *mux, const Operand *input) {
+    return operand_is_virtual(input) && !input->part && uses[input->reg] == 1 &&
+           reg_def(function, input->reg)->block == mux->block;
+}
+
+static uint32_t reads_of(const Insn *insn, Reg reg) {
+    uint32_t reads = 0;
+    EACH_USE (use, insn) reads += use->reg == reg;
+    return reads;
+}
+
+/* Whether the mux is the last to read the input, which the guarded instruction can then overwrite. */
+static bool dies_at(const Function *function, const uint32_t *uses, const Insn *mux, const Operand *input) {
+    enum { SEARCH_LIMIT = 32 };
+    if (!operand_is_virtual(input) || input->part || reg_def(function, input->reg)->block->loop != mux->block->loop)
+        return false;
+    uint32_t left = uses[input->reg], steps = 0;
+    for (const Insn *insn = mux; insn && insn->op != OP_PHI && left && steps++ < SEARCH_LIMIT; insn = insn->previous)
+        left -= reads_of(insn, input->reg);
+    return !left;
+}
+
+static void replace(Function *function, Insn *mux, unsigned side, Insn *guarded) {
+    Operand kept = mux->operands[3 - side], guard = mux->operands[1];
+    kept.tied = 1;
+    guard.flags = OPERAND_GUARD;
+    guard.condition = side;
+    insn_add_operand(function, guarded, kept);
+    insn_add_operand(function, guarded, guard);
+    guarded->location = mux->location;
+    insn_insert(mux->block, mux, guarded);
+    insn_remove(mux);
+}
+
+static void guard_move(Function *function, Insn *mux, unsigned side) {
+    Operand result = mux->operands[0], moved = mux->operands[2 + side];
+    replace(function, mux, side,
+            moved.kind == OPERAND_REG ? target_insn(function, A2_paddit, OPERANDS(result, moved, operand_immediate(0)))
+                                      : target_insn(function, C2_cmoveit, OPERANDS(result, moved)));
+}
+
+static bool guard_producer(Function *function, const uint32_t *uses, Insn *mux, unsigned side) {
+    const Operand *input = &mux->operands[2 + side];
+    if (!is_only_for(function, uses, mux, input) || mux->operands[3 - side].kind != OPERAND_REG) return false;
+    Insn *producer = reg_def(function, input->reg);
+    if (!insn_is_pure(producer) || !hexagon_has_guarded_form(function, producer) || insn_names_physical(producer))
+        return false;
+    producer->operands[0] = mux->operands[0];
+    replace(function, mux, side, target_insn(function, producer->info->guarded, producer->operands, producer->count));
+    insn_remove(producer);
+    return true;
+}
+
+static bool is_mux(const Insn *insn) { return insn->op == C2_mux || insn->op == C2_muxir || insn->op == C2_muxri; }
+
+static void predicate(Function *function, const uint32_t *uses, Insn *mux) {
+    bool can_keep[] = {dies_at(function, uses, mux, &mux->operands[3]),
+                       dies_at(function, uses, mux, &mux->operands[2])};
+    for (unsigned side = IF_TRUE; side <= IF_FALSE; side++)
+        if (can_keep[side] && guard_producer(function, uses, mux, side)) return;
+    for (unsigned side = IF_TRUE; side <= IF_FALSE; side++)
+        if (guard_producer(function, uses, mux, side)) return;
+}
+
+void hexagon_predicate_muxes(Function *function) {
+    const uint32_t *uses = count_uses(function);
+    EACH_FUNCTION_INSN (insn, function)
+        if (is_mux(insn)) predicate(function, uses, insn);
+}
+
+void hexagon_guard_moves(Function *function) {
+    EACH_FUNCTION_INSN (mux, function)
+        for (unsigned side = IF_TRUE; side <= IF_FALSE && is_mux(mux); side++) {
+            const Operand *kept = &mux->operands[3 - side];
+            if (kept->kind != OPERAND_REG || kept->reg != insn_result(mux)) continue;
+            guard_move(function, mux, side);
+            break;
+        }
+}
