@@ -7,7 +7,9 @@ typedef struct {
     bool *is_read, *is_placed;
 } Orderer;
 
-static bool may_move(const Insn *insn) {
+static bool may_move(const Function *function, const Insn *insn) {
+    EACH_WHERE (operand, insn, operand_is_virtual(operand))
+        if (sole_register(function, operand->reg)) return false;
     return !insn_is(insn, WRITES_MEMORY | HAS_EFFECTS | IS_TERMINATOR) && !insn_names_physical(insn) &&
            !(insn_is(insn, READS_MEMORY) && insn->memory->is_volatile);
 }
@@ -41,7 +43,7 @@ uint32_t *order_by_demand(const DepGraph *graph) {
                        .is_placed = NEW_ARRAY(scratch, bool, graph->count)};
     for (uint32_t at = 0, first = 0; at < graph->count; at++) {
         const Insn *insn = graph->nodes[at].insn;
-        bool ends_run = !may_move(insn) || at + 1 == graph->count;
+        bool ends_run = !may_move(graph->function, insn) || at + 1 == graph->count;
         EACH_VIRTUAL_USE (use, insn) {
             const Insn *def = waiting_def(&orderer, insn, use);
             if (!def) continue;
