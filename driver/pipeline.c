@@ -84,6 +84,7 @@ static const Pass passes[] = {
     {"pair-phis", pair_vector_phis, 1},
     {"post-increment", form_post_increments, 1},
     {"simplify-flow", simplify_flow, 1},
+    {"place-constants", place_constants, 1},
     {"isolate-phis", isolate_loop_phis, 1},
     {"isolate-ties", isolate_ties, 1},
     {"pipeline", pipeline_loops, 1},

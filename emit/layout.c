@@ -4,7 +4,7 @@
 #include "regalloc/value_check.h"
 #include "targets/target.h"
 
-/* Falling into a block saves a whole jump, not just the penalty of a taken one. */
+/* Falling into a block saves a whole jump, not just the penalty of a taken one. Where size counts, that comes first. */
 #define PLAIN_JUMP_BONUS 1.3f
 #define LEAST_FREQUENCY_TO_COPY 0.2f
 enum { THREADING_LIMIT = 8, LONGEST_COPIED_TAIL = 4, LEAST_TRIPS_TO_PAD = 32 };
@@ -43,6 +43,7 @@ static void add_edge(const Function *function, EdgeVector *edges, const Insn *ju
     if (from == to || (to->order < from->order && !(to->loop && to->loop == from->loop && to->loop->is_innermost)))
         return;
     float frequency = edge_frequency(from, to) * (from->successors.count == 1 ? PLAIN_JUMP_BONUS : 1);
+    if (function->optimise_size) frequency = (from->successors.count == 1) + frequency / (frequency + 1);
     PUSH(function->scratch, *edges, (Edge){from, to, frequency, edges->count});
 }
 

@@ -54,6 +54,8 @@ void thaw_values(Function *function);
 
 /* Gives one base register to the addresses of a symbol, or of variables in one cluster. */
 void share_bases(Function *function);
+/* Makes a constant beside its reader, where it would only be copied or would hold a register for little. */
+void place_constants(Function *function);
 /* Folds the step of a pointer into its last access. */
 void form_post_increments(Function *function);
 

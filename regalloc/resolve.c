@@ -23,21 +23,29 @@ static int by_start(const void *first, const void *second) {
     return COMPARE(((const Range *)first)->from, ((const Range *)second)->from);
 }
 
+/* A piece of a constant that nothing reads. One that lies in a loop keeps it for the loops within. */
+static bool is_made_in_vain(const Allocator *allocator, const Bundle *bundle) {
+    if (!bundle->family->constant || bundle->uses.count != 1 || !operand_is_def(bundle->uses.items[0].operand))
+        return false;
+    if (bundle->stage != SPLIT_INTO_BLOCKS || bundle->register_class != allocator->target->word_class)
+        return bundle->stage == SPLIT_NO_MORE;
+    EACH (range, bundle->ranges)
+        if (block_at(allocator, range.from)->loop != bundle->family->constant->block->loop ||
+            block_at(allocator, range.to - 1)->loop != bundle->family->constant->block->loop)
+            return false;
+    return true;
+}
+
 static void collect_pieces(Resolver *resolver) {
     EACH (bundle, resolver->allocator->bundles) {
+        bool is_vain = is_made_in_vain(resolver->allocator, bundle);
         EACH (range, bundle->ranges)
             PUSH(resolver->function->scratch, resolver->values[range.reg].pieces,
-                 (Range){range.from, range.to, bundle->assigned, bundle});
-        if (bundle->family->constant && bundle->stage == SPLIT_NO_MORE && bundle->uses.count == 1 &&
-            operand_is_def(bundle->uses.items[0].operand))
-            resolver->values[bundle->uses.items[0].operand->reg].never_born = true;
+                 (Range){range.from, range.to, is_vain ? 0 : bundle->assigned, bundle});
+        if (is_vain) resolver->values[bundle->uses.items[0].operand->reg].never_born = true;
     }
-    for (Reg reg = FIRST_VIRTUAL; reg < resolver->function->registers.count; reg++) {
-        Value *value = &resolver->values[reg];
-        SORT(value->pieces, by_start);
-        if (value->never_born)
-            value->pieces.items[first_range_after(&value->pieces, reg_def(resolver->function, reg)->mark + 1)].reg = 0;
-    }
+    for (Reg reg = FIRST_VIRTUAL; reg < resolver->function->registers.count; reg++)
+        SORT(resolver->values[reg].pieces, by_start);
 }
 
 /* 0 if the value is not in a register there. */

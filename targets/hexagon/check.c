@@ -94,7 +94,7 @@ static void check_two(const Packet *packet, const Insn *first, const Insn *secon
     for (unsigned turn = 0; turn < 2; turn++) {
         const Insn *one = turn ? first : second, *other = turn ? second : first;
         if (hexagon_stores_new_value(one) || hexagon_jumps_on_new_value(one) || one->op == S2_allocframe ||
-            one->op == L4_return)
+            one->op == L4_return || (insn_is(one, READS_MEMORY) && is_store(one) && !is_hvx(one)))
             require(packet, one, !is_store(other), "it cannot issue beside a store");
         require(packet, one, !(one->info->usage[0].traits & TRAIT_ALONE) && !insn_is_assembly(one),
                 "it needs a packet to itself");

@@ -178,6 +178,8 @@ void hexagon_guard_moves(Function *function);
 void hexagon_pack_sums(Function *function);    /* packed_sums.c */
 void hexagon_fill_packets(Function *function); /* fill_packets.c */
 
+void hexagon_form_memory_operations(Function *function); /* memory_operations.c */
+
 /* packet_size.c. Duplexes and compounds can name only the short registers. */
 bool hexagon_is_short_register(Reg reg);
 int hexagon_packet_bytes(const Insn *const *members, uint32_t count);

@@ -67,6 +67,7 @@ void hexagon_after_selection(Function *function) {
     if (changed) merge_values(function);
     free_predicates(function);
     hexagon_pair_vector_sums(function);
+    hexagon_form_memory_operations(function);
     const uint32_t *uses = count_uses(function);
     EACH_FUNCTION_INSN (insn, function)
         if (insn->op == M2_maci || insn->op == M2_macsip) spare_sum(function, uses, insn);

@@ -1,0 +1,49 @@
+/* Takes back what merging and hoisting did to constants that gain nothing by it. */
+#include "ir/cfg.h"
+#include "opt/passes.h"
+#include "targets/target.h"
+
+static bool is_word_constant(const Function *function, const Insn *insn) {
+    return !insn_is_generic(insn) && insn_is_constant(insn) &&
+           reg_class(function, insn_result(insn)) == target_of(function)->word_class;
+}
+
+static bool is_as_cheap_as_copy(const Insn *constant) {
+    for (uint32_t at = 0; at < constant->info->operand_count; at++)
+        if (operand_needs_extension(&constant->info->operands[at], &constant->operands[at])) return false;
+    return true;
+}
+
+/* By block. In any other, a register is scarcer than time, where size counts. */
+static bool *find_kernel_blocks(const Function *function) {
+    bool *is_kernel = NEW_ARRAY(function->scratch, bool, function->block_count);
+    EACH (loop, function->loops)
+        if (loop->is_innermost && !loop_has_call(function, loop))
+            EACH_LOOP_BLOCK (block, function, loop) is_kernel[block->id] = true;
+    return is_kernel;
+}
+
+void place_constants(Function *function) {
+    const uint32_t *uses = count_uses(function);
+    const bool *is_kernel = find_kernel_blocks(function);
+    bool changed = false;
+    EACH_FUNCTION_INSN (insn, function) {
+        if (insn->op == OP_PHI || insn_is(insn, IS_TERMINATOR)) continue;
+        bool is_passed = insn->op == OP_COPY && !reg_is_virtual(insn_result(insn));
+        EACH_VIRTUAL_USE (use, insn) {
+            const Insn *constant = reg_def(function, use->reg);
+            if (!is_word_constant(function, constant)) continue;
+            bool is_lone = uses[use->reg] == 1, is_near = constant->block == insn->block;
+            bool would_be_copied = (is_passed || use->tied) && is_as_cheap_as_copy(constant) && !(is_lone && is_near);
+            if (!(would_be_copied && (is_passed || function->optimise_size)) &&
+                !(function->optimise_size && is_lone && !is_near && !is_kernel[insn->block->id]))
+                continue;
+            Insn *again = insn_clone(function, constant);
+            insn_set_result(function, again, 0, use->reg = reg_create_like(function, use->reg));
+            again->location = insn->location;
+            insn_insert(insn->block, insn, again);
+            changed = true;
+        }
+    }
+    if (changed) remove_dead_code(function);
+}
