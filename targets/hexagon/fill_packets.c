@@ -121,11 +121,12 @@ static bool hoist(const Filler *filler, Insn *insn) {
     return packet;
 }
 
-/* Allocation gives neighbouring tests the same predicate. This one is read only by the jump after it. */
+/* Allocation gives neighbouring tests the same predicate. This one is read only by the jump after it, unless
+ * it is a copy: the allocator may take that back from its register later. */
 static bool hoist_renamed(const Filler *filler, Insn *compare) {
     Insn *jump = compare->next;
     if (!jump || !(jump->op == OP_JUMP && jump->flags & INSN_OWNS_PREDICATE) || compare->result_count != 1 ||
-        insn_result(compare) != insn_guard(jump)->reg || compare->previous)
+        insn_result(compare) != insn_guard(jump)->reg || compare->previous || compare->op == OP_COPY)
         return false;
     Reg old = insn_result(compare);
     for (Reg reg = P0; reg < P0 + PREDICATES; reg++) {
