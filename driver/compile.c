@@ -1,15 +1,34 @@
 #include "driver/compile.h"
 
+#include "driver/workers.h"
 #include "emit/passes.h"
 #include "ir/llvm_bridge.h"
 #include "ir/old_syntax.h"
 #include "report/report.h"
 
+#include <llvm-c/ErrorHandling.h>
+#include <pthread.h>
+
+/* LLVM's handler of fatal errors takes no argument by which to find the compilation. */
+static _Thread_local Compilation *running;
+
+/* LLVM exits if this returns. Its objects are left half changed, so they are abandoned and not destroyed. */
+static void on_fatal_error(const char *reason) {
+    running->emitter = NULL;
+    running->context = NULL;
+    fail(running->module_arena.diagnostics, "%s", reason);
+}
+
+static void install_fatal_error_handler(void) { LLVMInstallFatalErrorHandler(on_fatal_error); }
+
+void compilation_enter(Compilation *compilation) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, install_fatal_error_handler);
+    running = compilation;
+}
+
 void compilation_start(Compilation *compilation) {
-    Arena empty = {.diagnostics = &compilation->diagnostics};
-    *compilation = (Compilation){.module_arena = empty,
-                                 .function_arena = empty,
-                                 .scratch = empty,
+    *compilation = (Compilation){.module_arena = {.diagnostics = &compilation->diagnostics},
                                  .stopwatch = {.arena = &compilation->module_arena},
                                  .machines = {.arena = &compilation->module_arena, .options = &compilation->options}};
 }
@@ -18,9 +37,15 @@ void compilation_free(Compilation *compilation) {
     mc_emitter_destroy(compilation->emitter);
     machines_free(&compilation->machines);
     if (compilation->context) LLVMContextDispose(compilation->context);
-    arena_free(&compilation->scratch);
-    arena_free(&compilation->function_arena);
+    for (Workbench *workbench = compilation->workbenches; workbench; workbench = workbench->older)
+        arena_free(&workbench->scratch), arena_free(&workbench->function), arena_free(&workbench->lasting);
     arena_free(&compilation->module_arena);
+}
+
+Workbench *compilation_workbench(Compilation *compilation, Diagnostics *diagnostics) {
+    Arena empty = {.diagnostics = diagnostics};
+    Workbench workbench = {empty, empty, empty, compilation->workbenches};
+    return compilation->workbenches = arena_copy(&compilation->module_arena, &workbench, sizeof workbench);
 }
 
 static const char *choose_layout(void *options, const char *triple) {
@@ -37,7 +62,7 @@ void compilation_read(Compilation *compilation, const char *name, Bytes input) {
     compilation->source = llvm_read_module(compilation->context, name, input.bytes, input.size, choose_layout,
                                            &compilation->options, &error);
     if (error) {
-        const char *message = arena_format(&compilation->scratch, "%s", error);
+        const char *message = arena_format(&compilation->module_arena, "%s", error);
         LLVMDisposeMessage(error);
         fail_verbatim(&compilation->diagnostics, message);
     }
@@ -48,50 +73,48 @@ void compilation_read(Compilation *compilation, const char *name, Bytes input) {
     compilation->module->is_position_independent = model && !strcmp(model, "pic");
     compilation->module->options = compilation->options.object;
     compilation->importer = import_module(compilation->module, compilation->source);
+    if (compilation->options.code.level) cluster_variables(compilation->module, compilation->machines.target);
     stopwatch_lap(&compilation->stopwatch, "import");
 }
 
-static const Machine *machine_of(Compilation *compilation, LLVMValueRef source) {
-    Arena *scratch = &compilation->scratch;
+/* From here on, errors name the function. */
+static const Machine *machine_of(Compilation *compilation, Arena *scratch, LLVMValueRef source) {
+    scratch->diagnostics->function =
+        module_symbol(compilation->module, import_symbol(compilation->importer, source))->name;
     const char *soft_float = import_string_attribute(scratch, source, "use-soft-float");
     return machines_get(&compilation->machines, import_string_attribute(scratch, source, "target-cpu"),
                         import_string_attribute(scratch, source, "target-features"),
                         soft_float && !strcmp(soft_float, "true"));
 }
 
-static void name_function(Compilation *compilation, LLVMValueRef source) {
-    SymbolId symbol = import_symbol(compilation->importer, source);
-    compilation->diagnostics.function = module_symbol(compilation->module, symbol)->name;
-}
-
-Function *compilation_import(Compilation *compilation, LLVMValueRef source) {
-    arena_reset(&compilation->function_arena);
-    name_function(compilation, source);
-    Function *function = function_create(&compilation->function_arena, &compilation->scratch, compilation->module);
-    function->machine = machine_of(compilation, source);
-    function->target_opcodes = function->machine->target->opcodes;
+Function *compilation_import(Compilation *compilation, Workbench *workbench, LLVMValueRef source) {
+    arena_reset(&workbench->function);
+    const Machine *machine = machine_of(compilation, &workbench->scratch, source);
+    Function *function = function_create(&workbench->function, &workbench->scratch,
+                                         module_layer(&workbench->lasting, compilation->module));
+    function->machine = machine;
+    function->target_opcodes = machine->target->opcodes;
     function->options = compilation->options.code;
     import_function(compilation->importer, source, function);
+    compilation->module->has_assembly_macros = function->module->has_assembly_macros;
     return function;
 }
 
-static LLVMValueRef next_definition(LLVMValueRef source) {
+LLVMValueRef compilation_next(const Compilation *compilation, LLVMValueRef source) {
+    source = source ? LLVMGetNextFunction(source) : LLVMGetFirstFunction(compilation->source);
     while (source && (LLVMIsDeclaration(source) || LLVMGetLinkage(source) == LLVMAvailableExternallyLinkage))
         source = LLVMGetNextFunction(source);
     return source;
 }
 
-#define EACH_DEFINITION(name, module)                                                                                  \
-    for (LLVMValueRef name = next_definition(LLVMGetFirstFunction(module)); name;                                      \
-         name = next_definition(LLVMGetNextFunction(name)))
+#define EACH_DEFINITION(name, compilation) for (LLVMValueRef name = NULL; (name = compilation_next(compilation, name));)
 
 /* The machine that the object file says it is for: -mcpu's, or else that of the function that asks the most. */
-static const Machine *module_machine(Compilation *compilation) {
+static const Machine *module_machine(Compilation *compilation, Arena *scratch) {
     const Machine *chosen = NULL;
     if (!compilation->options.cpu)
-        EACH_DEFINITION (source, compilation->source) {
-            name_function(compilation, source);
-            const Machine *machine = machine_of(compilation, source);
+        EACH_DEFINITION (source, compilation) {
+            const Machine *machine = machine_of(compilation, scratch, source);
             if (!chosen || machine->features & ~chosen->features) chosen = machine;
         }
     compilation->diagnostics.function = NULL;
@@ -99,31 +122,44 @@ static const Machine *module_machine(Compilation *compilation) {
 }
 
 static void end_emission(Compilation *compilation) {
-    if (mc_error(compilation->emitter)) fail(&compilation->diagnostics, "%s", mc_error(compilation->emitter));
+    if (mc_error(compilation->emitter))
+        fail(compilation->module_arena.diagnostics, "%s", mc_error(compilation->emitter));
     stopwatch_lap(&compilation->stopwatch, "emit");
+}
+
+void compilation_emit(Compilation *compilation, const Function *function) {
+    emit_function(compilation->emitter, compilation->debug, function);
+    end_emission(compilation);
+    EACH (record, function->module->loops) PUSH(&compilation->module_arena, compilation->module->loops, record);
+    if (function->module->variables.count) PUSH(&compilation->module_arena, compilation->layers, function->module);
+}
+
+static void compile_functions(Compilation *compilation, Workbench *workbench) {
+    if (compile_in_threads(compilation)) return;
+    EACH_DEFINITION (source, compilation) {
+        Function *function = compilation_import(compilation, workbench, source);
+        pipeline_run(function, &compilation->options, &compilation->stopwatch, NULL);
+        compilation_emit(compilation, function);
+    }
 }
 
 Bytes compile(Compilation *compilation, const char *name, Bytes input) {
     compilation_read(compilation, name, input);
-    const Machine *machine = module_machine(compilation);
-    if (compilation->options.code.level) cluster_variables(compilation->module, machine->target);
+    Workbench *workbench = compilation_workbench(compilation, &compilation->diagnostics);
+    const Machine *machine = module_machine(compilation, &workbench->scratch);
     McOutput kind = compilation->options.file_type == FILE_ASSEMBLY ? MC_ASSEMBLY : MC_OBJECT;
     compilation->emitter = mc_emitter_create(machine->subtarget, kind, compilation->module->source_name);
     if (machine->target->begin_module)
         machine->target->begin_module(compilation->emitter, machine, compilation->module);
-    DebugUnit *debug = dwarf_begin(compilation->emitter, compilation->module, compilation->source);
+    compilation->debug = dwarf_begin(compilation->emitter, compilation->module, compilation->source);
     mc_assembly(compilation->emitter, machine->subtarget, compilation->module->assembly);
     mc_flush_literals(compilation->emitter);
     end_emission(compilation);
-    EACH_DEFINITION (source, compilation->source) {
-        Function *function = compilation_import(compilation, source);
-        pipeline_run(function, &compilation->options, &compilation->stopwatch, NULL);
-        emit_function(compilation->emitter, debug, function);
-        end_emission(compilation);
-    }
+    compile_functions(compilation, workbench);
     compilation->diagnostics.function = NULL;
+    EACH (layer, compilation->layers) module_merge(layer);
     emit_data(compilation->emitter, compilation->module, machine->target);
-    if (debug) dwarf_finish(debug, compilation->importer, machine->target);
+    if (compilation->debug) dwarf_finish(compilation->debug, compilation->importer, machine->target);
     Bytes output;
     mc_finish(compilation->emitter, &output.bytes, &output.size);
     end_emission(compilation);

@@ -6,11 +6,19 @@
 
 #include "driver/machines.h"
 #include "driver/pipeline.h"
+#include "dwarf/dwarf.h"
 #include "ir/import.h"
+
+/* The memory of one function at a time. Its arenas name the diagnostics that the function fails to. */
+typedef struct Workbench {
+    Arena lasting, function, scratch; /* the first is for layers and loop records */
+    struct Workbench *older;
+} Workbench;
 
 typedef struct {
     Diagnostics diagnostics;
-    Arena module_arena, function_arena, scratch;
+    Arena module_arena;
+    Workbench *workbenches;
     Options options;
     Stopwatch stopwatch;
     Machines machines;
@@ -19,6 +27,8 @@ typedef struct {
     Module *module;
     Importer *importer;
     McEmitter *emitter;
+    DebugUnit *debug;
+    VECTOR(const Module *) layers; /* those with variables */
 } Compilation;
 
 typedef struct {
@@ -28,6 +38,8 @@ typedef struct {
 
 void compilation_start(Compilation *compilation);
 void compilation_free(Compilation *compilation);
+/* Makes LLVM's fatal errors on this thread failures of the compilation, which may be NULL. */
+void compilation_enter(Compilation *compilation);
 
 /* A zero byte follows the input. The output lives as long as the compilation. */
 Bytes compile(Compilation *compilation, const char *name, Bytes input);
@@ -38,8 +50,13 @@ Bytes compilation_report(Compilation *compilation);
 Bytes compilation_messages(Compilation *compilation);
 Bytes compilation_remarks(Compilation *compilation);
 
-/* The first steps of compile(), for unit tests. A function lives until the next is imported. */
+/* The steps of compile(). Only one thread at a time may be in them, but any may run a function's passes meanwhile. */
 void compilation_read(Compilation *compilation, const char *name, Bytes input);
-Function *compilation_import(Compilation *compilation, LLVMValueRef source);
+Workbench *compilation_workbench(Compilation *compilation, Diagnostics *diagnostics);
+/* NULL for the first function that has a body; and after the last. */
+LLVMValueRef compilation_next(const Compilation *compilation, LLVMValueRef source);
+/* The function lives until the workbench is given the next. */
+Function *compilation_import(Compilation *compilation, Workbench *workbench, LLVMValueRef source);
+void compilation_emit(Compilation *compilation, const Function *function);
 
 #endif

@@ -2,9 +2,7 @@
 #include "driver/input.h"
 
 #include <lindy/lindy.h>
-#include <llvm-c/ErrorHandling.h>
 #include <locale.h>
-#include <pthread.h>
 #include <time.h>
 
 enum { OUTPUT_COUNT = LINDY_REMARKS + 1 };
@@ -16,18 +14,6 @@ struct LindyResult {
 };
 
 static const LindyResult out_of_memory = {.error = "lindy: error: out of memory\n"};
-
-/* LLVM's handler of fatal errors takes no argument by which to find the compilation. */
-static _Thread_local Compilation *running;
-
-/* LLVM exits if this returns. Its objects are left half changed, so they are abandoned and not destroyed. */
-static void on_fatal_error(const char *reason) {
-    running->emitter = NULL;
-    running->context = NULL;
-    fail(&running->diagnostics, "%s", reason);
-}
-
-static void install_fatal_error_handler(void) { LLVMInstallFatalErrorHandler(on_fatal_error); }
 
 static Options parse_flags(Arena *arena, const char *const *flags) {
     VECTOR(char *) arguments = {0};
@@ -93,8 +79,6 @@ static void attempt(LindyResult *result, Compilation *compilation, const char *n
 }
 
 LindyResult *lindy_compile(const char *name, const void *input, size_t size, const char *const *flags) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, install_fatal_error_handler);
     LindyResult *result = calloc(1, sizeof *result);
     if (!result) return (LindyResult *)&out_of_memory;
     /* The caller's locale might put decimal commas in JSON. */
@@ -102,10 +86,10 @@ LindyResult *lindy_compile(const char *name, const void *input, size_t size, con
     Compilation compilation;
     compilation_start(&compilation);
     result->arena.diagnostics = &compilation.diagnostics;
-    running = &compilation;
+    compilation_enter(&compilation);
     attempt(result, &compilation, name ? name : "<input>", (Bytes){input, size}, flags);
     compilation_free(&compilation);
-    running = NULL;
+    compilation_enter(NULL);
     uselocale(callers);
     if (plain) freelocale(plain);
     return result;

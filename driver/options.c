@@ -51,18 +51,18 @@ static void set_choice(const Setting *setting) {
     set_text(setting);
 }
 
-static void set_bytes(const Setting *setting) {
-    enum { MOST_BYTES = 1 << 16 };
+static void set_number(const Setting *setting) {
+    enum { GREATEST = 1 << 16 };
     char *end;
-    unsigned long bytes = strtoul(setting->value, &end, 10);
-    if (!isdigit((unsigned char)*setting->value) || *end || bytes > MOST_BYTES)
-        fail(setting->arena->diagnostics, "-%s takes a number from 0 to %d, not '%s'", setting->flag->name, MOST_BYTES,
+    unsigned long number = strtoul(setting->value, &end, 10);
+    if (!isdigit((unsigned char)*setting->value) || *end || number > GREATEST)
+        fail(setting->arena->diagnostics, "-%s takes a number from 0 to %d, not '%s'", setting->flag->name, GREATEST,
              setting->value);
-    *(uint32_t *)field_of(setting) = bytes;
+    *(uint32_t *)field_of(setting) = number;
 }
 
 static void set_alignment(const Setting *setting) {
-    set_bytes(setting);
+    set_number(setting);
     uint32_t bytes = *(uint32_t *)field_of(setting);
     if (bytes & (bytes - 1))
         fail(setting->arena->diagnostics, "-%s takes a power of two, not '%s'", setting->flag->name, setting->value);
@@ -103,6 +103,7 @@ static const Flag flags[] = {
     {"o", "FILE", set_text, FIELD(output), "the output; - is standard output"},
     {"filetype", "asm|obj|null", set_file_type, 0, "what to write (default asm)"},
     {"O", "0|1|2|3", set_index, FIELD(code.level), "the level of optimisation (default 2)"},
+    {"j", "N", set_number, FIELD(threads), "compile this many functions at once; 0 for one a processor (default 1)"},
     {"mtriple", "TRIPLE", set_text, FIELD(triple), "the target, in place of the module's"},
     {"march", "NAME", set_text, FIELD(architecture), "the architecture, in place of the triple's"},
     {"mcpu", "CPU", set_text, FIELD(cpu), "the CPU of functions that name none; 'help' lists the CPUs"},
@@ -120,7 +121,7 @@ static const Flag flags[] = {
     {"stack-size-section", NULL, set_switch, FIELD(object.stack_sizes), "write the size of each frame to .stack_sizes"},
     {"emulated-tls", NULL, set_switch, FIELD(object.emulates_threads), "find thread-local variables by __emutls_get_address"},
     {"use-ctors", NULL, set_switch, FIELD(object.uses_ctors), "list constructors in .ctors, not .init_array"},
-    {"hexagon-small-data-threshold", "BYTES", set_bytes, FIELD(object.small_data_limit), "put variables up to this size in .sdata and .sbss (default 0)"},
+    {"hexagon-small-data-threshold", "BYTES", set_number, FIELD(object.small_data_limit), "put variables up to this size in .sdata and .sbss (default 0)"},
     {"asm-verbose", NULL, set_switch, FIELD(object.has_comments), "write comments in assembly (default true)"},
     {"verify-machineinstrs", NULL, check_switch, 0, "accepted; the checkers always run"},
     {"enable-hardware-loops", NULL, set_switch, FIELD(code.hardware_loops), "count loops in hardware (default true)"},
@@ -150,7 +151,7 @@ static bool needs_value(const Flag *flag) { return flag->value_name && flag->val
 /* Also finds the value, if it is in the same word. */
 static const Flag *find_flag(const char *word, const char **value) {
     const char *name = word + 1 + (word[1] == '-');
-    size_t length = name[0] == 'O' ? 1 : strcspn(name, "=");
+    size_t length = name[0] == 'O' || (name[0] == 'j' && isdigit((unsigned char)name[1])) ? 1 : strcspn(name, "=");
     *value = name[length] ? name + length + (name[length] == '=') : NULL;
     for (const Flag *flag = flags; flag < flags + COUNT_OF(flags); flag++)
         if (strlen(flag->name) == length && !strncmp(flag->name, name, length)) return flag;
@@ -198,7 +199,8 @@ static void settle_reports(Options *options) {
 }
 
 Options parse_options(Arena *arena, int count, char *const *arguments) {
-    Options options = {.code = {.level = 2, .hardware_loops = true, .pipeliner = true, .loop_versions = true},
+    Options options = {.threads = 1,
+                       .code = {.level = 2, .hardware_loops = true, .pipeliner = true, .loop_versions = true},
                        .object = {.unique_section_names = true, .has_comments = true}};
     for (RemarkPass pass = 0; pass < REMARK_PASS_COUNT; pass++) options.stored_remarks.has[pass] = true;
     for (int at = 1; at < count; at++) {

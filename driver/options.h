@@ -15,6 +15,7 @@ typedef struct {
     const char *input, *output;
     const char *triple, *architecture, *cpu, *features, *default_features, *float_abi, *relocation_model;
     FileType file_type;
+    uint32_t threads; /* 0 for one on each processor */
     CodeOptions code;
     ObjectOptions object;
     ReportFormat report_format;

@@ -167,9 +167,9 @@ static bool push_word(const Placer *placer, Stream *out, Word word) {
     case WORD_SLOT: return push_slot(&placer->code->function->frame, out, word);
     case WORD_SYMBOL:
         /* A reference to another object's symbol would make the linker bring that in. */
-        if (!module_symbol(unit->module, word.index)->is_defined) return false;
+        if (!module_symbol(placer->code->function->module, word.index)->is_defined) return false;
         put_byte(out, DW_OP_addr);
-        put_address(out, (Address){.symbol = emit_reference(unit->emitter, unit->module, word.index),
+        put_address(out, (Address){.symbol = emit_reference(unit->emitter, placer->code->function->module, word.index),
                                    .addend = (int32_t)word.addend});
         return true;
     default: return push_held(placer, out, word);

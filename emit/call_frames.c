@@ -70,7 +70,7 @@ static FrameState *find_states(const Function *function) {
 }
 
 CallFrames *call_frames_begin(McEmitter *emitter, const Function *function) {
-    Module *module = function->module;
+    Module *module = function->module->base;
     if (!has_table(function) && !module->dwarf_version) return NULL;
     /* One choice holds for the whole module. */
     module->has_unwind_frames |= has_table(function);

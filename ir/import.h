@@ -20,7 +20,7 @@ SymbolId import_symbol(Importer *importer, LLVMValueRef global);
 /* The same, but 0 if nothing has asked for it yet. */
 SymbolId import_known_symbol(const Importer *importer, LLVMValueRef global);
 
-/* Fills in an empty function whose machine is set. */
+/* Fills in an empty function whose machine is set, and whose module is a layer over the importer's. */
 void import_function(Importer *importer, LLVMValueRef source, Function *function);
 
 /* The value of a function's string attribute, in `arena`, or NULL. */

@@ -250,6 +250,7 @@ static void apply_contraction(Function *function) {
 
 void import_function(Importer *importer, LLVMValueRef source, Function *function) {
     importer->function = function;
+    importer->diagnostics = function->diagnostics;
     importer->values = importer->blocks = importer->last_blocks = importer->objects = (Map){0};
     importer->edges = importer->landings = importer->goto_results = (Map){0};
     importer->point = 0;

@@ -97,6 +97,7 @@ SymbolId import_symbol(Importer *importer, LLVMValueRef global) {
                                          [LLVMLocalExecTLSModel] = THREAD_LOCAL_EXEC};
     uint64_t *id = map_at(importer->module->arena, &importer->symbols, key_of(global));
     if (*id) return *id;
+    if (importer->function) fail(importer->diagnostics, "unsupported use of '%s'", assembly_name(importer, global));
     *id = module_symbol_named(importer->module, assembly_name(importer, global));
     Symbol *symbol = module_symbol(importer->module, *id);
     bool defines = !LLVMIsDeclaration(global) && LLVMGetLinkage(global) != LLVMAvailableExternallyLinkage;
@@ -326,6 +327,16 @@ static void import_alias(Importer *importer, LLVMValueRef alias) {
     symbol->alias_offset = value.addend;
 }
 
+static void import_remaining_symbols(Importer *importer) {
+    for (LLVMValueRef global = LLVMGetFirstGlobal(importer->source); global; global = LLVMGetNextGlobal(global))
+        if (LLVMGetFirstUse(global)) import_symbol(importer, global);
+    for (LLVMValueRef source = LLVMGetFirstFunction(importer->source); source; source = LLVMGetNextFunction(source)) {
+        size_t length;
+        bool is_intrinsic = !strncmp(LLVMGetValueName2(source, &length), "llvm.", 5);
+        if (!LLVMIsDeclaration(source) || (LLVMGetFirstUse(source) && !is_intrinsic)) import_symbol(importer, source);
+    }
+}
+
 Importer *import_module(Module *module, LLVMModuleRef source) {
     Importer *importer = NEW(module->arena, Importer);
     *importer = (Importer){.module = module,
@@ -346,5 +357,6 @@ Importer *import_module(Module *module, LLVMModuleRef source) {
         import_variable(importer, global);
     for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(source); alias; alias = LLVMGetNextGlobalAlias(alias))
         import_alias(importer, alias);
+    import_remaining_symbols(importer);
     return importer;
 }

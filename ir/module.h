@@ -1,4 +1,7 @@
-/* ir/module.h: what outlives a function: symbols, and the data that they name. */
+/* ir/module.h: what outlives a function: symbols, and the data that they name.
+ *
+ * Each function is compiled in a layer of its own, which adds to the module without changing it. So functions can be
+ * compiled at once, and none depends on which came first. */
 #ifndef LINDY_IR_MODULE_H
 #define LINDY_IR_MODULE_H
 
@@ -62,23 +65,30 @@ typedef struct {
     uint32_t small_data_limit; /* in bytes; other objects may reach such variables from a global pointer */
 } ObjectOptions;
 
-typedef struct {
+typedef struct Module {
     Arena *arena;
+    struct Module *base; /* of a layer; NULL in the module itself */
     const char *source_name;
     const char *assembly; /* at module level; may be empty */
     ObjectOptions options;
     bool is_position_independent, is_executable;
     uint32_t wide_character_size, least_enum_size; /* 0 if the input does not say */
     unsigned dwarf_version;                        /* 0 if it has no debug information */
-    bool has_unwind_frames;                        /* a function that has been written needs .eh_frame */
+    bool has_unwind_frames;                        /* in the base: a function that has been written needs .eh_frame */
     bool has_assembly_macros; /* defined at module level, or by a statement that has been imported */
+    SymbolId first_own;       /* the symbols before it are the base's */
     VECTOR(Symbol) symbols;
     VECTOR(Variable) variables;
-    Map symbol_by_name, constants;
+    Map symbol_by_name;
+    Map merged;             /* by symbol: 1 + the index of a variable that a layer has brought */
     LoopRecordVector loops; /* function by function, in the order of the input */
 } Module;
 
 Module *module_create(Arena *arena);
+/* Requires: the base gains no symbol until its layers are merged. */
+Module *module_layer(Arena *arena, Module *base);
+/* Adds a layer's variables to its base, but for those that another layer has brought already. */
+void module_merge(const Module *layer);
 
 /* The symbol of this name, which is added as an external one if it is new. */
 SymbolId module_symbol_named(Module *module, const char *name);
@@ -91,6 +101,8 @@ SymbolId module_word(Module *module, Symbol like, SymbolId value);
 
 /* Read-only data with these bytes, aligned to their number. Equal ones of one section, which may be NULL, are shared. */
 SymbolId module_constant(Module *module, const uint8_t *bytes, uint32_t count, const char *section);
-static inline Symbol *module_symbol(const Module *module, SymbolId id) { return &module->symbols.items[id]; }
+static inline Symbol *module_symbol(const Module *module, SymbolId id) {
+    return id < module->first_own ? &module->base->symbols.items[id] : &module->symbols.items[id - module->first_own];
+}
 
 #endif

@@ -1,6 +1,11 @@
 ; A pooled constant takes no name that the module has, whether or not that has been written yet.
-; RUN: %run %s --lane mve --levels 2:0,2:2
-; RUN: %run %s --lane mve --via-assembly
+; The globals are first given the names that the constants would have had.
+; RUN: %mve %s -o - | sed -n 's/^\(\.Lconstant\.[0-9a-f]\{16\}\):/\1/p' > %t.names
+; RUN: count 2 < %t.names
+; RUN: awk '{ print "s/\\.Lconstant\\." (NR == 1 ? 0 : 3) "/" $0 "/" }' %t.names > %t.sed
+; RUN: sed -f %t.sed %s > %t.ll
+; RUN: %run %t.ll --lane mve --levels 2:0,2:2
+; RUN: %run %t.ll --lane mve --via-assembly
 
 @.Lconstant.0 = internal global i32 1
 @.Lconstant.1 = internal global i32 20

@@ -64,7 +64,8 @@ Function *compile_subject(Compilation *compilation, const Target *target, const 
         exit(1);
     }
     compilation_read(compilation, "source", (Bytes){source, strlen(source)});
-    Function *function = compilation_import(compilation, LLVMGetNamedFunction(compilation->source, "subject"));
+    Function *function = compilation_import(compilation, compilation_workbench(compilation, &compilation->diagnostics),
+                                            LLVMGetNamedFunction(compilation->source, "subject"));
     pipeline_run(function, &compilation->options, &compilation->stopwatch, last_pass);
     return function;
 }
