@@ -8,7 +8,6 @@
 
 // RUN: %{check} --check-prefixes=ALL,PLAIN
 // ALL-DAG: .init_array.200 INIT_ARRAY WA
-// ALL-DAG: .ram PROGBITS A
 // ALL-DAG: .ram PROGBITS AX
 // ALL-DAG: .rodata.str1.1 PROGBITS AMS
 // ALL-DAG: .vectors PROGBITS AR
@@ -44,6 +43,11 @@
 // HEXAGON-NEXT: .word .Lbegin
 // HEXAGON-NEXT: .ascii "\230\003"
 
+// Code in RAM has its constants there too.
+// RUN: %clang_mve -O2 %s | %mve -filetype=obj -o - | %{sections} | FileCheck %s --match-full-lines --check-prefix=RAM
+// RAM: .ram PROGBITS A
+// RAM: .ram PROGBITS AX
+
 // The linker keeps what is retained, and drops the rest.
 // RUN: %thumb -function-sections -data-sections %t.ll -filetype=obj -o %t.o
 // RUN: ld.lld --gc-sections --entry=0 --defsym=use=0 %t.o -o %t.elf
@@ -74,3 +78,6 @@ void greet(void) {
 __attribute__((section(".ram"))) void in_ram(int way) {
     switch (way) { WAY(0) WAY(1) WAY(2) WAY(3) WAY(4) WAY(5) WAY(6) WAY(7) }
 }
+
+typedef int Lanes __attribute__((vector_size(16)));
+__attribute__((section(".ram"))) void add_in_ram(Lanes *lanes) { *lanes += (Lanes){50000, -77777, 123456, 9}; }
