@@ -66,6 +66,7 @@ static const Pass passes[] = {
     {"reduce-strength", reduce_strength, 1},
     {"legalise", legalise, 1},
     {"simplify", simplify, 0},
+    {"reassociate", reassociate, 2},
     {"hoist", hoist_invariants, 1},
     {"legalise", legalise, 0},
     {"finish-hardware-loops", finish_hardware_loops, 1},

@@ -44,6 +44,9 @@ void reduce_strength(Function *function);
  * a branch around it that is taken when the count is zero into a LOOP_TEST. */
 void finish_hardware_loops(Function *function);
 
+/* Orders the terms of sums and the like for a core that issues several instructions at once. */
+void reassociate(Function *function);
+
 /* Gives a probability to the branches whose test or whose targets suggest one. */
 void guess_branches(Function *function);
 
