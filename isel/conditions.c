@@ -1,4 +1,5 @@
-/* With flags, making each side of a compound condition a 0 or 1 costs more than testing it. */
+/* With flags, making each side of a compound condition a 0 or 1 costs more than testing it. With predicates,
+ * two jumps share the packet of their comparisons, which one on the joined result cannot. */
 #include "ir/builder.h"
 #include "ir/cfg.h"
 #include "isel/passes.h"
@@ -42,11 +43,11 @@ static void split_branch(Function *function, const uint32_t *uses, Insn *branch)
 }
 
 void split_conditions(Function *function) {
-    if (!target_of(function)->flags) return;
+    if (!target_of(function)->flags && function->optimise_size) return;
     const uint32_t *uses = count_uses(function);
     uint32_t blocks = function->block_count;
     EACH_FUNCTION_INSN (insn, function) {
-        if (insn->op == OP_SELECT) split_select(function, uses, insn);
+        if (insn->op == OP_SELECT && target_of(function)->flags) split_select(function, uses, insn);
         if (insn->op == OP_JUMP && insn_guard(insn)) split_branch(function, uses, insn);
     }
     if (function->block_count != blocks) cfg_analyse(function);

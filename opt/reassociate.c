@@ -120,6 +120,17 @@ static void find_chains(Rebuilder *rebuilder) {
     }
 }
 
+/* Where the issue slots are the limit, a new order only keeps more values alive. */
+static bool is_held_by_latency(Rebuilder *rebuilder) {
+    uint32_t count = 0, depth = 0;
+    EACH_INSN (insn, rebuilder->block) {
+        note_time(rebuilder, insn);
+        count += insn->op != OP_PHI;
+        EACH_VIRTUAL_DEF (def, insn) depth = MAX(depth, rebuilder->time[def->reg] % CARRIED);
+    }
+    return 2 * depth * rebuilder->function->machine->core->issue_slots >= count;
+}
+
 void reassociate(Function *function) {
     if (function->machine->core->issue_slots == 1 || function->optimise_size) return;
     uint32_t count = function->registers.count;
@@ -131,6 +142,7 @@ void reassociate(Function *function) {
     find_chains(&rebuilder);
     EACH (block, function->blocks) {
         rebuilder.block = block;
+        if (!is_held_by_latency(&rebuilder)) continue;
         EACH_INSN (insn, block) {
             note_time(&rebuilder, insn);
             if (is_associative(function, insn) && !rebuilder.is_inner[insn_result(insn)] &&

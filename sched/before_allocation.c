@@ -115,7 +115,8 @@ static void relieve_pressure(Scheduler *scheduler, Block *block) {
     for (Insn *insn = block_body(block); insn; insn = insn->next) insn->mark = graph.count++;
     graph.nodes = NEW_ARRAY(graph.function->scratch, Node, graph.count);
     uint32_t *given = NEW_ARRAY(graph.function->scratch, uint32_t, graph.count);
-    for (Insn *insn = block_body(block); insn; insn = insn->next) graph.nodes[given[insn->mark] = insn->mark].insn = insn;
+    for (Insn *insn = block_body(block); insn; insn = insn->next)
+        graph.nodes[given[insn->mark] = insn->mark].insn = insn;
     uint32_t spills = likely_spills(scheduler, &graph, given);
     if (spills < MANY_SPILLS) return;
     ListSchedule demanded = {.order = order_by_demand(&graph)};
@@ -140,7 +141,22 @@ static void schedule_block(Scheduler *scheduler, const Liveness *liveness, Block
     }
 }
 
+/* A step that only a phi reads goes after the other readers of its base, so that it can overwrite that. */
+static void sink_steps(Function *function) {
+    uint32_t *uses = count_uses(function);
+    EACH (block, function->blocks)
+        EACH_PHI (phi, block)
+            EACH_PHI_INPUT (input, phi) {
+                Insn *step = reg_def(function, input->reg);
+                if (uses[input->reg] == 1 && step->block == input[1].block && step->block != block &&
+                    !step->block->kernel.stages && insn_is(step, ADDS_IMMEDIATE) && insn_is_pure(step) &&
+                    !insn_names_physical(step))
+                    insn_move(step->block, block_terminator(step->block), step);
+            }
+}
+
 void schedule_before_allocation(Function *function) {
+    if (target_of(function)->has_packets) sink_steps(function);
     Liveness liveness = liveness_analyse(function);
     Scheduler scheduler = {.function = function,
                            .live = live_create(function),

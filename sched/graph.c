@@ -124,7 +124,12 @@ static void find_webs(GraphBuilder *builder) {
     EACH (successor, builder->block->successors)
         EACH_PHI (phi, successor) {
             Reg input = phi_input(phi, builder->block)->reg;
-            if (in_graph(builder->graph, reg_def(builder->function, input))) join_web(builder, input, insn_result(phi));
+            if (!in_graph(builder->graph, reg_def(builder->function, input))) continue;
+            join_web(builder, input, insn_result(phi));
+            const Operand *base =
+                successor == builder->block ? NULL : stepped_from(builder->function, input, &(int64_t){0});
+            if (base && reg_def(builder->function, base->reg)->block != builder->block)
+                join_web(builder, input, base->reg);
         }
 }
 

@@ -6,7 +6,7 @@
 #include "sched/passes.h"
 #include "targets/hexagon/hexagon.h"
 
-enum { MOST_CANDIDATES = 16, MOST_PACKETS_UP = 4, LONGEST_LATENCY = 3, PREDICATES = 4 };
+enum { MOST_CANDIDATES = 16, MOST_PACKETS_UP = 4, LONGEST_LATENCY = 3, PREDICATES = 4, SCRATCH_WORDS = 16 };
 
 typedef struct {
     Function *function;
@@ -15,26 +15,19 @@ typedef struct {
     Block *source, *other;
 } Filler;
 
-static bool has_overlap(const Insn *insn, bool among_results, Reg reg) {
-    EACH_REGISTER (operand, insn)
-        if (operand_is_def(operand) == among_results && registers_overlap(&hexagon_target, operand->reg, reg))
-            return true;
-    return false;
-}
-
 static bool is_fence(const Insn *insn) {
     return insn->op == OP_ENTRY || (insn_is(insn, HAS_EFFECTS) && insn->op != OP_LOOP_START);
 }
 
 static bool may_share_packet(const Insn *earlier, const Insn *insn) {
     EACH_REGISTER (operand, insn)
-        if (has_overlap(earlier, true, operand->reg)) return false;
+        if (hexagon_names(earlier, true, operand->reg)) return false;
     return !is_fence(earlier) && !(insn_is(insn, READS_MEMORY) && insn_is(earlier, WRITES_MEMORY));
 }
 
 static bool may_pass(const Insn *earlier, const Insn *insn) {
     EACH_DEF (def, insn)
-        if (has_overlap(earlier, false, def->reg)) return false;
+        if (hexagon_names(earlier, false, def->reg)) return false;
     return may_share_packet(earlier, insn);
 }
 
@@ -87,7 +80,7 @@ static bool is_movable(const Filler *filler, const Insn *insn) {
     EACH_REGISTER (operand, insn)
         if (operand->reg >= M0) return false;
     EACH_DEF (def, insn)
-        if ((def->reg >= R29 && def->reg <= R31) || def->reg == D15 || has_overlap(filler->branch, false, def->reg) ||
+        if ((def->reg >= R29 && def->reg <= R31) || def->reg == D15 || hexagon_names(filler->branch, false, def->reg) ||
             units_touch(&filler->live_in[filler->other->id], &hexagon_target, def->reg))
             return false;
     for (const Insn *earlier = insn->previous; earlier; earlier = earlier->previous)
@@ -121,20 +114,63 @@ static bool hoist(const Filler *filler, Insn *insn) {
     return packet;
 }
 
-/* Allocation gives neighbouring tests the same predicate. This one is read only by the jump after it, unless
- * it is a copy: the allocator may take that back from its register later. */
-static bool hoist_renamed(const Filler *filler, Insn *compare) {
-    Insn *jump = compare->next;
-    if (!jump || !(jump->op == OP_JUMP && jump->flags & INSN_OWNS_PREDICATE) || compare->result_count != 1 ||
-        insn_result(compare) != insn_guard(jump)->reg || compare->previous || compare->op == OP_COPY)
-        return false;
-    Reg old = insn_result(compare);
-    for (Reg reg = P0; reg < P0 + PREDICATES; reg++) {
-        if (units_touch(&filler->live_in[filler->source->id], &hexagon_target, reg)) continue;
-        compare->operands[0].reg = insn_guard(jump)->reg = reg;
-        if (hoist(filler, compare)) return true;
+static bool is_live_out(const Filler *filler, Reg reg) {
+    EACH (successor, filler->source->successors)
+        if (units_touch(&filler->live_in[successor->id], &hexagon_target, reg)) return true;
+    return hexagon_registers[reg].is_callee_saved && !filler->source->successors.count;
+}
+
+typedef struct {
+    Operand *operands[MOST_CANDIDATES];
+    uint32_t count;
+    UnitSet taken; /* by other values meanwhile */
+} Lifetime;
+
+/* False unless the result dies in its block, and all that read it would take another register. */
+static bool find_lifetime(const Filler *filler, Insn *writer, Lifetime *life) {
+    Reg reg = insn_result(writer);
+    life->operands[life->count++] = writer->operands;
+    EACH_USE (use, writer)
+        if (use->tied) return false;
+    unsigned steps = 0;
+    for (Insn *insn = writer->next; insn; insn = insn->next) {
+        if (is_fence(insn) || is_hvx(insn) || steps++ == MOST_CANDIDATES) return false;
+        EACH_REGISTER (operand, insn) {
+            units_add(&life->taken, &hexagon_target, operand->reg);
+            if (operand_is_def(operand) || !registers_overlap(&hexagon_target, operand->reg, reg)) continue;
+            if (operand->reg != reg || operand->tied || !operand->stamp || life->count == MOST_CANDIDATES ||
+                insn_is(insn, LEAVES_FUNCTION))
+                return false;
+            life->operands[life->count++] = operand;
+        }
+        if (hexagon_names(insn, true, reg)) return true;
     }
-    compare->operands[0].reg = insn_guard(jump)->reg = old;
+    return !is_live_out(filler, reg);
+}
+
+static void rename_lifetime(const Lifetime *life, Reg reg) {
+    for (uint32_t at = 0; at < life->count; at++) life->operands[at]->reg = reg;
+}
+
+/* Allocation gives the values of neighbouring blocks the same few registers. */
+static bool hoist_renamed(const Filler *filler, Insn *insn) {
+    Lifetime life = {.taken = filler->live_in[filler->source->id]};
+    if (insn->result_count != 1 || insn_is_generic(insn) || !find_lifetime(filler, insn, &life)) return false;
+    Reg old = insn_result(insn), first = old >= P0 ? P0 : R0, end = old >= P0 ? P0 + PREDICATES : R0 + SCRATCH_WORDS;
+    if (old >= P0 + PREDICATES || (old >= R28 && old < P0)) return false;
+    for (const Insn *earlier = insn->previous; earlier; earlier = earlier->previous)
+        EACH_REGISTER (operand, earlier) units_add(&life.taken, &hexagon_target, operand->reg);
+    EACH_IN_PACKET (member, packet_start(filler->branch))
+        EACH_DEF (def, member) units_add(&life.taken, &hexagon_target, def->reg);
+    for (Reg reg = first; reg < end; reg++) {
+        if (units_touch(&life.taken, &hexagon_target, reg) || hexagon_names(filler->branch, false, reg) ||
+            units_touch(&filler->live_in[filler->other->id], &hexagon_target, reg))
+            continue;
+        rename_lifetime(&life, reg);
+        if (hoist(filler, insn)) return true;
+        break;
+    }
+    rename_lifetime(&life, old);
     return false;
 }
 
@@ -164,12 +200,12 @@ static bool take_second_jump(Function *function, Insn *branch) {
         !hexagon_packet_takes(function, packet, hexagon_usage(function, second, false)))
         return false;
     EACH_IN_PACKET (member, packet) {
-        if (!has_overlap(member, true, insn_guard(second)->reg)) continue;
+        if (!hexagon_names(member, true, insn_guard(second)->reg)) continue;
         if (member->info->usage[0].traits & TRAIT_LATE_PREDICATE || insn_result(member) != insn_guard(second)->reg)
             return false;
     }
     EACH_IN_PACKET (member, packet)
-        if (has_overlap(member, true, insn_guard(second)->reg)) insn_guard(second)->flags |= OPERAND_NEW;
+        if (hexagon_names(member, true, insn_guard(second)->reg)) insn_guard(second)->flags |= OPERAND_NEW;
     insn_remove(fall);
     second->flags |= INSN_JOINS;
     second->next->flags &= ~INSN_JOINS;

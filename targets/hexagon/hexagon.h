@@ -119,6 +119,14 @@ static inline Insn *packet_start(Insn *insn) {
 
 extern const Target hexagon_target;
 
+/* Whether a register overlaps one of the results, or one of the inputs. */
+static inline bool hexagon_names(const Insn *insn, bool among_results, Reg reg) {
+    EACH_REGISTER (operand, insn)
+        if (operand_is_def(operand) == among_results && registers_overlap(&hexagon_target, operand->reg, reg))
+            return true;
+    return false;
+}
+
 /* registers.c */
 extern const RegisterInfo hexagon_registers[HEXAGON_REGISTER_COUNT];
 extern const RegisterClass hexagon_classes[HEXAGON_CLASS_COUNT];
@@ -175,8 +183,9 @@ void hexagon_predicate_muxes(Function *function);
 /* After allocation, a mux that keeps one of its inputs in place is a guarded move. */
 void hexagon_guard_moves(Function *function);
 
-void hexagon_pack_sums(Function *function);    /* packed_sums.c */
-void hexagon_fill_packets(Function *function); /* fill_packets.c */
+void hexagon_pack_sums(Function *function);      /* packed_sums.c */
+void hexagon_forward_copies(Function *function); /* forward_copies.c */
+void hexagon_fill_packets(Function *function);   /* fill_packets.c */
 
 void hexagon_form_memory_operations(Function *function); /* memory_operations.c */
 

@@ -82,4 +82,5 @@ void hexagon_before_packets(Function *function) {
     EACH_FUNCTION_INSN (insn, function)
         if (insn->op == A2_add && insn_result(insn) == insn_input(insn, 1)) SWAP(insn->operands[1], insn->operands[2]);
     hexagon_guard_moves(function);
+    if (!function->optimise_size) hexagon_forward_copies(function);
 }
