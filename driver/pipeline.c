@@ -64,6 +64,7 @@ static const Pass passes[] = {
     {"hardware-loops", form_hardware_loops, 1},
     {"combine-scalars", combine_scalars, 1},
     {"reduce-strength", reduce_strength, 1},
+    {"reverse-counters", reverse_counters, 1},
     {"legalise", legalise, 1},
     {"simplify", simplify, 0},
     {"reassociate", reassociate, 2},

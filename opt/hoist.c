@@ -34,6 +34,8 @@ void hoist_invariants(Function *function) {
     bool *starts_phi = find_phi_constants(function);
     EACH (loop, function->loops) {
         if (loop_record(function, loop)->hints.no_hoisting) continue;
+        /* Across a call a value takes a register that has to be saved. */
+        if (function->optimise_size && loop_has_call(function, loop)) continue;
         Block *preheader = loop_preheader(loop);
         EACH_LOOP_BLOCK (block, function, loop) {
             if (block->loop != loop || block->frequency < preheader->frequency) continue;

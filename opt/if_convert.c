@@ -65,6 +65,7 @@ static unsigned cost_limit(const Function *function, const Block *head) {
     const Target *target = target_of(function);
     bool is_in_kernel = head->loop && head->loop->is_innermost && !function->optimise_size;
     if (is_in_kernel && function->options.force_pipeliner) return FORCED_LIMIT;
+    if (function->optimise_size) return target->speculation_limit / 2;
     float probability = head->branch_probability;
     if (probability != 0 && MIN(probability, 1 - probability) < PREDICTABLE) return target->speculation_limit / 2;
     return is_in_kernel ? target->loop_speculation_limit : target->speculation_limit;

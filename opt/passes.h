@@ -40,6 +40,8 @@ void reuse_loads(Function *function);
 void form_hardware_loops(Function *function);
 /* Gives the accesses of inner loops pointers that step, and computes final values outside the loop. */
 void reduce_strength(Function *function);
+/* Makes a counter that only ends its loop count down to zero. Requires preheaders. */
+void reverse_counters(Function *function);
 /* Once the counts are simplified: notes how many trips each hardware loop is likely to make, and folds
  * a branch around it that is taken when the count is zero into a LOOP_TEST. */
 void finish_hardware_loops(Function *function);

@@ -42,7 +42,8 @@ CASE(neighbours) {
         return seed & 1 ? sum : opaque(sum + 1);                                                                       \
     }
 KEEPER(keep_1, 1)
-KEEPER(keep_3, 3) KEEPER(keep_5, 5) KEEPER(keep_7, 7) KEEPER(keep_9, 9) KEEPER(keep_14, 14)
+KEEPER(keep_3, 3)
+KEEPER(keep_5, 5) KEEPER(keep_7, 7) KEEPER(keep_9, 9) KEEPER(keep_14, 14)
 
     APART int keep_with_array(int count) {
     int values[count], first = opaque(5), second = opaque(6);
@@ -112,4 +113,17 @@ CASE(tails) {
     int stack[4];
     record(interpret(code + opaque(0), stack));
     record(interpret(code + opaque(17), stack)), record(interpret(code + opaque(18), stack));
+}
+
+// Counters that only end their loops, by any step and across the wrap.
+APART int count_calls(uint32_t first, uint32_t limit) {
+    int sum = 0;
+    for (uint32_t at = first; at != limit; at += 3) sum = opaque(sum) + 1;
+    for (uint32_t at = limit; at != first; at--) sum = opaque(sum) + 2;
+    for (int at = 0; at < 40; at++) sum = opaque(sum) * 3;
+    return sum;
+}
+CASE(counters) {
+    for (uint32_t first = -9; first != (uint32_t)opaque(3); first++)
+        record(count_calls(first, first + 3 * (first & 3)));
 }
