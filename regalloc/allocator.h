@@ -60,6 +60,7 @@ typedef VECTOR(Bundle *) BundleVector;
 typedef struct {
     Function *function;
     const Target *target;
+    uint32_t short_units; /* the target's, if they are to be taken first */
     Liveness liveness;
     uint32_t *block_start; /* by order, and one more for the end */
     Insn **insn_at;        /* by half the position; NULL at the start of a block */

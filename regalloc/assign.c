@@ -8,6 +8,7 @@
 
 /* Added to every length, so that a very short bundle does not outweigh one that is used far more. */
 enum { LENGTH_BIAS = 24 };
+enum { LONG_FUNCTION = 80 };
 
 typedef struct {
     uint64_t priority;
@@ -123,6 +124,8 @@ static float preference(const Allocator *allocator, const Bundle *bundle, Reg re
     if (family->halves_from &&
         register_is_free(allocator, reg, family->halves_from, LAST(bundle->ranges).to + LENGTH_BIAS))
         score += 1e-5f;
+    unsigned unit = allocator->target->registers[reg].first_unit;
+    if (unit < 32 && allocator->short_units >> unit & 1) score += 1e-7f;
     EACH (hint, family->hints) {
         Reg other = reg_is_virtual(hint.other) ? allocator->family_of[hint.other]->last_assigned : hint.other;
         if (other && register_part(allocator->target, other, hint.other_part) ==
@@ -187,10 +190,20 @@ void assign_registers(Allocator *allocator) {
     while (queue.heap.count) allocate_bundle(&queue, dequeue(&queue));
 }
 
+/* Some short registers have to be saved, which takes next to no code if there is a frame, and which a long function repays. */
+static bool gains_by_short_registers(const Function *function) {
+    uint32_t length = 0;
+    if (function->optimise_size)
+        EACH_FUNCTION_INSN (insn, function)
+            if (insn->op == OP_CALL || ++length > LONG_FUNCTION) return true;
+    return false;
+}
+
 void allocate_registers(Function *function) {
     isolate_ties(function);
     note_values(function);
     Allocator allocator = {.function = function, .target = target_of(function), .liveness = liveness_analyse(function)};
+    if (gains_by_short_registers(function)) allocator.short_units = allocator.target->short_units;
     build_ranges(&allocator);
     assign_registers(&allocator);
     rewrite_function(&allocator);

@@ -287,6 +287,7 @@ struct Target {
     uint32_t class_count;
     uint8_t predicate_class, word_class, double_word_class, single_class, double_class; /* 0 if it has none */
     const VectorUnit *vector_unit;                                                      /* of the CPUs that have one */
+    uint32_t short_units; /* those of the registers that shorten code, if a class's order does not put them first */
     Reg stack_pointer;
     Reg frame_base;       /* callee-saved; holds the stack pointer's first value when that moves */
     Reg frame_pointer;    /* points at the frame record, in a function that has one */

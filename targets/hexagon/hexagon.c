@@ -163,6 +163,7 @@ const Target hexagon_target = {
     .word_class = CLASS_WORD,
     .double_word_class = CLASS_PAIR,
     .vector_unit = &hexagon_vector_unit,
+    .short_units = SHORT_UNITS,
     .stack_pointer = R29,
     .frame_base = R0 + 27,
     .frame_pointer = R30,

@@ -189,8 +189,8 @@ void hexagon_fill_packets(Function *function);   /* fill_packets.c */
 
 void hexagon_form_memory_operations(Function *function); /* memory_operations.c */
 
-/* packet_size.c. Duplexes and compounds can name only the short registers. */
-bool hexagon_is_short_register(Reg reg);
+/* packet_size.c. Duplexes and compounds can name only R0 to R7 and R16 to R23. */
+enum { SHORT_UNITS = 0x00ff00ff };
 int hexagon_packet_bytes(const Insn *const *members, uint32_t count);
 
 /* timing.c */

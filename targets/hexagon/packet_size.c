@@ -11,13 +11,9 @@ static const struct {
     [L2_loadruh_io] = {16, 0},  [L2_loadrd_io] = {0, 256},  [S2_storeri_io] = {64, 128}, [S2_storerb_io] = {16, 0},
     [S2_storerh_io] = {16, 0},  [S2_storerd_io] = {0, 256}, [S4_storeiri_io] = {64, 0},  [S4_storeirb_io] = {16, 0}};
 
-bool hexagon_is_short_register(Reg reg) {
-    unsigned unit = hexagon_registers[reg].first_unit;
-    return unit < 24 && !(unit & 8);
-}
-
 static bool is_short(const Operand *operand) {
-    return operand->kind == OPERAND_REG && hexagon_is_short_register(operand->reg);
+    return operand->kind == OPERAND_REG && operand->reg < P0 &&
+           SHORT_UNITS >> hexagon_registers[operand->reg].first_unit & 1;
 }
 static bool is_between(const Operand *operand, int64_t least, int64_t greatest) {
     return operand->kind == OPERAND_IMMEDIATE && operand->value >= least && operand->value <= greatest;
