@@ -14,6 +14,8 @@ static void link_predecessors(Function *function) {
     EACH (block, function->blocks) {
         block->order = block_at;
         block->predecessors.count = 0;
+        if (block->first && block->first->op == OP_PHI)
+            EACH_PHI_INPUT (input, block->first) input[1].block->phi_place = input - block->first->operands;
     }
     EACH (block, function->blocks)
         EACH (successor, block->successors) PUSH(function->arena, successor->predecessors, block);

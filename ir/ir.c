@@ -194,6 +194,8 @@ void phi_add_operand(Function *function, Insn *phi, Operand value, Block *from) 
 }
 
 Operand *phi_input(const Insn *phi, const Block *from) {
+    uint32_t guess = from ? from->phi_place : 0;
+    if (guess && guess < phi->count && phi->operands[guess + 1].block == from) return &phi->operands[guess];
     EACH_PHI_INPUT (input, phi)
         if (input[1].block == from) return input;
     return NULL;

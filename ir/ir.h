@@ -179,6 +179,7 @@ struct Block {
     /* Set by cfg_analyse(). */
     BlockVector predecessors, successors; /* without repeats */
     uint32_t order;                       /* its index in the function's blocks */
+    uint32_t phi_place;                   /* a guess at the index of its input in the phis of a successor */
     Block *dominator;
     uint32_t tree_entry, tree_exit;
     Loop *loop; /* the innermost around it, or NULL */

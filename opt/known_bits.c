@@ -139,17 +139,33 @@ static bool update_phi(KnownBitsTable *table, const Insn *phi, unsigned round) {
     return changed;
 }
 
+static bool reads_any(const Insn *insn, const uint32_t *changed_in, uint32_t round) {
+    EACH_USE (use, insn)
+        if (changed_in[use->reg] == round) return true;
+    return false;
+}
+
+/* Returns whether a value that comes round a loop may have changed. */
+static bool run_round(KnownBitsTable *table, uint32_t *changed_in, uint32_t round) {
+    bool repeats = false;
+    EACH_FUNCTION_INSN (insn, table->function) {
+        if (insn->op == OP_PHI) {
+            if (update_phi(table, insn, round)) changed_in[insn_result(insn)] = round, repeats = true;
+        } else if (!round || reads_any(insn, changed_in, round)) {
+            EACH_VIRTUAL_DEF (def, insn) {
+                KnownBits old = table->of.items[def->reg],
+                          now = table->of.items[def->reg] = compute(table, def->reg, 1);
+                if (now.zeros != old.zeros || now.signs != old.signs) changed_in[def->reg] = round;
+            }
+        }
+    }
+    return repeats;
+}
+
 KnownBitsTable known_bits_analyse(const Function *function) {
     KnownBitsTable table = {.function = function};
     RESERVE(function->scratch, table.of, function->registers.count);
-    bool changed = true;
-    for (unsigned round = 0; changed; round++) {
-        changed = false;
-        EACH_FUNCTION_INSN (insn, function) {
-            if (insn->op == OP_PHI) changed |= update_phi(&table, insn, round);
-            else
-                EACH_VIRTUAL_DEF (def, insn) table.of.items[def->reg] = compute(&table, def->reg, 1);
-        }
-    }
+    uint32_t *changed_in = NEW_ARRAY(function->scratch, uint32_t, function->registers.count);
+    for (uint32_t round = 0; run_round(&table, changed_in, round);) round++;
     return table;
 }

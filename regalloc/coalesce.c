@@ -2,7 +2,7 @@
 #include "ir/cfg.h"
 #include "regalloc/allocator.h"
 
-enum { MAX_HINTS = 12 };
+enum { MAX_HINTS = 12, WIDE_PHI = 512 };
 
 /* That part of `first` would best be this part of `second`. */
 typedef struct {
@@ -64,6 +64,19 @@ static void add_link(const Function *function, LinkVector *links, Reg whole, Par
     PUSH(function->scratch, *links, (Link){whole, source->reg, part, source->part, frequency, links->count});
 }
 
+static int by_block_order(const void *first, const void *second) {
+    return COMPARE(((const Operand *)first)[1].block->order, ((const Operand *)second)[1].block->order);
+}
+
+/* Merged in the order of the code, each input's ranges go to the end of the bundle's, which takes no moving. */
+static void link_wide_phi(const Function *function, const Insn *phi, LinkVector *links) {
+    Operand *inputs = arena_copy(function->scratch, phi->operands + 1, (phi->count - 1) * sizeof *inputs);
+    qsort(inputs, phi->count / 2, 2 * sizeof *inputs, by_block_order);
+    for (uint32_t at = 0; at + 1 < phi->count; at += 2)
+        add_link(function, links, insn_result(phi), PART_WHOLE, &inputs[at],
+                 2 * phi->block->frequency / (float)phi->count);
+}
+
 static void collect_links(const Function *function, const Insn *insn, LinkVector *links) {
     if (insn->op == OP_COPY)
         add_link(function, links, insn_result(insn), PART_WHOLE, &insn->operands[1], insn->block->frequency);
@@ -72,7 +85,8 @@ static void collect_links(const Function *function, const Insn *insn, LinkVector
                  insn->block->frequency);
     for (uint32_t at = 0, parts = insn->count - 1; insn->op == OP_SPLIT && at < parts; at++)
         add_link(function, links, insn_input(insn, 0), part_at(at, parts), &insn->operands[at], insn->block->frequency);
-    if (insn->op == OP_PHI)
+    if (insn->op == OP_PHI && insn->count > 2 * WIDE_PHI) link_wide_phi(function, insn, links);
+    else if (insn->op == OP_PHI)
         EACH_PHI_INPUT (input, insn) {
             /* A copy on an edge out of a branch may need a block and a jump as well. */
             const Block *from = input[1].block;

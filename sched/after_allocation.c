@@ -47,7 +47,9 @@ static void schedule_block(Function *function, Block *block) {
         end = first;
         for (uint32_t count = 0; end && !takes_no_code(end) && count < MAX_GRAPH_NODES; count++) end = end->next;
         bool is_whole = first == block->first && (!end || takes_no_code(end));
+        Arena before = *function->scratch;
         schedule_run(function, first, end, repeats && is_whole ? GRAPH_LOOP : GRAPH_STRAIGHT);
+        arena_rewind(function->scratch, before);
     }
 }
 

@@ -56,6 +56,7 @@ static void schedule_run(Scheduler *scheduler, Insn *first, const Insn *end, Gra
     static const uint32_t wide_windows[] = {ANY_ORDER, 32, 16, 8, 4, IN_ORDER},
                           narrow_windows[] = {IN_ORDER, 2, 4, 8, 16, ANY_ORDER};
     const uint32_t *windows = scheduler->function->machine->core->issue_slots > 1 ? wide_windows : narrow_windows;
+    Arena before = *scheduler->function->scratch;
     DepGraph graph = graph_build(scheduler->function, first, end, kind);
     bool is_polished = polish_applies(&graph);
     ListSchedule best = {0};
@@ -72,6 +73,7 @@ static void schedule_run(Scheduler *scheduler, Insn *first, const Insn *end, Gra
     }
     if (is_polished) polish_order(&graph, best.order, kind == GRAPH_LOOP, cost_of_spills, scheduler);
     list_apply(&graph, &best);
+    arena_rewind(scheduler->function->scratch, before);
 }
 
 /* Moving a copy to or from a fixed register would tie that register up for longer. */

@@ -4,6 +4,7 @@
 #include "sched/resources.h"
 
 enum { UNBOUNDED = 1 << 24, STEP_BUDGET = 1 << 22, RETRIES = 12, SETTLING_ROUNDS = 16 };
+enum { NARROW_CORE_SHARE = 16, THOROUGH_FACTOR = 8 };
 
 typedef struct {
     ModuloProblem *problem;
@@ -12,12 +13,17 @@ typedef struct {
     uint32_t least_stages;
     int32_t *soonest;      /* going by dependences alone */
     int32_t *early, *late; /* the window that the placed nodes leave, along every path */
-    bool *is_placed;
+    bool *is_placed, *is_queued;
     Reservations table;
     IndexVector work;
 } Attempt;
 
-ModuloProblem modulo_prepare(const DepGraph *graph) { return (ModuloProblem){graph, swing_order(graph), STEP_BUDGET}; }
+/* A core of few slots has little to gain in a body so long that the search is costly. -O3 searches for longer. */
+ModuloProblem modulo_prepare(const DepGraph *graph) {
+    const Function *function = graph->function;
+    int32_t steps = function->machine->core->issue_slots > 2 ? STEP_BUDGET : STEP_BUDGET / NARROW_CORE_SHARE;
+    return (ModuloProblem){graph, swing_order(graph), function->options.level > 2 ? THOROUGH_FACTOR * steps : steps};
+}
 
 /* Ordering the nodes takes steps that grow with their square. */
 bool modulo_can_afford(uint32_t count) { return (uint64_t)count * count * 4 <= STEP_BUDGET; }
@@ -51,11 +57,13 @@ static void narrow_windows(Attempt *attempt, uint32_t start, bool forwards) {
         const DepVector *deps =
             forwards ? &attempt->graph->nodes[node].successors : &attempt->graph->nodes[node].predecessors;
         attempt->problem->steps_left -= deps->count;
+        attempt->is_queued[node] = false;
         EACH (dep, *deps) {
             int32_t cycle = bound[node] + sign * least_gap(attempt, dep);
             if (sign * cycle <= sign * bound[dep.node]) continue;
             bound[dep.node] = cycle;
-            PUSH(attempt->graph->function->scratch, attempt->work, dep.node);
+            if (!attempt->is_queued[dep.node]) PUSH(attempt->graph->function->scratch, attempt->work, dep.node);
+            attempt->is_queued[dep.node] = true;
         }
     }
 }
@@ -200,7 +208,8 @@ bool modulo_schedule(ModuloProblem *problem, uint32_t interval, uint32_t least_s
                        .soonest = NEW_ARRAY(scratch, int32_t, count),
                        .early = NEW_ARRAY(scratch, int32_t, count),
                        .late = NEW_ARRAY(scratch, int32_t, count),
-                       .is_placed = NEW_ARRAY(scratch, bool, count)};
+                       .is_placed = NEW_ARRAY(scratch, bool, count),
+                       .is_queued = NEW_ARRAY(scratch, bool, count)};
     *out = empty_schedule(graph, interval);
     return find_soonest(&attempt) &&
            (method ? place_by_wrapping(&attempt, windows[method]) : place_by_swinging(&attempt)) &&

@@ -123,7 +123,11 @@ void pipeline_loops(Function *function) {
     cfg_add_preheaders(function);
     const HardwareLoop *hardware = find_hardware_loops(function);
     const bool *outlives = find_outliving(function);
-    EACH (loop, function->loops) pipeline_loop(function, loop, hardware, outlives);
+    EACH (loop, function->loops) {
+        Arena before = *function->scratch;
+        pipeline_loop(function, loop, hardware, outlives);
+        arena_rewind(function->scratch, before);
+    }
     cfg_analyse(function);
     simplify_flow(function);
     remove_dead_code(function);

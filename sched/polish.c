@@ -130,9 +130,15 @@ static bool sweep(Polisher *polisher, bool accepts_tie) {
     return polisher->cost < before;
 }
 
+static int32_t budget_for(const DepGraph *graph, bool is_loop) {
+    const Loop *around = graph->nodes[0].insn->block->loop;
+    int32_t steps = is_loop ? STEP_BUDGET / 2 : around ? STEP_BUDGET / 8 : STEP_BUDGET / 32;
+    return graph->function->options.level > 2 ? 8 * steps : steps;
+}
+
 /* Where no one move gains, moves that lose nothing may open the way to one. They are undone if they do not. */
 void polish_order(const DepGraph *graph, uint32_t *order, bool is_loop, OrderPenalty penalty, void *context) {
-    Polisher polisher = {graph, order, is_loop, penalty, context, .steps_left = STEP_BUDGET / (is_loop ? 1 : 4)};
+    Polisher polisher = {graph, order, is_loop, penalty, context, .steps_left = budget_for(graph, is_loop)};
     polisher.cost = time_finely(graph, order, is_loop) + penalty_of(&polisher);
     polisher.least_cost = 2 * (resource_bound(graph, true) - (graph->nodes[graph->count - 1].insn->op == OP_LOOP_END));
     uint32_t kept[MAX_GRAPH_NODES], kept_cost;

@@ -14,7 +14,7 @@ typedef struct ArenaChunk {
     uint64_t bytes[];
 } ArenaChunk;
 
-static void add_chunk(Arena *arena, size_t bytes) {
+void arena_grow(Arena *arena, size_t bytes) {
     size_t size = (arena->chunks ? arena->chunks->size + arena->chunks->size / 2 : FIRST_CHUNK_BYTES) + bytes;
     ArenaChunk *chunk = malloc(sizeof *chunk + size);
     if (!chunk) fail(arena->diagnostics, "out of memory");
@@ -25,17 +25,8 @@ static void add_chunk(Arena *arena, size_t bytes) {
     arena->room = size;
 }
 
-void *arena_allocate(Arena *arena, size_t bytes) {
-    bytes = (bytes + sizeof(uint64_t) - 1) & ~(sizeof(uint64_t) - 1);
-    if (!arena->chunks || bytes > arena->room) add_chunk(arena, bytes);
-    void *memory = arena->next;
-    arena->next += bytes;
-    arena->room -= bytes;
-    return memset(memory, 0, bytes);
-}
-
 void *arena_copy(Arena *arena, const void *source, size_t bytes) {
-    void *copy = arena_allocate(arena, bytes);
+    void *copy = arena_take(arena, bytes);
     return bytes ? memcpy(copy, source, bytes) : copy;
 }
 
@@ -65,6 +56,11 @@ void arena_reset(Arena *arena) {
     arena->chunks->older = NULL;
     arena->next = (char *)arena->chunks->bytes;
     arena->room = arena->chunks->size;
+}
+
+void arena_rewind(Arena *arena, Arena earlier) {
+    if (arena->chunks == earlier.chunks) *arena = earlier;
+    else arena->next = (char *)arena->chunks->bytes, arena->room = arena->chunks->size;
 }
 
 void arena_free(Arena *arena) {

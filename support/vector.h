@@ -17,8 +17,9 @@
 static inline void *vector_grow(Arena *arena, void *items, uint32_t *capacity, uint32_t needed, size_t item_size) {
     if (needed <= *capacity) return items;
     uint32_t grown = needed + *capacity + 2;
-    void *moved = arena_allocate(arena, grown * item_size);
+    char *moved = arena_take(arena, grown * item_size);
     if (items) memcpy(moved, items, *capacity * item_size);
+    memset(moved + *capacity * item_size, 0, (grown - *capacity) * item_size);
     *capacity = grown;
     return moved;
 }
