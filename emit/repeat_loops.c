@@ -4,7 +4,7 @@
 #include "ir/cfg.h"
 #include "targets/target.h"
 
-enum { MOST_INSTRUCTIONS = 28, MOST_COPIES = 4, MOST_BLOCKS = 4 };
+enum { MOST_INSTRUCTIONS = 24, MOST_ADDED = 72, MOST_COPIES = 4, MOST_BLOCKS = 4 };
 #define LEAST_TRIPS 3.0f
 
 /* 0 if it may not be copied. */
@@ -27,7 +27,7 @@ static Block *start_of_run(const Block *last) {
     return NULL;
 }
 
-static uint32_t count_copies(const Function *function, const Block *first, const Block *last) {
+static uint32_t count_copies(const Function *function, const Block *first, const Block *last, uint32_t *added) {
     const LoopRecord *record = last->loop->header->record;
     if (record && (record->hints.no_unrolling || record->hints.only_forced)) return 1;
     uint32_t length = 0;
@@ -36,7 +36,9 @@ static uint32_t count_copies(const Function *function, const Block *first, const
         if (!length_of(block) || block->loop != last->loop) return 1;
         length += length_of(block);
     }
-    return MIN(MOST_INSTRUCTIONS / length, MOST_COPIES);
+    uint32_t copies = MIN(MIN(MOST_INSTRUCTIONS / length, MOST_COPIES), 1 + (MOST_ADDED - *added) / length);
+    *added += copies ? (copies - 1) * length : 0;
+    return copies;
 }
 
 /* Appends a copy of the last `count` blocks, and leads those into it. */
@@ -56,12 +58,12 @@ static void repeat(Function *function, BlockVector *all, uint32_t count, Block *
 
 void repeat_short_loops(Function *function) {
     BlockVector originals = function->blocks, all = {0};
-    uint32_t untouched = 0;
+    uint32_t untouched = 0, added = 0;
     EACH (block, originals) {
         PUSH(function->arena, all, block);
         Block *first = start_of_run(block);
         if (!first || first->order < untouched) continue;
-        for (uint32_t copies = count_copies(function, first, block); copies > 1; copies--) {
+        for (uint32_t copies = count_copies(function, first, block, &added); copies > 1; copies--) {
             repeat(function, &all, block->order - first->order + 1, first);
             untouched = block->order + 1;
         }

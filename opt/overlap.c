@@ -2,13 +2,14 @@
 
 #include "ir/cfg.h"
 #include "opt/alias.h"
+#include "targets/target.h"
 
 /* With these no span is longer than 2^30 bytes and a little, so sums of lengths do not wrap. */
 enum { GREATEST_STEP = 1 << 12, GREATEST_TABLE = 1 << 20, GREATEST_TRAVEL = 1 << 30 };
 
 static bool is_plain(const Function *function, const Insn *insn) {
     return insn->op >= OP_LOAD && insn->op <= OP_STORE_16 && !insn->memory->is_volatile &&
-           !insn_names_vector(function, insn);
+           (!insn_names_vector(function, insn) || (target_of(function)->has_packets && !insn_mask(insn)));
 }
 
 /* An invariant plus an index that its bits bound. */
