@@ -4,7 +4,7 @@
 #include "ir/cfg.h"
 #include "targets/target.h"
 
-enum { MOST_INSTRUCTIONS = 24, MOST_ADDED = 72, MOST_COPIES = 4, MOST_BLOCKS = 4 };
+enum { MOST_INSTRUCTIONS = 24, MOST_ADDED = 48, MOST_COPIES = 4, MOST_BLOCKS = 4 };
 #define LEAST_TRIPS 3.0f
 
 /* 0 if it may not be copied. */

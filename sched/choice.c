@@ -9,6 +9,7 @@ enum {
     FORCED_SLACK = 8,
     CLOSE_INTERVALS = 4,
     MOST_CHOSEN_UNROLLING = 4,
+    LONG_BODY = 32,
     MOST_UNROLLED_INSTRUCTIONS = 4096,
     UNROLLED_SPARE_REGISTERS = 1
 };
@@ -40,7 +41,8 @@ static bool overlaps_tuples(const DepGraph *graph, const ModuloSchedule *schedul
     if (schedule->stages == 1 || target_of(graph->function)->has_packets) return false;
     for (uint32_t at = 0; at < graph->count; at++)
         if ((graph->nodes[at].insn->op == OP_JOIN || graph->nodes[at].insn->op == OP_SPLIT) &&
-            graph->function->frame.has_vectors) return true;
+            graph->function->frame.has_vectors)
+            return true;
     return false;
 }
 
@@ -206,7 +208,9 @@ static void read_unrolling_hints(Chooser *chooser, const DepGraph *graph) {
     bool is_unasked = hints.only_forced && !hints.may_unroll;
     chooser->most_unrolling = chooser->wanted_unrolling ? chooser->wanted_unrolling
                               : is_barred || is_unasked ? 1
-                                                        : MOST_CHOSEN_UNROLLING;
+                              : graph->count > LONG_BODY && target_of(graph->function)->has_packets
+                                  ? MOST_CHOSEN_UNROLLING / 2
+                                  : MOST_CHOSEN_UNROLLING;
 }
 
 /* With no pipelining, or no schedule, the plain order can still be unrolled or rotated. */

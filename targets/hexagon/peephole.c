@@ -29,6 +29,51 @@ static void spare_sum(Function *function, const uint32_t *uses, Insn *insn) {
     insn_remove(insn);
 }
 
+typedef struct {
+    Opcode joined, shift, plain;
+} ShiftInto;
+
+// clang-format off
+#define SHIFT_INTO(shift) \
+    {S2_##shift##_i_r_acc, S2_##shift##_i_r, A2_add}, {S2_##shift##_i_r_nac, S2_##shift##_i_r, A2_sub}, \
+    {S2_##shift##_i_r_and, S2_##shift##_i_r, A2_and}, {S2_##shift##_i_r_or, S2_##shift##_i_r, A2_or}
+static const ShiftInto shifts_into[] = {
+    SHIFT_INTO(asl), SHIFT_INTO(lsr), SHIFT_INTO(asr),
+    {S2_asl_i_r_xacc, S2_asl_i_r, A2_xor}, {S2_lsr_i_r_xacc, S2_lsr_i_r, A2_xor},
+};
+// clang-format on
+
+/* The mark of an instruction is the length of the longest chain that leads to it in its block. */
+static uint32_t depth_of(const Function *function, const Insn *reader, const Operand *use) {
+    const Insn *def = reg_def(function, use->reg);
+    return def->block == reader->block ? def->mark : 0;
+}
+
+/* If the sum is needed again and comes last, the copy of it would be on the longest path. A shift apart is not. */
+static void shift_apart(Function *function, const uint32_t *uses, Insn *insn, const ShiftInto *form) {
+    Operand sum = insn->operands[1];
+    if (uses[sum.reg] == 1 || depth_of(function, insn, &sum) <= depth_of(function, insn, &insn->operands[2])) return;
+    Reg shifted = reg_create_like(function, insn_result(insn));
+    Insn *shift =
+        target_insn(function, form->shift, OPERANDS(operand_def(shifted), insn->operands[2], insn->operands[3]));
+    shift->location = insn->location;
+    insn_insert(insn->block, insn, shift);
+    sum.tied = 0;
+    insn_rewrite(function, insn, form->plain, OPERANDS(insn->operands[0], sum, operand_use(shifted)));
+}
+
+static void shorten_chains(Function *function) {
+    const uint32_t *uses = count_uses(function);
+    EACH_FUNCTION_INSN (insn, function) {
+        insn->mark = 1;
+        if (insn->op == OP_PHI) continue;
+        EACH_VIRTUAL_USE (use, insn) insn->mark = MAX(insn->mark, depth_of(function, insn, use) + 1);
+        for (const ShiftInto *form = shifts_into; insn->count == 4 && form < shifts_into + COUNT_OF(shifts_into);
+             form++)
+            if (insn->op == form->joined) shift_apart(function, uses, insn, form);
+    }
+}
+
 static bool aligns_streams(const Function *function, const Loop *loop) {
     EACH_LOOP_BLOCK (block, function, loop)
         EACH_INSN (insn, block)
@@ -71,6 +116,7 @@ void hexagon_after_selection(Function *function) {
     const uint32_t *uses = count_uses(function);
     EACH_FUNCTION_INSN (insn, function)
         if (insn->op == M2_maci || insn->op == M2_macsip) spare_sum(function, uses, insn);
+    shorten_chains(function);
     hexagon_predicate_muxes(function);
     hexagon_note_own_predicates(function);
 }

@@ -1,5 +1,6 @@
 /* A mux needs its predicate and both inputs a packet early. An instruction with a guard can share the packet of the
  * comparison, and does the mux's work by leaving its register as it was. */
+#include "opt/passes.h"
 #include "targets/hexagon/hexagon.h"
 
 bool hexagon_has_guarded_form(const Function *function, const Insn *insn) {
@@ -78,7 +79,21 @@ static void predicate(Function *function, const uint32_t *uses, Insn *mux) {
         if (guard_producer(function, uses, mux, side)) return;
 }
 
+/* Pairs have no negated comparisons, and a mux need not wait for the negation. */
+static bool skip_negation(Function *function, Insn *mux) {
+    if (!is_mux(mux) && mux->op != C2_vmux && mux->op != C2_muxii) return false;
+    const Insn *negation = reg_def_if(function, insn_input(mux, 0), C2_not);
+    Operand if_true = mux->operands[3], if_false = mux->operands[2];
+    if (!negation || (mux->op == C2_muxii && operand_needs_extension(&mux->info->operands[2], &if_false))) return false;
+    Opcode op = mux->op == C2_muxir ? C2_muxri : mux->op == C2_muxri ? C2_muxir : mux->op;
+    insn_rewrite(function, mux, op, OPERANDS(mux->operands[0], negation->operands[1], if_true, if_false));
+    return true;
+}
+
 void hexagon_predicate_muxes(Function *function) {
+    bool changed = false;
+    EACH_FUNCTION_INSN (insn, function) changed |= skip_negation(function, insn);
+    if (changed) remove_dead_code(function);
     const uint32_t *uses = count_uses(function);
     EACH_FUNCTION_INSN (insn, function)
         if (is_mux(insn)) predicate(function, uses, insn);
