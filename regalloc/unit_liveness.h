@@ -8,4 +8,8 @@
  * Gives the units that are live as each block is entered, by block id, in the scratch arena. */
 UnitSet *find_live_units(const Function *function);
 
+static inline void units_merge(UnitSet *into, const UnitSet *more) {
+    for (size_t at = 0; at < COUNT_OF(into->words); at++) into->words[at] |= more->words[at];
+}
+
 #endif

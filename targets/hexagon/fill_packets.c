@@ -5,8 +5,9 @@
 #include "regalloc/unit_liveness.h"
 #include "sched/passes.h"
 #include "targets/hexagon/hexagon.h"
+#include "targets/hexagon/renaming.h"
 
-enum { MOST_CANDIDATES = 16, MOST_PACKETS_UP = 4, LONGEST_LATENCY = 3, PREDICATES = 4, SCRATCH_WORDS = 16 };
+enum { MOST_CANDIDATES = 16, MOST_PACKETS_UP = 4, LONGEST_LATENCY = 3 };
 
 typedef struct {
     Function *function;
@@ -14,10 +15,6 @@ typedef struct {
     Insn *branch;
     Block *source, *other;
 } Filler;
-
-static bool is_fence(const Insn *insn) {
-    return insn->op == OP_ENTRY || (insn_is(insn, HAS_EFFECTS) && insn->op != OP_LOOP_START);
-}
 
 static bool may_share_packet(const Insn *earlier, const Insn *insn) {
     EACH_REGISTER (operand, insn)
@@ -114,63 +111,21 @@ static bool hoist(const Filler *filler, Insn *insn) {
     return packet;
 }
 
-static bool is_live_out(const Filler *filler, Reg reg) {
-    EACH (successor, filler->source->successors)
-        if (units_touch(&filler->live_in[successor->id], &hexagon_target, reg)) return true;
-    return hexagon_registers[reg].is_callee_saved && !filler->source->successors.count;
-}
-
-typedef struct {
-    Operand *operands[MOST_CANDIDATES];
-    uint32_t count;
-    UnitSet taken; /* by other values meanwhile */
-} Lifetime;
-
-/* False unless the result dies in its block, and all that read it would take another register. */
-static bool find_lifetime(const Filler *filler, Insn *writer, Lifetime *life) {
-    Reg reg = insn_result(writer);
-    life->operands[life->count++] = writer->operands;
-    EACH_USE (use, writer)
-        if (use->tied) return false;
-    unsigned steps = 0;
-    for (Insn *insn = writer->next; insn; insn = insn->next) {
-        if (is_fence(insn) || is_hvx(insn) || steps++ == MOST_CANDIDATES) return false;
-        EACH_REGISTER (operand, insn) {
-            units_add(&life->taken, &hexagon_target, operand->reg);
-            if (operand_is_def(operand) || !registers_overlap(&hexagon_target, operand->reg, reg)) continue;
-            if (operand->reg != reg || operand->tied || !operand->stamp || life->count == MOST_CANDIDATES ||
-                insn_is(insn, LEAVES_FUNCTION))
-                return false;
-            life->operands[life->count++] = operand;
-        }
-        if (hexagon_names(insn, true, reg)) return true;
-    }
-    return !is_live_out(filler, reg);
-}
-
-static void rename_lifetime(const Lifetime *life, Reg reg) {
-    for (uint32_t at = 0; at < life->count; at++) life->operands[at]->reg = reg;
-}
-
-/* Allocation gives the values of neighbouring blocks the same few registers. */
 static bool hoist_renamed(const Filler *filler, Insn *insn) {
     Lifetime life = {.taken = filler->live_in[filler->source->id]};
-    if (insn->result_count != 1 || insn_is_generic(insn) || !find_lifetime(filler, insn, &life)) return false;
-    Reg old = insn_result(insn), first = old >= P0 ? P0 : R0, end = old >= P0 ? P0 + PREDICATES : R0 + SCRATCH_WORDS;
-    if (old >= P0 + PREDICATES || (old >= R28 && old < P0)) return false;
+    if (!find_lifetime(filler->live_in, insn, &life)) return false;
+    units_merge(&life.taken, &filler->live_in[filler->other->id]);
     for (const Insn *earlier = insn->previous; earlier; earlier = earlier->previous)
         EACH_REGISTER (operand, earlier) units_add(&life.taken, &hexagon_target, operand->reg);
     EACH_IN_PACKET (member, packet_start(filler->branch))
-        EACH_DEF (def, member) units_add(&life.taken, &hexagon_target, def->reg);
-    for (Reg reg = first; reg < end; reg++) {
-        if (units_touch(&life.taken, &hexagon_target, reg) || hexagon_names(filler->branch, false, reg) ||
-            units_touch(&filler->live_in[filler->other->id], &hexagon_target, reg))
-            continue;
-        rename_lifetime(&life, reg);
-        if (hoist(filler, insn)) return true;
-        break;
-    }
-    rename_lifetime(&life, old);
+        EACH_WHERE (operand, member,
+                    operand->kind == OPERAND_REG && (operand_is_def(operand) || member == filler->branch))
+            units_add(&life.taken, &hexagon_target, operand->reg);
+    Reg idle = find_idle_register(&life);
+    if (!idle) return false;
+    rename_lifetime(&life, idle);
+    if (hoist(filler, insn)) return true;
+    rename_lifetime(&life, life.reg);
     return false;
 }
 

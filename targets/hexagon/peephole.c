@@ -2,6 +2,7 @@
 #include "ir/cfg.h"
 #include "opt/passes.h"
 #include "targets/hexagon/hexagon.h"
+#include "targets/hexagon/renaming.h"
 
 /* Intrinsics pass predicates to one another as words. */
 static bool skip_predicate_transfer(Function *function, Insn *insn) {
@@ -128,5 +129,7 @@ void hexagon_before_packets(Function *function) {
     EACH_FUNCTION_INSN (insn, function)
         if (insn->op == A2_add && insn_result(insn) == insn_input(insn, 1)) SWAP(insn->operands[1], insn->operands[2]);
     hexagon_guard_moves(function);
-    if (!function->optimise_size) hexagon_forward_copies(function);
+    if (function->optimise_size) return;
+    hexagon_forward_copies(function);
+    hexagon_rename_temporaries(function);
 }
