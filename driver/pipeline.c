@@ -53,6 +53,7 @@ static const Pass passes[] = {
     {"legalise", legalise, 0},
     {"simplify", simplify, 1},
     {"simplify-flow", simplify_flow, 1},
+    {"dead-stores", remove_dead_stores, 1},
     {"merge-loads", merge_loads, 1},
     {"float-bits", keep_floats_as_words, 1},
     {"convert-ifs", convert_ifs, 1},

@@ -34,7 +34,8 @@ static Reg funnel_shift(Use *use) {
     unsigned bits = input_bits(use);
     bool left = use->intrinsic->op == OP_SHL;
     if (bits == 1) return left ? high : low;
-    if (type_lanes(use->type)) return funnel_shift_lanes(use);
+    bool has_known_pair_shift = bits == 64 && high != low && reg_def_if(builder->function, use->inputs[2], OP_CONSTANT);
+    if (type_lanes(use->type) || has_known_pair_shift) return funnel_shift_lanes(use);
     Reg amount = build_resize(builder, EXTEND_ZERO, TYPE_I32, build_with(builder, OP_UREM, use->inputs[2], bits));
     if (high == low && (bits == 32 || bits == 64)) {
         if (left) amount = build_binary(builder, OP_SUB, build_constant_like(builder, amount, bits), amount);

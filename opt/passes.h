@@ -26,6 +26,8 @@ void normalise_counters(Function *function);
 void simplify(Function *function);
 /* Loads at once the neighbouring bytes that a sum puts together, on a machine that allows it at any alignment. */
 void merge_loads(Function *function);
+/* Removes the stores that a later one of the same block overwrites unread. */
+void remove_dead_stores(Function *function);
 /* Keeps floats in word registers where that saves moves between the two kinds. */
 void keep_floats_as_words(Function *function);
 /* Turns short branches into selects and guarded accesses. Requires legal code. */
