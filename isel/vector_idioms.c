@@ -5,7 +5,7 @@
 #include "opt/passes.h"
 #include "opt/values.h"
 
-enum { WIDEST_LANE = 32 };
+enum { WIDEST_LANE = 32, NARROWING_DEPTH = 4 };
 
 /* Two values that are both extensions of lanes of this many bits. */
 typedef struct {
@@ -198,9 +198,37 @@ static Reg saturated(Builder *builder, Reg reg) {
     return op && unit_has(builder->function, op, bits) ? build_unary(builder, op, clamp.value) : 0;
 }
 
+static bool keeps_to_low_bits(Opcode op) {
+    return op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_AND || op == OP_OR || op == OP_XOR;
+}
+
+/* Whether the low bits of a value can be worked out in narrow lanes from the start. */
+static bool has_narrow_sources(const Function *function, Reg reg, unsigned bits, unsigned depth) {
+    const Insn *def = reg_def(function, reg);
+    if (is_free_to_resize(function, def)) return true;
+    if (is_extension(def)) return type_bits(reg_type(function, insn_input(def, 0))) <= bits;
+    return depth && keeps_to_low_bits(def->op) && has_narrow_sources(function, insn_input(def, 0), bits, depth - 1) &&
+           has_narrow_sources(function, insn_input(def, 1), bits, depth - 1);
+}
+
+static Reg build_low_bits(Builder *builder, Reg reg, unsigned bits) {
+    const Insn *def = reg_def(builder->function, reg);
+    if (!keeps_to_low_bits(def->op)) return resized(builder, reg, bits, EXTEND_ZERO);
+    Reg left = build_low_bits(builder, insn_input(def, 0), bits);
+    return build_binary(builder, def->op, left, build_low_bits(builder, insn_input(def, 1), bits));
+}
+
+static bool is_better_narrow(const Function *function, Reg reg, unsigned bits) {
+    Type type = reg_type(function, reg);
+    return keeps_to_low_bits(reg_def(function, reg)->op) && type_bits(type) <= 64 &&
+           type_total_bits(type) > function->machine->vectors->bits && unit_has(function, OP_MUL, bits) &&
+           has_narrow_sources(function, reg, bits, NARROWING_DEPTH);
+}
+
 static Reg truncation(Builder *builder, const Insn *insn) {
     Reg input = insn_input(insn, 0);
     unsigned bits = type_bits(built_type(builder, insn_result(insn)));
+    if (is_better_narrow(builder->function, input, bits)) return build_low_bits(builder, input, bits);
     Reg better = narrow_shift(builder, input, bits);
     if (!better && 2 * bits == type_bits(built_type(builder, input))) better = saturated(builder, input);
     const Insn *def = reg_def(builder->function, input);

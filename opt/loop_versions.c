@@ -5,7 +5,7 @@
 #include "opt/trip_count.h"
 #include "targets/target.h"
 
-enum { LONGEST_BODY = 160, MOST_RIVALRIES = 4, FEWEST_TRIPS = 8, SLOW_LATENCY = 2 };
+enum { LONGEST_BODY = 160, MOST_RIVALRIES = 4, FEWEST_TRIPS = 8, SLOW_LATENCY = 2, VECTOR_ACCESS_CYCLES = 3 };
 #define LEAST_GAIN 1.05f
 #define CHANCE_APART 0.95f
 
@@ -26,7 +26,7 @@ static bool is_address_work(const Overlaps *overlaps, const Insn *insn) {
  * loop, and a store after it. */
 static bool can_leave(const Overlaps *overlaps, const Insn *access) {
     const Span *span = access->mark ? &overlaps->spans.items[access->mark - 1] : NULL;
-    if (!span || span->step || span->is_scattered || insn_guard(access) ||
+    if (!span || span->step || span->is_scattered || insn_guard(access) || insn_mask(access) ||
         loop_defines(overlaps->loop->function, overlaps->loop->loop, access->operands[1].reg))
         return false;
     Affine own = affine_of(overlaps->loop, access->operands[1].reg);
@@ -40,6 +40,11 @@ static bool can_leave(const Overlaps *overlaps, const Insn *access) {
             return false;
     }
     return true;
+}
+
+/* Without packets, a vector instruction holds its pipe for several cycles. */
+static bool takes_beats(const Overlaps *overlaps, const Insn *insn) {
+    return !target_of(overlaps->loop->function)->has_packets && insn_names_vector(overlaps->loop->function, insn);
 }
 
 static bool waits_for_store(const Overlaps *overlaps, const Insn *load, bool is_tested) {
@@ -63,6 +68,8 @@ static unsigned chain_length(const Overlaps *overlaps, bool is_tested) {
         if (!start) continue;
         bool is_slow = insn_is(insn, READS_MEMORY) || insn->op == OP_MUL ||
                        (insn->op >= OP_FADD && insn->op <= OP_FLOAT_TO_UNSIGNED);
+        if (takes_beats(overlaps, insn))
+            is_slow = insn->op != OP_SELECT && insn->op != OP_BITCAST && insn->op != OP_SPLIT;
         *map_at(scratch, &ready, insn->result_count ? insn_result(insn) : (uintptr_t)insn) =
             start + (is_slow ? SLOW_LATENCY : 1);
         if (insn_is(insn, WRITES_MEMORY)) longest = MAX(longest, start);
@@ -76,8 +83,9 @@ static float trip_cycles(const Overlaps *overlaps, bool is_tested) {
         if (insn->op == OP_PHI || insn_is(insn, IS_TERMINATOR) || is_address_work(overlaps, insn) ||
             (is_tested && can_leave(overlaps, insn)))
             continue;
-        work++;
-        accesses += insn_accesses_memory(insn);
+        bool is_vector = takes_beats(overlaps, insn);
+        work += insn->op != OP_LANE_MASK && !(is_vector && (insn->op == OP_SELECT || insn->op == OP_BITCAST));
+        accesses += insn_accesses_memory(insn) * (is_vector ? VECTOR_ACCESS_CYCLES : 1);
     }
     float chain = (float)chain_length(overlaps, is_tested);
     return MAX(MAX(work / slots, accesses / MIN(slots, 2)), chain);

@@ -188,11 +188,21 @@ static Reg shift_of_high_half(Simplifier *s) {
     return build_with(&s->builder, OP_SHL, build_half(&s->builder, OP_HIGH, x), 32 - by);
 }
 
+/* A load whose low byte is all that is wanted loads just that. */
+static Reg low_byte_of_load(Simplifier *s) {
+    Insn *load = reg_def(s->function, s->left);
+    if (s->constant != UINT8_MAX || s->type != TYPE_I32 || load->op < OP_LOAD || load->op > OP_LOAD_S16 ||
+        s->left >= s->counted || s->uses[s->left] != 1 || insn_guard(load) || load->memory->is_volatile)
+        return 0;
+    Builder builder = builder_before(s->function, load);
+    return build_load(&builder, OP_LOAD_U8, TYPE_I32, insn_input(load, 0), memory_piece(load->memory, 0, 1));
+}
+
 static Reg simplify_and(Simplifier *s) {
     if (s->left == s->right) return s->left;
     if (!s->has_constant) return join_bit_tests(s);
     Reg shifted = shift_of_high_half(s);
-    if (shifted) return shifted;
+    if (shifted || (shifted = low_byte_of_load(s))) return shifted;
     uint64_t mask = zero_extend(s->constant, s->width);
     if (!(known_maximum(&s->known, s->left) & ~mask)) return s->left;
     Reg plain = without_extension(s, s->left, bit_length(mask));
@@ -374,6 +384,23 @@ static Reg simplify_splat(Simplifier *s) {
     return plain != s->left ? build_typed(&s->builder, OP_SPLAT, s->type, plain, 0, 0) : 0;
 }
 
+/* Low bytes that are compared by way of their difference, where one comes from outside the loop and one is loaded. */
+static Reg compare_low_bytes(Simplifier *s, Opcode op) {
+    Reg x;
+    int64_t mask;
+    if (!match_with(s, s->left, OP_AND, &x, &mask) || mask != UINT8_MAX || !has_one_use(s, x)) return 0;
+    const Insn *difference = reg_def_if(s->function, x, OP_XOR);
+    for (unsigned side = 0; difference && side < 2; side++) {
+        Reg loaded = insn_input(difference, side), fixed = insn_input(difference, !side);
+        const Insn *load = reg_def(s->function, loaded), *other = reg_def(s->function, fixed);
+        if (load->op < OP_LOAD || load->op > OP_LOAD_S16 || !other->block || other->block->loop == s->insn->block->loop)
+            continue;
+        Reg byte = build_with(&s->builder, OP_AND, loaded, mask);
+        return build_binary(&s->builder, op, byte, build_with(&s->builder, OP_AND, fixed, mask));
+    }
+    return 0;
+}
+
 static Reg compare_with_constant(Simplifier *s, Opcode op) {
     Builder *builder = &s->builder;
     const Insn *def = reg_def(s->function, s->left);
@@ -382,6 +409,7 @@ static Reg compare_with_constant(Simplifier *s, Opcode op) {
         return s->constant ? 0 : build_binary(builder, op == OP_UGT ? OP_NE : OP_EQ, s->left, s->right);
     }
     if (s->constant || (op != OP_EQ && op != OP_NE)) return 0;
+    if (def->op == OP_AND) return compare_low_bytes(s, op);
     if (def->op == OP_XOR && has_one_use(s, s->left))
         return build_binary(builder, op, insn_input(def, 0), insn_input(def, 1));
     if ((def->op != OP_ZEXT && def->op != OP_SEXT) || reg_type(s->function, insn_input(def, 0)) != TYPE_I1) return 0;

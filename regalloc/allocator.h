@@ -34,6 +34,7 @@ typedef struct {
 /* The registers that were bundled together, whatever pieces they are split into later. */
 typedef struct {
     VECTOR(Hint) hints;
+    VECTOR(Bundle *) pieces; /* in word registers, once all are assigned */
     Reg last_assigned;
     uint32_t slot;             /* 1 + its spill slot, or 0 */
     uint32_t from, to, number; /* for sharing slots: all its ranges lie between the two; from 1, if it is spilled */
@@ -54,6 +55,8 @@ struct Bundle {
     uint32_t barred; /* as an OperandInfo's, for all its uses */
     Reg assigned;    /* 0 while it waits, and if it stays in memory */
     float weight;
+    float favour; /* what a favoured register would gain it */
+    uint32_t visit;
 };
 typedef VECTOR(Bundle *) BundleVector;
 
@@ -78,11 +81,14 @@ Bundle *bundle_create(Allocator *allocator, Family *family, SplitStage stage);
 /* The index of the first range that ends after a position. */
 uint32_t first_range_after(const RangeVector *ranges, uint32_t position);
 bool register_is_free(const Allocator *allocator, Reg reg, uint32_t from, uint32_t to);
+void occupy_register(Allocator *allocator, Bundle *bundle, Reg reg);
+void vacate_register(Allocator *allocator, Bundle *bundle);
 
 void build_ranges(Allocator *allocator);                         /* ranges.c: one bundle for each register */
 void coalesce(Allocator *allocator, Bundle **bundle_of);         /* coalesce.c */
 void assign_registers(Allocator *allocator);                     /* assign.c */
 BundleVector split_bundle(Allocator *allocator, Bundle *bundle); /* split.c: the pieces that want a register */
+void recolour(Allocator *allocator);                             /* recolour.c */
 void share_spill_slots(const Allocator *allocator);              /* slots.c */
 void rewrite_function(Allocator *allocator);                     /* resolve.c */
 

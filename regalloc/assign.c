@@ -88,7 +88,7 @@ static Bundle *heaviest_conflict(const Allocator *allocator, const Bundle *bundl
     return heaviest;
 }
 
-static void occupy(Allocator *allocator, Bundle *bundle, Reg reg) {
+void occupy_register(Allocator *allocator, Bundle *bundle, Reg reg) {
     EACH_UNIT (unit, allocator->target, reg) {
         RangeVector *taken = &allocator->units[unit];
         uint32_t old = taken->count;
@@ -106,7 +106,7 @@ static void occupy(Allocator *allocator, Bundle *bundle, Reg reg) {
     if (bundle->register_class == bundle->family->register_class) bundle->family->last_assigned = reg;
 }
 
-static void vacate(Allocator *allocator, Bundle *bundle) {
+void vacate_register(Allocator *allocator, Bundle *bundle) {
     EACH_UNIT (unit, allocator->target, bundle->assigned) {
         RangeVector *taken = &allocator->units[unit];
         uint32_t kept = first_range_after(taken, bundle->ranges.items[0].from);
@@ -157,7 +157,7 @@ static Reg evict(Queue *queue, const Bundle *bundle) {
         if (heaviest) best = *reg, limit = heaviest->weight;
     }
     for (Bundle *other; best && (other = heaviest_conflict(allocator, bundle, best, INFINITY, &blocked));) {
-        vacate(allocator, other);
+        vacate_register(allocator, other);
         enqueue(queue, other);
     }
     return best;
@@ -169,7 +169,7 @@ static void allocate_bundle(Queue *queue, Bundle *bundle) {
     Reg reg = best_free_register(allocator, bundle);
     if (!reg) reg = evict(queue, bundle);
     if (reg) {
-        occupy(allocator, bundle, reg);
+        occupy_register(allocator, bundle, reg);
     } else if (bundle->uses.count) {
         if (bundle->stage == SPLIT_NO_MORE && insn_is_assembly(bundle->uses.items[0].insn))
             fail(allocator->function->diagnostics, "inline assembly needs more registers than there are");
@@ -206,5 +206,6 @@ void allocate_registers(Function *function) {
     if (gains_by_short_registers(function)) allocator.short_units = allocator.target->short_units;
     build_ranges(&allocator);
     assign_registers(&allocator);
+    recolour(&allocator);
     rewrite_function(&allocator);
 }

@@ -25,8 +25,23 @@ static void copy_next_value(Function *function, Insn *phi) {
     Operand *input = phi_input(phi, phi->block);
     Builder builder = builder_at_end(function, phi->block);
     Reg copy = reg_create_like(function, insn_result(phi));
-    build_insn(&builder, OP_COPY, OPERANDS(operand_def(copy), *input));
+    build_insn(&builder, OP_COPY, OPERANDS(operand_def(copy), *input))->mark = true; /* only the phi reads it */
     *input = operand_use(copy);
+}
+
+/* In a delay line, the copy that hands a phi on to the next also serves the code after the loop. */
+static bool reuse_copy(Function *function, const Insn *phi, Reg old) {
+    EACH_PHI (next, phi->block) {
+        Reg handed = phi_input(next, phi->block)->reg;
+        Insn *copy = reg_def_if(function, handed, OP_COPY);
+        if (!copy || copy->block != phi->block || !copy->mark ||
+            !operands_equal(&copy->operands[1], &(Operand){.kind = OPERAND_REG, .reg = insn_result(phi)}))
+            continue;
+        insn_set_result(function, copy, 0, old);
+        phi_input(next, phi->block)->reg = old;
+        return true;
+    }
+    return false;
 }
 
 /* The phi gets a new register. The old one, which is all that later code knows, becomes a copy. */
@@ -37,6 +52,7 @@ static void copy_at_top(Function *function, Insn *phi, bool for_body_too) {
             EACH_USE (use, insn)
                 if (use->reg == old) use->reg = fresh;
     insn_set_result(function, phi, 0, fresh);
+    if (!for_body_too && reuse_copy(function, phi, old)) return;
     Builder builder = builder_before(function, block_body(phi->block));
     build_insn(&builder, OP_COPY, OPERANDS(operand_def(old), operand_use(fresh)));
 }
@@ -74,7 +90,7 @@ static bool settle(Function *function, Insn *phi, bool gives_up) {
 
 static void isolate(Function *function, Block *block, uint32_t *uses) {
     uint32_t length = 0;
-    EACH_INSN (insn, block) length++;
+    EACH_INSN (insn, block) length++, insn->mark = false;
     if (length > 2 * MAX_GRAPH_NODES) return;
     EACH_PHI (phi, block) {
         uint32_t outside = uses[insn_result(phi)];

@@ -288,6 +288,8 @@ struct Target {
     uint8_t predicate_class, word_class, double_word_class, single_class, double_class; /* 0 if it has none */
     const VectorUnit *vector_unit;                                                      /* of the CPUs that have one */
     uint32_t short_units; /* those of the registers that shorten code, if a class's order does not put them first */
+    uint32_t favoured_registers;          /* a bit for each word register that allows better forms of instructions */
+    float (*favour_of)(const Insn *insn); /* roughly the cycles that such a register saves, for each operand */
     Reg stack_pointer;
     Reg frame_base;       /* callee-saved; holds the stack pointer's first value when that moves */
     Reg frame_pointer;    /* points at the frame record, in a function that has one */

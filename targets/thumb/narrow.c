@@ -100,7 +100,7 @@ bool thumb_encode_narrow(const Form *form, Encoding *out) {
 }
 
 /* Whether it has a 16-bit form that only high registers could keep it from. */
-bool thumb_wants_low_registers(const Insn *insn) {
+static bool wants_low_registers(const Insn *insn) {
     if (insn->op == OP_COPY || !forms[insn->op][0].opcode) return false;
     Form form = {.op = insn->op, .condition = IF_ALWAYS, .flags_are_dead = true};
     memcpy(form.operands, insn->operands, insn->info->operand_count * sizeof(Operand));
@@ -108,5 +108,14 @@ bool thumb_wants_low_registers(const Insn *insn) {
         form.op = t2ADDri, form.operands[2].value = (int64_t)magnitude(form.operands[2].value);
     for (uint32_t at = 0; at < insn->info->operand_count; at++)
         if (form.operands[at].kind == OPERAND_REG && form.operands[at].reg != SP) form.operands[at].reg = R0;
+    if (form.operands[1].kind == OPERAND_SLOT) form.operands[1] = operand_use(SP);
     return fits(&form, &forms[form.op][0]) || (forms[form.op][1].opcode && fits(&form, &forms[form.op][1]));
+}
+
+/* Short forms may issue in pairs, and `cbz` needs no comparison. */
+float thumb_low_register_gain(const Insn *insn) {
+    if (!wants_low_registers(insn)) return 0;
+    const Operand *guard = insn->op == t2CMPri && insn->next->op == OP_JUMP ? insn_guard(insn->next) : NULL;
+    if (guard && guard->condition <= IF_NE && !insn->operands[1].value) return 1.5f;
+    return guard || insn->op == t2MOVi || insn->op == ADD_IMMEDIATE || insn->op == t2MUL ? 0.5f : 0.25f;
 }

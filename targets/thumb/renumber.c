@@ -16,7 +16,7 @@ static bool survey(const Function *function, Numbering *numbering) {
     EACH_FUNCTION_INSN (insn, function) {
         if (insn_is_assembly(insn)) return false;
         if (insn_is(insn, IS_CALL) || insn->op == OP_TAIL_CALL) numbering->members &= ~(1u << R12);
-        float gain = thumb_wants_low_registers(insn) ? insn->block->frequency : 0;
+        float gain = thumb_low_register_gain(insn) * insn->block->frequency;
         EACH_WHERE (operand, insn, operand->kind == OPERAND_REG && operand->reg <= R12) {
             numbering->gain[operand->reg] += gain;
             numbering->barred[operand->reg] |= operand_barred(insn, operand);

@@ -185,6 +185,10 @@ static void mask_tail(Function *function, Insn *marker, const HardwareLoop *loop
     for (unsigned at = 0; at < COUNT_OF(by_size); at++)
         if (tail.first_lanes->op == by_size[at]) tail.lane_bytes = 1u << at;
     if (!loop->start || !loop->end || !tail.lane_bytes || loop->end->block->loop != tail.loop) return;
+    if (thumb_peel_tail(function, marker, *loop, 16 / tail.lane_bytes)) {
+        cfg_analyse(function);
+        return;
+    }
     tail.run_bytes = tail.lane_bytes * marker->operands[3].value;
     examine(&tail);
     loop_record(function, tail.loop)->why_not_tail_masked = tail.why_not;
@@ -210,7 +214,7 @@ void thumb_mask_tails(Function *function) {
     const HardwareLoop *loops = find_hardware_loops(function);
     EACH (marker, markers) {
         mask_tail(function, marker, loops);
-        insn_remove(marker);
+        if (marker->block) insn_remove(marker);
     }
     cfg_analyse(function);
     remove_dead_code(function);

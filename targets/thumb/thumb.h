@@ -2,6 +2,7 @@
 #ifndef LINDY_TARGETS_THUMB_H
 #define LINDY_TARGETS_THUMB_H
 
+#include "ir/cfg.h"
 #include "isel/guards.h"
 #include "targets/target.h"
 #include "targets/thumb/opcodes.h"
@@ -133,6 +134,9 @@ void thumb_merge_selection(Function *function, Insn *select, const uint32_t *use
 void thumb_combine_complex(Function *function); /* complex.c */
 void thumb_mask_tails(Function *function);      /* tail_masks.c */
 
+/* tail_peeling.c: if it pays, takes the marker out and peels the last trip. That leaves the CFG's analysis stale. */
+bool thumb_peel_tail(Function *function, Insn *marker, HardwareLoop loop, unsigned lanes);
+
 /* tail_loops.c: after allocation, keeps a loop's own mask from what it must not touch. */
 void thumb_shield_from_tails(Function *function);
 bool thumb_settle_tail_starts(Function *function);
@@ -189,7 +193,7 @@ typedef struct {
 
 /* narrow.c: encodes a 16-bit form, if one fits. */
 bool thumb_encode_narrow(const Form *form, Encoding *out);
-bool thumb_wants_low_registers(const Insn *insn);
+float thumb_low_register_gain(const Insn *insn);
 /* encode.c: by a layout as in OpcodeInfo. F is a flags result, set outside an IT block; immediates are divided by 1 << shift. */
 void thumb_encode_as(const Form *form, const char *opcode, const char *layout, unsigned shift, uint32_t bytes,
                      Encoding *out);

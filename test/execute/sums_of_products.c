@@ -1,5 +1,6 @@
 // Products of neighbouring halfwords, in each order and with each sign, and neighbours that are accessed in pairs.
 // RUN: %loop_cases %s
+// RUN: %run --cases --lane mve --levels 2:2 %s
 // RUN: %clang_thumb -O2 %s | %thumb -O2 -o - | FileCheck %s
 // RUN: %clang_thumb -O2 %s | %thumb -O2 -mattr=+strict-align -o - | FileCheck %s --check-prefix=ALIGNED
 // ALIGNED-NOT: smlad
@@ -45,6 +46,14 @@ KERNEL uint32_t sum_around_store(int16_t *from, int16_t *to, const int16_t *fact
     return sum + from[1] * factors[1];
 }
 EACH_TRIP_COUNT(store_between, int16_t, record(sum_around_store(out + count, out + (count | 1), in)))
+
+/* Vectorised, this is done in the narrow lanes. */
+LOOP(truncated, int16_t) {
+    const int8_t *bytes = (const int8_t *)in;
+    int first = other[0] * 77777, second = other[1] * 3;
+    for (int i = 0; i < 2 * count; i++)
+        out[i] = (int16_t)((unsigned)bytes[i] * first - (unsigned)bytes[i + 50] * second);
+}
 
 LOOP(words_in_pairs, uint32_t) {
     for (int i = 0; i < count; i++) {
