@@ -140,6 +140,31 @@ static bool is_worth_a_pointer(const AffineLoop *loop, const Stream *stream) {
     return is_counted(loop);
 }
 
+/* The gap in terms of what its invariants are made from, so that common parts cancel. */
+static Affine expanded_gap(const Function *function, const Stream *first, const Stream *second) {
+    Affine gap = gap_between(first, second), expanded = affine_constant(gap.constant);
+    if (!affine_is_invariant(gap)) return (Affine){0};
+    for (const Term *term = gap.terms; term < gap.terms + gap.count; term++) {
+        if (term->factors[1]) return gap;
+        expanded = affine_add(expanded, affine_expanded(function, term->factors[0]), term->scale);
+    }
+    return expanded;
+}
+
+/* With more streams than pointers, a lone access indexes a neighbour's. The rows of a window share those indices. */
+static bool index_from_neighbour(const AffineLoop *loop, StreamVector streams, Stream *stream) {
+    Insn *access = stream->accesses.items[0].insn;
+    EACH (leader, streams) {
+        if (!leader->pointer || leader->follows || stream->accesses.count > 1) continue;
+        Affine gap = expanded_gap(loop->function, leader, stream);
+        if (!gap.is_known || gap.count != 1 || gap.constant || gap.terms[0].factors[1]) continue;
+        Builder builder = builder_before(loop->function, access);
+        address_of(access)->reg = build_binary(&builder, OP_ADD, leader->pointer, affine_build(loop, gap));
+        return true;
+    }
+    return false;
+}
+
 static unsigned pointer_budget(const Target *target) {
     return (unsigned)strlen((const char *)target->classes[target->word_class].registers) / 2;
 }
@@ -185,6 +210,7 @@ static void reduce_loop(const AffineLoop *loop) {
         EACH_INSN (insn, block)
             if (insn_accesses_memory(insn)) add_access(loop, &streams, insn);
     unsigned budget = pointer_budget(target_of(function));
+    bool is_crowded = streams.count > budget && target_of(function)->has_packets;
     bool old_pointers_die = is_counted(loop) && leaves_only_by_latch(loop);
     EACH (stream, streams) {
         stream->origin = stream->least;
@@ -193,7 +219,8 @@ static void reduce_loop(const AffineLoop *loop) {
                 stream->follows = streams.items[at];
         if (stream->follows) {
             follow(loop, stream);
-        } else if (existing_pointer(stream) && !old_pointers_die) {
+        } else if ((existing_pointer(stream) && !old_pointers_die) ||
+                   (is_crowded && index_from_neighbour(loop, streams, stream))) {
             continue;
         } else if (budget && is_worth_a_pointer(loop, stream)) {
             create_pointer(loop, stream);

@@ -173,11 +173,23 @@ def dual_products(loop: Loop) -> list[str]:
 
 def narrow_sum(loop: Loop) -> list[str]:
     """Once unrolled, these are the sums that packed instructions take."""
-    types = loop.dice.weighted({(INT16, INT16): 4, (UINT8, UINT8): 3, (INT8, INT8): 2, (UINT8, INT8): 2, (INT8, INT16): 1})
+    types = loop.dice.weighted({(INT16, INT16): 4, (UINT8, UINT8): 3, (INT8, INT8): 2, (UINT8, INT8): 2,
+                                (INT8, INT16): 1})
     a, b = (loop.load(loop.array(type, stride=1)) for type in types)
     term = loop.dice.weighted({f"{a} * {b}": 5, f"({a} + {loop.dice.randint(-200, 200)}) * {b}": 2,
                                f"__builtin_abs({a} - {b})": 3, f"{a}": 1})
     return [f"{loop.kernel.add_variable(loop.dice.weighted({UINT32: 3, UINT64: 1}))} += {term};"]
+
+
+def window(loop: Loop) -> list[str]:
+    """More streams than there are pointers for, whose gap is known only at run time."""
+    gap = f"(int)({loop.kernel.add_variable(UINT32, is_result=False)} % 3)"
+    arrays = [loop.array(loop.dice.choice([INT8, UINT8, INT16])) for _ in range(2)]
+    for array in arrays:
+        array.offsets |= {0, MAX_DISTANCE}
+    terms = [" * ".join(f"(uint32_t){array.base}[{array.index or 0} + {at} * {gap}]" for array in arrays)
+             for at in range(MAX_DISTANCE // 2 + 1)]
+    return [f"{loop.kernel.add_variable(UINT32)} += {' + '.join(terms)};"]
 
 
 def saturation(loop: Loop) -> list[str]:
@@ -288,6 +300,6 @@ STATEMENTS: dict[Statement, int] = {
     memory_dependence: 18, overlap: 10, invariant_load: 3, invariant_store: 3, table: 3, neighbours: 4,
     multiply_accumulate: 8, saturation: 4, real_sum: 8, real_recurrence: 3, real_to_integer: 1, conditional_store: 4,
     guarded_access: 2, short_branches: 3, long_branches: 2, early_exit: 3, division: 1, pressure: 3,
-    narrow_sum: 14,
+    narrow_sum: 14, window: 4,
     dual_products: 4,
 }

@@ -18,7 +18,8 @@ static void forward(Insn *copy) {
 
 void hexagon_forward_copies(Function *function) {
     EACH_FUNCTION_INSN (insn, function)
-        if (insn->op == OP_COPY && is_plain_word(insn_result(insn)) && is_plain_word(insn_input(insn, 0))) forward(insn);
+        if (insn->op == OP_COPY && is_plain_word(insn_result(insn)) && is_plain_word(insn_input(insn, 0)))
+            forward(insn);
     EACH_FUNCTION_INSN (insn, function)
         if (insn->op == OP_COPY && is_plain_word(insn_result(insn)) && insn_result(insn) == insn_input(insn, 0))
             insn_remove(insn);

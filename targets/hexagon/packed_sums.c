@@ -26,7 +26,7 @@ typedef struct {
     Function *function;
     AffineLoop loop;
     uint32_t *uses, counted; /* of the registers that there were at the start */
-    Map fetched; /* by the lowest load and the length: the blocks of a run */
+    Map fetched;             /* by the lowest load and the length: the blocks of a run */
     Builder builder;
     VECTOR(Summand) terms;
 } Packer;
@@ -210,8 +210,7 @@ static const Reduction halfword_products = {"M2.vrmpy.s0", "M2.vrmac.s0", true, 
 static const Reduction *reduction_for(const Summand *term, Type type) {
     Opcode first = term->sides[0].load->op, second = term->sides[1].load->op;
     if (term->kind == TERM_DISTANCE) return &byte_distances;
-    if (type == TYPE_I64 || first == OP_LOAD_S16 || second == OP_LOAD_S16)
-        return &halfword_products;
+    if (type == TYPE_I64 || first == OP_LOAD_S16 || second == OP_LOAD_S16) return &halfword_products;
     return first == OP_LOAD_U8 ? &byte_products : &mixed_byte_products;
 }
 

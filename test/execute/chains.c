@@ -33,3 +33,14 @@ INTEGER_CASE(and_shifted, uint32_t, 32, 3, (c & a >> b % 32))
 INTEGER_CASE(shared_sum, uint32_t, 32, 3, (a * b - (c >> 3)) * (a * b ^ c << 5) + a * b)
 INTEGER_CASE(negated_pairs, uint64_t, 64, 3,
              (a <= b ? c : a) + ((int64_t)a <= (int64_t)c ? 7 : 1000) + (a != c ? b : 3))
+
+// More streams than pointers, with gaps that are known only at run time.
+LOOP(window, int16_t) {
+    int gap = (int)opaque_wide(2), row = (int)opaque_wide(9);
+    for (int i = 0; i < count; i++) {
+        int sum = 0;
+#pragma clang loop unroll(full)
+        for (int at = 0; at < 9; at++) sum += in[at / 3 * row + at % 3 * gap + i] * (int8_t)other[at * gap + i];
+        out[i] = (int16_t)sum;
+    }
+}
