@@ -80,7 +80,7 @@ foreach(target ${LINDY_TARGETS})
   set_target_properties(lindy_describe_${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${to})
   add_custom_command(OUTPUT ${to}/facts.json COMMAND lindy_describe_${target} ${${target}_MODEL} ${to}/facts.json
                      DEPENDS lindy_describe_${target})
-  add_custom_command(OUTPUT ${to}/opcodes.h ${to}/opcodes.c ${to}/rules.c
+  add_custom_command(OUTPUT ${to}/opcodes.h ${to}/opcodes.c ${to}/rules.c ${to}/rules.tsv
                      COMMAND Python3::Interpreter -B -m targets.generator.generate ${target} ${to} ${LLVM_INCLUDE}
                      WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
                      DEPENDS ${GENERATOR} ${to}/facts.json ${tables} ir/opcodes.def)

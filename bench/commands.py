@@ -29,8 +29,8 @@ class Timeout(Failure):
     """A step did not end."""
 
 
-def call(command: str, *more: object, timeout: float = 120, folder: Path | None = None) -> str:
-    """What the command printed. A status other than 0 is a Failure."""
+def call(command: str, *more: object, timeout: float = 120, folder: Path | None = None, stderr: bool = False) -> str:
+    """What the command printed, on standard error if `stderr` is set. A status other than 0 is a Failure."""
     words = shlex.split(command) + [str(word) for word in more]
     name = Path(words[0]).name
     try:
@@ -44,7 +44,7 @@ def call(command: str, *more: object, timeout: float = 120, folder: Path | None 
         lines = done.stderr.decode(errors="replace").strip().splitlines()
         reason = next((line for line in lines if "error" in line or "LLVM ERROR" in line), lines[0] if lines else "")
         raise Failure(f"{name}: status {done.returncode}: {reason[:400]}", output)
-    return output
+    return done.stderr.decode(errors="replace") if stderr else output
 
 
 def digest(*parts: object) -> str:

@@ -184,7 +184,7 @@ class Comparison:
     def _compile_subject(self, level: str) -> Path:
         (self.folder / level).mkdir(exist_ok=True)
         command = f"{self.options.backend} -O{level}"
-        return runner.compile_ir(command, self.folder / "subject.ll", self.lane, self.folder / level)
+        return runner.compile_ir(command, self.folder / "subject.ll", self.lane, self.folder / level, will_run=False)
 
     def _compile_what_can_be(self) -> dict[str, Path]:
         """The back end's object for each level. A function that it does not compile becomes a stub."""

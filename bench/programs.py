@@ -100,10 +100,11 @@ class Trial:
 
     def compile(self) -> None:
         setting = self.setting
-        compile_ir = runner.compile_ir_via_assembly if setting.via_assembly else runner.compile_ir
         for source in self.program.sources:
             self.ir_files.append(runner.to_ir(source, setting.lane, f"{setting.clang_flags} {self.program.c_flags}"))
-            self.objects.append(compile_ir(setting.command, self.ir_files[-1], setting.lane, self.folder))
+            job = (setting.command, self.ir_files[-1], setting.lane, self.folder)
+            obj = runner.compile_ir_via_assembly(*job) if setting.via_assembly else runner.compile_ir(*job)
+            self.objects.append(obj)
 
     def link(self, name: str = "a.elf") -> Path:
         lane = self.setting.lane

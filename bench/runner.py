@@ -14,6 +14,7 @@ from lanes import Lane
 
 LINDY = shlex.quote(str(BUILD / "lindy"))
 LLC = "llc-22"
+RULE_RECORD = "LINDY_RULE_RECORD"  # lit sets this variable to a file for each test
 INCLUDE_RUNTIME = shlex.quote(f"-I{RUNTIME}")
 # LLVM's pipeliner miscompiles some Hexagon loops, and QEMU 7.2 some :mem_noshuf packets.
 SAFE_HEXAGON = "-mllvm -enable-pipeliner=false -mllvm -slot1-store-slot0-load=false"
@@ -77,17 +78,33 @@ def compile_with_clang(source: Path, lane: Lane, flags: str = "") -> Path:
     return cached(clang_command(source, lane.clang, flags) + " -nostdlibinc -c", source, ".o")
 
 
-def compile_ir(backend: str, ir: Path, lane: Lane, folder: Path) -> Path:
+def call_backend(command: str, ir: Path, output: Path, timeout: float = 120) -> None:
+    """Compiles code that is about to be run. Under lit, Lindy's fired rules are noted for bench/rule-coverage."""
+    record = os.environ.get(RULE_RECORD)
+    if not record or not command.startswith(LINDY):
+        call(command, ir, "-o", output, timeout=timeout)
+        return
+    printed = call(command, "-print-rules", ir, "-o", output, timeout=timeout, stderr=True)
+    with open(record, "ab", buffering=0) as file:  # one write, since threads share the file
+        file.write(printed.encode())
+
+
+def compile_ir(backend: str, ir: Path, lane: Lane, folder: Path, will_run: bool = True) -> Path:
+    """`will_run` is false if some of the functions may never be called."""
     command = f"{backend} {lane.backend} -filetype=obj"
     if backend.startswith(LLC):
         return cached(command, ir, ".o")
-    call(command, ir, "-o", folder / f"{ir.stem}.o")
-    return folder / f"{ir.stem}.o"
+    obj = folder / f"{ir.stem}.o"
+    if will_run:
+        call_backend(command, ir, obj)
+    else:
+        call(command, ir, "-o", obj)
+    return obj
 
 
 def compile_ir_via_assembly(backend: str, ir: Path, lane: Lane, folder: Path) -> Path:
     assembly, obj = folder / f"{ir.stem}.s", folder / f"{ir.stem}.o"
-    call(f"{backend} {lane.backend} -filetype=asm", ir, "-o", assembly)
+    call_backend(f"{backend} {lane.backend} -filetype=asm", ir, assembly)
     call(f"llvm-mc-22 -triple={lane.triple} {lane.machine} -filetype=obj", assembly, "-o", obj)
     return obj
 

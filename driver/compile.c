@@ -127,7 +127,14 @@ static void end_emission(Compilation *compilation) {
     stopwatch_lap(&compilation->stopwatch, "emit");
 }
 
+static void print_new_rules(Compilation *compilation, const Function *function) {
+    EACH (title, function->fired_rules)
+        if (!(*map_at(&compilation->module_arena, &compilation->printed_rules, (uintptr_t)title))++)
+            fprintf(stderr, "rule %s %s\n", target_of(function)->name, title);
+}
+
 void compilation_emit(Compilation *compilation, const Function *function) {
+    print_new_rules(compilation, function);
     emit_function(compilation->emitter, compilation->debug, function);
     end_emission(compilation);
     EACH (record, function->module->loops) PUSH(&compilation->module_arena, compilation->module->loops, record);

@@ -29,6 +29,7 @@ typedef struct {
     McEmitter *emitter;
     DebugUnit *debug;
     VECTOR(const Module *) layers; /* those with variables */
+    Map printed_rules;             /* by the address of the title */
 } Compilation;
 
 typedef struct {

@@ -140,6 +140,7 @@ static const Flag flags[] = {
     {"pass-remarks-format", "yaml", check_choice, 0, "the format of that file"},
     {"print-after", "PASS", add_to_list, FIELD(print_after), "print the IR after a pass, on standard error"},
     {"print-after-all", NULL, set_switch, FIELD(print_after_all), "the same after every pass"},
+    {"print-rules", NULL, set_switch, FIELD(code.prints_rules), "print each selection rule when it first fires, on standard error"},
     {"time-passes", NULL, set_switch, FIELD(time_passes), "print the time that each pass took"},
     {"help", NULL, set_switch, FIELD(wants_help), "print this text"},
     {"version", NULL, set_switch, FIELD(wants_version), "print the version"},

@@ -275,7 +275,7 @@ typedef struct {
     unsigned contraction; /* a Contraction */
     uint32_t loop_align;  /* in place of the target's, or 0 */
     bool hardware_loops, pipeliner, loop_versions, force_pipeliner, force_loop_fallback;
-    bool explains_loops;
+    bool explains_loops, prints_rules;
 } CodeOptions;
 
 typedef struct {
@@ -301,6 +301,7 @@ typedef struct {
     Exceptions exceptions;
     Map constants;
     VECTOR(const char *) object_names; /* by the number in memory facts, if loops are explained */
+    VECTOR(const char *) fired_rules;  /* their titles, if they are to be printed */
     FunctionSource *source;            /* for debuggers, or NULL */
     struct ValueRecord *values;        /* what the value checker noted before allocation */
 } Function;

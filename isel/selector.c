@@ -51,6 +51,12 @@ bool match_immediate(const Selector *selector, Opcode op, uint32_t index, Operan
     return range->extendable && is_word && (must_extend || !is_in_tight_loop(selector->builder.block));
 }
 
+bool rule_has_fired(Selector *selector, const char *title) {
+    Function *function = selector->function;
+    if (function->options.prints_rules) PUSH(function->arena, function->fired_rules, title);
+    return true;
+}
+
 static Insn *floating_def(const Selector *selector, Operand value) {
     Insn *def = operand_is_virtual(&value) ? reg_def(selector->function, value.reg) : NULL;
     return def && (def->op == OP_CONSTANT || def->op == OP_ADDRESS) ? def : NULL;

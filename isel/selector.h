@@ -29,6 +29,9 @@ bool match_address(const Selector *selector, Reg reg, bool is_slot, Operand *add
 bool match_immediate(const Selector *selector, Opcode op, uint32_t index, Operand value, bool must_extend);
 bool match_guard(const Selector *selector, Opcode op);
 
+/* Ends a rule that has matched and emitted its result, and returns true. */
+bool rule_has_fired(Selector *selector, const char *title);
+
 /* ---- Emitting. Each gives the first result. ---- */
 
 Operand emit_insn(Selector *selector, Opcode op, const Operand *inputs, uint32_t count);

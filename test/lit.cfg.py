@@ -13,9 +13,12 @@ root = Path(__file__).resolve().parent.parent
 
 sys.path.insert(0, str(root / "bench"))
 from lanes import LANES  # noqa: E402
+from runner import RULE_RECORD  # noqa: E402
 
 config.name = "lindy"
-config.test_format = lit.formats.ShTest(execute_external=False)
+# Each test renews its own record of the selection rules that it fires, for bench/rule-coverage.
+new_record = ["rm -f %t.rules", f"export {RULE_RECORD}=%t.rules"]
+config.test_format = lit.formats.ShTest(execute_external=False, preamble_commands=new_record)
 config.suffixes = [".c", ".ll", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = str(root / "test")

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Protocol
 
 import runner
-from commands import BUILD, Failure, call, digest, remembered, text_with_headers
+from commands import BUILD, Failure, digest, remembered, text_with_headers
 from lanes import Lane
 from probes.build import Build, Harness, Outcomes, is_hash
 from probes.probe import Probe
@@ -94,7 +94,7 @@ class Campaign:
             ir = folder / f"{probes[0].name}.ll"
             ir.write_text(self.language.ir_of(probes, harness.batch))
             seconds = COMPILE_SECONDS + ir.stat().st_size // IR_BYTES_PER_SECOND
-            call(f"{self.backend} {self.lane.backend} -filetype=obj", ir, "-o", ir.with_suffix(".o"), timeout=seconds)
+            runner.call_backend(f"{self.backend} {self.lane.backend} -filetype=obj", ir, ir.with_suffix(".o"), seconds)
             return ir.with_suffix(".o")
 
         return Build(harness, compile_probes, folder)

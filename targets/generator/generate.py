@@ -1,7 +1,7 @@
 """Writes a target's opcode table and rule matcher.
 
 Usage: python3 -m targets.generator.generate TARGET FOLDER LLVM_INCLUDE
-FOLDER holds MC's facts.json, and gets opcodes.h, opcodes.c and rules.c.
+FOLDER holds MC's facts.json, and gets opcodes.h, opcodes.c, rules.c and rules.tsv.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ from pathlib import Path
 
 from .instructions import opcode_header, opcode_table, read_facts, read_instructions
 from .matcher import matcher_source
-from .rules import read_rules
+from .rules import read_rules, rule_list
 from .text import Line, TableError, read_families, read_lines
 
 
@@ -33,6 +33,7 @@ def generate(target: str, folder: Path, llvm_include: Path) -> None:
     instructions = [row for each in read_instructions(rows, facts) for row in describe(each, facts)]
     rules = read_rules(rule_lines, Path("ir/opcodes.def"))
     (folder / "rules.c").write_text(matcher_source(target, rules, instructions))
+    (folder / "rules.tsv").write_text(rule_list(rules))
     (folder / "opcodes.h").write_text(opcode_header(target, instructions))
     (folder / "opcodes.c").write_text(opcode_table(target, instructions))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from itertools import groupby
 
@@ -190,7 +191,8 @@ class CompiledRule:
     def definition(self) -> str:
         tests = " &&\n          ".join([self.feature_test("function->machine->features"), *self.tests])
         body = ["Function *function = selector->function;", *self.declarations, f"if (!({tests})) return false;",
-                *self.statements, f"*result = {self.result};", "return true;"]
+                *self.statements, f"*result = {self.result};",
+                f"return rule_has_fired(selector, {json.dumps(self.rule.title)});"]
         head = f"static bool {self.function}{PARAMETERS} {{"
         return "\n    ".join([f"/* {self.rule.line.place} */\n{head}", *body]) + "\n}"
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from itertools import product
 from pathlib import Path
@@ -49,6 +50,7 @@ class Node:
 @dataclass
 class Rule:
     name: str
+    title: str  # as much of the line as tells it from the target's others; commuted forms share it
     line: Line
     is_condition: bool
     pattern: Node
@@ -95,14 +97,26 @@ def _commuted(node: Node, commutative: set[str]) -> list[Node]:
     return forms
 
 
+def _titles(lines: list[Line]) -> list[str]:
+    texts = [" ".join(line.text.split()) for line in lines]
+    heads = [re.split(r" if \{| prefer | => ", text)[0] for text in texts]
+    counts = Counter(heads)
+    return [head if counts[head] == 1 else text for head, text in zip(heads, texts)]
+
+
+def rule_list(rules: list[Rule]) -> str:
+    """A line for each rule: where it is written, a tab and its title."""
+    return "".join(dict.fromkeys(f"{rule.line.place}\t{rule.title}\n" for rule in rules))
+
+
 def read_rules(lines: list[Line], opcodes: Path) -> list[Rule]:
     commutative = {name.lower() for name in re.findall(r"OPCODE\((\w+), IS_COMMUTATIVE", opcodes.read_text())}
     rules = []
-    for line in lines:
+    for line, title in zip(lines, _titles(lines)):
         found = RULE.fullmatch(line.text)
         if not found:
             raise line.error("expected 'name: pattern [if {guard}] [prefer N] => result'")
-        rule = Rule(found[2], line, bool(found[1]), _parse(TOKEN.findall(found[3]), line), found[4], int(found[5] or 0),
-                    _parse_steps(found[6], line))
+        rule = Rule(found[2], title, line, bool(found[1]), _parse(TOKEN.findall(found[3]), line), found[4],
+                    int(found[5] or 0), _parse_steps(found[6], line))
         rules += [replace(rule, pattern=form) for form in _commuted(rule.pattern, commutative)]
     return rules
