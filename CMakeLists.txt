@@ -92,6 +92,7 @@ add_library(lindy_core STATIC ${SOURCES})
 target_link_libraries(lindy_core lindy_mc)
 add_executable(lindy driver/main.c)
 target_link_libraries(lindy lindy_core)
+target_link_options(lindy PRIVATE -static-libstdc++ -static-libgcc)
 
 # The commands link statically, which starts sooner. The shared library holds LLVM's parts too, and hides them.
 set(EXPORTS ${PROJECT_SOURCE_DIR}/cmake/exports.map)

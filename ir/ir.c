@@ -217,18 +217,6 @@ Block *block_create(Function *function) {
     return block;
 }
 
-Insn *block_terminator(const Block *block) {
-    Insn *first = NULL;
-    for (Insn *insn = block->last; insn && insn_is(insn, IS_TERMINATOR); insn = insn->previous) first = insn;
-    return first;
-}
-
-Insn *block_body(const Block *block) {
-    Insn *insn = block->first;
-    while (insn && insn->op == OP_PHI) insn = insn->next;
-    return insn;
-}
-
 uint32_t slot_create(Function *function, SlotKind kind, uint32_t size, uint32_t align) {
     PUSH(function->arena, function->frame.slots, (Slot){.kind = kind, .size = size, .align = align});
     return function->frame.slots.count - 1;

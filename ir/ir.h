@@ -459,9 +459,17 @@ Operand *phi_input(const Insn *phi, const Block *from);
 Function *function_create(Arena *arena, Arena *scratch, Module *module);
 Block *block_create(Function *function);
 /* The first terminator, or NULL while the block is being built. */
-Insn *block_terminator(const Block *block);
+static inline Insn *block_terminator(const Block *block) {
+    Insn *first = NULL;
+    for (Insn *insn = block->last; insn && insn_is(insn, IS_TERMINATOR); insn = insn->previous) first = insn;
+    return first;
+}
 /* The first instruction after the phis. */
-Insn *block_body(const Block *block);
+static inline Insn *block_body(const Block *block) {
+    Insn *insn = block->first;
+    while (insn && insn->op == OP_PHI) insn = insn->next;
+    return insn;
+}
 uint32_t slot_create(Function *function, SlotKind kind, uint32_t size, uint32_t align);
 
 /* Stops the compilation unless one of Lindy's own invariants holds. */

@@ -115,7 +115,7 @@ static KnownBits compute(KnownBitsTable *table, Reg reg, unsigned depth) {
 }
 
 static KnownBits look_up(KnownBitsTable *table, Reg reg, unsigned depth) {
-    RESERVE(table->function->scratch, table->of, table->function->registers.count);
+    if (reg >= table->of.capacity) RESERVE(table->function->scratch, table->of, table->function->registers.count);
     if (!table->of.items[reg].signs) table->of.items[reg] = compute(table, reg, depth);
     return table->of.items[reg];
 }
@@ -148,10 +148,12 @@ static bool reads_any(const Insn *insn, const uint32_t *changed_in, uint32_t rou
 /* Returns whether a value that comes round a loop may have changed. */
 static bool run_round(KnownBitsTable *table, uint32_t *changed_in, uint32_t round) {
     bool repeats = false;
-    EACH_FUNCTION_INSN (insn, table->function) {
-        if (insn->op == OP_PHI) {
-            if (update_phi(table, insn, round)) changed_in[insn_result(insn)] = round, repeats = true;
-        } else if (!round || reads_any(insn, changed_in, round)) {
+    EACH (block, table->function->blocks) {
+        EACH_PHI (phi, block)
+            if (update_phi(table, phi, round)) changed_in[insn_result(phi)] = round, repeats = true;
+        if (round && !repeats) continue;
+        EACH_INSN_FROM(insn, block_body(block), next) {
+            if (round && !reads_any(insn, changed_in, round)) continue;
             EACH_VIRTUAL_DEF (def, insn) {
                 KnownBits old = table->of.items[def->reg],
                           now = table->of.items[def->reg] = compute(table, def->reg, 1);

@@ -545,6 +545,7 @@ void simplify(Function *function) {
                     .uses = count_uses(function),
                     .counted = function->registers.count};
     Map seen = {0};
+    map_reserve(function->scratch, &seen, function->registers.count / 4);
     EACH (block, function->blocks)
         for (Insn *insn = block->first; insn;) insn = simplify_insn(&s, &seen, insn);
     EACH (block, function->blocks)

@@ -89,6 +89,7 @@ void number_value(Function *function, Map *seen, Insn *insn) {
 
 void merge_values(Function *function) {
     Map seen = {0};
+    map_reserve(function->scratch, &seen, function->registers.count / 4);
     EACH_FUNCTION_INSN (insn, function) {
         read_through_copies(function, insn);
         number_value(function, &seen, insn);
@@ -112,20 +113,36 @@ void thaw_values(Function *function) {
     if (changed) merge_values(function);
 }
 
+typedef enum { VALUE_UNSEEN, VALUE_UNREAD, VALUE_NEEDED } ValueState;
+
+/* A definition that was passed over as unread goes on the list. */
+static void need_inputs(const Function *function, const Insn *insn, uint8_t *states, InsnVector *revived) {
+    EACH_VIRTUAL_USE (use, insn) {
+        if (states[use->reg] == VALUE_UNREAD) PUSH(function->scratch, *revived, reg_def(function, use->reg));
+        states[use->reg] = VALUE_NEEDED;
+    }
+}
+
+static bool gives_needed_value(const Insn *insn, const uint8_t *states) {
+    EACH_DEF (def, insn)
+        if (states[def->reg] == VALUE_NEEDED) return true;
+    return false;
+}
+
+/* Going backwards, most readers are met before what they read, so one walk serves. */
 void remove_dead_code(Function *function) {
-    InsnVector work = {0};
-    EACH_FUNCTION_INSN (insn, function) {
-        insn->mark = insn_must_stay(insn);
-        if (insn->mark) PUSH(function->scratch, work, insn);
-    }
-    while (work.count) {
-        const Insn *insn = POP(work);
-        EACH_VIRTUAL_USE (use, insn) {
-            Insn *def = reg_def(function, use->reg);
-            if (!def->mark) PUSH(function->scratch, work, def);
-            def->mark = true;
+    uint8_t *states = NEW_ARRAY(function->scratch, uint8_t, function->registers.count);
+    InsnVector unread = {0}, revived = {0};
+    EACH_REVERSED (block, function->blocks)
+        EACH_INSN_REVERSED (insn, block) {
+            if (gives_needed_value(insn, states) || insn_must_stay(insn)) {
+                need_inputs(function, insn, states, &revived);
+                continue;
+            }
+            EACH_DEF (def, insn) states[def->reg] = VALUE_UNREAD;
+            PUSH(function->scratch, unread, insn);
         }
-    }
-    EACH_FUNCTION_INSN (insn, function)
-        if (!insn->mark) insn_remove(insn);
+    while (revived.count) need_inputs(function, POP(revived), states, &revived);
+    EACH (insn, unread)
+        if (!gives_needed_value(insn, states)) insn_remove(insn);
 }

@@ -6,15 +6,15 @@
 #define LINDY_REGALLOC_ALLOCATOR_H
 
 #include "regalloc/liveness.h"
+#include "regalloc/occupancy.h"
 #include "targets/target.h"
 
 typedef struct Bundle Bundle;
 
-/* From `from` up to `to`, `reg` is in the bundle's register. In a unit's list, no bundle means a fixed use. */
+/* From `from` up to `to`, `reg` is in the bundle's register. */
 typedef struct {
     uint32_t from, to;
     Reg reg;
-    Bundle *bundle;
 } Range;
 typedef VECTOR(Range) RangeVector;
 
@@ -57,6 +57,7 @@ struct Bundle {
     float weight;
     float favour; /* what a favoured register would gain it */
     uint32_t visit;
+    uint32_t number; /* 1 + its index among the allocator's; 0 stands for a fixed use of a unit */
 };
 typedef VECTOR(Bundle *) BundleVector;
 
@@ -69,7 +70,7 @@ typedef struct {
     Insn **insn_at;        /* by half the position; NULL at the start of a block */
     Family **family_of;    /* by register */
     BundleVector bundles;  /* all that were ever made; one that was merged or split has no ranges */
-    RangeVector units[MAX_UNITS];
+    Occupancy units[MAX_UNITS];
 } Allocator;
 
 static inline Block *block_at(const Allocator *allocator, uint32_t position) {
@@ -77,10 +78,20 @@ static inline Block *block_at(const Allocator *allocator, uint32_t position) {
     return (insn[0] ? insn[0] : insn[1])->block;
 }
 
+/* As occupancy_next(). *holder is NULL for a fixed use. */
+static inline bool next_holder(const Allocator *allocator, unsigned unit, uint32_t *from, uint32_t to,
+                               Bundle **holder) {
+    uint32_t number;
+    if (!occupancy_next(&allocator->units[unit], from, to, &number)) return false;
+    *holder = number ? allocator->bundles.items[number - 1] : NULL;
+    return true;
+}
+
 Bundle *bundle_create(Allocator *allocator, Family *family, SplitStage stage);
 /* The index of the first range that ends after a position. */
 uint32_t first_range_after(const RangeVector *ranges, uint32_t position);
 bool register_is_free(const Allocator *allocator, Reg reg, uint32_t from, uint32_t to);
+void occupy_unit(Allocator *allocator, unsigned unit, Range range, uint32_t holder);
 void occupy_register(Allocator *allocator, Bundle *bundle, Reg reg);
 void vacate_register(Allocator *allocator, Bundle *bundle);
 

@@ -68,52 +68,38 @@ static Bundle *dequeue(Queue *queue) {
     return first;
 }
 
-/* The heaviest bundle that is in the way: NULL if none is. *blocked is set if one cannot be evicted below `limit`. */
-static Bundle *heaviest_conflict(const Allocator *allocator, const Bundle *bundle, Reg reg, float limit,
-                                 bool *blocked) {
-    Bundle *heaviest = NULL;
-    *blocked = true;
-    if (reg < 32 && bundle->barred >> reg & 1) return NULL;
+static bool is_barred(const Bundle *bundle, Reg reg) { return reg < 32 && bundle->barred >> reg & 1; }
+
+static bool fits_in(const Allocator *allocator, const Bundle *bundle, Reg reg) {
     EACH_UNIT (unit, allocator->target, reg)
-        EACH (range, bundle->ranges) {
-            const RangeVector *taken = &allocator->units[unit];
-            for (uint32_t at = first_range_after(taken, range.from);
-                 at < taken->count && taken->items[at].from < range.to; at++) {
-                Bundle *other = taken->items[at].bundle;
+        EACH (range, bundle->ranges)
+            if (!occupancy_is_free(&allocator->units[unit], range.from, range.to)) return false;
+    return !is_barred(bundle, reg);
+}
+
+/* The heaviest bundle that is in the way. NULL if none is, or if one cannot be evicted below `limit`. */
+static Bundle *heaviest_conflict(const Allocator *allocator, const Bundle *bundle, Reg reg, float limit) {
+    Bundle *heaviest = NULL, *other;
+    if (is_barred(bundle, reg)) return NULL;
+    EACH_UNIT (unit, allocator->target, reg)
+        EACH (range, bundle->ranges)
+            while (next_holder(allocator, unit, &range.from, range.to, &other)) {
                 if (!other || other->weight >= limit) return NULL;
                 if (!heaviest || other->weight > heaviest->weight) heaviest = other;
             }
-        }
-    *blocked = false;
     return heaviest;
 }
 
 void occupy_register(Allocator *allocator, Bundle *bundle, Reg reg) {
-    EACH_UNIT (unit, allocator->target, reg) {
-        RangeVector *taken = &allocator->units[unit];
-        uint32_t old = taken->count;
-        RESERVE(allocator->function->scratch, *taken, old + bundle->ranges.count);
-        EACH_REVERSED (range, bundle->ranges) {
-            uint32_t at = first_range_after(&(RangeVector){taken->items, old, 0}, range.from);
-            memmove(taken->items + at + range_at + 1, taken->items + at, (old - at) * sizeof range);
-            range.bundle = bundle;
-            taken->items[at + range_at] = range;
-            old = at;
-        }
-        taken->count += bundle->ranges.count;
-    }
+    EACH_UNIT (unit, allocator->target, reg)
+        EACH (range, bundle->ranges) occupy_unit(allocator, unit, range, bundle->number);
     bundle->assigned = reg;
     if (bundle->register_class == bundle->family->register_class) bundle->family->last_assigned = reg;
 }
 
 void vacate_register(Allocator *allocator, Bundle *bundle) {
-    EACH_UNIT (unit, allocator->target, bundle->assigned) {
-        RangeVector *taken = &allocator->units[unit];
-        uint32_t kept = first_range_after(taken, bundle->ranges.items[0].from);
-        for (uint32_t at = kept; at < taken->count; at++)
-            if (taken->items[at].bundle != bundle) taken->items[kept++] = taken->items[at];
-        taken->count = kept;
-    }
+    EACH_UNIT (unit, allocator->target, bundle->assigned)
+        EACH (range, bundle->ranges) occupancy_release(&allocator->units[unit], range.from, range.to);
     bundle->assigned = 0;
 }
 
@@ -139,10 +125,9 @@ static Reg best_free_register(const Allocator *allocator, const Bundle *bundle) 
     Reg best = 0;
     float best_score = -1;
     for (const uint8_t *reg = allocator->target->classes[bundle->register_class].registers; *reg; reg++) {
+        if (!fits_in(allocator, bundle, *reg)) continue;
         float score = preference(allocator, bundle, *reg);
-        bool blocked = true;
-        if (score > best_score) heaviest_conflict(allocator, bundle, *reg, 0, &blocked);
-        if (!blocked) best = *reg, best_score = score;
+        if (score > best_score) best = *reg, best_score = score;
     }
     return best;
 }
@@ -151,12 +136,11 @@ static Reg evict(Queue *queue, const Bundle *bundle) {
     Allocator *allocator = queue->allocator;
     Reg best = 0;
     float limit = bundle->weight;
-    bool blocked;
     for (const uint8_t *reg = allocator->target->classes[bundle->register_class].registers; *reg; reg++) {
-        const Bundle *heaviest = heaviest_conflict(allocator, bundle, *reg, limit, &blocked);
+        const Bundle *heaviest = heaviest_conflict(allocator, bundle, *reg, limit);
         if (heaviest) best = *reg, limit = heaviest->weight;
     }
-    for (Bundle *other; best && (other = heaviest_conflict(allocator, bundle, best, INFINITY, &blocked));) {
+    for (Bundle *other; best && (other = heaviest_conflict(allocator, bundle, best, INFINITY));) {
         vacate_register(allocator, other);
         enqueue(queue, other);
     }

@@ -17,24 +17,27 @@ static void walk_to_definition(const Function *function, Liveness *liveness, Reg
                                BlockVector *work) {
     const Block *home = reg_def(function, reg)->block;
     if (use->at_end) add_once(function->scratch, &liveness->out[use->block->id], reg);
+    if (use->block == home || !add_once(function->scratch, &liveness->in[use->block->id], reg)) return;
     PUSH(function->scratch, *work, (Block *)use->block);
     while (work->count) {
         const Block *block = POP(*work);
-        if (block == home || !add_once(function->scratch, &liveness->in[block->id], reg)) continue;
-        EACH (predecessor, block->predecessors) {
-            add_once(function->scratch, &liveness->out[predecessor->id], reg);
-            PUSH(function->scratch, *work, predecessor);
-        }
+        EACH (predecessor, block->predecessors)
+            if (add_once(function->scratch, &liveness->out[predecessor->id], reg) && predecessor != home &&
+                add_once(function->scratch, &liveness->in[predecessor->id], reg))
+                PUSH(function->scratch, *work, predecessor);
     }
 }
 
-Liveness liveness_analyse(const Function *function) {
+Liveness liveness_analyse(const Function *function) { return liveness_of_some(function, NULL); }
+
+Liveness liveness_of_some(const Function *function, const bool *is_wanted) {
     Arena *scratch = function->scratch;
     Liveness liveness = {NEW_ARRAY(scratch, IndexVector, function->block_count),
                          NEW_ARRAY(scratch, IndexVector, function->block_count)};
     FarUse **uses = NEW_ARRAY(scratch, FarUse *, function->registers.count);
     EACH_FUNCTION_INSN (insn, function)
         EACH_VIRTUAL_USE (use, insn) {
+            if (is_wanted && !is_wanted[use->reg]) continue;
             bool at_end = insn->op == OP_PHI;
             if (at_end || reg_def(function, use->reg)->block != insn->block)
                 uses[use->reg] = arena_copy(

@@ -12,6 +12,8 @@ typedef struct {
 } Liveness;
 
 Liveness liveness_analyse(const Function *function);
+/* The same, for just the registers that are true in `is_wanted`. */
+Liveness liveness_of_some(const Function *function, const bool *is_wanted);
 
 /* A set of the registers that existed when it was made, for walking backwards through a block. */
 typedef struct {

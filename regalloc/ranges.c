@@ -6,6 +6,7 @@ Bundle *bundle_create(Allocator *allocator, Family *family, SplitStage stage) {
     Bundle *bundle = NEW(allocator->function->scratch, Bundle);
     *bundle = (Bundle){.family = family, .stage = stage, .register_class = family->register_class};
     PUSH(allocator->function->scratch, allocator->bundles, bundle);
+    bundle->number = allocator->bundles.count;
     return bundle;
 }
 
@@ -20,13 +21,22 @@ uint32_t first_range_after(const RangeVector *ranges, uint32_t position) {
 }
 
 bool register_is_free(const Allocator *allocator, Reg reg, uint32_t from, uint32_t to) {
-    EACH_UNIT (unit, allocator->target, reg) {
-        const RangeVector *taken = &allocator->units[unit];
-        uint32_t at = first_range_after(taken, from);
-        if (at < taken->count && taken->items[at].from < to) return false;
-    }
+    EACH_UNIT (unit, allocator->target, reg)
+        if (!occupancy_is_free(&allocator->units[unit], from, to)) return false;
     return true;
 }
+
+void occupy_unit(Allocator *allocator, unsigned unit, Range range, uint32_t holder) {
+    const Function *function = allocator->function;
+    occupancy_take(function->scratch, &allocator->units[unit], allocator->block_start[function->blocks.count] + 1,
+                   range.from, range.to, holder);
+}
+
+typedef struct {
+    Allocator *allocator;
+    Bundle **bundle_of;           /* by register */
+    RangeVector fixed[MAX_UNITS]; /* where the code names each unit, or a call clobbers it */
+} RangeBuilder;
 
 static void number_instructions(Allocator *allocator) {
     Function *function = allocator->function;
@@ -91,40 +101,43 @@ static bool writes_early(const Insn *insn, const Operand *operand) {
     return true;
 }
 
-static void add_operand(Allocator *allocator, Bundle **bundle_of, Insn *insn, Operand *operand, uint32_t block_start) {
+static void add_operand(RangeBuilder *builder, Insn *insn, Operand *operand, uint32_t block_start) {
+    Allocator *allocator = builder->allocator;
     Arena *scratch = allocator->function->scratch;
     bool is_def = operand_is_def(operand);
     uint32_t last = insn->mark + (is_def && insn->op != OP_PHI),
              position = writes_early(insn, operand) ? insn->mark : last;
-    Range range = {is_def && insn->op != OP_RECEIVE ? position : block_start, last + 1, operand->reg, NULL};
+    Range range = {is_def && insn->op != OP_RECEIVE ? position : block_start, last + 1, operand->reg};
     if (!reg_is_virtual(operand->reg)) {
         EACH_UNIT (unit, allocator->target, operand->reg)
-            (is_def ? start_at : prepend)(scratch, &allocator->units[unit], range);
+            (is_def ? start_at : prepend)(scratch, &builder->fixed[unit], range);
         return;
     }
-    Bundle *bundle = bundle_for(allocator, bundle_of, operand->reg);
+    Bundle *bundle = bundle_for(allocator, builder->bundle_of, operand->reg);
     (is_def ? start_at : prepend)(scratch, &bundle->ranges, range);
     if (insn->op != OP_PHI) PUSH(scratch, bundle->uses, (Use){position, operand, insn});
     bundle->barred |= operand_barred(insn, operand);
 }
 
-static void add_block(Allocator *allocator, Bundle **bundle_of, const Block *block, const UnitSet *held,
-                      const UnitSet *clobbers) {
+static void add_to_units(RangeBuilder *builder, const UnitSet *units, uint32_t from, uint32_t to) {
+    for (unsigned word = 0; word < MAX_UNITS / 64; word++)
+        for (uint64_t left = units->words[word]; left; left &= left - 1)
+            prepend(builder->allocator->function->scratch, &builder->fixed[64 * word + trailing_zeros(left)],
+                    (Range){.from = from, .to = to});
+}
+
+static void add_block(RangeBuilder *builder, const Block *block, const UnitSet *held, const UnitSet *clobbers) {
+    Allocator *allocator = builder->allocator;
     Arena *scratch = allocator->function->scratch;
     uint32_t from = allocator->block_start[block->order], to = allocator->block_start[block->order + 1];
     EACH (reg, allocator->liveness.out[block->id])
-        prepend(scratch, &bundle_for(allocator, bundle_of, reg)->ranges, (Range){from, to, reg, NULL});
-    EACH (successor, block->successors)
-        for (unsigned word = 0; word < MAX_UNITS / 64; word++)
-            for (uint64_t units = held[successor->id].words[word]; units; units &= units - 1)
-                prepend(scratch, &allocator->units[64 * word + trailing_zeros(units)], (Range){.from = from, .to = to});
+        prepend(scratch, &bundle_for(allocator, builder->bundle_of, reg)->ranges, (Range){from, to, reg});
+    EACH (successor, block->successors) add_to_units(builder, &held[successor->id], from, to);
     EACH_INSN_REVERSED (insn, block) {
-        EACH_DEF (def, insn) add_operand(allocator, bundle_of, insn, def, from);
-        for (unsigned unit = 0; insn_is(insn, IS_CALL) && unit < allocator->target->unit_count; unit++)
-            if (units_have(clobbers, unit))
-                prepend(scratch, &allocator->units[unit], (Range){.from = insn->mark + 1, .to = insn->mark + 2});
+        EACH_DEF (def, insn) add_operand(builder, insn, def, from);
+        if (insn_is(insn, IS_CALL)) add_to_units(builder, clobbers, insn->mark + 1, insn->mark + 2);
         if (insn->op != OP_PHI)
-            EACH_USE (use, insn) add_operand(allocator, bundle_of, insn, use, from);
+            EACH_USE (use, insn) add_operand(builder, insn, use, from);
     }
 }
 
@@ -133,22 +146,21 @@ static void add_block(Allocator *allocator, Bundle **bundle_of, const Block *blo
     SWAP((vector).items[at], (vector).items[(vector).count - 1 - at])
 
 static void withhold(Allocator *allocator, Reg reg) {
-    Function *function = allocator->function;
-    EACH_UNIT (unit, allocator->target, reg) {
-        allocator->units[unit].count = 0;
-        PUSH(function->scratch, allocator->units[unit], (Range){.to = allocator->block_start[function->blocks.count]});
-    }
+    EACH_UNIT (unit, allocator->target, reg)
+        occupy_unit(allocator, unit, (Range){.to = allocator->block_start[allocator->function->blocks.count]}, 0);
 }
 
 void build_ranges(Allocator *allocator) {
     Function *function = allocator->function;
     number_instructions(allocator);
     allocator->family_of = NEW_ARRAY(function->scratch, Family *, function->registers.count);
-    Bundle **bundle_of = NEW_ARRAY(function->scratch, Bundle *, function->registers.count);
+    RangeBuilder builder = {.allocator = allocator,
+                            .bundle_of = NEW_ARRAY(function->scratch, Bundle *, function->registers.count)};
     const UnitSet *held = find_held_units(function);
     UnitSet clobbers = target_call_clobbers(allocator->target);
-    EACH_REVERSED (block, function->blocks) add_block(allocator, bundle_of, block, held, &clobbers);
-    for (unsigned unit = 0; unit < MAX_UNITS; unit++) REVERSE(allocator->units[unit]);
+    EACH_REVERSED (block, function->blocks) add_block(&builder, block, held, &clobbers);
+    for (unsigned unit = 0; unit < MAX_UNITS; unit++)
+        EACH (range, builder.fixed[unit]) occupy_unit(allocator, unit, range, 0);
     EACH (bundle, allocator->bundles) {
         REVERSE(bundle->ranges);
         REVERSE(bundle->uses);
@@ -159,5 +171,5 @@ void build_ranges(Allocator *allocator) {
     withhold(allocator, function->machine->reserved_with);
     if (function->frame.has_vectors && allocator->target->vector_unit->scratch)
         withhold(allocator, allocator->target->vector_unit->scratch);
-    coalesce(allocator, bundle_of);
+    coalesce(allocator, builder.bundle_of);
 }

@@ -33,12 +33,10 @@ static void join_family(Recolourer *recolourer, const Family *family, Reg reg) {
 /* False if the other register is taken by something that cannot move. */
 static bool join_overlapping(Recolourer *recolourer, const Bundle *bundle, Reg other) {
     const Allocator *allocator = recolourer->allocator;
-    const RangeVector *taken = &allocator->units[allocator->target->registers[other].first_unit];
+    unsigned unit = allocator->target->registers[other].first_unit;
     EACH (range, bundle->ranges) {
         recolourer->steps_left--;
-        for (uint32_t at = first_range_after(taken, range.from); at < taken->count && taken->items[at].from < range.to;
-             at++) {
-            Bundle *rival = taken->items[at].bundle;
+        for (Bundle *rival; next_holder(allocator, unit, &range.from, range.to, &rival);) {
             if (!rival || rival->assigned != other || --recolourer->steps_left < 0) return false;
             join_chain(recolourer, rival);
         }
@@ -92,7 +90,7 @@ static void improve(Recolourer *recolourer, Bundle *bundle) {
         if (!is_favoured(target, *reg)) continue;
         const RegisterInfo *info = &target->registers[*reg];
         float gain = gather_chain(recolourer, bundle, *reg) -
-                     (info->is_callee_saved && !allocator->units[info->first_unit].count ? 2 : 0);
+                     (info->is_callee_saved && !allocator->units[info->first_unit].run_count ? 2 : 0);
         if (gain > best_gain) best = *reg, best_gain = gain;
     }
     if (best && gather_chain(recolourer, bundle, best) > 0) exchange(recolourer);

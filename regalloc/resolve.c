@@ -8,6 +8,7 @@ typedef struct {
     uint32_t slot;         /* as a family's, if values may not share one */
     float spill_frequency; /* of all the points at which it goes from a register to memory */
     bool stored_at_birth;  /* once, after its definition, and at none of those points */
+    bool changes_place;    /* its pieces are not all in one register, or all in memory */
     bool never_born;       /* a constant that is only ever made where it is needed */
 } Value;
 
@@ -21,6 +22,12 @@ typedef struct {
 
 static int by_start(const void *first, const void *second) {
     return COMPARE(((const Range *)first)->from, ((const Range *)second)->from);
+}
+
+static bool is_in_order(RangeVector ranges) {
+    for (uint32_t at = 1; at < ranges.count; at++)
+        if (ranges.items[at - 1].from > ranges.items[at].from) return false;
+    return true;
 }
 
 /* A piece of a constant that nothing reads. One that lies in a loop keeps it for the loops within. */
@@ -41,11 +48,14 @@ static void collect_pieces(Resolver *resolver) {
         bool is_vain = is_made_in_vain(resolver->allocator, bundle);
         EACH (range, bundle->ranges)
             PUSH(resolver->function->scratch, resolver->values[range.reg].pieces,
-                 (Range){range.from, range.to, is_vain ? 0 : bundle->assigned, bundle});
+                 (Range){range.from, range.to, is_vain ? 0 : bundle->assigned});
         if (is_vain) resolver->values[bundle->uses.items[0].operand->reg].never_born = true;
     }
-    for (Reg reg = FIRST_VIRTUAL; reg < resolver->function->registers.count; reg++)
-        SORT(resolver->values[reg].pieces, by_start);
+    for (Reg reg = FIRST_VIRTUAL; reg < resolver->function->registers.count; reg++) {
+        Value *value = &resolver->values[reg];
+        EACH (piece, value->pieces) value->changes_place |= piece.reg != value->pieces.items[0].reg;
+        if (!is_in_order(value->pieces)) SORT(value->pieces, by_start);
+    }
 }
 
 /* 0 if the value is not in a register there. */
@@ -111,8 +121,9 @@ static MoveVector moves_on_edge(Resolver *resolver, const Block *from, const Blo
     float frequency = edge_frequency(from, to);
     MoveVector moves = {0};
     EACH (reg, resolver->allocator->liveness.in[to->id])
-        add_move(resolver, &moves, reg, register_at(resolver, reg, entering), operand_use(reg),
-                 register_at(resolver, reg, leaving), frequency);
+        if (resolver->values[reg].changes_place)
+            add_move(resolver, &moves, reg, register_at(resolver, reg, entering), operand_use(reg),
+                     register_at(resolver, reg, leaving), frequency);
     EACH_PHI (phi, to) {
         const Operand *input = phi_input(phi, from);
         add_move(resolver, &moves, insn_result(phi), register_at(resolver, insn_result(phi), entering), *input,

@@ -12,8 +12,7 @@ static void take_ranges(Allocator *allocator, Bundle *piece, const Bundle *whole
     for (uint32_t at = first_range_after(&whole->ranges, from);
          from < to && at < whole->ranges.count && whole->ranges.items[at].from < to; at++) {
         Range range = whole->ranges.items[at];
-        PUSH(allocator->function->scratch, piece->ranges,
-             (Range){MAX(range.from, from), MIN(range.to, to), range.reg, NULL});
+        PUSH(allocator->function->scratch, piece->ranges, (Range){MAX(range.from, from), MIN(range.to, to), range.reg});
     }
 }
 

@@ -17,12 +17,14 @@ static void mark_new_operands(const Target *target, Insn *insn) {
 static void schedule_run(Function *function, Insn *first, const Insn *end, GraphKind kind) {
     DepGraph graph = graph_build(function, first, end, kind);
     /* The order from before allocation, or a kernel's, is kept unless another is faster. */
-    ListSchedule best = list_schedule(&graph, IN_ORDER);
+    ListProblem problem = list_prepare(&graph);
+    ListSchedule best = list_solve(&problem, IN_ORDER);
     bool is_polished = polish_applies(&graph);
     if (is_polished) best.length = time_order(&graph, best.order, kind == GRAPH_LOOP);
     static const uint32_t windows[] = {6, ANY_ORDER};
     for (size_t at = 0; function->options.level && graph.count > 2 && at < COUNT_OF(windows); at++) {
-        ListSchedule other = list_schedule(&graph, windows[at]);
+        if ((!is_polished && best.length <= problem.least_length) || (at && windows[at - 1] >= graph.count)) break;
+        ListSchedule other = list_solve(&problem, windows[at]);
         if (is_polished) other.length = time_order(&graph, other.order, kind == GRAPH_LOOP);
         if (other.length < best.length) best = other;
     }

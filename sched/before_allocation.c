@@ -59,15 +59,17 @@ static void schedule_run(Scheduler *scheduler, Insn *first, const Insn *end, Gra
     Arena before = *scheduler->function->scratch;
     DepGraph graph = graph_build(scheduler->function, first, end, kind);
     bool is_polished = polish_applies(&graph);
+    ListProblem problem = list_prepare(&graph);
     ListSchedule best = {0};
     uint32_t least_cost = UINT32_MAX;
     for (size_t at = 0; at < COUNT_OF(wide_windows); at++) {
-        ListSchedule trial = list_schedule(&graph, windows[at]);
+        if (at && MIN(windows[at - 1], windows[at]) >= graph.count) continue;
+        ListSchedule trial = list_solve(&problem, windows[at]);
         if (is_polished) trial.length = time_order(&graph, trial.order, kind == GRAPH_LOOP);
         uint32_t spills = likely_spills(scheduler, &graph, trial.order),
                  cost = trial.length + CYCLES_PER_SPILL * spills;
         if (cost < least_cost) best = trial, least_cost = cost;
-        if (!spills && (windows[at] >= graph.count ||
+        if (!spills && (windows[at] >= graph.count || (!is_polished && trial.length <= problem.least_length) ||
                         trial.length <= graph.count / scheduler->function->machine->core->issue_slots))
             break;
     }
@@ -115,6 +117,7 @@ static void start_block(Scheduler *scheduler, const Liveness *liveness, const Bl
 static void relieve_pressure(Scheduler *scheduler, Block *block) {
     DepGraph graph = {.function = scheduler->function};
     for (Insn *insn = block_body(block); insn; insn = insn->next) insn->mark = graph.count++;
+    if (graph.count < MANY_SPILLS) return;
     graph.nodes = NEW_ARRAY(graph.function->scratch, Node, graph.count);
     uint32_t *given = NEW_ARRAY(graph.function->scratch, uint32_t, graph.count);
     for (Insn *insn = block_body(block); insn; insn = insn->next)

@@ -24,7 +24,7 @@ typedef struct {
     Function *function;
     const Block *block;
     GraphKind kind;
-    Storage units[MAX_UNITS];
+    Storage *units[MAX_UNITS];
     Map partners, webs;
 } GraphBuilder;
 
@@ -139,6 +139,11 @@ static Storage *web_storage(GraphBuilder *builder, Reg reg) {
     return (Storage *)(uintptr_t)*entry;
 }
 
+static Storage *unit_storage(GraphBuilder *builder, unsigned unit) {
+    if (!builder->units[unit]) builder->units[unit] = NEW(builder->function->scratch, Storage);
+    return builder->units[unit];
+}
+
 static void read_storage(GraphBuilder *builder, Storage *storage, Touch touch) {
     Touch writer = storage->writer;
     if (storage->is_written && !reg_is_virtual(touch.operand->reg)) {
@@ -172,7 +177,7 @@ static void add_turn(GraphBuilder *builder, uint32_t turn) {
     const Insn *insn = node->insn;
     EACH_USE (use, insn) {
         if (!reg_is_virtual(use->reg)) {
-            EACH_UNIT (unit, target, use->reg) read_storage(builder, &builder->units[unit], (Touch){turn, use});
+            EACH_UNIT (unit, target, use->reg) read_storage(builder, unit_storage(builder, unit), (Touch){turn, use});
         } else if (!node->stepping_base || use != &insn->operands[insn->info->base]) {
             if (turn < builder->graph->count) read_value(builder, turn, use);
             read_storage(builder, web_storage(builder, use->reg), (Touch){turn, use});
@@ -181,12 +186,12 @@ static void add_turn(GraphBuilder *builder, uint32_t turn) {
     if (insn_is(insn, IS_CALL)) {
         UnitSet clobbers = target_call_clobbers(target);
         for (unsigned unit = 0; unit < target->unit_count; unit++)
-            if (units_have(&clobbers, unit)) write_storage(builder, &builder->units[unit], (Touch){turn, NULL});
+            if (units_have(&clobbers, unit)) write_storage(builder, unit_storage(builder, unit), (Touch){turn, NULL});
     }
     EACH_DEF (def, insn) {
         if (reg_is_virtual(def->reg)) write_storage(builder, web_storage(builder, def->reg), (Touch){turn, def});
         else
-            EACH_UNIT (unit, target, def->reg) write_storage(builder, &builder->units[unit], (Touch){turn, def});
+            EACH_UNIT (unit, target, def->reg) write_storage(builder, unit_storage(builder, unit), (Touch){turn, def});
     }
 }
 
@@ -220,7 +225,7 @@ static void order_terminators(DepGraph *graph) {
 }
 
 DepGraph graph_build(Function *function, Insn *first, const Insn *end, GraphKind kind) {
-    DepGraph graph = {.function = function};
+    DepGraph graph = {.function = function, .is_loop = kind != GRAPH_STRAIGHT};
     for (Insn *insn = first; insn != end; insn = insn->next) insn->mark = graph.count++;
     graph.nodes = NEW_ARRAY(function->scratch, Node, graph.count);
     for (Insn *insn = first; insn != end; insn = insn->next)
@@ -235,8 +240,8 @@ DepGraph graph_build(Function *function, Insn *first, const Insn *end, GraphKind
 }
 
 DepGraph graph_filter(const DepGraph *graph, DepFilter keeps, const void *context) {
-    DepGraph filtered = {graph->function,
-                         arena_copy(graph->function->scratch, graph->nodes, graph->count * sizeof(Node)), graph->count};
+    DepGraph filtered = *graph;
+    filtered.nodes = arena_copy(graph->function->scratch, graph->nodes, graph->count * sizeof(Node));
     for (uint32_t at = 0; at < graph->count; at++)
         filtered.nodes[at].successors = filtered.nodes[at].predecessors = (DepVector){0};
     for (uint32_t at = 0; at < graph->count; at++)

@@ -41,6 +41,7 @@ typedef struct {
     Function *function;
     Node *nodes;
     uint32_t count;
+    bool is_loop; /* else every distance is 0 */
 } DepGraph;
 
 typedef enum {

@@ -141,7 +141,8 @@ static void add_order(DepGraph *graph, const Address *addresses, uint32_t from, 
 void graph_add_memory(DepGraph *graph, GraphKind kind) {
     const Function *function = graph->function;
     Address *addresses = NEW_ARRAY(function->scratch, Address, graph->count), held[MAX_UNITS];
-    for (unsigned unit = 0; unit < MAX_UNITS; unit++) held[unit] = (Address){.root = key_of_pair(1, unit)};
+    for (unsigned unit = 0; unit < target_of(function)->unit_count; unit++)
+        held[unit] = (Address){.root = key_of_pair(1, unit)};
     IndexVector earlier = {0};
     for (uint32_t at = 0; at < graph->count; at++) {
         const Insn *insn = graph->nodes[at].insn;

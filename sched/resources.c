@@ -45,11 +45,19 @@ static bool occupy(Cycle *cycle, Usage usage, unsigned elapsed, unsigned issue_s
 bool reserve(Reservations *table, Usage usage, int32_t cycle) {
     unsigned length = MAX(usage.cycles, usage.pipe_cycles), issue_slots = table->function->machine->core->issue_slots;
     if (table->period && length > table->period) return false;
-    for (unsigned elapsed = 0; elapsed < length; elapsed++) {
+    if (!length) return true;
+    Cycle first = *cycle_at(table, cycle);
+    if (!occupy(&first, usage, 0, issue_slots)) return false;
+    for (unsigned elapsed = 1; elapsed < length; elapsed++) {
         Cycle trial = *cycle_at(table, cycle + (int32_t)elapsed);
         if (!occupy(&trial, usage, elapsed, issue_slots)) return false;
     }
-    for (unsigned elapsed = 0; elapsed < length; elapsed++)
+    *cycle_at(table, cycle) = first;
+    for (unsigned elapsed = 1; elapsed < length; elapsed++)
         occupy(cycle_at(table, cycle + (int32_t)elapsed), usage, elapsed, issue_slots);
     return true;
+}
+
+bool has_no_slot(Reservations *table, int32_t cycle) {
+    return cycle_at(table, cycle)->slot_sets == 1u << low_mask(table->function->machine->core->issue_slots);
 }

@@ -74,17 +74,6 @@ unsigned target_class_of(const Target *target, Type type) {
     }
 }
 
-unsigned reg_class(const Function *function, Reg reg) {
-    if (!reg_is_virtual(reg)) return target_of(function)->registers[reg].register_class;
-    const VirtualRegister *info = reg_info(function, reg);
-    return info->register_class ? info->register_class : target_class_of(target_of(function), info->type);
-}
-
-Reg sole_register(const Function *function, Reg reg) {
-    const uint8_t *registers = target_of(function)->classes[reg_class(function, reg)].registers;
-    return registers && !registers[1] ? registers[0] : 0;
-}
-
 Reg register_part(const Target *target, Reg reg, Part part) {
     for (unsigned count = part_count(part); count /= 2;)
         reg = target->registers[reg].halves[part_index(part) / count % 2];

@@ -418,11 +418,20 @@ const RuntimeRoutine *target_routine(const Target *target, Opcode op, Type resul
 /* The register class that holds a legal type, or 0 if the type travels as two halves. */
 unsigned target_class_of(const Target *target, Type type);
 /* The class of a physical or virtual register. */
-unsigned reg_class(const Function *function, Reg reg);
+static inline unsigned reg_class(const Function *function, Reg reg) {
+    if (!reg_is_virtual(reg)) return target_of(function)->registers[reg].register_class;
+    const VirtualRegister *info = reg_info(function, reg);
+    return info->register_class     ? info->register_class
+           : info->type == TYPE_I32 ? target_of(function)->word_class
+                                    : target_class_of(target_of(function), info->type);
+}
 /* The class of what an operand reads or writes, which for half a register is the half's. */
 unsigned operand_class(const Function *function, const Operand *operand);
 /* The register of a virtual one's class, if the class has just one; or 0. */
-Reg sole_register(const Function *function, Reg reg);
+static inline Reg sole_register(const Function *function, Reg reg) {
+    const uint8_t *registers = target_of(function)->classes[reg_class(function, reg)].registers;
+    return registers && !registers[1] ? registers[0] : 0;
+}
 Reg register_part(const Target *target, Reg reg, Part part);
 /* A new virtual register with the type and class of another. */
 Reg reg_create_like(Function *function, Reg like);
