@@ -9,6 +9,7 @@ enum { TWINS_TRIED = 4 };
 /* The operand that holds what `use` reads, one step back, or NULL. */
 static const Operand *source_of(const Function *function, const Operand *use, Part *part) {
     const Insn *def = reg_def(function, use->reg);
+    if (def->op != OP_COPY && !use->part) return NULL;
     bool is_joined = (def->op == OP_PAIR || def->op == OP_JOIN) && use->part && part_count(use->part) == def->count - 1;
     const Operand *source = &def->operands[1 + (is_joined ? part_index(use->part) : 0)];
     if (!is_joined && (def->op != OP_COPY || !operand_is_virtual(source) || (source->part && use->part))) return NULL;

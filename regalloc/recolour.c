@@ -92,6 +92,7 @@ static void improve(Recolourer *recolourer, Bundle *bundle) {
         float gain = gather_chain(recolourer, bundle, *reg) -
                      (info->is_callee_saved && !allocator->units[info->first_unit].run_count ? 2 : 0);
         if (gain > best_gain) best = *reg, best_gain = gain;
+        if (gain >= bundle->favour) break; /* the others lose nothing */
     }
     if (best && gather_chain(recolourer, bundle, best) > 0) exchange(recolourer);
 }

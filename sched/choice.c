@@ -52,9 +52,11 @@ static bool list_fits_registers(const DepGraph *graph, ListSchedule plain) {
 
 uint32_t plain_loop_length(const DepGraph *graph) {
     static const uint32_t windows[] = {ANY_ORDER, 32, 16, 8, 4, 2, IN_ORDER};
+    ListProblem problem = list_prepare(graph);
     ListSchedule plain = {0};
     for (size_t at = 0; at < COUNT_OF(windows); at++) {
-        plain = list_schedule(graph, windows[at]);
+        if (at && windows[at] >= graph->count) continue;
+        plain = list_solve(&problem, windows[at]);
         if (list_fits_registers(graph, plain)) break;
     }
     if (!polish_applies(graph)) return plain.length;

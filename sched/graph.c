@@ -231,7 +231,7 @@ DepGraph graph_build(Function *function, Insn *first, const Insn *end, GraphKind
     for (Insn *insn = first; insn != end; insn = insn->next)
         graph.nodes[insn->mark] = (Node){.insn = insn, .usage = target_of(function)->usage(function, insn, false)};
     GraphBuilder builder = {.graph = &graph, .function = function, .block = first->block, .kind = kind};
-    if (!function->is_allocated) find_webs(&builder);
+    if (!function->is_allocated) map_reserve(function->scratch, &builder.webs, graph.count), find_webs(&builder);
     for (uint32_t at = 0; kind == GRAPH_PIPELINED && at < graph.count; at++) free_from_step(&builder, at);
     for (uint32_t turn = 0; turn < graph.count * (kind == GRAPH_STRAIGHT ? 1 : 2); turn++) add_turn(&builder, turn);
     graph_add_memory(&graph, kind);

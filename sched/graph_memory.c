@@ -9,7 +9,7 @@ typedef struct {
     uint64_t root;         /* 0 if unknown */
     uint64_t origin;       /* the root, or what a root that steps starts from */
     int64_t offset, start; /* the second is how far from the origin the root starts */
-    bool has_stride;
+    bool has_stride, is_barrier;
     int64_t stride; /* from one iteration to the next */
 } Address;
 
@@ -113,7 +113,7 @@ static Dep order_between(const DepGraph *graph, const Address *addresses, uint32
     const Insn *first = graph->nodes[from].insn, *second = graph->nodes[to].insn;
     const Dep none = {.distance = UINT16_MAX};
     Dep dep = {.kind = DEP_MEMORY, .distance = from > to, .latency = 1};
-    if (is_barrier(graph->function, first) || is_barrier(graph->function, second) ||
+    if (addresses[from].is_barrier || addresses[to].is_barrier ||
         (first->memory->is_volatile && second->memory->is_volatile))
         return dep;
     if (!insn_is(first, WRITES_MEMORY) && !insn_is(second, WRITES_MEMORY)) return none;
@@ -143,17 +143,21 @@ void graph_add_memory(DepGraph *graph, GraphKind kind) {
     Address *addresses = NEW_ARRAY(function->scratch, Address, graph->count), held[MAX_UNITS];
     for (unsigned unit = 0; unit < target_of(function)->unit_count; unit++)
         held[unit] = (Address){.root = key_of_pair(1, unit)};
-    IndexVector earlier = {0};
+    IndexVector earlier = {0}, binding = {0}; /* the second leaves out plain loads, which may pass each other */
     for (uint32_t at = 0; at < graph->count; at++) {
         const Insn *insn = graph->nodes[at].insn;
         if (insn_accesses_memory(insn)) addresses[at] = address_of(function, insn, held);
         if (function->is_allocated) track_physical(function, insn, held);
-        if (!insn_accesses_memory(insn) && !is_barrier(function, insn)) continue;
-        EACH (before, earlier) {
+        addresses[at].is_barrier = is_barrier(function, insn);
+        if (!insn_accesses_memory(insn) && !addresses[at].is_barrier) continue;
+        bool is_plain_load = !addresses[at].is_barrier && !insn_is(insn, WRITES_MEMORY) && !insn->memory->is_volatile;
+        IndexVector rivals = is_plain_load ? binding : earlier;
+        EACH (before, rivals) {
             add_order(graph, addresses, before, at, kind == GRAPH_PIPELINED ? FARTHEST_DISTANCE : 0);
             if (kind == GRAPH_PIPELINED) add_order(graph, addresses, at, before, FARTHEST_DISTANCE);
         }
-        if (is_barrier(function, insn)) earlier.count = 0;
+        if (addresses[at].is_barrier) earlier.count = binding.count = 0;
         PUSH(function->scratch, earlier, at);
+        if (!is_plain_load) PUSH(function->scratch, binding, at);
     }
 }

@@ -40,8 +40,8 @@ typedef int Pressure[MAX_BANKS];
 static void add_lifetime(const Function *function, Pressure *rows, uint32_t interval, Reg reg, int32_t from,
                          int32_t to) {
     const RegisterClass *class = &target_of(function)->classes[reg_class(function, reg)];
-    for (int32_t cycle = from; cycle < to; cycle++)
-        rows[floor_modulo(cycle, interval)][class->bank] += class->unit_count;
+    for (uint32_t row = floor_modulo(from, interval); from < to; from++, row = row + 1 < interval ? row + 1 : 0)
+        rows[row][class->bank] += class->unit_count;
 }
 
 /* Each value lasts until its last read, counted from the iteration that makes it. An invariant lasts throughout. */
@@ -50,6 +50,7 @@ static void count_lifetimes(const DepGraph *graph, const ModuloSchedule *schedul
     const Block *block = graph->nodes[0].insn->block;
     int32_t interval = (int32_t)schedule->interval;
     Map covered = {0};
+    map_reserve(function->scratch, &covered, graph->count);
     for (uint32_t at = 0; at < graph->count; at++)
         EACH_VIRTUAL_USE (use, graph->nodes[at].insn) {
             Reg reg = carried_value(function, block, use->reg);

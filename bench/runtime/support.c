@@ -66,6 +66,13 @@ WEAK size_t strlen(const char *s) {
     return n;
 }
 
+/* clang turns a search for a zero word into this. */
+WEAK size_t wcslen(const __WCHAR_TYPE__ *s) {
+    size_t n = 0;
+    while (s[n]) n++;
+    return n;
+}
+
 #ifdef __arm__
 #define AEABI_MEMORY(align)                                                                                            \
     WEAK void __aeabi_memcpy##align(void *d, const void *s, size_t n) { memcpy(d, s, n); }                             \
