@@ -15,7 +15,7 @@ typedef struct {
     int32_t *early, *late; /* the window that the placed nodes leave, along every path */
     bool *is_placed, *is_queued;
     Reservations table;
-    IndexVector work;
+    uint32_t *ring, ring_size; /* a power of two */
 } Attempt;
 
 /* A core of few slots has little to gain in a body so long that the search is costly. -O3 searches for longer. */
@@ -49,20 +49,20 @@ static bool find_soonest(Attempt *attempt) {
     return false;
 }
 
-static void narrow_windows(Attempt *attempt, uint32_t start, bool forwards) {
+/* Each node is on the ring of work at most once. */
+static inline void narrow_windows(Attempt *attempt, uint32_t start, bool forwards) {
     int32_t *bound = forwards ? attempt->early : attempt->late, sign = forwards ? 1 : -1;
-    attempt->work.count = 0;
-    PUSH(attempt->graph->function->scratch, attempt->work, start);
-    EACH (node, attempt->work) {
-        const DepVector *deps =
-            forwards ? &attempt->graph->nodes[node].successors : &attempt->graph->nodes[node].predecessors;
-        attempt->problem->steps_left -= deps->count;
+    uint32_t taken = 0, added = 1, wrap = attempt->ring_size - 1;
+    for (attempt->ring[0] = start; taken != added; taken++) {
+        uint32_t node = attempt->ring[taken & wrap];
+        DepVector deps = forwards ? attempt->graph->nodes[node].successors : attempt->graph->nodes[node].predecessors;
+        attempt->problem->steps_left -= deps.count;
         attempt->is_queued[node] = false;
-        EACH (dep, *deps) {
+        EACH (dep, deps) {
             int32_t cycle = bound[node] + sign * least_gap(attempt, dep);
             if (sign * cycle <= sign * bound[dep.node]) continue;
             bound[dep.node] = cycle;
-            if (!attempt->is_queued[dep.node]) PUSH(attempt->graph->function->scratch, attempt->work, dep.node);
+            if (!attempt->is_queued[dep.node]) attempt->ring[added++ & wrap] = dep.node;
             attempt->is_queued[dep.node] = true;
         }
     }
@@ -209,7 +209,9 @@ bool modulo_schedule(ModuloProblem *problem, uint32_t interval, uint32_t least_s
                        .early = NEW_ARRAY(scratch, int32_t, count),
                        .late = NEW_ARRAY(scratch, int32_t, count),
                        .is_placed = NEW_ARRAY(scratch, bool, count),
-                       .is_queued = NEW_ARRAY(scratch, bool, count)};
+                       .is_queued = NEW_ARRAY(scratch, bool, count),
+                       .ring = NEW_ARRAY(scratch, uint32_t, 1u << bit_length(count)),
+                       .ring_size = 1u << bit_length(count)};
     *out = empty_schedule(graph, interval);
     return find_soonest(&attempt) &&
            (method ? place_by_wrapping(&attempt, windows[method]) : place_by_swinging(&attempt)) &&

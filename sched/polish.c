@@ -11,6 +11,15 @@ typedef struct {
     int32_t issued[MAX_GRAPH_NODES]; /* the last time */
 } Timer;
 
+/* The graph, cut down to what a pass of the timer reads. */
+typedef struct {
+    const DepGraph *graph;
+    bool is_loop;
+    bool may_open[MAX_GRAPH_NODES];
+    uint32_t first_input[MAX_GRAPH_NODES + 1];
+    DepVector inputs;
+} Timetable;
+
 static bool opens_run(const DepGraph *graph, const uint32_t *order, uint32_t at) {
     const Target *target = target_of(graph->function);
     return target->needs_opener &&
@@ -30,12 +39,23 @@ bool polish_applies(const DepGraph *graph) {
     return false;
 }
 
+static void fill_timetable(Timetable *table, const DepGraph *graph, bool is_loop) {
+    table->graph = graph, table->is_loop = is_loop, table->inputs = (DepVector){0};
+    table->first_input[0] = 0;
+    for (uint32_t at = 0; at < graph->count; at++) {
+        table->may_open[at] = opens_run(graph, &at, 0);
+        EACH (dep, graph->nodes[at].predecessors)
+            if (dep.kind == DEP_DATA) PUSH(graph->function->scratch, table->inputs, dep);
+        table->first_input[at + 1] = table->inputs.count;
+    }
+}
+
 static void wait_until(Timer *timer, int32_t cycle) {
     if (cycle > timer->now) timer->now = cycle, timer->taken_slots = 0;
 }
 
 /* The highest free slot is taken, since vector instructions need the lowest. */
-static int32_t issue(Timer *timer, Usage usage) {
+static inline int32_t issue(Timer *timer, Usage usage) {
     int32_t *pipe = usage.pipe ? &timer->pipe_free[trailing_zeros(usage.pipe)] : NULL;
     if (!usage.slots) return timer->now + !!timer->taken_slots;
     if (pipe) wait_until(timer, *pipe);
@@ -48,38 +68,43 @@ static int32_t issue(Timer *timer, Usage usage) {
 }
 
 /* A predecessor that has yet to issue in this pass is one of the pass before. */
-static void run_pass(Timer *timer, const DepGraph *graph, const uint32_t *order) {
+static void run_pass(Timer *timer, const Timetable *table, const uint32_t *order) {
+    const DepGraph *graph = table->graph;
     for (uint32_t at = 0; at < graph->count; at++) {
         const Node *node = &graph->nodes[order[at]];
         if (node->insn->op == OP_LOOP_END) continue;
-        if (opens_run(graph, order, at)) issue(timer, (Usage){.slots = 1, .cycles = 1});
-        EACH (dep, node->predecessors)
-            if (dep.kind == DEP_DATA) wait_until(timer, timer->issued[dep.node] + dep.latency);
+        if (table->may_open[order[at]] && opens_run(graph, order, at)) issue(timer, (Usage){.slots = 1, .cycles = 1});
+        int32_t ready = 0;
+        for (uint32_t input = table->first_input[order[at]]; input < table->first_input[order[at] + 1]; input++)
+            ready = MAX(ready, timer->issued[table->inputs.items[input].node] + table->inputs.items[input].latency);
+        wait_until(timer, ready);
         timer->issued[order[at]] = issue(timer, node->usage);
     }
 }
 
 /* In half cycles, since two trips of a loop may differ. */
-static uint32_t time_finely(const DepGraph *graph, const uint32_t *order, bool is_loop) {
+static uint32_t time_finely(const Timetable *table, const uint32_t *order) {
     Timer timer;
     timer.now = timer.taken_slots = 0;
     memset(timer.pipe_free, 0, sizeof timer.pipe_free);
-    for (uint32_t at = 0; at < graph->count; at++) timer.issued[at] = LONG_AGO;
-    run_pass(&timer, graph, order);
-    if (!is_loop) return 2 * (timer.now + 1);
+    for (uint32_t at = 0; at < table->graph->count; at++) timer.issued[at] = LONG_AGO;
+    run_pass(&timer, table, order);
+    if (!table->is_loop) return 2 * (timer.now + 1);
     int32_t start = timer.now;
-    for (unsigned pass = 1; pass < LOOP_PASSES; pass++) run_pass(&timer, graph, order);
+    for (unsigned pass = 1; pass < LOOP_PASSES; pass++) run_pass(&timer, table, order);
     return timer.now - start;
 }
 
 uint32_t time_order(const DepGraph *graph, const uint32_t *order, bool is_loop) {
-    return MAX((time_finely(graph, order, is_loop) + 1) / 2, 1);
+    Timetable table;
+    fill_timetable(&table, graph, is_loop);
+    return MAX((time_finely(&table, order) + 1) / 2, 1);
 }
 
 typedef struct {
     const DepGraph *graph;
     uint32_t *order;
-    bool is_loop;
+    const Timetable *table;
     OrderPenalty penalty;
     void *context;
     uint32_t cost, least_cost;
@@ -98,7 +123,7 @@ static uint32_t penalty_of(const Polisher *polisher) {
 
 static bool is_better(Polisher *polisher, bool accepts_tie) {
     polisher->steps_left -= (int32_t)polisher->graph->count;
-    uint32_t cost = time_finely(polisher->graph, polisher->order, polisher->is_loop);
+    uint32_t cost = time_finely(polisher->table, polisher->order);
     if (cost >= polisher->cost + accepts_tie || (cost += penalty_of(polisher)) >= polisher->cost + accepts_tie)
         return false;
     polisher->cost = cost;
@@ -138,8 +163,10 @@ static int32_t budget_for(const DepGraph *graph, bool is_loop) {
 
 /* Where no one move gains, moves that lose nothing may open the way to one. They are undone if they do not. */
 void polish_order(const DepGraph *graph, uint32_t *order, bool is_loop, OrderPenalty penalty, void *context) {
-    Polisher polisher = {graph, order, is_loop, penalty, context, .steps_left = budget_for(graph, is_loop)};
-    polisher.cost = time_finely(graph, order, is_loop) + penalty_of(&polisher);
+    Timetable table;
+    fill_timetable(&table, graph, is_loop);
+    Polisher polisher = {graph, order, &table, penalty, context, .steps_left = budget_for(graph, is_loop)};
+    polisher.cost = time_finely(&table, order) + penalty_of(&polisher);
     polisher.least_cost = 2 * (resource_bound(graph, true) - (graph->nodes[graph->count - 1].insn->op == OP_LOOP_END));
     uint32_t kept[MAX_GRAPH_NODES], kept_cost;
     do {
