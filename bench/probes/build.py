@@ -66,8 +66,9 @@ class Build:
         if not self.is_native:
             support = [runner.compile_with_clang(source, lane, "-ffreestanding") for source in self.harness.sources()]
             return runner.link([*self.objects, *support, script], lane, elf, program=True)
+        sources = [*self.harness.sources(), FOLDER / "unbuffered.c", RUNTIME / "native.c", RUNTIME / "support.c"]
         support = [cached(runner.clang_command(source, NATIVE, "-ffreestanding") + " -c", source, ".o")
-                   for source in [*self.harness.sources(), RUNTIME / "native.c", RUNTIME / "support.c"]]
+                   for source in sources]
         call("clang-22 -m32 -no-pie -fuse-ld=lld", *self.objects, *support, script, "-lm", "-o", elf)
         return elf
 

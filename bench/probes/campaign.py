@@ -86,7 +86,8 @@ class Campaign:
             path.write_text(json.dumps(self._reference_build(harness, folder).outcomes(harness.batch)))
 
         support = [text_with_headers(source) for source in harness.sources()]
-        key = digest(harness, support, self.language.reference_key())
+        # A native build sees a lane only in the table, so lanes can share its results.
+        key = digest(harness.batch if self.language.is_native else harness, support, self.language.reference_key())
         return json.loads(remembered(f"expected-{key}.json", make).read_text())
 
     def _tested_build(self, harness: Harness, folder: Path) -> Build:

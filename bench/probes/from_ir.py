@@ -5,12 +5,20 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from commands import call
-from probes.probe import Probe
+from commands import cached, call
+from lanes import Lane
+from probes.probe import Probe, stored
 
-PASSES = "scalarize-masked-mem-intrin,expand-reductions,scalarizer<load-store>"
+# SROA, because llc leaves junk in the spare bits of an i1 that it stores as part of a structure.
+PASSES = "sroa,scalarize-masked-mem-intrin,expand-reductions,scalarizer<load-store>"
 SCALARISE = f"opt-22 -mtriple=i686-linux-gnu -passes={PASSES}"
-NATIVE_LLC = "llc-22 -O0 -mtriple=i686-linux-gnu -mattr=+sse4.1,+f16c -fp-contract=off -filetype=obj"
+# The host's library converts no integer of more than 64 bits.
+NATIVE_LLC = ("llc-22 -O0 -mtriple=i686-linux-gnu -mattr=+sse4.1,+f16c -fp-contract=off -expand-fp-convert-bits=64 "
+              "-filetype=obj")
+
+
+def _joined(probes: list[Probe]) -> str:
+    return "\n".join(probe.text for probe in probes)
 
 
 @dataclass(frozen=True)
@@ -18,14 +26,25 @@ class IrLanguage:
     is_native = True
 
     def ir_of(self, probes: list[Probe], batch: list[Probe]) -> str:
-        return "\n".join(probe.text for probe in probes)
+        return _joined(probes)
 
     def compile_reference(self, probes: list[Probe], folder: Path) -> Path:
         ir, scalar, obj = (folder / f"{probes[0].name}{suffix}" for suffix in (".ll", ".bc", ".o"))
-        ir.write_text(self.ir_of(probes, probes))
+        ir.write_text(_joined(probes))
         call(SCALARISE, ir, "-o", scalar)
         call(NATIVE_LLC, scalar, "-o", obj, timeout=600)
         return obj
 
     def reference_key(self) -> object:
         return SCALARISE, NATIVE_LLC
+
+
+@dataclass(frozen=True)
+class OptimisedIrLanguage(IrLanguage):
+    """The back end gets the canonical forms, flags and attributes of LLVM's optimiser. The reference does not."""
+
+    lane: Lane
+
+    def ir_of(self, probes: list[Probe], batch: list[Probe]) -> str:
+        command = f"opt-22 -O2 -S -mtriple={self.lane.triple} {self.lane.machine} -vectorizer-maximize-bandwidth=false"
+        return cached(command, stored("probes", ".ll", _joined(probes)), ".ll").read_text()

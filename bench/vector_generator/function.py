@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import struct
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -58,9 +60,17 @@ class Value:
         return f"{self.type} {self.name}"
 
 
+def _float_literal(bits: int, number: float) -> str:
+    """The parser takes only numbers that the type holds exactly."""
+    code = {16: "<e", 32: "<f", 64: "<d"}[bits]
+    rounded, = struct.unpack(code, struct.pack(code, number))
+    is_short = math.isfinite(rounded) and float(f"{rounded:.6e}") == rounded
+    return f"{rounded:.6e}" if is_short else f"0x{struct.pack('>d', rounded).hex().upper()}"
+
+
 def literal(type: Type, number: float) -> str:
     if type.is_float:
-        return f"{number:.6e}"
+        return _float_literal(type.bits, number)
     return str((int(number) + (1 << type.bits - 1)) % (1 << type.bits) - (1 << type.bits - 1))
 
 

@@ -50,11 +50,14 @@ def _choose(function: Function, type: Type, producers: Producers) -> Value:
     return producer(function, type)
 
 
+def producers_for(type: Type, is_leaf: bool) -> Producers:
+    if is_leaf:
+        return MASK_LEAVES if type.bits == 1 else LEAVES
+    return FLOATS if type.is_float else MASKS if type.bits == 1 else NARROW_INTEGERS if type.bits <= 32 else INTEGERS
+
+
 def _anything(function: Function, type: Type) -> Value:
-    if function.depth < 0:
-        return _choose(function, type, MASK_LEAVES if type.bits == 1 else LEAVES)
-    integers = MASKS if type.bits == 1 else NARROW_INTEGERS if type.bits <= 32 else INTEGERS
-    return _choose(function, type, FLOATS if type.is_float else integers)
+    return _choose(function, type, producers_for(type, function.depth < 0))
 
 
 def _only_shuffles(function: Function, type: Type) -> Value:
