@@ -105,15 +105,8 @@ set_target_properties(lindy_library PROPERTIES OUTPUT_NAME lindy EXPORT_NAME lin
                       VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 if(PROJECT_IS_TOP_LEVEL)
-  file(GLOB LINDY_UNIT_TESTS CONFIGURE_DEPENDS test/unit/*.c)
+  include(test/unit/unit.cmake)
 endif()
-foreach(source ${LINDY_UNIT_TESTS})
-  get_filename_component(name ${source} NAME_WE)
-  add_executable(${name} ${source} test/unit/Inputs/harness.c)
-  target_link_libraries(${name} lindy_core)
-  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/unit)
-endforeach()
-
 include(runtime/runtime.cmake)
 include(cc/cc.cmake)
 if(LINDY_INSTALL)

@@ -7,6 +7,7 @@
 #include "opt/passes.h"
 #include "regalloc/passes.h"
 #include "regalloc/value_check.h"
+#include "sched/order_check.h"
 #include "sched/passes.h"
 #include "targets/target.h"
 
@@ -91,7 +92,9 @@ static const Pass passes[] = {
     {"isolate-phis", isolate_loop_phis, 1},
     {"isolate-ties", isolate_ties, 1},
     {"pipeline", pipeline_loops, 1},
+    {"note-order", note_order, 1},
     {"schedule", schedule_before_allocation, 1},
+    {"check-order", check_order, 1},
     {"verify", verify_function, 0},
 
     {"side-exits", attach_side_exits, 0},
@@ -100,10 +103,12 @@ static const Pass passes[] = {
     {"merge-tails", merge_tails, 1},
     {"layout", lay_out_blocks, 0},
     {"target-late-peephole", before_packets, 0},
+    {"note-order", note_order, 0},
     {"packets", schedule_after_allocation, 0},
     {"finalise", finalise, 0},
     {"verify", verify_function, 0},
     {"check-values", check_values, 0},
+    {"check-order", check_order, 0},
     {"check-machine", check_machine, 0},
     {"record-loops", finish_loop_records, 0},
 };

@@ -149,6 +149,7 @@ struct Insn {
     uint32_t count, result_count;
     uint32_t flags;
     uint32_t mark; /* free for the running pass */
+    uint32_t turn; /* where the order checker last saw it, or 0 */
     Opcode op;
     uint16_t kernel_cycle, stage; /* in a kernel: where the pipeliner put it, with cycles counted from 1 */
     uint16_t chain_link;          /* from 1: its place in the recurrence that its loop's record shows */
@@ -304,6 +305,7 @@ typedef struct {
     VECTOR(const char *) fired_rules;  /* their titles, if they are to be printed */
     FunctionSource *source;            /* for debuggers, or NULL */
     struct ValueRecord *values;        /* what the value checker noted before allocation */
+    struct OrderRecord *order;         /* what the order checker noted before the latest scheduler */
 } Function;
 
 /* ---- Registers ---- */

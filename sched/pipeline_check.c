@@ -16,6 +16,7 @@ typedef struct {
     uint64_t identity; /* which instruction, and which run of it */
     uint64_t inputs;
     Symbolic address;
+    uint32_t visit; /* which pass through a block made it */
 } Event;
 
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
     Map runs;           /* by mark */
     VECTOR(Event) events;
     uint32_t unfilled; /* passes of the kernel until its late stores run */
+    uint32_t visits;
     const LoopRecord *loop;
 } Run;
 
@@ -93,7 +95,7 @@ static void execute(Run *run, const Insn *insn) {
             hash = hash_mix(digest(hash, evaluate(run, input)), input->condition);
     if (insn_accesses_memory(insn)) {
         Event event = {insn, key_of_pair(insn->mark, ++*map_at(run->function->scratch, &run->runs, insn->mark)), hash,
-                       insn_is(insn, POST_INCREMENTS) ? base : sum};
+                       insn_is(insn, POST_INCREMENTS) ? base : sum, run->visits};
         PUSH(run->function->scratch, run->events, event);
         hash = hash_mix(hash, event.identity);
     }
@@ -103,6 +105,7 @@ static void execute(Run *run, const Insn *insn) {
 
 static void enter(Run *run, const Block *block, const Block *from) {
     VECTOR(Symbolic) inputs = {0};
+    run->visits++;
     EACH_PHI (phi, block) {
         REQUIRE(run->function, phi_input(phi, from), "pipeline check: a phi lacks an input");
         PUSH(run->function->scratch, inputs, evaluate(run, phi_input(phi, from)));
@@ -189,6 +192,14 @@ static bool must_keep_order(const Run *run, const Event *first, const Event *sec
     return facts_may_alias(one, other) && (share_iteration || !facts_are_parallel(one, other, run->loop));
 }
 
+/* What lies in one cycle of a kernel may share a packet, in which a load does not see a store. */
+static bool takes_effect_before(const Event *first, const Event *second) {
+    bool share_cycle = first->visit == second->visit && first->insn->kernel_cycle &&
+                       first->insn->kernel_cycle == second->insn->kernel_cycle;
+    return first < second &&
+           !(share_cycle && insn_is(first->insn, WRITES_MEMORY) && insn_is(second->insn, READS_MEMORY));
+}
+
 static void compare_events(const Run *plain, const Run *pipelined, uint32_t trips) {
     const Function *function = plain->function;
     REQUIRE(function, plain->events.count == pipelined->events.count,
@@ -202,7 +213,10 @@ static void compare_events(const Run *plain, const Run *pipelined, uint32_t trip
                 "pipeline check: with %u trips, '%s' has a wrong address or value", trips,
                 insn_text(function, event.insn));
         for (uint32_t earlier = 0; earlier < event_at; earlier++)
-            REQUIRE(function, moved_to[earlier] < at || !must_keep_order(plain, &plain->events.items[earlier], &event),
+            REQUIRE(function,
+                    takes_effect_before(&pipelined->events.items[moved_to[earlier] - 1],
+                                        &pipelined->events.items[at - 1]) ||
+                        !must_keep_order(plain, &plain->events.items[earlier], &event),
                     "pipeline check: with %u trips, '%s' overtakes '%s'", trips, insn_text(function, event.insn),
                     insn_text(function, plain->events.items[earlier].insn));
     }

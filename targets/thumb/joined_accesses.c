@@ -42,6 +42,8 @@ static bool may_touch_same_bytes(const Insn *one, const Insn *other) {
 
 static bool may_pass(const Insn *moved, const Insn *other) {
     if (insn_is(other, HAS_EFFECTS | IS_TERMINATOR) && other->op != OP_LOOP_START) return false;
+    EACH_DEF (def, other)
+        if (def->reg == SP) return false;
     EACH_REGISTER (own, moved)
         EACH_REGISTER (operand, other)
             if ((operand_is_def(own) || operand_is_def(operand)) &&

@@ -88,6 +88,7 @@ static void start_later(Function *function, Insn *start, Approach approach) {
         insn_remove(start);
     }
     later->flags = INSN_TAIL_MASKED;
+    later->turn = 0;
     insn_insert(approach.last, block_terminator(approach.last), later);
 }
 

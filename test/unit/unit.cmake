@@ -1,0 +1,18 @@
+# Each C file here is a program. The linker sends it the calls that it names in INTERCEPT lines; see Inputs/intercept.h.
+file(GLOB unit_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.c)
+add_library(lindy_harness STATIC ${CMAKE_CURRENT_LIST_DIR}/Inputs/harness.c)
+target_link_libraries(lindy_harness lindy_core)
+foreach(source ${unit_sources})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} lindy_harness)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/unit)
+
+  file(STRINGS ${source} intercepted REGEX "^INTERCEPT")
+  list(TRANSFORM intercepted REPLACE "INTERCEPT\\((.*)\\).*" "LINKER:--wrap=\\1")
+  target_link_options(${name} PRIVATE ${intercepted})
+  if(intercepted)
+    target_sources(${name} PRIVATE ${PROJECT_SOURCE_DIR}/driver/main.c)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+  endif()
+endforeach()
