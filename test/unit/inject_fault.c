@@ -47,7 +47,7 @@ static bool is_named(const char *whole, const char *part, const char *name) {
 /* Counts a place where a fault could be, and says whether it is the chosen one. */
 static bool strikes(const char *part, const char *name) {
     Sites *sites = plan.sites;
-    while (sites->part && (strcmp(sites->part, part) || strcmp(sites->name, name))) sites++;
+    while (sites->part && (strcmp(sites->part, part) != 0 || strcmp(sites->name, name) != 0)) sites++;
     *sites = (Sites){part, name, sites->count + 1};
     return sites->count == plan.site + 1 && is_named(plan.fault, part, name);
 }
