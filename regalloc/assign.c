@@ -1,4 +1,5 @@
 /* Gives bundles their registers, the longest first. */
+#include "ir/print.h"
 #include "regalloc/allocator.h"
 #include "regalloc/passes.h"
 #include "regalloc/value_check.h"
@@ -158,7 +159,8 @@ static void allocate_bundle(Queue *queue, Bundle *bundle) {
         if (bundle->stage == SPLIT_NO_MORE && insn_is_assembly(bundle->uses.items[0].insn))
             fail(allocator->function->diagnostics, "inline assembly needs more registers than there are");
         REQUIRE(allocator->function, bundle->stage != SPLIT_NO_MORE,
-                "an instruction needs more registers than there are");
+                "an instruction needs more registers than there are: %s",
+                insn_text(allocator->function, bundle->uses.items[0].insn));
         BundleVector pieces = split_bundle(allocator, bundle);
         EACH (piece, pieces) enqueue(queue, piece);
     } else if (carrier) {

@@ -143,7 +143,9 @@ typedef struct {
     IndexVector guests; /* of the block at hand: the turns that came from another */
 } Checker;
 
+/* What moves the stack pointer is a fence, so that nothing lies below that. A load is none the worse for coming early. */
 static bool meet_in_memory(const Turn *first, const Turn *second) {
+    if (first->is_fence && !insn_is(first->insn, HAS_EFFECTS | WRITES_MEMORY) && !second->is_weighty) return false;
     bool first_accesses = insn_accesses_memory(first->insn), second_accesses = insn_accesses_memory(second->insn);
     if (first->is_fence || second->is_fence)
         return (first->is_fence || first_accesses) && (second->is_fence || second_accesses);
