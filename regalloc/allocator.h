@@ -78,19 +78,12 @@ static inline Block *block_at(const Allocator *allocator, uint32_t position) {
     return (insn[0] ? insn[0] : insn[1])->block;
 }
 
-/* As occupancy_next(). *holder is NULL for a fixed use. */
-static inline bool next_holder(const Allocator *allocator, unsigned unit, uint32_t *from, uint32_t to,
-                               Bundle **holder) {
-    uint32_t number;
-    if (!occupancy_next(&allocator->units[unit], from, to, &number)) return false;
-    *holder = number ? allocator->bundles.items[number - 1] : NULL;
-    return true;
-}
-
 Bundle *bundle_create(Allocator *allocator, Family *family, SplitStage stage);
 /* The index of the first range that ends after a position. */
 uint32_t first_range_after(const RangeVector *ranges, uint32_t position);
 bool register_is_free(const Allocator *allocator, Reg reg, uint32_t from, uint32_t to);
+/* Finds a unit's first holder from *from up to `to`, and moves *from past it. *holder is NULL for a fixed use. */
+bool next_holder(const Allocator *allocator, unsigned unit, uint32_t *from, uint32_t to, Bundle **holder);
 void occupy_unit(Allocator *allocator, unsigned unit, Range range, uint32_t holder);
 void occupy_register(Allocator *allocator, Bundle *bundle, Reg reg);
 void vacate_register(Allocator *allocator, Bundle *bundle);

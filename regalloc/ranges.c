@@ -26,6 +26,18 @@ bool register_is_free(const Allocator *allocator, Reg reg, uint32_t from, uint32
     return true;
 }
 
+bool next_holder(const Allocator *allocator, unsigned unit, uint32_t *from, uint32_t to, Bundle **holder) {
+    uint32_t number;
+    if (!occupancy_next(&allocator->units[unit], from, to, &number)) return false;
+    *holder = number ? allocator->bundles.items[number - 1] : NULL;
+    if (!number || *from % 64 || *from >= to) return true;
+    /* A range that goes on into the next word would be found again in each. */
+    const RangeVector *ranges = &(*holder)->ranges;
+    uint32_t at = first_range_after(ranges, *from);
+    if (at < ranges->count && ranges->items[at].from < *from) *from = ranges->items[at].to;
+    return true;
+}
+
 void occupy_unit(Allocator *allocator, unsigned unit, Range range, uint32_t holder) {
     const Function *function = allocator->function;
     occupancy_take(function->scratch, &allocator->units[unit], allocator->block_start[function->blocks.count] + 1,

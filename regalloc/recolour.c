@@ -30,14 +30,16 @@ static void join_family(Recolourer *recolourer, const Family *family, Reg reg) {
     }
 }
 
-/* False if the other register is taken by something that cannot move. */
+/* False if the other register is taken by something that cannot move, or by too much. */
 static bool join_overlapping(Recolourer *recolourer, const Bundle *bundle, Reg other) {
     const Allocator *allocator = recolourer->allocator;
     unsigned unit = allocator->target->registers[other].first_unit;
     EACH (range, bundle->ranges) {
         recolourer->steps_left--;
         for (Bundle *rival; next_holder(allocator, unit, &range.from, range.to, &rival);) {
-            if (!rival || rival->assigned != other || --recolourer->steps_left < 0) return false;
+            if (!rival || rival->assigned != other || --recolourer->steps_left < 0 ||
+                recolourer->chain.count > LONGEST_CHAIN)
+                return false;
             join_chain(recolourer, rival);
         }
     }
@@ -64,7 +66,9 @@ static float gather_chain(Recolourer *recolourer, Bundle *first, Reg wanted) {
     float gain = 0;
     EACH (bundle, recolourer->chain) {
         Reg other = other_of(recolourer, bundle->assigned);
-        if (bundle_at == LONGEST_CHAIN || bundle->barred >> other & 1 || !join_overlapping(recolourer, bundle, other))
+        recolourer->steps_left -= bundle->family->hints.count;
+        if (recolourer->chain.count > LONGEST_CHAIN || bundle->barred >> other & 1 ||
+            !join_overlapping(recolourer, bundle, other))
             return 0;
         gain += follow_copies(recolourer, bundle, other);
     }
