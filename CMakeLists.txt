@@ -106,6 +106,7 @@ set_target_properties(lindy_library PROPERTIES OUTPUT_NAME lindy EXPORT_NAME lin
 
 if(PROJECT_IS_TOP_LEVEL)
   include(test/unit/unit.cmake)
+  include(test/fuzz/fuzz.cmake)
 endif()
 include(runtime/runtime.cmake)
 include(cc/cc.cmake)

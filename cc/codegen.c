@@ -95,6 +95,7 @@ static const char *translate(Arena *arena, Words job, uint32_t at) {
 
 /* As text: the writer of bitcode parses module assembly without the CPU's features, and fails on FP or HVX there. */
 static Words writing_ir(Arena *arena, Words job, const char *path) {
+    if (!*words_value(job, "-o")) fail(arena->diagnostics, "clang plans a job that has no output");
     Words command = {0};
     words_append(arena, &command, job);
     command.items[words_find(job, words_have(job, "-emit-obj") ? "-emit-obj" : "-S")] = "-emit-llvm";

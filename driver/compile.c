@@ -2,6 +2,7 @@
 
 #include "driver/workers.h"
 #include "emit/passes.h"
+#include "ir/constraint_syntax.h"
 #include "ir/llvm_bridge.h"
 #include "ir/old_syntax.h"
 #include "report/report.h"
@@ -58,6 +59,7 @@ void compilation_read(Compilation *compilation, const char *name, Bytes input) {
     compilation->diagnostics.file = name;
     compilation->stopwatch.is_on = compilation->options.time_passes;
     compilation->context = LLVMContextCreate();
+    check_constraint_syntax(&compilation->module_arena, input.bytes);
     input.bytes = upgrade_old_syntax(&compilation->module_arena, input.bytes, &input.size);
     compilation->source = llvm_read_module(compilation->context, name, input.bytes, input.size, choose_layout,
                                            &compilation->options, &error);

@@ -104,7 +104,10 @@ static bool restrict_to(Statement *statement, const uint8_t *registers, unsigned
     uint32_t barred = UINT32_MAX;
     for (const uint8_t *reg = statement->target->classes[class].registers; *reg; reg++)
         if (*reg >= 32) return false;
-    for (; *registers; registers++) barred &= ~(1u << *registers);
+    for (; *registers; registers++) {
+        if (*registers >= 32) return false;
+        barred &= ~(1u << *registers);
+    }
     statement->barred[statement->operands.count] = barred;
     return true;
 }

@@ -16,6 +16,9 @@ typedef struct ArenaChunk {
 
 void arena_grow(Arena *arena, size_t bytes) {
     size_t size = (arena->chunks ? arena->chunks->size + arena->chunks->size / 2 : FIRST_CHUNK_BYTES) + bytes;
+#ifdef LINDY_EXACT_ARENAS /* a chunk for each allocation, so that a sanitizer sees where it ends */
+    size = bytes;
+#endif
     ArenaChunk *chunk = malloc(sizeof *chunk + size);
     if (!chunk) fail(arena->diagnostics, "out of memory");
     chunk->older = arena->chunks;

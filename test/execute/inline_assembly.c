@@ -32,6 +32,15 @@ INTEGER_CASE(named_registers, uint32_t, 32, 2, ({
     first + a;
 }))
 
+// Hexagon's "a" is a modifier register, and nothing else can step an address.
+INTEGER_CASE(modifier_register, uint32_t, 32, 1, ({
+    uint32_t words[4] = {a}, *place = words, step = 4 * (a & 3), first;
+    PICK((first = *place, place += step / 4),
+         __asm__("%0 = memw(%1++%2)" : "=&r"(first), "+r"(place) : "a"(step), "m"(words)),
+         (first = *place, place += step / 4));
+    first + (uint32_t)(place - words);
+}))
+
 INTEGER_CASE(memory, uint32_t, 32, 1, ({
     uint32_t from = a, to, scratch;
     PICK(__asm__("ldr %1, %2; str %1, %0" : "=m"(to), "=&r"(scratch) : "m"(from)),

@@ -22,14 +22,21 @@ static uint32_t least_registers(const Target *target, unsigned register_class) {
                                                        : LEAST_OTHERS;
 }
 
+/* The first few, and the last two, which no argument takes. */
+static const uint8_t *keep_some(Arena *arena, const uint8_t *registers, size_t kept) {
+    const char *all = (const char *)registers;
+    if (strlen(all) <= kept) return registers;
+    return (const uint8_t *)arena_format(arena, "%.*s%s", (int)kept - 2, all, all + strlen(all) - 2);
+}
+
 static const Machine *starved_machine(const Function *function) {
     Target *target = arena_copy(function->arena, target_of(function), sizeof *target);
     RegisterClass *classes = arena_copy(function->arena, target->classes, target->class_count * sizeof *classes);
     uint64_t dice = hash_string(module_symbol(function->module, function->symbol)->name);
     for (unsigned at = 1; at < target->class_count; at++) {
         dice = hash_mix(dice, function->registers.count);
-        int kept = (int)(least_registers(target, at) + dice % (MOST_EXTRA + 1));
-        classes[at].registers = (uint8_t *)arena_format(function->arena, "%.*s", kept, (char *)classes[at].registers);
+        classes[at].registers =
+            keep_some(function->arena, classes[at].registers, least_registers(target, at) + dice % (MOST_EXTRA + 1));
     }
     target->classes = classes;
     Machine *machine = arena_copy(function->arena, function->machine, sizeof *machine);

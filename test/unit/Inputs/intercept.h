@@ -1,4 +1,4 @@
-/* A test that includes this is the lindy command, with some of its steps replaced.
+/* A unit test that includes this is the lindy command, with some of its steps replaced.
  *
  * After INTERCEPT(name), at the start of a line, calls of `name` from other files go to intercepted_name(), which
  * the test defines. It may call real_name(). The linker does this, so Lindy itself has no hook for it. */

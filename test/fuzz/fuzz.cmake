@@ -1,0 +1,17 @@
+# The fuzzer, which bench/fuzz builds when it is needed. Its own copies of the parsers have coverage counters and
+# sanitizers, and take the place of those in lindy_core.
+set(parsers cc/codegen.c cc/plan.c cc/request.c driver/input.c driver/machines.c driver/options.c emit/assembly.c
+    emit/assembly_size.c emit/sections.c ir/constraint_syntax.c ir/import_assembly.c ir/old_syntax.c support/arena.c
+    support/words.c targets/target.c)
+foreach(target ${LINDY_TARGETS})
+  list(APPEND parsers targets/${target}/assembly.c)
+endforeach()
+file(GLOB fuzz_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.c)
+
+add_executable(lindy_fuzz EXCLUDE_FROM_ALL ${fuzz_sources} ${parsers})
+set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+target_compile_options(lindy_fuzz PRIVATE -O1 -gline-tables-only ${sanitizers})
+target_compile_definitions(lindy_fuzz PRIVATE LINDY_EXACT_ARENAS)
+target_link_options(lindy_fuzz PRIVATE ${sanitizers} LINKER:--wrap=read_file LINKER:--wrap=fail_internally)
+target_link_libraries(lindy_fuzz lindy_core)
+set_target_properties(lindy_fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/fuzz)
