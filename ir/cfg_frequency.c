@@ -1,6 +1,8 @@
 /* Static estimates of how often blocks run. */
 #include "ir/cfg.h"
 
+/* Balancing a loop walks all those within it, so the depth is limited. */
+enum { DEEPEST_BALANCED = 16 };
 #define TRIPS_PER_LOOP 8.0f
 #define RARE 0.001f
 #define GREATEST_FREQUENCY 1e18f
@@ -38,6 +40,6 @@ void cfg_estimate_frequencies(Function *function) {
         EACH (predecessor, block->predecessors)
             if (predecessor->order < block->order) block->frequency += edge_frequency(predecessor, block);
         for (Loop *loop = block->loop; loop && loop->end == block_at + 1; loop = loop->parent)
-            balance_loop(function, loop);
+            if (loop->depth <= DEEPEST_BALANCED) balance_loop(function, loop);
     }
 }

@@ -179,6 +179,11 @@ static Reg divide_plus(const ExitTest *test, Reg distance, uint32_t more) {
     return build_with(&builder, OP_ADD, stride == 1 ? distance : build_with(&builder, OP_UDIV, distance, stride), more);
 }
 
+/* Stepping over the limit by a power of two would go on for ever, which a walk through an object cannot. */
+static bool must_meet_limit(const ExitTest *test, uint32_t stride) {
+    return is_power_of_two(stride) && leaves_only_by_latch(test->loop) && walks_through_object(test->loop);
+}
+
 static Reg count_until_equal(const ExitTest *test) {
     uint32_t stride = magnitude(test->step), sign = test->step < 0 ? UINT32_MAX : 1;
     Affine distance =
@@ -188,9 +193,7 @@ static Reg count_until_equal(const ExitTest *test) {
     unsigned flags = INSN_NO_SIGNED_WRAP | INSN_IN_BOUNDS | (test->step > 0 ? INSN_NO_UNSIGNED_WRAP : 0);
     bool never_wraps = (leaves_only_by_latch(test->loop) && increment_has(test, flags)) ||
                        (increment_has(test, INSN_COUNTS_TRIPS) && reg_equals(test->loop->function, test->limit, 0));
-    /* Stepping over the limit by a power of two would go on for ever, which a walk through an object cannot. */
-    bool must_meet = is_power_of_two(stride) && leaves_only_by_latch(test->loop) && walks_through_object(test->loop);
-    if (!never_wraps && !must_meet && !is_multiple(test, distance, stride)) return 0;
+    if (!never_wraps && !is_multiple(test, distance, stride) && !must_meet_limit(test, stride)) return 0;
     bool is_short = never_wraps || (is_power_of_two(stride) && is_never_zero_on_entry(test->loop, test->known, span)) ||
                     (stride == 1 && cannot_make_full_circle(test));
     if (is_short) return divide_plus(test, affine_build(test->loop, span), 0);

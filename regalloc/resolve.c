@@ -120,10 +120,11 @@ static MoveVector moves_on_edge(Resolver *resolver, const Block *from, const Blo
     uint32_t leaving = starts[from->order + 1] - 1, entering = starts[to->order];
     float frequency = edge_frequency(from, to);
     MoveVector moves = {0};
-    EACH (reg, resolver->allocator->liveness.in[to->id])
-        if (resolver->values[reg].changes_place)
-            add_move(resolver, &moves, reg, register_at(resolver, reg, entering), operand_use(reg),
-                     register_at(resolver, reg, leaving), frequency);
+    EACH (reg, resolver->allocator->liveness.in[to->id]) {
+        if (!resolver->values[reg].changes_place) continue;
+        Reg after = register_at(resolver, reg, entering), before = register_at(resolver, reg, leaving);
+        if (after != before) add_move(resolver, &moves, reg, after, operand_use(reg), before, frequency);
+    }
     EACH_PHI (phi, to) {
         const Operand *input = phi_input(phi, from);
         add_move(resolver, &moves, insn_result(phi), register_at(resolver, insn_result(phi), entering), *input,
