@@ -275,14 +275,13 @@ static Reg add_run(Packer *packer, const Run *run, Type type, Reg sum) {
 static bool take_run(Packer *packer, Summand first, int direction, Run *run) {
     unsigned granule = BLOCK_BYTES / MIN(size_of(&first.sides[0]), size_of(&first.sides[1])), length = 0;
     if (term_at(packer, &first, -1, direction)) return false;
-    while (term_at(packer, &first, length, direction)) length++;
-    *run = (Run){first, first, length - length % granule, direction};
-    for (unsigned at = 0; at < run->length; at++) {
-        Summand *term = term_at(packer, &first, at, direction);
-        run->last = *term;
-        term->kind = TERM_PACKED;
-    }
-    return run->length;
+    /* Each is taken at once: where the two sides cross, a term would fit a second time with its factors exchanged. */
+    Summand *taken[MOST_TERMS];
+    for (Summand *term; (term = term_at(packer, &first, length, direction)); term->kind = TERM_PACKED)
+        taken[length++] = term;
+    while (length % granule) taken[--length]->kind = first.kind;
+    if (length) *run = (Run){first, *taken[length - 1], length, direction};
+    return length;
 }
 
 /* The multiplier's second input is the unsigned one. Of two signed ones, the biased is the cheaper to make so. */
