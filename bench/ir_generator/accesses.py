@@ -35,12 +35,16 @@ def place_for(routine: Routine, size: int, writes: bool, spare: int = 0) -> Plac
     return replace(place, alignment=min(place.alignment, step)) if dice.chance(50) else place
 
 
+def _volatility(routine: Routine) -> str:
+    return "volatile " * routine.dice.chance(routine.style.volatile_percent)
+
+
 def load_from(routine: Routine, type: Type, place: Place) -> Value:
-    return routine.emit(type, f"load {'volatile ' * routine.dice.chance(2)}{type}, {place}")
+    return routine.emit(type, f"load {_volatility(routine)}{type}, {place}")
 
 
 def store_to(routine: Routine, value: Value, place: Place) -> None:
-    routine.do(f"store {'volatile ' * routine.dice.chance(2)}{routine.with_sure_bits(value)}, {place}")
+    routine.do(f"store {_volatility(routine)}{routine.with_sure_bits(value)}, {place}")
 
 
 def element_type(routine: Routine) -> Type:
@@ -58,6 +62,27 @@ def through_slot(routine: Routine, type: Type) -> Value:
     place = Place(routine.alloca(type, 8), routine.dice.choice([1, 4, 8]), 0)
     routine.do(f"store {routine.value(type)}, {place}")
     return load_from(routine, type, place)
+
+
+def hidden(routine: Routine, value: Value) -> Value:
+    """The same value, of which the compiler knows nothing."""
+    slot = routine.alloca(value.type, 8)
+    routine.do(f"store volatile {value}, ptr {slot}, align 8")
+    return routine.emit(value.type, f"load volatile {value.type}, ptr {slot}, align 8")
+
+
+def frozen(routine: Routine, type: Type) -> Value:
+    """Whatever a frozen value is, it is the same for every reader."""
+    dice, value = routine.dice, routine.value(type)
+    other = dice.choice([routine.shallow(type), routine.shallow(type), Value(type, "undef"), Value(type, "poison")])
+    operation = dice.choice(["shl", "lshr", "ashr", "add nsw", "sub nuw", "mul nsw", "or disjoint", "select", ""])
+    if operation == "select":
+        other = routine.select(routine.value(BIT), other, value)
+    elif operation:
+        other = routine.binary(operation, value, other)
+    fixed, bits, is_signed = routine.emit(type, f"freeze {other}"), dice.choice([32, 64, type.bits]), dice.chance(50)
+    first, second = (routine.resize(reader, bits, is_signed) for reader in (fixed, hidden(routine, fixed)))
+    return routine.select(routine.compare("eq", first, second), value, splat(type, 1))
 
 
 def store(routine: Routine) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ir_generator import accesses, integers
-from ir_generator.routine import BYTE, WORD, Place, Routine
+from ir_generator.routine import BYTE, POINTER, WORD, Place, Routine
 from vector_generator.function import Type, Value
 
 ATTRIBUTES = {"": 10, "optsize": 3, "minsize optsize": 3, '"frame-pointer"="all"': 1}
@@ -161,9 +161,7 @@ def _call(routine: Routine, result: Type, extension: str, statements: int) -> Va
     given = [" ".join(arguments[at]) for at in order] + [str(routine.shallow(type)) for type in variadic]
     signature = "".join(f", {types[at] if at < len(types) else 'ptr'}" for at in order)
     if dice.chance(10):
-        slot = routine.alloca("ptr", 4)
-        routine.do(f"store volatile ptr {name}, ptr {slot}")
-        name = routine.define(f"load volatile ptr, ptr {slot}")
+        name = accesses.hidden(routine, Value(POINTER, name)).name
     return routine.emit(result, f"{'tail ' * (not pointers)}call {extension} {result} (ptr, ptr{signature}{dots}) "
                                 f"{name}({', '.join(['ptr %out', 'ptr %in', *given])})")
 

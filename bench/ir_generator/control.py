@@ -1,14 +1,10 @@
-"""Statements that assign variables, branch and loop. Every cycle counts down, so every program ends."""
+"""Statements that assign variables and branch. Every cycle counts down, so every program ends."""
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from ir_generator import accesses, integers
-from ir_generator.routine import BIT, POINTER, WORD, Join, Place, Routine
+from ir_generator.routine import BIT, POINTER, WORD, Join, Routine
 from vector_generator.function import Type, Value, splat
-
-MOST_REPEATS = 200
 
 
 def assign(routine: Routine) -> None:
@@ -34,7 +30,7 @@ def observe(routine: Routine) -> None:
     routine.observe(routine.value(routine.any_type()))
 
 
-def _branch(routine: Routine, condition: Value, first: Join, second: Join) -> None:
+def branch(routine: Routine, condition: Value, first: Join, second: Join) -> None:
     hint = ""
     if routine.dice.chance(8):
         hint = f', !prof !{{!"branch_weights", i32 {routine.dice.choice([1, 2000])}, i32 40}}'
@@ -45,9 +41,9 @@ def _test(routine: Routine, holds: Join, fails: Join) -> None:
     """Perhaps several in a row, as && and || make."""
     while routine.dice.chance(25):
         further = Join(routine, "test")
-        _branch(routine, routine.value(BIT), *routine.dice.sample([further, routine.dice.choice([holds, fails])], 2))
+        branch(routine, routine.value(BIT), *routine.dice.sample([further, routine.dice.choice([holds, fails])], 2))
         further.start()
-    _branch(routine, routine.value(BIT), holds, fails)
+    branch(routine, routine.value(BIT), holds, fails)
 
 
 def _arms(routine: Routine, arms: list[Join], end: Join, fall_through: int = 0) -> None:
@@ -103,88 +99,13 @@ def leave(routine: Routine) -> None:
     stay, away = Join(routine, "stay"), Join(routine, "away")
     condition = routine.binary("and", routine.value(BIT), integers.comparison(routine, BIT))
     if routine.exits and routine.dice.chance(75):
-        _branch(routine, condition, routine.dice.choice(routine.exits), stay)
+        branch(routine, condition, routine.dice.choice(routine.exits), stay)
     else:
-        _branch(routine, condition, away, stay)
+        branch(routine, condition, away, stay)
         away.start()
         with routine.region():
             routine.result()
     stay.start()
-
-
-def _some_writable(routine: Routine) -> list[int]:
-    return routine.dice.sample(routine.writable, min(len(routine.writable), routine.dice.choice([1, 2, 3, 5, 40])))
-
-
-def _hidden_variable(routine: Routine, value: Value) -> int:
-    """One that statements do not assign. The join after the loop drops it."""
-    routine.variables.append(value)
-    return len(routine.variables) - 1
-
-
-def _stream(routine: Routine, trips: int) -> tuple[Place, int]:
-    """Where a pointer starts, and its step."""
-    step = routine.dice.choice([1, 2, 2, 4, 4, 4, 8, 8, 16])
-    span = step * (trips - 1)
-    base = accesses.place_for(routine, step, routine.dice.chance(50), span + 16)
-    first = routine.moved(base, span) if routine.dice.chance(25) else base
-    place = Place(first.name, min(base.alignment, step), base.room - span, base.is_writable)
-    return place, step if first is base else -step
-
-
-def _counter(routine: Routine, trips: Value) -> tuple[Value, int, str, Value]:
-    """Its start and step, and how the stepped value compares with which limit while the loop goes on."""
-    dice, type = routine.dice, routine.dice.choice([WORD, WORD, routine.integer_type()])
-    type, step = type if type.bits >= 8 else WORD, dice.choice([1, 1, 1, -1, -1, 2, -3, 4])
-    distance = routine.binary("mul", routine.resize(trips, type.bits), step)
-    if dice.chance(50):
-        start = routine.shallow(type) if dice.chance(50) else splat(type, 0)
-        return start, step, "ne", routine.binary("add", start, distance)
-    if step > 0:
-        return splat(type, 0), step, dice.choice(["slt", "ult"]), routine.binary("sub", distance, dice.randrange(step))
-    return routine.binary("sub", splat(type, 0), distance), step, dice.choice(["sgt", "ugt"]), splat(type, 0)
-
-
-def _trip_count(routine: Routine, most: int) -> Value:
-    if routine.dice.chance(30):
-        return splat(WORD, routine.dice.randint(1, most))
-    return routine.binary("add", integers.below(routine, WORD, most), 1)
-
-
-def _enter_streams(routine: Routine, streams: dict[int, tuple[Place, int]], index: Value) -> None:
-    for at, (place, step) in streams.items():
-        name = routine.variables[at].name
-        if routine.dice.chance(50):
-            name = routine.define(f"getelementptr i8, ptr {place.name}, {routine.binary('mul', index, step)}")
-        routine.places.append(replace(place, name=name))
-
-
-def loop(routine: Routine) -> None:
-    dice, end = routine.dice, Join(routine, "done")
-    most = max(2, min(dice.choice([4, 8, 16, 24]), MOST_REPEATS // routine.repeats))
-    start, step, relation, limit = _counter(routine, _trip_count(routine, most))
-    starts = [_stream(routine, most) for _ in range(dice.choice([0, 1, 2, 2, 3]))]
-    counter, index = (_hidden_variable(routine, value) for value in (start, splat(WORD, 0)))
-    streams = {_hidden_variable(routine, Value(POINTER, place.name)): (place, stride) for place, stride in starts}
-    head, latch = Join(routine, "loop"), Join(routine, "latch")
-    with routine.region(_some_writable(routine), most):
-        head.jump()
-        head.start([*routine.writable, counter, index, *streams])
-        _enter_streams(routine, streams, routine.variables[index])
-        with routine.region():
-            routine.exits += [end, latch]
-            routine.statements(dice.choice([1, 1, 2, 2, 3, 5]))
-        latch.jump()
-        latch.start()
-        for at, distance in ((counter, step), (index, 1)):
-            routine.variables[at] = routine.binary("add", routine.variables[at], distance)
-        for at, (_, distance) in streams.items():
-            routine.variables[at] = Value(POINTER, routine.offset(routine.variables[at].name, distance))
-        goes_on = routine.compare(relation, routine.variables[counter], limit)
-        if dice.chance(15):
-            goes_on = routine.binary("and", goes_on, routine.binary("or", routine.value(BIT), routine.value(BIT)))
-        _branch(routine, goes_on, head, end)
-    end.start()
 
 
 def _indirect_branch(routine: Routine, targets: list[Join]) -> None:
@@ -206,10 +127,10 @@ def _fan_out(routine: Routine, targets: list[Join]) -> None:
 
 def tangle(routine: Routine) -> None:
     """Blocks that jump to one another, and that are entered at more than one place: mostly irreducible."""
-    dice, end, most = routine.dice, Join(routine, "untangled"), max(2, min(12, MOST_REPEATS // routine.repeats))
-    fuel = _hidden_variable(routine, _trip_count(routine, most))
+    dice, end, most = routine.dice, Join(routine, "untangled"), routine.most_trips(12)
+    fuel = routine.hidden_variable(routine.binary("add", integers.below(routine, WORD, most), 1))
     knots = [Join(routine, "knot") for _ in range(dice.randint(2, 5))]
-    with routine.region(_some_writable(routine), most):
+    with routine.region(routine.some_writable(), most):
         with routine.scope():
             _fan_out(routine, knots[:1] + dice.sample(knots[1:], dice.randint(1, len(knots) - 1)))
         for knot, following in zip(knots, knots[1:] + [end]):
@@ -218,7 +139,7 @@ def tangle(routine: Routine) -> None:
                 routine.statements(dice.choice([0, 1, 1, 2]))
                 routine.variables[fuel] = routine.binary("sub", routine.variables[fuel], 1)
                 onward = Join(routine, "onward")
-                _branch(routine, routine.compare("sgt", routine.variables[fuel], 0), onward, following)
+                branch(routine, routine.compare("sgt", routine.variables[fuel], 0), onward, following)
                 onward.start()
                 if dice.chance(30):
                     dice.choice(knots).jump()

@@ -11,6 +11,7 @@ from vector_generator.function import Function, Type, Value
 
 BIT, BYTE, WORD = Type(0, 1), Type(0, 8), Type(0, 32)
 SLOT_BYTES = 8
+MOST_REPEATS = 200
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class Style:
 
     types: list[Type]
     has_nans: bool
+    volatile_percent: int
     state: Callable[[Routine], None]  # adds a statement
     statements_left: int
     global_places: list[Place] = field(default_factory=list)
@@ -74,6 +76,17 @@ class Routine(Function):
         value = self.value(type)
         self.depth = depth
         return value
+
+    def most_trips(self, wanted: int) -> int:
+        return max(3, min(wanted, MOST_REPEATS // self.repeats))
+
+    def some_writable(self) -> list[int]:
+        return self.dice.sample(self.writable, min(len(self.writable), self.dice.choice([1, 2, 3, 5, 40])))
+
+    def hidden_variable(self, value: Value) -> int:
+        """One that statements do not assign. A join that was made before it drops it."""
+        self.variables.append(value)
+        return len(self.variables) - 1
 
     def statements(self, count: int) -> None:
         self.nesting += 1

@@ -8,13 +8,13 @@ from vector_generator.function import Type, Value
 
 
 def _elements(routine: Routine, element: Type, count: int, type: Type, is_signed: bool) -> list[Value]:
-    dice = routine.dice
+    dice, flaws = routine.dice, routine.dice.choice([0, 0, 0, 4])
     place = accesses.place_for(routine, element.size, False, count * element.size)
     values = []
     for at in range(count):
-        value = accesses.load_from(routine, element, routine.moved(place, (at + dice.chance(2)) * element.size))
-        values.append(routine.resize(value, type.bits, is_signed != dice.chance(2)))
-        if dice.chance(2):
+        value = accesses.load_from(routine, element, routine.moved(place, (at + dice.chance(flaws)) * element.size))
+        values.append(routine.resize(value, type.bits, is_signed != dice.chance(flaws)))
+        if dice.chance(flaws):
             accesses.store_to(routine, routine.dice.choice(values), accesses.place_for(routine, type.size, True))
     return values[::-1] if dice.chance(25) else values
 
