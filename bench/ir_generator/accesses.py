@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ir_generator import integers
-from ir_generator.routine import BIT, BYTE, WORD, Place, Routine
+from ir_generator.routine import BIT, BYTE, POINTER, WORD, Place, Routine
 from vector_generator.function import Type, Value, splat
+from vector_generator.memory import without_nans
 
 NEAR_BYTES = 12
 SCRATCH_BYTES = 512  # at the start of the output
@@ -121,6 +122,18 @@ def neighbours(routine: Routine) -> None:
             loaded[at] = load_from(routine, type, routine.moved(source, at * size))
 
 
+def float_neighbours(routine: Routine) -> None:
+    """A float that is only copied keeps its bits."""
+    dice, type = routine.dice, Type(0, routine.dice.choice([16, 32, 32, 32, 64]), True)
+    count = dice.randint(2, 4)
+    source, target = (place_for(routine, type.size, writes, (count - 1) * type.size) for writes in (False, True))
+    values = [load_from(routine, type, routine.moved(source, at * type.size)) for at in range(count)]
+    for at, value in zip(dice.sample(range(count), count), values):
+        if dice.chance(50):
+            value = without_nans(routine, routine.binary("fmul", value, routine.shallow(type)))
+        routine.do(f"store {value}, {routine.moved(target, at * type.size)}")
+
+
 def block_operation(routine: Routine) -> None:
     dice, size = routine.dice, routine.dice.choice([1, 2, 3, 4, 7, 8, 12, 16, 31, 32, 40, 64, 100])
     target, source = place_for(routine, size, True), place_for(routine, size, False)
@@ -159,6 +172,18 @@ def indexed_pointer(routine: Routine) -> None:
     name = routine.define(f"getelementptr {dice.choice(['', 'inbounds '])}[{scale} x i8], ptr {start}, {index}")
     routine.places.append(Place(name, min(base.alignment, scale & -scale), base.room - (count - 1) * scale,
                                 base.is_writable))
+
+
+def pointer_order(routine: Routine, type: Type) -> Value:
+    """Of two pointers into one object."""
+    start = pointer(routine, 8, False).name
+    a, b = (routine.emit(POINTER, f"getelementptr inbounds i8, ptr {start}, {integers.below(routine, WORD, 8)}")
+            for _ in range(2))
+    if routine.dice.chance(50):
+        distance = routine.binary("sub", routine.cast("ptrtoint", a, WORD), routine.cast("ptrtoint", b, WORD))
+        return routine.resize(distance, type.bits)
+    relation = routine.dice.choice("eq ne ult ule ugt uge".split())
+    return routine.resize(routine.emit(BIT, f"icmp {relation} {a}, {b.name}"), type.bits)
 
 
 def chosen_pointer(routine: Routine) -> None:

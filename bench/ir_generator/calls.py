@@ -156,8 +156,8 @@ def _call(routine: Routine, result: Type, extension: str, statements: int) -> Va
     order = dice.sample(range(len(arguments)), len(arguments))
     dots = ", ..." * bool(variadic)
     parameters = "".join(f", {arguments[at][0]} %given{at}" for at in order)
-    head = f"internal {extension} {result} {name}(ptr %out, ptr %in{parameters}{dots}) noinline"
-    routine.helpers.append(callee.definition(f"{head} {dice.weighted(ATTRIBUTES)}"))
+    head = f"internal {extension} {result} {name}(ptr %out, ptr %in{parameters}{dots})"
+    routine.helpers.append(callee.definition(f"{head} {'noinline ' * dice.chance(60)}{dice.weighted(ATTRIBUTES)}"))
     given = [" ".join(arguments[at]) for at in order] + [str(routine.shallow(type)) for type in variadic]
     signature = "".join(f", {types[at] if at < len(types) else 'ptr'}" for at in order)
     if dice.chance(10):

@@ -70,6 +70,23 @@ def conditional(routine: Routine) -> None:
     _arms(routine, arms, end)
 
 
+def half_defined(routine: Routine) -> None:
+    """A phi that has no value on one path, and is read only after the other."""
+    type, condition = routine.any_type(), routine.value(BIT)
+    arm, end, before = Join(routine, "arm"), Join(routine, "end"), routine.block
+    branch(routine, condition, arm, end)
+    arm.start()
+    with routine.region():
+        routine.statements(routine.dice.randrange(2))
+        value, source = routine.value(type), routine.block
+    end.jump()
+    end.start()
+    nothing = routine.dice.choice(["undef", "poison"])
+    merged = routine.emit(type, f"phi {type} [{nothing}, %{before}], [{value.name}, %{source}]")
+    routine.statements(routine.dice.randrange(3))
+    routine.observe(routine.select(condition, merged, routine.shallow(type)))
+
+
 def _switch(routine: Routine, targets: list[Join]) -> None:
     """Each target gets an edge. The cases are dense, sparse or in clusters, and the value is mostly among them."""
     dice, type = routine.dice, routine.dice.choice([WORD, routine.integer_type()])

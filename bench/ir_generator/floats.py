@@ -9,6 +9,8 @@ from vector_generator import memory
 from vector_generator.arithmetic import FLOAT_RELATIONS
 from vector_generator.function import FLOAT_NAMES, Type, Value, splat
 
+FLOAT_RANGE_BITS = 127  # the native build turns greater integers into junk, not infinity
+
 
 def _any_type(routine: Routine) -> Type:
     return routine.dice.choice([type.element for type in routine.style.types if type.is_float])
@@ -31,6 +33,13 @@ def binary(routine: Routine, type: Type) -> Value:
     if dice.chance(30):
         return routine.binary(dice.choice(["fmul", "fdiv"]), a, dice.choice([2, -1, 0.5, 3, 1]))
     return routine.binary(dice.choice(["fadd", "fsub"]), a, memory.tame_load(routine, type))
+
+
+def exact_function(routine: Routine, type: Type) -> Value:
+    value = routine.value(type)
+    if not routine.style.has_nans or routine.dice.chance(50):
+        return routine.intrinsic("sqrt", type, routine.intrinsic("fabs", type, value))
+    return routine.binary("frem", value, memory.tame_load(routine, type))
 
 
 def sign_change(routine: Routine, type: Type) -> Value:
@@ -56,7 +65,10 @@ def resize(routine: Routine, type: Type) -> Value:
 
 
 def from_integer(routine: Routine, type: Type) -> Value:
-    return routine.cast(routine.dice.choice(["sitofp", "uitofp"]), routine.value(routine.integer_type()), type)
+    value, is_signed = routine.value(routine.integer_type()), routine.dice.chance(50)
+    if value.type.bits > FLOAT_RANGE_BITS and type.bits < 64:
+        value = routine.binary("ashr" if is_signed else "lshr", value, value.type.bits - FLOAT_RANGE_BITS)
+    return routine.cast("sitofp" if is_signed else "uitofp", value, type)
 
 
 def from_bits(routine: Routine, type: Type) -> Value:

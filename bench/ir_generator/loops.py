@@ -17,19 +17,23 @@ class Stream:
     place: Place  # on the first trip, with what holds on all
     step: Value
     variable: int
+    gap: Value | None = None  # a part of the step, as in a loop that was unrolled
+    parts: int = 1
 
 
 def _stream(routine: Routine, trips: int, steps: list[int]) -> Stream:
     dice, unit = routine.dice, routine.dice.choice([step for step in steps if step * (trips - 1) <= STREAM_BYTES])
-    step, span = splat(WORD, unit), unit * (trips - 1)
-    if 3 * span <= STREAM_BYTES and dice.chance(15):
-        step, span = routine.binary("mul", integers.below(routine, WORD, 4), unit), 3 * span
+    step, span, gap, parts = splat(WORD, unit), unit * (trips - 1), None, dice.choice([1, 2, 4])
+    if 3 * unit * parts * trips <= STREAM_BYTES and dice.chance(30):
+        gap = routine.binary("mul", integers.below(routine, WORD, 4), unit)
+        step, span = routine.binary("mul", gap, parts), 3 * unit * parts * trips
     if dice.chance(30):
         accesses.indexed_pointer(routine)
     base = accesses.place_for(routine, unit, dice.chance(50), span + 36 * (unit < 64))
-    first = routine.moved(base, span) if step.name[0] != "%" and dice.chance(25) else base
+    first = routine.moved(base, span) if not gap and dice.chance(25) else base
     return Stream(Place(first.name, min(base.alignment, unit), base.room - span, base.is_writable),
-                  step if first is base else splat(WORD, -unit), routine.hidden_variable(Value(POINTER, first.name)))
+                  step if first is base else splat(WORD, -unit), routine.hidden_variable(Value(POINTER, first.name)),
+                  gap, parts)
 
 
 def _stepped(routine: Routine, pointer: str, distance: Value, stays_inside: bool) -> str:
@@ -42,6 +46,13 @@ def _current_place(routine: Routine, stream: Stream, index: Value) -> Place:
         return replace(stream.place, name=routine.variables[stream.variable].name)
     distance = routine.binary("mul", index, stream.step)
     return replace(stream.place, name=_stepped(routine, stream.place.name, distance, True))
+
+
+def _current_places(routine: Routine, stream: Stream, index: Value) -> list[Place]:
+    places = [_current_place(routine, stream, index)]
+    while stream.gap and len(places) < stream.parts:
+        places.append(replace(stream.place, name=_stepped(routine, places[-1].name, stream.gap, True)))
+    return places
 
 
 def _advance(routine: Routine, streams: list[Stream], index: int) -> None:
@@ -75,7 +86,8 @@ def _loop(routine: Routine, stream_count: int, steps: list[int], body: Callable[
         else:
             head.jump()
         head.start([*routine.writable, at, index, *(stream.variable for stream in streams)])
-        routine.places += [_current_place(routine, stream, routine.variables[index]) for stream in streams]
+        for stream in streams:
+            routine.places += _current_places(routine, stream, routine.variables[index])
         with routine.region():
             routine.exits += [end, latch]
             body()

@@ -45,20 +45,22 @@ INTEGERS: Producers = {
     integers.division: 2, integers.unary: 5, integers.extreme_or_saturated: 4, integers.clamp: 2,
     integers.funnel_shift: 2, integers.resize: 8, integers.widening: 4, integers.narrowing: 3, integers.overflow: 2,
     integers.unchosen_poison: 2, integers.selection: 7, integers.three_way: 1, accesses.load: 10,
-    accesses.through_slot: 1, accesses.frozen: 1, accesses.atomic: 1, sums.assembled: 2, sums.unrolled: 3,
+    accesses.through_slot: 1, accesses.frozen: 1, accesses.atomic: 1, accesses.pointer_order: 1,
+    sums.assembled: 2, sums.unrolled: 3,
 }
 FLOATS: Producers = {
     floats.binary: 12, floats.sign_change: 3, floats.selection: 4, floats.resize: 2, floats.from_integer: 3,
-    floats.from_bits: 3, floats.variable: 3,
+    floats.from_bits: 3, floats.variable: 3, floats.exact_function: 1,
 }
 SIMPLE_STATEMENTS: Statements = {
     control.assign: 20, control.rotate: 4, control.observe: 2, accesses.store: 8, accesses.neighbours: 3,
     accesses.block_operation: 1, accesses.indexed_pointer: 3, accesses.chosen_pointer: 1, calls.aggregates: 1,
+    accesses.float_neighbours: 1,
 }
 NESTING_STATEMENTS: Statements = {
     accesses.update: 4, accesses.overwrite: 2, control.conditional: 10, control.switch: 2, control.leave: 3,
     loops.loop: 10, loops.sum_loop: 2, loops.crowded_loop: 1, loops.masked_loop: 2,
-    control.tangle: 3, control.pressure: 2, calls.call: 3,
+    control.tangle: 3, control.pressure: 2, calls.call: 3, control.half_defined: 1,
 }
 # A callee of the vector generator knows nothing of variables, and the runtime has no fmaf.
 UNFIT_FOR_VECTORS = (vector_control.call, arithmetic.fused)
@@ -137,7 +139,7 @@ def _global(routine: Routine) -> Place:
 
 def _generate(name: str, dice: Dice, register_bytes: int) -> Routine:
     types, has_nans = _types(dice, register_bytes), dice.chance(60)
-    chooser, size = Chooser(dice, types, has_nans), dice.choice([4, 4, 6, 10])
+    chooser, size = Chooser(dice, types, has_nans), dice.weighted({4: 50, 6: 25, 10: 23, 40: 2})
     style = Style(types, has_nans, dice.choice([0, 0, 0, 5]), chooser.state, 3 * size)
     routine = Routine(f"@{name}", dice, register_bytes, chooser.produce, output_bytes=accesses.SCRATCH_BYTES,
                       style=style)

@@ -32,10 +32,20 @@ def assembled(routine: Routine, type: Type) -> Value:
     return routine.resize(total, type.bits, dice.chance(50))
 
 
+def _halves(routine: Routine, count: int, type: Type) -> list[Value]:
+    """Of words that are in registers already."""
+    values: list[Value] = []
+    while len(values) < count:
+        word = routine.shallow(WORD)
+        values += [routine.binary("ashr", routine.binary("shl", word, 16), 16), routine.binary("ashr", word, 16)]
+    return [routine.resize(value, type.bits, True) for value in values[::routine.dice.choice([1, 1, -1])]]
+
+
 def _terms(routine: Routine, type: Type, count: int) -> list[Value]:
     dice, element = routine.dice, Type(0, routine.dice.choice([8, 16]))
     kind = dice.choice(["product", "product", "product", "scaled", "distance", "plain"])
     left = _elements(routine, element, count, type, dice.chance(85 if element.bits == 16 else 40))
+    left = _halves(routine, count, type) if count < 5 and dice.chance(25) else left
     if dice.chance(20):
         bias = routine.shallow(type)
         left = [routine.binary("add", value, bias) for value in left]
@@ -44,7 +54,11 @@ def _terms(routine: Routine, type: Type, count: int) -> list[Value]:
     if kind == "scaled":
         return [routine.binary("mul", a, routine.resize(routine.shallow(element), type.bits, True)) for a in left]
     element = Type(0, 24 - element.bits) if dice.chance(15) else element
-    right = left if dice.chance(10) else _elements(routine, element, count, type, dice.chance(element.bits * 5))
+    if dice.chance(20):
+        right = dice.choice([left, left[::-1], left[1:], left[:count // 2 - 1:-1], left[1::2]])
+    else:
+        right = _elements(routine, element, count, type, dice.chance(element.bits * 5))
+        right = _halves(routine, count, type) if count < 5 and dice.chance(25) else right
     if kind == "distance":
         return [routine.intrinsic("abs", type, routine.binary("sub", a, b), "i1 false") for a, b in zip(left, right)]
     return [routine.binary("mul", *dice.sample([a, b], 2)) for a, b in zip(left, right)]
