@@ -209,9 +209,10 @@ static Reg simplify_and(Simplifier *s) {
     return plain != s->left ? build_binary(&s->builder, OP_AND, plain, s->right) : merge_constants(s);
 }
 
-static bool tests_lanes(const Simplifier *s, Reg reg) {
+static bool can_test_under_mask(const Simplifier *s, Reg reg) {
     const Insn *def = reg_def(s->function, reg);
-    return type_is_mask(s->type) && def->op >= OP_EQ && def->op <= OP_FGE && has_one_use(s, reg);
+    const VectorUnit *unit = s->function->machine->vectors;
+    return type_is_mask(s->type) && unit && unit->tests_under_masks && def->op >= OP_EQ && def->op <= OP_FGE && has_one_use(s, reg);
 }
 
 /* Two words that are put side by side. */
@@ -228,7 +229,7 @@ static Reg simplify_or(Simplifier *s) {
     Reg joined = joined_halves(s);
     if (joined) return joined;
     /* A test can be done under a mask, which is an `and`. */
-    if (tests_lanes(s, s->left) || tests_lanes(s, s->right)) {
+    if (can_test_under_mask(s, s->left) || can_test_under_mask(s, s->right)) {
         Reg first = build_not(&s->builder, s->left);
         return build_not(&s->builder, build_binary(&s->builder, OP_AND, first, build_not(&s->builder, s->right)));
     }

@@ -47,8 +47,8 @@ substitutions = {
     "%unit": path("build/test/unit"),
     "%root": path(""),
 }
-for script in ("csmith", "differential", "abi", "real-programs", "intrinsics", "vectors", "tail-loops", "stress",
-               "random-ir"):
+for script in ("csmith", "differential", "abi", "real-programs", "intrinsics", "vectors", "tail-loops", "expressions",
+               "stress", "random-ir"):
     substitutions[f"%{script.replace('-', '_')}"] = f"{python} {path(f'bench/{script}')} --backend {shlex.quote(lindy)}"
 for lane in LANES.values():
     name = lane.name.replace("-", "_")

@@ -79,8 +79,11 @@ def _join_lines(path: Path) -> list[Line]:
     return lines
 
 
-def read_lines(path: Path, families: Families) -> list[Line]:
-    lines = [each for line in _join_lines(path) for each in _expand_families(line, families)]
+def expand_choices(lines: list[Line]) -> list[Line]:
     for choices in CHOICES:
         lines = [each for line in lines for each in _expand(line, choices)]
     return lines
+
+
+def read_lines(path: Path, families: Families) -> list[Line]:
+    return expand_choices([each for line in _join_lines(path) for each in _expand_families(line, families)])

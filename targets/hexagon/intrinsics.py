@@ -17,6 +17,7 @@ SECTION = re.compile(r"^// V(\d+) (Scalar|HVX) Instructions\.$(.*?)(?=^// V|\Z)"
 DEFINITION = re.compile(r'def int_hexagon_(\w+) :\s*Hexagon_\w+_Intrinsic(?:_128B|<"\w+"(?:, \[IntrNoMem.*)?>)?;')
 PLAIN_CLASSES = {"", "IntRegs", "IntRegsLow8", "DoubleRegs", "PredRegs", "HvxVR", "HvxWR", "HvxQR"}
 LONG_VECTORS = "_128B"
+HAS_BETTER_RULE = {"V6_vcombine"}
 
 
 def _is_plain(facts: dict[str, Any]) -> bool:
@@ -52,5 +53,6 @@ def more_lines(llvm_include: Path, facts: Facts, listed: set[str]) -> tuple[list
                 continue
             if name not in listed:
                 rows.append(Line(path.name, _row(name, int(version), facts[name])))
-            rules.append(Line(path.name, _rule(intrinsic, name, facts[name])))
+            if name not in HAS_BETTER_RULE:
+                rules.append(Line(path.name, _rule(intrinsic, name, facts[name])))
     return rows, rules

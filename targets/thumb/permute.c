@@ -97,6 +97,7 @@ static Result by_reversing(const Permuter *permuter, const Bytes *map) {
 
 static Result by_shifting(const Permuter *permuter, const Bytes *map) {
     int first = first_wanted(map), offset = map->from[first] - first, down = map->from[first] % BYTES - first, size = 2;
+    if (!down) return impossible;
     EACH_WANTED(at, map) {
         if (map->from[at] - at != offset || (at + down) / 4 != at / 4 || at + down < 0) return impossible;
         if ((at + down) / 2 != at / 2) size = 4;
@@ -334,9 +335,10 @@ static Result by_gathering(const Permuter *permuter, const Bytes *map) {
     return (Result){0, insn_result(gather)};
 }
 
+/* A shift comes first, since the rules fold one into many of its readers. */
 static Result cheapest(const Permuter *permuter, const Bytes *map) {
     static Result (*const methods[])(const Permuter *, const Bytes *) = {
-        by_reversing, by_shifting,       by_registers,      by_duplicating,   by_widening,
+        by_shifting, by_reversing,       by_registers,      by_duplicating,   by_widening,
         by_narrowing, by_weaving_bytes,  by_weaving_halves, by_placing_words, by_placing_doubles,
         by_selecting, by_core_registers, by_gathering};
     size_t best = 0;

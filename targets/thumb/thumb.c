@@ -36,6 +36,7 @@ static const VectorUnit vector_unit = {
     .bits = 128,
     .classes = {CLASS_VECTOR, CLASS_TWO_VECTORS, CLASS_FOUR_VECTORS},
     .mask_class = CLASS_MASK,
+    .tests_under_masks = true,
     .aliases = thumb_aliases,
     .permute = thumb_permute,
     .build_constant = thumb_build_vector_constant,

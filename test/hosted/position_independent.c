@@ -1,11 +1,11 @@
 // Position-independent code links as a shared object with no relocation in its text, and runs.
 // DEFINE: %{shared} = ld.lld -shared -z text %t.o -o %t.so
-// RUN: %clang_thumb -O2 -fPIC %s | %thumb -relocation-model=pic -filetype=obj -o %t.o && %{shared}
+// RUN: %clang_thumb -O2 -fPIC %s | %thumb -relocation-model=pic -filetype=obj -o %t.o %record && %{shared}
 // RUN: %link_picolibc %t.o -o %t && %qemu_thumb %t
 // RUN: %clang_thumb -O2 -fPIC %s | %thumb -relocation-model=pic -mattr=+long-calls -o %t.s
 // RUN: llvm-mc -triple=thumbv8.1m.main -mcpu=cortex-m55 -filetype=obj %t.s -o %t.o && %{shared}
 // RUN: %link_picolibc %t.o -o %t && %qemu_thumb %t
-// RUN: %clang_hexagon -O2 -fPIC %s | %hexagon -relocation-model=pic -filetype=obj -o %t.o && %{shared}
+// RUN: %clang_hexagon -O2 -fPIC %s | %hexagon -relocation-model=pic -filetype=obj -o %t.o %record && %{shared}
 // RUN: %link_hexagon %t.o -o %t && %qemu_hexagon %t
 // RUN: %clang_hexagon -O2 -fPIC %s | %hexagon -relocation-model=pic -mattr=+long-calls -o %t.s
 // RUN: llvm-mc -triple=hexagon -mcpu=hexagonv67 -filetype=obj %t.s -o %t.o && %{shared}

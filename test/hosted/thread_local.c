@@ -1,8 +1,8 @@
 // Thread-local variables in each model, under both relocation models.
 // DEFINE: %{model} = static
-// DEFINE: %{thumb} = %clang_thumb -O2 -fPIC %s | %thumb -relocation-model=%{model} -filetype=obj -o %t.o && \
+// DEFINE: %{thumb} = %clang_thumb -O2 -fPIC %s | %thumb -relocation-model=%{model} -filetype=obj -o %t.o %record && \
 // DEFINE:     %link_picolibc %t.o %S/Inputs/threads.c -o %t && %qemu_thumb %t
-// DEFINE: %{hexagon} = %clang_hexagon -O2 -fPIC %s | %hexagon -relocation-model=%{model} -filetype=obj -o %t.o && \
+// DEFINE: %{hexagon} = %clang_hexagon -O2 -fPIC %s | %hexagon -relocation-model=%{model} -filetype=obj -o %t.o %record && \
 // DEFINE:     %link_hexagon %t.o %S/Inputs/threads.c -o %t && %qemu_hexagon %t
 // RUN: %{thumb}
 // RUN: %{hexagon}

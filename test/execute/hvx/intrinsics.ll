@@ -1,7 +1,7 @@
 ; Intrinsics that clang's header lacks, and masks in inline assembly, which clang cannot pass. Each function gives a
 ; vector of zeros if it agrees with generic IR.
 ; RUN: %run %s --lane hvx --levels 0:0,2:2
-; RUN: %run %s --lane hvx-v62 --via-assembly
+; RUN: %run %s --lane hvx-v66 --via-assembly
 
 @memory = global [3 x <32 x i32>] zeroinitializer, align 128
 
@@ -38,6 +38,23 @@ define <32 x i32> @guarded(<32 x i32> %a, <32 x i32> %b, i1 %true) noinline {
   ret <32 x i32> %wrong
 }
 
+define <32 x i32> @carries(<32 x i32> %a, <32 x i32> %b) noinline {
+  %added = call {<32 x i32>, <128 x i1>} @llvm.hexagon.V6.vaddcarryo.128B(<32 x i32> %a, <32 x i32> %b)
+  %sum = extractvalue {<32 x i32>, <128 x i1>} %added, 0
+  %carry = extractvalue {<32 x i32>, <128 x i1>} %added, 1
+  %taken = call {<32 x i32>, <128 x i1>} @llvm.hexagon.V6.vsubcarryo.128B(<32 x i32> %sum, <32 x i32> %b)
+  %difference = extractvalue {<32 x i32>, <128 x i1>} %taken, 0
+  %no_borrow = extractvalue {<32 x i32>, <128 x i1>} %taken, 1
+  %if_carry = call <32 x i32> @llvm.hexagon.V6.vmux.128B(<128 x i1> %carry, <32 x i32> %a, <32 x i32> %b)
+  %if_borrow = call <32 x i32> @llvm.hexagon.V6.vmux.128B(<128 x i1> %no_borrow, <32 x i32> %b, <32 x i32> %difference)
+  %wraps = icmp ult <32 x i32> %sum, %a
+  %model = select <32 x i1> %wraps, <32 x i32> %a, <32 x i32> %b
+  %wrong_carry = xor <32 x i32> %if_carry, %model
+  %wrong_borrow = xor <32 x i32> %if_borrow, %model
+  %wrong = or <32 x i32> %wrong_carry, %wrong_borrow
+  ret <32 x i32> %wrong
+}
+
 define i32 @main() {
   %lanes = call <32 x i32> @llvm.stepvector()
   %a = mul <32 x i32> %lanes, splat (i32 u0x9e3779b9)
@@ -45,7 +62,9 @@ define i32 @main() {
   %halves = call <32 x i32> @halves(<32 x i32> %a, <32 x i32> %b)
   %masks = call <32 x i32> @masks(<32 x i32> %a, <32 x i32> %b)
   %guarded = call <32 x i32> @guarded(<32 x i32> %a, <32 x i32> %b, i1 true)
-  %either = or <32 x i32> %halves, %masks
+  %carries = call <32 x i32> @carries(<32 x i32> %a, <32 x i32> %b)
+  %first = or <32 x i32> %halves, %carries
+  %either = or <32 x i32> %first, %masks
   %wrong = or <32 x i32> %either, %guarded
   %any = call i32 @llvm.vector.reduce.or(<32 x i32> %wrong)
   %fails = icmp ne i32 %any, 0
