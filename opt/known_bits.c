@@ -41,6 +41,14 @@ static KnownBits shifted(const Function *function, const Insn *insn, unsigned wi
     return make(width, sign_extend(value.zeros, width) >> by, value.signs + (int)by);
 }
 
+static KnownBits gathered(const Function *function, const Insn *gather, unsigned width) {
+    int64_t bits, is_unsigned;
+    if (!reg_is_constant(function, insn_input(gather, 2), &bits) || (uint64_t)bits >= width ||
+        !reg_is_constant(function, insn_input(gather, 4), &is_unsigned))
+        return make(width, 0, 1);
+    return extended(width, is_unsigned ? EXTEND_ZERO : EXTEND_SIGN, bits);
+}
+
 static KnownBits transfer(const Function *function, const Insn *insn, unsigned width, const KnownBits *in) {
     unsigned from = type_bits(reg_type(function, insn_input(insn, 0)));
     int signs = MIN(in[0].signs, in[1].signs);
@@ -86,6 +94,7 @@ static KnownBits transfer(const Function *function, const Insn *insn, unsigned w
     case OP_PAIR: return make(width, in[0].zeros | in[1].zeros << from, in[1].signs);
     case OP_LOW: return make(width, in[0].zeros, in[0].signs - (int)width);
     case OP_HIGH: return make(width, in[0].zeros >> width, in[0].signs);
+    case OP_GATHER: return gathered(function, insn, width);
     case OP_LOAD_U8: return extended(width, EXTEND_ZERO, 8);
     case OP_LOAD_S8: return extended(width, EXTEND_SIGN, 8);
     case OP_LOAD_U16: return extended(width, EXTEND_ZERO, 16);

@@ -3,7 +3,7 @@
 #include "ir/cfg.h"
 #include "opt/fold.h"
 
-enum { GUARDS_TRIED = 24 };
+enum { GUARDS_TRIED = 48 };
 
 /* The loop goes on while `value op limit`, or `limit op value` if swapped. */
 typedef struct {
