@@ -212,7 +212,8 @@ static Reg simplify_and(Simplifier *s) {
 static bool can_test_under_mask(const Simplifier *s, Reg reg) {
     const Insn *def = reg_def(s->function, reg);
     const VectorUnit *unit = s->function->machine->vectors;
-    return type_is_mask(s->type) && unit && unit->tests_under_masks && def->op >= OP_EQ && def->op <= OP_FGE && has_one_use(s, reg);
+    return type_is_mask(s->type) && unit && unit->tests_under_masks && def->op >= OP_EQ && def->op <= OP_FGE &&
+           has_one_use(s, reg);
 }
 
 /* Two words that are put side by side. */

@@ -102,7 +102,7 @@ typedef struct {
     uint8_t slot_align; /* that its registers need in the frame; the target realigns a frame that has such slots */
     Reg scratch; /* if set, a function with vectors leaves it to the target, for far slots and for moving masks */
     uint8_t scalar_delay;          /* in instructions: how long the scalar core waits for a lane */
-    bool tests_under_masks; /* a comparison can take a mask, so `and` joins two more cheaply than `or` */
+    bool tests_under_masks;        /* a comparison can take a mask, so `and` joins two more cheaply than `or` */
     const IntrinsicAlias *aliases; /* ended by a NULL name */
     /* The sources have any types that fill a register, and so has the result. */
     Reg (*permute)(Builder *builder, const Reg *sources, const ByteMap *map);

@@ -338,7 +338,7 @@ static Result by_gathering(const Permuter *permuter, const Bytes *map) {
 /* A shift comes first, since the rules fold one into many of its readers. */
 static Result cheapest(const Permuter *permuter, const Bytes *map) {
     static Result (*const methods[])(const Permuter *, const Bytes *) = {
-        by_shifting, by_reversing,       by_registers,      by_duplicating,   by_widening,
+        by_shifting,  by_reversing,      by_registers,      by_duplicating,   by_widening,
         by_narrowing, by_weaving_bytes,  by_weaving_halves, by_placing_words, by_placing_doubles,
         by_selecting, by_core_registers, by_gathering};
     size_t best = 0;

@@ -14,8 +14,8 @@ static inline void *place(uint32_t offset) { return table + offset; }
     KERNEL int64_t load_first_##name(void) { return *(Type *)place(0); }                                               \
     KERNEL void store_at_##name(uint8_t *base, uint32_t offset, Type value) { *(Type *)(base + offset) = value; }      \
     KERNEL void store_in_##name(uint8_t *base, uint32_t index, Type value) { *(Type *)(base + 8 * index) = value; }    \
-    KERNEL int64_t load_at_##name(uint8_t *base, uint32_t offset) { return *(Type *)(base + offset); } \
-    KERNEL int64_t load_in_##name(uint8_t *base, uint32_t index) { return *(Type *)(base + 8 * index); } \
+    KERNEL int64_t load_at_##name(uint8_t *base, uint32_t offset) { return *(Type *)(base + offset); }                 \
+    KERNEL int64_t load_in_##name(uint8_t *base, uint32_t index) { return *(Type *)(base + 8 * index); }               \
     CASE(name) {                                                                                                       \
         fill_random(table, sizeof table);                                                                              \
         for (uint32_t index = 0; index < sizeof table / 8; index++) {                                                  \
@@ -25,7 +25,7 @@ static inline void *place(uint32_t offset) { return table + offset; }
             store_at_##name(table, 8 * index, (Type)random_word());                                                    \
             record(load_##name(8 * index));                                                                            \
             store_in_##name(table, index / 2, (Type)random_word());                                                    \
-            record(load_at_##name(table, 8 * index)), record(load_in_##name(table, index / 2)); \
+            record(load_at_##name(table, 8 * index)), record(load_in_##name(table, index / 2));                        \
             record(load_first_##name());                                                                               \
         }                                                                                                              \
         record_bytes(table, sizeof table);                                                                             \

@@ -23,7 +23,8 @@ enum { LENGTH = 6, TRIPS = 15 };
             aligned_from = __builtin_circ_##old_load(aligned_from, &value, with_bound, sizeof(Type));                  \
             __builtin_HEXAGON_S2_storer##store##_pcr(&to, size | 1 << 17, PLACED(value), copy);                        \
             __builtin_HEXAGON_S2_storer##store##_pci(&other_to, sizeof(Type), size, PLACED(value), other_copy);        \
-            aligned_to = (void *)__builtin_circ_##old_store((void *)aligned_to, PLACED(value), with_bound, sizeof(Type)); \
+            aligned_to =                                                                                               \
+                (void *)__builtin_circ_##old_store((void *)aligned_to, PLACED(value), with_bound, sizeof(Type));       \
         }                                                                                                              \
         for (int at = 0; at < LENGTH; at++)                                                                            \
             if (copy[at] != ring[at] || other_copy[at] != ring[at] || aligned_copy[at] != ring[at]) return 1;          \
