@@ -1,5 +1,6 @@
 #include "cc/codegen.h"
 
+#include "driver/crashes.h"
 #include "driver/files.h"
 
 /* In these tables a flag that ends with '=' matches any value in the same word, and one that ends with a space takes
@@ -131,6 +132,7 @@ static void add_remarks_to_record(const Codegen *codegen) {
 
 int codegen_run(void *argument) {
     const Codegen *codegen = argument;
+    report_crashes();
     const char *const *flags = (const char *const *)words_as_argv(codegen->arena, codegen->flags) + 1;
     const char *name = strcmp(codegen->source, "-") != 0 ? codegen->source : "<stdin>";
     if (!compile_file(codegen->arena, name, &codegen->options, flags)) return 1;

@@ -1,13 +1,15 @@
 #include "driver/compile.h"
 
+#include "driver/crashes.h"
+#include "driver/input.h"
 #include "driver/workers.h"
+#include "ir/limits.h"
 #include "emit/passes.h"
 #include "ir/constraint_syntax.h"
 #include "ir/llvm_bridge.h"
 #include "ir/old_syntax.h"
 #include "report/report.h"
 
-#include <llvm-c/ErrorHandling.h>
 #include <pthread.h>
 
 /* LLVM's handler of fatal errors takes no argument by which to find the compilation. */
@@ -20,12 +22,13 @@ static void on_fatal_error(const char *reason) {
     fail(running->module_arena.diagnostics, "%s", reason);
 }
 
-static void install_fatal_error_handler(void) { LLVMInstallFatalErrorHandler(on_fatal_error); }
+static void install_fatal_error_handler(void) { llvm_handle_fatal_errors(on_fatal_error); }
 
 void compilation_enter(Compilation *compilation) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, install_fatal_error_handler);
     running = compilation;
+    crashes_follow(compilation ? &compilation->diagnostics : NULL);
 }
 
 void compilation_start(Compilation *compilation) {
@@ -54,20 +57,29 @@ static const char *choose_layout(void *options, const char *triple) {
     return target ? target->data_layout : NULL;
 }
 
-void compilation_read(Compilation *compilation, const char *name, Bytes input) {
+static void parse(Compilation *compilation, const char *name, Bytes input) {
     char *error = NULL;
-    compilation->diagnostics.file = name;
-    compilation->stopwatch.is_on = compilation->options.time_passes;
+    if (!is_bitcode(input)) {
+        check_text_limits(&compilation->module_arena, input.bytes);
+        input.bytes = upgrade_old_syntax(&compilation->module_arena, input.bytes, &input.size);
+    }
     compilation->context = LLVMContextCreate();
-    check_constraint_syntax(&compilation->module_arena, input.bytes);
-    input.bytes = upgrade_old_syntax(&compilation->module_arena, input.bytes, &input.size);
+    compilation->diagnostics.is_reading = true;
     compilation->source = llvm_read_module(compilation->context, name, input.bytes, input.size, choose_layout,
                                            &compilation->options, &error);
-    if (error) {
-        const char *message = arena_format(&compilation->module_arena, "%s", error);
-        LLVMDisposeMessage(error);
-        fail_verbatim(&compilation->diagnostics, message);
-    }
+    compilation->diagnostics.is_reading = false;
+    if (!error) return;
+    const char *message = arena_format(&compilation->module_arena, "%s", error);
+    LLVMDisposeMessage(error);
+    fail_verbatim(&compilation->diagnostics, message);
+}
+
+void compilation_read(Compilation *compilation, const char *name, Bytes input) {
+    compilation->diagnostics.file = name;
+    compilation->diagnostics.pass = "import";
+    compilation->input_size = input.size;
+    compilation->stopwatch.is_on = compilation->options.time_passes;
+    parse(compilation, name, input);
     stopwatch_lap(&compilation->stopwatch, "parse");
     machines_choose_target(&compilation->machines, LLVMGetTarget(compilation->source));
     compilation->module = module_create(&compilation->module_arena);
@@ -90,6 +102,7 @@ static const Machine *machine_of(Compilation *compilation, Arena *scratch, LLVMV
 }
 
 Function *compilation_import(Compilation *compilation, Workbench *workbench, LLVMValueRef source) {
+    workbench->function.diagnostics->pass = "import";
     arena_reset(&workbench->function);
     const Machine *machine = machine_of(compilation, &workbench->scratch, source);
     Function *function = function_create(&workbench->function, &workbench->scratch,
@@ -137,6 +150,7 @@ static void print_new_rules(Compilation *compilation, const Function *function) 
 
 void compilation_emit(Compilation *compilation, const Function *function) {
     print_new_rules(compilation, function);
+    function->diagnostics->pass = "emit";
     emit_function(compilation->emitter, compilation->debug, function);
     end_emission(compilation);
     EACH (record, function->module->loops) PUSH(&compilation->module_arena, compilation->module->loops, record);
@@ -166,6 +180,7 @@ Bytes compile(Compilation *compilation, const char *name, Bytes input) {
     end_emission(compilation);
     compile_functions(compilation, workbench);
     compilation->diagnostics.function = NULL;
+    compilation->diagnostics.pass = "emit";
     EACH (layer, compilation->layers) module_merge(layer);
     emit_data(compilation->emitter, compilation->module, machine->target);
     if (compilation->debug) dwarf_finish(compilation->debug, compilation->importer, machine->target);

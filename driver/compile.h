@@ -20,6 +20,7 @@ typedef struct {
     Arena module_arena;
     Workbench *workbenches;
     Options options;
+    size_t input_size;
     Stopwatch stopwatch;
     Machines machines;
     LLVMContextRef context;

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <lindy/lindy.h>
+#include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -85,11 +86,24 @@ static int write_temporary(Delivery *delivery) {
     return write_all(descriptor, delivery->output.contents);
 }
 
+/* An interrupt waits while there are temporary files, so that none is left behind. */
+static void hold_interrupts(int how) {
+    static const int interrupts[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    sigset_t set;
+    sigemptyset(&set);
+    for (size_t at = 0; at < COUNT_OF(interrupts); at++) sigaddset(&set, interrupts[at]);
+    sigprocmask(how, &set, NULL);
+}
+
+/* A pipe may block for ever, so this can be interrupted. */
 static int write_stream(Delivery *delivery) {
     if (delivery->final) return 0;
     const char *path = delivery->output.path;
+    hold_interrupts(SIG_UNBLOCK);
     int descriptor = !path ? dup(STDERR_FILENO) : !strcmp(path, "-") ? dup(STDOUT_FILENO) : open(path, O_WRONLY);
-    return write_all(descriptor, delivery->output.contents);
+    int error = write_all(descriptor, delivery->output.contents);
+    hold_interrupts(SIG_BLOCK);
+    return error;
 }
 
 static int replace_file(Delivery *delivery) {
@@ -106,6 +120,7 @@ static void for_each_delivery(Arena *arena, DeliveryVector deliveries, int (*ste
         if (!error) continue;
         EACH (other, deliveries)
             if (other.is_waiting) unlink(other.temporary);
+        hold_interrupts(SIG_UNBLOCK);
         const char *path = delivery->output.path;
         fail(arena->diagnostics, "cannot write '%s': %s", path ? path : "<stderr>", strerror(error));
     }
@@ -120,9 +135,11 @@ void write_files(Arena *arena, OutputVector outputs) {
                 fail(arena->diagnostics, "cannot write '%s': another output goes to the same file", output.path);
         PUSH(arena, deliveries, delivery);
     }
+    hold_interrupts(SIG_BLOCK);
     for_each_delivery(arena, deliveries, write_temporary);
     for_each_delivery(arena, deliveries, write_stream);
     for_each_delivery(arena, deliveries, replace_file);
+    hold_interrupts(SIG_UNBLOCK);
 }
 
 static Bytes copy_output(Arena *arena, const LindyResult *result, LindyOutput output) {

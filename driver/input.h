@@ -8,4 +8,6 @@
  * for CRLF. Fails on source, assembly, objects and archives, saying what to run instead. */
 Bytes input_as_ir(Arena *arena, const char *name, Bytes input);
 
+bool is_bitcode(Bytes input);
+
 #endif

@@ -1,9 +1,9 @@
 /* The public interface: one compilation for each call, whose outputs are copied to the result. */
 #include "driver/input.h"
+#include "driver/threads.h"
 
 #include <lindy/lindy.h>
 #include <locale.h>
-#include <time.h>
 
 enum { OUTPUT_COUNT = LINDY_REMARKS + 1 };
 
@@ -34,18 +34,9 @@ static void append_output(LindyResult *result, LindyOutput kind, Bytes more) {
     *output = (Bytes){joined, output->size + more.size};
 }
 
-static double thread_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
-/* The stopwatch reads the thread's clock, which already stood at `start` when the call began. */
-static Bytes timings_since(Compilation *compilation, double start) {
+static Bytes timings(Compilation *compilation) {
     enum { LINE_BYTES = 128 };
-    Stopwatch *stopwatch = &compilation->stopwatch;
-    stopwatch->timings.items[0].seconds -= start;
-    stopwatch->last -= start;
+    const Stopwatch *stopwatch = &compilation->stopwatch;
     size_t room = (stopwatch->timings.count + 2) * LINE_BYTES;
     char *text = arena_allocate(&compilation->module_arena, room + 1);
     FILE *stream = fmemopen(text, room, "w");
@@ -57,42 +48,57 @@ static Bytes timings_since(Compilation *compilation, double start) {
 
 static void fill_result(LindyResult *result, Compilation *compilation, const char *name, Bytes input) {
     const Options *options = &compilation->options;
-    double start = thread_seconds();
     compilation->diagnostics.file = name;
     Bytes code = compile(compilation, name, input_as_ir(&compilation->module_arena, name, input));
     if (options->file_type != FILE_NONE) append_output(result, LINDY_CODE, code);
     append_output(result, LINDY_DIAGNOSTICS, compilation_messages(compilation));
-    if (options->time_passes) append_output(result, LINDY_DIAGNOSTICS, timings_since(compilation, start));
+    if (options->time_passes) append_output(result, LINDY_DIAGNOSTICS, timings(compilation));
     if (options->report_format) append_output(result, LINDY_LOOP_REPORT, compilation_report(compilation));
     if (options->remarks_output) append_output(result, LINDY_REMARKS, compilation_remarks(compilation));
 }
 
-static void attempt(LindyResult *result, Compilation *compilation, const char *name, Bytes input,
-                    const char *const *flags) {
+typedef struct {
+    LindyResult *result;
+    const char *name;
+    Bytes input;
+    const char *const *flags;
+} Call;
+
+static void attempt(const Call *call, Compilation *compilation) {
+    LindyResult *result = call->result;
     if (setjmp(compilation->diagnostics.escape)) {
         memset(result->outputs, 0, sizeof result->outputs);
         snprintf(result->error, sizeof result->error, "%s\n", compilation->diagnostics.message);
         return;
     }
-    compilation->options = parse_flags(&compilation->module_arena, flags);
-    fill_result(result, compilation, name, input);
+    compilation->options = parse_flags(&compilation->module_arena, call->flags);
+    fill_result(result, compilation, call->name, call->input);
 }
 
-LindyResult *lindy_compile(const char *name, const void *input, size_t size, const char *const *flags) {
-    LindyResult *result = calloc(1, sizeof *result);
-    if (!result) return (LindyResult *)&out_of_memory;
+static void serve(void *argument) {
+    const Call *call = argument;
     /* The caller's locale might put decimal commas in JSON. */
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), callers = uselocale(plain);
     Compilation compilation;
     compilation_start(&compilation);
-    result->arena.diagnostics = &compilation.diagnostics;
+    call->result->arena.diagnostics = &compilation.diagnostics;
     compilation_enter(&compilation);
-    attempt(result, &compilation, name ? name : "<input>", (Bytes){input, size}, flags);
+    attempt(call, &compilation);
     compilation_free(&compilation);
     compilation_enter(NULL);
     uselocale(callers);
     if (plain) freelocale(plain);
-    return result;
+}
+
+LindyResult *lindy_compile(const char *name, const void *input, size_t size, const char *const *flags) {
+    Call call = {calloc(1, sizeof(LindyResult)), name ? name : "<input>", {input, size}, flags};
+    Thread thread;
+    if (!call.result || !thread_start(&thread, size, serve, &call)) {
+        free(call.result);
+        return (LindyResult *)&out_of_memory;
+    }
+    thread_join(&thread);
+    return call.result;
 }
 
 bool lindy_succeeded(const LindyResult *result) { return !*result->error; }

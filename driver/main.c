@@ -1,4 +1,5 @@
 /* The lindy command: files and help round the library. */
+#include "driver/crashes.h"
 #include "driver/files.h"
 
 #include <lindy/lindy.h>
@@ -38,6 +39,7 @@ static bool succeeds(Arena *arena, int argc, char **argv) {
 int main(int argc, char **argv) {
     Diagnostics diagnostics = {0};
     Arena arena = {.diagnostics = &diagnostics};
+    report_crashes();
     bool succeeded = succeeds(&arena, argc, argv);
     arena_free(&arena);
     return !succeeded;

@@ -1,11 +1,13 @@
 #include "driver/workers.h"
 
+#include "driver/crashes.h"
+#include "driver/threads.h"
+
 #include <locale.h>
-#include <pthread.h>
 #include <unistd.h>
 
 /* While one function takes long, each thread can finish this many of those after it. */
-enum { JOBS_PER_THREAD = 8, MOST_THREADS = 64, STACK_BYTES = 8 << 20 };
+enum { JOBS_PER_THREAD = 8, MOST_THREADS = 64 };
 
 typedef struct {
     Diagnostics diagnostics;
@@ -39,6 +41,7 @@ static void emit(Compilation *compilation, Job *job) { compilation_emit(compilat
 
 static void attempt(Compilation *compilation, Job *job, Stage stage) {
     if (job->has_failed) return;
+    crashes_follow(&job->diagnostics);
     if (setjmp(job->diagnostics.escape)) job->has_failed = true;
     else stage(compilation, job);
 }
@@ -74,7 +77,7 @@ static Job *take_job(Crew *crew) {
     return job;
 }
 
-static void *work(void *shared) {
+static void work(void *shared) {
     Crew *crew = shared;
     uselocale(crew->locale);
     compilation_enter(crew->compilation);
@@ -87,20 +90,17 @@ static void *work(void *shared) {
         write_finished(crew);
     }
     pthread_mutex_unlock(&crew->lock);
-    return NULL;
+    crashes_follow(&crew->compilation->diagnostics);
 }
 
 /* The caller works too, so a thread that cannot be started only costs time. */
 static void run_crew(Crew *crew, uint32_t count) {
-    pthread_t threads[MOST_THREADS];
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    Thread threads[MOST_THREADS];
     uint32_t started = 0;
-    while (started + 1 < count && !pthread_create(&threads[started], &attributes, work, crew)) started++;
-    pthread_attr_destroy(&attributes);
+    /* They neither parse nor verify, so they share what one thread's stack would take. */
+    while (started + 1 < count && thread_start(&threads[started], crew->compilation->input_size / count, work, crew)) started++;
     work(crew);
-    while (started) pthread_join(threads[--started], NULL);
+    while (started) thread_join(&threads[--started]);
 }
 
 /* What is printed or timed along the way would be mixed up. */

@@ -1,7 +1,7 @@
 #include "emit/passes.h"
+#include "ir/limits.h"
 #include "targets/target.h"
 
-enum { MAX_FRAME_BYTES = 1 << 30 };
 
 typedef struct {
     uint64_t rank;
@@ -32,7 +32,7 @@ static uint32_t place_slots(Function *function) {
         size = (uint64_t)slot->offset + slot->size;
         if (slot->align > target_of(function)->stack_align)
             function->frame.align = MAX(function->frame.align, slot->align);
-        if (size > MAX_FRAME_BYTES) fail(function->diagnostics, "the stack frame is too large");
+        if (size > MAX_STACK_BYTES) fail(function->diagnostics, "the stack frame is too large");
     }
     return align_up(size, target_of(function)->stack_align);
 }

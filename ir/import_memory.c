@@ -1,8 +1,9 @@
 /* Imports loads, stores and allocas, and works out which object an address lies in. */
 #include "ir/importer.h"
+#include "ir/limits.h"
 #include "targets/target.h"
 
-enum { OBJECT_SEARCH_STEPS = 48, ALIAS_TYPE_DEPTH = 32, MAX_STACK_OBJECT = 1 << 30 };
+enum { OBJECT_SEARCH_STEPS = 48, ALIAS_TYPE_DEPTH = 32 };
 
 ValueVector import_node_operands(Importer *importer, LLVMValueRef node) {
     ValueVector operands = {0};
@@ -219,7 +220,7 @@ Reg import_alloca(Importer *importer, LLVMValueRef alloca) {
     if (!LLVMIsAConstantInt(count) || !is_in_entry)
         return allocate_dynamically(importer, count, size, MAX(align, target_of(function)->stack_align));
     if (__builtin_mul_overflow(size, import_constant_bits(importer, count), &size) ||
-        MAX(size, align) > MAX_STACK_OBJECT)
+        MAX(size, align) > MAX_STACK_BYTES)
         fail(importer->diagnostics, "a stack object is too large");
     /* An object that is more aligned than a slot can be is found inside a larger one. */
     uint32_t slack = align > stack_align ? align - stack_align : 0;

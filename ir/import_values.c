@@ -1,10 +1,10 @@
 /* Maps LLVM's types and values to lists of scalars. */
 #include "ir/importer.h"
+#include "ir/limits.h"
 #include "ir/references.h"
 #include "targets/target.h"
 
-enum { MAX_FIELDS = 1 << 16, MAX_INTEGER_BITS = 4096, MAX_LANES = 1024, MAX_PACKED_BITS = 1 << 14 };
-
+/* The types inside constant expressions have not been checked against the limits. */
 Type import_type(Importer *importer, LLVMTypeRef type) {
     switch (LLVMGetTypeKind(type)) {
     case LLVMPointerTypeKind: return TYPE_I32;
@@ -30,8 +30,8 @@ Type import_type(Importer *importer, LLVMTypeRef type) {
 }
 
 static void flatten(Importer *importer, LLVMTypeRef type, uint64_t offset, FieldVector *fields) {
-    if (fields->count > MAX_FIELDS)
-        fail(importer->diagnostics, "unsupported value of more than %d scalars", MAX_FIELDS);
+    if (fields->count > MAX_MEMBERS)
+        fail(importer->diagnostics, "unsupported value of more than %d scalars", MAX_MEMBERS);
     if (LLVMGetTypeKind(type) == LLVMStructTypeKind) {
         for (unsigned at = 0; at < LLVMCountStructElementTypes(type); at++)
             flatten(importer, LLVMStructGetTypeAtIndex(type, at),

@@ -1,5 +1,8 @@
 #include "ir/llvm_bridge.h"
 
+#include "ir/limits.h"
+
+#include <llvm-c/ErrorHandling.h>
 #include <llvm/AsmParser/LLParser.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Constants.h>
@@ -35,6 +38,11 @@ std::unique_ptr<Module> parseBitcode(MemoryBufferRef input, LLVMContext &context
 }
 
 bool verify(Module &module, StringRef name, raw_ostream &errors) {
+    if (char *refusal = llvm_check_limits(wrap(&module))) {
+        errors << name << ": error: " << refusal;
+        LLVMDisposeMessage(refusal);
+        return false;
+    }
     std::string report;
     raw_string_ostream stream(report);
     bool brokenDebugInfo = false;
@@ -64,6 +72,15 @@ LLVMModuleRef llvm_read_module(LLVMContextRef context, const char *name, const c
     *error = LLVMCreateMessage(StringRef(message).rtrim().str().c_str());
     return nullptr;
 }
+
+void llvm_handle_fatal_errors(void (*handler)(const char *reason)) {
+    LLVMInstallFatalErrorHandler(handler);
+    install_bad_alloc_error_handler(
+        [](void *given, const char *, bool) { reinterpret_cast<LLVMFatalErrorHandler>(given)("out of memory"); },
+        reinterpret_cast<void *>(handler));
+}
+
+void llvm_report_failed_new(void) { install_out_of_memory_new_handler(); }
 
 uint64_t llvm_size_in_bits(LLVMModuleRef module, LLVMTypeRef type) {
     return unwrap(module)->getDataLayout().getTypeSizeInBits(unwrap(type)).getKnownMinValue();

@@ -16,6 +16,11 @@ typedef const char *(*LayoutChooser)(void *context, const char *triple);
 LLVMModuleRef llvm_read_module(LLVMContextRef context, const char *name, const char *bytes, size_t size,
                                LayoutChooser choose_layout, void *chooser_context, char **error);
 
+/* LLVM calls the handler, which must not return, for its fatal errors and when it runs out of memory. */
+void llvm_handle_fatal_errors(void (*handler)(const char *reason));
+/* Makes a failed `new` anywhere in the process one of those. */
+void llvm_report_failed_new(void);
+
 /* The module's data layout. The C API has these only in a library that belongs to LLVM's code generator. */
 uint64_t llvm_size_in_bits(LLVMModuleRef module, LLVMTypeRef type);
 uint64_t llvm_allocation_size(LLVMModuleRef module, LLVMTypeRef type);

@@ -19,7 +19,6 @@ static bool is_bare_attribute(const char *word) {
     return length && !is_name_character(word[length]) && word[length + strspn(word + length, " \t\r\n")] != '(';
 }
 
-/* A zero byte ends the search, so bitcode has none. */
 static bool has_bare_attribute(const char *text, const char *name) {
     for (const char *at = text; (at = strstr(at, name)); at++)
         if (is_bare_attribute(at)) return true;

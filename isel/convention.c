@@ -1,11 +1,13 @@
 #include "isel/convention.h"
 
+#include "ir/limits.h"
+
 Assigner assigner_for_arguments(const Function *function, const Signature *signature) {
     const Machine *machine = function->machine;
     bool asks_floats = signature->convention == CONVENTION_DEFAULT
                            ? machine->passes_floats_in_registers
                            : signature->convention == CONVENTION_FLOAT_REGISTERS;
-    return (Assigner){.convention = machine->target->convention,
+    return (Assigner){.diagnostics = function->diagnostics, .convention = machine->target->convention,
                       .word_count = machine->target->convention->word_count,
                       .has_unnamed_on_stack = machine->variadics == VARIADICS_ON_STACK,
                       .uses_float_registers = asks_floats && machine->has_float_registers && !signature->is_variadic};
@@ -21,7 +23,8 @@ Assigner assigner_for_results(const Function *function, const Signature *signatu
 }
 
 static Placement on_stack(Assigner *assigner, uint32_t size, uint32_t align) {
-    uint32_t offset = align_up(assigner->stack_size, align);
+    uint64_t offset = align_up(assigner->stack_size, align);
+    if (offset + size > MAX_STACK_BYTES) fail(assigner->diagnostics, "the arguments are too large for the stack");
     assigner->stack_size = offset + size;
     return (Placement){.offset = offset, .size = size};
 }

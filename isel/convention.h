@@ -5,6 +5,7 @@
 #include "targets/target.h"
 
 typedef struct {
+    Diagnostics *diagnostics;
     const Convention *convention;
     bool uses_float_registers, has_unnamed_on_stack, takes_one_vector;
     bool packs_integers, packs_floats; /* a pair of words need not start at an even register */

@@ -4,29 +4,54 @@
 #include <stdio.h>
 #include <string.h>
 
-PRINTF_LIKE(2) static void append(Diagnostics *diagnostics, const char *format, ...) {
-    size_t used = strlen(diagnostics->message);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(diagnostics->message + used, sizeof diagnostics->message - used, format, arguments);
-    va_end(arguments);
+enum { LONGEST_NAME = 400, LONGEST_DETAIL = 1024 };
+
+/* Without printf, so that a signal's handler may use it. */
+static void append_some(Diagnostics *diagnostics, const char *text, size_t most) {
+    size_t used = strlen(diagnostics->message), room = sizeof diagnostics->message - used - 1;
+    strncat(diagnostics->message, text, most < room ? most : room);
 }
 
-static void record(Diagnostics *diagnostics, const char *pass, const char *format, va_list arguments) {
-    char detail[1024];
-    vsnprintf(detail, sizeof detail, format, arguments);
-    diagnostics->message[0] = '\0';
-    append(diagnostics, "%s: error: ", diagnostics->file ? diagnostics->file : "lindy");
-    if (diagnostics->function) append(diagnostics, "in function '%.400s': ", diagnostics->function);
-    if (pass) append(diagnostics, "internal error in pass '%s': ", pass);
-    append(diagnostics, "%s", detail);
+static void append(Diagnostics *diagnostics, const char *text) { append_some(diagnostics, text, LONGEST_DETAIL); }
+
+static void append_name(Diagnostics *diagnostics, const char *before, const char *name, const char *after) {
+    append(diagnostics, before);
+    append_some(diagnostics, name, LONGEST_NAME);
+    append(diagnostics, after);
 }
+
+static void record(Diagnostics *diagnostics, const char *kind, const char *detail) {
+    diagnostics->message[0] = '\0';
+    append(diagnostics, diagnostics->file ? diagnostics->file : "lindy");
+    append(diagnostics, ": error: ");
+    if (diagnostics->function) append_name(diagnostics, "in function '", diagnostics->function, "': ");
+    append(diagnostics, kind);
+    append(diagnostics, detail);
+}
+
+static void record_internal(Diagnostics *diagnostics, const char *detail) {
+    record(diagnostics, "internal error in pass ", "");
+    append_name(diagnostics, "'", diagnostics->pass ? diagnostics->pass : "driver", "': ");
+    append(diagnostics, detail);
+    append(diagnostics, "\nnote: this is a fault in Lindy. To report it, send the flags and the IR, which lindy-cc writes "
+                        "with -S -emit-llvm.");
+    if (diagnostics->function)
+        append_name(diagnostics, "\nnote: for a smaller reproducer: llvm-extract-" LINDY_LLVM_MAJOR " -S --func='",
+                    diagnostics->function, "' FILE.ll -o reproducer.ll");
+}
+
+#define FORMAT_DETAIL(detail, format)                                                                                  \
+    do {                                                                                                               \
+        va_list arguments;                                                                                             \
+        va_start(arguments, format);                                                                                   \
+        vsnprintf(detail, sizeof(detail), format, arguments);                                                          \
+        va_end(arguments);                                                                                             \
+    } while (0)
 
 void fail(Diagnostics *diagnostics, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    record(diagnostics, NULL, format, arguments);
-    va_end(arguments);
+    char detail[LONGEST_DETAIL];
+    FORMAT_DETAIL(detail, format);
+    record(diagnostics, "", detail);
     longjmp(diagnostics->escape, 1);
 }
 
@@ -36,9 +61,13 @@ void fail_verbatim(Diagnostics *diagnostics, const char *message) {
 }
 
 void fail_internally(Diagnostics *diagnostics, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    record(diagnostics, diagnostics->pass ? diagnostics->pass : "driver", format, arguments);
-    va_end(arguments);
+    char detail[LONGEST_DETAIL];
+    FORMAT_DETAIL(detail, format);
+    record_internal(diagnostics, detail);
     longjmp(diagnostics->escape, 1);
+}
+
+void describe_crash(Diagnostics *diagnostics, const char *cause) {
+    if (diagnostics->is_reading) record(diagnostics, "the input is damaged: LLVM's reader stopped with ", cause);
+    else record_internal(diagnostics, cause);
 }

@@ -6,6 +6,7 @@
 #define LINDY_SUPPORT_DIAGNOSTICS_H
 
 #include <setjmp.h>
+#include <stdbool.h>
 
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
@@ -14,7 +15,8 @@ typedef struct {
     const char *file;     /* the input's name, or NULL before there is one */
     const char *function; /* the function being compiled, or NULL */
     const char *pass;     /* the pass that is running, or NULL */
-    char message[2048];
+    bool is_reading;      /* LLVM is parsing or verifying the input */
+    char message[4096];
 } Diagnostics;
 
 /* The input or the command line is invalid, or asks for something unsupported. */
@@ -25,5 +27,8 @@ _Noreturn void fail_verbatim(Diagnostics *diagnostics, const char *message);
 
 /* An invariant of Lindy's own is broken. */
 _Noreturn void fail_internally(Diagnostics *diagnostics, const char *format, ...) PRINTF_LIKE(2);
+
+/* Records the message for a crash, and returns. Safe in a signal's handler. */
+void describe_crash(Diagnostics *diagnostics, const char *cause);
 
 #endif
