@@ -3,9 +3,9 @@
 #include "driver/crashes.h"
 #include "driver/input.h"
 #include "driver/workers.h"
-#include "ir/limits.h"
 #include "emit/passes.h"
 #include "ir/constraint_syntax.h"
+#include "ir/limits.h"
 #include "ir/llvm_bridge.h"
 #include "ir/old_syntax.h"
 #include "report/report.h"
@@ -61,6 +61,7 @@ static void parse(Compilation *compilation, const char *name, Bytes input) {
     char *error = NULL;
     if (!is_bitcode(input)) {
         check_text_limits(&compilation->module_arena, input.bytes);
+        check_constraint_syntax(&compilation->module_arena, input.bytes);
         input.bytes = upgrade_old_syntax(&compilation->module_arena, input.bytes, &input.size);
     }
     compilation->context = LLVMContextCreate();

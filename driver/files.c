@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <lindy/lindy.h>
+#include <malloc.h>
 #include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -149,6 +150,9 @@ static Bytes copy_output(Arena *arena, const LindyResult *result, LindyOutput ou
 }
 
 bool compile_file(Arena *arena, const char *name, const Options *options, const char *const *flags) {
+#ifdef M_ARENA_MAX
+    mallopt(M_ARENA_MAX, 1); /* glibc grows another thread's heap a page at a time */
+#endif
     Bytes input = read_file(arena, options->input);
     LindyResult *result = lindy_compile(name, input.bytes, input.size, flags);
     fputs(lindy_output(result, LINDY_DIAGNOSTICS, NULL), stderr);
