@@ -2,7 +2,7 @@
 LIT_FLAGS ?= -v --no-progress-bar
 PREFIX ?= /usr/local
 
-.PHONY: all demo test lint install package clean
+.PHONY: all demo test sanitize lint install package clean
 
 all:
 	@tools/install-packages build
@@ -19,6 +19,11 @@ test:
 	@$(MAKE) --no-print-directory all
 	@lit-22 $(LIT_FLAGS) test
 	@bench/rule-coverage
+
+sanitize:
+	@tools/install-packages test
+	@$(MAKE) --no-print-directory all
+	@tools/sanitize address,undefined $(LIT_FLAGS)
 
 lint:
 	@tools/install-packages lint

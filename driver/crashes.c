@@ -33,7 +33,7 @@ static void on_crash(int number) {
 void report_crashes(void) {
     for (size_t at = 0; at < COUNT_OF(fatal_signals); at++) {
         struct sigaction action = {.sa_handler = on_crash, .sa_flags = SA_ONSTACK | SA_RESETHAND}, earlier;
-        /* A sanitiser's own report says more. */
+        /* A sanitizer's own report says more. */
         if (sigaction(fatal_signals[at].number, NULL, &earlier) == 0 && earlier.sa_handler == SIG_DFL)
             sigaction(fatal_signals[at].number, &action, NULL);
     }

@@ -19,8 +19,6 @@ typedef struct McSubtarget McSubtarget;
 typedef struct McEmitter McEmitter;
 typedef struct McSymbol McSymbol;
 
-extern const McBackend mc_hexagon_backend, mc_thumb_backend;
-
 /* ---- CPUs ---- */
 
 /* NULL if MC does not know the CPU. */
@@ -179,19 +177,6 @@ void mc_frame_anchor(McEmitter *emitter, const char *reg, uint32_t depth);
 void mc_frame_saved(McEmitter *emitter, const char *reg, uint32_t depth);
 void mc_frame_restored(McEmitter *emitter, const char *reg);
 void mc_frame_end(McEmitter *emitter);
-
-/* Arm's unwind directives: .fnstart, .save or .vsave, .pad, .setfp, .cantunwind, .personality with .handlerdata, and .fnend. */
-void mc_arm_unwind_begin(McEmitter *emitter);
-void mc_arm_unwind_saved(McEmitter *emitter, const char *const *registers, uint32_t count, bool are_floating);
-void mc_arm_unwind_gap(McEmitter *emitter, uint32_t bytes);
-void mc_arm_unwind_anchor(McEmitter *emitter, const char *reg);
-void mc_arm_unwind_refuse(McEmitter *emitter);
-void mc_arm_unwind_handler(McEmitter *emitter, McSymbol *personality);
-void mc_arm_unwind_end(McEmitter *emitter);
-
-/* Arm's build attributes: those that follow from the CPU, and one more by its tag. */
-void mc_arm_cpu_attributes(McEmitter *emitter);
-void mc_arm_attribute(McEmitter *emitter, unsigned tag, unsigned value);
 
 #ifdef __cplusplus
 }

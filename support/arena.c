@@ -14,11 +14,16 @@ typedef struct ArenaChunk {
     uint64_t bytes[];
 } ArenaChunk;
 
-void arena_grow(Arena *arena, size_t bytes) {
-    size_t size = (arena->chunks ? arena->chunks->size + arena->chunks->size / 2 : FIRST_CHUNK_BYTES) + bytes;
-#ifdef LINDY_EXACT_ARENAS /* a chunk for each allocation, so that a sanitizer sees where it ends */
-    size = bytes;
+/* For sanitizers, each allocation is a chunk, which is freed as soon as it may be. */
+#ifdef LINDY_EXACT_ARENAS
+enum { IS_EXACT = true };
+#else
+enum { IS_EXACT = false };
 #endif
+
+void arena_grow(Arena *arena, size_t bytes) {
+    size_t spare = arena->chunks ? arena->chunks->size + arena->chunks->size / 2 : FIRST_CHUNK_BYTES;
+    size_t size = bytes + (IS_EXACT ? 0 : spare);
     ArenaChunk *chunk = malloc(sizeof *chunk + size);
     if (!chunk) fail(arena->diagnostics, "out of memory");
     chunk->older = arena->chunks;
@@ -45,8 +50,8 @@ char *arena_format(Arena *arena, const char *format, ...) {
     return text;
 }
 
-static void free_chunks(ArenaChunk *chunk) {
-    while (chunk) {
+static void free_chunks(ArenaChunk *chunk, const ArenaChunk *kept) {
+    while (chunk != kept) {
         ArenaChunk *older = chunk->older;
         free(chunk);
         chunk = older;
@@ -54,19 +59,21 @@ static void free_chunks(ArenaChunk *chunk) {
 }
 
 void arena_reset(Arena *arena) {
+    if (IS_EXACT) arena_free(arena);
     if (!arena->chunks) return;
-    free_chunks(arena->chunks->older);
+    free_chunks(arena->chunks->older, NULL);
     arena->chunks->older = NULL;
     arena->next = (char *)arena->chunks->bytes;
     arena->room = arena->chunks->size;
 }
 
 void arena_rewind(Arena *arena, Arena earlier) {
-    if (arena->chunks == earlier.chunks) *arena = earlier;
+    if (IS_EXACT) free_chunks(arena->chunks, earlier.chunks);
+    if (IS_EXACT || arena->chunks == earlier.chunks) *arena = earlier;
     else arena->next = (char *)arena->chunks->bytes, arena->room = arena->chunks->size;
 }
 
 void arena_free(Arena *arena) {
-    free_chunks(arena->chunks);
+    free_chunks(arena->chunks, NULL);
     *arena = (Arena){.diagnostics = arena->diagnostics};
 }

@@ -22,7 +22,12 @@ config.test_format = lit.formats.ShTest(execute_external=False, preamble_command
 config.suffixes = [".c", ".ll", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = str(root / "test")
-config.test_exec_root = str(root / "build" / "lit")
+# With -Dbuild, the commands and unit tests are those that tools/sanitize built there.
+build = parameters.get("build", "build")
+if build != "build":
+    config.available_features.add("sanitized")
+    config.environment.update({name: value for name, value in os.environ.items() if name.endswith("SAN_OPTIONS")})
+config.test_exec_root = str(root / build / "lit")
 config.environment["PATH"] = os.pathsep.join(["/usr/lib/llvm-22/bin", os.environ["PATH"]])
 
 
@@ -31,7 +36,7 @@ def path(name):
 
 
 python = shlex.quote(sys.executable)
-lindy = parameters.get("backend", path("build/lindy"))
+lindy = parameters.get("backend", path(f"{build}/lindy"))
 run = f"{python} {path('bench/run')} --backend {shlex.quote(lindy)}"
 to_ir = f"-nostdlibinc -I{path('bench/runtime')} -S -emit-llvm -o -"
 
@@ -44,7 +49,8 @@ substitutions = {
     "%switches": "--variant= --variant=-force-pipeliner --variant=-force-loop-fallback",
     "%all_abis": "--lane hexagon --lane thumb --lane thumb-softfp --lane thumb-soft",
     "%python": python,
-    "%unit": path("build/test/unit"),
+    "%unit": path(f"{build}/test/unit"),
+    "%build": path(build),
     "%root": path(""),
 }
 for script in ("csmith", "differential", "abi", "real-programs", "intrinsics", "vectors", "tail-loops", "expressions",

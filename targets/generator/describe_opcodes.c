@@ -3,6 +3,8 @@
 #include "emit/mc.h"
 #include "ir/opcode.h"
 
+extern const McBackend BACKEND;
+
 int main(int argc, char **argv) {
     McSubtarget *subtargets[MAX_MODELS];
     int count = 0;

@@ -145,6 +145,8 @@ bool is_invariant_here(const Selector *selector, Reg reg) {
     return loop && loop->is_innermost && !loop_defines(selector->function, loop, reg);
 }
 
+extern const McBackend mc_hexagon_backend; /* mc_bridge.cpp */
+
 const Target hexagon_target = {
     .name = "hexagon",
     .architectures = (const char *const[]){"hexagon", NULL},

@@ -1,4 +1,5 @@
 /* EABI build attributes, by which a linker tells whether two objects may be mixed. */
+#include "targets/thumb/mc_bridge.h"
 #include "targets/thumb/thumb.h"
 
 enum {

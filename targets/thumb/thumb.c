@@ -1,5 +1,6 @@
 /* Armv8.1-M's answer to targets/target.h. */
 #include "targets/thumb/thumb.h"
+#include "targets/thumb/mc_bridge.h"
 
 // clang-format off
 static const Feature features[] = {

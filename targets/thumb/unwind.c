@@ -1,5 +1,6 @@
 /* Unwind tables in the format of Arm's EHABI, which describe the frame as it is once the prologue has run. */
 #include "emit/passes.h"
+#include "targets/thumb/mc_bridge.h"
 #include "targets/thumb/thumb.h"
 
 static bool can_unwind(const Function *function) {

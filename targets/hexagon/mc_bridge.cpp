@@ -1,0 +1,55 @@
+// Hexagon's part of the MC bridge: packets and constant extenders.
+#include "emit/mc_bridge.h"
+
+#include <llvm/Support/TargetSelect.h>
+
+// LLVM installs no header for these. They are stable within a major version, which the build pins.
+namespace llvm {
+class HexagonMCChecker;
+class HexagonMCExpr : public MCTargetExpr {
+  public:
+    static HexagonMCExpr *create(const MCExpr *, MCContext &);
+    void setMustExtend(bool);
+};
+namespace HexagonMCInstrInfo {
+void extendIfNeeded(MCContext &, const MCInstrInfo &, MCInst &, const MCInst &);
+bool canonicalizePacket(const MCInstrInfo &, const MCSubtargetInfo &, MCContext &, MCInst &, HexagonMCChecker *, bool);
+} // namespace HexagonMCInstrInfo
+} // namespace llvm
+
+namespace {
+
+MCOperand lowerValue(MCContext &context, const McOperand &operand) {
+    const MCExpr *value = operand.symbol ? symbolOf(context, operand) : MCConstantExpr::create(operand.value, context);
+    HexagonMCExpr *wrapped = HexagonMCExpr::create(value, context);
+    wrapped->setMustExtend(operand.modifier == MC_EXTENDED);
+    return MCOperand::createExpr(wrapped);
+}
+
+void emitPacket(McEmitter &emitter, const MCSubtargetInfo &info, ArrayRef<McInsn> insns, uint32_t packetFlags) {
+    MCContext &context = *emitter.context;
+    MCInst packet;
+    packet.setOpcode(emitter.opcodeIndex.find("BUNDLE"));
+    packet.addOperand(MCOperand::createImm(packetFlags));
+    for (const McInsn &insn : insns) {
+        MCInst *member = context.createMCInst();
+        if (!lower(emitter, insn, *member, lowerValue)) return;
+        HexagonMCInstrInfo::extendIfNeeded(context, *emitter.instructions, packet, *member);
+        packet.addOperand(MCOperand::createInst(member));
+    }
+    if (HexagonMCInstrInfo::canonicalizePacket(*emitter.instructions, info, context, packet, nullptr, false) &&
+        !context.hadError())
+        emitter.streamer->emitInstruction(packet, info);
+    else emitter.fail(Twine("internal error: MC refuses a packet that starts with ") + insns.front().opcode);
+}
+
+} // namespace
+
+extern "C" const McBackend mc_hexagon_backend = {
+    [] { LLVMInitializeHexagonTargetInfo(), LLVMInitializeHexagonTargetMC(), LLVMInitializeHexagonAsmParser(); },
+    [](McEmitter &) {},
+    [](McEmitter &, MCSymbol *) {},
+    [](McEmitter &) {},
+    emitPacket,
+    [](McEmitter &emitter, const McInsn &insn, MCInst &out) { return lower(emitter, insn, out, lowerValue); },
+    "$"};

@@ -1,0 +1,70 @@
+#include "targets/thumb/mc_bridge.h"
+
+#include "emit/mc_bridge.h"
+
+#include <llvm/Support/TargetSelect.h>
+
+namespace {
+
+ARMTargetStreamer &armStreamer(McEmitter &emitter) {
+    return *static_cast<ARMTargetStreamer *>(emitter.streamer->getTargetStreamer());
+}
+
+MCOperand lowerValue(MCContext &context, const McOperand &operand) {
+    // The numbers of :upper16: and :lower16:, from a header that LLVM does not install.
+    constexpr uint16_t upperHalf = MCSymbolRefExpr::FirstTargetSpecifier, lowerHalf = upperHalf + 1;
+    if (!operand.symbol) return MCOperand::createImm(operand.value);
+    const MCExpr *value = symbolOf(context, operand);
+    if (operand.modifier == MC_WHOLE) return MCOperand::createExpr(value);
+    return MCOperand::createExpr(
+        MCSpecifierExpr::create(value, operand.modifier == MC_UPPER_HALF ? upperHalf : lowerHalf, context));
+}
+
+void emitEach(McEmitter &emitter, const MCSubtargetInfo &info, ArrayRef<McInsn> insns, uint32_t) {
+    for (const McInsn &insn : insns) {
+        MCInst lowered;
+        if (lower(emitter, insn, lowered, lowerValue)) emitter.streamer->emitInstruction(lowered, info);
+    }
+}
+
+} // namespace
+
+const McBackend mc_thumb_backend = {
+    [] { LLVMInitializeARMTargetInfo(), LLVMInitializeARMTargetMC(), LLVMInitializeARMAsmParser(); },
+    [](McEmitter &emitter) { armStreamer(emitter).emitSyntaxUnified(), armStreamer(emitter).emitCode16(); },
+    [](McEmitter &emitter, MCSymbol *symbol) { armStreamer(emitter).emitThumbFunc(symbol); },
+    [](McEmitter &emitter) { armStreamer(emitter).emitCurrentConstantPool(); },
+    emitEach,
+    [](McEmitter &emitter, const McInsn &insn, MCInst &out) { return lower(emitter, insn, out, lowerValue); },
+    nullptr};
+
+void mc_arm_cpu_attributes(McEmitter *emitter) {
+    armStreamer(*emitter).emitTargetAttributes(*emitter->subtarget->info);
+    // MC names a unit of single precision by one that lacks half precision, and then refuses its own text.
+    if (emitter->streamer->hasRawTextSupport() && mc_subtarget_has(emitter->subtarget, "fullfp16") &&
+        !mc_subtarget_has(emitter->subtarget, "fp64"))
+        emitter->streamer->emitRawText("\t.fpu\tfp-armv8-fullfp16-sp-d16");
+}
+void mc_arm_attribute(McEmitter *emitter, unsigned tag, unsigned value) {
+    armStreamer(*emitter).emitAttribute(tag, value);
+}
+
+void mc_arm_unwind_begin(McEmitter *emitter) { armStreamer(*emitter).emitFnStart(); }
+void mc_arm_unwind_gap(McEmitter *emitter, uint32_t bytes) { armStreamer(*emitter).emitPad(bytes); }
+void mc_arm_unwind_refuse(McEmitter *emitter) { armStreamer(*emitter).emitCantUnwind(); }
+void mc_arm_unwind_end(McEmitter *emitter) { armStreamer(*emitter).emitFnEnd(); }
+
+void mc_arm_unwind_saved(McEmitter *emitter, const char *const *registers, uint32_t count, bool are_floating) {
+    SmallVector<MCRegister> list;
+    for (const char *name : ArrayRef(registers, count)) list.push_back(emitter->registerIndex.find(name));
+    armStreamer(*emitter).emitRegSave(list, are_floating);
+}
+
+void mc_arm_unwind_anchor(McEmitter *emitter, const char *reg) {
+    armStreamer(*emitter).emitSetFP(emitter->registerIndex.find(reg), emitter->registerIndex.find("SP"));
+}
+
+void mc_arm_unwind_handler(McEmitter *emitter, McSymbol *personality) {
+    armStreamer(*emitter).emitPersonality(unwrap(personality));
+    armStreamer(*emitter).emitHandlerData();
+}
