@@ -147,10 +147,11 @@ static bool gains_from_copy(const Block *from, const Block *tail) {
            (is_repeated || !tail->successors.count) && is_short_tail(tail);
 }
 
-Block *copy_allocated_block(Function *function, const Block *original, float frequency) {
+Block *copy_allocated_block(Function *function, Block *original, float frequency) {
     Block *copy = block_create(function);
     EACH_INSN (insn, original) insn_insert(copy, NULL, insn_clone(function, insn));
     copy->loop = original->loop;
+    copy->has_twin = original->has_twin = original->loop != NULL;
     copy->branch_probability = original->branch_probability;
     copy->frequency = frequency;
     return copy;

@@ -16,7 +16,7 @@ void merge_tails(Function *function);
  * CFG is only linked, not analysed, since analysis would sort the blocks. */
 void lay_out_blocks(Function *function);
 /* For the layout: a copy of a block, which is in no list yet; and copies of the short loops that end in a branch. */
-Block *copy_allocated_block(Function *function, const Block *original, float frequency);
+Block *copy_allocated_block(Function *function, Block *original, float frequency);
 void repeat_short_loops(Function *function);
 
 /* Offsets in the function, whose differences are upper bounds. A block's literals follow its end, which allows for their

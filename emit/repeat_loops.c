@@ -45,7 +45,7 @@ static uint32_t count_copies(const Function *function, const Block *first, const
 static void repeat(Function *function, BlockVector *all, uint32_t count, Block *top) {
     uint32_t start = all->count - count;
     for (uint32_t at = 0; at < count; at++) {
-        const Block *original = all->items[start + at];
+        Block *original = all->items[start + at];
         Block *copy = copy_allocated_block(function, original, original->frequency);
         PUSH(function->arena, *all, copy);
     }

@@ -173,6 +173,7 @@ struct Block {
     uint32_t align;
     uint32_t expected_trips; /* on the header of a hardware loop */
     bool has_exact_trips;
+    bool has_twin; /* in its loop: a copy that was made after allocation, so their values have the same numbers */
     KernelRecord kernel;
     LoopRecord *record;     /* on a loop's header */
     OperandVector literals; /* words that follow its code */

@@ -85,9 +85,11 @@ static Address follow(const Function *function, Address *held, const Insn *insn,
 
 /* ---- Before scheduling ---- */
 
-/* The value checker follows stamped operands, and what moves and spills carry. */
+/* The value checker follows stamped operands, and what moves and spills carry. But it cannot tell a value from the
+ * one that a block's twin made a trip before. */
 static bool is_unfollowed(const Function *function, const Insn *insn, const Operand *operand) {
     if (!function->is_allocated) return !reg_is_virtual(operand->reg);
+    if (insn->block->has_twin) return true;
     if (operand->stamp) return false;
     int index = (int)(operand - insn->operands);
     if (insn->flags & INSN_SPILLS) return index == insn->info->base;
@@ -133,6 +135,10 @@ void note_order(Function *function) {
         record->turns.items[at].next_weighty = next;
 }
 
+void note_folded_test(Function *function, const Insn *test) {
+    function->order->turns.items[test->turn].is_weighty = false;
+}
+
 /* ---- After it ---- */
 
 typedef struct {
@@ -145,7 +151,9 @@ typedef struct {
 
 /* What moves the stack pointer is a fence, so that nothing lies below that. A load is none the worse for coming early. */
 static bool meet_in_memory(const Turn *first, const Turn *second) {
-    if (first->is_fence && !insn_is(first->insn, HAS_EFFECTS | WRITES_MEMORY) && !second->is_weighty) return false;
+    if (first->is_fence && !insn_is(first->insn, HAS_EFFECTS | WRITES_MEMORY) && !second->is_fence &&
+        !insn_is(second->insn, WRITES_MEMORY))
+        return false;
     bool first_accesses = insn_accesses_memory(first->insn), second_accesses = insn_accesses_memory(second->insn);
     if (first->is_fence || second->is_fence)
         return (first->is_fence || first_accesses) && (second->is_fence || second_accesses);

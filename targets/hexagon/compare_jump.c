@@ -1,6 +1,7 @@
 /* New-value jumps. A packet that only compares and jumps is folded into the one before it, if that
  * makes the compared value. The jump's guard is then that register, and its condition says how it is
  * compared with the operand before it. */
+#include "sched/order_check.h"
 #include "sched/resources.h"
 #include "targets/hexagon/hexagon.h"
 
@@ -97,6 +98,7 @@ static void fold(Function *function, Insn *compare, Insn *jump) {
     fresh.condition = condition ^ insn_guard(jump)->condition;
     *insn_guard(jump) = fresh;
     insn_add_operand(function, jump, other);
+    note_folded_test(function, compare);
     insn_remove(compare);
 }
 

@@ -3,6 +3,7 @@
  * branch can always take their place. */
 #include "emit/passes.h"
 #include "ir/cfg.h"
+#include "sched/order_check.h"
 #include "targets/thumb/thumb.h"
 
 enum { IT_BLOCK_LENGTH = 4, PROGRAM_COUNTER_LEAD = 4, ZERO_TEST_REACH = 126, LOOP_REACH = 4094 };
@@ -40,7 +41,7 @@ static void form_it_blocks(Function *function, Block *block) {
 }
 
 /* Folds `cmp rN, #0` into the branch after it, which then tests the register itself. */
-static void fold_zero_test(Block *block) {
+static void fold_zero_test(Function *function, Block *block) {
     Insn *branch = block_terminator(block), *compare = branch->previous;
     Operand *guard = insn_guard(branch);
     if (!guard || guard->condition > IF_NE || !compare || compare->op != t2CMPri || compare->operands[1].value) return;
@@ -48,6 +49,7 @@ static void fold_zero_test(Block *block) {
     if (!is_low_register(compare->operands[0].reg) || !goes_forwards) return;
     guard->reg = compare->operands[0].reg;
     guard->stamp = compare->operands[0].stamp;
+    note_folded_test(function, compare);
     insn_remove(compare);
 }
 
@@ -136,7 +138,7 @@ void thumb_finalise(Function *function) {
     end_uncounted_loops(function);
     EACH (block, function->blocks) {
         if (function->options.level) thumb_join_accesses(block);
-        fold_zero_test(block);
+        fold_zero_test(function, block);
         mark_dead_flags(block);
         form_it_blocks(function, block);
         thumb_form_vpt_blocks(function, block);

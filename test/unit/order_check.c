@@ -21,6 +21,23 @@ static const char two_tests_source[] =
     "  %second = select i1 %is_same, i32 %first, i32 %b\n"
     "  ret i32 %second\n"
     "}";
+
+static const char list_source[] =
+    "define void @subject(ptr %first) {\n"
+    "entry:\n"
+    "  br label %loop\n"
+    "loop:\n"
+    "  %node = phi ptr [%first, %entry], [%next, %loop]\n"
+    "  %place = getelementptr i32, ptr %node, i32 1\n"
+    "  %value = load i32, ptr %place\n"
+    "  %square = mul i32 %value, %value\n"
+    "  store i32 %square, ptr %place\n"
+    "  %next = load ptr, ptr %node\n"
+    "  %is_done = icmp eq ptr %next, null\n"
+    "  br i1 %is_done, label %done, label %loop\n"
+    "done:\n"
+    "  ret void\n"
+    "}";
 // clang-format on
 
 static const char may_alias_source[] = TWO_ACCESSES("store i32 %a, ptr %place", "%value = load i8, ptr %other");
@@ -66,6 +83,25 @@ static void overwritten_before_saved(Function *function) {
     place_after(copy, copy->block->first);
 }
 
+static bool is_store_in_repeat(const Insn *insn) {
+    return insn->block->has_twin && insn->block->predecessors.count == 1 && is_store(insn);
+}
+
+static Insn *maker_of_stored(Function *function, const Insn *store) {
+    for (Insn *insn = store->previous; insn; insn = insn->previous)
+        if (insn->result_count && insn_result(insn) == store->operands[store->info->stored].reg) return insn;
+    lacks(function, "what makes the stored value");
+}
+
+static void value_of_the_trip_before(Function *function) {
+    Insn *store = find_insn(function, is_store_in_repeat);
+    place_after(maker_of_stored(function, store), store);
+}
+
+static void value_never_made_again(Function *function) {
+    drop(maker_of_stored(function, find_insn(function, is_store_in_repeat)));
+}
+
 static const Breakage on_both_sides[] = {
     {NAMED(swapped_accesses), may_alias_source, "overtakes", NULL},
     {NAMED(swapped_accesses), overlap_source, "overtakes", NULL},
@@ -83,6 +119,8 @@ static const Breakage before_allocation[] = {
 static const Breakage in_final_code[] = {
     {NAMED(overwritten_before_saved), call_source, "overtakes", NULL},
     {NAMED(load_beside_store), may_alias_source, "shares a packet", "hexagon"},
+    {NAMED(value_of_the_trip_before), list_source, "overtakes", "hexagon"},
+    {NAMED(value_never_made_again), list_source, "is lost", "hexagon"},
 };
 
 int main(void) {
