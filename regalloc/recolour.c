@@ -3,7 +3,7 @@
  * exchanged at once, which cannot make a conflict (a Kempe chain). */
 #include "regalloc/allocator.h"
 
-enum { STEPS_PER_BUNDLE = 400, LONGEST_CHAIN = 48 };
+enum { STEPS_PER_BUNDLE = 400, THOROUGH_STEPS_PER_BUNDLE = 3200, LONGEST_CHAIN = 48 };
 #define LEAST_GAIN 0.01f
 
 typedef struct {
@@ -121,7 +121,8 @@ void recolour(Allocator *allocator) {
         PUSH(function->scratch, words, bundle);
     }
     SORT(words, by_favour);
-    Recolourer recolourer = {.allocator = allocator, .steps_left = (int64_t)STEPS_PER_BUNDLE * words.count};
+    int64_t steps = function->options.level > 2 ? THOROUGH_STEPS_PER_BUNDLE : STEPS_PER_BUNDLE;
+    Recolourer recolourer = {.allocator = allocator, .steps_left = steps * words.count};
     EACH (bundle, words)
         if (recolourer.steps_left > 0 && bundle->favour > 0 && !is_favoured(target, bundle->assigned))
             improve(&recolourer, bundle);

@@ -11,12 +11,24 @@
 #define DISPATCH(bytes)                                                                                                \
     static __attribute__((noinline)) int dispatch_##bytes(int state) {                                                 \
         for (int sum = 0;; state++) switch (opaque(state)) {                                                           \
-            case 0: GAP(bytes); sum += opaque(3); break;                                                               \
+            case 0:                                                                                                    \
+                GAP(bytes);                                                                                            \
+                sum += opaque(3);                                                                                      \
+                break;                                                                                                 \
             case 1: continue;                                                                                          \
-            case 2: GAP(bytes); sum = opaque(sum) * 5; break;                                                          \
-            case 3: GAP(bytes); sum ^= opaque(0x12345678); break;                                                      \
+            case 2:                                                                                                    \
+                GAP(bytes);                                                                                            \
+                sum = opaque(sum) * 5;                                                                                 \
+                break;                                                                                                 \
+            case 3:                                                                                                    \
+                GAP(bytes);                                                                                            \
+                sum ^= opaque(0x12345678);                                                                             \
+                break;                                                                                                 \
             case 4: continue;                                                                                          \
-            case 6: GAP(bytes); sum -= opaque(state); break;                                                           \
+            case 6:                                                                                                    \
+                GAP(bytes);                                                                                            \
+                sum -= opaque(state);                                                                                  \
+                break;                                                                                                 \
             default: return sum;                                                                                       \
             }                                                                                                          \
     }                                                                                                                  \
