@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from commands import cached, call
+from commands import Failure, call, digest, remembered
 from lanes import Lane
-from probes.probe import Probe, stored
+from probes.probe import Probe
 
 # SROA, because llc leaves junk in the spare bits of an i1 that it stores as part of a structure.
 PASSES = "sroa,scalarize-masked-mem-intrin,expand-reductions,scalarizer<load-store>"
@@ -15,6 +15,7 @@ SCALARISE = f"opt-22 -mtriple=i686-linux-gnu -passes={PASSES}"
 # The host's library converts no integer of more than 64 bits.
 NATIVE_LLC = ("llc-22 -O0 -mtriple=i686-linux-gnu -mattr=+sse4.1,+f16c -fp-contract=off -expand-fp-convert-bits=64 "
               "-filetype=obj")
+OPTIMISER_SECONDS = 30  # on a rare program it never ends
 
 
 def _joined(probes: list[Probe]) -> str:
@@ -47,4 +48,13 @@ class OptimisedIrLanguage(IrLanguage):
 
     def ir_of(self, probes: list[Probe], batch: list[Probe]) -> str:
         command = f"opt-22 -O2 -S -mtriple={self.lane.triple} {self.lane.machine} -vectorizer-maximize-bandwidth=false"
-        return cached(command, stored("probes", ".ll", _joined(probes)), ".ll").read_text()
+        text = _joined(probes)
+
+        def make(path: Path) -> None:
+            path.write_text(text)
+            try:
+                path.write_text(call(command, path, timeout=OPTIMISER_SECONDS))
+            except Failure as failure:
+                print(f"{probes[0].subject} to {probes[-1].subject}: not optimised: {failure}", flush=True)
+
+        return remembered(f"optimised-{digest(command, text)}.ll", make).read_text()
