@@ -80,7 +80,8 @@ static void form_clusters(Switch *lowering) {
     const Range *end = lowering->ranges.items + lowering->ranges.count;
     for (const Range *first = lowering->ranges.items; first != end; first = LAST(lowering->clusters).last + 1) {
         const Range *table = end_of_table(lowering, first), *set = end_of_set(lowering, first);
-        PUSH(lowering->function->scratch, lowering->clusters, (Cluster){first, MAX(table, set), set >= table});
+        PUSH(lowering->function->scratch, lowering->clusters,
+             (Cluster){first, set >= table ? set : table, set >= table});
     }
 }
 

@@ -6,8 +6,32 @@
 #include <stdint.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-#define MIN(a, b) ((a) < (b) ? (a) : (b))
-#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+#define DEFINE_EXTREMES(Type, name)                                                                                    \
+    static inline Type least_##name(Type a, Type b) { return a < b ? a : b; }                                          \
+    static inline Type greatest_##name(Type a, Type b) { return a > b ? a : b; }
+DEFINE_EXTREMES(int, int)
+DEFINE_EXTREMES(unsigned, unsigned)
+DEFINE_EXTREMES(long, long)
+DEFINE_EXTREMES(unsigned long, unsigned_long)
+DEFINE_EXTREMES(long long, long_long)
+DEFINE_EXTREMES(unsigned long long, unsigned_long_long)
+DEFINE_EXTREMES(float, float)
+DEFINE_EXTREMES(double, double)
+#define EXTREME(which, a, b)                                                                                           \
+    _Generic((a) + (b),                                                                                                \
+        int: which##_int,                                                                                              \
+        unsigned: which##_unsigned,                                                                                    \
+        long: which##_long,                                                                                            \
+        unsigned long: which##_unsigned_long,                                                                          \
+        long long: which##_long_long,                                                                                  \
+        unsigned long long: which##_unsigned_long_long,                                                                \
+        float: which##_float,                                                                                          \
+        double: which##_double)(a, b)
+/* Of two numbers, in the type of their sum. Each argument is evaluated once. */
+#define MIN(a, b) EXTREME(least, a, b)
+#define MAX(a, b) EXTREME(greatest, a, b)
+
 /* For qsort: -1, 0 or 1. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 #define SWAP(a, b)                                                                                                     \
