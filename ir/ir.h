@@ -396,6 +396,15 @@ static inline Reg insn_result(const Insn *insn) { return insn->operands[0].reg; 
 static inline Reg insn_input(const Insn *insn, uint32_t index) {
     return insn->operands[insn->result_count + index].reg;
 }
+
+/* Whether the register is `op input, constant`. If not, `input` is kept, but `constant` may be cleared. */
+static inline bool reg_matches(const Function *function, Reg reg, Opcode op, Reg *input, int64_t *constant) {
+    const Insn *def = reg_def_if(function, reg, op);
+    if (!def || !reg_is_constant(function, insn_input(def, 1), constant)) return false;
+    *input = insn_input(def, 0);
+    return true;
+}
+
 static inline Operand *insn_guard(const Insn *insn) {
     return insn->count && insn->operands[insn->count - 1].flags & OPERAND_GUARD ? &insn->operands[insn->count - 1]
                                                                                 : NULL;

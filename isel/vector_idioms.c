@@ -1,90 +1,12 @@
 /* Vectorisers widen lanes so that nothing overflows. A vector unit has instructions that do the same work in the
  * narrow lanes, and this finds them. */
+#include "isel/narrow_lanes.h"
 #include "isel/passes.h"
 #include "isel/vectors.h"
 #include "opt/passes.h"
 #include "opt/values.h"
 
-enum { WIDEST_LANE = 32, NARROWING_DEPTH = 4 };
-
-/* Two values that are both extensions of lanes of this many bits. */
-typedef struct {
-    Reg values[2];
-    unsigned bits;
-    Extension extension;
-} Narrow;
-
-static bool match_with(const Function *function, Reg reg, Opcode op, Reg *input, int64_t *constant) {
-    const Insn *def = reg_def_if(function, reg, op);
-    if (!def || !reg_is_constant(function, insn_input(def, 1), constant)) return false;
-    *input = insn_input(def, 0);
-    return true;
-}
-
-static bool is_extension(const Insn *insn) { return insn->op == OP_SEXT || insn->op == OP_ZEXT; }
-
-static bool is_made_of_constants(const Function *function, const Insn *vector) {
-    EACH_USE (lane, vector)
-        if (!reg_def_if(function, lane->reg, OP_CONSTANT)) return false;
-    return true;
-}
-
-/* Whether it can be made at another width for nothing. */
-static bool is_free_to_resize(const Function *function, const Insn *def) {
-    return def->op == OP_SPLAT || def->op == OP_CONSTANT ||
-           (def->op == OP_VECTOR && is_made_of_constants(function, def));
-}
-
-/* The fewest bits that the value is plainly an extension of. */
-static unsigned bits_needed(const Function *function, Reg reg, Extension extension) {
-    const Insn *def = reg_def(function, reg);
-    unsigned bits = type_bits(reg_type(function, reg)), is_signed = extension == EXTEND_SIGN;
-    int64_t value;
-    if (reg_is_constant(function, reg, &value))
-        return value >= 0 ? bit_length(value) + is_signed : is_signed ? bit_length(~value) + 1 : bits;
-    if (def->op == OP_SPLAT) return bits_needed(function, insn_input(def, 0), extension);
-    if (def->op == OP_ZEXT) return type_bits(reg_type(function, insn_input(def, 0))) + is_signed;
-    if (def->op == OP_SEXT && is_signed) return type_bits(reg_type(function, insn_input(def, 0)));
-    if (def->op != OP_VECTOR || !is_made_of_constants(function, def)) return bits;
-    unsigned most = 0;
-    EACH_USE (lane, def) most = MAX(most, bits_needed(function, lane->reg, extension));
-    return most;
-}
-
-static bool find_narrow(const Function *function, Reg first, Reg second, Narrow *out) {
-    *out = (Narrow){{first, second}, type_bits(reg_type(function, first)), EXTEND_NONE};
-    for (Extension extension = EXTEND_ZERO; extension <= EXTEND_SIGN; extension++) {
-        unsigned one = bits_needed(function, first, extension), other = bits_needed(function, second, extension),
-                 bits = container_bits(MAX(MAX(one, other), 1));
-        if (bits < out->bits) out->bits = bits, out->extension = extension;
-    }
-    return out->extension && out->bits <= WIDEST_LANE;
-}
-
-Reg resized(Builder *builder, Reg reg, unsigned bits, Extension extension) {
-    Function *function = builder->function;
-    Insn *def = reg_def(function, reg);
-    Type type = type_vector(type_integer(bits), type_lanes(reg_type(function, reg)));
-    if (type == reg_type(function, reg)) return reg;
-    if (type_bits(reg_type(function, reg)) > 64 || bits > 64) return build_resize(builder, extension, type, reg);
-    if (def->op == OP_CONSTANT)
-        return reg_constant(function, type,
-                            extension == EXTEND_SIGN
-                                ? def->operands[1].value
-                                : (int64_t)zero_extend(def->operands[1].value, type_bits(reg_type(function, reg))));
-    if (def->op == OP_SPLAT)
-        return build_typed(builder, OP_SPLAT, type, resized(builder, insn_input(def, 0), bits, extension), 0, 0);
-    if (def->op == OP_VECTOR && is_made_of_constants(function, def)) {
-        Insn *again = insn_clone(function, def);
-        insn_set_result(function, again, 0, reg_create(function, type));
-        EACH_USE (lane, again) lane->reg = resized(builder, lane->reg, bits, extension);
-        insn_insert(builder->block, builder->position, again);
-        return insn_result(again);
-    }
-    if (is_extension(def) && bits < type_bits(reg_type(function, reg)))
-        return resized(builder, insn_input(def, 0), bits, def->op == OP_SEXT ? EXTEND_SIGN : EXTEND_ZERO);
-    return build_resize(builder, extension, type, reg);
-}
+enum { NARROWING_DEPTH = 4 };
 
 static bool unit_has(const Function *function, Opcode op, unsigned bits) {
     Type type = native_type(function->machine->vectors, type_integer(bits));
@@ -95,8 +17,9 @@ static bool unit_has(const Function *function, Opcode op, unsigned bits) {
 static Reg build_narrow(Builder *builder, const Narrow *narrow, Opcode if_signed, Opcode if_unsigned) {
     Opcode op = narrow->extension == EXTEND_SIGN ? if_signed : if_unsigned;
     if (!op || !unit_has(builder->function, op, narrow->bits)) return 0;
-    Reg first = resized(builder, narrow->values[0], narrow->bits, narrow->extension);
-    return build_binary(builder, op, first, resized(builder, narrow->values[1], narrow->bits, narrow->extension));
+    Reg first = build_resized_lanes(builder, narrow->values[0], narrow->bits, narrow->extension);
+    return build_binary(builder, op, first,
+                        build_resized_lanes(builder, narrow->values[1], narrow->bits, narrow->extension));
 }
 
 static Reg widened(Builder *builder, Reg value, Extension extension, Reg like) {
@@ -108,21 +31,15 @@ static Reg widened(Builder *builder, Reg value, Extension extension, Reg like) {
 static bool match_sum(const Function *function, Reg reg, Narrow *narrow, bool *rounds_up) {
     Reg rest;
     int64_t one;
-    *rounds_up = match_with(function, reg, OP_ADD, &rest, &one) && one == 1;
+    *rounds_up = reg_matches(function, reg, OP_ADD, &rest, &one) && one == 1;
     const Insn *sum = reg_def_if(function, *rounds_up ? rest : reg, OP_ADD);
     if (!sum) return false;
     for (unsigned side = 0; side < 2 && !*rounds_up; side++)
-        if (match_with(function, insn_input(sum, side), OP_ADD, &rest, &one) && one == 1) {
+        if (reg_matches(function, insn_input(sum, side), OP_ADD, &rest, &one) && one == 1) {
             *rounds_up = true;
             return find_narrow(function, rest, insn_input(sum, !side), narrow);
         }
     return find_narrow(function, insn_input(sum, 0), insn_input(sum, 1), narrow);
-}
-
-static bool match_product(const Function *function, Reg reg, Narrow *narrow) {
-    const Insn *product = reg_def_if(function, reg, OP_MUL);
-    return product && find_narrow(function, insn_input(product, 0), insn_input(product, 1), narrow) &&
-           2 * narrow->bits <= type_bits(reg_type(function, reg));
 }
 
 /* A value that has the same low `demanded` bits; or 0. */
@@ -134,9 +51,9 @@ static Reg narrow_shift(Builder *builder, Reg reg, unsigned demanded) {
     int64_t by;
     Narrow narrow;
     bool rounds_up;
-    if ((op != OP_LSHR && op != OP_ASHR) || !match_with(function, reg, op, &shifted, &by)) return 0;
+    if ((op != OP_LSHR && op != OP_ASHR) || !reg_matches(function, reg, op, &shifted, &by)) return 0;
     bool averages = by == 1 && match_sum(function, shifted, &narrow, &rounds_up) && narrow.bits + 2 <= width;
-    if (!averages && !(match_product(function, shifted, &narrow) && by >= narrow.bits && by < 2 * narrow.bits))
+    if (!averages && !(match_narrow_product(function, shifted, &narrow) && by >= narrow.bits && by < 2 * narrow.bits))
         return 0;
     bool is_exact =
         narrow.extension == EXTEND_SIGN ? op == OP_ASHR : op == OP_LSHR || averages || 2 * narrow.bits < width;
@@ -160,13 +77,13 @@ typedef struct {
 
 static bool match_clamp(const Function *function, Reg reg, Clamp *clamp) {
     *clamp = (Clamp){reg, INT64_MIN, INT64_MAX, false};
-    clamp->is_unsigned = match_with(function, reg, OP_UMIN, &clamp->value, &clamp->greatest);
-    if (!clamp->is_unsigned) match_with(function, reg, OP_SMIN, &clamp->value, &clamp->greatest);
+    clamp->is_unsigned = reg_matches(function, reg, OP_UMIN, &clamp->value, &clamp->greatest);
+    if (!clamp->is_unsigned) reg_matches(function, reg, OP_SMIN, &clamp->value, &clamp->greatest);
     Reg inner;
     int64_t bound;
-    if (match_with(function, clamp->value, OP_SMAX, &inner, &bound) && (!clamp->is_unsigned || !bound))
+    if (reg_matches(function, clamp->value, OP_SMAX, &inner, &bound) && (!clamp->is_unsigned || !bound))
         *clamp = (Clamp){inner, bound, clamp->greatest, false};
-    if (reg_def_if(function, reg, OP_SMAX) && match_with(function, clamp->value, OP_SMIN, &inner, &bound))
+    if (reg_def_if(function, reg, OP_SMAX) && reg_matches(function, clamp->value, OP_SMIN, &inner, &bound))
         clamp->value = inner, clamp->greatest = bound;
     return clamp->value != reg && clamp->greatest > 0 && clamp->greatest != INT64_MAX;
 }
@@ -177,8 +94,8 @@ static Reg doubled_product(Builder *builder, const Insn *insn) {
     Reg product;
     int64_t by;
     if (!match_clamp(builder->function, insn_result(insn), &clamp) || clamp.is_unsigned ||
-        !match_with(builder->function, clamp.value, OP_ASHR, &product, &by) ||
-        !match_product(builder->function, product, &narrow) || by + 1 != narrow.bits ||
+        !reg_matches(builder->function, clamp.value, OP_ASHR, &product, &by) ||
+        !match_narrow_product(builder->function, product, &narrow) || by + 1 != narrow.bits ||
         clamp.greatest != (int64_t)low_mask(by) || clamp.least > -clamp.greatest)
         return 0;
     return widened(builder, build_narrow(builder, &narrow, OP_DOUBLED_HIGH, 0), EXTEND_SIGN, clamp.value);
@@ -213,7 +130,7 @@ static bool has_narrow_sources(const Function *function, Reg reg, unsigned bits,
 
 static Reg build_low_bits(Builder *builder, Reg reg, unsigned bits) {
     const Insn *def = reg_def(builder->function, reg);
-    if (!keeps_to_low_bits(def->op)) return resized(builder, reg, bits, EXTEND_ZERO);
+    if (!keeps_to_low_bits(def->op)) return build_resized_lanes(builder, reg, bits, EXTEND_ZERO);
     Reg left = build_low_bits(builder, insn_input(def, 0), bits);
     return build_binary(builder, def->op, left, build_low_bits(builder, insn_input(def, 1), bits));
 }
@@ -233,7 +150,7 @@ static Reg truncation(Builder *builder, const Insn *insn) {
     if (!better && 2 * bits == type_bits(built_type(builder, input))) better = saturated(builder, input);
     const Insn *def = reg_def(builder->function, input);
     return better || is_extension(def) || is_free_to_resize(builder->function, def)
-               ? resized(builder, better ? better : input, bits, EXTEND_ZERO)
+               ? build_resized_lanes(builder, better ? better : input, bits, EXTEND_ZERO)
                : 0;
 }
 
@@ -266,8 +183,8 @@ static Reg without_mask(const Function *function, Reg reg, Reg *mask) {
 /* Whether the value is an exact product, perhaps extended. A square is never negative. */
 static bool match_extended_product(const Function *function, Reg reg, Narrow *narrow) {
     const Insn *def = reg_def(function, reg);
-    if (!is_extension(def)) return match_product(function, reg, narrow);
-    if (!match_product(function, insn_input(def, 0), narrow)) return false;
+    if (!is_extension(def)) return match_narrow_product(function, reg, narrow);
+    if (!match_narrow_product(function, insn_input(def, 0), narrow)) return false;
     return narrow->extension == EXTEND_SIGN
                ? def->op == OP_SEXT || narrow->values[0] == narrow->values[1]
                : def->op == OP_ZEXT || 2 * narrow->bits < type_bits(reg_type(function, insn_input(def, 0)));
@@ -292,7 +209,7 @@ static Reg sum_of_lanes(Builder *builder, const Insn *insn) {
     if (narrow.bits > WIDEST_LANE || !target_supports(function, op, word, word)) return 0;
     Operand operands[4] = {operand_def(reg_create(function, word)), operand_use(reg_constant(function, word, 0))};
     for (unsigned at = 0; at <= is_dot; at++)
-        operands[2 + at] = operand_use(resized(builder, narrow.values[at], narrow.bits, narrow.extension));
+        operands[2 + at] = operand_use(build_resized_lanes(builder, narrow.values[at], narrow.bits, narrow.extension));
     Insn *sum = build_insn(builder, op, operands, 3 + is_dot);
     if (mask) insn_add_operand(function, sum, operand_mask(mask));
     return build_convert(builder, OP_TRUNC, type, insn_result(sum));
@@ -347,8 +264,8 @@ static Reg combined(Builder *builder, const Insn *insn) {
     case OP_SEXT:
     case OP_ZEXT:
         if (!is_free_to_resize(builder->function, first)) return 0;
-        return resized(builder, insn_input(insn, 0), type_bits(built_type(builder, insn_result(insn))),
-                       insn->op == OP_SEXT ? EXTEND_SIGN : EXTEND_ZERO);
+        return build_resized_lanes(builder, insn_input(insn, 0), type_bits(built_type(builder, insn_result(insn))),
+                                   insn->op == OP_SEXT ? EXTEND_SIGN : EXTEND_ZERO);
     case OP_ADD:
     case OP_SUB:
     case OP_MUL:

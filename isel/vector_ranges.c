@@ -1,5 +1,6 @@
 /* Where a load cannot widen, every wider lane doubles the registers and the work. So each operation whose values are
  * known to be small is done in narrow lanes, and its result extended. */
+#include "isel/narrow_lanes.h"
 #include "isel/vectors.h"
 #include "opt/values.h"
 
@@ -99,10 +100,10 @@ static Reg narrowed(Builder *builder, const Insn *insn, Range inputs, Range resu
         if (has_amount && !reg_def_if(builder->function, insn_input(insn, 1), OP_CONSTANT)) return 0;
         if (has_amount && (uint64_t)reg_def(builder->function, insn_input(insn, 1))->operands[1].value >= bits)
             continue;
-        Reg left = resized(builder, insn_input(insn, 0), bits, extension),
+        Reg left = build_resized_lanes(builder, insn_input(insn, 0), bits, extension),
             right = insn->count < 3 ? 0
                     : has_amount    ? insn_input(insn, 1)
-                                    : resized(builder, insn_input(insn, 1), bits, extension);
+                                    : build_resized_lanes(builder, insn_input(insn, 1), bits, extension);
         Reg value = build_typed(builder, narrow_opcode(op, extension), compares ? TYPE_I1 : built_type(builder, left),
                                 left, right, 0);
         return compares ? value

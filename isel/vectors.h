@@ -115,8 +115,6 @@ const Reg *lanes_of(Lowerer *lowerer, Reg reg);
 const Reg *bits_of(Lowerer *lowerer, Reg reg);
 void define_from_bits(Lowerer *lowerer, Reg reg, const Reg *parts);
 
-/* vector_idioms.c: the value in lanes of another width, which it is known to fit. */
-Reg resized(Builder *builder, Reg reg, unsigned bits, Extension extension);
 /* vector_ranges.c: does arithmetic in the narrowest lanes that hold its exact values, and widens a step at a time. */
 void narrow_vector_arithmetic(Function *function);
 /* vector_addresses.c: takes what is common to all lanes out of the addresses of gathers and scatters. */
