@@ -1,172 +1,6 @@
-/* Imports inline assembly. Each constraint is settled here: a register of some class, a fixed register,
+/* Imports inline assembly. Each operand becomes a register of some class, a fixed register,
  * an immediate, or a register that holds an address. Every statement counts as volatile. */
-#include "ir/importer.h"
-#include "targets/target.h"
-
-enum { MAX_ASSEMBLY_OPERANDS = 30 };
-
-typedef struct {
-    const char *text, *codes;
-    bool is_output, is_early, is_indirect, is_label;
-    Type type;             /* of an output's register */
-    LLVMValueRef argument; /* NULL for a result */
-    LLVMTypeRef element;   /* what an indirect one points to */
-    bool is_in_register;   /* an output that the instruction has as a result */
-} Constraint;
-
-typedef struct {
-    Importer *importer;
-    Function *function;
-    const Target *target;
-    VECTOR(Constraint) constraints;
-    OperandVector operands;
-    UnitSet named, clobbered;
-    AssemblyOperand *numbered;
-    uint32_t label_count;
-    uint32_t barred[2 * MAX_ASSEMBLY_OPERANDS]; /* by operand */
-} Statement;
-
-static _Noreturn void refuse(const Statement *statement, const Constraint *constraint) {
-    fail(statement->importer->diagnostics, "unsupported constraint '%s' in inline assembly", constraint->text);
-}
-
-/* The registers that `{name}` stands for; none if it is no register that Lindy uses. */
-static RegisterRun braced_registers(const Statement *statement, const char *codes) {
-    if (*codes != '{') return (RegisterRun){0};
-    return target_registers_named(
-        statement->target, arena_format(statement->function->scratch, "%.*s", (int)strcspn(codes + 1, "}"), codes + 1));
-}
-
-static void parse_constraints(Statement *statement, LLVMValueRef call, const char *list, unsigned next_argument) {
-    for (const char *at = list; *at; at += *at == ',') {
-        Constraint constraint = {.text = arena_format(statement->function->scratch, "%.*s", (int)strcspn(at, ","), at)};
-        at += strlen(constraint.text);
-        size_t prefix = strspn(constraint.text, "=~&*%");
-        constraint.codes = constraint.text + prefix;
-        RegisterRun run = braced_registers(statement, constraint.codes);
-        for (Reg reg = run.first; reg < run.first + run.count; reg++)
-            units_add(*constraint.text == '~' ? &statement->clobbered : &statement->named, statement->target, reg);
-        if (*constraint.text == '~') continue;
-        constraint.is_output = *constraint.text == '=';
-        constraint.is_early = memchr(constraint.text, '&', prefix);
-        constraint.is_indirect = memchr(constraint.text, '*', prefix);
-        constraint.is_label = *constraint.text == '!';
-        statement->label_count += constraint.is_label;
-        if (!constraint.is_label && (!constraint.is_output || constraint.is_indirect))
-            constraint.argument = LLVMGetOperand(call, next_argument++);
-        if (constraint.is_indirect)
-            constraint.element = LLVMGetTypeAttributeValue(import_attribute(call, next_argument, "elementtype"));
-        PUSH(statement->function->scratch, statement->constraints, constraint);
-    }
-    if (statement->constraints.count > MAX_ASSEMBLY_OPERANDS)
-        fail(statement->importer->diagnostics, "inline assembly has too many operands");
-}
-
-static bool has_code(const char *codes, const char *letters) {
-    for (const char *at = codes; *at; at += *at == '^' ? strnlen(at, 3) : 1)
-        if (*at == '^' ? !strncmp(at, letters, strlen(letters)) : *letters != '^' && strchr(letters, *at)) return true;
-    return false;
-}
-
-static const ConstraintCode *find_code(const Statement *statement, const Constraint *constraint, ConstraintKind kind) {
-    if (*constraint->codes == '{') return NULL;
-    for (const ConstraintCode *code = statement->target->constraint_codes; code->letters; code++)
-        if (code->kind == kind && has_code(constraint->codes, code->letters)) return code;
-    return NULL;
-}
-
-/* The first of `count` registers in a row that neither the statement nor a frame has a use for. */
-static Reg take_registers(Statement *statement, const Constraint *constraint, const uint8_t *choices, unsigned count) {
-    const Target *target = statement->target;
-    for (; *choices; choices++) {
-        bool is_free = true;
-        for (Reg reg = *choices; reg < *choices + count; reg++)
-            is_free &= !units_touch(&statement->named, target, reg) &&
-                       !units_touch(&statement->clobbered, target, reg) &&
-                       !registers_overlap(target, reg, target->frame_base) &&
-                       !registers_overlap(target, reg, statement->function->machine->reserved_with) &&
-                       !registers_overlap(target, reg, target->frame_pointer);
-        if (!is_free) continue;
-        for (Reg reg = *choices; reg < *choices + count; reg++) units_add(&statement->named, target, reg);
-        return *choices;
-    }
-    fail(statement->importer->diagnostics, "no register is left for constraint '%s' in inline assembly",
-         constraint->text);
-}
-
-static bool is_two_registers(const Statement *statement, Type type) {
-    return !type_lanes(type) && type_bits(type) > 32 &&
-           !target_class_of(statement->target, type_is_float(type) ? type : TYPE_I64);
-}
-
-/* Keeps the allocator to these registers for the next operand, if it can. */
-static bool restrict_to(Statement *statement, const uint8_t *registers, unsigned class) {
-    uint32_t barred = UINT32_MAX;
-    for (const uint8_t *reg = statement->target->classes[class].registers; *reg; reg++)
-        if (*reg >= 32) return false;
-    for (; *registers; registers++) {
-        if (*registers >= 32) return false;
-        barred &= ~(1u << *registers);
-    }
-    statement->barred[statement->operands.count] = barred;
-    return true;
-}
-
-/* The allocator chooses, and this gives 0, unless it cannot tell the registers that will do. The results of a statement
- * that may jump are fixed too, so that each way out can find them. */
-static Reg choose_register(Statement *statement, const Constraint *constraint, const ConstraintCode *code, Type type,
-                           unsigned class) {
-    const Target *target = statement->target;
-    if (is_two_registers(statement, type)) return take_registers(statement, constraint, target->register_pairs, 2);
-    if (code->registers && target->registers[*code->registers].unit_count != target->classes[class].unit_count)
-        refuse(statement, constraint);
-    bool is_fixed = statement->label_count && constraint->is_output;
-    if (!is_fixed && (!code->registers || restrict_to(statement, code->registers, class))) return 0;
-    return take_registers(statement, constraint, code->registers ? code->registers : target->classes[class].registers,
-                          1);
-}
-
-static bool is_vector_register(const Statement *statement, Type type) {
-    const VectorUnit *unit = statement->function->machine->vectors;
-    if (!unit || !type_is_mask(type))
-        return unit &&
-               (type_total_bits(type) == unit->bits || (type_total_bits(type) == 2 * unit->bits && type_lanes(type)));
-    return unit->scratch && type_lanes(type) >= unit->bits / 32;
-}
-
-static Operand vector_operand(Statement *statement, const Constraint *constraint, Type *type) {
-    const ConstraintCode *code =
-        find_code(statement, constraint, type_is_mask(*type) ? CONSTRAINT_MASK : CONSTRAINT_VECTOR);
-    RegisterRun named = braced_registers(statement, constraint->codes);
-    if (type_lanes(*type) < 2 || (type_bits(*type) < 8 && !type_is_mask(*type)) || *type & TYPE_BRAIN)
-        *type = type_vector(TYPE_I32, type_total_bits(*type) / 32);
-    unsigned class = target_class_of(statement->target, *type);
-    if (!code && statement->target->registers[named.first].register_class != class) refuse(statement, constraint);
-    return (Operand){.kind = OPERAND_REG,
-                     .fixed = code ? choose_register(statement, constraint, code, TYPE_I32, class) : named.first};
-}
-
-/* An operand with no register yet. `type` becomes that of the register: a float may travel as its bits, or the reverse. */
-static Operand register_operand(Statement *statement, const Constraint *constraint, Type *type) {
-    const Target *target = statement->target;
-    if (is_vector_register(statement, *type)) return vector_operand(statement, constraint, type);
-    const ConstraintCode *code = find_code(statement, constraint, CONSTRAINT_INTEGER);
-    const ConstraintCode *floating = find_code(statement, constraint, CONSTRAINT_FLOAT);
-    if (floating && (!code || type_is_float(*type))) code = floating;
-    RegisterRun named = braced_registers(statement, constraint->codes);
-    unsigned class = target->registers[named.first].register_class, bits = type_total_bits(*type);
-    bool is_float = code ? code == floating : class && (class == target->single_class || class == target->double_class);
-    bool suits_floats = statement->function->machine->has_float_registers && bits >= 16 && is_power_of_two(bits);
-    if ((!code && named.count != 1) || bits > 64 || (is_float && !suits_floats)) refuse(statement, constraint);
-    *type = is_float ? (bits == 16 ? TYPE_F32 : TYPE_FLOATING | bits) : type_integer(bits);
-    unsigned wanted = is_two_registers(statement, *type) ? target->word_class
-                                                         : target_class_of(target, is_float    ? *type
-                                                                                   : bits > 32 ? TYPE_I64
-                                                                                               : TYPE_I32);
-    if (!wanted || (!code && class != wanted)) refuse(statement, constraint);
-    return (Operand){.kind = OPERAND_REG,
-                     .fixed = code ? choose_register(statement, constraint, code, *type, wanted) : named.first};
-}
+#include "ir/import_constraints.h"
 
 static bool as_immediate(const Function *function, Reg value, Operand *out) {
     const Insn *def = reg_def(function, value);
@@ -194,7 +28,7 @@ static Operand tied_input(Statement *statement, const Constraint *constraint, Re
     Builder *builder = &statement->importer->builder;
     uint32_t number = strtoul(constraint->codes, NULL, 10), index = statement->numbered[number].index;
     const Operand *output = &statement->operands.items[index];
-    if (!operand_is_def(output)) refuse(statement, constraint);
+    if (!operand_is_def(output)) refuse_constraint(statement, constraint);
     statement->barred[statement->operands.count] = statement->barred[index];
     return (Operand){.kind = OPERAND_REG,
                      .reg = converted_bits(builder, statement->constraints.items[number].type, value),
@@ -207,17 +41,17 @@ static Operand input_operand(Statement *statement, const Constraint *constraint)
     Type type = reg_type(statement->function, value);
     Operand operand = operand_use(value);
     if (constraint->is_indirect) {
-        if (!find_code(statement, constraint, CONSTRAINT_MEMORY)) refuse(statement, constraint);
+        if (!constraint_code(statement, constraint, CONSTRAINT_MEMORY)) refuse_constraint(statement, constraint);
         return operand;
     }
     if (*constraint->codes >= '0' && *constraint->codes <= '9') return tied_input(statement, constraint, value);
-    bool is_ranged =
-        find_code(statement, constraint, CONSTRAINT_RANGED) && !find_code(statement, constraint, CONSTRAINT_INTEGER);
-    if ((is_ranged || find_code(statement, constraint, CONSTRAINT_IMMEDIATE)) &&
+    bool is_ranged = constraint_code(statement, constraint, CONSTRAINT_RANGED) &&
+                     !constraint_code(statement, constraint, CONSTRAINT_INTEGER);
+    if ((is_ranged || constraint_code(statement, constraint, CONSTRAINT_IMMEDIATE)) &&
         LLVMIsAConstant(constraint->argument) &&
         as_immediate(statement->function, import_bare(statement->importer, constraint->argument), &operand))
         return operand;
-    operand = register_operand(statement, constraint, &type);
+    operand = constraint_register(statement, constraint, &type);
     operand.reg = build_convert(&statement->importer->builder, OP_BITCAST, type, value);
     return operand;
 }
@@ -250,14 +84,14 @@ static bool is_scalar(LLVMTypeRef type) {
 static void add_results(Statement *statement, FieldVector fields) {
     uint32_t next_field = 0;
     EACH (constraint, statement->constraints) {
-        bool allows_register = find_code(statement, &constraint, CONSTRAINT_INTEGER) ||
-                               !find_code(statement, &constraint, CONSTRAINT_MEMORY);
+        bool allows_register = constraint_code(statement, &constraint, CONSTRAINT_INTEGER) ||
+                               !constraint_code(statement, &constraint, CONSTRAINT_MEMORY);
         if (!constraint.is_output || (constraint.is_indirect && !(allows_register && is_scalar(constraint.element))))
             continue;
         statement->constraints.items[constraint_at].is_in_register = true;
         Type type = constraint.is_indirect ? import_type(statement->importer, constraint.element)
                                            : fields.items[next_field++].type;
-        Operand operand = register_operand(statement, &constraint, &type);
+        Operand operand = constraint_register(statement, &constraint, &type);
         operand.reg = reg_create(statement->function, statement->constraints.items[constraint_at].type = type);
         operand.flags = OPERAND_DEF | (constraint.is_early ? OPERAND_EARLY : 0);
         add_operand(statement, constraint_at, operand);
@@ -338,11 +172,25 @@ static const char *string_of(Arena *arena, LLVMValueRef assembly, const char *(*
     return arena_format(arena, "%.*s", (int)length, length ? text : "");
 }
 
-/* Where there is one mask register, every compare of vectors writes it, and C has no name to say so by. */
-static void clobber_lone_mask(Statement *statement) {
-    const VectorUnit *unit = statement->function->machine->vectors;
-    const uint8_t *masks = unit ? statement->target->classes[unit->mask_class].registers : NULL;
-    if (masks && !masks[1]) units_add(&statement->clobbered, statement->target, masks[0]);
+static void add_inputs_and_labels(Statement *statement) {
+    uint32_t labels = 0;
+    EACH (constraint, statement->constraints) {
+        if (constraint.is_label)
+            statement->numbered[constraint_at] = (AssemblyOperand){.index = labels++, .is_label = true};
+        else if (!constraint.is_in_register)
+            add_operand(statement, constraint_at, input_operand(statement, &constraint));
+    }
+}
+
+static const Assembly *describe_statement(const Statement *statement, const char *text) {
+    Arena *arena = statement->function->arena;
+    Assembly *assembly = NEW(arena, Assembly);
+    *assembly =
+        (Assembly){arena_format(arena, "%s", text), statement->numbered,
+                   statement->constraints.count,    arena_copy(arena, statement->barred, sizeof statement->barred),
+                   statement->operands.count,       statement->clobbered,
+                   statement->label_count};
+    return assembly;
 }
 
 RegVector import_statement(Importer *importer, LLVMValueRef call, const char *text, const char *constraints,
@@ -350,28 +198,14 @@ RegVector import_statement(Importer *importer, LLVMValueRef call, const char *te
     Function *function = importer->function;
     Statement statement = {.importer = importer, .function = function, .target = target_of(function)};
     parse_constraints(&statement, call, constraints, first_argument);
-    clobber_lone_mask(&statement);
     statement.numbered = NEW_ARRAY(function->arena, AssemblyOperand, statement.constraints.count);
     FieldVector fields = import_fields(importer, LLVMTypeOf(call));
     uint32_t results = 0;
     EACH (constraint, statement.constraints) results += !constraint.argument && !constraint.is_label;
     if (results != fields.count) import_refuse_type(importer, LLVMTypeOf(call));
     add_results(&statement, fields);
-    uint32_t labels = 0;
-    EACH (constraint, statement.constraints) {
-        if (constraint.is_label)
-            statement.numbered[constraint_at] = (AssemblyOperand){.index = labels++, .is_label = true};
-        else if (!constraint.is_in_register)
-            add_operand(&statement, constraint_at, input_operand(&statement, &constraint));
-    }
-    Assembly *assembly = NEW(function->arena, Assembly);
-    *assembly = (Assembly){arena_format(function->arena, "%s", text),
-                           statement.numbered,
-                           statement.constraints.count,
-                           arena_copy(function->arena, statement.barred, sizeof statement.barred),
-                           statement.operands.count,
-                           statement.clobbered,
-                           labels};
+    add_inputs_and_labels(&statement);
+    const Assembly *assembly = describe_statement(&statement, text);
     function->module->has_assembly_macros |= strstr(text, ".macro") != NULL;
     if (LLVMIsACallBrInst(call)) {
         build_goto(&statement, call, assembly);

@@ -4,6 +4,13 @@
 #include "ir/references.h"
 #include "targets/target.h"
 
+void import_refuse_type(Importer *importer, LLVMTypeRef type) {
+    char *text = LLVMPrintTypeToString(type);
+    const char *copy = arena_format(importer->module->arena, "%s", text);
+    LLVMDisposeMessage(text);
+    fail(importer->diagnostics, "unsupported type '%s'", copy);
+}
+
 /* The types inside constant expressions have not been checked against the limits. */
 Type import_type(Importer *importer, LLVMTypeRef type) {
     switch (LLVMGetTypeKind(type)) {

@@ -40,8 +40,19 @@ struct Importer {
 
 static inline uint64_t key_of(const void *llvm_object) { return (uintptr_t)llvm_object; }
 
-/* import_module.c */
-_Noreturn void import_refuse_type(Importer *importer, LLVMTypeRef type);
+/* import_symbols.c */
+/* Whether it is a thread-local variable that the run-time library provides. */
+bool import_is_emulated(const Importer *importer, LLVMValueRef global);
+
+/* import_constants.c */
+/* symbol - minus + addend. Either symbol may be 0. */
+typedef struct {
+    SymbolId symbol, minus;
+    int64_t addend;
+} Relocatable;
+Relocatable import_relocatable(Importer *importer, LLVMValueRef constant);
+/* Adds the pieces that hold a constant, `offset` bytes into a variable. Zeros need none. */
+void import_data(Importer *importer, Variable *variable, LLVMValueRef constant, uint64_t offset);
 /* The bits of an integer or floating constant of at most 64 bits. */
 uint64_t import_constant_bits(Importer *importer, LLVMValueRef constant);
 /* Walks the indices of a getelementptr: gives the constant part, and calls back for each variable one. */
@@ -61,6 +72,7 @@ unsigned import_dwarf_version(Importer *importer);
 void import_function_source(Importer *importer, LLVMValueRef source);
 
 /* import_values.c */
+_Noreturn void import_refuse_type(Importer *importer, LLVMTypeRef type);
 Type import_type(Importer *importer, LLVMTypeRef type);
 FieldVector import_fields(Importer *importer, LLVMTypeRef type);
 RegVector import_value(Importer *importer, LLVMValueRef value);
