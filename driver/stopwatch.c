@@ -1,3 +1,4 @@
+/* Times the passes. */
 #include "driver/pipeline.h"
 
 #include <time.h>

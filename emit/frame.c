@@ -1,7 +1,7 @@
+/* Lays out the stack slots, and has the target build the frame round them. */
 #include "emit/passes.h"
 #include "ir/limits.h"
 #include "targets/target.h"
-
 
 typedef struct {
     uint64_t rank;

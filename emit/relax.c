@@ -1,3 +1,4 @@
+/* Measures the final code, and has the target widen what does not reach. */
 #include "emit/passes.h"
 #include "targets/target.h"
 

@@ -1,3 +1,4 @@
+/* Edits the edges of the CFG. */
 #include "ir/builder.h"
 #include "ir/cfg.h"
 

@@ -11,7 +11,7 @@ static bool fold_division(Opcode op, unsigned width, int64_t left, int64_t right
     return true;
 }
 
-static bool fold_bits(Opcode op, unsigned width, int64_t left, int64_t right, uint64_t *result) {
+static bool fold_arithmetic(Opcode op, unsigned width, int64_t left, int64_t right, uint64_t *result) {
     uint64_t a = zero_extend(left, width), b = zero_extend(right, width), by = (uint64_t)right % width;
     switch (op) {
     case OP_ADD: *result = a + b; break;
@@ -35,13 +35,29 @@ static bool fold_bits(Opcode op, unsigned width, int64_t left, int64_t right, ui
     case OP_UMIN: *result = MIN(a, b); break;
     case OP_UMAX: *result = MAX(a, b); break;
     case OP_ABS: *result = magnitude(left); break;
+    case OP_FNEG: *result = a ^ sign_bit(width); break;
+    default: return false;
+    }
+    return true;
+}
+
+static bool fold_conversion(Opcode op, unsigned width, int64_t left, int64_t right, uint64_t *result) {
+    uint64_t a = zero_extend(left, width), b = zero_extend(right, width);
+    switch (op) {
     case OP_SEXT:
     case OP_LOW:
     case OP_BITCAST: *result = left; break;
     case OP_ZEXT: *result = a; break;
     case OP_HIGH: *result = a >> width / 2; break;
     case OP_PAIR: *result = a | b << width % 64; break;
-    case OP_FNEG: *result = a ^ sign_bit(width); break;
+    default: return false;
+    }
+    return true;
+}
+
+static bool fold_comparison(Opcode op, unsigned width, int64_t left, int64_t right, uint64_t *result) {
+    uint64_t a = zero_extend(left, width), b = zero_extend(right, width);
+    switch (op) {
     case OP_EQ: *result = a == b; break;
     case OP_NE: *result = a != b; break;
     case OP_SGT: *result = left > right; break;
@@ -55,7 +71,8 @@ static bool fold_bits(Opcode op, unsigned width, int64_t left, int64_t right, ui
 
 bool fold_constants(Opcode op, unsigned width, int64_t left, int64_t right, int64_t *result) {
     uint64_t bits = 0;
-    bool folded = fold_bits(op, width, left, right, &bits);
+    bool folded = fold_arithmetic(op, width, left, right, &bits) || fold_conversion(op, width, left, right, &bits) ||
+                  fold_comparison(op, width, left, right, &bits);
     *result = (int64_t)bits;
     return folded;
 }

@@ -49,6 +49,32 @@ static KnownBits gathered(const Function *function, const Insn *gather, unsigned
     return extended(width, is_unsigned ? EXTEND_ZERO : EXTEND_SIGN, bits);
 }
 
+/* The opcodes that bring bits from another type, or from memory. The first input has `from` bits. */
+static KnownBits converted(const Function *function, const Insn *insn, unsigned width, unsigned from,
+                           const KnownBits *in) {
+    switch (insn->op) {
+    case OP_MASK_BITS: return extended(width, EXTEND_ZERO, function->machine->vectors->bits / 8);
+    case OP_EXTRACT:
+    case OP_REDUCE_UMIN:
+    case OP_REDUCE_UMAX: return extended(width, EXTEND_ZERO, from);
+    case OP_REDUCE_SMIN:
+    case OP_REDUCE_SMAX: return extended(width, EXTEND_SIGN, from);
+    case OP_SPLAT: return make(width, in[0].zeros, in[0].signs - (int)(from - width));
+    case OP_ZEXT: return make(width, in[0].zeros | ~low_mask(from), 1);
+    case OP_SEXT: return make(width, sign_extend(in[0].zeros, from), in[0].signs + (int)(width - from));
+    case OP_PAIR: return make(width, in[0].zeros | in[1].zeros << from, in[1].signs);
+    case OP_LOW: return make(width, in[0].zeros, in[0].signs - (int)width);
+    case OP_HIGH: return make(width, in[0].zeros >> width, in[0].signs);
+    case OP_GATHER: return gathered(function, insn, width);
+    case OP_LOAD_U8: return extended(width, EXTEND_ZERO, 8);
+    case OP_LOAD_S8: return extended(width, EXTEND_SIGN, 8);
+    case OP_LOAD_U16: return extended(width, EXTEND_ZERO, 16);
+    case OP_LOAD_S16: return extended(width, EXTEND_SIGN, 16);
+    default: return make(width, 0, 1);
+    }
+}
+
+/* What is known of a result, from what is known of the inputs. */
 static KnownBits transfer(const Function *function, const Insn *insn, unsigned width, const KnownBits *in) {
     unsigned from = type_bits(reg_type(function, insn_input(insn, 0)));
     int signs = MIN(in[0].signs, in[1].signs);
@@ -68,13 +94,6 @@ static KnownBits transfer(const Function *function, const Insn *insn, unsigned w
     case OP_SELECT: /* a mask may take some bytes of a lane from each side */
         return type_lanes(reg_type(function, insn_result(insn))) ? make(width, in[1].zeros & in[2].zeros, 1)
                                                                  : either(in[1], in[2]);
-    case OP_MASK_BITS: return extended(width, EXTEND_ZERO, function->machine->vectors->bits / 8);
-    case OP_EXTRACT:
-    case OP_REDUCE_UMIN:
-    case OP_REDUCE_UMAX: return extended(width, EXTEND_ZERO, from);
-    case OP_REDUCE_SMIN:
-    case OP_REDUCE_SMAX: return extended(width, EXTEND_SIGN, from);
-    case OP_SPLAT: return make(width, in[0].zeros, in[0].signs - (int)(from - width));
     case OP_ADD: return make(width, low | ~low_mask(MAX(length(in[0], width), length(in[1], width)) + 1), signs - 1);
     case OP_SUB: return make(width, low, signs - 1);
     case OP_MUL:
@@ -89,17 +108,7 @@ static KnownBits transfer(const Function *function, const Insn *insn, unsigned w
     case OP_CLZ:
     case OP_CTZ:
     case OP_POPCOUNT: return extended(width, EXTEND_ZERO, bit_length(width));
-    case OP_ZEXT: return make(width, in[0].zeros | ~low_mask(from), 1);
-    case OP_SEXT: return make(width, sign_extend(in[0].zeros, from), in[0].signs + (int)(width - from));
-    case OP_PAIR: return make(width, in[0].zeros | in[1].zeros << from, in[1].signs);
-    case OP_LOW: return make(width, in[0].zeros, in[0].signs - (int)width);
-    case OP_HIGH: return make(width, in[0].zeros >> width, in[0].signs);
-    case OP_GATHER: return gathered(function, insn, width);
-    case OP_LOAD_U8: return extended(width, EXTEND_ZERO, 8);
-    case OP_LOAD_S8: return extended(width, EXTEND_SIGN, 8);
-    case OP_LOAD_U16: return extended(width, EXTEND_ZERO, 16);
-    case OP_LOAD_S16: return extended(width, EXTEND_SIGN, 16);
-    default: return make(width, 0, 1);
+    default: return converted(function, insn, width, from, in);
     }
 }
 

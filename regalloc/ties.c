@@ -1,3 +1,4 @@
+/* Prepares tied operands for allocation. */
 #include "regalloc/liveness.h"
 #include "regalloc/passes.h"
 #include "targets/target.h"

@@ -1,3 +1,4 @@
+/* Schedules allocated code, and forms packets where the target has them. */
 #include "sched/compact.h"
 #include "sched/list.h"
 #include "sched/passes.h"

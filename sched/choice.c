@@ -224,40 +224,47 @@ static void fall_back(Chooser *chooser, const DepGraph *graph) {
     else if (chooser->wanted_unrolling) out->unmet_unrolling = "no schedule was found for it";
 }
 
+/* Tries the interval that a hint asks for. Returns whether that settles the choice, even with no schedule. */
+static bool follow_interval_hint(Chooser *chooser, const DepGraph *graph, bool is_forced) {
+    uint32_t interval = chooser->hints.interval;
+    chooser->must_schedule = true;
+    search(chooser, graph, interval, MIN(interval, MOST_UNROLLED_INSTRUCTIONS));
+    if (chooser->out.graph) return true;
+    uint32_t bound = interval_bound(graph, false);
+    chooser->out.unmet_interval =
+        interval < bound
+            ? arena_format(chooser->function->module->arena, "its units and recurrences allow no less than %u", bound)
+            : "no schedule was found for it";
+    chooser->hints.no_pipelining = chooser->hints.only_forced && !is_forced;
+    return chooser->hints.no_pipelining && !chooser->wanted_unrolling;
+}
+
+static void choose_any_interval(Chooser *chooser, const DepGraph *graph, bool is_forced) {
+    Choice *out = &chooser->out;
+    chooser->must_schedule = is_forced || chooser->wanted_unrolling;
+    if (!chooser->must_schedule) chooser->least_cost = (uint64_t)chooser->block->expected_trips * out->plain_length;
+    /* Overlap only adds to the pressure. */
+    if (!chooser->must_schedule && !list_fits_registers(graph, list_schedule(graph, IN_ORDER))) {
+        out->hindrance = LIMIT_REGISTERS;
+        return;
+    }
+    search(chooser, graph, 1, is_forced ? out->plain_length + FORCED_SLACK : out->plain_length - 1);
+    if (chooser->must_schedule && !out->graph) fall_back(chooser, graph);
+    uint32_t chosen = out->graph ? out->schedule.interval : out->plain_length;
+    if (out->least_interval && out->least_interval < chosen && out->hindrance != LIMIT_REGISTERS)
+        out->hindrance = LIMIT_TRIPS;
+}
+
 Choice choose_schedule(const DepGraph *graph, uint32_t plain_length, LoopHints hints) {
-    Function *function = graph->function;
-    Chooser chooser = {.function = function,
+    bool is_forced = graph->function->options.force_pipeliner && !hints.no_pipelining;
+    Chooser chooser = {.function = graph->function,
                        .block = graph->nodes[0].insn->block,
                        .hints = hints,
+                       .least_stages = is_forced ? 2 : 1,
                        .least_cost = UINT64_MAX,
                        .out = {.plain_length = plain_length, .hindrance = LIMIT_SCHEDULE}};
-    bool is_forced = function->options.force_pipeliner && !hints.no_pipelining;
     read_unrolling_hints(&chooser, graph);
-    chooser.least_stages = is_forced ? 2 : 1;
-    chooser.must_schedule = true;
-    if (hints.interval) {
-        search(&chooser, graph, hints.interval, MIN(hints.interval, MOST_UNROLLED_INSTRUCTIONS));
-        if (chooser.out.graph) return chooser.out;
-        uint32_t bound = interval_bound(graph, false);
-        chooser.out.unmet_interval =
-            hints.interval < bound
-                ? arena_format(function->module->arena, "its units and recurrences allow no less than %u", bound)
-                : "no schedule was found for it";
-        chooser.hints.no_pipelining = hints.only_forced && !is_forced;
-        if (chooser.hints.no_pipelining && !chooser.wanted_unrolling) return chooser.out;
-    }
-    chooser.must_schedule = is_forced || chooser.wanted_unrolling;
-    if (!chooser.must_schedule) chooser.least_cost = (uint64_t)chooser.block->expected_trips * plain_length;
-    /* Overlap only adds to the pressure. */
-    if (!chooser.must_schedule && !list_fits_registers(graph, list_schedule(graph, IN_ORDER))) {
-        chooser.out.hindrance = LIMIT_REGISTERS;
-        return chooser.out;
-    }
-    search(&chooser, graph, 1, is_forced ? plain_length + FORCED_SLACK : plain_length - 1);
-    if (chooser.must_schedule && !chooser.out.graph) fall_back(&chooser, graph);
-    if (chooser.out.least_interval &&
-        chooser.out.least_interval < (chooser.out.graph ? chooser.out.schedule.interval : plain_length) &&
-        chooser.out.hindrance != LIMIT_REGISTERS)
-        chooser.out.hindrance = LIMIT_TRIPS;
+    if (!hints.interval || !follow_interval_hint(&chooser, graph, is_forced))
+        choose_any_interval(&chooser, graph, is_forced);
     return chooser.out;
 }

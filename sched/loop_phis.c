@@ -1,3 +1,4 @@
+/* Puts the phis of a loop in the form that the pipeliner needs. */
 #include "ir/cfg.h"
 #include "sched/graph.h"
 #include "sched/passes.h"

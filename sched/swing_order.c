@@ -1,3 +1,4 @@
+/* The order in which swing modulo scheduling places the nodes of a loop. */
 #include "sched/modulo.h"
 
 typedef struct {

@@ -42,9 +42,8 @@ typedef struct {
     const uint8_t *words;      /* registers for 32-bit arguments; a 64-bit one starts at an even index */
     const uint8_t *word_pairs; /* the same in pairs, or NULL if the halves travel apart */
     uint8_t word_count, result_word_count;
-    const uint8_t *singles,
-        *doubles;           /* the other bank: for vectors, and for floats if the convention puts them there */
-    const uint8_t *vectors; /* the same for fours of singles */
+    /* The other bank, by ones, twos and fours: for vectors, and for floats if the convention puts them there. */
+    const uint8_t *singles, *doubles, *vectors;
     uint8_t single_count, single_bytes;
     bool returns_one_vector; /* or one pair; more go through memory */
     bool keeps_filling;      /* a single may take a free register even after a double has gone on the stack */
@@ -63,8 +62,8 @@ typedef struct {
     uint32_t period;
     ArgumentFacts facts; /* of the first part, and of every `period`th after it */
     Type stored;         /* if set, a result goes through memory, sign-extended to this type */
-    bool
-        is_in_vectors; /* the parts are vector registers or pairs; or those take their place where floats go in theirs */
+    /* The parts are vector registers or pairs; or those take their place where floats go in theirs. */
+    bool is_in_vectors;
 } VectorPassing;
 
 /* ---- Vectors ---- */
@@ -335,7 +334,8 @@ struct Target {
     /* A statement that reads a register, of any kind, into $0, or writes it from there. */
     const char *(*register_access)(Arena *arena, const char *name, bool writes);
     const uint8_t *register_pairs; /* without a class of pairs: the first of each two that hold 64 bits, ended by 0 */
-                                   /* NULL if the modifier, a letter or 0, does not suit the operand. */
+
+    /* NULL if the modifier, a letter or 0, does not suit the operand. */
     const char *(*assembly_operand)(const Function *function, const Operand *operand, bool is_address, char modifier);
 
     /* Addressing, as the loop optimiser needs to know it before selection. */

@@ -24,7 +24,7 @@ static const Result impossible = {IMPOSSIBLE, 0};
         if ((map)->from[at] != ANY_BYTE)
 
 static int first_wanted(const ByteMap *map) {
-    EACH_WANTED(at, map) return at;
+    EACH_WANTED (at, map) return at;
     return ANY_BYTE;
 }
 
@@ -40,7 +40,7 @@ static Reg source_of(const Permuter *permuter, int byte) { return permuter->sour
 static Result by_aligning(const Permuter *permuter, const ByteMap *map) {
     int first = first_wanted(map), amount = (map->from[first] - first) & (VECTOR_BYTES - 1),
         starts[2] = {ANY_BYTE, ANY_BYTE};
-    EACH_WANTED(at, map) {
+    EACH_WANTED (at, map) {
         int *start = &starts[at + amount >= VECTOR_BYTES], own = map->from[at] - (at + amount) % VECTOR_BYTES;
         if (own < 0 || own % VECTOR_BYTES || (*start != ANY_BYTE && *start != own)) return impossible;
         *start = own;
@@ -59,8 +59,8 @@ static Result by_aligning(const Permuter *permuter, const ByteMap *map) {
 static Result by_shifting(const Permuter *permuter, const ByteMap *map) {
     int first = first_wanted(map), offset = map->from[first] - first, down = offset % VECTOR_BYTES;
     if (offset < 0 || (down != 1 && down != 2)) return impossible;
-    EACH_WANTED(at, map)
-    if (map->from[at] - at != offset || at & down) return impossible;
+    EACH_WANTED (at, map)
+        if (map->from[at] - at != offset || at & down) return impossible;
     if (!permuter->builder) return (Result){1, 0};
     return (Result){1,
                     build_with(permuter->builder, OP_LSHR,
@@ -112,8 +112,8 @@ static Result regular(const Permuter *permuter, const ByteMap *map, unsigned lim
 /* Finds the two inputs in their turn. One that is not needed is the other again. */
 static Result by_exchange(const Permuter *permuter, const ByteMap *map, Exchange exchange, unsigned limit) {
     ByteMap inputs[2] = {nothing(), nothing()};
-    EACH_WANTED(at, map)
-    inputs[origin_of(exchange, at) / VECTOR_BYTES].from[origin_of(exchange, at) % VECTOR_BYTES] = map->from[at];
+    EACH_WANTED (at, map)
+        inputs[origin_of(exchange, at) / VECTOR_BYTES].from[origin_of(exchange, at) % VECTOR_BYTES] = map->from[at];
     Result found[2] = {0};
     unsigned cost = cost_of(exchange);
     for (unsigned side = 0; side < 2 && cost < limit; side++) {
@@ -129,7 +129,7 @@ static Result by_exchange(const Permuter *permuter, const ByteMap *map, Exchange
 
 static bool takes_whole_sources(const ByteMap *map, Exchange exchange) {
     int starts[2] = {ANY_BYTE, ANY_BYTE};
-    EACH_WANTED(at, map) {
+    EACH_WANTED (at, map) {
         int origin = origin_of(exchange, at), start = map->from[at] - origin % VECTOR_BYTES,
             *known = &starts[origin / VECTOR_BYTES];
         if (start < 0 || start % VECTOR_BYTES || (*known != ANY_BYTE && *known != start)) return false;
@@ -143,7 +143,7 @@ static bool is_regular(const ByteMap *map) {
     int first = first_wanted(map);
     for (int bit = 1; bit < VECTOR_BYTES; bit *= 2) {
         unsigned follows = 2 * VECTOR_BYTES - 1;
-        EACH_WANTED(at, map) follows &= (map->from[at] ^ map->from[first]) & bit ? at ^ first : ~(at ^ first);
+        EACH_WANTED (at, map) follows &= (map->from[at] ^ map->from[first]) & bit ? at ^ first : ~(at ^ first);
         if (!follows) return false;
     }
     return true;
@@ -182,7 +182,7 @@ static Result cheapest(const Permuter *permuter, const ByteMap *map);
 /* Takes `other` where that map wants a byte. */
 static Reg blend(Builder *builder, Reg first, Reg other, const ByteMap *wanted) {
     uint8_t bytes[VECTOR_BYTES] = {0};
-    EACH_WANTED(at, wanted) bytes[at] = 0xff;
+    EACH_WANTED (at, wanted) bytes[at] = 0xff;
     Reg mask = build_with(builder, OP_NE, build_as_lanes(builder, build_vector_constant(builder, bytes), TYPE_I8), 0);
     other = build_as_lanes(builder, other, TYPE_I8);
     return build_select(builder, mask, other, build_as_lanes(builder, first, TYPE_I8));
@@ -192,7 +192,7 @@ static Reg blend(Builder *builder, Reg first, Reg other, const ByteMap *wanted) 
 static Result by_blending(const Permuter *permuter, const ByteMap *map) {
     ByteMap sides[2] = {nothing(), nothing()};
     int source = map->from[first_wanted(map)] / VECTOR_BYTES;
-    EACH_WANTED(at, map) sides[map->from[at] / VECTOR_BYTES != source].from[at] = map->from[at];
+    EACH_WANTED (at, map) sides[map->from[at] / VECTOR_BYTES != source].from[at] = map->from[at];
     if (first_wanted(&sides[1]) == ANY_BYTE) return impossible;
     Result first = cheapest(permuter, &sides[0]), other = cheapest(permuter, &sides[1]);
     return (Result){first.cost + other.cost + 2,
@@ -202,7 +202,7 @@ static Result by_blending(const Permuter *permuter, const ByteMap *map) {
 /* If no two sources have a wanted byte in the same place, they are blended first and routed as one. */
 static Result by_routing(const Permuter *permuter, const ByteMap *map) {
     ByteMap blended = nothing(), within = nothing();
-    EACH_WANTED(at, map) {
+    EACH_WANTED (at, map) {
         int place = map->from[at] % VECTOR_BYTES;
         if (blended.from[place] != ANY_BYTE && blended.from[place] != map->from[at]) return impossible;
         blended.from[place] = map->from[at];
@@ -221,7 +221,7 @@ static Result cheapest(const Permuter *permuter, const ByteMap *map) {
     Permuter asking = {NULL, permuter->sources, permuter->steps};
     if (!by_aligning(&asking, map).cost) return by_aligning(permuter, map);
     bool is_in_place = true;
-    EACH_WANTED(at, map) is_in_place &= map->from[at] % VECTOR_BYTES == at;
+    EACH_WANTED (at, map) is_in_place &= map->from[at] % VECTOR_BYTES == at;
     unsigned routing = is_in_place ? IMPOSSIBLE : by_routing(&asking, map).cost,
              limit = MIN(routing + 1, is_in_place ? 3 : WORST_REGULAR);
     if (regular(&asking, map, limit).cost < limit) return regular(permuter, map, limit);

@@ -30,7 +30,7 @@ static Result cheapest(const Permuter *permuter, const Bytes *map);
         if ((map)->from[at] != ANY_BYTE)
 
 static int first_wanted(const Bytes *map) {
-    EACH_WANTED(at, map) return at;
+    EACH_WANTED (at, map) return at;
     return ANY_BYTE;
 }
 
@@ -83,8 +83,8 @@ static bool moves_whole_lanes(const Bytes *map, int size) {
 /* With no bits of the index flipped, this is no instruction. */
 static Result by_reversing(const Permuter *permuter, const Bytes *map) {
     int first = first_wanted(map), flipped = map->from[first] ^ first, within = flipped % BYTES;
-    EACH_WANTED(at, map)
-    if ((map->from[at] ^ at) != flipped) return impossible;
+    EACH_WANTED (at, map)
+        if ((map->from[at] ^ at) != flipped) return impossible;
     if (within == 5 || within > 7) return impossible;
     if (!permuter->builder || !within) return (Result){!!within, permuter->sources[flipped / BYTES]};
     Type type = lanes_of_bytes(0, within & -within);
@@ -98,13 +98,13 @@ static Result by_reversing(const Permuter *permuter, const Bytes *map) {
 static Result by_shifting(const Permuter *permuter, const Bytes *map) {
     int first = first_wanted(map), offset = map->from[first] - first, down = map->from[first] % BYTES - first, size = 2;
     if (!down) return impossible;
-    EACH_WANTED(at, map) {
+    EACH_WANTED (at, map) {
         if (map->from[at] - at != offset || (at + down) / 4 != at / 4 || at + down < 0) return impossible;
         if ((at + down) / 2 != at / 2) size = 4;
     }
     /* A shift of words leaves its zeros where an extension of words can use them. */
     bool fills_words = true;
-    EACH_WANTED(at, map) fills_words &= at % 4 == 0;
+    EACH_WANTED (at, map) fills_words &= at % 4 == 0;
     if (fills_words) size = 4;
     if (!permuter->builder) return (Result){1, 0};
     return (Result){1, build_with(permuter->builder, down > 0 ? OP_LSHR : OP_SHL,
@@ -181,7 +181,7 @@ static Result deeper(const Permuter *permuter, const Reg *sources, const Bytes *
 /* The halves of each lane are found apart. The rules fold a shift of the upper one into the instruction that joins them. */
 static Result by_weaving(const Permuter *permuter, const Bytes *map, int half) {
     Bytes low = nothing(), high = nothing();
-    EACH_WANTED(at, map) * (at & half ? &high.from[at - half] : &low.from[at]) = map->from[at];
+    EACH_WANTED (at, map) *(at & half ? &high.from[at - half] : &low.from[at]) = map->from[at];
     if (first_wanted(&low) == ANY_BYTE || first_wanted(&high) == ANY_BYTE) return impossible;
     Result first = deeper(permuter, permuter->sources, &low), second = deeper(permuter, permuter->sources, &high);
     bool folds = by_shifting(&(Permuter){0}, &high).cost == 1 &&
@@ -201,7 +201,7 @@ static Result by_selecting(const Permuter *permuter, const Bytes *map) {
     Builder *builder = permuter->builder;
     Bytes sides[2] = {nothing(), nothing()};
     int64_t bits = 0;
-    EACH_WANTED(at, map) {
+    EACH_WANTED (at, map) {
         bool is_other = map->from[at] / BYTES != map->from[first_wanted(map)] / BYTES;
         sides[is_other].from[at] = map->from[at];
         bits |= (int64_t)is_other << at;
@@ -219,7 +219,7 @@ static Result by_selecting(const Permuter *permuter, const Bytes *map) {
 static Result by_placing(const Permuter *permuter, const Bytes *map, int size) {
     Bytes placed = nothing(), within = nothing();
     if (permuter->depth || moves_whole_lanes(map, size)) return impossible;
-    EACH_WANTED(at, map) {
+    EACH_WANTED (at, map) {
         int start = at - at % size, from = map->from[at] - map->from[at] % size;
         if (placed.from[start] != ANY_BYTE && placed.from[start] != from) return impossible;
         for (int byte = 0; byte < size; byte++) placed.from[start + byte] = (int16_t)(from + byte);
@@ -263,7 +263,7 @@ static Result by_widening(const Permuter *permuter, const Bytes *map) {
         int size = shapes[shape][0], wide = shapes[shape][1], first = first_wanted(map),
             start = map->from[first] - first / wide * size - first % wide, length = BYTES / wide * size;
         bool fits = start >= 0 && start % size == 0 && start % BYTES + length <= BYTES;
-        EACH_WANTED(at, map) fits &= at % wide < size && map->from[at] == start + at / wide * size + at % wide;
+        EACH_WANTED (at, map) fits &= at % wide < size && map->from[at] == start + at / wide * size + at % wide;
         if (!fits) continue;
         if (!permuter->builder) return (Result){3, 0};
         Buffer buffer = new_buffer(permuter->builder, BYTES);
@@ -282,7 +282,7 @@ static Result by_narrowing(const Permuter *permuter, const Bytes *map) {
         int size = shapes[shape][0], wide = shapes[shape][1], length = BYTES / wide * size,
             starts[WORDS] = {ANY_BYTE, ANY_BYTE, ANY_BYTE, ANY_BYTE};
         bool fits = true;
-        EACH_WANTED(at, map) {
+        EACH_WANTED (at, map) {
             int start = map->from[at] - at % length / size * wide - at % size;
             fits &=
                 start >= 0 && start % BYTES == 0 && (starts[at / length] == ANY_BYTE || starts[at / length] == start);
@@ -305,7 +305,7 @@ static int gathered_lanes(const Bytes *map, int *size) {
     for (int wide = 4; wide > 1; wide /= 2)
         for (*size = wide; *size; *size /= 2) {
             bool fits = moves_whole_lanes(map, *size);
-            EACH_WANTED(at, map) fits &= at % wide < *size;
+            EACH_WANTED (at, map) fits &= at % wide < *size;
             if (fits) return wide;
         }
     return *size = 1;
@@ -315,7 +315,7 @@ static Result by_gathering(const Permuter *permuter, const Bytes *map) {
     Builder *builder = permuter->builder;
     int size, wide = gathered_lanes(map, &size), places[MOST_SOURCES] = {0}, count = 0;
     uint8_t offsets[BYTES] = {0};
-    EACH_WANTED(at, map) {
+    EACH_WANTED (at, map) {
         if (!places[map->from[at] / BYTES]) places[map->from[at] / BYTES] = ++count;
         offsets[at - at % wide] =
             (uint8_t)((places[map->from[at] / BYTES] - 1) * BYTES + map->from[at] % BYTES - at % wide);
