@@ -1,4 +1,4 @@
-"""Parses a target's selection rules. docs/architecture.md describes the language."""
+"""Parses a target's selection rules. docs/extending.md describes the language."""
 
 from __future__ import annotations
 
