@@ -77,8 +77,8 @@ typedef enum { EXTEND_NONE, EXTEND_ZERO, EXTEND_SIGN } Extension;
 /* One scalar of an argument list. An aggregate is several in a row. */
 typedef struct {
     Extension extension;
-    uint32_t
-        block_length; /* on the first scalar of an array, or of a struct of like floats or vectors: how many it has */
+    /* On the first scalar of an array, or of a struct of like floats or vectors: how many it has. */
+    uint32_t block_length;
     uint32_t stack_align; /* the least, if it goes on the stack; or 0 */
     uint32_t byval_size, byval_align;
     bool is_byval;
@@ -437,6 +437,14 @@ bool insn_is_constant(const Insn *insn);
 #define EACH_VIRTUAL_USE(name, insn) EACH_WHERE (name, insn, operand_is_use(name) && reg_is_virtual(name->reg))
 #define EACH_VIRTUAL_DEF(name, insn) EACH_WHERE (name, insn, operand_is_def(name) && reg_is_virtual(name->reg))
 #define EACH_TARGET(name, insn) EACH_WHERE (name, insn, name->kind == OPERAND_BLOCK)
+
+/* How many of its inputs are this very register. One that only overlaps it does not count. */
+static inline uint32_t insn_count_reads(const Insn *insn, Reg reg) {
+    uint32_t reads = 0;
+    EACH_USE (use, insn) reads += use->reg == reg;
+    return reads;
+}
+static inline bool insn_reads(const Insn *insn, Reg reg) { return insn_count_reads(insn, reg) != 0; }
 
 /* The body may remove or move the current instruction. What it inserts next to it is not visited. */
 #define EACH_INSN_FROM(name, start, link)                                                                              \

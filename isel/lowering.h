@@ -31,6 +31,7 @@ Reg expand_operation(Builder *builder, const Insn *insn);            /* expand.c
 Reg expand_into_halves(Builder *builder, const Insn *insn);          /* halves.c */
 /* wide_expand.c: a conversion between a float and an integer of more than 64 bits. */
 Reg expand_wide_conversion(Builder *builder, Opcode op, Type type, Reg value);
+/* halves.c: gives each half of the value a phi of its own. */
 void split_phi(Function *function, Insn *phi);
 
 #endif

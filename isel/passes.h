@@ -7,6 +7,9 @@
 /* Adds the stack protector that the function asks for, if its frame calls for one. */
 void protect_stack(Function *function);
 
+/* Ensures: every result fits the convention's registers. It may run again. */
+void demote_large_results(Function *function);
+
 /* Does the operations that the target has on short vectors in words and pairs. */
 void pack_vectors(Function *function);
 
@@ -18,9 +21,6 @@ void lower_vectors(Function *function);
 
 /* Ensures: no bfloat or fp128 is left, and halves only in operations that the machine has. */
 void soften_floats(Function *function);
-
-/* Ensures: every result fits the convention's registers. It may run again. */
-void demote_large_results(Function *function);
 
 /* Ensures: no integer has more than 64 bits. */
 void split_wide_integers(Function *function);
@@ -39,14 +39,14 @@ void lower_switches(Function *function);
 /* Ensures: a selection rule covers every instruction, whatever its inputs. It may run again. */
 void legalise(Function *function);
 
-/* Makes one phi of two that carry the halves of a pair of vector registers. */
-void pair_vector_phis(Function *function);
-
 /* On a target with flags, tests the two sides of an `and` or `or` one after the other. */
 void split_conditions(Function *function);
 
 /* Requires: legal code. Ensures: only target opcodes, copies, pairs, phis and control flow are left. */
 void select_instructions(Function *function);
+
+/* Makes one phi of two that carry the halves of a pair of vector registers. */
+void pair_vector_phis(Function *function);
 
 /* Ensures: no SIDE_EXIT is left; the call or assembly that may leave by it is a terminator. */
 void attach_side_exits(Function *function);

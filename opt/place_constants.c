@@ -8,12 +8,6 @@ static bool is_word_constant(const Function *function, const Insn *insn) {
            reg_class(function, insn_result(insn)) == target_of(function)->word_class;
 }
 
-static bool is_as_cheap_as_copy(const Insn *constant) {
-    for (uint32_t at = 0; at < constant->info->operand_count; at++)
-        if (operand_needs_extension(&constant->info->operands[at], &constant->operands[at])) return false;
-    return true;
-}
-
 /* By block. In any other, a register is scarcer than time, where size counts. */
 static bool *find_kernel_blocks(const Function *function) {
     bool *is_kernel = NEW_ARRAY(function->scratch, bool, function->block_count);
@@ -34,7 +28,7 @@ void place_constants(Function *function) {
             const Insn *constant = reg_def(function, use->reg);
             if (!is_word_constant(function, constant)) continue;
             bool is_lone = uses[use->reg] == 1, is_near = constant->block == insn->block;
-            bool would_be_copied = (is_passed || use->tied) && is_as_cheap_as_copy(constant) && !(is_lone && is_near);
+            bool would_be_copied = (is_passed || use->tied) && !insn_needs_extension(constant) && !(is_lone && is_near);
             if (!(would_be_copied && (is_passed || function->optimise_size)) &&
                 !(function->optimise_size && is_lone && !is_near && !is_kernel[insn->block->id]))
                 continue;

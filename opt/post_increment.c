@@ -4,12 +4,6 @@
 
 enum { SEARCH_LIMIT = 64 };
 
-static uint32_t reads_of(const Insn *insn, Reg reg) {
-    uint32_t reads = 0;
-    EACH_USE (use, insn) reads += use->reg == reg;
-    return reads;
-}
-
 /* Whether the increment carries a phi to its next trip. Other blocks may then read the base first. */
 static bool steps_phi(const Function *function, Reg base, Reg next) {
     const Insn *phi = reg_def_if(function, base, OP_PHI);
@@ -26,9 +20,9 @@ static Insn *last_reader(const Function *function, Insn *increment, Reg base, ui
         insn = insn->previous;
     bool next_is_read = false;
     for (unsigned steps = 0; insn && steps < 2 * SEARCH_LIMIT; steps++, insn = insn->next) {
-        uses -= reads_of(insn, base);
-        next_is_read |= reads_of(insn, insn_result(increment)) != 0;
-        if (insn == increment || !reads_of(insn, base)) continue;
+        uses -= insn_count_reads(insn, base);
+        next_is_read |= insn_reads(insn, insn_result(increment));
+        if (insn == increment || !insn_reads(insn, base)) continue;
         if (next_is_read) return NULL;
         last = insn;
     }
@@ -37,7 +31,7 @@ static Insn *last_reader(const Function *function, Insn *increment, Reg base, ui
 
 static bool can_fold(const Function *function, const Insn *access, Reg base, int64_t step) {
     const OpcodeInfo *info = access->info;
-    if (!info->post_increment || insn_guard(access) || reads_of(access, base) != 1) return false;
+    if (!info->post_increment || insn_guard(access) || insn_count_reads(access, base) != 1) return false;
     const Operand *address = &access->operands[info->base], *offset = &access->operands[info->offset];
     if (address->kind != OPERAND_REG || address->reg != base || offset->kind != OPERAND_IMMEDIATE || offset->value)
         return false;
@@ -55,12 +49,7 @@ static void fold(Function *function, Insn *access, Insn *increment, int64_t step
         operands[count++] = access->operands[at];
     }
     Insn *joined = target_insn(function, access->info->post_increment, operands, count);
-    if (insn_mask(access)) insn_add_operand(function, joined, *insn_mask(access));
-    joined->flags = access->flags;
-    joined->memory = access->memory;
-    joined->location = access->location;
-    insn_insert(access->block, access, joined);
-    insn_remove(access);
+    replace_access(function, access, joined);
     insn_remove(increment);
 }
 

@@ -9,8 +9,8 @@
 
 typedef struct {
     Insn *first; /* the run goes from here to the end of its block */
-    uint32_t
-        edge; /* the note of the edge that leaves the block, or 0; afterwards that of the edge into the merged run */
+    /* The note of the edge that leaves the block, or 0; afterwards that of the edge into the merged run. */
+    uint32_t edge;
 } Run;
 
 /* Requires: the runs have the same instructions and registers. The first one is kept, and is given new stamps and a new

@@ -6,15 +6,9 @@
 /* Phis that read one another in a circle never settle, and after this many rounds get a copy at the top. */
 enum { PATIENT_ROUNDS = 12 };
 
-static bool reads(const Insn *insn, Reg reg) {
-    EACH_USE (use, insn)
-        if (use->reg == reg) return true;
-    return false;
-}
-
 static bool is_read_after(const Insn *insn, Reg reg) {
     while ((insn = insn->next))
-        if (reads(insn, reg)) return true;
+        if (insn_reads(insn, reg)) return true;
     return false;
 }
 

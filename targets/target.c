@@ -139,9 +139,24 @@ Insn *target_slot_access(Function *function, bool is_store, Reg reg, uint32_t sl
     return insn;
 }
 
+void replace_access(Function *function, Insn *access, Insn *replacement) {
+    if (insn_mask(access)) insn_add_operand(function, replacement, *insn_mask(access));
+    replacement->flags = access->flags;
+    replacement->memory = access->memory;
+    replacement->location = access->location;
+    insn_insert(access->block, access, replacement);
+    insn_remove(access);
+}
+
 bool operand_needs_extension(const OperandInfo *info, const Operand *operand) {
     if (!info->range.extendable) return false;
     return operand->kind != OPERAND_IMMEDIATE || !range_holds(&info->range, operand->value);
+}
+
+bool insn_needs_extension(const Insn *insn) {
+    for (uint32_t at = 0; at < insn->info->operand_count; at++)
+        if (operand_needs_extension(&insn->info->operands[at], &insn->operands[at])) return true;
+    return false;
 }
 
 void units_add(UnitSet *set, const Target *target, Reg reg) {

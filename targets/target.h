@@ -442,8 +442,12 @@ Reg reg_create_in_class(Function *function, unsigned register_class);
 Insn *target_insn(Function *function, Opcode op, const Operand *operands, uint32_t count);
 /* A load or store of a whole register at an offset into a stack slot that no pointer reaches. */
 Insn *target_slot_access(Function *function, bool is_store, Reg reg, uint32_t slot, uint32_t offset);
+/* Puts an instruction that is in no block in an access's place, with its mask, flags, memory facts and location. */
+void replace_access(Function *function, Insn *access, Insn *replacement);
 /* Whether an operand cannot be encoded without an extension. */
 bool operand_needs_extension(const OperandInfo *info, const Operand *operand);
+/* The same, of any operand. */
+bool insn_needs_extension(const Insn *insn);
 /* Cycles between two pipeline stages, as OperandInfo counts them. At least 1. */
 static inline unsigned stage_latency(int ready, int needed) { return MAX((ready - needed + 1) / 2, 1); }
 

@@ -23,12 +23,6 @@ static bool is_word_copy(const Insn *insn) {
            is_short(&insn->operands[1]);
 }
 
-static bool is_extended(const Insn *insn) {
-    for (uint32_t at = 0; at < insn->info->operand_count; at++)
-        if (operand_needs_extension(&insn->info->operands[at], &insn->operands[at])) return true;
-    return false;
-}
-
 static bool is_short_access(const Insn *insn) {
     const Operand *base = &insn->operands[insn->info->base], *value = &insn->operands[insn->result_count ? 0 : 2];
     int reach =
@@ -53,7 +47,7 @@ static bool is_half_word(const Insn *insn) {
     case L2_deallocframe: return true;
     case S2_allocframe: return is_between(&operands[2], 0, 248);
     case OP_COPY: return is_word_copy(insn);
-    case A2_tfrsi: return is_short(operands) && (is_between(&operands[1], -1, 63) || is_extended(insn));
+    case A2_tfrsi: return is_short(operands) && (is_between(&operands[1], -1, 63) || insn_needs_extension(insn));
     case A2_addi: return is_short(operands) && is_short_sum(operands);
     case A2_add: return is_short(operands) && operands[0].reg == operands[1].reg && is_short(&operands[2]);
     case A2_andir:
@@ -100,7 +94,7 @@ static bool has_duplex(const Insn *const *members, uint32_t count, const Insn *t
     for (uint32_t at = 0; at < count; at++) {
         const Insn *insn = members[at];
         if (insn != taken && is_half_word(insn) && !stores_new_value(members, at))
-            ++*(is_extended(insn) ? &extended : &plain);
+            ++*(insn_needs_extension(insn) ? &extended : &plain);
         else if (insn_accesses_memory(insn)) return false;
     }
     return plain + !!extended >= 2;
@@ -112,7 +106,7 @@ int hexagon_packet_bytes(const Insn *const *members, uint32_t count) {
     for (uint32_t at = 0; at < count; at++) {
         /* The end of a loop is written in the first word or two, and the last word cannot hold it. */
         if (members[at]->op == OP_LOOP_END) least = 2 + members[at]->operands[1].value;
-        else words += 1 + is_extended(members[at]);
+        else words += 1 + insn_needs_extension(members[at]);
     }
     return WORD_BYTES * MAX(words, least);
 }

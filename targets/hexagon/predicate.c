@@ -20,12 +20,6 @@ static bool is_only_for(const Function *function, const uint32_t *uses, const In
            reg_def(function, input->reg)->block == mux->block;
 }
 
-static uint32_t reads_of(const Insn *insn, Reg reg) {
-    uint32_t reads = 0;
-    EACH_USE (use, insn) reads += use->reg == reg;
-    return reads;
-}
-
 /* Whether the mux is the last to read the input, which the guarded instruction can then overwrite. */
 static bool dies_at(const Function *function, const uint32_t *uses, const Insn *mux, const Operand *input) {
     enum { SEARCH_LIMIT = 32 };
@@ -33,7 +27,7 @@ static bool dies_at(const Function *function, const uint32_t *uses, const Insn *
         return false;
     uint32_t left = uses[input->reg], steps = 0;
     for (const Insn *insn = mux; insn && insn->op != OP_PHI && left && steps++ < SEARCH_LIMIT; insn = insn->previous)
-        left -= reads_of(insn, input->reg);
+        left -= insn_count_reads(insn, input->reg);
     return !left;
 }
 

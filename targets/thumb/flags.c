@@ -20,12 +20,6 @@ static bool writes(const Insn *insn, Reg reg) {
     return insn_is(insn, IS_CALL);
 }
 
-static bool reads(const Insn *insn, Reg reg) {
-    EACH_USE (use, insn)
-        if (use->reg == reg) return true;
-    return false;
-}
-
 static bool is_condition(const Insn *insn, const Operand *use) {
     uint32_t index = use - insn->operands;
     return use->flags & OPERAND_GUARD ||
@@ -104,7 +98,7 @@ static bool stands_for(const Insn *sum, const Insn *compare) {
 
 static bool is_read_before(const Insn *sum, const Insn *end) {
     for (const Insn *insn = sum->next; insn != end; insn = insn->next)
-        if (reads(insn, insn_result(sum))) return true;
+        if (insn_reads(insn, insn_result(sum))) return true;
     return false;
 }
 

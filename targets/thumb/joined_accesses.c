@@ -9,15 +9,14 @@ static bool is_available(const Insn *insn) {
     return !insn_guard(insn) && !(insn->flags & (INSN_LEADS | INSN_ABSORBED));
 }
 static Reg base_of(const Insn *access) { return access->operands[access->info->base].reg; }
-static int64_t offset_of(const Insn *access) { return access->operands[access->info->offset].value; }
 
 static bool is_aligned_word(const Insn *insn) {
     return (insn->op == t2LDRi12 || insn->op == t2STRi12) && !insn->memory->is_volatile && insn->memory->align >= 4 &&
-           offset_of(insn) % 4 == 0;
+           access_offset(insn) % 4 == 0;
 }
 
 static bool is_single_float(const Insn *insn) {
-    return (insn->op == VLDRS || insn->op == VSTRS || insn->op == VLDRD || insn->op == VSTRD) && !offset_of(insn) &&
+    return (insn->op == VLDRS || insn->op == VSTRS || insn->op == VLDRD || insn->op == VSTRD) && !access_offset(insn) &&
            base_of(insn) != SP;
 }
 
@@ -25,10 +24,10 @@ static bool are_partners(const Insn *first, const Insn *second) {
     if (is_single_float(first))
         return second->op == ADD_IMMEDIATE && insn_result(second) == base_of(first) &&
                base_of(second) == base_of(first) &&
-               offset_of(second) == (first->op == VLDRS || first->op == VSTRS ? 4 : 8);
+               access_offset(second) == (first->op == VLDRS || first->op == VSTRS ? 4 : 8);
     if (second->op != first->op || !is_aligned_word(second) || base_of(first) != base_of(second) ||
-        magnitude(offset_of(first) - offset_of(second)) != 4 ||
-        magnitude(MIN(offset_of(first), offset_of(second))) > DOUBLE_REACH)
+        magnitude(access_offset(first) - access_offset(second)) != 4 ||
+        magnitude(MIN(access_offset(first), access_offset(second))) > DOUBLE_REACH)
         return false;
     return first->op == t2STRi12 || (insn_result(first) != base_of(first) && insn_result(first) != insn_result(second));
 }
@@ -36,7 +35,7 @@ static bool are_partners(const Insn *first, const Insn *second) {
 static bool may_touch_same_bytes(const Insn *one, const Insn *other) {
     if (other->info->base == NO_OPERAND || insn_is(other, POST_INCREMENTS) || base_of(one) != base_of(other))
         return facts_may_alias(one->memory, other->memory);
-    int64_t apart = offset_of(other) - offset_of(one);
+    int64_t apart = access_offset(other) - access_offset(one);
     return apart < one->memory->size && -apart < other->memory->size;
 }
 

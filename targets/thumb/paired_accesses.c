@@ -17,7 +17,6 @@ static const Pairing pairings[] = {
     {t2LDRi12, t2LDRDi8, false, 8}, {t2STRi12, t2STRDi8, false, 8}, {VLDRS, VLDRD, true, 24}, {VSTRS, VSTRD, true, 24}};
 
 static const Operand *base_of(const Insn *access) { return &access->operands[access->info->base]; }
-static int64_t offset_of(const Insn *access) { return access->operands[access->info->offset].value; }
 
 /* A float that lies in another pair, or goes round the loop, would have to be moved into its half. */
 static bool can_be_made_in_place(const Function *function, const Insn *store) {
@@ -32,8 +31,8 @@ static bool can_be_made_in_place(const Function *function, const Insn *store) {
 static bool is_candidate(const Function *function, const Insn *insn) {
     if (insn->op == VSTRS && !can_be_made_in_place(function, insn)) return false;
     return !insn_guard(insn) && !insn_names_physical(insn) && !insn->memory->is_volatile && insn->memory->size == 4 &&
-           insn->memory->align >= 4 && operand_is_virtual(base_of(insn)) && offset_of(insn) % 4 == 0 &&
-           magnitude(offset_of(insn)) <= DOUBLE_REACH;
+           insn->memory->align >= 4 && operand_is_virtual(base_of(insn)) && access_offset(insn) % 4 == 0 &&
+           magnitude(access_offset(insn)) <= DOUBLE_REACH;
 }
 
 static bool conflict(const Insn *access, const Insn *other) {
@@ -43,7 +42,7 @@ static bool conflict(const Insn *access, const Insn *other) {
     if (other->info->base == NO_OPERAND || other->info->lane_span || insn_is(other, POST_INCREMENTS) ||
         !operands_equal(base_of(access), base_of(other)))
         return facts_may_alias(access->memory, other->memory);
-    int64_t apart = offset_of(other) - offset_of(access);
+    int64_t apart = access_offset(other) - access_offset(access);
     return apart < access->memory->size && -apart < other->memory->size;
 }
 
@@ -68,7 +67,7 @@ static Reg create_double(Function *function) {
 static void pair_up(Function *function, const Pairing *pairing, Insn *first, Insn *second) {
     bool stores = insn_is(first, WRITES_MEMORY);
     Insn *place = stores ? second : first, *low = first, *high = second;
-    if (offset_of(low) > offset_of(high)) SWAP(low, high);
+    if (access_offset(low) > access_offset(high)) SWAP(low, high);
     Reg both = pairing->takes_one_register ? create_double(function) : 0;
     if (both && stores)
         insert_beside(place,
@@ -94,8 +93,8 @@ static bool pair_with_later(Function *function, const Pairing *pairing, Insn *fi
     Insn *second = first->next;
     for (unsigned steps = 0; second && steps < pairing->search_limit; steps++, second = second->next) {
         if (second->op != first->op || !is_candidate(function, second) ||
-            !operands_equal(base_of(first), base_of(second)) || magnitude(offset_of(first) - offset_of(second)) != 4 ||
-            !may_meet(first, second))
+            !operands_equal(base_of(first), base_of(second)) ||
+            magnitude(access_offset(first) - access_offset(second)) != 4 || !may_meet(first, second))
             continue;
         first->mark = second->mark = true;
         pair_up(function, pairing, first, second);

@@ -42,13 +42,8 @@ static Bytes nothing(void) {
 
 static Type lanes_of_bytes(Type kind, unsigned size) { return type_vector(kind | 8 * size, BYTES / size); }
 
-static Reg as_type(Builder *builder, Reg value, Type type) {
-    const Insn *cast = reg_def_if(builder->function, value, OP_BITCAST);
-    return build_convert(builder, OP_BITCAST, type, cast ? insn_input(cast, 0) : value);
-}
-
 static Reg source_as(const Permuter *permuter, int byte, Type type) {
-    return as_type(permuter->builder, permuter->sources[byte / BYTES], type);
+    return build_as_lanes(permuter->builder, permuter->sources[byte / BYTES], type);
 }
 
 static Reg take_lane(const Permuter *permuter, int byte, Type kind, unsigned size) {
@@ -189,9 +184,9 @@ static Result by_weaving(const Permuter *permuter, const Bytes *map, int half) {
     unsigned cost = first.cost + second.cost + 1 - folds;
     if (!permuter->builder) return (Result){cost, 0};
     Type type = lanes_of_bytes(0, 2 * half);
-    Reg left = as_type(permuter->builder, first.reg, type);
-    return (Result){cost,
-                    build_binary(permuter->builder, OP_WEAVE, left, as_type(permuter->builder, second.reg, type))};
+    Reg left = build_as_lanes(permuter->builder, first.reg, type);
+    return (Result){
+        cost, build_binary(permuter->builder, OP_WEAVE, left, build_as_lanes(permuter->builder, second.reg, type))};
 }
 
 static Result by_weaving_bytes(const Permuter *permuter, const Bytes *map) { return by_weaving(permuter, map, 1); }
@@ -211,8 +206,8 @@ static Result by_selecting(const Permuter *permuter, const Bytes *map) {
            other = deeper(permuter, permuter->sources, &sides[1]);
     if (!builder) return (Result){first.cost + other.cost + 3, 0};
     Reg mask = build_typed(builder, OP_BITS_MASK, type_vector(TYPE_I1, BYTES), build_word(builder, bits), 0, 0),
-        taken = as_type(builder, other.reg, lanes_of_bytes(0, 1));
-    return (Result){0, build_select(builder, mask, taken, as_type(builder, first.reg, lanes_of_bytes(0, 1)))};
+        taken = build_as_lanes(builder, other.reg, lanes_of_bytes(0, 1));
+    return (Result){0, build_select(builder, mask, taken, build_as_lanes(builder, first.reg, lanes_of_bytes(0, 1)))};
 }
 
 /* Brings each word or double to its place, and then moves bytes within those. */
@@ -326,11 +321,12 @@ static Result by_gathering(const Permuter *permuter, const Bytes *map) {
         if (places[source])
             store_at(builder, OP_STORE, permuter->sources[source], buffer, (places[source] - 1) * BYTES, BYTES);
     Type type = lanes_of_bytes(0, wide);
-    Insn *gather = build_insn(builder, OP_GATHER,
-                              OPERANDS(operand_def(reg_create(builder->function, type)), operand_use(buffer.address),
-                                       operand_use(as_type(builder, build_vector_constant(builder, offsets), type)),
-                                       operand_use(build_word(builder, 8 * size)), operand_use(build_word(builder, 0)),
-                                       operand_use(build_word(builder, 1))));
+    Insn *gather =
+        build_insn(builder, OP_GATHER,
+                   OPERANDS(operand_def(reg_create(builder->function, type)), operand_use(buffer.address),
+                            operand_use(build_as_lanes(builder, build_vector_constant(builder, offsets), type)),
+                            operand_use(build_word(builder, 8 * size)), operand_use(build_word(builder, 0)),
+                            operand_use(build_word(builder, 1))));
     gather->memory = arena_copy(builder->function->arena, &buffer.facts, sizeof buffer.facts);
     return (Result){0, insn_result(gather)};
 }

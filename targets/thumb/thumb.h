@@ -88,6 +88,7 @@ static inline int64_t shifted(unsigned kind, int64_t amount) { return kind | amo
 static inline bool has_vpt_mask(const Insn *insn) {
     return insn->info->lane_span && insn->op != MVE_VPSEL && insn_mask(insn);
 }
+static inline int64_t access_offset(const Insn *access) { return access->operands[access->info->offset].value; }
 static inline bool is_low_register(Reg reg) { return reg >= R0 && reg <= R7; }
 
 extern const Target thumb_target;

@@ -8,12 +8,6 @@ static Operand *tied_vector(const Function *function, const Insn *insn) {
     return NULL;
 }
 
-static uint32_t reads_of(const Insn *insn, Reg reg) {
-    uint32_t reads = 0;
-    EACH_USE (use, insn) reads += use->reg == reg;
-    return reads;
-}
-
 /* The instruction whose result the `vpsel` takes where the mask is on, if that can do the selection itself. */
 static Insn *mergeable(const Function *function, const Insn *select, const uint32_t *uses) {
     Reg value = insn_input(select, 0), kept = insn_input(select, 1);
@@ -21,7 +15,7 @@ static Insn *mergeable(const Function *function, const Insn *select, const uint3
     if (uses[value] != 1 || def->block != select->block || !def->info->lane_span || !insn_is_pure(def) ||
         insn_mask(def) || def->result_count != 1)
         return NULL;
-    if (insn_is(def, WRITES_EARLY) && reads_of(def, kept) > !!tied_vector(function, def)) return NULL;
+    if (insn_is(def, WRITES_EARLY) && insn_count_reads(def, kept) > !!tied_vector(function, def)) return NULL;
     return insn_is(def, CAN_MERGE) || (tied_vector(function, def) && tied_vector(function, def)->reg == kept) ? def
                                                                                                               : NULL;
 }
@@ -47,8 +41,8 @@ static bool is_worth_merging(const Function *function, const Insn *select, const
     const Insn *def = mergeable(function, select, uses);
     Reg kept = insn_input(select, 1);
     if (!def) return false;
-    return !insn_is(def, CAN_MERGE) ||
-           (uses[kept] == 1 + reads_of(def, kept) && reg_def(function, kept)->block->loop == select->block->loop);
+    return !insn_is(def, CAN_MERGE) || (uses[kept] == 1 + insn_count_reads(def, kept) &&
+                                        reg_def(function, kept)->block->loop == select->block->loop);
 }
 
 static void read_through_mask(Function *function, Insn *insn) {
@@ -87,12 +81,7 @@ static void write_back(Function *function, Insn *access, const uint32_t *uses) {
     Insn *joined =
         target_insn(function, access->op == MVE_VLDRWU32_qi ? MVE_VLDRWU32_qi_pre : MVE_VSTRW32_qi_pre,
                     OPERANDS(step->operands[0], access->operands[0], access->operands[1], access->operands[2]));
-    if (insn_mask(access)) insn_add_operand(function, joined, *insn_mask(access));
-    joined->memory = access->memory;
-    joined->location = access->location;
-    joined->flags = access->flags;
-    insn_insert(access->block, access, joined);
-    insn_remove(access);
+    replace_access(function, access, joined);
     insn_remove(step);
 }
 
