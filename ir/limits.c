@@ -18,7 +18,8 @@ static _Noreturn void refuse(const Scanner *scanner, const char *at, const char 
     unsigned line = 1;
     for (const char *before = scanner->text; before < at; before++) line += *before == '\n';
     Diagnostics *diagnostics = scanner->arena->diagnostics;
-    fail_verbatim(diagnostics, arena_format(scanner->arena, "%s:%u: error: %s; the limit is %u", diagnostics->file, line, what, limit));
+    fail_verbatim(diagnostics, arena_format(scanner->arena, "%s:%u: error: %s; the limit is %u", diagnostics->file,
+                                            line, what, limit));
 }
 
 static const char *past(const char *at, const char *ending) {
@@ -59,7 +60,8 @@ static const char *read_type_name(Scanner *scanner, const char *name) {
 /* The parser spells out each lane of a splat. */
 static void check_lanes(const Scanner *scanner, const char *count) {
     char *end;
-    if (isdigit((unsigned char)*skip_spaces(count)) && strtoull(count, &end, 10) > MAX_LANES && *skip_spaces(end) == 'x')
+    if (isdigit((unsigned char)*skip_spaces(count)) && strtoull(count, &end, 10) > MAX_LANES &&
+        *skip_spaces(end) == 'x')
         refuse(scanner, count, "a vector has too many lanes", MAX_LANES);
 }
 
@@ -69,8 +71,11 @@ static const char *read_mark(Scanner *scanner, const char *at) {
     if (*at == '/') return at[1] == '*' ? past(at + 2, "*/") : at + 1;
     if (*at == '%') return read_type_name(scanner, at + 1);
     if (*at == '<') check_lanes(scanner, at + 1);
-    if (strchr("([{<", *at)) reach_depth(scanner, at, ++scanner->depth);
-    else if (scanner->depth && !--scanner->depth) scanner->defined = 0;
+    if (strchr("([{<", *at)) {
+        reach_depth(scanner, at, ++scanner->depth);
+    } else if (scanner->depth) {
+        if (!--scanner->depth) scanner->defined = 0;
+    }
     return at + 1;
 }
 

@@ -30,7 +30,8 @@ class Surveyor {
         const auto *vector = dyn_cast<FixedVectorType>(type);
         if (!vector) return divideCeil(bits, 8);
         limit(vector->getNumElements(), MAX_LANES, "a vector has too many lanes");
-        limit(vector->getNumElements() * bits, bits % 8 ? MAX_PACKED_BITS : MAX_VECTOR_BITS, "a vector has too many bits");
+        limit(vector->getNumElements() * bits, bits % 8 ? MAX_PACKED_BITS : MAX_VECTOR_BITS,
+              "a vector has too many bits");
         return divideCeil(vector->getNumElements() * bits, 8);
     }
 
@@ -70,7 +71,8 @@ class Surveyor {
         checkValue(instruction.getType());
         for (const Use &operand : instruction.operands()) checkValue(operand->getType());
         if (const auto *alloca = dyn_cast<AllocaInst>(&instruction)) checkObject(alloca->getAllocatedType());
-        if (const auto *address = dyn_cast<GetElementPtrInst>(&instruction)) measure(address->getSourceElementType(), 0);
+        if (const auto *address = dyn_cast<GetElementPtrInst>(&instruction))
+            measure(address->getSourceElementType(), 0);
         if (const auto *call = dyn_cast<CallBase>(&instruction)) checkCopies(call->getAttributes());
     }
 
@@ -92,7 +94,8 @@ class Surveyor {
 };
 
 char *located(const char *kind, const GlobalValue &global, const std::string &refusal) {
-    return LLVMCreateMessage((Twine("in ") + kind + " '" + global.getName().take_front(400) + "': " + refusal).str().c_str());
+    return LLVMCreateMessage(
+        (Twine("in ") + kind + " '" + global.getName().take_front(400) + "': " + refusal).str().c_str());
 }
 
 } // namespace

@@ -7,7 +7,8 @@ Assigner assigner_for_arguments(const Function *function, const Signature *signa
     bool asks_floats = signature->convention == CONVENTION_DEFAULT
                            ? machine->passes_floats_in_registers
                            : signature->convention == CONVENTION_FLOAT_REGISTERS;
-    return (Assigner){.diagnostics = function->diagnostics, .convention = machine->target->convention,
+    return (Assigner){.diagnostics = function->diagnostics,
+                      .convention = machine->target->convention,
                       .word_count = machine->target->convention->word_count,
                       .has_unnamed_on_stack = machine->variadics == VARIADICS_ON_STACK,
                       .uses_float_registers = asks_floats && machine->has_float_registers && !signature->is_variadic};

@@ -33,8 +33,9 @@ static void record_internal(Diagnostics *diagnostics, const char *detail) {
     record(diagnostics, "internal error in pass ", "");
     append_name(diagnostics, "'", diagnostics->pass ? diagnostics->pass : "driver", "': ");
     append(diagnostics, detail);
-    append(diagnostics, "\nnote: this is a fault in Lindy. To report it, send the flags and the IR, which lindy-cc writes "
-                        "with -S -emit-llvm.");
+    append(diagnostics,
+           "\nnote: this is a fault in Lindy. To report it, send the flags and the IR, which lindy-cc writes "
+           "with -S -emit-llvm.");
     if (diagnostics->function)
         append_name(diagnostics, "\nnote: for a smaller reproducer: llvm-extract-" LINDY_LLVM_MAJOR " -S --func='",
                     diagnostics->function, "' FILE.ll -o reproducer.ll");

@@ -45,9 +45,10 @@ KEEPER(keep_1, 1)
 KEEPER(keep_3, 3)
 KEEPER(keep_5, 5)
 KEEPER(keep_7, 7)
-KEEPER(keep_9, 9) KEEPER(keep_14, 14)
+KEEPER(keep_9, 9)
+KEEPER(keep_14, 14)
 
-    APART int keep_with_array(int count) {
+APART int keep_with_array(int count) {
     int values[count], first = opaque(5), second = opaque(6);
     for (int at = 0; at < count; at++) values[at] = opaque(at);
     return values[opaque(count - 1)] * first + second;
