@@ -1,6 +1,7 @@
 /* The targets that take a file or a command line as it is. */
 #include "driver/input.h"
 #include "ir/constraint_syntax.h"
+#include "ir/limits.h"
 #include "ir/old_syntax.h"
 #include "support/words.h"
 #include "test/fuzz/fuzz.h"
@@ -8,6 +9,7 @@
 void fuzz_input(Compilation *compilation, Bytes input) {
     Bytes text = input_as_ir(&compilation->module_arena, "input", input);
     EXPECT(compilation, text.size <= 2 * input.size && !text.bytes[text.size]);
+    check_text_limits(&compilation->module_arena, text.bytes);
     check_constraint_syntax(&compilation->module_arena, text.bytes);
 }
 
