@@ -14,7 +14,7 @@ void crashes_follow(const Diagnostics *diagnostics) { followed = diagnostics; }
 static const struct {
     int number;
     const char *meaning;
-} fatal_signals[] = {{SIGSEGV, "a stray access"}, {SIGBUS, "a bus error"},  {SIGILL, "an illegal instruction"},
+} fatal_signals[] = {{SIGSEGV, "a stray access"},  {SIGBUS, "a bus error"}, {SIGILL, "an illegal instruction"},
                      {SIGFPE, "a division fault"}, {SIGABRT, "an abort"},   {SIGTRAP, "a trap"}};
 
 /* Nothing is written until the compilation has ended, so no file needs tidying. */

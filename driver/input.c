@@ -9,9 +9,7 @@ static bool starts_with(Bytes input, const char *prefix, size_t size) {
     return input.size >= size && !memcmp(input.bytes, prefix, size);
 }
 
-bool is_bitcode(Bytes input) {
-    return STARTS_WITH(input, "BC\xc0\xde") || STARTS_WITH(input, "\xde\xc0\x17\x0b");
-}
+bool is_bitcode(Bytes input) { return STARTS_WITH(input, "BC\xc0\xde") || STARTS_WITH(input, "\xde\xc0\x17\x0b"); }
 
 static void refuse_binary(Arena *arena, Bytes input) {
     const char *kind = STARTS_WITH(input, "\177ELF")     ? "an ELF object file"

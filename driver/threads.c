@@ -22,7 +22,9 @@ bool thread_start(Thread *thread, size_t input_bytes, void (*work)(void *argumen
     *thread = (Thread){.work = work, .argument = argument};
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, LEAST_STACK_BYTES + STACK_PER_INPUT_BYTE * MIN(input_bytes, MOST_STACK_BYTES / STACK_PER_INPUT_BYTE));
+    pthread_attr_setstacksize(&attributes,
+                              LEAST_STACK_BYTES +
+                                  STACK_PER_INPUT_BYTE * MIN(input_bytes, MOST_STACK_BYTES / STACK_PER_INPUT_BYTE));
     bool has_started = !pthread_create(&thread->id, &attributes, run, thread);
     pthread_attr_destroy(&attributes);
     return has_started;

@@ -98,7 +98,8 @@ static void run_crew(Crew *crew, uint32_t count) {
     Thread threads[MOST_THREADS];
     uint32_t started = 0;
     /* They neither parse nor verify, so they share what one thread's stack would take. */
-    while (started + 1 < count && thread_start(&threads[started], crew->compilation->input_size / count, work, crew)) started++;
+    while (started + 1 < count && thread_start(&threads[started], crew->compilation->input_size / count, work, crew))
+        started++;
     work(crew);
     while (started) thread_join(&threads[--started]);
 }

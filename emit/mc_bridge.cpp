@@ -93,7 +93,8 @@ static bool isMisreadUnquoted(StringRef name) { return name == "." || (!name.emp
 McSymbol *mc_symbol(McEmitter *emitter, const char *name) {
     StringRef text = name;
     const char *prefix = emitter->subtarget->backend->misreadPrefix;
-    refuseInText(emitter, "symbol", text, text.contains('\n') || isMisreadUnquoted(text) || (prefix && text.starts_with(prefix)));
+    refuseInText(emitter, "symbol", text,
+                 text.contains('\n') || isMisreadUnquoted(text) || (prefix && text.starts_with(prefix)));
     return wrap(emitter->context->getOrCreateSymbol(name));
 }
 McSymbol *mc_temporary_symbol(McEmitter *emitter, const char *stem) {

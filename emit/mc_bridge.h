@@ -79,7 +79,7 @@ inline MCSymbol *unwrap(McSymbol *symbol) { return reinterpret_cast<MCSymbol *>(
 inline McSymbol *wrap(MCSymbol *symbol) { return reinterpret_cast<McSymbol *>(symbol); }
 
 inline const MCExpr *symbolPlus(MCContext &context, McSymbol *symbol, int64_t offset, const char *specifier = nullptr,
-                         McSymbol *minus = nullptr) {
+                                McSymbol *minus = nullptr) {
     uint32_t kind = specifier ? context.getAsmInfo()->getSpecifierForName(specifier).value_or(0) : 0;
     const MCExpr *value = MCSymbolRefExpr::create(unwrap(symbol), kind, context);
     if (offset) value = MCBinaryExpr::createAdd(value, MCConstantExpr::create(offset, context), context);
@@ -92,7 +92,7 @@ inline const MCExpr *symbolOf(MCContext &context, const McOperand &operand) {
 
 // `lowerValue` turns an operand that is no register into the form that the back end expects.
 inline bool lower(McEmitter &emitter, const McInsn &insn, MCInst &out,
-           MCOperand (*lowerValue)(MCContext &, const McOperand &)) {
+                  MCOperand (*lowerValue)(MCContext &, const McOperand &)) {
     out.setOpcode(emitter.opcodeIndex.find(insn.opcode));
     for (const McOperand &operand : ArrayRef(insn.operands, insn.count)) {
         if (operand.kind != MC_REGISTER) out.addOperand(lowerValue(*emitter.context, operand));

@@ -44,4 +44,3 @@ const char *mc_feature_description(const McSubtarget *subtarget, const char *nam
     const SubtargetFeatureKV *feature = findFeature(subtarget, name);
     return feature ? feature->Desc : "";
 }
-

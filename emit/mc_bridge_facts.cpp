@@ -83,4 +83,3 @@ void mc_describe_opcodes(McSubtarget *const *subtargets, size_t count, FILE *out
         fprintf(out, "%s\n", line.c_str());
     }
 }
-

@@ -45,7 +45,7 @@ static void fold_trivial_phi(Function *function, Insn *phi) {
 
 static uint64_t hash_insn(const Function *function, const Insn *insn) {
     uint64_t hash = key_of_pair(insn->op, reg_type(function, insn_result(insn)));
-    for (uint32_t at = 1; at < insn->count; at++) {
+    for (uint32_t at = insn->result_count; at < insn->count; at++) {
         const Operand *operand = &insn->operands[at];
         hash = hash_mix(hash_mix(hash, operand->index), operand->kind == OPERAND_REG ? operand->part : operand->value);
     }
@@ -55,10 +55,26 @@ static uint64_t hash_insn(const Function *function, const Insn *insn) {
 
 static bool are_twins(const Function *function, const Insn *first, const Insn *second) {
     if (first->op != second->op || first->count != second->count) return false;
-    if (reg_type(function, insn_result(first)) != reg_type(function, insn_result(second))) return false;
-    for (uint32_t at = 1; at < first->count; at++)
-        if (!operands_equal(&first->operands[at], &second->operands[at])) return false;
+    for (uint32_t at = 0; at < first->count; at++)
+        if (at < first->result_count
+                ? reg_type(function, first->operands[at].reg) != reg_type(function, second->operands[at].reg)
+                : !operands_equal(&first->operands[at], &second->operands[at]))
+            return false;
     return true;
+}
+
+/* A generic instruction with several results regroups registers, and the allocator places each such one by itself. */
+static bool may_have_twin(const Insn *insn) {
+    if (insn->op == OP_COPY || insn->op == OP_UNDEFINED) return false;
+    return (insn_is_generic(insn) ? insn->result_count == 1 : insn->result_count) && insn_is_pure(insn);
+}
+
+static void copy_results(Function *function, Insn *insn, const Insn *twin) {
+    for (uint32_t at = 1; at < insn->result_count; at++)
+        insn_insert(insn->block, insn,
+                    insn_create(function, OP_COPY,
+                                OPERANDS(operand_def(insn->operands[at].reg), operand_use(twin->operands[at].reg))));
+    insn_replace(function, insn, insn_result(twin));
 }
 
 /* Joining the parts of one register, each in its place, gives that register. */
@@ -73,7 +89,7 @@ static void fold_trivial_join(Function *function, Insn *join) {
 void number_value(Function *function, Map *seen, Insn *insn) {
     if (insn->op == OP_JOIN) fold_trivial_join(function, insn);
     if (insn->op == OP_PHI) fold_trivial_phi(function, insn);
-    if (insn->result_count != 1 || insn->op == OP_COPY || insn->op == OP_UNDEFINED || !insn_is_pure(insn)) return;
+    if (!may_have_twin(insn)) return;
     uint64_t key = hash_insn(function, insn), *entry = NULL;
     for (unsigned tries = 0; tries < TWINS_TRIED; tries++) {
         entry = map_at(function->scratch, seen, key + tries);
@@ -82,7 +98,7 @@ void number_value(Function *function, Map *seen, Insn *insn) {
         if (twin == insn) return;
         if (!block_dominates(twin->block, insn->block) || !are_twins(function, twin, insn)) continue;
         twin->flags &= insn->flags;
-        insn_replace(function, insn, insn_result(twin));
+        copy_results(function, insn, twin);
         return;
     }
     *entry = insn_result(insn);

@@ -11,9 +11,10 @@ enum { CYCLES_PER_SPILL = 3, MANY_SPILLS = 8 };
 
 typedef struct {
     Function *function;
-    int capacity[MAX_BANKS];
-    LiveSet live;             /* after the run in hand */
-    int pressure[MAX_BANKS];  /* of those */
+    int sizes[MAX_BANKS], capacity[MAX_BANKS]; /* the second in the block in hand */
+    int spill_units[MAX_BANKS];                /* how many one spill frees */
+    LiveSet live;                              /* after the run in hand */
+    int pressure[MAX_BANKS];                   /* of those */
     uint32_t *flipped, trial; /* a register's liveness is the opposite of `live` if this holds the trial's number */
 } Scheduler;
 
@@ -40,7 +41,8 @@ static uint32_t likely_spills(Scheduler *scheduler, const DepGraph *graph, const
         EACH_VIRTUAL_DEF (def, insn) set_trial_liveness(scheduler, pressure, def->reg, false);
         EACH_VIRTUAL_USE (use, insn) set_trial_liveness(scheduler, pressure, use->reg, true);
         for (unsigned bank = 0; bank < MAX_BANKS; bank++) {
-            int excess = MAX(pressure[bank] - scheduler->capacity[bank], 0);
+            int excess = pressure[bank] - scheduler->capacity[bank], width = scheduler->spill_units[bank];
+            excess = excess > 0 ? (excess + width - 1) / width : 0;
             spills += MAX(excess - spilled[bank], 0);
             spilled[bank] = MIN(MAX(spilled[bank], excess), excess + 2);
         }
@@ -100,7 +102,7 @@ static void step_back(Scheduler *scheduler, const Insn *insn) {
 static void start_block(Scheduler *scheduler, const Liveness *liveness, const Block *block, bool is_loop) {
     const Function *function = scheduler->function;
     const Target *target = target_of(function);
-    target_bank_sizes(target, scheduler->capacity);
+    memcpy(scheduler->capacity, scheduler->sizes, sizeof scheduler->capacity);
     if (block->loop && block->loop->header->expected_trips && target_allocates(target, target->loop_counters[0]))
         add_pressure(function, scheduler->capacity, target->loop_counters[0], -1);
     memset(scheduler->pressure, 0, sizeof scheduler->pressure);
@@ -160,12 +162,23 @@ static void sink_steps(Function *function) {
             }
 }
 
+static void measure_banks(Scheduler *scheduler) {
+    const Function *function = scheduler->function;
+    const Target *target = target_of(function);
+    target_bank_sizes(target, scheduler->sizes);
+    for (unsigned bank = 0; bank < MAX_BANKS; bank++) scheduler->spill_units[bank] = 1;
+    if (!function->frame.has_vectors) return;
+    const RegisterClass *vectors = &target->classes[target->vector_unit->classes[0]];
+    scheduler->spill_units[vectors->bank] = vectors->unit_count;
+}
+
 void schedule_before_allocation(Function *function) {
     if (target_of(function)->has_packets) sink_steps(function);
     Liveness liveness = liveness_analyse(function);
     Scheduler scheduler = {.function = function,
                            .live = live_create(function),
                            .flipped = NEW_ARRAY(function->scratch, uint32_t, function->registers.count)};
+    measure_banks(&scheduler);
     EACH (block, function->blocks)
         if (!block->kernel.stages) schedule_block(&scheduler, &liveness, block);
 }

@@ -184,9 +184,14 @@ UnitSet target_call_clobbers(const Target *target) {
 }
 
 void target_bank_sizes(const Target *target, int sizes[MAX_BANKS]) {
+    UnitSet units[MAX_BANKS] = {0}; /* the registers of a class may overlap */
     memset(sizes, 0, MAX_BANKS * sizeof *sizes);
     for (const RegisterClass *class = target->classes + 1; class < target->classes + target->class_count; class++)
-        sizes[class->bank] = MAX(sizes[class->bank], (int)strlen((const char *)class->registers) * class->unit_count);
+        for (const uint8_t *reg = class->registers; *reg; reg++)
+            EACH_UNIT (unit, target, *reg) {
+                sizes[class->bank] += !units_have(&units[class->bank], unit);
+                units_put(&units[class->bank], unit);
+            }
 }
 
 bool target_allocates(const Target *target, Reg reg) {
