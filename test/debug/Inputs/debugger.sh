@@ -4,4 +4,5 @@
 program=$(ls "$1"/*.elf)
 shift
 qemu="qemu-system-arm -M mps3-an547 -display none -serial none -monitor none -nic none -semihosting -S -gdb stdio"
-exec timeout 120 gdb-multiarch -nx -batch -ex "target remote | exec $qemu -kernel '$program' 2>/dev/null" "$@" -ex kill "$program" 2>&1
+# QEMU may exit before it answers `kill`, which gdb would take for the session's failure.
+exec timeout 120 gdb-multiarch -nx -batch -ex "target remote | exec $qemu -kernel '$program' 2>/dev/null" "$@" -ex kill -ex 'quit 0' "$program" 2>&1
