@@ -1,10 +1,11 @@
 #include "driver/files.h"
 
+#include "driver/heap.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <lindy/lindy.h>
-#include <malloc.h>
 #include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -150,10 +151,8 @@ static Bytes copy_output(Arena *arena, const LindyResult *result, LindyOutput ou
 }
 
 bool compile_file(Arena *arena, const char *name, const Options *options, const char *const *flags) {
-#ifdef M_ARENA_MAX
-    mallopt(M_ARENA_MAX, 1); /* glibc grows another thread's heap a page at a time */
-#endif
     Bytes input = read_file(arena, options->input);
+    prepare_heap(input.size);
     LindyResult *result = lindy_compile(name, input.bytes, input.size, flags);
     fputs(lindy_output(result, LINDY_DIAGNOSTICS, NULL), stderr);
     OutputVector outputs = {0};

@@ -104,8 +104,9 @@ static bool is_candidate(Function *function, const Loop *loop) {
 
 static bool make_plan(Function *function, const Loop *loop, KnownBitsTable *known, Plan *plan) {
     AffineLoop *affine = NEW(function->scratch, AffineLoop);
-    if (!is_candidate(function, loop) || !affine_analyse(function, loop, affine) ||
-        !find_overlaps(affine, known, &plan->overlaps) || count_rivalries(&plan->overlaps) > MOST_RIVALRIES ||
+    if (!is_candidate(function, loop) || !affine_analyse(function, loop, affine)) return false;
+    if (!known->function) *known = known_bits_analyse(function);
+    if (!find_overlaps(affine, known, &plan->overlaps) || count_rivalries(&plan->overlaps) > MOST_RIVALRIES ||
         trip_cycles(&plan->overlaps, false) < LEAST_GAIN * trip_cycles(&plan->overlaps, true))
         return false;
     Reg count = build_trip_count(affine, known).count;
@@ -193,7 +194,7 @@ static void apply(Function *function, const Plan *plan) {
 void version_loops(Function *function) {
     if (!function->loops.count || function->optimise_size || !function->options.loop_versions) return;
     cfg_add_preheaders(function);
-    KnownBitsTable known = known_bits_analyse(function);
+    KnownBitsTable known = {0}; /* found for the first candidate */
     VECTOR(Plan) plans = {0};
     Plan plan;
     EACH (loop, function->loops)
