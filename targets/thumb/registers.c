@@ -8,9 +8,14 @@
 #define DOUBLE(n, low, high) SINGLE(low), SINGLE(high), \
     [D0 + (n)] = {"D" #n, 16 + (low), 2, CLASS_DOUBLE, {S0 + (low), S0 + (high)}, .is_callee_saved = (n) >= 8}
 
-#define VECTOR_REGISTER(n) [Q0 + (n)] = {"Q" #n, 16 + 4 * (n), 4, CLASS_VECTOR, {D0 + 2 * (n), D0 + 2 * (n) + 1}, .is_callee_saved = (n) >= 4}
-#define TWO(n, next) [TWO_FROM_Q0 + (n)] = {"Q" #n "_Q" #next, 16 + 4 * (n), 8, CLASS_TWO_VECTORS, {Q0 + (n), Q0 + (next)}, .is_reserved = false}
-#define FOUR(n, text) [FOUR_FROM_Q0 + (n)] = {text, 16 + 4 * (n), 16, CLASS_FOUR_VECTORS, {TWO_FROM_Q0 + (n), TWO_FROM_Q0 + (n) + 2}, .is_reserved = false}
+#define VECTOR_REGISTER(n) \
+    [Q0 + (n)] = {"Q" #n, 16 + 4 * (n), 4, CLASS_VECTOR, {D0 + 2 * (n), D0 + 2 * (n) + 1}, .is_callee_saved = (n) >= 4}
+#define TWO(n, next) \
+    [TWO_FROM_Q0 + (n)] = {"Q" #n "_Q" #next, 16 + 4 * (n), 8, CLASS_TWO_VECTORS, \
+                           {Q0 + (n), Q0 + (next)}, .is_reserved = false}
+#define FOUR(n, text) \
+    [FOUR_FROM_Q0 + (n)] = {text, 16 + 4 * (n), 16, CLASS_FOUR_VECTORS, \
+                            {TWO_FROM_Q0 + (n), TWO_FROM_Q0 + (n) + 2}, .is_reserved = false}
 
 /* A call changes LR, so it is not callee-saved; the frame saves it if anything writes it. */
 const RegisterInfo thumb_registers[THUMB_REGISTER_COUNT] = {

@@ -7,7 +7,8 @@ static const Feature features[] = {
     {"v8.1m.main", FEATURE_MAINLINE}, {"dsp", FEATURE_DSP}, {"lob", FEATURE_LOOPS}, {"fpregs", FEATURE_FLOAT_REGISTERS},
     {"vfp4d16sp", FEATURE_SINGLE}, {"fp64", FEATURE_DOUBLE}, {"fp-armv8d16sp", FEATURE_FLOAT_V8},
     {"mve", FEATURE_MVE}, {"mve.fp", FEATURE_MVE_FLOAT}, {"soft-float", FEATURE_SOFT_FLOAT}, {"strict-align", FEATURE_STRICT_ALIGN},
-    {"fullfp16", FEATURE_HALF}, {"long-calls", FEATURE_LONG_CALLS}, {"reserve-r9", FEATURE_RESERVED_R9}, {"execute-only", FEATURE_EXECUTE_ONLY},
+    {"fullfp16", FEATURE_HALF}, {"long-calls", FEATURE_LONG_CALLS}, {"reserve-r9", FEATURE_RESERVED_R9},
+    {"execute-only", FEATURE_EXECUTE_ONLY},
     {"no-movt", 0}, {"aapcs-frame-chain", 0}, {"harden-sls-blr", 0}, {"harden-sls-retbr", 0},
     {NULL, 0},
 };
