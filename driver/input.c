@@ -1,5 +1,7 @@
 #include "driver/input.h"
 
+#include "ir/tokens.h"
+
 #include <iconv.h>
 #include <regex.h>
 
@@ -50,19 +52,9 @@ static Bytes copy(Arena *arena, Bytes input, bool is_text) {
     return (Bytes){bytes, size};
 }
 
-static const char *skip_comments(const char *text) {
-    for (;;) {
-        text += strspn(text, " \t\r\n");
-        const char *end = !strncmp(text, "/*", 2) ? strstr(text + 2, "*/") : NULL;
-        if (end) text = end + 2;
-        else if (*text == ';') text += strcspn(text, "\r\n");
-        else return text;
-    }
-}
-
 static bool starts_as_ir(const char *text) {
     static const char *const keywords[] = {"source_filename", "target", "define", "declare", "module", "attributes"};
-    text = skip_comments(text);
+    text = skip_blanks(text);
     for (size_t at = 0; at < COUNT_OF(keywords); at++)
         if (!strncmp(text, keywords[at], strlen(keywords[at]))) return true;
     /* On Arm, "@ " starts a comment. */

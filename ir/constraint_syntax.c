@@ -1,28 +1,21 @@
 #include "ir/constraint_syntax.h"
 
+#include "ir/tokens.h"
 #include "support/bits.h"
 #include "support/vector.h"
 
 #include <ctype.h>
 #include <stdbool.h>
 
-/* The opening quote of the next string outside a comment, or NULL. */
-static const char *next_string(const char *at) {
-    while (*(at += strcspn(at, "\";")) == ';') at += strcspn(at, "\r\n");
-    return *at && strchr(at + 1, '"') ? at : NULL;
-}
-
-static const char *string_end(const char *quote) { return strchr(quote + 1, '"') + 1; }
-
-/* Whether a statement's template starts at `quote`. */
-static bool follows_keyword(const char *text, const char *quote) {
-    static const char *const keywords[] = {"asm", "sideeffect", "alignstack", "inteldialect", "unwind"};
-    while (quote > text && isspace((unsigned char)quote[-1])) quote--;
-    for (size_t at = 0; at < COUNT_OF(keywords); at++) {
-        size_t length = strlen(keywords[at]);
-        if ((size_t)(quote - text) >= length && !strncmp(quote - length, keywords[at], length)) return true;
-    }
-    return false;
+/* The opening quote of the constraints, or NULL if no statement follows the keyword. */
+static const char *constraints_after(const char *keyword) {
+    const char *at = next_token(keyword);
+    while (token_is(at, "sideeffect") || token_is(at, "alignstack") || token_is(at, "inteldialect") ||
+           token_is(at, "unwind"))
+        at = next_token(at);
+    if (*at != '"' || *(at = next_token(at)) != ',') return NULL;
+    at = next_token(at);
+    return *at == '"' && strchr(at + 1, '"') ? at : NULL;
 }
 
 /* NULL if it holds a zero byte. */
@@ -48,16 +41,21 @@ static bool has_whole_codes(const char *list) {
     return true;
 }
 
+static void check_statement(Arena *arena, const char *keyword) {
+    const char *quote = token_is(keyword, "asm") ? constraints_after(keyword) : NULL;
+    if (!quote) return;
+    const char *list = unescaped(arena, quote);
+    if (!list || !has_whole_codes(list))
+        fail(arena->diagnostics, "malformed constraints %.*s in inline assembly",
+             (int)MIN(token_end(quote) - quote, 200), quote);
+}
+
+/* Strings and comments are followed only as far as the last "asm". */
 void check_constraint_syntax(Arena *arena, const char *text) {
-    if (!strstr(text, "asm")) return;
-    for (const char *quote = next_string(text); quote; quote = next_string(string_end(quote))) {
-        const char *after = string_end(quote), *second = after + strspn(after, ", \t\r\n");
-        if (!follows_keyword(text, quote) || !memchr(after, ',', second - after) || second != next_string(after))
-            continue;
-        quote = second;
-        const char *list = unescaped(arena, quote);
-        if (!list || !has_whole_codes(list))
-            fail(arena->diagnostics, "malformed constraints %.*s in inline assembly",
-                 (int)MIN(string_end(quote) - quote, 200), quote);
+    for (const char *at = text, *found = strstr(text, "asm"); found;) {
+        at += strcspn(at, QUOTING_MARKS);
+        for (; found && found < at; found = strstr(found + 1, "asm")) check_statement(arena, found);
+        at = token_end(at);
+        if (found && found < at) found = strstr(at, "asm");
     }
 }

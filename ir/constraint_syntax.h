@@ -5,7 +5,7 @@
 #include "support/arena.h"
 
 /* Fails if a code of several letters, such as ^Te or @3abc, is cut short, or a list of constraints holds a zero byte.
- * Takes IR as text. Of bitcode it reads only what comes before the first zero. */
+ * Takes IR as text. */
 void check_constraint_syntax(Arena *arena, const char *text);
 
 #endif

@@ -2,7 +2,7 @@
 # sanitizers, and take the place of those in lindy_core.
 set(parsers cc/codegen.c cc/plan.c cc/request.c driver/input.c driver/machines.c driver/options.c emit/assembly.c
     emit/assembly_size.c emit/sections.c ir/constraint_syntax.c ir/import_assembly.c ir/import_constraints.c
-    ir/limits.c ir/old_syntax.c support/arena.c support/words.c targets/target.c)
+    ir/limits.c ir/old_syntax.c ir/tokens.c support/arena.c support/words.c targets/target.c)
 foreach(target ${LINDY_TARGETS})
   list(APPEND parsers targets/${target}/assembly.c)
 endforeach()
