@@ -5,7 +5,6 @@
 #include "support/vector.h"
 
 #include <ctype.h>
-#include <stdbool.h>
 
 /* The opening quote of the constraints, or NULL if no statement follows the keyword. */
 static const char *constraints_after(const char *keyword) {
@@ -18,20 +17,21 @@ static const char *constraints_after(const char *keyword) {
     return *at == '"' && strchr(at + 1, '"') ? at : NULL;
 }
 
-/* NULL if it holds a zero byte. */
-static const char *unescaped(Arena *arena, const char *quote) {
+/* The count leaves out the zero that follows. */
+static Text unescaped(Arena *arena, const char *quote) {
     Text out = {0};
     for (const char *at = quote + 1; *at != '"'; at++) {
         bool is_code = *at == '\\' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2]);
         PUSH(arena, out, is_code ? (char)strtol((char[]){at[1], at[2], 0}, NULL, 16) : *at);
-        if (!LAST(out)) return NULL;
         at += is_code ? 2 : *at == '\\' && at[1] == '\\';
     }
     PUSH(arena, out, '\0');
-    return out.items;
+    out.count--;
+    return out;
 }
 
-static bool has_whole_codes(const char *list) {
+bool constraints_are_whole(const char *list, size_t size) {
+    if (strlen(list) != size) return false;
     for (const char *at = list; *at;) {
         if (*at == '@' && (at[1] < '1' || at[1] > '9')) return false;
         size_t length = *at == '{' ? strcspn(at, "},") : *at == '^' ? 3 : *at == '@' ? 2 + at[1] - '0' : 1;
@@ -44,8 +44,8 @@ static bool has_whole_codes(const char *list) {
 static void check_statement(Arena *arena, const char *keyword) {
     const char *quote = token_is(keyword, "asm") ? constraints_after(keyword) : NULL;
     if (!quote) return;
-    const char *list = unescaped(arena, quote);
-    if (!list || !has_whole_codes(list))
+    Text list = unescaped(arena, quote);
+    if (!constraints_are_whole(list.items, list.count))
         fail(arena->diagnostics, "malformed constraints %.*s in inline assembly",
              (int)MIN(token_end(quote) - quote, 200), quote);
 }

@@ -1,5 +1,6 @@
 #include "ir/llvm_bridge.h"
 
+#include "ir/constraint_syntax.h"
 #include "ir/limits.h"
 
 #include <llvm-c/ErrorHandling.h>
@@ -7,6 +8,8 @@
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
 #include <llvm/IR/Verifier.h>
@@ -29,10 +32,32 @@ std::unique_ptr<Module> parseText(MemoryBufferRef input, LLVMContext &context, D
     return nullptr;
 }
 
+// What is wrong with the constraints of an instruction that is inline assembly, or "".
+std::string constraintFault(const Instruction &instruction) {
+    const auto *call = dyn_cast<CallBase>(&instruction);
+    if (!call || !call->isInlineAsm()) return "";
+    std::string list(cast<InlineAsm>(call->getCalledOperand())->getConstraintString());
+    if (!constraints_are_whole(list.c_str(), list.size())) return "a code is cut short";
+    return toString(InlineAsm::verify(call->getFunctionType(), list));
+}
+
+// The parser of text checks these, but neither the reader of bitcode nor the verifier does.
+bool hasSoundConstraints(const Module &module, StringRef name, raw_ostream &errors) {
+    for (const Function &function : module)
+        for (const Instruction &instruction : instructions(function))
+            if (std::string fault = constraintFault(instruction); !fault.empty()) {
+                errors << name << ": error: in function '" << function.getName().take_front(400)
+                       << "': malformed constraints in inline assembly: " << fault;
+                return false;
+            }
+    return true;
+}
+
 std::unique_ptr<Module> parseBitcode(MemoryBufferRef input, LLVMContext &context,
                                      const DataLayoutCallbackFuncTy &layout, raw_ostream &errors) {
     auto module = parseBitcodeFile(input, context, ParserCallbacks(layout));
-    if (module) return std::move(*module);
+    if (module)
+        return hasSoundConstraints(**module, input.getBufferIdentifier(), errors) ? std::move(*module) : nullptr;
     errors << input.getBufferIdentifier() << ": error: invalid bitcode: " << toString(module.takeError());
     return nullptr;
 }
