@@ -41,7 +41,8 @@ static Bytes as_utf8(Arena *arena, Bytes input) {
 }
 
 static Bytes copy(Arena *arena, Bytes input, bool is_text) {
-    char *bytes = arena_allocate(arena, input.size + 1);
+    char *bytes = arena_take(arena, input.size + 1);
+    bytes[input.size] = '\0';
     if (!input.size) return (Bytes){bytes, 0};
     if (!is_text || !memchr(input.bytes, '\r', input.size))
         return (Bytes){memcpy(bytes, input.bytes, input.size), input.size};
@@ -49,6 +50,7 @@ static Bytes copy(Arena *arena, Bytes input, bool is_text) {
     for (size_t at = 0; at < input.size; at++)
         if (input.bytes[at] != '\r' || at + 1 == input.size || input.bytes[at + 1] != '\n')
             bytes[size++] = input.bytes[at];
+    bytes[size] = '\0';
     return (Bytes){bytes, size};
 }
 

@@ -1,18 +1,11 @@
 /* Imports a vector unit's intrinsics that stand for a generic opcode, or for another intrinsic under a mask. */
-#include "ir/importer.h"
-#include "targets/target.h"
+#include "ir/intrinsics.h"
 
 typedef struct {
     OperandVector operands; /* results, then inputs */
     Reg mask, selector, inactive;
     bool is_unsigned;
 } Arguments;
-
-static const IntrinsicAlias *find_alias(const VectorUnit *unit, const char *name) {
-    for (const IntrinsicAlias *alias = unit->aliases; alias->name; alias++)
-        if (!strcmp(alias->name, name)) return alias;
-    return NULL;
-}
 
 static Arguments sort_arguments(Importer *importer, LLVMValueRef call, const char *letters, RegVector results) {
     Function *function = importer->function;
@@ -63,23 +56,21 @@ static Insn *build_aliased(Importer *importer, const IntrinsicAlias *alias, cons
     return insn;
 }
 
-bool import_aliased_intrinsic(Importer *importer, LLVMValueRef call, const char *name, RegVector *results) {
+RegVector import_aliased_intrinsic(Importer *importer, LLVMValueRef call, const IntrinsicAlias *alias) {
     Builder *builder = &importer->builder;
-    const VectorUnit *unit = target_of(importer->function)->vector_unit;
-    const IntrinsicAlias *alias = unit ? find_alias(unit, name) : NULL;
-    if (!alias) return false;
-    if (!importer->function->machine->vectors) fail(importer->diagnostics, "the CPU lacks '%s'", name);
-    *results = import_new_registers(importer, LLVMTypeOf(call));
-    Arguments arguments = sort_arguments(importer, call, alias->arguments, *results);
+    const VectorUnit *unit = importer->function->machine->vectors;
+    if (!unit) fail(importer->diagnostics, "the CPU lacks '%s'", alias->name);
+    RegVector results = import_new_registers(importer, LLVMTypeOf(call));
+    Arguments arguments = sort_arguments(importer, call, alias->arguments, results);
     EACH (operand, arguments.operands) {
         Type type = built_type(builder, operand.reg);
         if (type_is_vector(type) && type_total_bits(type) != unit->bits)
-            fail(importer->diagnostics, "unsupported type of '%s'", name);
+            fail(importer->diagnostics, "unsupported type of '%s'", alias->name);
     }
     Insn *insn = build_aliased(importer, alias, &arguments);
     if (arguments.mask) insn_add_operand(importer->function, insn, operand_mask(arguments.mask));
     if (arguments.inactive && !reg_def_if(importer->function, arguments.inactive, OP_UNDEFINED))
-        results->items[0] = build_select(builder, mask_for(builder, arguments.selector, results->items[0]),
-                                         results->items[0], arguments.inactive);
-    return true;
+        results.items[0] = build_select(builder, mask_for(builder, arguments.selector, results.items[0]),
+                                        results.items[0], arguments.inactive);
+    return results;
 }

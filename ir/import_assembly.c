@@ -169,7 +169,7 @@ static void build_goto(const Statement *statement, LLVMValueRef call, const Asse
 static const char *string_of(Arena *arena, LLVMValueRef assembly, const char *(*get)(LLVMValueRef, size_t *)) {
     size_t length;
     const char *text = get(assembly, &length);
-    return arena_format(arena, "%.*s", (int)length, length ? text : "");
+    return import_string(arena, text, length);
 }
 
 static void add_inputs_and_labels(Statement *statement) {

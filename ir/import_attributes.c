@@ -4,12 +4,13 @@
 #include "support/words.h"
 #include "targets/target.h"
 
-static LLVMAttributeRef attribute_of(LLVMValueRef source, const char *name) {
-    return import_attribute(source, LLVMAttributeFunctionIndex, name);
+static bool has_attribute(const Importer *importer, LLVMValueRef source, AttributeKind kind) {
+    return import_attribute(importer, source, LLVMAttributeFunctionIndex, kind);
 }
 
 static void refuse_attributes(Importer *importer, LLVMValueRef source) {
-    static const char *const names[] = {"safestack", "shadowcallstack", "speculative_load_hardening"};
+    static const AttributeKind kinds[] = {ATTRIBUTE_SAFESTACK, ATTRIBUTE_SHADOWCALLSTACK,
+                                          ATTRIBUTE_SPECULATIVE_LOAD_HARDENING};
     static const char *const keys[] = {"cmse_nonsecure_entry",
                                        "branch-target-enforcement",
                                        "sign-return-address",
@@ -19,8 +20,8 @@ static void refuse_attributes(Importer *importer, LLVMValueRef source) {
                                        "zero-call-used-regs",
                                        "patchable-function-entry",
                                        "instrument-function-entry-inlined"};
-    for (size_t at = 0; at < COUNT_OF(names); at++)
-        if (attribute_of(source, names[at])) fail(importer->diagnostics, "unsupported attribute '%s'", names[at]);
+    for (size_t at = 0; at < COUNT_OF(kinds); at++)
+        import_refuse_attribute(importer, source, LLVMAttributeFunctionIndex, kinds[at]);
     for (size_t at = 0; at < COUNT_OF(keys); at++) {
         const char *value = import_string_attribute(importer->function->scratch, source, keys[at]);
         if (value && word_index("false|none|skip", value) < 0)
@@ -34,26 +35,30 @@ static void refuse_attributes(Importer *importer, LLVMValueRef source) {
 static void check_interrupt(Importer *importer, LLVMValueRef source) {
     const Target *target = target_of(importer->function);
     bool is_handler = import_string_attribute(importer->function->scratch, source, "interrupt");
-    LLVMAttributeRef align = attribute_of(source, "alignstack");
+    uint64_t align = import_attribute_value(importer, source, LLVMAttributeFunctionIndex, ATTRIBUTE_ALIGNSTACK);
     if (is_handler && !target->has_plain_interrupts) fail(importer->diagnostics, "unsupported attribute 'interrupt'");
-    if (align && (!is_handler || LLVMGetEnumAttributeValue(align) > target->stack_align))
+    if (align && (!is_handler || align > target->stack_align))
         fail(importer->diagnostics, "unsupported attribute 'alignstack'");
 }
 
-static Protection stack_protection(LLVMValueRef source) {
-    if (attribute_of(source, "sspreq")) return PROTECT_ALWAYS;
-    if (attribute_of(source, "sspstrong")) return PROTECT_ANY_OBJECT;
-    return attribute_of(source, "ssp") ? PROTECT_BUFFERS : PROTECT_NEVER;
+static Protection stack_protection(const Importer *importer, LLVMValueRef source) {
+    if (has_attribute(importer, source, ATTRIBUTE_SSPREQ)) return PROTECT_ALWAYS;
+    if (has_attribute(importer, source, ATTRIBUTE_SSPSTRONG)) return PROTECT_ANY_OBJECT;
+    return has_attribute(importer, source, ATTRIBUTE_SSP) ? PROTECT_BUFFERS : PROTECT_NEVER;
 }
 
 void import_function_attributes(Importer *importer, LLVMValueRef source) {
     Function *function = importer->function;
     refuse_attributes(importer, source);
     check_interrupt(importer, source);
-    function->frame.is_naked = attribute_of(source, "naked");
-    function->frame.protection = function->frame.is_naked ? PROTECT_NEVER : stack_protection(source);
-    function->exceptions.needs_table = !attribute_of(source, "nounwind") || attribute_of(source, "uwtable");
-    function->optimise_size = attribute_of(source, "optsize") || attribute_of(source, "minsize");
+    function->frame.is_naked = has_attribute(importer, source, ATTRIBUTE_NAKED);
+    function->frame.protection = function->frame.is_naked ? PROTECT_NEVER : stack_protection(importer, source);
+    function->exceptions.needs_table =
+        !has_attribute(importer, source, ATTRIBUTE_NOUNWIND) || has_attribute(importer, source, ATTRIBUTE_UWTABLE);
+    function->optimise_size =
+        has_attribute(importer, source, ATTRIBUTE_OPTSIZE) || has_attribute(importer, source, ATTRIBUTE_MINSIZE);
+    const char *disabled = import_string_attribute(function->scratch, source, "disable-tail-calls");
+    importer->forbids_tail_calls = disabled && !strcmp(disabled, "true");
     const char *records = import_string_attribute(function->scratch, source, "frame-pointer");
     if (records) function->options.records = MAX(word_index(RECORD_POLICIES, records), 0);
 }

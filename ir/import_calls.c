@@ -3,27 +3,9 @@
 
 typedef VECTOR(ArgumentFacts) FactsVector;
 
-LLVMAttributeRef import_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name) {
-    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
-    if (LLVMIsAFunction(holder)) return LLVMGetEnumAttributeAtIndex(holder, index, kind);
-    LLVMAttributeRef attribute = LLVMGetCallSiteEnumAttribute(holder, index, kind);
-    LLVMValueRef callee = LLVMGetCalledValue(holder);
-    if (attribute || !LLVMIsAFunction(callee) || LLVMGlobalGetValueType(callee) != LLVMGetCalledFunctionType(holder))
-        return attribute;
-    return LLVMGetEnumAttributeAtIndex(callee, index, kind);
-}
-
-const char *import_string_attribute(Arena *arena, LLVMValueRef source, const char *key) {
-    LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(source, LLVMAttributeFunctionIndex, key, strlen(key));
-    if (!attribute) return NULL;
-    unsigned length;
-    const char *value = LLVMGetStringAttributeValue(attribute, &length);
-    return arena_format(arena, "%.*s", (int)length, length ? value : "");
-}
-
-static Extension extension_of(LLVMValueRef holder, LLVMAttributeIndex index) {
-    if (import_attribute(holder, index, "signext")) return EXTEND_SIGN;
-    return import_attribute(holder, index, "zeroext") ? EXTEND_ZERO : EXTEND_NONE;
+static Extension extension_of(const Importer *importer, LLVMValueRef holder, LLVMAttributeIndex index) {
+    if (import_attribute(importer, holder, index, ATTRIBUTE_SIGNEXT)) return EXTEND_SIGN;
+    return import_attribute(importer, holder, index, ATTRIBUTE_ZEROEXT) ? EXTEND_ZERO : EXTEND_NONE;
 }
 
 static ConventionKind convention_of(Importer *importer, unsigned convention) {
@@ -51,26 +33,24 @@ static bool travels_as_block(LLVMTypeRef type, FieldVector fields) {
 }
 
 static void describe_copy(Importer *importer, LLVMValueRef holder, unsigned index, ArgumentFacts *facts) {
-    LLVMAttributeRef byval = import_attribute(holder, index, "byval");
+    LLVMAttributeRef byval = import_attribute(importer, holder, index, ATTRIBUTE_BYVAL);
     if (!byval) return;
-    LLVMAttributeRef align = import_attribute(holder, index, "align");
+    uint32_t align = import_attribute_value(importer, holder, index, ATTRIBUTE_ALIGN);
     LLVMTypeRef type = LLVMGetTypeAttributeValue(byval);
     facts->is_byval = true;
     facts->byval_size = llvm_allocation_size(importer->source, type);
-    facts->byval_align = align ? LLVMGetEnumAttributeValue(align) : llvm_type_alignment(importer->source, type);
+    facts->byval_align = align ? align : llvm_type_alignment(importer->source, type);
 }
 
 static void describe_argument(Importer *importer, LLVMValueRef holder, unsigned index, LLVMTypeRef type,
                               FactsVector *all) {
-    static const char *const refused[] = {"inalloca", "preallocated", "nest", "swiftself", "swifterror", "swiftasync"};
-    for (size_t at = 0; at < COUNT_OF(refused); at++)
-        if (import_attribute(holder, index, refused[at]))
-            fail(importer->diagnostics, "unsupported attribute '%s'", refused[at]);
+    static const AttributeKind refused[] = {ATTRIBUTE_INALLOCA,  ATTRIBUTE_PREALLOCATED, ATTRIBUTE_NEST,
+                                            ATTRIBUTE_SWIFTSELF, ATTRIBUTE_SWIFTERROR,   ATTRIBUTE_SWIFTASYNC};
+    for (size_t at = 0; at < COUNT_OF(refused); at++) import_refuse_attribute(importer, holder, index, refused[at]);
     FieldVector fields = import_fields(importer, type);
-    ArgumentFacts facts = {.extension = extension_of(holder, index),
+    ArgumentFacts facts = {.extension = extension_of(importer, holder, index),
                            .block_length = travels_as_block(type, fields) ? fields.count : 0};
-    LLVMAttributeRef stack_align = import_attribute(holder, index, "alignstack");
-    facts.stack_align = stack_align ? LLVMGetEnumAttributeValue(stack_align) : 0;
+    facts.stack_align = import_attribute_value(importer, holder, index, ATTRIBUTE_ALIGNSTACK);
     describe_copy(importer, holder, index, &facts);
     for (uint32_t at = 0; at < fields.count; at++) {
         PUSH(importer->function->arena, *all, facts);
@@ -101,7 +81,7 @@ void import_parameters(Importer *importer, LLVMValueRef source) {
     function->signature = (Signature){.result_layout = result_layout(importer, LLVMGlobalGetValueType(source)),
                                       .arguments = facts.items,
                                       .named_count = facts.count,
-                                      .result_extension = extension_of(source, LLVMAttributeReturnIndex),
+                                      .result_extension = extension_of(importer, source, LLVMAttributeReturnIndex),
                                       .convention = convention_of(importer, LLVMGetFunctionCallConv(source)),
                                       .is_variadic = LLVMIsFunctionVarArg(LLVMGlobalGetValueType(source))};
 }
@@ -115,14 +95,12 @@ static void refuse_special_calls(Importer *importer, LLVMValueRef call) {
 
 static Signature call_signature(Importer *importer, LLVMValueRef call) {
     LLVMTypeRef type = LLVMGetCalledFunctionType(call);
-    LLVMValueRef caller = LLVMGetBasicBlockParent(LLVMGetInstructionParent(call));
-    const char *disabled = import_string_attribute(importer->function->scratch, caller, "disable-tail-calls");
     Signature signature = {.result_layout = result_layout(importer, type),
-                           .result_extension = extension_of(call, LLVMAttributeReturnIndex),
+                           .result_extension = extension_of(importer, call, LLVMAttributeReturnIndex),
                            .convention = convention_of(importer, LLVMGetInstructionCallConv(call)),
                            .is_variadic = LLVMIsFunctionVarArg(type),
                            .landing = LLVMIsAInvokeInst(call) ? import_landing(importer, call) : 0};
-    signature.may_tail_call = !signature.landing && LLVMIsTailCall(call) && !(disabled && !strcmp(disabled, "true"));
+    signature.may_tail_call = !signature.landing && LLVMIsTailCall(call) && !importer->forbids_tail_calls;
     signature.must_tail_call = !signature.landing && LLVMGetTailCallKind(call) == LLVMTailCallKindMustTail;
     FactsVector facts = {0};
     for (unsigned at = 0; at < LLVMGetNumArgOperands(call); at++) {
@@ -141,7 +119,8 @@ RegVector import_call(Importer *importer, LLVMValueRef call) {
         return import_intrinsic(importer, call, callee);
     refuse_special_calls(importer, call);
     if (LLVMIsAInlineAsm(callee)) return import_assembly(importer, call);
-    function->frame.is_reentered |= import_attribute(call, LLVMAttributeFunctionIndex, "returns_twice") != NULL;
+    function->frame.is_reentered |=
+        import_attribute(importer, call, LLVMAttributeFunctionIndex, ATTRIBUTE_RETURNS_TWICE) != NULL;
     RegVector results = import_new_registers(importer, LLVMTypeOf(call));
     OperandVector operands = {0};
     EACH (reg, results) PUSH(function->scratch, operands, operand_def(reg));

@@ -36,7 +36,8 @@ void parse_constraints(Statement *statement, LLVMValueRef call, const char *list
         if (!constraint.is_label && (!constraint.is_output || constraint.is_indirect))
             constraint.argument = LLVMGetOperand(call, next_argument++);
         if (constraint.is_indirect)
-            constraint.element = LLVMGetTypeAttributeValue(import_attribute(call, next_argument, "elementtype"));
+            constraint.element = LLVMGetTypeAttributeValue(
+                import_attribute(statement->importer, call, next_argument, ATTRIBUTE_ELEMENTTYPE));
         PUSH(statement->function->scratch, statement->constraints, constraint);
     }
     if (statement->constraints.count > MAX_ASSEMBLY_OPERANDS)

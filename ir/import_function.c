@@ -39,13 +39,13 @@ SourceLocation import_location(Importer *importer, LLVMMetadataRef location) {
     unsigned length;
     const char *name = LLVMDIFileGetFilename(file, &length);
     uint64_t *copy = map_at(importer->module->arena, &importer->files, key_of(file));
-    if (!*copy) *copy = (uintptr_t)arena_format(importer->module->arena, "%.*s", (int)length, length ? name : "");
+    if (!*copy) *copy = (uintptr_t)import_string(importer->module->arena, name, length);
     return (SourceLocation){(const char *)(uintptr_t)*copy, LLVMDILocationGetLine(location),
                             LLVMDILocationGetColumn(location), importer->point};
 }
 
 static float branch_probability(Importer *importer, LLVMValueRef branch) {
-    ValueVector weights = import_metadata(importer, branch, "prof");
+    ValueVector weights = import_metadata(importer, branch, METADATA_PROFILE);
     if (weights.count < 3) return 0;
     LLVMValueRef first = weights.items[weights.count - 2], second = LAST(weights);
     if (!LLVMIsAConstantInt(first) || !LLVMIsAConstantInt(second)) return 0;

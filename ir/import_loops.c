@@ -44,7 +44,7 @@ static void import_hint(LoopHints *hints, ValueVector hint) {
 
 /* `parallel`, if given, gets the loop's access groups. */
 static void import_description(Importer *importer, LoopRecord *record, LLVMValueRef branch, Map *parallel) {
-    ValueVector items = import_metadata(importer, branch, "llvm.loop");
+    ValueVector items = import_metadata(importer, branch, METADATA_LOOP);
     unsigned locations = 0;
     EACH (item, items) {
         if (!item || !item_at) continue;
@@ -74,8 +74,8 @@ static void import_record(Importer *importer, LLVMBasicBlockRef header, Map *par
     /* Ways back that are described differently belong to different loops of the source, which share their header. */
     bool is_one_loop = true;
     EACH (branch, latches)
-        is_one_loop &= import_metadata_node(importer, branch, "llvm.loop") ==
-                       import_metadata_node(importer, latches.items[0], "llvm.loop");
+        is_one_loop &= import_metadata_node(importer, branch, METADATA_LOOP) ==
+                       import_metadata_node(importer, latches.items[0], METADATA_LOOP);
     EACH (branch, latches)
         if (import_block_of(importer, LLVMGetInstructionParent(branch))->loop == block->loop)
             import_description(importer, record, branch, is_one_loop ? parallel : NULL);
@@ -106,7 +106,7 @@ static Map scope_depths(Importer *importer) {
 }
 
 /* An access stays in all its scopes, but may exclude only those that outlast its loop. */
-static ScopeVector import_scopes(Importer *importer, Pending access, const char *kind, const Map *depths) {
+static ScopeVector import_scopes(Importer *importer, Pending access, MetadataKind kind, const Map *depths) {
     ScopeVector scopes = {0};
     ValueVector list = import_metadata(importer, access.source, kind);
     EACH (scope, list) {
@@ -119,9 +119,9 @@ static ScopeVector import_scopes(Importer *importer, Pending access, const char 
 }
 
 static void import_promises(Importer *importer, Pending access, const Map *depths, const Map *parallel) {
-    access.promises->scopes = import_scopes(importer, access, "alias.scope", NULL);
-    access.promises->excluded = import_scopes(importer, access, "noalias", depths);
-    LLVMValueRef node = import_metadata_node(importer, access.source, "llvm.access.group");
+    access.promises->scopes = import_scopes(importer, access, METADATA_ALIAS_SCOPE, NULL);
+    access.promises->excluded = import_scopes(importer, access, METADATA_NOALIAS, depths);
+    LLVMValueRef node = import_metadata_node(importer, access.source, METADATA_ACCESS_GROUP);
     const LoopRecord *record = access.block->loop ? access.block->loop->header->record : NULL;
     access.promises->loop = record;
     ValueVector groups = import_node_operands(importer, node);

@@ -117,12 +117,13 @@ Importer *import_module(Module *module, LLVMModuleRef source) {
     *importer = (Importer){.module = module,
                            .diagnostics = module->arena->diagnostics,
                            .context = LLVMGetModuleContext(source),
-                           .source = source};
+                           .source = source,
+                           .kinds = import_kind_numbers(LLVMGetModuleContext(source))};
     size_t length;
     const char *name = LLVMGetSourceFileName(source, &length);
-    module->source_name = arena_format(module->arena, "%.*s", (int)length, name);
+    module->source_name = import_string(module->arena, name, length);
     const char *assembly = LLVMGetModuleInlineAsm(source, &length);
-    module->assembly = arena_format(module->arena, "%.*s", (int)length, length ? assembly : "");
+    module->assembly = import_string(module->arena, assembly, length);
     module->has_assembly_macros = strstr(module->assembly, ".macro") || strstr(module->assembly, ".include");
     module->is_executable = llvm_is_executable(source);
     import_module_flags(importer);

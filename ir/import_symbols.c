@@ -33,7 +33,7 @@ static void describe_object(Importer *importer, LLVMValueRef global, Symbol *sym
     size_t length;
     const char *group = llvm_comdat_name(global, &length);
     if (section && *section) symbol->section = arena_format(importer->module->arena, "%s", section);
-    if (group) symbol->group = arena_format(importer->module->arena, "%.*s", (int)length, group);
+    if (group) symbol->group = import_string(importer->module->arena, group, length);
     symbol->align = LLVMGetAlignment(global);
     if (symbol->is_function) return;
     symbol->is_constant = LLVMIsGlobalConstant(global);

@@ -151,10 +151,13 @@ RegVector import_value(Importer *importer, LLVMValueRef value) {
         append_constant(importer, value, &scalars);
         return scalars;
     }
+    const RegVector *known = known_value(importer, value);
+    if (known) return *known;
     if (LLVMIsACallBrInst(value)) return import_goto_results(importer, value);
     /* A value that is used above its definition gets its registers now, and is copied into them later. */
-    if (!known_value(importer, value)) remember(importer, value, import_new_registers(importer, LLVMTypeOf(value)));
-    return *known_value(importer, value);
+    RegVector scalars = import_new_registers(importer, LLVMTypeOf(value));
+    remember(importer, value, scalars);
+    return scalars;
 }
 
 Reg import_scalar(Importer *importer, LLVMValueRef value) {

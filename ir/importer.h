@@ -4,6 +4,7 @@
 
 #include "ir/builder.h"
 #include "ir/import.h"
+#include "ir/import_annotations.h"
 #include "ir/llvm_bridge.h"
 
 /* The scalars of one LLVM value. */
@@ -25,20 +26,28 @@ struct Importer {
     Diagnostics *diagnostics;
     LLVMContextRef context;
     LLVMModuleRef source;
-    Map symbols, alias_types; /* keyed by LLVM's value */
+    KindNumbers kinds;
+    Map symbols, alias_types, intrinsics; /* keyed by LLVM's value */
+    Map files;                            /* the module's copy of each name */
 
     /* Of the function being imported. */
     Function *function;
     Builder builder;
     bool keeps_symbols_bare;
+    bool forbids_tail_calls;
     uint32_t point; /* of the latest instruction, as in ir/debug.h */
-    Map files;      /* the module's copy of each name */
     PendingVector accesses, scope_declarations, counter_starts, counter_steps;
     Map values, objects, edges, landings, goto_results;
     Map blocks, last_blocks; /* the first and the last of our blocks for each of LLVM's */
 };
 
 static inline uint64_t key_of(const void *llvm_object) { return (uintptr_t)llvm_object; }
+
+/* A copy of one of LLVM's strings, ended by a zero. */
+static inline char *import_string(Arena *arena, const char *text, size_t length) {
+    char *copy = arena_allocate(arena, length + 1);
+    return length ? memcpy(copy, text, length) : copy;
+}
 
 /* import_symbols.c */
 /* Whether it is a thread-local variable that the run-time library provides. */
@@ -91,7 +100,7 @@ Reg import_expression(Importer *importer, LLVMValueRef value, LLVMOpcode opcode)
 Reg import_amount(Importer *importer, Reg amount);
 Reg import_float_comparison(Builder *builder, LLVMRealPredicate predicate, Reg left, Reg right);
 
-/* import_memory.c */
+/* import_memory.c. An alignment of 0 stands for 1. */
 MemoryFacts import_memory_facts(Importer *importer, LLVMValueRef access, LLVMValueRef pointer, uint32_t size,
                                 uint32_t align);
 RegVector import_load(Importer *importer, LLVMValueRef load);
@@ -99,13 +108,10 @@ RegVector import_load(Importer *importer, LLVMValueRef load);
 MemoryFacts import_call_facts(Importer *importer, LLVMValueRef call, LLVMValueRef pointer, uint32_t size,
                               uint32_t align);
 void import_store(Importer *importer, LLVMValueRef store);
+
+/* import_stack.c */
 Reg import_alloca(Importer *importer, LLVMValueRef alloca);
 Reg import_va_arg(Importer *importer, LLVMValueRef va_arg);
-/* The operands of an instruction's metadata of some kind; none if it has no such. */
-typedef VECTOR(LLVMValueRef) ValueVector;
-LLVMValueRef import_metadata_node(Importer *importer, LLVMValueRef instruction, const char *kind);
-ValueVector import_node_operands(Importer *importer, LLVMValueRef node);
-ValueVector import_metadata(Importer *importer, LLVMValueRef instruction, const char *kind);
 
 /* import_atomics.c. These may leave the builder in a new block. */
 void import_fence(Importer *importer);
@@ -114,8 +120,7 @@ void import_atomic_store(Importer *importer, LLVMValueRef access);
 Reg import_atomic_update(Importer *importer, LLVMValueRef access);
 RegVector import_compare_exchange(Importer *importer, LLVMValueRef access);
 
-/* import_calls.c. `holder` is a function or a call; an index is as in LLVM's C API. */
-LLVMAttributeRef import_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name);
+/* import_calls.c */
 void import_parameters(Importer *importer, LLVMValueRef source);
 RegVector import_call(Importer *importer, LLVMValueRef call);
 
@@ -154,9 +159,6 @@ void import_resume(Importer *importer, LLVMValueRef resume);
 uint32_t import_exception_type(Importer *importer, LLVMValueRef type);
 /* The number, from 1, of an invoke's landing pad. */
 uint32_t import_landing(Importer *importer, LLVMValueRef invoke);
-
-/* import_aliases.c: false if the vector unit has no such alias. */
-bool import_aliased_intrinsic(Importer *importer, LLVMValueRef call, const char *name, RegVector *results);
 
 /* intrinsics.c */
 RegVector import_intrinsic(Importer *importer, LLVMValueRef call, LLVMValueRef callee);

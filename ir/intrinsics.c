@@ -3,7 +3,7 @@
 
 #include "targets/target.h"
 
-static const char strict_prefix[] = "experimental.constrained.";
+static const char common_prefix[] = "llvm.", strict_prefix[] = "experimental.constrained.";
 
 Reg import_operation(Use *use) {
     return build_typed(use->builder, use->intrinsic->op, use->type, use->inputs[0], use->inputs[1], use->inputs[2]);
@@ -59,7 +59,7 @@ static RegVector import_row(Importer *importer, LLVMValueRef call, const Intrins
 /* One that moves vectors, and only at its first argument, accesses no more bytes than those have. */
 static void import_vector_facts(Importer *importer, LLVMValueRef call, Insn *insn) {
     enum { ARGUMENT_MEMORY = 3 };
-    LLVMAttributeRef memory = import_attribute(call, LLVMAttributeFunctionIndex, "memory");
+    LLVMAttributeRef memory = import_attribute(importer, call, LLVMAttributeFunctionIndex, ATTRIBUTE_MEMORY);
     uint32_t size = 0;
     EACH_REGISTER (operand, insn)
         if (type_lanes(reg_type(importer->function, operand->reg)))
@@ -80,7 +80,7 @@ static RegVector import_target_intrinsic(Importer *importer, LLVMValueRef call, 
     OperandVector operands = {0};
     EACH (reg, results) PUSH(function->scratch, operands, operand_def(reg));
     for (unsigned at = 0; at < LLVMGetNumArgOperands(call); at++) {
-        LLVMAttributeRef element = import_attribute(call, at + 1, "elementtype");
+        LLVMAttributeRef element = import_attribute(importer, call, at + 1, ATTRIBUTE_ELEMENTTYPE);
         PUSH(function->scratch, operands, operand_use(import_operand(importer, call, at)));
         int64_t size =
             element ? (int64_t)llvm_allocation_size(importer->source, LLVMGetTypeAttributeValue(element)) : 0;
@@ -88,6 +88,13 @@ static RegVector import_target_intrinsic(Importer *importer, LLVMValueRef call, 
     }
     import_vector_facts(importer, call, build_target_intrinsic(&importer->builder, intrinsic, operands));
     return results;
+}
+
+static const IntrinsicAlias *find_alias(const VectorUnit *unit, const char *name) {
+    if (!unit) return NULL;
+    for (const IntrinsicAlias *alias = unit->aliases; alias->name; alias++)
+        if (!strcmp(alias->name, name)) return alias;
+    return NULL;
 }
 
 static const AssemblyIntrinsic *find_assembly(const Machine *machine, const char *name) {
@@ -103,31 +110,57 @@ static bool names_vectors(LLVMValueRef call) {
 }
 
 /* The C API gives a name without type suffixes only for an intrinsic that has none. */
-static const char *name_without_suffixes(Importer *importer, const char *full_name, unsigned id) {
-    char *name = arena_format(importer->function->scratch, "%s", full_name);
-    for (char *dot; id && (dot = strrchr(name, '.')) && LLVMLookupIntrinsicID(name, dot - name) == id;) *dot = '\0';
-    return name;
-}
-
-RegVector import_intrinsic(Importer *importer, LLVMValueRef call, LLVMValueRef callee) {
+static const char *name_without_suffixes(Arena *arena, LLVMValueRef callee) {
     size_t length;
     unsigned id = LLVMGetIntrinsicID(callee);
     const char *full_name = LLVMGetValueName2(callee, &length);
-    const char *name = id ? name_without_suffixes(importer, full_name, id) : "llvm.";
-    RegVector results;
-    if (import_aliased_intrinsic(importer, call, name, &results)) return results;
-    const TargetIntrinsic *own = target_intrinsic(target_of(importer->function), name);
-    if (own) return import_target_intrinsic(importer, call, own);
-    name += strlen("llvm.");
-    const AssemblyIntrinsic *written = find_assembly(importer->function->machine, name);
-    if (written) {
-        importer->function->frame.is_reentered |= written->returns_twice;
-        return import_statement(importer, call, written->text, written->constraints, 0);
+    if (!id) return common_prefix;
+    char *name = import_string(arena, full_name, length);
+    for (char *dot; (dot = strrchr(name, '.')) && LLVMLookupIntrinsicID(name, dot - name) == id;) *dot = '\0';
+    return name;
+}
+
+/* The ways to import a declared intrinsic, of which the first that is not NULL counts. */
+typedef struct {
+    const IntrinsicAlias *alias;
+    const TargetIntrinsic *own;
+    const AssemblyIntrinsic *written;
+    const Intrinsic *row;
+    bool is_strict;
+    const Machine *machine; /* for which they were found */
+} Ways;
+
+static Ways find_ways(Importer *importer, LLVMValueRef callee) {
+    const Machine *machine = importer->function->machine;
+    const char *name = name_without_suffixes(importer->function->scratch, callee), *stem = name + strlen(common_prefix);
+    bool is_strict = !strncmp(stem, strict_prefix, strlen(strict_prefix));
+    return (Ways){find_alias(machine->target->vector_unit, name),
+                  target_intrinsic(machine->target, name),
+                  find_assembly(machine, stem),
+                  find_row(stem + (is_strict ? strlen(strict_prefix) : 0)),
+                  is_strict,
+                  machine};
+}
+
+static const Ways *ways_of(Importer *importer, LLVMValueRef callee) {
+    uint64_t *known = map_at(importer->module->arena, &importer->intrinsics, key_of(callee));
+    if (!*known) *known = (uintptr_t)NEW(importer->module->arena, Ways);
+    Ways *ways = (Ways *)(uintptr_t)*known;
+    if (ways->machine != importer->function->machine) *ways = find_ways(importer, callee);
+    return ways;
+}
+
+RegVector import_intrinsic(Importer *importer, LLVMValueRef call, LLVMValueRef callee) {
+    Function *function = importer->function;
+    const Ways *ways = ways_of(importer, callee);
+    if (ways->alias) return import_aliased_intrinsic(importer, call, ways->alias);
+    if (ways->own) return import_target_intrinsic(importer, call, ways->own);
+    if (ways->written) {
+        function->frame.is_reentered |= ways->written->returns_twice;
+        return import_statement(importer, call, ways->written->text, ways->written->constraints, 0);
     }
-    bool is_strict = !strncmp(name, strict_prefix, strlen(strict_prefix));
-    const Intrinsic *row = find_row(name + (is_strict ? strlen(strict_prefix) : 0));
-    if (!row && importer->function->machine->vector_refusal && names_vectors(call))
-        fail(importer->diagnostics, "%s", importer->function->machine->vector_refusal);
-    if (!row) fail(importer->diagnostics, "unsupported intrinsic '%s'", full_name);
-    return import_row(importer, call, row, is_strict);
+    if (ways->row) return import_row(importer, call, ways->row, ways->is_strict);
+    if (function->machine->vector_refusal && names_vectors(call))
+        fail(importer->diagnostics, "%s", function->machine->vector_refusal);
+    fail(importer->diagnostics, "unsupported intrinsic '%s'", LLVMGetValueName2(callee, &(size_t){0}));
 }

@@ -5,6 +5,7 @@
 #define LINDY_IR_INTRINSICS_H
 
 #include "ir/importer.h"
+#include "targets/target.h"
 
 enum { MAX_INPUTS = 6 };
 
@@ -36,6 +37,9 @@ struct Intrinsic {
 /* Each is ended by a NULL name. `strict_operations` are the instructions that have a constrained form. */
 extern const Intrinsic integer_intrinsics[], float_intrinsics[], strict_operations[], vector_intrinsics[],
     system_intrinsics[];
+
+/* import_aliases.c */
+RegVector import_aliased_intrinsic(Importer *importer, LLVMValueRef call, const IntrinsicAlias *alias);
 
 /* The row's opcode, applied to the inputs. */
 Reg import_operation(Use *use);

@@ -26,9 +26,8 @@ static Reg effect(Use *use) {
 /* ---- Blocks of memory ---- */
 
 static MemoryFacts pointer_facts(Use *use, unsigned index) {
-    LLVMAttributeRef align = import_attribute(use->call, index + 1, "align");
-    MemoryFacts facts = import_memory_facts(use->importer, use->call, LLVMGetOperand(use->call, index), 0,
-                                            align ? LLVMGetEnumAttributeValue(align) : 1);
+    uint32_t align = import_attribute_value(use->importer, use->call, index + 1, ATTRIBUTE_ALIGN);
+    MemoryFacts facts = import_memory_facts(use->importer, use->call, LLVMGetOperand(use->call, index), 0, align);
     facts.is_volatile = constant_input(use, 3);
     facts.is_invariant &= index && !facts.is_volatile;
     return facts;

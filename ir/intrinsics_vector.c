@@ -155,9 +155,9 @@ static Reg masked_access_with(Use *use, bool skips_gaps) {
     bool stores = use->intrinsic->op == OP_STORE;
     Reg data = use->inputs[stores ? 0 : 2], pointers = use->inputs[stores], mask = use->inputs[1 + stores];
     Type type = built_type(use->builder, data);
-    LLVMAttributeRef align = import_attribute(use->call, 1 + stores, "align");
-    MemoryFacts facts = import_call_facts(use->importer, use->call, LLVMGetOperand(use->call, stores), type_bytes(type),
-                                          align ? LLVMGetEnumAttributeValue(align) : 1);
+    uint32_t align = import_attribute_value(use->importer, use->call, 1 + stores, ATTRIBUTE_ALIGN);
+    MemoryFacts facts =
+        import_call_facts(use->importer, use->call, LLVMGetOperand(use->call, stores), type_bytes(type), align);
     if (skips_gaps && type_bits(type) % 8 == 0) {
         pointers = packed_addresses(use, pointers, mask, type_bits(type) / 8);
         facts.align = align_at(facts.align, type_bits(type) / 8);

@@ -176,6 +176,14 @@ const char *llvm_comdat_name(LLVMValueRef global, size_t *length) {
     return object->getComdat()->getName().data();
 }
 
+LLVMAttributeRef llvm_attribute(LLVMValueRef holder, LLVMAttributeIndex index, unsigned kind) {
+    auto among = [=](AttributeList list) { return list.getAttributeAtIndex(index, Attribute::AttrKind(kind)); };
+    const auto *call = dyn_cast<CallBase>(unwrap(holder));
+    Attribute own = call ? among(call->getAttributes()) : Attribute();
+    const Function *function = call ? call->getCalledFunction() : unwrap<Function>(holder);
+    return wrap(own.isValid() || !function ? own : among(function->getAttributes()));
+}
+
 const char *llvm_variable_attribute(LLVMValueRef variable, const char *key) {
     const auto *global = unwrap<GlobalVariable>(variable);
     return global->hasAttribute(key) ? global->getAttribute(key).getValueAsString().data() : nullptr;

@@ -48,6 +48,9 @@ const char *llvm_source_name(LLVMValueRef value, size_t *length);
 /* The name of a global's comdat, not ended by a zero, or NULL. */
 const char *llvm_comdat_name(LLVMValueRef global, size_t *length);
 
+/* An attribute of a function; or of a call, or else of its callee if that has the call's type. NULL if there is none. */
+LLVMAttributeRef llvm_attribute(LLVMValueRef holder, LLVMAttributeIndex index, unsigned kind);
+
 /* The value of a variable's string attribute, or NULL. */
 const char *llvm_variable_attribute(LLVMValueRef variable, const char *key);
 
