@@ -1,6 +1,6 @@
 /* ir/import.h: from LLVM's module to ours.
  *
- * Requires: a verified module with the target's data layout.
+ * Requires: a verified module with the target's data layout, which is within the limits of ir/limits.h.
  * Ensures:  generic SSA in which pointers are integers, aggregates are lists of scalars and integers
  *           keep their widths. A construct that Lindy cannot compile fails here, by name. */
 #ifndef LINDY_IR_IMPORT_H

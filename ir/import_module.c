@@ -84,9 +84,6 @@ static void import_variable(Importer *importer, LLVMValueRef global) {
     if (import_special_variable(importer, global)) return;
     Variable variable = {.symbol = import_symbol(importer, global),
                          .size = llvm_allocation_size(importer->source, LLVMGlobalGetValueType(global))};
-    if (variable.size > INT32_MAX)
-        fail(importer->diagnostics, "variable '%s' is too large",
-             module_symbol(importer->module, variable.symbol)->name);
     import_data(importer, &variable, LLVMGetInitializer(global), 0);
     if (import_is_emulated(importer, global)) variable = emulate_thread_variable(importer->module, variable);
     else describe_placement(importer, global, &variable);

@@ -1,6 +1,5 @@
 /* Maps LLVM's types and values to lists of scalars. */
 #include "ir/importer.h"
-#include "ir/limits.h"
 #include "ir/references.h"
 #include "targets/target.h"
 
@@ -11,7 +10,6 @@ void import_refuse_type(Importer *importer, LLVMTypeRef type) {
     fail(importer->diagnostics, "unsupported type '%s'", copy);
 }
 
-/* The types inside constant expressions have not been checked against the limits. */
 Type import_type(Importer *importer, LLVMTypeRef type) {
     switch (LLVMGetTypeKind(type)) {
     case LLVMPointerTypeKind: return TYPE_I32;
@@ -20,25 +18,14 @@ Type import_type(Importer *importer, LLVMTypeRef type) {
     case LLVMFP128TypeKind: return TYPE_F128;
     case LLVMFloatTypeKind: return TYPE_F32;
     case LLVMDoubleTypeKind: return TYPE_F64;
-    case LLVMVectorTypeKind: {
-        Type element = import_type(importer, LLVMGetElementType(type));
-        unsigned lanes = LLVMGetVectorSize(type);
-        bool is_packed = type_bits(element) % 8;
-        if (lanes <= MAX_LANES && (!is_packed || lanes * type_bits(element) <= MAX_PACKED_BITS))
-            return type_vector(element, lanes);
-        break;
+    case LLVMVectorTypeKind:
+        return type_vector(import_type(importer, LLVMGetElementType(type)), LLVMGetVectorSize(type));
+    case LLVMIntegerTypeKind: return type_integer(LLVMGetIntTypeWidth(type));
+    default: import_refuse_type(importer, type);
     }
-    case LLVMIntegerTypeKind:
-        if (LLVMGetIntTypeWidth(type) <= MAX_INTEGER_BITS) return type_integer(LLVMGetIntTypeWidth(type));
-        break;
-    default: break;
-    }
-    import_refuse_type(importer, type);
 }
 
 static void flatten(Importer *importer, LLVMTypeRef type, uint64_t offset, FieldVector *fields) {
-    if (fields->count > MAX_MEMBERS)
-        fail(importer->diagnostics, "unsupported value of more than %d scalars", MAX_MEMBERS);
     if (LLVMGetTypeKind(type) == LLVMStructTypeKind) {
         for (unsigned at = 0; at < LLVMCountStructElementTypes(type); at++)
             flatten(importer, LLVMStructGetTypeAtIndex(type, at),
@@ -177,6 +164,7 @@ Reg import_operand(Importer *importer, LLVMValueRef user, unsigned index) {
 }
 
 void import_define(Importer *importer, LLVMValueRef value, RegVector scalars) {
+    if (!scalars.count) return;
     const RegVector *promised = known_value(importer, value);
     if (!promised) remember(importer, value, scalars);
     else

@@ -1,9 +1,12 @@
 #include "ir/limits.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/Operator.h>
 #include <llvm/Support/MathExtras.h>
 
 using namespace llvm;
@@ -19,14 +22,17 @@ struct Extent {
 class Surveyor {
     const DataLayout &layout;
     DenseMap<Type *, Extent> known;
+    DenseSet<const Value *> checkedConstants;
 
     void limit(uint64_t amount, uint64_t most, const char *what) {
         if (amount > most && refusal.empty()) refusal = (Twine(what) + "; the limit is " + Twine(most)).str();
     }
 
+    void checkBits(uint64_t bits) { limit(bits, MAX_INTEGER_BITS, "an integer has too many bits"); }
+
     uint64_t scalarOrVectorBytes(Type *type) {
         uint64_t bits = type->isPtrOrPtrVectorTy() ? 32 : type->getScalarSizeInBits();
-        limit(bits, MAX_INTEGER_BITS, "an integer has too many bits");
+        checkBits(bits);
         const auto *vector = dyn_cast<FixedVectorType>(type);
         if (!vector) return divideCeil(bits, 8);
         limit(vector->getNumElements(), MAX_LANES, "a vector has too many lanes");
@@ -59,21 +65,35 @@ class Surveyor {
     }
 
     void checkValue(Type *type) {
-        if (!type->isPointerTy()) limit(measure(type, 0).members - 1, MAX_MEMBERS, "a value has too many members");
+        if (const auto *integer = dyn_cast<IntegerType>(type)) checkBits(integer->getBitWidth());
+        else if (type->isVectorTy() || type->isAggregateType())
+            limit(measure(type, 0).members - 1, MAX_MEMBERS, "a value has too many members");
     }
 
-    void checkCopies(AttributeList attributes) {
-        for (AttributeSet set : attributes)
+    void checkPointees(AttributeList attributes) {
+        for (AttributeSet set : attributes) {
             if (Type *type = set.getByValType()) checkObject(type);
+            if (Type *type = set.getElementType()) measure(type, 0);
+        }
+    }
+
+    // Of an instruction, or of a constant that lies `depth` constants inside one.
+    void checkOperands(const User &user, unsigned depth) {
+        limit(depth, MAX_NESTING, "constants are nested too deeply");
+        if (const auto *address = dyn_cast<GEPOperator>(&user)) measure(address->getSourceElementType(), 0);
+        for (const Value *operand : user.operand_values()) {
+            checkValue(operand->getType());
+            if (isa<ConstantExpr, ConstantAggregate>(operand) && refusal.empty() &&
+                checkedConstants.insert(operand).second)
+                checkOperands(*cast<User>(operand), depth + 1);
+        }
     }
 
     void checkInstruction(const Instruction &instruction) {
         checkValue(instruction.getType());
-        for (const Use &operand : instruction.operands()) checkValue(operand->getType());
+        checkOperands(instruction, 0);
         if (const auto *alloca = dyn_cast<AllocaInst>(&instruction)) checkObject(alloca->getAllocatedType());
-        if (const auto *address = dyn_cast<GetElementPtrInst>(&instruction))
-            measure(address->getSourceElementType(), 0);
-        if (const auto *call = dyn_cast<CallBase>(&instruction)) checkCopies(call->getAttributes());
+        if (const auto *call = dyn_cast<CallBase>(&instruction)) checkPointees(call->getAttributes());
     }
 
   public:
@@ -88,7 +108,7 @@ class Surveyor {
 
     void check(const Function &function) {
         for (Type *type : function.getFunctionType()->subtypes()) checkValue(type);
-        checkCopies(function.getAttributes());
+        checkPointees(function.getAttributes());
         for (const Instruction &instruction : instructions(function)) checkInstruction(instruction);
     }
 };
