@@ -1,9 +1,13 @@
 /* Evaluates constants, and lays out those that initialise variables. */
 #include "ir/importer.h"
 
+static unsigned bits_of(const Importer *importer, LLVMValueRef constant) {
+    return llvm_size_in_bits(importer->source, LLVMTypeOf(constant));
+}
+
 uint64_t import_constant_bits(Importer *importer, LLVMValueRef constant) {
     LLVMTypeRef type = LLVMTypeOf(constant);
-    unsigned bits = llvm_size_in_bits(importer->source, type);
+    unsigned bits = bits_of(importer, constant);
     if (bits > 64 || LLVMGetTypeKind(type) == LLVMVectorTypeKind) import_refuse_type(importer, type);
     /* Going through an integer keeps a signalling NaN as it is. */
     return LLVMConstIntGetZExtValue(LLVMConstBitCast(constant, LLVMIntTypeInContext(importer->context, bits)));
@@ -45,15 +49,8 @@ static Relocatable combine(Importer *importer, Relocatable left, Relocatable rig
                          (int64_t)((uint64_t)left.addend + right.addend)};
 }
 
-Relocatable import_relocatable(Importer *importer, LLVMValueRef constant) {
-    constant = llvm_strip_wrapper(constant);
-    if (LLVMIsAGlobalValue(constant)) return (Relocatable){.symbol = import_symbol(importer, constant)};
-    if (LLVMIsUndef(constant) || LLVMIsNull(constant)) return (Relocatable){0};
-    if (LLVMIsABlockAddress(constant))
-        return (Relocatable){.addend = llvm_label_number(LLVMGetBlockAddressBasicBlock(constant))};
-    if (LLVMIsAConstantInt(constant) || LLVMIsAConstantFP(constant))
-        return (Relocatable){.addend = (int64_t)import_constant_bits(importer, constant)};
-    if (!LLVMIsAConstantExpr(constant)) fail(importer->diagnostics, "unsupported kind of constant in an initialiser");
+/* Before it is cut to the width of its type. */
+static Relocatable evaluate_expression(Importer *importer, LLVMValueRef constant) {
     Relocatable first = import_relocatable(importer, LLVMGetOperand(constant, 0));
     LLVMOpcode opcode = LLVMGetConstOpcode(constant);
     switch (opcode) {
@@ -69,22 +66,48 @@ Relocatable import_relocatable(Importer *importer, LLVMValueRef constant) {
                        false);
     case LLVMAdd:
     case LLVMSub:
+        if (bits_of(importer, constant) > 64) import_refuse_type(importer, LLVMTypeOf(constant));
         return combine(importer, first, import_relocatable(importer, LLVMGetOperand(constant, 1)), opcode == LLVMSub);
     default: fail(importer->diagnostics, "unsupported '%s' in an initialiser", llvm_opcode_name(constant));
     }
+}
+
+static _Noreturn void refuse_address(Importer *importer) {
+    fail(importer->diagnostics, "no relocation fits an address in an initialiser");
+}
+
+Relocatable import_relocatable(Importer *importer, LLVMValueRef constant) {
+    constant = llvm_strip_wrapper(constant);
+    if (LLVMIsAGlobalValue(constant)) return (Relocatable){.symbol = import_symbol(importer, constant)};
+    if (LLVMIsUndef(constant) || LLVMIsNull(constant)) return (Relocatable){0};
+    if (LLVMIsABlockAddress(constant))
+        return (Relocatable){.addend = llvm_label_number(LLVMGetBlockAddressBasicBlock(constant))};
+    if (LLVMIsAConstantInt(constant) || LLVMIsAConstantFP(constant))
+        return (Relocatable){.addend = (int64_t)import_constant_bits(importer, constant)};
+    if (!LLVMIsAConstantExpr(constant)) fail(importer->diagnostics, "unsupported kind of constant in an initialiser");
+    Relocatable value = evaluate_expression(importer, constant);
+    unsigned bits = bits_of(importer, constant);
+    bool is_number = !value.symbol && !value.minus;
+    if (!is_number && bits < 32) refuse_address(importer);
+    value.addend = is_number ? (int64_t)zero_extend(value.addend, MIN(bits, 64)) : sign_extend(value.addend, 32);
+    return value;
+}
+
+/* Arithmetic on more than a word could carry into bits that no relocation reaches. */
+static bool is_widened_pointer(LLVMValueRef constant) {
+    return LLVMIsAConstantExpr(constant) && LLVMGetConstOpcode(constant) == LLVMPtrToInt;
 }
 
 static void add_scalar(Importer *importer, Variable *variable, LLVMValueRef constant, uint64_t offset) {
     Arena *arena = importer->module->arena;
     Relocatable value = import_relocatable(importer, constant);
     DataPiece piece = {.offset = offset,
-                       .size = (llvm_size_in_bits(importer->source, LLVMTypeOf(constant)) + 7) / 8,
+                       .size = (bits_of(importer, constant) + 7) / 8,
                        .symbol = value.symbol,
                        .minus = value.minus,
                        .addend = value.addend};
     if (value.symbol || value.minus) {
-        if (!value.symbol || piece.size < 4 || (value.minus && piece.size > 4))
-            fail(importer->diagnostics, "no relocation fits an address in an initialiser");
+        if (!value.symbol || (piece.size > 4 && !is_widened_pointer(constant))) refuse_address(importer);
         piece.size = 4;
     } else {
         uint8_t *bytes = NEW_ARRAY(arena, uint8_t, piece.size);
@@ -95,7 +118,7 @@ static void add_scalar(Importer *importer, Variable *variable, LLVMValueRef cons
 }
 
 static void add_number(Importer *importer, Variable *variable, LLVMValueRef constant, uint64_t offset) {
-    unsigned bits = llvm_size_in_bits(importer->source, LLVMTypeOf(constant));
+    unsigned bits = bits_of(importer, constant);
     LLVMValueRef integer = LLVMConstBitCast(constant, LLVMIntTypeInContext(importer->context, bits));
     if (!LLVMIsAConstantInt(integer)) import_refuse_type(importer, LLVMTypeOf(constant));
     uint8_t *bytes = NEW_ARRAY(importer->module->arena, uint8_t, (bits + 7) / 8);

@@ -54,7 +54,7 @@ static inline char *import_string(Arena *arena, const char *text, size_t length)
 bool import_is_emulated(const Importer *importer, LLVMValueRef global);
 
 /* import_constants.c */
-/* symbol - minus + addend. Either symbol may be 0. */
+/* symbol - minus + addend. Either symbol may be 0. With a symbol, it is only the low word of a wider constant. */
 typedef struct {
     SymbolId symbol, minus;
     int64_t addend;
