@@ -58,9 +58,7 @@ static unsigned put_operation(Stream *out, const uint64_t *words) {
 bool put_expression(Stream *out, const DebugRecord *record, ValuePusher push, void *context) {
     const uint64_t *words = record->expression.words;
     unsigned count = record->expression.count;
-    bool names_values = false;
-    for (unsigned at = 0; at < count; at++) names_values |= words[at] == DEBUG_OP_ARGUMENT;
-    if (record->value_count && !names_values && !push(context, out, 0)) return false;
+    if (record->value_count && !record->expression.names_values && !push(context, out, 0)) return false;
     for (unsigned at = 0, taken; at < count; at += taken) {
         /* A value that is read from memory is a place there. */
         if (!record->is_address && words[at] == DW_OP_deref && at + 1 == count) break;

@@ -200,8 +200,10 @@ DebugExpression expressionOf(const DIExpression *expression) {
     if (!expression) return {};
     ArrayRef<uint64_t> words = expression->getElements();
     auto fragment = expression->getFragmentInfo();
-    if (!fragment) return {words.data(), unsigned(words.size()), 0, 0};
-    return {words.data(), unsigned(words.size() - 3), uint32_t(fragment->OffsetInBits), uint32_t(fragment->SizeInBits)};
+    bool namesValues = any_of(expression->expr_ops(), [](auto each) { return each.getOp() == DW_OP_LLVM_arg; });
+    if (!fragment) return {words.data(), unsigned(words.size()), 0, 0, namesValues};
+    return {words.data(), unsigned(words.size() - 3), uint32_t(fragment->OffsetInBits), uint32_t(fragment->SizeInBits),
+            namesValues};
 }
 
 DebugRecord recordOf(const DIGlobalVariableExpression &global) {

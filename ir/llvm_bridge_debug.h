@@ -81,6 +81,7 @@ typedef struct {
     const uint64_t *words; /* operations with their operands, without the fragment */
     unsigned count;
     uint32_t first_bit, bits; /* the part of the variable that it gives; no bits stand for all */
+    bool names_values;        /* with DEBUG_OP_ARGUMENT; if not, its one value is on the stack at the start */
 } DebugExpression;
 
 enum { MAX_DEBUG_VALUES = 4 };
