@@ -2,6 +2,8 @@
  * an immediate, or a register that holds an address. Every statement counts as volatile. */
 #include "ir/import_constraints.h"
 
+#include <strings.h>
+
 static bool as_immediate(const Function *function, Reg value, Operand *out) {
     const Insn *def = reg_def(function, value);
     int64_t offset;
@@ -193,6 +195,13 @@ static const Assembly *describe_statement(const Statement *statement, const char
     return assembly;
 }
 
+bool import_may_define_macros(const char *assembly) {
+    for (const char *dot = assembly; (dot = strchr(dot, '.')); dot++)
+        if (!strncasecmp(dot, ".macro", strlen(".macro")) || !strncasecmp(dot, ".include", strlen(".include")))
+            return true;
+    return false;
+}
+
 RegVector import_statement(Importer *importer, LLVMValueRef call, const char *text, const char *constraints,
                            unsigned first_argument) {
     Function *function = importer->function;
@@ -206,7 +215,7 @@ RegVector import_statement(Importer *importer, LLVMValueRef call, const char *te
     add_results(&statement, fields);
     add_inputs_and_labels(&statement);
     const Assembly *assembly = describe_statement(&statement, text);
-    function->module->has_assembly_macros |= strstr(text, ".macro") != NULL;
+    function->module->has_assembly_macros |= import_may_define_macros(text);
     if (LLVMIsACallBrInst(call)) {
         build_goto(&statement, call, assembly);
         return (RegVector){0};

@@ -121,7 +121,7 @@ Importer *import_module(Module *module, LLVMModuleRef source) {
     module->source_name = import_string(module->arena, name, length);
     const char *assembly = LLVMGetModuleInlineAsm(source, &length);
     module->assembly = import_string(module->arena, assembly, length);
-    module->has_assembly_macros = strstr(module->assembly, ".macro") || strstr(module->assembly, ".include");
+    module->has_assembly_macros = import_may_define_macros(module->assembly);
     module->is_executable = llvm_is_executable(source);
     import_module_flags(importer);
     for (LLVMValueRef resolved = LLVMGetFirstGlobalIFunc(source); resolved; resolved = LLVMGetNextGlobalIFunc(resolved))

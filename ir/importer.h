@@ -135,6 +135,8 @@ Reg import_vector_operation(Importer *importer, LLVMValueRef value, LLVMOpcode o
 
 /* import_assembly.c. A statement's inputs are the call's arguments from `first_argument` on. */
 RegVector import_assembly(Importer *importer, LLVMValueRef call);
+/* Whether a mere word of later assembly may stand for any amount of code. */
+bool import_may_define_macros(const char *assembly);
 RegVector import_statement(Importer *importer, LLVMValueRef call, const char *text, const char *constraints,
                            unsigned first_argument);
 /* Reads the results of an `asm goto`, which each of its ways out leaves in a stack slot. */
