@@ -18,7 +18,7 @@ static const char *find_runtime(Arena *arena, const char *name) {
     char folder[PATH_MAX];
     if (!realpath("/proc/self/exe", folder)) fail(arena->diagnostics, "cannot find where lindy-cc is installed");
     *strrchr(folder, '/') = '\0';
-    for (size_t at = 0; at < sizeof places / sizeof *places; at++) {
+    for (size_t at = 0; at < COUNT_OF(places); at++) {
         const char *path = arena_format(arena, "%s/%s/%s/liblindy-rt.a", folder, places[at], name);
         if (access(path, R_OK) == 0) return path;
     }

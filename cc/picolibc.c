@@ -57,7 +57,7 @@ static void choose_printf(Arena *arena, Words probe, Words *command) {
     } kinds[] = {{"PICOLIBC_DOUBLE_PRINTF_SCANF", 'd'},
                  {"PICOLIBC_FLOAT_PRINTF_SCANF", 'f'},
                  {"PICOLIBC_INTEGER_PRINTF_SCANF", 'i'}};
-    for (size_t at = 0; at < sizeof kinds / sizeof *kinds; at++)
+    for (size_t at = 0; at < COUNT_OF(kinds); at++)
         if (words_have(probe, kinds[at].macro))
             ADD_WORDS(arena, command, arena_format(arena, "--defsym=vfprintf=__%c_vfprintf", kinds[at].letter),
                       arena_format(arena, "--defsym=vfscanf=__%c_vfscanf", kinds[at].letter));

@@ -21,7 +21,7 @@ static Words read_command(Arena *arena, const char **text) {
 static bool is_link(Words command) {
     static const char *const tools[] = {"as", "ar", "llvm-mc", "objcopy"};
     const char *slash = strrchr(command.items[0], '/'), *name = slash ? slash + 1 : command.items[0];
-    for (size_t at = 0; at < sizeof tools / sizeof *tools; at++) {
+    for (size_t at = 0; at < COUNT_OF(tools); at++) {
         const char *end = strlen(name) >= strlen(tools[at]) ? name + strlen(name) - strlen(tools[at]) : name;
         if (!strcmp(end, tools[at]) && (end == name || end[-1] == '-')) return false;
     }
@@ -45,7 +45,7 @@ static bool is_banner(const char *line) {
                                          "System configuration file",
                                          "User configuration file",
                                          " (in-process)"};
-    for (size_t at = 0; at < sizeof starts / sizeof *starts; at++)
+    for (size_t at = 0; at < COUNT_OF(starts); at++)
         if (word_after(line, starts[at])) return true;
     return strstr(line, "clang version ") != NULL;
 }

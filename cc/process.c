@@ -20,7 +20,7 @@ static void pass_signal_on(int number) {
 /* A signal that the caller ignores, as under nohup, stays ignored. */
 static void handle_ending_signals(void (*handler)(int)) {
     static const int numbers[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
-    for (size_t at = 0; at < sizeof numbers / sizeof *numbers; at++) {
+    for (size_t at = 0; at < COUNT_OF(numbers); at++) {
         struct sigaction action;
         if (sigaction(numbers[at], NULL, &action) != 0 || action.sa_handler == SIG_IGN) continue;
         sigaction(numbers[at], &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART}, NULL);

@@ -18,7 +18,7 @@ static const char *implied_target(Words flags) {
     } hints[] = {{"-mcpu=cortex-m", "arm-none-eabi"},      {"-march=armv8.1-m", "arm-none-eabi"},
                  {"-mcpu=hexagon", "hexagon-unknown-elf"}, {"-mv5", "hexagon-unknown-elf"},
                  {"-mv6", "hexagon-unknown-elf"},          {"-mv7", "hexagon-unknown-elf"}};
-    for (size_t at = 0; at < sizeof hints / sizeof *hints; at++)
+    for (size_t at = 0; at < COUNT_OF(hints); at++)
         if (words_after(flags, hints[at].prefix)) return hints[at].target;
     return NULL;
 }

@@ -2,6 +2,7 @@
 #ifndef LINDY_CC_WORDS_H
 #define LINDY_CC_WORDS_H
 
+#include "support/bits.h"
 #include "support/vector.h"
 
 #include <stdbool.h>

@@ -36,17 +36,19 @@ static bool asks_hard_float(const Machines *machines) {
  * those are dropped; on the command line it is a mistake. */
 static const char *known_features(const Machines *machines, const McSubtarget *generic, const char *list,
                                   bool is_strict) {
-    const char *kept = "";
+    Text kept = {0};
     for (const char *at = list; at && *at; at += *at == ',') {
         size_t length = strcspn(at, ","), sign = *at == '+' || *at == '-';
         if (mc_subtarget_knows(generic, at + sign, length - sign))
-            kept = arena_format(machines->arena, "%s,%s%.*s", kept, sign ? "" : "+", (int)length, at);
+            text_append(machines->arena, &kept,
+                        arena_format(machines->arena, ",%s%.*s", sign ? "" : "+", (int)length, at));
         else if (is_strict && length)
             fail(machines->arena->diagnostics, "unknown feature '%.*s' for %s", (int)length, at,
                  machines->target->name);
         at += length;
     }
-    return kept;
+    PUSH(machines->arena, kept, '\0');
+    return kept.items;
 }
 
 static const char *configure(Arena *arena, Machine *machine, const MachineRequest *request) {

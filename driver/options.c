@@ -41,9 +41,6 @@ static void check_switch(const Setting *setting) {
 static void set_index(const Setting *setting) {
     *(unsigned *)field_of(setting) = choose(setting, setting->flag->value_name);
 }
-static void set_file_type(const Setting *setting) {
-    setting->options->file_type = choose(setting, setting->flag->value_name);
-}
 static void check_choice(const Setting *setting) { choose(setting, setting->flag->value_name); }
 
 static void set_choice(const Setting *setting) {
@@ -101,7 +98,7 @@ static void add_to_list(const Setting *setting) {
 #define FIELD(name) offsetof(Options, name)
 static const Flag flags[] = {
     {"o", "FILE", set_text, FIELD(output), "the output; - is standard output"},
-    {"filetype", "asm|obj|null", set_file_type, 0, "what to write (default asm)"},
+    {"filetype", "asm|obj|null", set_index, FIELD(file_type), "what to write (default asm)"},
     {"O", "0|1|2|3", set_index, FIELD(code.level), "the level of optimisation (default 2)"},
     {"j", "N", set_number, FIELD(threads), "compile this many functions at once; 0 for one a processor (default 1)"},
     {"mtriple", "TRIPLE", set_text, FIELD(triple), "the target, in place of the module's"},

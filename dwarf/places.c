@@ -25,7 +25,7 @@ static Word word_of_live(const Function *function, Reg reg, unsigned index, uint
     return (Word){WORD_VALUE, function->values->words.items[function->values->stamps[reg] + index], addend};
 }
 
-static Word word_of_floating(const Insn *def, unsigned index, uint32_t addend) {
+static Word word_of_constant(const Insn *def, unsigned index, uint32_t addend) {
     const Operand *value = &def->operands[1];
     if (value->kind == OPERAND_IMMEDIATE)
         return (Word){WORD_CONSTANT, 0, (uint32_t)(value->value >> WORD_BITS * !!index) + addend};
@@ -65,7 +65,7 @@ static Word word_of(const Function *function, const SourceValue *value, unsigned
     for (unsigned left = MOST_STEPS; left && reg_is_virtual(reg); left--) {
         if (function->values->stamps[reg]) return word_of_live(function, reg, index, addend);
         const Insn *def = reg_def(function, reg);
-        if (def && (def->op == OP_CONSTANT || def->op == OP_ADDRESS)) return word_of_floating(def, index, addend);
+        if (def && (def->op == OP_CONSTANT || def->op == OP_ADDRESS)) return word_of_constant(def, index, addend);
         const Operand *input = def && insn_result(def) == reg ? step_back(function, def, &index, &addend) : NULL;
         if (!input) break;
         reg = input->reg;
@@ -116,6 +116,10 @@ static void put_frame_address(const Frame *frame, Stream *out, int64_t above_sta
     put_signed(out, above_stack_pointer - (frame->align ? 0 : frame->size));
 }
 
+static void put_spill_address(const DebugCode *code, Stream *out, const Holding *held) {
+    put_frame_address(&code->function->frame, out, (int64_t)WORD_BYTES * (held->location - MAX_UNITS));
+}
+
 static void put_addend(Stream *out, uint32_t addend) {
     if (!addend) return;
     put_byte(out, DW_OP_consts);
@@ -149,7 +153,7 @@ static bool push_held(const Placer *placer, Stream *out, Word word) {
     const Holding *held = holder_of(placer->code, placer->holdings, word);
     if (!held) return false;
     if (held->location >= MAX_UNITS) {
-        put_frame_address(&placer->code->function->frame, out, (int64_t)WORD_BYTES * (held->location - MAX_UNITS));
+        put_spill_address(placer->code, out, held);
         put_byte(out, DW_OP_deref);
         put_addend(out, word.addend);
         return true;
@@ -190,13 +194,13 @@ static bool put_word(const Placer *placer, Stream *out, Word word, uint32_t bits
     NumberedRegister reg =
         held && held->location < MAX_UNITS ? register_with(placer->code, held->location) : (NumberedRegister){0};
     if (reg.unit_count) put_register(out, DW_OP_reg0, DW_OP_regx, reg.number);
-    else if (held)
-        put_frame_address(&placer->code->function->frame, out, (int64_t)WORD_BYTES * (held->location - MAX_UNITS));
+    else if (held) put_spill_address(placer->code, out, held);
     else if (push_word(placer, out, word)) put_byte(out, DW_OP_stack_value);
     else return false;
     if (reg.unit_count > 1) {
-        put_byte(out, DW_OP_bit_piece), put_unsigned(out, bits ? bits : WORD_BITS),
-            put_unsigned(out, WORD_BITS * (held->location - reg.first_unit));
+        put_byte(out, DW_OP_bit_piece);
+        put_unsigned(out, bits ? bits : WORD_BITS);
+        put_unsigned(out, WORD_BITS * (held->location - reg.first_unit));
     } else if (bits) {
         put_piece(out, bits);
     }

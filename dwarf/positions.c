@@ -81,11 +81,15 @@ void find_positions(DebugCode *code) {
     PUSH(function->scratch, code->positions, (Position){0});
 }
 
+/* Whether a position is the inside of the one before it. */
+static bool is_inside(const DebugCode *code, uint32_t index) {
+    return !code->positions.items[index].first && index + 1 < code->positions.count;
+}
+
 static Address address_of(DebugCode *code, uint32_t index) {
-    bool is_inside = !code->positions.items[index].first && index + 1 < code->positions.count;
-    Position *position = &code->positions.items[index - is_inside];
+    Position *position = &code->positions.items[index - is_inside(code, index)];
     if (!position->label) position->label = mc_temporary_symbol(code->unit->emitter, "place");
-    return (Address){.symbol = position->label, .addend = is_inside};
+    return (Address){.symbol = position->label, .addend = is_inside(code, index)};
 }
 
 AddressRange addresses_of(DebugCode *code, Run run) {
@@ -120,5 +124,5 @@ void dwarf_mark(DebugCode *code, const Insn *first) {
     if (position->label) mc_label(code->unit->emitter, position->label);
     if (first && !code->next_marked) mark_opening(code);
     if (first) mark_line(code, position->point, code->next_marked == code->prologue_end);
-    code->next_marked += first ? 1 + (!position[1].first && code->next_marked + 2 < code->positions.count) : 0;
+    if (first) code->next_marked += 1 + is_inside(code, code->next_marked + 1);
 }

@@ -92,7 +92,10 @@ Holdings holdings_after(const Function *function, Holdings before, const Insn *f
         if (insn_is(insn, IS_CALL)) call = insn;
         else apply(&state, before, insn);
     }
-    if (call) clobber(&state), apply(&state, before, call);
+    if (call) {
+        clobber(&state);
+        apply(&state, before, call);
+    }
     return save_state(&state);
 }
 

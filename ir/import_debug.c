@@ -13,10 +13,6 @@ unsigned import_dwarf_version(Importer *importer) {
     return import_module_number(importer, "Dwarf Version") > OLDEST_DWARF ? NEWEST_DWARF : OLDEST_DWARF;
 }
 
-SymbolId import_known_symbol(const Importer *importer, LLVMValueRef global) {
-    return map_get(&importer->symbols, key_of(global));
-}
-
 static bool describe_value(Importer *importer, LLVMValueRef value, SourceValue *out) {
     LLVMTypeRef type = LLVMTypeOf(value);
     if (!LLVMTypeIsSized(type) || llvm_size_in_bits(importer->source, type) > 64 ||

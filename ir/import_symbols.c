@@ -40,6 +40,10 @@ static void describe_object(Importer *importer, LLVMValueRef global, Symbol *sym
     if (symbol->is_defined) symbol->align = llvm_variable_alignment(global);
 }
 
+SymbolId import_known_symbol(const Importer *importer, LLVMValueRef global) {
+    return map_get(&importer->symbols, key_of(global));
+}
+
 SymbolId import_symbol(Importer *importer, LLVMValueRef global) {
     static const Visibility visibilities[] = {[LLVMDefaultVisibility] = VISIBILITY_DEFAULT,
                                               [LLVMHiddenVisibility] = VISIBILITY_HIDDEN,
