@@ -14,10 +14,11 @@ static const Translation by_sign = {IF_EQ, IF_NE, NO_CONDITION, NO_CONDITION, IF
                                     NO_CONDITION, NO_CONDITION, IF_PL, IF_MI, NO_CONDITION, NO_CONDITION};
 // clang-format on
 
+/* Calls and assembly may change either set of flags without naming it. */
 static bool writes(const Insn *insn, Reg reg) {
     EACH_DEF (def, insn)
         if (def->reg == reg) return true;
-    return insn_is(insn, IS_CALL);
+    return insn_is(insn, IS_CALL) || insn_is_assembly(insn);
 }
 
 static bool is_condition(const Insn *insn, const Operand *use) {

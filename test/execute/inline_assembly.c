@@ -88,6 +88,21 @@ INTEGER_CASE(clobbers, uint32_t, 32, 2, ({
     a;
 }))
 
+// The second comparison cannot reuse the floating-point flags of the first.
+REAL_TO_INTEGER_CASES(float_flags, int, 2, ({
+    volatile int is_greater = a > b;
+    PICK(__asm__ volatile("vcmp.f32 %0, #0" :: "t"(-1.0f) : "cc"), (void)0, (void)0);
+    2 * is_greater + (a >= b);
+}))
+
+// Some intrinsics are statements of assembly.
+REAL_TO_INTEGER_CASES(float_status, int, 2, ({
+    PICK(uint32_t status = __builtin_arm_get_fpscr() & 0x0fffffff, (void)0, (void)0);
+    volatile int is_greater = a > b;
+    PICK(__builtin_arm_set_fpscr(status), (void)0, (void)0);
+    2 * is_greater + (a == b);
+}))
+
 // Branches must reach past what a directive adds.
 INTEGER_CASE(long_statement, uint32_t, 32, 2, ({
     if (a > b)
