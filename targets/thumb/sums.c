@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     Function *function;
-    KnownBitsTable known;
+    KnownBitsTable known; /* empty until a term needs it */
     uint32_t *uses, counted;
     bool *has_other_reader; /* than a multiply */
     Map words;              /* by the two halves */
@@ -94,14 +94,16 @@ static Reg common_word(const Function *function, Reg low, Reg high) {
     return word == shifted_by_half(function, shifted_by_half(function, low, OP_ASHR), OP_SHL) ? word : 0;
 }
 
-static bool make_word(const Summer *summer, Reg low, Reg high) {
+static bool are_one_word(const Summer *summer, Reg low, Reg high) {
     return common_word(summer->function, low, high) || are_neighbours(summer, low, high);
 }
 
 /* Such a half is packed outside the loop. */
 static bool is_fixed_half(Summer *summer, Reg reg) {
     const Loop *loop = summer->root->block->loop;
-    return loop && !loop_defines(summer->function, loop, reg) && known_bits(&summer->known, reg).signs >= HALF_SIGNS;
+    if (!loop || loop_defines(summer->function, loop, reg)) return false;
+    if (!summer->known.function) summer->known = known_bits_analyse(summer->function);
+    return known_bits(&summer->known, reg).signs >= HALF_SIGNS;
 }
 
 static Reg load_word(Summer *summer, Insn *low, Insn *high) {
@@ -134,10 +136,10 @@ static Reg build_word_of(Summer *summer, Reg low, Reg high) {
 /* The factor `side` of `low` and the factor `other` of `high` would be the halves of the first word. */
 static bool try_dual(Summer *summer, Addend *low, Addend *high, unsigned side, unsigned other) {
     Reg second_low = low->factors[!side], second_high = high->factors[!other];
-    if (!make_word(summer, low->factors[side], high->factors[other])) return false;
-    bool is_straight = make_word(summer, second_low, second_high) ||
+    if (!are_one_word(summer, low->factors[side], high->factors[other])) return false;
+    bool is_straight = are_one_word(summer, second_low, second_high) ||
                        (is_fixed_half(summer, second_low) && is_fixed_half(summer, second_high));
-    if (!is_straight && !make_word(summer, second_high, second_low)) return false;
+    if (!is_straight && !are_one_word(summer, second_high, second_low)) return false;
     /* Only the product with the first word's upper half can be the one that is subtracted. */
     bool changes_words = low->is_negative && !high->is_negative;
     if (changes_words ? is_straight : low->is_negative) return false;
@@ -270,7 +272,6 @@ void thumb_combine_sums(Function *function) {
     EACH_FUNCTION_INSN (insn, function) products += is_product(insn);
     if (products < 2) return;
     Summer summer = {.function = function,
-                     .known = known_bits_analyse(function),
                      .uses = count_uses(function),
                      .counted = function->registers.count,
                      .has_other_reader = NEW_ARRAY(function->scratch, bool, function->registers.count)};
