@@ -174,6 +174,18 @@ bool registers_overlap(const Target *target, Reg first, Reg second) {
     return a->first_unit < b->first_unit + b->unit_count && b->first_unit < a->first_unit + a->unit_count;
 }
 
+bool insn_reads_part_of(const Target *target, const Insn *insn, Reg reg) {
+    EACH_USE (use, insn)
+        if (registers_overlap(target, use->reg, reg)) return true;
+    return false;
+}
+
+bool insn_writes_part_of(const Target *target, const Insn *insn, Reg reg) {
+    EACH_DEF (def, insn)
+        if (registers_overlap(target, def->reg, reg)) return true;
+    return false;
+}
+
 UnitSet target_call_clobbers(const Target *target) {
     UnitSet clobbers = {0};
     for (Reg reg = 1; reg < target->register_count; reg++) {

@@ -26,6 +26,11 @@ typedef struct {
 
 enum { MAX_BANKS = 4 };
 
+/* For lists of registers. */
+#define RUN4(first) (first), (first) + 1, (first) + 2, (first) + 3
+#define RUN8(first) RUN4(first), RUN4((first) + 4)
+#define RUN16(first) RUN8(first), RUN8((first) + 8)
+
 typedef struct {
     const char *name;
     const uint8_t *registers; /* in order of preference, ended by 0 */
@@ -460,6 +465,9 @@ static inline void units_put(UnitSet *set, unsigned unit) { set->words[unit / 64
 void units_add(UnitSet *set, const Target *target, Reg reg);
 bool units_touch(const UnitSet *set, const Target *target, Reg reg);
 bool registers_overlap(const Target *target, Reg first, Reg second);
+/* In allocated code: whether an input, or a result, overlaps the register. */
+bool insn_reads_part_of(const Target *target, const Insn *insn, Reg reg);
+bool insn_writes_part_of(const Target *target, const Insn *insn, Reg reg);
 RegisterRun target_registers_named(const Target *target, const char *name);
 /* An immediate or a symbol in inline assembly, under the modifiers that all targets have; or NULL. */
 const char *target_constant_text(const Function *function, const Operand *operand, const char *prefix, char modifier);

@@ -40,8 +40,7 @@ unsigned hexagon_new_value_condition(const Insn *compare) {
 static const Insn *writer_in_packet(const Insn *last, const Operand *use) {
     if (use->kind == OPERAND_REG)
         EACH_PACKET_MEMBER (member, last)
-            EACH_DEF (def, member)
-                if (registers_overlap(&hexagon_target, def->reg, use->reg)) return member;
+            if (hexagon_writes(member, use->reg)) return member;
     return NULL;
 }
 

@@ -18,13 +18,13 @@ typedef struct {
 
 static bool may_share_packet(const Insn *earlier, const Insn *insn) {
     EACH_REGISTER (operand, insn)
-        if (hexagon_names(earlier, true, operand->reg)) return false;
+        if (hexagon_writes(earlier, operand->reg)) return false;
     return !is_fence(earlier) && !(insn_is(insn, READS_MEMORY) && insn_is(earlier, WRITES_MEMORY));
 }
 
 static bool may_pass(const Insn *earlier, const Insn *insn) {
     EACH_DEF (def, insn)
-        if (hexagon_names(earlier, false, def->reg)) return false;
+        if (hexagon_reads(earlier, def->reg)) return false;
     return may_share_packet(earlier, insn);
 }
 
@@ -77,7 +77,7 @@ static bool is_movable(const Filler *filler, const Insn *insn) {
     EACH_REGISTER (operand, insn)
         if (operand->reg >= M0) return false;
     EACH_DEF (def, insn)
-        if ((def->reg >= R29 && def->reg <= R31) || def->reg == D15 || hexagon_names(filler->branch, false, def->reg) ||
+        if ((def->reg >= R29 && def->reg <= R31) || def->reg == D15 || hexagon_reads(filler->branch, def->reg) ||
             units_touch(&filler->live_in[filler->other->id], &hexagon_target, def->reg))
             return false;
     for (const Insn *earlier = insn->previous; earlier; earlier = earlier->previous)
@@ -155,12 +155,12 @@ static bool take_second_jump(Function *function, Insn *branch) {
         !hexagon_packet_takes(function, packet, hexagon_usage(function, second, false)))
         return false;
     EACH_IN_PACKET (member, packet) {
-        if (!hexagon_names(member, true, insn_guard(second)->reg)) continue;
+        if (!hexagon_writes(member, insn_guard(second)->reg)) continue;
         if (member->info->usage[0].traits & TRAIT_LATE_PREDICATE || insn_result(member) != insn_guard(second)->reg)
             return false;
     }
     EACH_IN_PACKET (member, packet)
-        if (hexagon_names(member, true, insn_guard(second)->reg)) insn_guard(second)->flags |= OPERAND_NEW;
+        if (hexagon_writes(member, insn_guard(second)->reg)) insn_guard(second)->flags |= OPERAND_NEW;
     insn_remove(fall);
     second->flags |= INSN_JOINS;
     second->next->flags &= ~INSN_JOINS;

@@ -12,7 +12,7 @@ static void forward(Insn *copy) {
         if (insn_is(insn, HAS_EFFECTS | IS_TERMINATOR) || is_hvx(insn)) return;
         EACH_USE (use, insn)
             if (use->reg == to && use->stamp && !use->tied) use->reg = from;
-        if (hexagon_names(insn, true, to) || hexagon_names(insn, true, from)) return;
+        if (hexagon_writes(insn, to) || hexagon_writes(insn, from)) return;
     }
 }
 

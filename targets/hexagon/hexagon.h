@@ -31,6 +31,7 @@ enum { CLASS_WORD = 1, CLASS_PAIR, CLASS_PREDICATE, CLASS_VECTOR, CLASS_VECTOR_P
 /* The core registers that some HVX operands cannot be, as OperandInfo bars them. The scratch register is among them. */
 #define ABOVE_R7 (UINT32_MAX << (R0 + 8))
 enum { VECTOR_BYTES = 128 };
+#define BYTE_VECTOR VECTOR_TYPE(TYPE_I8, VECTOR_BYTES)
 enum { PIPE_VECTOR_LOAD = 1, PIPE_VECTOR_STORE = 2 };
 /* The forms of a vector load whose packet reads what it loads. A temporary one leaves the register as it was. */
 enum { VARIANT_CURRENT = 1, VARIANT_TEMPORARY = 2 };
@@ -119,13 +120,8 @@ static inline Insn *packet_start(Insn *insn) {
 
 extern const Target hexagon_target;
 
-/* Whether a register overlaps one of the results, or one of the inputs. */
-static inline bool hexagon_names(const Insn *insn, bool among_results, Reg reg) {
-    EACH_REGISTER (operand, insn)
-        if (operand_is_def(operand) == among_results && registers_overlap(&hexagon_target, operand->reg, reg))
-            return true;
-    return false;
-}
+static inline bool hexagon_reads(const Insn *insn, Reg reg) { return insn_reads_part_of(&hexagon_target, insn, reg); }
+static inline bool hexagon_writes(const Insn *insn, Reg reg) { return insn_writes_part_of(&hexagon_target, insn, reg); }
 
 /* registers.c */
 extern const RegisterInfo hexagon_registers[HEXAGON_REGISTER_COUNT];

@@ -5,7 +5,6 @@
 #include "targets/hexagon/hexagon.h"
 
 enum { STAGES = 7, TABLE_SEGMENT = 32 };
-#define BYTES VECTOR_TYPE(TYPE_I8, VECTOR_BYTES)
 
 /* Each byte has just one path through one network. */
 static bool route_once(const ByteMap *map, bool goes_up, uint8_t *controls) {
@@ -63,7 +62,7 @@ static void route_stage(uint8_t *goal, unsigned bit, uint8_t *first, uint8_t *la
 }
 
 static Reg through_network(Builder *builder, const char *name, Reg value, const uint8_t *controls) {
-    return builder ? build_hvx(builder, name, BYTES, value, build_vector_constant(builder, controls), 0) : 0;
+    return builder ? build_hvx(builder, name, BYTE_VECTOR, value, build_vector_constant(builder, controls), 0) : 0;
 }
 
 /* A table has its first half in the even bytes, and each instruction covers one segment of it. */
@@ -78,12 +77,12 @@ static Reg look_up(Builder *builder, Reg source, const ByteMap *map, unsigned *c
     *cost = 1 + 3 * __builtin_popcount(segments);
     Reg result = 0, wanted = builder ? build_vector_constant(builder, indices) : 0;
     for (; builder && segments; segments &= segments - 1) {
-        Operand operands[] = {operand_def(reg_create(builder->function, BYTES)), operand_use(result),
+        Operand operands[] = {operand_def(reg_create(builder->function, BYTE_VECTOR)), operand_use(result),
                               operand_use(wanted), operand_use(source),
                               operand_use(build_word(builder, trailing_zeros(segments)))};
         result = result ? insn_result(build_named_intrinsic(builder, "llvm.hexagon.V6.vlutvvb.oracc.128B", operands,
                                                             COUNT_OF(operands)))
-                        : build_hvx(builder, "vlutvvb", BYTES, wanted, source, operands[4].reg);
+                        : build_hvx(builder, "vlutvvb", BYTE_VECTOR, wanted, source, operands[4].reg);
     }
     return result;
 }

@@ -4,7 +4,6 @@
 #include "targets/hexagon/hexagon.h"
 
 enum { IMPOSSIBLE = 1 << 20, MOST_STEPS = 3 };
-#define BYTES VECTOR_TYPE(TYPE_I8, VECTOR_BYTES)
 
 typedef struct {
     Builder *builder; /* NULL while only costs are wanted */
@@ -51,7 +50,7 @@ static Result by_aligning(const Permuter *permuter, const ByteMap *map) {
     if (!amount) return (Result){0, low};
     bool is_leftwards = amount > VECTOR_BYTES - 8;
     const char *name = is_leftwards ? "vlalignbi" : amount < 8 ? "valignbi" : "valignb";
-    return (Result){2, build_hvx(permuter->builder, name, BYTES, high, low,
+    return (Result){2, build_hvx(permuter->builder, name, BYTE_VECTOR, high, low,
                                  build_word(permuter->builder, is_leftwards ? VECTOR_BYTES - amount : amount))};
 }
 
@@ -94,7 +93,8 @@ static unsigned cost_of(Exchange exchange) { return is_weave(exchange) ? 1 : is_
 
 static Reg build_exchange(Builder *builder, Exchange exchange, Reg low, Reg high) {
     static const char *const packs[2][2] = {{"vpackeh", "vpackoh"}, {"vpackeb", "vpackob"}};
-    if (is_pack(exchange)) return build_hvx(builder, packs[exchange.bits % 2][exchange.is_high], BYTES, high, low, 0);
+    if (is_pack(exchange))
+        return build_hvx(builder, packs[exchange.bits % 2][exchange.is_high], BYTE_VECTOR, high, low, 0);
     if (is_weave(exchange)) {
         Type element = type_integer(16 * exchange.bits);
         low = build_with(builder, OP_LSHR, build_as_lanes(builder, low, element), 8 * exchange.bits * exchange.is_high);
@@ -104,7 +104,7 @@ static Reg build_exchange(Builder *builder, Exchange exchange, Reg low, Reg high
     }
     Reg pair = build_hvx(builder, exchange.goes_up ? "vshuffvdd" : "vdealvdd", type_vector(TYPE_I8, 2 * VECTOR_BYTES),
                          high, low, build_word(builder, exchange.bits));
-    return build_hvx(builder, exchange.is_high ? "hi" : "lo", BYTES, pair, 0, 0);
+    return build_hvx(builder, exchange.is_high ? "hi" : "lo", BYTE_VECTOR, pair, 0, 0);
 }
 
 static Result regular(const Permuter *permuter, const ByteMap *map, unsigned limit);

@@ -32,11 +32,6 @@ const RegisterInfo hexagon_registers[HEXAGON_REGISTER_COUNT] = {
     [VTMP] = {.name = "VTMP", .is_reserved = true},
 };
 
-#define RUN4(first) (first), (first) + 1, (first) + 2, (first) + 3
-#define RUN8(first) RUN4(first), RUN4((first) + 4)
-
-#define RUN16(first) RUN8(first), RUN8((first) + 8)
-
 const RegisterClass hexagon_classes[HEXAGON_CLASS_COUNT] = {
     [CLASS_WORD] = {"word", (const uint8_t[]){RUN8(R0), RUN8(R0 + 8), R28, RUN8(R0 + 16), RUN4(R0 + 24), 0},
                     .unit_count = 1, .spill_bytes = 4, .load = L2_loadri_io, .store = S2_storeri_io},

@@ -32,7 +32,7 @@ bool find_lifetime(const UnitSet *live_in, Insn *writer, Lifetime *life) {
                 return false;
             life->operands[life->count++] = operand;
         }
-        if (hexagon_names(insn, true, reg)) return true;
+        if (hexagon_writes(insn, reg)) return true;
     }
     return !is_live_out(live_in, writer->block, reg);
 }

@@ -3,8 +3,7 @@
 #include "isel/lowering.h"
 #include "targets/hexagon/hexagon.h"
 
-#define BYTES VECTOR_TYPE(TYPE_I8, VECTOR_BYTES)
-#define WORDS VECTOR_TYPE(TYPE_I32, VECTOR_BYTES / 4)
+#define WORD_VECTOR VECTOR_TYPE(TYPE_I32, VECTOR_BYTES / 4)
 #define BYTE_MASK VECTOR_TYPE(TYPE_I1, VECTOR_BYTES)
 
 /* An address in the block of the first byte and in that of the last, and which of their bytes are meant. */
@@ -17,7 +16,7 @@ typedef struct {
 static Reg accessed_bytes(Builder *builder, const PartAccess *access) {
     uint8_t bytes[VECTOR_BYTES] = {0};
     memset(bytes, 0xff, access->facts.size);
-    Reg first = build_convert(builder, OP_BITCAST, BYTES, build_vector_constant(builder, bytes));
+    Reg first = build_convert(builder, OP_BITCAST, BYTE_VECTOR, build_vector_constant(builder, bytes));
     return access->mask ? build_select(builder, build_convert(builder, OP_BITCAST, BYTE_MASK, access->mask), first,
                                        build_constant_like(builder, first, 0))
                         : first;
@@ -27,11 +26,13 @@ static Reg accessed_bytes(Builder *builder, const PartAccess *access) {
 static Reg blocks_in_use(Builder *builder, const Blocks *blocks) {
     Reg all = 0;
     for (unsigned at = 0; at < blocks->count; at++) {
-        Reg marks = build_convert(builder, OP_BITCAST, WORDS, build_with(builder, OP_AND, blocks->bytes[at], 1 << at));
+        Reg marks =
+            build_convert(builder, OP_BITCAST, WORD_VECTOR, build_with(builder, OP_AND, blocks->bytes[at], 1 << at));
         all = all ? build_binary(builder, OP_OR, all, marks) : marks;
     }
     for (unsigned step = VECTOR_BYTES / 2; step >= 4; step /= 2)
-        all = build_binary(builder, OP_OR, all, build_hvx(builder, "vror", WORDS, all, build_word(builder, step), 0));
+        all = build_binary(builder, OP_OR, all,
+                           build_hvx(builder, "vror", WORD_VECTOR, all, build_word(builder, step), 0));
     Reg word = reg_create(builder->function, TYPE_I32);
     build_named_intrinsic(builder, "llvm.hexagon.V6.extractw.128B",
                           OPERANDS(operand_def(word), operand_use(all), operand_use(build_word(builder, 0))));
@@ -56,8 +57,8 @@ static Blocks blocks_of(Builder *builder, const PartAccess *access) {
     Reg bytes = accessed_bytes(builder, access), none = build_constant_like(builder, bytes, 0);
     blocks.bytes[0] = access->facts.align >= VECTOR_BYTES
                           ? bytes
-                          : build_hvx(builder, "vlalignb", BYTES, bytes, none, access->address);
-    blocks.bytes[1] = build_hvx(builder, "vlalignb", BYTES, none, bytes, access->address);
+                          : build_hvx(builder, "vlalignb", BYTE_VECTOR, bytes, none, access->address);
+    blocks.bytes[1] = build_hvx(builder, "vlalignb", BYTE_VECTOR, none, bytes, access->address);
     if (access->mask) avoid_unused(builder, access, &blocks);
     return blocks;
 }
@@ -65,10 +66,10 @@ static Blocks blocks_of(Builder *builder, const PartAccess *access) {
 static Reg load_part(Builder *builder, const PartAccess *access, const Blocks *blocks) {
     Reg loaded[2];
     for (unsigned at = 0; at < blocks->count; at++)
-        loaded[at] = build_load(builder, OP_LOAD_BLOCK, BYTES, blocks->addresses[at], access->facts);
+        loaded[at] = build_load(builder, OP_LOAD_BLOCK, BYTE_VECTOR, blocks->addresses[at], access->facts);
     Reg value = access->facts.align >= VECTOR_BYTES
                     ? loaded[0]
-                    : build_hvx(builder, "valignb", BYTES, loaded[blocks->count - 1], loaded[0], access->address);
+                    : build_hvx(builder, "valignb", BYTE_VECTOR, loaded[blocks->count - 1], loaded[0], access->address);
     return access->mask ? build_select(builder, build_convert(builder, OP_BITCAST, BYTE_MASK, access->mask), value,
                                        build_constant_like(builder, value, 0))
                         : value;
@@ -79,7 +80,7 @@ Reg hexagon_build_vector_access(Builder *builder, const PartAccess *access) {
     if (!access->value) return load_part(builder, access, &blocks);
     Reg value = access->facts.align >= VECTOR_BYTES
                     ? access->value
-                    : build_hvx(builder, "vlalignb", BYTES, access->value, access->value, access->address);
+                    : build_hvx(builder, "vlalignb", BYTE_VECTOR, access->value, access->value, access->address);
     for (unsigned at = 0; at < blocks.count; at++) {
         Reg mask = build_with(builder, OP_NE, blocks.bytes[at], 0);
         Insn *store = build_insn(builder, OP_STORE_BLOCK,

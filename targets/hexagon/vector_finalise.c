@@ -6,8 +6,7 @@
 Reg hexagon_vector_scratch(const Function *function) {
     if (!function->frame.has_vectors) return 0;
     EACH_FUNCTION_INSN (insn, function)
-        EACH_DEF (def, insn)
-            if (registers_overlap(&hexagon_target, def->reg, hexagon_vector_unit.scratch)) return R31;
+        if (hexagon_writes(insn, hexagon_vector_unit.scratch)) return R31;
     return hexagon_vector_unit.scratch;
 }
 
@@ -67,17 +66,17 @@ void hexagon_use_scratch(Function *function) {
 
 /* ---- Loads that their own packet reads ---- */
 
-static bool names(const Insn *insn, Reg reg, unsigned flags, unsigned wanted) {
-    EACH_REGISTER (operand, insn)
-        if ((operand->flags & flags) == wanted && registers_overlap(&hexagon_target, operand->reg, reg)) return true;
+static bool reads_as_new(const Insn *insn, Reg reg) {
+    EACH_USE (use, insn)
+        if (use->flags & OPERAND_NEW && registers_overlap(&hexagon_target, use->reg, reg)) return true;
     return false;
 }
 
 static bool is_overwritten_unread(const Insn *from, Reg reg) {
     bool is_written = false;
     for (const Insn *insn = from; insn && (!is_written || insn->flags & INSN_JOINS); insn = insn->next) {
-        if (names(insn, reg, OPERAND_DEF, 0) || insn_is(insn, IS_TERMINATOR)) return false;
-        is_written |= names(insn, reg, OPERAND_DEF, OPERAND_DEF);
+        if (hexagon_reads(insn, reg) || insn_is(insn, IS_TERMINATOR)) return false;
+        is_written |= hexagon_writes(insn, reg);
     }
     return is_written;
 }
@@ -88,7 +87,7 @@ void hexagon_settle_vector_loads(Function *function) {
         if (!may_be_current(load)) continue;
         const Insn *after = load->next;
         for (; after && after->flags & INSN_JOINS; after = after->next)
-            if (names(after, insn_result(load), OPERAND_NEW, OPERAND_NEW)) load->flags |= INSN_CURRENT;
+            if (reads_as_new(after, insn_result(load))) load->flags |= INSN_CURRENT;
         if (load->flags & INSN_CURRENT && is_overwritten_unread(after, insn_result(load)))
             load->flags |= INSN_TEMPORARY;
     }

@@ -7,7 +7,6 @@
 #include "targets/hexagon/hexagon.h"
 
 enum { MOST_VECTORS_A_TRIP = 8, MOST_STREAMS = 8, MOST_LOADS = 64 };
-#define BYTES VECTOR_TYPE(TYPE_I8, VECTOR_BYTES)
 
 typedef struct {
     Insn *load;
@@ -71,7 +70,7 @@ static Reg start_of(const AffineLoop *loop, const Stream *stream, int32_t offset
 }
 
 static Insn *carried(const AffineLoop *loop, Reg start) {
-    Insn *phi = phi_create(loop->function, loop->loop->header, reg_create(loop->function, BYTES));
+    Insn *phi = phi_create(loop->function, loop->loop->header, reg_create(loop->function, BYTE_VECTOR));
     phi_add(loop->function, phi, start, loop->preheader);
     return phi;
 }
@@ -97,12 +96,12 @@ static void load_leaders(const AffineLoop *loop, const Stream *stream, Builder *
     phi_add(function, pointer,
             build_with(&before, OP_AND, build_with(&before, OP_ADD, start, VECTOR_BYTES - 1), -VECTOR_BYTES),
             loop->preheader);
-    Insn *last = carried(loop, build_load(&before, OP_LOAD_BLOCK, BYTES, start, facts));
+    Insn *last = carried(loop, build_load(&before, OP_LOAD_BLOCK, BYTE_VECTOR, start, facts));
     Reg block = insn_result(last);
     for (int32_t at = 0; at < stream->step / VECTOR_BYTES; at++) {
-        Reg next = build_load(builder, OP_LOAD, BYTES,
+        Reg next = build_load(builder, OP_LOAD, BYTE_VECTOR,
                               build_with(builder, OP_ADD, insn_result(pointer), at * VECTOR_BYTES), facts);
-        leaders[at] = is_aligned ? next : build_hvx(builder, "vlalignb", BYTES, next, block, amount);
+        leaders[at] = is_aligned ? next : build_hvx(builder, "vlalignb", BYTE_VECTOR, next, block, amount);
         block = next;
     }
     phi_add(function, last, block, loop->latch);
@@ -118,8 +117,8 @@ static Reg earlier_leader(const AffineLoop *loop, const Stream *stream, Reg last
     if (!wanted) return 0;
     Reg address = start_of(loop, stream, lowest.offset);
     Builder before = builder_at_end(loop->function, loop->preheader);
-    Reg first = build_load(&before, OP_LOAD, BYTES, address, *lowest.load->memory);
-    Insn *phi = carried(loop, build_hvx(&before, "vror", BYTES, first, build_word(&before, wanted), 0));
+    Reg first = build_load(&before, OP_LOAD, BYTE_VECTOR, address, *lowest.load->memory);
+    Insn *phi = carried(loop, build_hvx(&before, "vror", BYTE_VECTOR, first, build_word(&before, wanted), 0));
     phi_add(loop->function, phi, last_leader, loop->latch);
     return insn_result(phi);
 }
@@ -134,7 +133,7 @@ static void cut_stream(const AffineLoop *loop, const Stream *stream) {
         int32_t below = stream->top - member.offset, upper = count - below / VECTOR_BYTES,
                 amount = below % VECTOR_BYTES;
         builder = builder_before(loop->function, member.load);
-        Reg value = amount ? build_hvx(&builder, amount < 8 ? "vlalignbi" : "vlalignb", BYTES, vectors[upper],
+        Reg value = amount ? build_hvx(&builder, amount < 8 ? "vlalignbi" : "vlalignb", BYTE_VECTOR, vectors[upper],
                                        vectors[upper - 1], build_word(&builder, amount))
                            : vectors[upper];
         insn_replace(loop->function, member.load,

@@ -10,18 +10,12 @@ enum { IT_BLOCK_LENGTH = 4, PROGRAM_COUNTER_LEAD = 4, ZERO_TEST_REACH = 126, LOO
 
 #define LEAST_RATE_OF_REPEATS 0.8f
 
-static bool touches_flags(const Insn *insn, bool as_def) {
-    EACH_REGISTER (operand, insn)
-        if (operand->reg == FLAGS && operand_is_def(operand) == as_def) return true;
-    return as_def && insn_is(insn, IS_CALL);
-}
-
 /* The flags are never live from block to block. */
 static void mark_dead_flags(Block *block) {
     bool is_live = false;
     EACH_INSN_REVERSED (insn, block) {
         if (!is_live) insn->flags |= INSN_FLAGS_DEAD;
-        is_live = touches_flags(insn, false) || (is_live && !touches_flags(insn, true));
+        is_live = insn_reads(insn, FLAGS) || (is_live && !may_set_flags(insn, FLAGS));
     }
 }
 

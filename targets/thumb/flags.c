@@ -14,13 +14,6 @@ static const Translation by_sign = {IF_EQ, IF_NE, NO_CONDITION, NO_CONDITION, IF
                                     NO_CONDITION, NO_CONDITION, IF_PL, IF_MI, NO_CONDITION, NO_CONDITION};
 // clang-format on
 
-/* Calls and assembly may change either set of flags without naming it. */
-static bool writes(const Insn *insn, Reg reg) {
-    EACH_DEF (def, insn)
-        if (def->reg == reg) return true;
-    return insn_is(insn, IS_CALL) || insn_is_assembly(insn);
-}
-
 static bool is_condition(const Insn *insn, const Operand *use) {
     uint32_t index = use - insn->operands;
     return use->flags & OPERAND_GUARD ||
@@ -30,7 +23,7 @@ static bool is_condition(const Insn *insn, const Operand *use) {
 /* Changes the conditions of all that read a comparison, or of none. */
 static bool translate_readers(const Insn *compare, const Translation translation) {
     for (unsigned is_settled = 0; is_settled < 2; is_settled++)
-        for (const Insn *insn = compare->next; insn; insn = writes(insn, FLAGS) ? NULL : insn->next)
+        for (const Insn *insn = compare->next; insn; insn = may_set_flags(insn, FLAGS) ? NULL : insn->next)
             EACH_WHERE (use, insn, operand_is_use(use) && use->reg == FLAGS) {
                 if (!is_condition(insn, use) || translation[use->condition] == NO_CONDITION) return false;
                 if (is_settled) use->condition = translation[use->condition];
@@ -56,7 +49,7 @@ static bool mirrors(const Insn *earlier, const Insn *insn) {
 static void remove_repeats(Block *block, bool may_mirror) {
     const Insn *integer = NULL, *floating = NULL; /* what last set each of the two flag registers */
     EACH_INSN (insn, block) {
-        bool sets_integer = writes(insn, FLAGS), sets_floating = writes(insn, FLOAT_FLAGS);
+        bool sets_integer = may_set_flags(insn, FLAGS), sets_floating = may_set_flags(insn, FLOAT_FLAGS);
         if ((sets_integer && repeats(integer, insn)) || (sets_floating && repeats(floating, insn)) ||
             (may_mirror && mirrors(integer, insn) && translate_readers(insn, swapped))) {
             insn_remove(insn);

@@ -35,10 +35,6 @@ const RegisterInfo thumb_registers[THUMB_REGISTER_COUNT] = {
     [ZR] = {.name = "ZR", .register_class = CLASS_WORD, .is_reserved = true},
 };
 
-#define RUN4(first) (first), (first) + 1, (first) + 2, (first) + 3
-#define RUN8(first) RUN4(first), RUN4((first) + 4)
-#define RUN16(first) RUN8(first), RUN8((first) + 8)
-
 const RegisterClass thumb_classes[THUMB_CLASS_COUNT] = {
     [CLASS_WORD] = {"word", (const uint8_t[]){RUN4(R0), R12, RUN4(R0 + 4), LR, RUN4(R0 + 8), 0},
                     .unit_count = 1, .spill_bytes = 4, .load = t2LDRi12, .store = t2STRi12},

@@ -7,19 +7,16 @@ bool is_beatwise(const Function *function, const Insn *insn) {
     return insn->info->lane_span || (insn->op == OP_COPY && reg_class(function, insn_result(insn)) == CLASS_VECTOR);
 }
 
-static bool touches(const Insn *insn, Reg reg, bool only_writes) {
-    EACH_REGISTER (operand, insn)
-        if (registers_overlap(&thumb_target, operand->reg, reg) && (!only_writes || operand_is_def(operand)))
-            return true;
-    return false;
-}
+static bool reads(const Insn *insn, Reg reg) { return insn_reads_part_of(&thumb_target, insn, reg); }
+static bool writes(const Insn *insn, Reg reg) { return insn_writes_part_of(&thumb_target, insn, reg); }
 
 /* Whether the copy is only made to be overwritten, by an instruction that needs no more than the lanes that are on. */
 static bool may_be_cut_short(const Insn *copy) {
+    Reg copied = insn_result(copy);
     const Insn *reader = copy->next;
-    while (reader && !touches(reader, insn_result(copy), false)) reader = reader->next;
+    while (reader && !reads(reader, copied) && !writes(reader, copied)) reader = reader->next;
     if (!reader || (reader->flags & (INSN_TAIL_MASKED | INSN_KEEPS_TAIL)) != INSN_TAIL_MASKED) return false;
-    return touches(reader, insn_result(copy), true);
+    return writes(reader, copied);
 }
 
 /* Moves and accesses of doubles take no mask. */
@@ -70,7 +67,7 @@ static Approach approach_of(const Function *function, const HardwareLoop *loop) 
          insn = insn->next ? insn->next : insn->operands[0].block->first) {
         approach.last = insn->block;
         approach.has_vectors |= is_beatwise(function, insn);
-        approach.changes_count |= touches(insn, insn_input(loop->start, 0), true);
+        approach.changes_count |= writes(insn, insn_input(loop->start, 0));
     }
     return approach;
 }

@@ -88,6 +88,14 @@ static inline int64_t shifted(unsigned kind, int64_t amount) { return kind | amo
 static inline bool has_vpt_mask(const Insn *insn) {
     return insn->info->lane_span && insn->op != MVE_VPSEL && insn_mask(insn);
 }
+
+/* Of FLAGS or FLOAT_FLAGS. Calls and assembly may change either without naming it. */
+static inline bool may_set_flags(const Insn *insn, Reg flags) {
+    EACH_DEF (def, insn)
+        if (def->reg == flags) return true;
+    return insn_is(insn, IS_CALL) || insn_is_assembly(insn);
+}
+
 static inline int64_t access_offset(const Insn *access) { return access->operands[access->info->offset].value; }
 static inline bool is_low_register(Reg reg) { return reg >= R0 && reg <= R7; }
 
