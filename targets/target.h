@@ -1,7 +1,8 @@
 /* targets/target.h: all that a shared pass may know of a target.
  *
  * A target is mostly tables: registers, instructions, selection rules and a calling convention.
- * The hooks are for what no table says well. Nothing here is mutable. */
+ * The hooks are for what no table says well. Nothing here is mutable. A table or a hook must be set
+ * unless its comment says otherwise; docs/extending.md has the steps to a new target. */
 #ifndef LINDY_TARGETS_TARGET_H
 #define LINDY_TARGETS_TARGET_H
 
@@ -12,6 +13,9 @@
 
 typedef struct Selector Selector;
 typedef struct Target Target;
+
+/* A bit of an instruction's flags that a target gives its own meaning. */
+#define TARGET_FLAG(index) (INSN_FIRST_TARGET_FLAG << (index))
 
 /* ---- Registers ---- */
 
@@ -84,7 +88,7 @@ typedef struct {
  *   a  an input            f  the first input               u  no input: if it is not 0, `unsigned_op` is meant
  *   m  the mask operand    p  selects between the result and the `i` or `k` argument, as `m` does if there is one
  *   i  no input: the value where the mask is off             k  both that and an input
- * A 0 adds that constant as an input. */
+ * A c is an input that must be a constant, and a 0 adds that constant as an input. */
 typedef struct {
     const char *name, *arguments;
     const char *plain; /* the other intrinsic, or NULL */
@@ -110,15 +114,17 @@ typedef struct {
     const IntrinsicAlias *aliases; /* ended by a NULL name */
     /* The sources have any types that fill a register, and so has the result. */
     Reg (*permute)(Builder *builder, const Reg *sources, const ByteMap *map);
-    /* A constant whose lanes differ; or 0, and it is loaded from memory. */
+    /* A constant whose lanes differ; or 0, and it is loaded from memory. May be NULL. */
     Reg (*build_constant)(Builder *builder, const uint8_t *bytes);
     /* Finds the target's own idioms in vectors that are not yet lowered. May be NULL, and may leave dead code. */
     void (*combine)(Function *function);
-    /* If set, rules cover only plain accesses of whole registers, and this builds the others. */
+    /* If set, rules cover only plain accesses of whole registers, and this builds the others. Such a unit is taken to have
+     * no widening loads and no gathers. */
     Reg (*build_access)(Builder *builder, const PartAccess *access);
     /* The unit's own rewrites of loops, before they are counted. May be NULL. */
     void (*shape_loops)(Function *function);
-    /* Takes each TAIL_MASK out of selected code, and has the hardware apply the mask where that is safe. */
+    /* Takes each TAIL_MASK out of selected code, and has the hardware apply the mask where that is safe.
+     * If it is NULL, no TAIL_MASK is made. */
     void (*mask_tails)(Function *function);
 } VectorUnit;
 
@@ -291,21 +297,22 @@ struct Target {
     const RegisterClass *classes;
     uint32_t class_count;
     uint8_t predicate_class, word_class, double_word_class, single_class, double_class; /* 0 if it has none */
-    const VectorUnit *vector_unit;                                                      /* of the CPUs that have one */
+    const VectorUnit *vector_unit; /* of the CPUs that have one; or NULL */
     uint32_t short_units; /* those of the registers that shorten code, if a class's order does not put them first */
     uint32_t favoured_registers;          /* a bit for each word register that allows better forms of instructions */
-    float (*favour_of)(const Insn *insn); /* roughly the cycles that such a register saves, for each operand */
+    float (*favour_of)(const Insn *insn); /* if there are any: roughly the cycles that one saves, for each operand */
     Reg stack_pointer;
     Reg frame_base;       /* callee-saved; holds the stack pointer's first value when that moves */
     Reg frame_pointer;    /* points at the frame record, in a function that has one */
     Reg flags;            /* the condition flags, or 0 if conditions live in predicate registers */
     Opcode add_immediate; /* takes any offset, and the stack pointer on either side */
     uint32_t stack_align, function_align, loop_align;
-    uint32_t code_align;       /* all that a function needs, which is what it gets where size counts */
-    bool has_plain_interrupts; /* the hardware saves what a callee may change, and aligns the stack */
-    bool has_small_data;
+    uint32_t code_align;          /* all that a function needs, which is what it gets where size counts */
+    bool has_plain_interrupts;    /* the hardware saves what a callee may change, and aligns the stack */
+    bool has_small_data;          /* small variables may go in .sdata and .sbss */
     bool has_constants_with_code; /* by custom, so that code which is placed in RAM reads nothing elsewhere */
 
+    /* Calls, and what stands in for them or for branches. */
     const Convention *convention;
     VectorPassing (*vector_passing)(const Machine *machine, Type vector);
     const RuntimeRoutine *routines; /* ended by a NULL name */
@@ -349,19 +356,19 @@ struct Target {
     bool (*can_post_increment)(Type type, uint32_t bytes, int64_t step);
 
     /* Shared bases. */
-    Opcode load_address;
+    Opcode load_address; /* puts a symbol's address in a register */
     /* For an access of a symbol: the one with a base and an offset in the symbol's place, or 0. May be NULL. */
     Opcode (*based_form)(Opcode op);
-    int32_t base_reach;
+    int32_t base_reach;         /* the greatest offset from one */
     uint8_t least_base_sharers; /* that repay the register, where speed counts */
 
-    /* Hardware loops. */
+    /* Hardware loops. A target whose machines have none may leave all these out. */
     const uint8_t *loop_counters;  /* the register of each level */
     uint32_t loop_immediate_limit; /* the greatest trip count that needs no register */
-    bool has_loop_test;
+    bool has_loop_test;            /* a loop's start can skip it if the count is 0 */
     const char *const *loop_words; /* inline assembly with a word that starts so may change a counter; ended by NULL */
     Reg filled_predicate; /* if set, a LOOP_START that defines it clears it until the kernel has filled its stages */
-    uint8_t most_filled_stages;
+    uint8_t most_filled_stages; /* of a kernel that starts so */
 
     /* Timing. `usage` and `latency` also answer for the generic opcodes that outlive selection. */
     uint8_t taken_branch_cycles;
@@ -377,18 +384,19 @@ struct Target {
     unsigned (*latency)(const Function *function, const Insn *writer, const Operand *def, const Insn *reader,
                         const Operand *use);
 
-    /* The target's own passes, in the order that they run. The optional ones may be NULL. */
+    /* The target's own passes, in the order that they run. Only `build_frame` and `finalise` must be set. */
     void (*combine_scalars)(Function *function); /* on legal generic code whose loops are counted */
-    void (*after_selection)(Function *function);
+    void (*after_selection)(Function *function); /* on selected code, in SSA */
     /* Adds the prologue and epilogues. Returns the frame's size, without the saved arguments. */
     uint32_t (*build_frame)(Function *function, const FramePlan *plan);
-    void (*before_packets)(Function *function);
+    void (*before_packets)(Function *function); /* on allocated code, before it is scheduled again */
     /* Settles every form that depends on distance or on the neighbours. */
     void (*finalise)(Function *function);
     /* The machine checker's rules of this target. Fails the compilation on a breach. */
     void (*check)(const Function *function);
+    /* Adds to `out`. It also measures code, so it must take any allocated instruction but inline assembly. */
     void (*encode)(const Function *function, const Insn *insn, Encoding *out);
-    /* Writes what the object file says of the whole module. */
+    /* Writes what the object file says of the whole module. May be NULL. */
     void (*begin_module)(McEmitter *emitter, const Machine *machine, const Module *module);
 };
 

@@ -153,10 +153,15 @@ def _row(instruction: Instruction) -> str:
 
 
 def opcode_header(target: str, instructions: list[Instruction]) -> str:
+    """The opcodes, and declarations of all that opcodes.c and rules.c define."""
     first, *rest = (instruction.name for instruction in instructions)
-    return "\n".join(["#pragma once", '#include "ir/opcode.h"', f"enum {{\n    {first} = OP_FIRST_TARGET,",
+    return "\n".join(["#pragma once", '#include "targets/target.h"', f"enum {{\n    {first} = OP_FIRST_TARGET,",
                       *(f"    {name}," for name in rest), f"    {target.upper()}_OPCODE_END\n}};",
-                      f"extern const OpcodeInfo {target}_opcodes[];", ""])
+                      f"extern const OpcodeInfo {target}_opcodes[];",
+                      f"extern const IntrinsicTable {target}_intrinsics;",
+                      f"bool {target}_supports(uint32_t features, Opcode op, Type result, Type input);",
+                      *(f"bool {target}_select_{what}(Selector *selector, const Insn *root, Operand *result);"
+                        for what in ("value", "condition")), ""])
 
 
 def opcode_table(target: str, instructions: list[Instruction]) -> str:

@@ -2,8 +2,6 @@
 #include "targets/hexagon/hexagon.h"
 
 #include "emit/passes.h"
-#include "ir/cfg.h"
-#include "isel/selector.h"
 
 static const Feature features[] = {{"v60", FEATURE_V60},
                                    {"v62", FEATURE_V62},
@@ -93,34 +91,6 @@ static const char *configure(Machine *machine, const MachineRequest *request) {
     return NULL;
 }
 
-/* The vector of a word or a pair that holds this many integer lanes or just more, with lanes no narrower; or 0. */
-static Type packed_holder(Type vector) {
-    unsigned bits = type_bits(vector), lanes = type_lanes(vector), rounded = 1u << bit_length(lanes - 1);
-    if (type_is_float(vector) || lanes < 2 || bits > 32) return TYPE_NONE;
-    if (bits == 1) return rounded <= 8 ? type_vector(type_integer(64 / rounded), rounded) : TYPE_NONE;
-    if (bits < 8 || !is_power_of_two(bits))
-        bits = lanes == rounded ? MAX(MAX(1u << bit_length(bits - 1), 8), 32 / lanes) : 0;
-    return bits * rounded == 32 || bits * rounded == 64 ? type_vector(type_integer(bits), rounded) : TYPE_NONE;
-}
-
-/* Small integer lanes are packed into words and pairs. */
-static VectorPassing vector_passing(const Machine *machine, Type vector) {
-    unsigned bits = type_bits(vector), lanes = type_lanes(vector);
-    VectorPassing in_vectors = hexagon_passing_in_vectors(machine, vector);
-    if (in_vectors.is_in_vectors) return in_vectors;
-    Type widened = packed_holder(vector);
-    bool fills_pairs = !type_is_float(vector) && is_power_of_two(lanes) && lanes > 1 &&
-                       (bits == 1 || (is_power_of_two(bits) && bits >= 8 && bits <= 32 && bits * lanes > 64));
-    if (!widened && fills_pairs) widened = type_vector(type_integer(MAX(bits, 8)), lanes);
-    if (!widened)
-        return (VectorPassing){vector, type_element(vector), lanes, {.starts_even = lanes > 1}, TYPE_NONE, false};
-    /* A predicate register has eight bits, however few lanes it stands for. */
-    Type stored = bits != 1                  ? TYPE_NONE
-                  : lanes == 2 || lanes == 4 ? type_vector(type_integer(8 / lanes), lanes)
-                                             : vector;
-    return (VectorPassing){widened, type_integer(MIN(type_total_bits(widened), 64)), lanes, {0}, stored, false};
-}
-
 static bool can_post_increment(Type type, uint32_t bytes, int64_t step) {
     if (type_lanes(type)) return bytes == VECTOR_BYTES && step % bytes == 0 && step / bytes >= -4 && step / bytes <= 3;
     return step % bytes == 0 && step / bytes >= -8 && step / bytes <= 7;
@@ -135,16 +105,6 @@ static Opcode based_form(Opcode op) {
     return forms[op];
 }
 
-bool takes_constant_store(const Selector *selector, Reg base) {
-    Operand slot;
-    return !match_address(selector, base, true, &slot);
-}
-
-bool is_invariant_here(const Selector *selector, Reg reg) {
-    const Loop *loop = selector->builder.block->loop;
-    return loop && loop->is_innermost && !loop_defines(selector->function, loop, reg);
-}
-
 extern const McBackend mc_hexagon_backend; /* mc_bridge.cpp */
 
 const Target hexagon_target = {
@@ -156,6 +116,7 @@ const Target hexagon_target = {
     .backend = &mc_hexagon_backend,
     .features = features,
     .configure = configure,
+
     .registers = hexagon_registers,
     .register_count = HEXAGON_REGISTER_COUNT,
     .unit_count = 78,
@@ -174,18 +135,15 @@ const Target hexagon_target = {
     .function_align = 16,
     .loop_align = 16,
     .code_align = 4,
-    .load_address = A2_tfrsi,
-    .based_form = based_form,
-    .base_reach = INT16_MAX,
-    .least_base_sharers = 4,
-    .packet_bytes = hexagon_packet_bytes,
     .has_small_data = true,
+
     .convention = &hexagon_convention,
-    .vector_passing = vector_passing,
+    .vector_passing = hexagon_vector_passing,
     .routines = routines,
     .inline_copy_limit = 12,
     .speculation_limit = 10,
     .loop_speculation_limit = 20,
+
     .opcodes = hexagon_opcodes,
     .supports = hexagon_supports,
     .select_value = hexagon_select_value,
@@ -193,27 +151,40 @@ const Target hexagon_target = {
     .intrinsics = &hexagon_intrinsics,
     .assembly_intrinsics = hexagon_assembly_intrinsics,
     .packed_operations = packed_operations,
+
     .build_reference = hexagon_build_reference,
     .unwinder = &dwarf_unwinder,
     .step_frame = hexagon_step_frame,
     .thread_offset_specifier = "DTPREL",
-    .register_access = hexagon_register_access,
+
     .constraint_codes = hexagon_constraint_codes,
     .register_alias = hexagon_register_alias,
+    .register_access = hexagon_register_access,
+
     .assembly_operand = hexagon_assembly_operand,
+
     .least_offset = -1024,
     .greatest_offset = 1023,
     .can_post_increment = can_post_increment,
+
+    .load_address = A2_tfrsi,
+    .based_form = based_form,
+    .base_reach = INT16_MAX,
+    .least_base_sharers = 4,
+
     .loop_counters = (const uint8_t[]){LC0, LC1},
     .loop_immediate_limit = 1023,
     .loop_words = (const char *const[]){"loop", "endloop", "sp1loop", "sp2loop", "sp3loop", "call", "lc", "sa0", "sa1",
                                         "c0", "c1", "c2", "c3", "usr", "trap", NULL},
     .filled_predicate = P0 + 3,
     .most_filled_stages = 4,
+
     .taken_branch_cycles = 1,
     .has_packets = true,
+    .packet_bytes = hexagon_packet_bytes,
     .usage = hexagon_usage,
     .latency = hexagon_latency,
+
     .combine_scalars = hexagon_pack_sums,
     .after_selection = hexagon_after_selection,
     .build_frame = hexagon_build_frame,

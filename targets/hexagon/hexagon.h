@@ -84,9 +84,9 @@ enum { PACKET_WORDS = 4 };
 enum { IF_NEW_EQUAL = 2, IF_NEW_GREATER = 4, IF_NEW_ABOVE = 6, IF_NEW_LESS = 8, IF_NEW_BELOW = 10 };
 
 /* On a jump: nothing else reads its predicate. */
-enum { INSN_OWNS_PREDICATE = INSN_FIRST_TARGET_FLAG };
+enum { INSN_OWNS_PREDICATE = TARGET_FLAG(0) };
 /* On a vector load: the variant that it is. */
-enum { INSN_CURRENT = INSN_FIRST_TARGET_FLAG << 1, INSN_TEMPORARY = INSN_FIRST_TARGET_FLAG << 2 };
+enum { INSN_CURRENT = TARGET_FLAG(1), INSN_TEMPORARY = TARGET_FLAG(2) };
 
 static inline bool is_hvx(const Insn *insn) { return insn->info->features & FEATURES_OF_HVX_VERSIONS; }
 static inline bool is_gather(const Insn *insn) { return insn->info->usage[0].traits & TRAIT_GATHERS; }
@@ -123,71 +123,15 @@ extern const Target hexagon_target;
 static inline bool hexagon_reads(const Insn *insn, Reg reg) { return insn_reads_part_of(&hexagon_target, insn, reg); }
 static inline bool hexagon_writes(const Insn *insn, Reg reg) { return insn_writes_part_of(&hexagon_target, insn, reg); }
 
+/* ---- The machine ---- */
+
 /* registers.c */
 extern const RegisterInfo hexagon_registers[HEXAGON_REGISTER_COUNT];
 extern const RegisterClass hexagon_classes[HEXAGON_CLASS_COUNT];
+
+/* convention.c */
 extern const Convention hexagon_convention;
-
-/* assembly.c */
-extern const ConstraintCode hexagon_constraint_codes[];
-RegisterRun hexagon_register_alias(const char *name);
-const char *hexagon_assembly_operand(const Function *function, const Operand *operand, bool is_address, char modifier);
-
-const char *hexagon_register_access(Arena *arena, const char *name, bool writes);
-extern const AssemblyIntrinsic hexagon_assembly_intrinsics[];
-
-Reg hexagon_build_reference(Builder *builder, Reference reference, SymbolId symbol); /* references.c */
-
-/* Generated from rules.txt and intrinsics.txt. */
-extern const IntrinsicTable hexagon_intrinsics;
-bool hexagon_supports(uint32_t features, Opcode op, Type result, Type input);
-bool hexagon_select_value(Selector *selector, const Insn *root, Operand *result);
-bool hexagon_select_condition(Selector *selector, const Insn *root, Operand *result);
-/* A guard of the rules, in hexagon.c. The store of a constant has a short offset, which a stack slot's may outgrow. */
-bool takes_constant_store(const Selector *selector, Reg base);
-
-/* Another. The shift of an invariant is hoisted, and a plain add is quicker than one that shifts. */
-bool is_invariant_here(const Selector *selector, Reg reg);
-
-extern const VectorUnit hexagon_vector_unit; /* vector_unit.c */
-VectorPassing hexagon_passing_in_vectors(const Machine *machine, Type vector);
-/* An intrinsic, named without "llvm.hexagon.V6." and ".128B", whose result has this type. Unused inputs are 0. */
-Reg build_hvx(Builder *builder, const char *name, Type type, Reg first, Reg second, Reg third);
-Reg hexagon_permute(Builder *builder, const Reg *sources, const ByteMap *map); /* permute.c */
-/* networks.c: any bytes of one register. */
-Reg hexagon_route(Builder *builder, Reg source, const ByteMap *map, unsigned *cost);
-Reg hexagon_build_vector_access(Builder *builder, const PartAccess *access); /* vector_accesses.c */
-void hexagon_align_streams(Function *function);                              /* vector_streams.c */
-void hexagon_pair_vector_sums(Function *function);                           /* vector_peephole.c */
-/* vector_finalise.c: gives far slots and moves of masks the scratch register; and picks each load's variant. */
-void hexagon_use_scratch(Function *function);
-void hexagon_settle_vector_loads(Function *function);
-/* Or 0. If assembly or an indirect tail call needs the usual one, it is the link register, which the frame then keeps. */
-Reg hexagon_vector_scratch(const Function *function);
-
-/* compare_jump.c */
-void hexagon_note_own_predicates(Function *function);
-/* 0 if the instruction is no comparison that a jump can take in. */
-unsigned hexagon_new_value_condition(const Insn *compare);
-void hexagon_form_compare_jump(Function *function, Block *block);
-/* Whether the packet has room for one more instruction. */
-bool hexagon_packet_takes(const Function *function, const Insn *packet, Usage usage);
-
-/* predicate.c */
-bool hexagon_has_guarded_form(const Function *function, const Insn *insn);
-void hexagon_predicate_muxes(Function *function);
-/* After allocation, a mux that keeps one of its inputs in place is a guarded move. */
-void hexagon_guard_moves(Function *function);
-
-void hexagon_pack_sums(Function *function);      /* packed_sums.c */
-void hexagon_forward_copies(Function *function); /* forward_copies.c */
-void hexagon_fill_packets(Function *function);   /* fill_packets.c */
-
-void hexagon_form_memory_operations(Function *function); /* memory_operations.c */
-
-/* packet_size.c. Duplexes and compounds can name only R0 to R7 and R16 to R23. */
-enum { SHORT_UNITS = 0x00ff00ff };
-int hexagon_packet_bytes(const Insn *const *members, uint32_t count);
+VectorPassing hexagon_vector_passing(const Machine *machine, Type vector);
 
 /* timing.c */
 Usage hexagon_usage(const Function *function, const Insn *insn, bool takes_new_value);
@@ -196,12 +140,80 @@ unsigned hexagon_latency(const Function *function, const Insn *writer, const Ope
 /* The opcode whose slots, timing and usually encoding an instruction has; 0 if it takes no slot. */
 Opcode hexagon_stand_in(const Function *function, const Insn *insn);
 
-uint32_t hexagon_build_frame(Function *function, const FramePlan *plan);                /* frame.c */
-void hexagon_step_frame(const Function *function, const Insn *insn, FrameState *state); /* frame.c */
-void hexagon_after_selection(Function *function);                                       /* peephole.c */
-void hexagon_before_packets(Function *function);                                        /* peephole.c */
-void hexagon_finalise(Function *function);                                              /* finalise.c */
-void hexagon_check(const Function *function);                                           /* check.c */
-void hexagon_encode(const Function *function, const Insn *insn, Encoding *out);         /* encode.c */
+/* packet_size.c. Duplexes and compounds can name only R0 to R7 and R16 to R23. */
+enum { SHORT_UNITS = 0x00ff00ff };
+int hexagon_packet_bytes(const Insn *const *members, uint32_t count);
+
+/* assembly.c */
+extern const ConstraintCode hexagon_constraint_codes[];
+extern const AssemblyIntrinsic hexagon_assembly_intrinsics[];
+RegisterRun hexagon_register_alias(const char *name);
+const char *hexagon_assembly_operand(const Function *function, const Operand *operand, bool is_address, char modifier);
+const char *hexagon_register_access(Arena *arena, const char *name, bool writes);
+
+/* ---- On generic code ---- */
+
+Reg hexagon_build_reference(Builder *builder, Reference reference, SymbolId symbol); /* references.c */
+Reg hexagon_permute(Builder *builder, const Reg *sources, const ByteMap *map);       /* permute.c */
+Reg hexagon_build_vector_access(Builder *builder, const PartAccess *access);         /* vector_accesses.c */
+void hexagon_align_streams(Function *function);                                      /* vector_streams.c */
+void hexagon_pack_sums(Function *function);                                          /* packed_sums.c */
+
+/* networks.c: any bytes of one register. With no builder it gives only the cost. */
+Reg hexagon_route(Builder *builder, Reg source, const ByteMap *map, unsigned *cost);
+
+/* vector_unit.c */
+extern const VectorUnit hexagon_vector_unit;
+/* An intrinsic, named without "llvm.hexagon.V6." and ".128B", whose result has this type. Unused inputs are 0. */
+Reg build_hvx(Builder *builder, const char *name, Type type, Reg first, Reg second, Reg third);
+
+/* ---- For the rules, in guards.c ---- */
+
+/* The store of a constant has a short offset, which a stack slot's may outgrow. */
+bool takes_constant_store(const Selector *selector, Reg base);
+/* The shift of an invariant is hoisted, and a plain add is quicker than one that shifts. */
+bool is_invariant_here(const Selector *selector, Reg reg);
+
+/* ---- On selected code, in SSA ---- */
+
+void hexagon_after_selection(Function *function);        /* peephole.c */
+void hexagon_pair_vector_sums(Function *function);       /* vector_peephole.c */
+void hexagon_form_memory_operations(Function *function); /* memory_operations.c */
+void hexagon_predicate_muxes(Function *function);        /* predicate.c */
+void hexagon_note_own_predicates(Function *function);    /* compare_jump.c */
+
+/* ---- On allocated code ---- */
+
+/* frame.c */
+uint32_t hexagon_build_frame(Function *function, const FramePlan *plan);
+void hexagon_step_frame(const Function *function, const Insn *insn, FrameState *state);
+
+void hexagon_before_packets(Function *function); /* peephole.c */
+void hexagon_forward_copies(Function *function); /* forward_copies.c */
+
+/* predicate.c: a mux that keeps one of its inputs in place becomes a guarded move. */
+void hexagon_guard_moves(Function *function);
+bool hexagon_has_guarded_form(const Function *function, const Insn *insn);
+
+/* vector_finalise.c: gives far slots and moves of masks the scratch register. */
+void hexagon_use_scratch(Function *function);
+/* That register, or 0. If assembly or an indirect tail call needs the usual one, it is the link register, which the frame
+ * then keeps. */
+Reg hexagon_vector_scratch(const Function *function);
+
+/* ---- On packets ---- */
+
+void hexagon_finalise(Function *function);                                      /* finalise.c */
+void hexagon_fill_packets(Function *function);                                  /* fill_packets.c */
+void hexagon_settle_vector_loads(Function *function);                           /* vector_finalise.c */
+void hexagon_check(const Function *function);                                   /* check.c */
+void hexagon_encode(const Function *function, const Insn *insn, Encoding *out); /* encode.c */
+
+/* compare_jump.c */
+void hexagon_form_compare_jump(Function *function, Block *block);
+/* 0 if the instruction is no comparison that a jump can take in. */
+unsigned hexagon_new_value_condition(const Insn *compare);
+/* Whether the packet has room for one more instruction. */
+bool hexagon_packet_takes(const Function *function, const Insn *packet, Usage usage);
 
 #endif

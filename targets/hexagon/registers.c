@@ -1,4 +1,4 @@
-/* Hexagon's registers and calling convention. */
+/* Hexagon's registers and their classes. */
 #include "targets/hexagon/hexagon.h"
 
 // clang-format off
@@ -44,23 +44,5 @@ const RegisterClass hexagon_classes[HEXAGON_CLASS_COUNT] = {
     [CLASS_VECTOR_PAIR] = {"vector pair", (const uint8_t[]){RUN16(W0), 0}, .unit_count = 2, .bank = 2, .spill_bytes = 2 * VECTOR_BYTES},
     [CLASS_MASK] = {"vector predicate", (const uint8_t[]){RUN4(Q0), 0},
                     .unit_count = 1, .bank = 3, .carrier = CLASS_VECTOR, .spill_bytes = VECTOR_BYTES},
-};
-
-const Convention hexagon_convention = {
-    .words = (const uint8_t[]){RUN4(R0), R0 + 4, R0 + 5},
-    .word_pairs = (const uint8_t[]){D0, D0 + 1, D0 + 2},
-    .word_count = 6,
-    .result_word_count = 2,
-    .singles = (const uint8_t[]){RUN16(V0)},
-    .doubles = (const uint8_t[]){RUN8(W0)},
-    .single_count = 16,
-    .single_bytes = VECTOR_BYTES,
-    .returns_one_vector = true,
-    .keeps_filling = true,
-    .byval_granule = 1,
-    .least_byval_size = 8,
-    .has_bfloat_on_top = true,
-    .link_register = R31,
-    .tail_call_register = R28,
 };
 // clang-format on

@@ -1,4 +1,4 @@
-/* Thumb's registers, and the AAPCS. */
+/* Thumb's registers and their classes. */
 #include "targets/thumb/thumb.h"
 
 // clang-format off
@@ -52,21 +52,5 @@ const RegisterClass thumb_classes[THUMB_CLASS_COUNT] = {
                             .unit_count = 16, .bank = 1, .spill_bytes = 64},
     [CLASS_MASK] = {"predicate", (const uint8_t[]){P0, 0},
                     .unit_count = 1, .bank = 2, .carrier = CLASS_WORD, .spill_bytes = 4},
-};
-
-const Convention thumb_convention = {
-    .words = (const uint8_t[]){RUN4(R0)},
-    .word_count = 4,
-    .result_word_count = 4,
-    .singles = (const uint8_t[]){RUN16(S0)},
-    .doubles = (const uint8_t[]){RUN8(D0)},
-    .vectors = (const uint8_t[]){RUN4(Q0)},
-    .single_count = 16,
-    .single_bytes = 4,
-    .byval_granule = 4,
-    .least_byval_size = 4,
-    .splits_aggregates = true,
-    .link_register = LR,
-    .tail_call_register = R12,
 };
 // clang-format on

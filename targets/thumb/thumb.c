@@ -67,40 +67,6 @@ static const char *configure(Machine *machine, const MachineRequest *request) {
     return NULL;
 }
 
-/* The vector of whole Q registers that holds this one, or 0. Integer lanes grow to fill a register; otherwise
- * lanes are added, and just a few if their number is no power of two. */
-static Type quad_holder(Type vector) {
-    unsigned bits = type_bits(vector), lanes = type_lanes(vector), rounded = 1u << bit_length(lanes - 1);
-    bool is_lane = is_power_of_two(bits) && bits >= 8 && bits <= 64 && type_element(vector) != TYPE_BF16;
-    if (lanes == 1) return TYPE_NONE;
-    if (lanes != rounded)
-        return is_lane && bits * rounded == 128 ? type_vector(type_element(vector), rounded) : TYPE_NONE;
-    if (!type_is_float(vector) && lanes <= 16 && bits * lanes <= 128)
-        return type_vector(type_integer(128 / lanes), lanes);
-    return is_lane ? type_vector(type_element(vector), MAX(lanes, 128 / bits)) : TYPE_NONE;
-}
-
-/* With MVE a vector goes in Q registers, each of which is two doubles. Without, each lane goes alone; but a
- * vector of the size of a D or a Q register stays together under the hard-float convention. */
-static VectorPassing vector_passing(const Machine *machine, Type vector) {
-    unsigned bits = type_total_bits(vector), lanes = type_lanes(vector);
-    bool has_mve = machine->features & FEATURE_MVE, is_long = bits > 32;
-    Type widened = has_mve ? quad_holder(vector) : TYPE_NONE;
-    Type stored =
-        has_mve && type_bits(vector) == 1 && lanes > 1 && (lanes <= 16 || is_power_of_two(lanes)) ? vector : TYPE_NONE;
-    if (widened)
-        return (VectorPassing){widened, TYPE_F64, 2, {.block_length = 2, .is_in_vector_registers = true}, stored, true};
-    bool is_block = machine->passes_floats_in_registers && (bits == 64 || bits == 128);
-    bool stays_in_floats = machine->passes_floats_in_registers && type_is_float(vector) && !is_block;
-    bool has_native_halves = type_element(vector) == TYPE_F16 && machine->features & FEATURE_HALF;
-    if (has_native_halves) is_long = false;
-    ArgumentFacts facts = {.block_length = is_block ? lanes : 0,
-                           .stack_align = is_long && !stays_in_floats ? 8 : 0,
-                           .starts_even = is_long,
-                           .packs_halves = has_native_halves && is_block};
-    return (VectorPassing){vector, type_element(vector), lanes, facts, stored, false};
-}
-
 static bool can_post_increment(Type type, uint32_t bytes, int64_t step) {
     int64_t unit = MIN(bytes / type_lane_count(type), 4);
     if (type_total_bits(type) > 128) return step == bytes;
@@ -121,6 +87,7 @@ const Target thumb_target = {
     .backend = &mc_thumb_backend,
     .features = features,
     .configure = configure,
+
     .registers = thumb_registers,
     .register_count = THUMB_REGISTER_COUNT,
     .unit_count = 51,
@@ -142,46 +109,56 @@ const Target thumb_target = {
     .function_align = 4,
     .loop_align = 4,
     .code_align = 2,
-    .inline_table_limit = 8192,
-    .load_address = MOVE_WORD,
-    .base_reach = 4095,
-    .least_base_sharers = 2,
     .has_plain_interrupts = true,
     .has_constants_with_code = true,
+
     .convention = &thumb_convention,
-    .vector_passing = vector_passing,
+    .vector_passing = thumb_vector_passing,
     .routines = routines,
     .routine_convention = CONVENTION_INTEGER_REGISTERS,
     .inline_copy_limit = 16,
+    .inline_table_limit = 8192,
     .speculation_limit = 4,
     .loop_speculation_limit = 4,
+
     .opcodes = thumb_opcodes,
     .supports = thumb_supports,
     .select_value = thumb_select_value,
     .select_condition = thumb_select_condition,
     .intrinsics = &thumb_intrinsics,
     .assembly_intrinsics = thumb_assembly_intrinsics,
+
     .build_reference = thumb_build_reference,
     .unwinder = &thumb_unwinder,
     .step_frame = thumb_step_frame,
     .thread_offset_specifier = "TLSLDO",
-    .register_access = thumb_register_access,
-    .register_pairs = (const uint8_t[]){R0, R0 + 2, R0 + 4, R0 + 8, R0 + 10, 0},
+
     .constraint_codes = thumb_constraint_codes,
     .register_alias = thumb_register_alias,
+    .register_access = thumb_register_access,
+    .register_pairs = (const uint8_t[]){R0, R0 + 2, R0 + 4, R0 + 8, R0 + 10, 0},
+
     .assembly_operand = thumb_assembly_operand,
+
     .least_offset = -255,
     .greatest_offset = 1020,
     .pairs_words = true,
     .can_post_increment = can_post_increment,
+
+    .load_address = MOVE_WORD,
+    .base_reach = 4095,
+    .least_base_sharers = 2,
+
     .loop_counters = (const uint8_t[]){LR},
     .has_loop_test = true,
     .loop_words = (const char *const[]){"lr", "r14", "bl", "dls", "wls", "le", "svc", NULL},
+
     .taken_branch_cycles = 2,
     .pairs = thumb_pairs,
     .needs_opener = thumb_needs_vpst,
     .usage = thumb_usage,
     .latency = thumb_latency,
+
     .combine_scalars = thumb_combine_sums,
     .after_selection = thumb_after_selection,
     .build_frame = thumb_build_frame,

@@ -67,17 +67,15 @@ enum {
 enum { IF_EQ, IF_NE, IF_HS, IF_LO, IF_MI, IF_PL, IF_VS, IF_VC, IF_HI, IF_LS, IF_GE, IF_LT, IF_GT, IF_LE, IF_ALWAYS };
 
 enum {
-    INSN_FLAGS_DEAD = INSN_FIRST_TARGET_FLAG,      /* it may set the flags, as most 16-bit forms do */
-    INSN_FALLS_BACK = INSN_FIRST_TARGET_FLAG << 1, /* part of a hardware loop, done with ordinary instructions */
-    INSN_LOOPS_BACK = INSN_FIRST_TARGET_FLAG << 2, /* a jump back that is an `le` with no count */
-    INSN_ABSORBED = INSN_FIRST_TARGET_FLAG << 3,   /* a VPT block, or the access before it, does its work */
-    INSN_ELSE = INSN_FIRST_TARGET_FLAG << 4,       /* in a VPT block, after an odd number of such `vpnot`s */
-    INSN_TAIL_MASKED = INSN_FIRST_TARGET_FLAG
-                       << 5, /* the loop's own mask applies to it; or it starts or ends that loop */
-    INSN_KEEPS_TAIL = INSN_FIRST_TARGET_FLAG << 6, /* and the lanes that are off in its inputs matter */
-    INSN_LEADS = INSN_FIRST_TARGET_FLAG << 7,      /* an access whose code also does the next instruction's work */
-    INSN_POOLED =
-        INSN_FIRST_TARGET_FLAG << 8, /* a MOVE_WORD that loads a literal; a last operand gives its block and number */
+    INSN_FLAGS_DEAD = TARGET_FLAG(0),  /* it may set the flags, as most 16-bit forms do */
+    INSN_FALLS_BACK = TARGET_FLAG(1),  /* part of a hardware loop, done with ordinary instructions */
+    INSN_LOOPS_BACK = TARGET_FLAG(2),  /* a jump back that is an `le` with no count */
+    INSN_ABSORBED = TARGET_FLAG(3),    /* a VPT block, or the access before it, does its work */
+    INSN_ELSE = TARGET_FLAG(4),        /* in a VPT block, after an odd number of such `vpnot`s */
+    INSN_TAIL_MASKED = TARGET_FLAG(5), /* the loop's own mask applies to it; or it starts or ends that loop */
+    INSN_KEEPS_TAIL = TARGET_FLAG(6),  /* and the lanes that are off in its inputs matter */
+    INSN_LEADS = TARGET_FLAG(7),       /* an access whose code also does the next instruction's work */
+    INSN_POOLED = TARGET_FLAG(8),      /* a MOVE_WORD that loads a literal; a last operand gives its block and number */
 };
 
 /* A shifted register operand, as MC packs it. */
@@ -99,73 +97,17 @@ static inline bool may_set_flags(const Insn *insn, Reg flags) {
 static inline int64_t access_offset(const Insn *access) { return access->operands[access->info->offset].value; }
 static inline bool is_low_register(Reg reg) { return reg >= R0 && reg <= R7; }
 
+/* ---- The machine ---- */
+
 extern const Target thumb_target;
-
-/* literals.c and table_branches.c. Those that settle return whether the code has grown. */
-void thumb_pool_literals(Function *function);
-bool thumb_settle_literals(Function *function);
-bool thumb_settle_tables(Function *function);
-
-void thumb_step_frame(const Function *function, const Insn *insn, FrameState *state);          /* frame.c */
-void thumb_write_attributes(McEmitter *emitter, const Machine *machine, const Module *module); /* attributes.c */
 
 /* registers.c */
 extern const RegisterInfo thumb_registers[THUMB_REGISTER_COUNT];
 extern const RegisterClass thumb_classes[THUMB_CLASS_COUNT];
+
+/* convention.c */
 extern const Convention thumb_convention;
-
-/* immediates.c */
-bool is_modified_immediate(int64_t value);
-/* One add or subtract takes it. */
-bool is_addend(int64_t value);
-/* The 8-bit form of a float with these bits, or -1. */
-int64_t float_immediate(int64_t bits, unsigned width);
-
-/* vector_operands.c: the guards and immediates of MVE's rules. Encodings are MC's, or -1 if there is none. */
-static inline unsigned lane_bits(const Function *function, Reg reg) { return type_bits(reg_type(function, reg)); }
-int64_t vector_immediate(const Function *function, const Insn *constant, unsigned bits, bool is_inverted);
-int64_t byte_in_lane(int64_t value, unsigned bits);
-/* Of a float that is a power of two; else 0. */
-int64_t exact_exponent(int64_t bits);
-bool is_vector_step(int64_t step);
-unsigned access_unit(const Function *function, const Insn *access);
-bool is_maskable_test(const Selector *selector, Reg mask);
-
-extern const IntrinsicAlias thumb_aliases[];                                 /* aliases.c */
-Reg thumb_permute(Builder *builder, const Reg *sources, const ByteMap *map); /* permute.c */
-Reg thumb_build_vector_constant(Builder *builder, const uint8_t *bytes);
-
-/* vector_peephole.c */
-void thumb_simplify_vectors(Function *function);
-/* Makes a `vpsel` an instruction under its mask, which keeps the other input in the lanes that are off. */
-void thumb_merge_selection(Function *function, Insn *select, const uint32_t *uses);
-
-void thumb_combine_complex(Function *function); /* complex.c */
-void thumb_mask_tails(Function *function);      /* tail_masks.c */
-
-/* tail_peeling.c: if it pays, takes the marker out and peels the last trip. That leaves the CFG's analysis stale. */
-bool thumb_peel_tail(Function *function, Insn *marker, HardwareLoop loop, unsigned lanes);
-
-/* tail_loops.c: after allocation, keeps a loop's own mask from what it must not touch. */
-void thumb_shield_from_tails(Function *function);
-bool thumb_settle_tail_starts(Function *function);
-/* Whether a loop's own mask would apply to it. */
-bool is_beatwise(const Function *function, const Insn *insn);
-
-void thumb_form_vpt_blocks(Function *function, Block *block); /* vpt_blocks.c */
-bool thumb_needs_vpst(const Insn *previous, const Insn *insn);
-void thumb_check_vectors(const Function *function); /* check_vectors.c */
-
-/* assembly.c */
-extern const ConstraintCode thumb_constraint_codes[];
-RegisterRun thumb_register_alias(const char *name);
-const char *thumb_assembly_operand(const Function *function, const Operand *operand, bool is_address, char modifier);
-
-const char *thumb_register_access(Arena *arena, const char *name, bool writes);
-extern const AssemblyIntrinsic thumb_assembly_intrinsics[];
-
-Reg thumb_build_reference(Builder *builder, Reference reference, SymbolId symbol); /* references.c */
-extern const Unwinder thumb_unwinder;                                              /* unwind.c */
+VectorPassing thumb_vector_passing(const Machine *machine, Type vector);
 
 /* timing.c */
 const Core *thumb_core(const char *cpu);
@@ -174,22 +116,89 @@ unsigned thumb_latency(const Function *function, const Insn *writer, const Opera
                        const Operand *use);
 bool thumb_pairs(const Function *function, const Insn *first, const Insn *second);
 
-/* Generated from rules.txt and intrinsics.txt. */
-extern const IntrinsicTable thumb_intrinsics;
-bool thumb_supports(uint32_t features, Opcode op, Type result, Type input);
-bool thumb_select_value(Selector *selector, const Insn *root, Operand *result);
-bool thumb_select_condition(Selector *selector, const Insn *root, Operand *result);
+/* assembly.c */
+extern const ConstraintCode thumb_constraint_codes[];
+extern const AssemblyIntrinsic thumb_assembly_intrinsics[];
+RegisterRun thumb_register_alias(const char *name);
+const char *thumb_assembly_operand(const Function *function, const Operand *operand, bool is_address, char modifier);
+const char *thumb_register_access(Arena *arena, const char *name, bool writes);
 
-void thumb_combine_sums(Function *function);                                  /* sums.c */
-void thumb_pair_accesses(Function *function);                                 /* paired_accesses.c */
-void thumb_after_selection(Function *function);                               /* peephole.c */
-void thumb_share_flags(Function *function, Block *block);                     /* flags.c */
-void thumb_renumber(Function *function);                                      /* renumber.c */
-void thumb_join_accesses(Block *block);                                       /* joined_accesses.c */
-uint32_t thumb_build_frame(Function *function, const FramePlan *plan);        /* frame.c */
-void thumb_finalise(Function *function);                                      /* finalise.c */
-void thumb_check(const Function *function);                                   /* check.c */
-void thumb_encode(const Function *function, const Insn *insn, Encoding *out); /* encode.c */
+/* ---- On generic code ---- */
+
+extern const IntrinsicAlias thumb_aliases[];                                       /* aliases.c */
+Reg thumb_build_reference(Builder *builder, Reference reference, SymbolId symbol); /* references.c */
+void thumb_combine_complex(Function *function);                                    /* complex.c */
+Reg thumb_permute(Builder *builder, const Reg *sources, const ByteMap *map);       /* permute.c */
+Reg thumb_build_vector_constant(Builder *builder, const uint8_t *bytes);           /* vector_operands.c */
+void thumb_combine_sums(Function *function);                                       /* sums.c */
+
+/* ---- For the rules ---- */
+
+/* immediates.c */
+bool is_modified_immediate(int64_t value);
+/* One add or subtract takes it. */
+bool is_addend(int64_t value);
+/* The 8-bit form of a float with these bits, or -1. */
+int64_t float_immediate(int64_t bits, unsigned width);
+
+/* vector_operands.c. The first two give MC's encoding of a vector immediate, or -1 if there is none. */
+int64_t vector_immediate(const Function *function, const Insn *constant, unsigned bits, bool is_inverted);
+int64_t byte_in_lane(int64_t value, unsigned bits);
+/* Of a float that is a power of two; else 0. */
+int64_t exact_exponent(int64_t bits);
+/* `vidup` and its like can count by it. */
+bool is_vector_step(int64_t step);
+/* The bytes of the widest elements by which a load or a store of a whole register can go. */
+unsigned access_unit(const Function *function, const Insn *access);
+/* One instruction makes the mask, for this reader alone, and could run under another. */
+bool is_maskable_test(const Selector *selector, Reg mask);
+
+static inline unsigned lane_bits(const Function *function, Reg reg) { return type_bits(reg_type(function, reg)); }
+
+/* ---- On selected code, in SSA ---- */
+
+void thumb_mask_tails(Function *function); /* tail_masks.c */
+/* tail_peeling.c: if it pays, takes the marker out and peels the last trip. That leaves the CFG's analysis stale. */
+bool thumb_peel_tail(Function *function, Insn *marker, HardwareLoop loop, unsigned lanes);
+
+void thumb_after_selection(Function *function);           /* peephole.c */
+void thumb_share_flags(Function *function, Block *block); /* flags.c */
+void thumb_pair_accesses(Function *function);             /* paired_accesses.c */
+
+/* vector_peephole.c */
+void thumb_simplify_vectors(Function *function);
+/* Makes a `vpsel` an instruction under its mask, which keeps the other input in the lanes that are off. */
+void thumb_merge_selection(Function *function, Insn *select, const uint32_t *uses);
+
+/* ---- On allocated code. Those that settle something return whether the code has grown. ---- */
+
+/* frame.c */
+uint32_t thumb_build_frame(Function *function, const FramePlan *plan);
+void thumb_step_frame(const Function *function, const Insn *insn, FrameState *state);
+
+void thumb_renumber(Function *function);      /* renumber.c */
+void thumb_finalise(Function *function);      /* finalise.c */
+void thumb_join_accesses(Block *block);       /* joined_accesses.c */
+bool thumb_settle_tables(Function *function); /* table_branches.c */
+
+/* literals.c */
+void thumb_pool_literals(Function *function);
+bool thumb_settle_literals(Function *function);
+
+/* tail_loops.c: keeps a loop's own mask from what it must not touch. */
+void thumb_shield_from_tails(Function *function);
+bool thumb_settle_tail_starts(Function *function);
+/* Whether a loop's own mask would apply to it. */
+bool is_beatwise(const Function *function, const Insn *insn);
+
+/* vpt_blocks.c */
+void thumb_form_vpt_blocks(Function *function, Block *block);
+bool thumb_needs_vpst(const Insn *previous, const Insn *insn);
+
+void thumb_check(const Function *function);         /* check.c */
+void thumb_check_vectors(const Function *function); /* check_vectors.c */
+
+/* ---- Output ---- */
 
 /* One MC instruction on its way to being encoded. */
 typedef struct {
@@ -200,14 +209,23 @@ typedef struct {
     unsigned masking; /* MC's: 0, or 1 for `then` and 2 for `else` */
 } Form;
 
+/* encode.c */
+void thumb_encode(const Function *function, const Insn *insn, Encoding *out);
+/* In its shortest form, or as several instructions if none holds its operands. */
+void thumb_encode_form(Form form, Encoding *out);
+/* By a layout with describe.py's letters and two more: F sets the flags outside an IT block, and n is the third operand
+ * negated. Immediates are divided by 1 << shift. */
+void thumb_encode_as(const Form *form, const char *opcode, const char *layout, unsigned shift, uint32_t bytes,
+                     Encoding *out);
+
+/* encode_control.c: returns false if the instruction is no branch, call, return or loop control. */
+bool thumb_encode_control(const Function *function, const Insn *insn, Encoding *out);
+
 /* narrow.c: encodes a 16-bit form, if one fits. */
 bool thumb_encode_narrow(const Form *form, Encoding *out);
 float thumb_low_register_gain(const Insn *insn);
-/* encode.c: by a layout as in OpcodeInfo. F is a flags result, set outside an IT block; immediates are divided by 1 << shift. */
-void thumb_encode_as(const Form *form, const char *opcode, const char *layout, unsigned shift, uint32_t bytes,
-                     Encoding *out);
-/* encode_control.c: returns false if the instruction is no branch, call, return or loop control. */
-bool thumb_encode_control(const Function *function, const Insn *insn, Encoding *out);
-void thumb_encode_form(Form form, Encoding *out);
+
+extern const Unwinder thumb_unwinder;                                                          /* unwind.c */
+void thumb_write_attributes(McEmitter *emitter, const Machine *machine, const Module *module); /* attributes.c */
 
 #endif
