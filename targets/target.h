@@ -124,7 +124,7 @@ typedef struct {
     /* The unit's own rewrites of loops, before they are counted. May be NULL. */
     void (*shape_loops)(Function *function);
     /* Takes each TAIL_MASK out of selected code, and has the hardware apply the mask where that is safe.
-     * If it is NULL, no TAIL_MASK is made. */
+     * May be NULL if no rule covers LANE_MASK. */
     void (*mask_tails)(Function *function);
 } VectorUnit;
 
@@ -284,8 +284,8 @@ typedef struct {
 } Encoding;
 
 struct Target {
-    const char *name;
-    const char *const *architectures; /* the first fields of its triples, ended by NULL; one ending in * is a prefix */
+    const char *name; /* as LLVM calls the architecture, with no version */
+const char *const *architectures; /* the first fields of its triples, ended by NULL; one ending in * is a prefix */
     const char *default_triple, *data_layout;
     const McBackend *backend;
     const Feature *features; /* ended by a NULL name */
@@ -346,7 +346,6 @@ struct Target {
     /* A statement that reads a register, of any kind, into $0, or writes it from there. */
     const char *(*register_access)(Arena *arena, const char *name, bool writes);
     const uint8_t *register_pairs; /* without a class of pairs: the first of each two that hold 64 bits, ended by 0 */
-
     /* NULL if the modifier, a letter or 0, does not suit the operand. */
     const char *(*assembly_operand)(const Function *function, const Operand *operand, bool is_address, char modifier);
 
@@ -384,7 +383,7 @@ struct Target {
     unsigned (*latency)(const Function *function, const Insn *writer, const Operand *def, const Insn *reader,
                         const Operand *use);
 
-    /* The target's own passes, in the order that they run. Only `build_frame` and `finalise` must be set. */
+    /* The target's own passes, in the order that they run. The first two and `before_packets` may be NULL. */
     void (*combine_scalars)(Function *function); /* on legal generic code whose loops are counted */
     void (*after_selection)(Function *function); /* on selected code, in SSA */
     /* Adds the prologue and epilogues. Returns the frame's size, without the saved arguments. */

@@ -137,7 +137,6 @@ const Target thumb_target = {
     .register_alias = thumb_register_alias,
     .register_access = thumb_register_access,
     .register_pairs = (const uint8_t[]){R0, R0 + 2, R0 + 4, R0 + 8, R0 + 10, 0},
-
     .assembly_operand = thumb_assembly_operand,
 
     .least_offset = -255,
