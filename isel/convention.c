@@ -89,24 +89,25 @@ static Placement assign_copy(Assigner *assigner, const ArgumentFacts *facts) {
     return placement;
 }
 
-Placement assign_value(Assigner *assigner, Type type, const ArgumentFacts *facts, bool is_named) {
+static Placement assign_words(Assigner *assigner, Type type, const ArgumentFacts *facts, bool is_named) {
     const Convention *convention = assigner->convention;
-    uint32_t width = type_bytes(type) / 4;
-    if (facts->is_byval) return assign_copy(assigner, facts);
-    if (type_lanes(type) && !is_named) return on_stack(assigner, type_bytes(type), type_bytes(type));
-    if (type_lanes(type) || (type_is_float(type) && assigner->uses_float_registers))
-        return assign_float(assigner, type_bytes(type) / convention->single_bytes, facts);
-    bool packs = type_is_float(type) ? assigner->packs_floats : assigner->packs_integers;
+    uint32_t width = type_bytes(type) / 4, align_words = facts->starts_even ? 2 : width;
+    if (type_is_float(type) ? assigner->packs_floats : assigner->packs_integers) align_words = 1;
     uint32_t members =
         convention->splits_aggregates && !facts->is_in_vector_registers ? MAX(facts->block_length, 1) : 1;
-    if ((!is_named && assigner->has_unnamed_on_stack) || words_available(assigner,
-                                                                         packs                ? 1
-                                                                         : facts->starts_even ? 2
-                                                                                              : width,
-                                                                         width * members) < width)
+    if ((!is_named && assigner->has_unnamed_on_stack) ||
+        words_available(assigner, align_words, width * members) < width)
         return on_stack(assigner, 4 * width, stack_align(facts, width));
     uint32_t first = assigner->next_word;
     assigner->next_word += width;
     if (width == 2 && convention->word_pairs) return (Placement){.whole = convention->word_pairs[first / 2]};
     return (Placement){.first_word = first, .word_count = width};
+}
+
+Placement assign_value(Assigner *assigner, Type type, const ArgumentFacts *facts, bool is_named) {
+    if (facts->is_byval) return assign_copy(assigner, facts);
+    if (type_lanes(type) && !is_named) return on_stack(assigner, type_bytes(type), type_bytes(type));
+    if (type_lanes(type) || (type_is_float(type) && assigner->uses_float_registers))
+        return assign_float(assigner, type_bytes(type) / assigner->convention->single_bytes, facts);
+    return assign_words(assigner, type, facts, is_named);
 }

@@ -3,15 +3,14 @@
 #include "isel/passes.h"
 #include "isel/transfer.h"
 
-static bool scalar_fits(const Function *function, Assigner *assigner, Type type) {
+/* Places the value in the pieces that later passes will split it into. */
+static bool part_fits(const Function *function, Assigner *assigner, Type type) {
     if (type_lanes(type)) return placed_in_registers(assign_value(assigner, type, &(ArgumentFacts){0}, true));
-    bool is_one_float = type_is_float(type) && type != TYPE_F128;
-    for (int bits = (int)type_bits(type); bits > 0; bits -= 64) {
-        Type piece = bits > 32 && (type != TYPE_F128 || target_of(function)->double_word_class) ? TYPE_I64 : TYPE_I32;
-        for (unsigned turn = 0; turn < (type == TYPE_F128 && piece == TYPE_I32 ? 2 : 1); turn++)
-            if (!placed_in_registers(
-                    assign_value(assigner, piece | (is_one_float ? TYPE_FLOATING : 0), &(ArgumentFacts){0}, true)))
-                return false;
+    int step = type == TYPE_F128 && !target_of(function)->double_word_class ? 32 : 64;
+    Type kind = type_is_float(type) && type != TYPE_F128 ? TYPE_FLOATING : 0;
+    for (int bits = (int)type_bits(type); bits > 0; bits -= step) {
+        Type piece = kind | (MIN(bits, step) > 32 ? TYPE_I64 : TYPE_I32);
+        if (!placed_in_registers(assign_value(assigner, piece, &(ArgumentFacts){0}, true))) return false;
     }
     return true;
 }
@@ -28,7 +27,7 @@ static bool fits_registers(const Function *function, const Signature *signature)
         if (passing.stored) return false;
         for (unsigned bits = 0; passing.part && bits < type_total_bits(passing.widened);
              bits += type_total_bits(passing.part))
-            if (!scalar_fits(function, &assigner, passing.part)) return false;
+            if (!part_fits(function, &assigner, passing.part)) return false;
     }
     return true;
 }

@@ -1,4 +1,4 @@
-/* isel/passes.h: the passes that take imported IR to target instructions, in their order. */
+/* isel/passes.h: the passes that take imported IR to target instructions, in the order that they first run. */
 #ifndef LINDY_ISEL_PASSES_H
 #define LINDY_ISEL_PASSES_H
 
@@ -39,7 +39,7 @@ void lower_switches(Function *function);
 /* Ensures: a selection rule covers every instruction, whatever its inputs. It may run again. */
 void legalise(Function *function);
 
-/* On a target with flags, tests the two sides of an `and` or `or` one after the other. */
+/* Tests the two sides of an `and` or `or` one after the other: for branches, and with flags for selects too. */
 void split_conditions(Function *function);
 
 /* Requires: legal code. Ensures: only target opcodes, copies, pairs, phis and control flow are left. */

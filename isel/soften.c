@@ -151,39 +151,48 @@ static bool is_floating_operation(const Insn *insn) {
            (insn->op >= OP_FADD && insn->op <= OP_FLOAT_TO_UNSIGNED);
 }
 
+static unsigned lift_of(const Function *function, Type type) {
+    return type == TYPE_BF16 && target_of(function)->convention->has_bfloat_on_top ? 16 : 0;
+}
+
+/* `whole` is the integer that the parts make. */
+static void send_float(Transfer *transfer, Operand operand, ArgumentFacts facts, Type whole, Type part) {
+    Builder *builder = &transfer->before;
+    Reg value = operand.reg;
+    Type type = built_type(builder, value);
+    Reg bits = type == TYPE_F16 && holds_halves(builder->function)
+                   ? build_convert(builder, OP_BITCAST, whole, value)
+                   : build_with(builder, OP_SHL, build_resize(builder, EXTEND_ZERO, whole, build_bits(builder, value)),
+                                lift_of(builder->function, type));
+    for (unsigned at = 0; at < type_bits(whole); at += type_bits(part)) {
+        Reg piece = build_convert(builder, OP_TRUNC, type_as_integer(part), build_with(builder, OP_LSHR, bits, at));
+        operand.reg = build_convert(builder, OP_BITCAST, part, piece);
+        transfer_add(transfer, operand, at ? (ArgumentFacts){0} : facts);
+    }
+}
+
+static void receive_float(Transfer *transfer, Operand operand, ArgumentFacts facts, Type whole, Type part) {
+    Builder *builder = &transfer->after;
+    Reg value = operand.reg, bits = reg_constant(builder->function, whole, 0);
+    Type type = built_type(builder, value);
+    for (unsigned at = 0; at < type_bits(whole); at += type_bits(part)) {
+        operand.reg = reg_create(builder->function, part);
+        transfer_add(transfer, operand, at ? (ArgumentFacts){0} : facts);
+        Reg piece = build_convert(builder, OP_ZEXT, whole, build_bits(builder, operand.reg));
+        bits = build_binary(builder, OP_OR, bits, build_with(builder, OP_SHL, piece, at));
+    }
+    bits = build_with(builder, OP_LSHR, bits, lift_of(builder->function, type));
+    build_copy(builder, value, build_convert(builder, OP_BITCAST, type, bits));
+}
+
 /* A short format travels in half of a float, and fp128 in the widest integer registers, with no alignment of its own. */
 static void pass_float(void *context, Transfer *transfer, Operand operand, ArgumentFacts facts) {
-    Function *function = context;
-    Reg value = operand.reg;
-    Type type = reg_type(function, value);
-    if (!is_unusual(type)) {
-        transfer_add(transfer, operand, facts);
-        return;
-    }
+    const Function *function = context;
+    Type type = reg_type(function, operand.reg), whole = type_integer(MAX(type_bits(type), 32));
     Type part = is_short(type) ? TYPE_F32 : target_of(function)->double_word_class ? TYPE_I64 : TYPE_I32;
-    Type whole = type_integer(MAX(type_bits(type), 32));
-    unsigned lift = type == TYPE_BF16 && target_of(function)->convention->has_bfloat_on_top ? 16 : 0;
-    bool receives = operand_is_def(&operand), stays_in_place = type == TYPE_F16 && holds_halves(function);
-    Builder *builder = receives ? &transfer->after : &transfer->before;
-    Reg bits =
-        receives ? reg_constant(function, whole, 0)
-        : stays_in_place
-            ? build_convert(builder, OP_BITCAST, whole, value)
-            : build_with(builder, OP_SHL, build_resize(builder, EXTEND_ZERO, whole, build_bits(builder, value)), lift);
-    for (unsigned at = 0; at < type_bits(whole); at += type_bits(part)) {
-        operand.reg = receives ? reg_create(function, part)
-                               : build_convert(builder, OP_BITCAST, part,
-                                               build_convert(builder, OP_TRUNC, type_as_integer(part),
-                                                             build_with(builder, OP_LSHR, bits, at)));
-        transfer_add(transfer, operand, at ? (ArgumentFacts){0} : facts);
-        if (receives)
-            bits =
-                build_binary(builder, OP_OR, bits,
-                             build_with(builder, OP_SHL,
-                                        build_convert(builder, OP_ZEXT, whole, build_bits(builder, operand.reg)), at));
-    }
-    if (receives)
-        build_copy(builder, value, build_convert(builder, OP_BITCAST, type, build_with(builder, OP_LSHR, bits, lift)));
+    if (!is_unusual(type)) transfer_add(transfer, operand, facts);
+    else if (operand_is_def(&operand)) receive_float(transfer, operand, facts, whole, part);
+    else send_float(transfer, operand, facts, whole, part);
 }
 
 static bool has_unusual_floats(const Function *function) {

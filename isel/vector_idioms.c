@@ -101,17 +101,20 @@ static Reg doubled_product(Builder *builder, const Insn *insn) {
     return widened(builder, build_narrow(builder, &narrow, OP_DOUBLED_HIGH, 0), EXTEND_SIGN, clamp.value);
 }
 
+/* The opcode that clamps so into this many bits; or 0. */
+static Opcode saturation_of(const Clamp *clamp, unsigned bits) {
+    if (clamp->greatest == (int64_t)low_mask(bits - 1) && clamp->least == ~clamp->greatest) return OP_SATURATE_SIGNED;
+    if (clamp->greatest != (int64_t)low_mask(bits)) return 0;
+    if (clamp->is_unsigned) return OP_SATURATE_UNSIGNED;
+    return clamp->least ? 0 : OP_SATURATE_NATURAL;
+}
+
 /* A value whose low half is as the clamped one's; or 0. */
 static Reg saturated(Builder *builder, Reg reg) {
     unsigned bits = type_bits(built_type(builder, reg));
     Clamp clamp;
     if (!match_clamp(builder->function, reg, &clamp)) return 0;
-    Opcode op = clamp.greatest == (int64_t)low_mask(bits / 2) ? (clamp.is_unsigned ? OP_SATURATE_UNSIGNED
-                                                                 : clamp.least     ? 0
-                                                                                   : OP_SATURATE_NATURAL)
-                : clamp.greatest == (int64_t)low_mask(bits / 2 - 1) && clamp.least == ~clamp.greatest
-                    ? OP_SATURATE_SIGNED
-                    : 0;
+    Opcode op = saturation_of(&clamp, bits / 2);
     return op && unit_has(builder->function, op, bits) ? build_unary(builder, op, clamp.value) : 0;
 }
 
@@ -200,12 +203,14 @@ static Reg sum_of_lanes(Builder *builder, const Insn *insn) {
     Narrow narrow;
     const Insn *product = reg_def_if(function, vector, OP_MUL);
     bool is_dot = match_extended_product(function, vector, &narrow);
-    if (!is_dot && product && word == TYPE_I32)
-        is_dot = true,
+    if (!is_dot && product && word == TYPE_I32) {
+        is_dot = true;
         narrow = (Narrow){{insn_input(product, 0), insn_input(product, 1)}, type_bits(type), EXTEND_ZERO};
+    }
     if (!is_dot && !find_narrow(function, vector, vector, &narrow))
         narrow = (Narrow){{vector, vector}, type_bits(type), EXTEND_ZERO};
-    Opcode op = (is_dot ? OP_SDOT : OP_SSUM) + (narrow.extension == EXTEND_ZERO);
+    static const Opcode opcodes[2][2] = {{OP_SSUM, OP_USUM}, {OP_SDOT, OP_UDOT}};
+    Opcode op = opcodes[is_dot][narrow.extension == EXTEND_ZERO];
     if (narrow.bits > WIDEST_LANE || !target_supports(function, op, word, word)) return 0;
     Operand operands[4] = {operand_def(reg_create(function, word)), operand_use(reg_constant(function, word, 0))};
     for (unsigned at = 0; at <= is_dot; at++)
@@ -299,7 +304,7 @@ void combine_vectors(Function *function) {
     EACH (block, function->blocks)
         EACH_PHI (phi, block) read_through_copies(function, phi);
     if (function->machine->vectors->combine) function->machine->vectors->combine(function);
-    if (function->machine->vectors->build_access) narrow_vector_arithmetic(function);
-    else split_vector_addresses(function);
+    if (widens_in_memory(function->machine->vectors)) split_vector_addresses(function);
+    else narrow_vector_arithmetic(function);
     remove_dead_code(function);
 }

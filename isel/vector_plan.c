@@ -20,17 +20,11 @@ static bool works_by_lanes(const Function *function, const Insn *insn) {
            insn->op != OP_MASK_BITS && insn->op != OP_BITS_MASK;
 }
 
-static Reg leader_of(const Lowerer *lowerer, Reg reg) {
-    for (Reg partner; (partner = lowerer->values[reg].partner); reg = partner)
-        if (lowerer->values[partner].partner) lowerer->values[reg].partner = lowerer->values[partner].partner;
-    return reg;
-}
-
 /* NULL if all that the instruction names is made on demand. */
 static Web *web_of(const Lowerer *lowerer, const Insn *insn) {
-    EACH_VECTOR(operand, lowerer->function, insn) {
+    EACH_VECTOR (operand, lowerer->function, insn) {
         if (is_made_on_demand(lowerer->function, operand->reg)) continue;
-        VectorValue *leader = &lowerer->values[leader_of(lowerer, operand->reg)];
+        VectorValue *leader = &lowerer->values[leader_of(lowerer->partners, operand->reg)];
         if (!leader->web) leader->web = NEW(lowerer->function->scratch, Web);
         leader->web->lanes = type_lanes(reg_type(lowerer->function, operand->reg));
         return leader->web;
@@ -39,19 +33,16 @@ static Web *web_of(const Lowerer *lowerer, const Insn *insn) {
 }
 
 static void connect(Lowerer *lowerer, const Insn *insn) {
-    Reg first = 0;
-    EACH_VECTOR(operand, lowerer->function, insn) {
-        if (is_made_on_demand(lowerer->function, operand->reg)) continue;
-        Reg leader = leader_of(lowerer, operand->reg);
-        if (!first) first = leader;
-        else if (leader != first) lowerer->values[leader].partner = first;
-    }
+    Reg leader = 0;
+    EACH_VECTOR (operand, lowerer->function, insn)
+        if (!is_made_on_demand(lowerer->function, operand->reg))
+            leader = join_groups(lowerer->partners, leader, operand->reg);
 }
 
 /* The container of its widest lanes: 0 if it names only masks, and above 64 if no container will do. */
 static unsigned widest_of(const Function *function, const Insn *insn) {
     unsigned widest = 0;
-    EACH_VECTOR(operand, function, insn) {
+    EACH_VECTOR (operand, function, insn) {
         Type type = reg_type(function, operand->reg);
         if (!type_is_mask(type)) widest = MAX(widest, type & TYPE_BRAIN ? 128 : container_bits(type));
     }
@@ -73,7 +64,7 @@ static void measure(Lowerer *lowerer, const Insn *insn, Web *web) {
     }
     web->has_floats |= type_is_float(type) && !only_moves_bits(insn) &&
                        target_supports(function, OP_FADD, native_type(lowerer->unit, type), TYPE_NONE);
-    EACH_VECTOR(operand, function, insn) {
+    EACH_VECTOR (operand, function, insn) {
         type = reg_type(function, operand->reg);
         if (type_is_mask(type)) continue;
         web->narrowest = web->narrowest ? MIN(web->narrowest, container_bits(type)) : container_bits(type);
@@ -86,13 +77,11 @@ static unsigned filling_bits(const Lowerer *lowerer, unsigned lanes, unsigned mo
     return MIN(MAX(lowerer->unit->bits >> bit_length(lanes - 1), 8), most);
 }
 
-static bool widens_in_memory(const Lowerer *lowerer) { return !lowerer->unit->build_access; }
-
 /* Spreading lanes further than the widest needs is worth it only where a load does it. */
 static unsigned base_bits(const Lowerer *lowerer, const Web *web) {
-    return MAX(
-        web->narrowest,
-        filling_bits(lowerer, web->lanes, widens_in_memory(lowerer) || !web->widest ? WIDEST_ARITHMETIC : web->widest));
+    return MAX(web->narrowest,
+               filling_bits(lowerer, web->lanes,
+                            widens_in_memory(lowerer->unit) || !web->widest ? WIDEST_ARITHMETIC : web->widest));
 }
 
 Layout natural_layout(const Lowerer *lowerer, Type type) {
@@ -129,9 +118,9 @@ static void charge(const Lowerer *lowerer, const Insn *insn, Web *web) {
     if (own > WIDEST_ARITHMETIC) return;
     float frequency = insn->block->frequency, uniform = registers_at(lowerer, web, web->widest),
           dealt = registers_at(lowerer, web, own);
-    EACH_VECTOR(operand, function, insn)
-    if (operand_is_use(operand) && comes_in_order(function, operand->reg))
-        charge_crossing(lowerer, operand->reg, web, frequency);
+    EACH_VECTOR (operand, function, insn)
+        if (operand_is_use(operand) && comes_in_order(function, operand->reg))
+            charge_crossing(lowerer, operand->reg, web, frequency);
     if (insn->op == OP_PHI) uniform = dealt = 0;
     if (insn->op == OP_TRUNC)
         uniform = 0, dealt -= registers_at(lowerer, web, container_bits(reg_type(function, insn_result(insn))));
@@ -166,13 +155,13 @@ static unsigned stride_in(const Function *function, const Insn *reader, Reg vect
 static void note_reader(Lowerer *lowerer, const Insn *insn) {
     Extension wanted = container_extension(insn->op);
     Reg last = 0;
-    EACH_VECTOR(operand, lowerer->function, insn) {
+    EACH_VECTOR (operand, lowerer->function, insn) {
         if (operand_is_def(operand) || operand->reg == last) continue;
         VectorValue *value = &lowerer->values[last = operand->reg];
         unsigned stride = stride_in(lowerer->function, insn, operand->reg);
         value->stride = !value->stride || value->stride == stride ? stride : 1;
         value->sign_votes += (wanted == EXTEND_SIGN) - (wanted == EXTEND_ZERO);
-        Web *web = lowerer->values[leader_of(lowerer, operand->reg)].web;
+        Web *web = lowerer->values[leader_of(lowerer->partners, operand->reg)].web;
         if (web && !works_by_lanes(lowerer->function, insn) && insn->op != OP_EXTRACT)
             charge_crossing(lowerer, operand->reg, web, insn->block->frequency);
     }
@@ -181,6 +170,7 @@ static void note_reader(Lowerer *lowerer, const Insn *insn) {
 void plan_vectors(Lowerer *lowerer) {
     const Function *function = lowerer->function;
     InsnVector found = {0};
+    lowerer->partners = new_registers(lowerer, function->registers.count);
     if (lowerer->unit->scalar_delay) find_scalar_values(lowerer);
     EACH_FUNCTION_INSN (insn, function)
         if (works_by_lanes(function, insn) && insn_names_vector(function, insn)) {
@@ -204,7 +194,7 @@ static Layout layout_of_pairs(const Lowerer *lowerer, const Insn *insn, const We
 
 /* Logic on masks is done as its first input lies. */
 static const Form *mask_home(const Lowerer *lowerer, const Insn *insn) {
-    EACH_VECTOR(operand, lowerer->function, insn) {
+    EACH_VECTOR (operand, lowerer->function, insn) {
         const Form *home = operand_is_use(operand) && insn->op != OP_PHI ? lowerer->values[operand->reg].home : NULL;
         if (home) return home;
     }
@@ -215,7 +205,7 @@ Layout planned_layout(const Lowerer *lowerer, const Insn *insn) {
     const Web *web = web_of(lowerer, insn);
     unsigned own = widest_of(lowerer->function, insn);
     Web alone = {.narrowest = own, .widest = own};
-    EACH_VECTOR(operand, lowerer->function, insn) {
+    EACH_VECTOR (operand, lowerer->function, insn) {
         alone.lanes = type_lanes(reg_type(lowerer->function, operand->reg));
         if (lowerer->values[operand->reg].is_scalar) return (Layout){0};
     }
@@ -225,7 +215,7 @@ Layout planned_layout(const Lowerer *lowerer, const Insn *insn) {
     if (!own && mask_home(lowerer, insn)) return mask_home(lowerer, insn)->layout;
     if (web->lanes == 2 && !web->has_floats) return (Layout){0};
     unsigned base = base_bits(lowerer, web), bits = MAX(own, base);
-    bool is_dealt = !widens_in_memory(lowerer) ||
+    bool is_dealt = !widens_in_memory(lowerer->unit) ||
                     (web->dealt_cost < web->uniform_cost && web->lanes * base % lowerer->unit->bits == 0);
     return is_dealt ? (Layout){bits, bits / base} : (Layout){MAX(web->widest, base), 1};
 }

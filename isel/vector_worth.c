@@ -14,26 +14,22 @@ typedef struct {
 typedef struct {
     const Lowerer *lowerer;
     const Function *function;
-    Reg *partner;
-    Costs *costs;     /* on the register that the partners lead to */
+    Reg *partners;
+    Costs *costs;     /* on the leader of each group */
     bool *is_fetched; /* the scalar core has waited for it already */
 } Appraiser;
 
-static Reg leader_of(const Appraiser *appraiser, Reg reg) {
-    for (Reg partner; (partner = appraiser->partner[reg]); reg = partner)
-        if (appraiser->partner[partner]) appraiser->partner[reg] = appraiser->partner[partner];
-    return reg;
+/* All that the instruction names, but for constants. */
+static void connect(Appraiser *appraiser, const Insn *insn) {
+    Reg leader = 0;
+    EACH_VECTOR (operand, appraiser->function, insn)
+        if (!reg_def_if(appraiser->function, operand->reg, OP_CONSTANT))
+            leader = join_groups(appraiser->partners, leader, operand->reg);
 }
 
-/* Of all that the instruction names, but for constants. */
-static void join_groups(Appraiser *appraiser, const Insn *insn) {
-    Reg first = 0;
-    EACH_VECTOR(operand, appraiser->function, insn) {
-        if (reg_def_if(appraiser->function, operand->reg, OP_CONSTANT)) continue;
-        Reg leader = leader_of(appraiser, operand->reg);
-        if (!first) first = leader;
-        else if (leader != first) appraiser->partner[leader] = first;
-    }
+/* A mask that is loaded, stored or cast, and so has a bit for each lane. */
+static bool packs_mask(const Insn *insn, const Operand *operand, Type type) {
+    return type_is_mask(type) && (insn->op == OP_BITCAST || (insn_accesses_memory(insn) && operand == insn->operands));
 }
 
 static bool is_beyond_unit(const Function *function, const Insn *insn) {
@@ -42,12 +38,9 @@ static bool is_beyond_unit(const Function *function, const Insn *insn) {
         return true;
     bool computes = !insn_accesses_memory(insn) && insn->op != OP_PHI && insn->op != OP_BITCAST &&
                     insn->op != OP_SELECT && !is_made_on_demand(function, insn_result(insn));
-    EACH_VECTOR(operand, function, insn) {
+    EACH_VECTOR (operand, function, insn) {
         Type type = reg_type(function, operand->reg);
-        if (computes ? type_is_float(type) || type_bits(type) > 32
-                     : type_is_mask(type) && operand - insn->operands <= 1 &&
-                           (insn->op == OP_BITCAST || (insn_accesses_memory(insn) && operand == insn->operands)))
-            return true;
+        if (computes ? type_is_float(type) || type_bits(type) > 32 : packs_mask(insn, operand, type)) return true;
     }
     return insn->op == OP_BITCAST &&
            !(type_lanes(reg_type(function, insn_result(insn))) && type_lanes(reg_type(function, insn_input(insn, 0))));
@@ -57,7 +50,7 @@ static bool is_beyond_unit(const Function *function, const Insn *insn) {
 static unsigned crossing_cost(Appraiser *appraiser, const Insn *insn, bool is_scalar) {
     const Function *function = appraiser->function;
     unsigned cost = 0;
-    EACH_VECTOR(operand, function, insn) {
+    EACH_VECTOR (operand, function, insn) {
         const Insn *def = reg_def(function, operand->reg);
         bool is_wide = type_bits(reg_type(function, operand->reg)) > 32;
         if (operand_is_def(operand) || is_wide || def->op == OP_CONSTANT || def->op == OP_SPLAT ||
@@ -94,7 +87,7 @@ static bool is_free_in_scalars(const Function *function, const Insn *insn) {
 static void appraise(Appraiser *appraiser, const Insn *insn, Costs *costs) {
     const Function *function = appraiser->function;
     unsigned lanes = 0, bits = 0;
-    EACH_VECTOR(operand, function, insn) {
+    EACH_VECTOR (operand, function, insn) {
         Type type = reg_type(function, operand->reg);
         lanes = MAX(lanes, type_lanes(type));
         bits = MAX(bits, type_total_bits(type));
@@ -118,14 +111,15 @@ void find_scalar_values(Lowerer *lowerer) {
     Appraiser appraiser = {lowerer, function, NEW_ARRAY(function->scratch, Reg, count),
                            NEW_ARRAY(function->scratch, Costs, count), NEW_ARRAY(function->scratch, bool, count)};
     EACH_FUNCTION_INSN (insn, function)
-        if (!is_transfer(insn)) join_groups(&appraiser, insn);
-    EACH_FUNCTION_INSN (insn, function) EACH_VECTOR(operand, function, insn) {
+        if (!is_transfer(insn)) connect(&appraiser, insn);
+    EACH_FUNCTION_INSN (insn, function)
+        EACH_VECTOR (operand, function, insn) {
             if (reg_def_if(function, operand->reg, OP_CONSTANT)) continue;
-            appraise(&appraiser, insn, &appraiser.costs[leader_of(&appraiser, operand->reg)]);
+            appraise(&appraiser, insn, &appraiser.costs[leader_of(appraiser.partners, operand->reg)]);
             if (!is_transfer(insn)) break;
         }
     for (Reg reg = FIRST_VIRTUAL; reg < count; reg++) {
-        const Costs *costs = &appraiser.costs[leader_of(&appraiser, reg)];
+        const Costs *costs = &appraiser.costs[leader_of(appraiser.partners, reg)];
         lowerer->values[reg].is_scalar = type_lanes(reg_type(function, reg)) &&
                                          !reg_def_if(function, reg, OP_CONSTANT) && !costs->needs_registers &&
                                          costs->in_scalars <= costs->in_registers;

@@ -114,6 +114,11 @@ static bool stays(const Insn *insn) {
            insn->op == OP_BITS_MASK;
 }
 
+static void lower_operation(Lowerer *lowerer, const Insn *insn) {
+    if (insn->result_count && is_made_on_demand(lowerer->function, insn_result(insn))) return;
+    if (!lowerer->unit || !lower_in_registers(lowerer, insn)) lower_by_lanes(lowerer, insn);
+}
+
 static void lower(Lowerer *lowerer, Insn *insn) {
     Insn *next = insn->next;
     OperandVector results = {
@@ -123,8 +128,7 @@ static void lower(Lowerer *lowerer, Insn *insn) {
     if (insn->op == OP_PHI) begin_phi(lowerer, insn);
     else if (is_transfer(insn)) lower_transfer(lowerer, insn);
     else if (stays(insn)) keep(lowerer, insn);
-    else if (insn->result_count && is_made_on_demand(lowerer->function, insn_result(insn))) (void)0;
-    else if (!lowerer->unit || !lower_in_registers(lowerer, insn)) lower_by_lanes(lowerer, insn);
+    else lower_operation(lowerer, insn);
     EACH (result, results) lowerer->values[result.reg].anchor = next->previous;
 }
 

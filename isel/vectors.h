@@ -16,6 +16,7 @@ typedef struct {
     uint16_t bits, ways;
 } Layout;
 
+/* A vector as it lies in one layout. */
 typedef struct Form {
     Layout layout;
     Extension extension;
@@ -35,11 +36,10 @@ typedef struct {
     Form *home, *others; /* a constant, or a vector that is made of other lanes, has no home */
     Insn *anchor;        /* its home is ready after this */
     Reg whole;           /* the one scalar that its lanes were cut from, or 0 */
-    Reg partner;         /* leads to the register that has the web */
-    Web *web;
-    int32_t sign_votes; /* above 0 if more of its readers want it sign-extended than zero-extended */
-    bool is_scalar;     /* it is quicker in scalars */
-    uint8_t stride;     /* if its only readers each take every 2nd or 4th lane; else 1 or 0 */
+    Web *web;            /* on the leader of its group */
+    int32_t sign_votes;  /* above 0 if more of its readers want it sign-extended than zero-extended */
+    bool is_scalar;      /* it is quicker in scalars */
+    uint8_t stride;      /* if its only readers each take every 2nd or 4th lane; else 1 or 0 */
 } VectorValue;
 
 typedef struct {
@@ -47,18 +47,39 @@ typedef struct {
     Builder builder;
     const VectorUnit *unit; /* or NULL */
     VectorValue *values;    /* by register */
+    Reg *partners;          /* the groups that make webs */
     Map buffers;            /* for a vector register and a block: the slot that its lanes are read from there */
 } Lowerer;
 
 #define EACH_VECTOR(name, function, insn)                                                                              \
     EACH_WHERE (name, insn, name->kind == OPERAND_REG && type_lanes(reg_type(function, name->reg)))
 
+/* Groups of registers are held in an array by register: each has a partner that is nearer to its group's leader, or 0. */
+static inline Reg leader_of(Reg *partners, Reg reg) {
+    for (Reg partner; (partner = partners[reg]); reg = partner)
+        if (partners[partner]) partners[reg] = partners[partner];
+    return reg;
+}
+
+/* Puts the register's group in that of `leader`, unless that is 0. Returns the leader of both. */
+static inline Reg join_groups(Reg *partners, Reg leader, Reg reg) {
+    Reg own = leader_of(partners, reg);
+    if (!leader || leader == own) return own;
+    return partners[own] = leader;
+}
+
 /* The idioms, which are made only where the unit has a rule, and mean nothing in narrow scalars. */
 static inline bool needs_vector_unit(Opcode op) {
     return (op >= OP_SAVERAGE && op <= OP_UDOT) || op == OP_SMUL_HIGH || op == OP_UMUL_HIGH;
 }
+/* Whether loads and stores can change the width of lanes, and gather and scatter them. */
+static inline bool widens_in_memory(const VectorUnit *unit) { return !unit->build_access; }
+
+/* The narrowest container of a lane of this type. */
 static inline unsigned container_bits(Type type) { return MAX(1u << bit_length(type_bits(type) - 1), 8); }
+/* How many containers a register has. */
 static inline unsigned slots_of(const Lowerer *lowerer, Layout layout) { return lowerer->unit->bits / layout.bits; }
+/* How many registers the vector takes. */
 static inline unsigned parts_in(const Lowerer *lowerer, Type type, Layout layout) {
     return align_up(type_lanes(type), (uint64_t)slots_of(lowerer, layout) * layout.ways) / slots_of(lowerer, layout);
 }
@@ -74,14 +95,14 @@ Layout natural_layout(const Lowerer *lowerer, Type type);
 /* It is built in whatever layout is asked for. */
 bool is_made_on_demand(const Function *function, Reg reg);
 
+/* vector_worth.c: for a unit that is far from the scalar core, marks the values that are quicker there. */
+void find_scalar_values(Lowerer *lowerer);
+
 /* Where a lane's container starts. */
 typedef struct {
     Reg part;
     uint32_t byte;
 } Place;
-
-/* vector_worth.c: for a unit that is far from the scalar core, marks the values that are quicker there. */
-void find_scalar_values(Lowerer *lowerer);
 
 /* vector_parts.c */
 Place place_of_lane(const Lowerer *lowerer, Source source);
@@ -104,6 +125,7 @@ bool lower_reduction(Lowerer *lowerer, const Insn *insn, Layout layout);  /* vec
 
 /* vector_arithmetic.c: an opcode on registers whose containers hold these elements; 0 if the unit cannot do it. */
 Reg build_in_containers(Builder *builder, Opcode op, Type element, const Reg inputs[3]);
+/* How the opcode needs narrow lanes extended in their containers. */
 Extension container_extension(Opcode op);
 
 /* vector_lanes.c: lowers any instruction but a phi or a transfer, to scalars. */

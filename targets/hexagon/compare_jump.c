@@ -56,9 +56,8 @@ static bool is_near(const Function *function, const Insn *jump) {
     for (uint32_t at = MIN(from, to); at <= MAX(from, to); at++) {
         bytes += function->blocks.items[at]->align;
         EACH_INSN (insn, function->blocks.items[at]) {
-            bytes += !(insn->flags & INSN_JOINS) && insn->op != OP_FALL ? PACKET_BYTES
-                     : insn->op == OP_LOOP_END                          ? PACKET_BYTES
-                                                                        : 0;
+            bool starts_packet = !(insn->flags & INSN_JOINS) && insn->op != OP_FALL;
+            if (starts_packet || insn->op == OP_LOOP_END) bytes += PACKET_BYTES;
             if (insn_is_assembly(insn) || bytes > NEAR_BYTES) return false;
         }
     }

@@ -54,9 +54,9 @@ static void encode_new_value_jump(const Insn *jump, McOperand target, bool is_li
                                                       SENSES("J4_cmplt"), SENSES("J4_cmpltu")};
     static const char *const with_immediate[][2][2] = {SENSES("J4_cmpeqi"), SENSES("J4_cmpgti"), SENSES("J4_cmpgtui")};
     unsigned condition = insn_guard(jump)->condition;
-    const char *opcode = (jump->operands[1].kind == OPERAND_REG
-                              ? with_register
-                              : with_immediate)[(condition - IF_NEW_EQUAL) / 2][condition % 2][is_likely];
+    unsigned test = (condition - IF_NEW_EQUAL) / 2, is_negated = condition % 2;
+    const char *opcode = jump->operands[1].kind == OPERAND_REG ? with_register[test][is_negated][is_likely]
+                                                               : with_immediate[test][is_negated][is_likely];
     bool is_new_first = condition < IF_NEW_LESS;
     ENCODE(out, opcode, WORD_BYTES, operand_at(jump, is_new_first ? 2 : 1), operand_at(jump, is_new_first ? 1 : 2),
            target);

@@ -146,18 +146,18 @@ static bool is_private(const Block *block, const Operand *edge) {
     return edge->block->predecessors.count == 1 && edge->block->order > block->order && !edge->index;
 }
 
-static bool take_second_jump(Function *function, Insn *branch) {
+static void take_second_jump(Function *function, Insn *branch) {
     Insn *fall = branch->next, *packet = packet_start(branch);
     Block *block = branch->block, *next = fall->operands[0].block;
     Insn *second = next->first;
     if (fall->op != OP_FALL || !is_private(block, fall->operands) || branch->operands[0].block == next ||
         second->op != OP_JUMP || !insn_guard(second) ||
         !hexagon_packet_takes(function, packet, hexagon_usage(function, second, false)))
-        return false;
+        return;
     EACH_IN_PACKET (member, packet) {
         if (!hexagon_writes(member, insn_guard(second)->reg)) continue;
         if (member->info->usage[0].traits & TRAIT_LATE_PREDICATE || insn_result(member) != insn_guard(second)->reg)
-            return false;
+            return;
     }
     EACH_IN_PACKET (member, packet)
         if (hexagon_writes(member, insn_guard(second)->reg)) insn_guard(second)->flags |= OPERAND_NEW;
@@ -165,7 +165,6 @@ static bool take_second_jump(Function *function, Insn *branch) {
     second->flags |= INSN_JOINS;
     second->next->flags &= ~INSN_JOINS;
     EACH_INSN (insn, next) insn_move(block, NULL, insn);
-    return true;
 }
 
 static void fill_block(Function *function, UnitSet *live_in, Block *block) {

@@ -62,8 +62,8 @@ static void fuse_in_block(Function *function, Block *block, const uint32_t *uses
             const Fusion *fusion = half->part && product->block == block ? fusion_of(function, product) : NULL;
             if (!fusion || fusion->add != add->op || uses[half->reg] != 2) continue;
             uint64_t *entry = map_at(function->scratch, readers_of, half->reg);
-            Readers *readers =
-                (Readers *)(uintptr_t)(*entry ? *entry : (*entry = (uintptr_t)NEW(function->scratch, Readers)));
+            if (!*entry) *entry = (uintptr_t)NEW(function->scratch, Readers);
+            Readers *readers = (Readers *)(uintptr_t)*entry;
             unsigned index = part_index(half->part);
             readers->adds[index] = add, readers->sums[index] = &add->operands[3 - side];
             Insn *first = readers->adds[!index];

@@ -76,24 +76,35 @@ const AssemblyIntrinsic thumb_assembly_intrinsics[] = {
 };
 // clang-format on
 
-const char *thumb_assembly_operand(const Function *function, const Operand *operand, bool is_address, char modifier) {
-    if (operand->kind == OPERAND_IMMEDIATE && (modifier == 'B' || modifier == 'L'))
-        return arena_format(function->scratch, "%d",
-                            (int)(modifier == 'B' ? ~operand->value : operand->value & 0xffff));
-    if (operand->kind != OPERAND_REG)
-        return target_constant_text(function, operand, operand->kind == OPERAND_IMMEDIATE ? "#" : "", modifier);
-    /* Q is the low register of a pair, R and H the high one; y is a single as a lane of its double. */
-    bool is_single = thumb_registers[operand->reg].register_class == CLASS_SINGLE;
-    if (modifier == 'y' && is_single)
-        return arena_format(function->scratch, "d%u[%u]", (operand->reg - S0) / 2, (operand->reg - S0) % 2);
-    if ((modifier == 'e' || modifier == 'f') && thumb_registers[operand->reg].register_class == CLASS_VECTOR)
-        return arena_format(function->scratch, "d%u", 2 * (operand->reg - Q0) + (modifier == 'f'));
-    bool takes_high = (modifier == 'R' || modifier == 'H') && operand->reg < R12;
-    char *name = arena_format(function->scratch, "%s", thumb_registers[operand->reg + takes_high].name);
+static const char *spelling_of(Arena *arena, Reg reg) {
+    char *name = arena_format(arena, "%s", thumb_registers[reg].name);
     for (char *letter = name; *letter; letter++) *letter = (char)tolower(*letter);
-    if (modifier == 'a' || (is_address && !modifier)) return arena_format(function->scratch, "[%s]", name);
-    return !modifier || modifier == 'P' || modifier == 'q' || modifier == 'Q' || takes_high ||
-                   (is_address && modifier == 'm')
-               ? name
-               : NULL;
+    return name;
+}
+
+static const char *register_text(Arena *arena, Reg reg, bool is_address, char modifier) {
+    const RegisterInfo *info = &thumb_registers[reg];
+    switch (modifier ? modifier : is_address ? 'a' : 'P') {
+    case 'a': return arena_format(arena, "[%s]", spelling_of(arena, reg));
+    case 'm': return is_address ? spelling_of(arena, reg) : NULL;
+    case 'P':
+    case 'q':
+    case 'Q': return spelling_of(arena, reg); /* a pair goes by its low register */
+    case 'R':
+    case 'H': return reg < R12 ? spelling_of(arena, reg + 1) : NULL;
+    case 'e':
+    case 'f': return info->register_class == CLASS_VECTOR ? spelling_of(arena, info->halves[modifier == 'f']) : NULL;
+    case 'y': /* a single, as a lane of its double */
+        return info->register_class == CLASS_SINGLE ? arena_format(arena, "d%u[%u]", (reg - S0) / 2, (reg - S0) % 2)
+                                                    : NULL;
+    default: return NULL;
+    }
+}
+
+const char *thumb_assembly_operand(const Function *function, const Operand *operand, bool is_address, char modifier) {
+    if (operand->kind == OPERAND_REG) return register_text(function->scratch, operand->reg, is_address, modifier);
+    if (operand->kind != OPERAND_IMMEDIATE) return target_constant_text(function, operand, "", modifier);
+    if (modifier == 'B') return arena_format(function->scratch, "%d", (int)~operand->value);
+    if (modifier == 'L') return arena_format(function->scratch, "%d", (int)(operand->value & 0xffff));
+    return target_constant_text(function, operand, "#", modifier);
 }

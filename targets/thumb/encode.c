@@ -62,8 +62,14 @@ static void encode_one_sum(const Form *form, Encoding *out) {
     else thumb_encode_form(sum, out);
 }
 
-/* A large offset goes eight bits at a time. SP is written only from itself, so other sums go through
- * the source, which is restored. */
+/* A large offset goes eight bits at a time, from the top. */
+static int64_t first_addend(int64_t offset) {
+    if (is_addend(offset)) return offset;
+    int64_t top = (int64_t)(magnitude(offset) & ~low_mask(bit_length(magnitude(offset)) - 8));
+    return offset < 0 ? -top : top;
+}
+
+/* SP is written only from itself, so other sums go through the source, which is restored. */
 static void encode_sum(Form form, Encoding *out) {
     Reg to = form.operands[0].reg, from = form.operands[1].reg;
     int64_t rest = sign_extend(form.operands[2].value, 32);
@@ -74,9 +80,7 @@ static void encode_sum(Form form, Encoding *out) {
         return;
     }
     do {
-        int64_t part = is_addend(rest) ? rest
-                                       : (int64_t)(magnitude(rest) & ~low_mask(bit_length(magnitude(rest)) - 8)) *
-                                             (rest < 0 ? -1 : 1);
+        int64_t part = first_addend(rest);
         form.operands[2].value = part;
         encode_one_sum(&form, out);
         form.operands[1].reg = to;

@@ -109,20 +109,20 @@ static void end_uncounted_loops(const Function *function) {
     }
 }
 
+static void record_form(const Function *function, const HardwareLoop *loop, LoopRecord *record) {
+    bool tests = loop->start && loop->start->op == OP_LOOP_TEST;
+    if (loop->end->flags & INSN_TAIL_MASKED) record->form = tests ? "wlstp" : "dlstp";
+    else if (loop->end->flags & INSN_FALLS_BACK)
+        record->why_no_form = function->options.force_loop_fallback ? "the fallback was forced"
+                                                                    : "its start lies beyond the reach of `le`";
+    else if (loop->start->flags & INSN_FALLS_BACK) record->form = "le";
+    else record->form = tests ? "wls" : "dls";
+}
+
 static void record_forms(const Function *function) {
     const HardwareLoop *loops = find_hardware_loops(function);
-    for (const HardwareLoop *loop = loops; loop < loops + function->hardware_loop_count; loop++) {
-        LoopRecord *record = loop->end ? record_around(loop->end) : NULL;
-        if (!record) continue;
-        if (loop->end->flags & INSN_TAIL_MASKED) record->form = loop->start->op == OP_LOOP_TEST ? "wlstp" : "dlstp";
-        else if (!(loop->end->flags & INSN_FALLS_BACK))
-            record->form = loop->start->flags & INSN_FALLS_BACK ? "le"
-                           : loop->start->op == OP_LOOP_TEST    ? "wls"
-                                                                : "dls";
-        else
-            record->why_no_form = function->options.force_loop_fallback ? "the fallback was forced"
-                                                                        : "its start lies beyond the reach of `le`";
-    }
+    for (const HardwareLoop *loop = loops; loop < loops + function->hardware_loop_count; loop++)
+        if (loop->end && record_around(loop->end)) record_form(function, loop, record_around(loop->end));
     EACH (block, function->blocks)
         EACH_TERMINATOR (jump, block)
             if (jump->flags & INSN_LOOPS_BACK) record_around(jump)->uncounted_form = "le";

@@ -7,7 +7,12 @@ typedef struct {
     uint32_t body_size;
 } Saves;
 
-enum { FIRST_SAVED_DOUBLE = D0 + 8, LR_BIT = 1 << (LR - R0), RECORD_BITS = LR_BIT | 1 << (R7 - R0) };
+enum {
+    FIRST_SAVED_DOUBLE = D0 + 8,
+    LR_BIT = 1 << (LR - R0),
+    RECORD_BITS = LR_BIT | 1 << (R7 - R0),
+    CALLEE_SAVED_BITS = 0x0ff0
+};
 
 static Saves plan_saves(const Function *function, const FramePlan *plan) {
     Saves saves = {.body_size = plan->body_size};
@@ -18,10 +23,11 @@ static Saves plan_saves(const Function *function, const FramePlan *plan) {
     /* With LR in the list, the pop is also the return. */
     if (saves.core || plan->has_calls || units_touch(&plan->written, &thumb_target, LR)) saves.core |= LR_BIT;
     if (function->frame.has_record) saves.record = RECORD_BITS, saves.core &= ~RECORD_BITS;
+    /* An odd number of words is made even, by one more register or by padding, if anything needs the stack aligned. */
     if (!__builtin_parity(saves.core) ||
         (!plan->has_calls && !saves.body_size && !saves.doubles && !function->frame.is_dynamic))
         return saves;
-    uint32_t spare = ~(saves.core | saves.record) & 0x0ff0;
+    uint32_t spare = ~(saves.core | saves.record) & CALLEE_SAVED_BITS;
     if (function->machine->reserved) spare &= ~(1u << (function->machine->reserved - R0));
     if (spare && !saves.body_size) saves.core |= spare & -spare;
     else saves.body_size += 4;
