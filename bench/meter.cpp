@@ -116,22 +116,23 @@ void flatten(const MCInst &bundle, std::vector<const MCInst *> &out) {
     }
 }
 
+bool isForwardedInPacket(ArrayRef<const MCInst *> members, const MCInst *reader, unsigned operand) {
+    MCRegister reg = reader->getOperand(operand).getReg();
+    StringRef name = instrs->getName(reader->getOpcode());
+    bool readsNew = regs->getName(reg)[0] == 'P'            ? matches("[tf]new|newi[tf]", name)
+                    : matches("storer[bhi]new|_new_", name) ? operand + 1 == reader->size()
+                                                            : name.contains("_jumpnv") && operand == 0;
+    for (const MCInst *other : members)
+        if (other != reader && instrs->get(other->getOpcode()).hasDefOfPhysReg(*other, reg, *regs) &&
+            (readsNew || matches("_(cur|tmp)_", instrs->getName(other->getOpcode()))))
+            return true;
+    return false;
+}
+
 void describePacket(const MCInst &bundle, Issue &packet) {
     packet.endsLoop = bundle.getOperand(0).getImm() & 3;
     std::vector<const MCInst *> members;
     flatten(bundle, members);
-    auto forwardedInPacket = [&](const MCInst *reader, unsigned operand) {
-        MCRegister reg = reader->getOperand(operand).getReg();
-        StringRef name = instrs->getName(reader->getOpcode());
-        bool readsNew = regs->getName(reg)[0] == 'P'            ? matches("[tf]new|newi[tf]", name)
-                        : matches("storer[bhi]new|_new_", name) ? operand + 1 == reader->size()
-                                                                : name.contains("_jumpnv") && operand == 0;
-        for (const MCInst *other : members)
-            if (other != reader && instrs->get(other->getOpcode()).hasDefOfPhysReg(*other, reg, *regs) &&
-                (readsNew || matches("_(cur|tmp)_", instrs->getName(other->getOpcode()))))
-                return true;
-        return false;
-    };
     for (const MCInst *inst : members) {
         const MCInstrDesc &desc = instrs->get(inst->getOpcode());
         StringRef name = instrs->getName(inst->getOpcode());
@@ -145,7 +146,7 @@ void describePacket(const MCInst &bundle, Issue &packet) {
             Access access{0, desc.getSchedClass(), i, 0, 0};
             if (i < desc.getNumDefs()) {
                 if (!(temporary && i == 0)) addUnits(packet.writes, reg, access);
-            } else if (!forwardedInPacket(inst, i)) {
+            } else if (!isForwardedInPacket(members, inst, i)) {
                 addUnits(packet.reads, reg, access);
             }
         }
@@ -178,72 +179,104 @@ unsigned pipeNamed(StringRef name) { // release builds of LLVM drop the resource
     abort();
 }
 
-void describeThumb(const MCInst &inst, Issue &issue) {
-    static const unsigned loadStorePipe = pipeNamed("MVE_VLDRWU32");
+// A Thumb instruction, with what LLVM's tables say of it.
+struct Thumb {
+    const MCInst &inst;
+    const MCInstrDesc &desc;
+    StringRef name;
+    unsigned schedClass;           // 0 if the tables have no timing for it
+    const MCSchedClassDesc *sched; // and then null
+
+    bool accessesMemory() const { return desc.mayLoad() || desc.mayStore(); }
+    bool hasList() const { return matches("^(tPUSH|tPOP|t2?(LD|ST)M|V(LD|ST)M)", name); }
+    unsigned timedWrites() const { return sched ? sched->NumWriteLatencyEntries : 0; }
+};
+
+Thumb lookUp(const MCInst &inst) {
     const MCSchedModel &model = cpu->getSchedModel();
     const MCInstrDesc &desc = instrs->get(inst.getOpcode());
-    StringRef name = instrs->getName(inst.getOpcode());
     unsigned schedClass = desc.getSchedClass();
     while (model.getSchedClassDesc(schedClass)->isVariant())
         schedClass = cpu->resolveVariantSchedClass(schedClass, &inst, instrs.get(), model.getProcessorID());
     const MCSchedClassDesc *sched = model.getSchedClassDesc(schedClass);
-    bool known = sched->isValid(), memory = desc.mayLoad() || desc.mayStore();
-    bool list = matches("^(tPUSH|tPOP|t2?(LD|ST)M|V(LD|ST)M)", name);
+    return {inst, desc, instrs->getName(inst.getOpcode()), sched->isValid() ? schedClass : 0,
+            sched->isValid() ? sched : nullptr};
+}
 
-    int longest = desc.mayLoad() && !name.starts_with("MVE_") ? 2 : 1;
-    for (unsigned i = 0; known && i < sched->NumWriteLatencyEntries; i++)
-        longest = std::max<int>(longest, cpu->getWriteLatencyEntry(sched, i)->Cycles);
-    for (auto *use = cpu->getWriteProcResBegin(sched); known && use != cpu->getWriteProcResEnd(sched); use++) {
-        const MCProcResourceDesc *pipe = model.getProcResource(use->ProcResourceIdx);
+void choosePipes(const Thumb &thumb, Issue &issue) {
+    static const unsigned loadStorePipe = pipeNamed("MVE_VLDRWU32");
+    for (unsigned i = 0; thumb.sched && i < thumb.sched->NumWriteProcResEntries; i++) {
+        const MCWriteProcResEntry &use = cpu->getWriteProcResBegin(thumb.sched)[i];
+        const MCProcResourceDesc *pipe = cpu->getSchedModel().getProcResource(use.ProcResourceIdx);
         if (pipe->SubUnitsIdxBegin && !issue.pipes.empty()) continue; // a group around a named pipe
         if (pipe->SubUnitsIdxBegin) issue.pipes.assign(pipe->SubUnitsIdxBegin, pipe->SubUnitsIdxBegin + pipe->NumUnits);
-        else issue.pipes = {use->ProcResourceIdx};
-        issue.occupancy = use->ReleaseAtCycle;
+        else issue.pipes = {use.ProcResourceIdx};
+        issue.occupancy = use.ReleaseAtCycle;
     }
-    bool vectorOrFloat = name.starts_with("MVE_V") || name[0] == 'V' || name[0] == 'F';
+    bool vectorOrFloat = thumb.name.starts_with("MVE_V") || thumb.name[0] == 'V' || thumb.name[0] == 'F';
     if (!vectorOrFloat) issue.pipes.clear(); // the issue slot is the scalar pipe
-    if (memory) issue.pipes = {loadStorePipe};
+    if (thumb.accessesMemory()) issue.pipes = {loadStorePipe};
+}
+
+// Fills in what the instruction holds and for how long. Returns the latency of its results.
+int describeTiming(const Thumb &thumb, Issue &issue) {
+    StringRef name = thumb.name;
+    int latency = thumb.desc.mayLoad() && !name.starts_with("MVE_") ? 2 : 1;
+    for (unsigned i = 0; i < thumb.timedWrites(); i++)
+        latency = std::max<int>(latency, cpu->getWriteLatencyEntry(thumb.sched, i)->Cycles);
+    choosePipes(thumb, issue);
     if (name.starts_with("MVE_V") && issue.pipes.empty()) // a row that LLVM's table lacks
-        issue.pipes = {pipeNamed("MVE_VMULi32")}, issue.occupancy = longest = 2;
+        issue.pipes = {pipeNamed("MVE_VMULi32")}, issue.occupancy = latency = 2;
     if (matches("^MVE_V(LD|ST)R.*_(rq|qi)", name)) // gathers and scatters: a cycle a lane
-        issue.occupancy = longest = name.contains("8_") ? 16 : name.contains("16_") ? 8 : name.contains("32_") ? 4 : 2;
-    else if (longest > 4) issue.occupancy = longest; // long FP operations are not pipelined
-    if (matches("^t2[SU]DIV", name)) issue.blocking = longest = kThumbDivide;
-    if (list) {
-        int words = (inst.size() - desc.getNumOperands() + 1) * (matches("^V..MD", name) ? 2 : 1);
-        issue.blocking = (words + 1) / 2;
-        longest = issue.blocking + 1;
+        issue.occupancy = latency = name.contains("8_") ? 16 : name.contains("16_") ? 8 : name.contains("32_") ? 4 : 2;
+    else if (latency > 4) issue.occupancy = latency; // long FP operations are not pipelined
+    if (matches("^t2[SU]DIV", name)) issue.blocking = latency = kThumbDivide;
+    if (!thumb.hasList()) return latency;
+    int words = (thumb.inst.size() - thumb.desc.getNumOperands() + 1) * (matches("^V..MD", name) ? 2 : 1);
+    issue.blocking = (words + 1) / 2;
+    return issue.blocking + 1;
+}
+
+bool isWritten(const Thumb &thumb, unsigned operand) {
+    const MCInstrDesc &desc = thumb.desc;
+    bool listed = thumb.hasList() && operand + 1 >= desc.getNumOperands();
+    bool optionalDef = operand < desc.getNumOperands() && desc.operands()[operand].isOptionalDef();
+    return operand < desc.getNumDefs() || optionalDef || (listed && desc.mayLoad());
+}
+
+Access writeOf(const Thumb &thumb, unsigned operand, int latency) {
+    bool core = matches("^(R[0-9]+|SP|LR)$", regs->getName(thumb.inst.getOperand(operand).getReg())), tied = false;
+    for (unsigned i = 0; i < thumb.desc.getNumOperands(); i++)
+        tied |= thumb.desc.getOperandConstraint(i, MCOI::TIED_TO) == static_cast<int>(operand);
+    bool updatesBase = thumb.accessesMemory() && core && tied;
+    unsigned writeId =
+        operand < thumb.timedWrites() ? cpu->getWriteLatencyEntry(thumb.sched, operand)->WriteResourceID : 0;
+    return {0, 0, operand, updatesBase ? 1 : latency, writeId};
+}
+
+void describeRegisters(const Thumb &thumb, int latency, Issue &issue) {
+    unsigned useIndex = 0;
+    for (unsigned i = 0; i < thumb.inst.size(); i++) {
+        if (!thumb.inst.getOperand(i).isReg()) continue;
+        MCRegister reg = thumb.inst.getOperand(i).getReg();
+        bool written = isWritten(thumb, i);
+        if (reg && written) addUnits(issue.writes, reg, writeOf(thumb, i, latency));
+        if (reg && !written) addUnits(issue.reads, reg, {0, thumb.schedClass, useIndex, 0, 0});
+        useIndex += !written;
     }
+    for (MCPhysReg reg : thumb.desc.implicit_uses()) addUnits(issue.reads, reg, {0, 0, 0, 0, 0});
+    for (MCPhysReg reg : thumb.desc.implicit_defs()) addUnits(issue.writes, reg, {0, 0, 0, 1, 0});
+}
+
+void describeThumb(const MCInst &inst, Issue &issue) {
+    Thumb thumb = lookUp(inst);
+    StringRef name = thumb.name;
     issue.elementBytes = matches("^MVE_V..RB", name) ? 1 : matches("^MVE_V..RH", name) ? 2 : 4;
     issue.mustAlign = matches("^MVE_V(LD|ST)R", name); // QEMU faults on the scalar cases itself
     issue.endsLoop = matches("^(t2LE|t2LEUpdate|MVE_LETP)$", name);
     issue.control = matches("^(t2IT|tB|tBcc|tCBN?Z)$", name);
     issue.pairs = issue.control || matches("^(tHINT|t(ADD|SUB)i[38]|tMOVi8|tMOVr|t[US]XT[BH])$", name);
-
-    unsigned useIndex = 0;
-    for (unsigned i = 0; i < inst.size(); i++) {
-        bool listed = list && i + 1 >= desc.getNumOperands();
-        bool optionalDef = i < desc.getNumOperands() && desc.operands()[i].isOptionalDef();
-        bool isDef = i < desc.getNumDefs() || optionalDef || (listed && desc.mayLoad());
-        if (!inst.getOperand(i).isReg()) continue;
-        MCRegister reg = inst.getOperand(i).getReg();
-        if (!isDef) useIndex++;
-        if (!reg) continue;
-        if (!isDef) {
-            addUnits(issue.reads, reg, {0, known ? schedClass : 0, useIndex - 1, 0, 0});
-            continue;
-        }
-        bool core = matches("^(R[0-9]+|SP|LR)$", regs->getName(reg)), tied = false;
-        for (unsigned j = 0; j < desc.getNumOperands(); j++)
-            tied |= desc.getOperandConstraint(j, MCOI::TIED_TO) == static_cast<int>(i);
-        Access write{0, 0, i, longest, 0};
-        if (known && i < sched->NumWriteLatencyEntries)
-            write.writeId = cpu->getWriteLatencyEntry(sched, i)->WriteResourceID;
-        if (memory && core && tied) write.latency = 1; // an updated base register
-        addUnits(issue.writes, reg, write);
-    }
-    for (MCPhysReg reg : desc.implicit_uses()) addUnits(issue.reads, reg, {0, 0, 0, 0, 0});
-    for (MCPhysReg reg : desc.implicit_defs()) addUnits(issue.writes, reg, {0, 0, 0, 1, 0});
+    describeRegisters(thumb, describeTiming(thumb, issue), issue);
 }
 
 void timeThumb(Issue &issue) {
@@ -358,16 +391,7 @@ void onExit(uint64_t, void *) {
     fclose(out);
 }
 
-} // namespace
-
-extern "C" int qemu_plugin_install(uint64_t id, const qemu_info_t *info, int argc, char **argv) {
-    for (int i = 0; i < argc; i++) {
-        auto [key, value] = StringRef(argv[i]).split('=');
-        if (key == "out") outPath = value;
-        else if (key == "start" && !value.getAsInteger(0, startAddress)) timing = false;
-        else if (key != "stop" || value.getAsInteger(0, stopAddress)) return 1;
-    }
-    hexagon = StringRef(info->target_name) == "hexagon";
+void loadTables() {
     LLVMInitializeARMTargetInfo(), LLVMInitializeARMTargetMC(), LLVMInitializeARMDisassembler();
     LLVMInitializeHexagonTargetInfo(), LLVMInitializeHexagonTargetMC(), LLVMInitializeHexagonDisassembler();
     Triple triple(hexagon ? "hexagon-unknown-elf" : "thumbv8.1m.main-none-eabihf");
@@ -382,6 +406,19 @@ extern "C" int qemu_plugin_install(uint64_t id, const qemu_info_t *info, int arg
     itineraries = cpu->getInstrItineraryForCPU(name);
     producers.resize(regs->getNumRegUnits());
     pipeFree.resize(cpu->getSchedModel().getNumProcResourceKinds());
+}
+
+} // namespace
+
+extern "C" int qemu_plugin_install(uint64_t id, const qemu_info_t *info, int argc, char **argv) {
+    for (int i = 0; i < argc; i++) {
+        auto [key, value] = StringRef(argv[i]).split('=');
+        if (key == "out") outPath = value;
+        else if (key == "start" && !value.getAsInteger(0, startAddress)) timing = false;
+        else if (key != "stop" || value.getAsInteger(0, stopAddress)) return 1;
+    }
+    hexagon = StringRef(info->target_name) == "hexagon";
+    loadTables();
     qemu_plugin_register_vcpu_tb_trans_cb(id, onTranslate);
     qemu_plugin_register_atexit_cb(id, onExit, nullptr);
     return 0;
