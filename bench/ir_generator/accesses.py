@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ir_generator import integers
-from ir_generator.routine import BIT, BYTE, POINTER, WORD, Place, Routine
-from vector_generator.function import Type, Value, splat
+from ir_generator.routine import BIT, BYTE, WORD, Place, Routine
+from vector_generator.function import POINTER, Type, Value, splat
 from vector_generator.memory import without_nans
 
 NEAR_BYTES = 12

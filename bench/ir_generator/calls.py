@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ir_generator import accesses, integers
-from ir_generator.routine import BYTE, POINTER, WORD, Place, Routine
-from vector_generator.function import Type, Value
+from ir_generator.routine import BYTE, WORD, Place, Routine
+from vector_generator.function import POINTER, Type, Value
 
 ATTRIBUTES = {"": 10, "optsize": 3, "minsize optsize": 3, '"frame-pointer"="all"': 1}
 VARIADIC_TYPES = [WORD, WORD, Type(0, 64)]

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ir_generator import accesses, integers
-from ir_generator.routine import BIT, POINTER, WORD, Join, Routine
-from vector_generator.function import Type, Value, splat
+from ir_generator.routine import BIT, WORD, Join, Routine
+from vector_generator.function import POINTER, Type, Value, splat
 
 
 def assign(routine: Routine) -> None:

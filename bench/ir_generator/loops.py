@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from ir_generator import accesses, control, counters, integers, sums
-from ir_generator.routine import BIT, POINTER, WORD, Join, Place, Routine
-from vector_generator.function import Type, Value, splat
+from ir_generator.routine import BIT, WORD, Join, Place, Routine
+from vector_generator.function import POINTER, Type, Value, splat
 
 STREAM_BYTES = 400  # the farthest that a pointer moves
 

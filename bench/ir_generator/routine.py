@@ -15,15 +15,6 @@ MOST_REPEATS = 200
 
 
 @dataclass(frozen=True)
-class PointerType(Type):
-    def __str__(self) -> str:
-        return "ptr"
-
-
-POINTER = PointerType(0, 32)
-
-
-@dataclass(frozen=True)
 class Place:
     """A pointer, and what is sure to hold for it."""
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Union
 
 from commands import Failure
 from probes.probe import Probe
+from vector_generator.function import POINTER, Type, Value
 
 Tree = Union[str, list["Tree"]]
 
@@ -39,31 +40,6 @@ SHUFFLES: dict[str, Callable[[int], list[int]]] = {
 }
 
 
-@dataclass(frozen=True)
-class Type:
-    kind: str  # i, f or p
-    bits: int
-    lanes: int = 0  # 0 for a scalar
-
-    @property
-    def element(self) -> Type:
-        return replace(self, lanes=0)
-
-    def __str__(self) -> str:
-        floats = {16: "half", 32: "float", 64: "double"}
-        name = "ptr" if self.kind == "p" else floats[self.bits] if self.kind == "f" else f"i{self.bits}"
-        return f"<{self.lanes} x {name}>" if self.lanes else name
-
-
-@dataclass(frozen=True)
-class Value:
-    type: Type
-    name: str
-
-    def __str__(self) -> str:
-        return f"{self.type} {self.name}"
-
-
 def parse(tokens: list[str]) -> Tree:
     token = tokens.pop(0)
     if token != "(":
@@ -75,18 +51,23 @@ def parse(tokens: list[str]) -> Tree:
     return children
 
 
+def type_of(kind: str, bits: int, lanes: int) -> Type:
+    """The kind is i, f or p."""
+    return POINTER.with_lanes(lanes) if kind == "p" else Type(lanes, bits, kind == "f")
+
+
 def named_type(text: str, vector_bytes: int) -> Type:
     found = re.fullmatch(r"(?:(\d)x|v(\d+))?([if])(\d+)", text)
     if not found:
         raise Failure(f"'{text}' is not a type")
     registers, lanes, kind, bits = found.groups("0")
-    return Type(kind, int(bits), int(lanes) or int(registers) * vector_bytes * 8 // int(bits))
+    return type_of(kind, int(bits), int(lanes) or int(registers) * vector_bytes * 8 // int(bits))
 
 
 def constant(text: str, type: Type) -> Value:
     if text in LIMITS:
         text = str(LIMITS[text](type.bits))
-    elif type.kind == "f":
+    elif type.is_float:
         text = f"{float(text):e}"
     return Value(type, f"splat ({type.element} {text})" if type.lanes else text)
 
@@ -110,7 +91,7 @@ class Body:
         if tree in INPUTS:
             return Value(self.type.element if tree in "xy" else self.type, f"%{tree}")
         if tree in POINTERS:
-            return Value(Type("p", 32), f"%{tree}")
+            return Value(POINTER, f"%{tree}")
         text, _, type_name = tree.partition(":")
         return constant(text, named_type(type_name, self.vector_bytes))
 
@@ -124,7 +105,7 @@ class Body:
 
     def shuffle(self, first: Value, second: Value, picks: list[int]) -> Value:
         mask = ", ".join(f"i32 {pick}" for pick in picks)
-        return self.emit(replace(first.type, lanes=len(picks)),
+        return self.emit(first.type.with_lanes(len(picks)),
                          f"shufflevector {first}, {second}, <{len(picks)} x i32> <{mask}>")
 
     def operation(self, name: str, given: Type | None, inputs: list[Value]) -> Value:
@@ -133,9 +114,9 @@ class Body:
             return self.emit(first.type, f"{name.replace('.', ' ')} {first}, {last.name}")
         if name in COMPARISONS:
             test = f"{COMPARISONS[name]} {name.removesuffix('.f')}"
-            return self.emit(Type("i", 1, first.type.lanes), f"{test} {first}, {last.name}")
+            return self.emit(first.type.mask, f"{test} {first}, {last.name}")
         if name in CASTS:
-            type = given or Type(CASTS[name][0], int(first.type.bits * CASTS[name][1]), first.type.lanes)
+            type = given or type_of(CASTS[name][0], int(first.type.bits * CASTS[name][1]), first.type.lanes)
             return self.emit(type, f"{name} {first} to {type}")
         if name in SHUFFLES:
             return self.shuffle(first, last, SHUFFLES[name](first.type.lanes))
@@ -144,11 +125,11 @@ class Body:
         if name == "extract":
             return self.emit(first.type.element, f"extractelement {listed}")
         if name == "splat":
-            type = given or replace(first.type, lanes=self.type.lanes)
+            type = given or first.type.with_lanes(self.type.lanes)
             one = self.emit(type, f"insertelement {type} poison, {first}, i32 0")
             return self.shuffle(one, one, [0] * type.lanes)
         if name == "at":
-            return self.emit(Type("p", 32, last.type.lanes), f"getelementptr {self.type.element}, {listed}")
+            return self.emit(POINTER.with_lanes(last.type.lanes), f"getelementptr {self.type.element}, {listed}")
         if name == "load":
             return self.load(given or self.type, first)
         type = given or (first.type.element if name.startswith("vector.reduce") else first.type)
@@ -166,7 +147,7 @@ class Body:
 
 
 def every_lane(addresses: Value, type: Type) -> str:
-    return f"{addresses.type} align {type.bits // 8} {addresses.name}, {constant('true', Type('i', 1, type.lanes))}"
+    return f"{addresses.type} align {type.bits // 8} {addresses.name}, {constant('true', type.mask)}"
 
 
 def definition(name: str, type: Type, tree: Tree, vector_bytes: int) -> tuple[str, Type]:
@@ -188,10 +169,10 @@ def definition(name: str, type: Type, tree: Tree, vector_bytes: int) -> tuple[st
 
 def stored_call(call: str, type: Type) -> list[str]:
     """Targets differ in the NaNs that they make, so each is stored as the same number."""
-    if type.kind != "f":
+    if not type.is_float:
         return [f"%result = call {type} {call}", f"store {type} %result, ptr %out, align 8"]
     return [f"%any = call {type} {call}", f"%is_nan = fcmp uno {type} %any, %any",
-            f"%result = select {Type('i', 1, type.lanes)} %is_nan, {constant('-4096', type)}, {type} %any",
+            f"%result = select {type.mask} %is_nan, {constant('-4096', type)}, {type} %any",
             f"store {type} %result, ptr %out, align 8"]
 
 
@@ -199,7 +180,7 @@ def probes_of(line: str, name: str, vector_bytes: int) -> tuple[Probe, Probe]:
     """The probe to test, and the reference's: what follows `==`, or else the same."""
     type_name, _, rest = line.partition(" ")
     type = named_type(type_name, vector_bytes)
-    pool = f"{'int' if type.kind == 'i' else 'tame' if re.search('fpto|store', line) else 'special'}{type.bits}"
+    pool = f"{'int' if not type.is_float else 'tame' if re.search('fpto|store', line) else 'special'}{type.bits}"
     probes = []
     for text in rest.split("==")[0], rest.split("==")[-1]:
         try:

@@ -48,7 +48,14 @@ class Type:
         return max(self.lanes, 1) * self.stored.bits // 8
 
 
+@dataclass(frozen=True)
+class PointerType(Type):
+    def __str__(self) -> str:
+        return f"<{self.lanes} x ptr>" if self.lanes else "ptr"
+
+
 INDEX = Type(0, 32)
+POINTER = PointerType(0, 32)
 
 
 @dataclass(frozen=True)
