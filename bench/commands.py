@@ -47,6 +47,13 @@ def call(command: str, *more: object, timeout: float = 120, folder: Path | None 
     return done.stderr.decode(errors="replace") if stderr else output
 
 
+def what_went_wrong(failure: Failure) -> str:
+    """Of a program's run, in words that follow its name."""
+    if isinstance(failure, Timeout):
+        return "does not end"
+    return "makes a misaligned access" if "misaligned" in str(failure) else "crashes"
+
+
 def digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
@@ -60,6 +67,11 @@ def remembered(name: str, make: Callable[[Path], object]) -> Path:
             make(Path(scratch) / name)
             os.replace(Path(scratch) / name, path)
     return path
+
+
+def stored(stem: str, suffix: str, text: str) -> Path:
+    """A file in the cache that holds this text."""
+    return remembered(f"{stem}-{digest(text)}{suffix}", lambda path: path.write_text(text))
 
 
 def text_with_headers(source: Path) -> list[bytes]:
@@ -77,3 +89,9 @@ def cached(command: str, source: Path, suffix: str, *after: str) -> Path:
     """Runs `command source after -o FILE` once for each distinct command and source text."""
     name = f"{source.stem}-{digest(command, after, text_with_headers(source))}{suffix}"
     return remembered(name, lambda path: call(command, source, *after, "-o", path, timeout=600))
+
+
+def built_with_llvm(compiler: str, source: Path, suffix: str) -> Path:
+    """A C++ program or library for this machine, linked with LLVM."""
+    flags = call("llvm-config-22 --cxxflags").strip()
+    return cached(f"{compiler} {flags}", source, suffix, *call("llvm-config-22 --ldflags --libs").split())

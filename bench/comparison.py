@@ -17,7 +17,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import runner
-from commands import CACHE, HERE, Failure, Timeout, cached, call, digest, remembered
+from commands import CACHE, HERE, Failure, built_with_llvm, call, digest, remembered, what_went_wrong
 from lanes import Lane
 from programs import first_difference
 
@@ -76,9 +76,7 @@ class Skip(Exception):
 
 @functools.cache
 def preparer() -> Path:
-    flags = call("llvm-config-22 --cxxflags").strip()
-    libraries = call("llvm-config-22 --ldflags --libs").split()
-    return cached(f"clang++-22 -fuse-ld=lld {flags} -w", HARNESS / "prepare.cpp", "", *libraries)
+    return built_with_llvm("clang++-22 -fuse-ld=lld -w", HARNESS / "prepare.cpp", "")
 
 
 @functools.cache
@@ -121,10 +119,8 @@ class Executable:
             file.write(plan)
         try:
             return runner.execute(self.elf, self.lane, SECONDS), ""
-        except Timeout as failure:
-            return failure.output, "does not end"
         except Failure as failure:
-            return failure.output, "makes a misaligned access" if "misaligned" in str(failure) else "crashes"
+            return failure.output, what_went_wrong(failure)
 
     def run(self, trials: list[Trial], max_crashes: int) -> Outcomes:
         """After a crash, starts again with the next trial, or with the next function after too many."""

@@ -9,7 +9,7 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from commands import BUILD, HERE, RUNTIME, cached, call
+from commands import BUILD, HERE, RUNTIME, built_with_llvm, cached, call
 from lanes import Lane
 
 LINDY = shlex.quote(str(BUILD / "lindy"))
@@ -31,9 +31,7 @@ class Run:
 
 @functools.cache
 def meter() -> Path:
-    flags = call("llvm-config-22 --cxxflags").strip()
-    libraries = call("llvm-config-22 --ldflags --libs").split()
-    return cached(f"g++ -O2 -shared -fPIC -Wl,-z,nodelete {flags}", HERE / "meter.cpp", ".so", *libraries)
+    return built_with_llvm("g++ -O2 -shared -fPIC -Wl,-z,nodelete", HERE / "meter.cpp", ".so")
 
 
 def library(lane: Lane) -> Path:

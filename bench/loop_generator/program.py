@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from commands import HERE, stored
 from loop_generator.kernel import MAX_NESTED_TRIPS, Dice, Kernel, block
 from loop_generator.loop import Loop
 from loop_generator.shapes import DRIVEN_SHAPES, SHAPES, VECTOR_SHAPES
 from loop_generator.statements import POINTERS_PER_STATEMENT, STATEMENTS, early_exit, pressure
 from loop_generator.values import UINT32
 from loop_generator.vector_statements import VECTOR_STATEMENTS
+from programs import Program
 
+DRIVER = (HERE / "loop_driver" / "driver.c", HERE / "loop_driver" / "zones.c")
 # Fused operations would round unlike the native build's. With its default bandwidth, the vectoriser
 # can exceed a loop's safe distance on HVX.
 FLAGS = "-w -ffp-contract=off -mllvm -vectorizer-maximize-bandwidth=false"
@@ -101,3 +104,8 @@ def file_text(seeds: list[int], flags: str, suits_vectors: bool = False) -> str:
     table = "".join(f"&program{seed}, " for seed in seeds)
     return "\n\n".join([f'// flags: {FLAGS} {flags}\n#include "../loop_driver/table.h"', *kernels,
                         f"const LoopProgram *const loop_programs[] = {{{table}0}};\n"])
+
+
+def loop_program(seeds: list[int], flags: str, suits_vectors: bool) -> Program:
+    """The file of these seeds, in the cache, with its driver."""
+    return Program((stored(f"loops{seeds[0]}", ".c", file_text(seeds, flags, suits_vectors)),), clang_sources=DRIVER)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import runner
-from commands import RUNTIME, Failure, Timeout, cached, call
+from commands import RUNTIME, Failure, cached, call, what_went_wrong
 from lanes import Lane
 from probes import pools
 from probes.probe import FOLDER, Probe, table_source
@@ -94,12 +94,10 @@ class Build:
             if self.is_native:
                 return call("env", elf, timeout=SECONDS), ""
             return runner.execute(elf, self.harness.lane, SECONDS), ""
-        except Timeout as failure:
-            return failure.output, "does not end"
         except Failure as failure:
             if MISSING_STATUS in str(failure):
                 return failure.output, f"calls a missing function: one of {' '.join(self.missing)}"
-            return failure.output, "makes a misaligned access" if "misaligned" in str(failure) else "crashes"
+            return failure.output, what_went_wrong(failure)
 
     def outcomes(self, probes: list[Probe]) -> Outcomes:
         outcomes = self.compile(probes)

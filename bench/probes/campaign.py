@@ -7,11 +7,14 @@ import json
 import re
 import tempfile
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import Protocol
 
 import runner
+from command_line import add_backend, positive
 from commands import BUILD, Failure, digest, remembered, text_with_headers
 from lanes import Lane
 from probes.build import Build, Harness, Outcomes, is_hash
@@ -38,16 +41,10 @@ class Language(Protocol):
 
 def add_arguments(parser: argparse.ArgumentParser, lanes: list[str], trials: int) -> None:
     add = parser.add_argument
-    add("--backend", default=runner.LINDY, help="an llc-style command, with any flags (default: build/lindy)")
+    add_backend(parser)
     add("--lane", choices=lanes, default=lanes[0], metavar="LANE", help=f"{', '.join(lanes)} (default: the first)")
     add("--trials", type=positive, default=trials, help="calls of each function (default %(default)s)")
     add("--explain", type=int, default=5, metavar="N", help="show the values of the first N differences (default 5)")
-
-
-def positive(text: str) -> int:
-    if int(text) < 1:
-        raise argparse.ArgumentTypeError("must be at least 1")
-    return int(text)
 
 
 def first_wrong_trial(trace: str, expected: str) -> list[str]:
@@ -139,6 +136,12 @@ class Campaign:
                 is_right = outcomes[probe.name] == expected[probe.name]
                 if self.verdicts.setdefault(probe.subject, "right") in ("right", "skipped") and not is_right:
                     self._report(probe, outcomes[probe.name], tested)
+
+    def check_all(self, probes: Iterable[Probe], batch_size: int) -> None:
+        """The probes are drawn a batch at a time."""
+        remaining = iter(probes)
+        while batch := list(islice(remaining, batch_size)):
+            self.check(batch, batch)
 
     def summarise(self) -> bool:
         """Prints the counts, and says whether all is well."""

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import runner
-from commands import Failure
+from commands import Failure, stored
 from lanes import Lane
-from probes.probe import Probe, stored
+from probes.probe import Probe
 
 DEFINITION = re.compile(r"^define [^@]*@(\w+)\(.*?^}\n", re.M | re.S)
 DECLARATION = re.compile(r"^declare [^@]*(@[\w.]+\().*\n", re.M)

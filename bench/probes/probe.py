@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from commands import digest, remembered
+from commands import stored
 from probes import pools
 
 FOLDER = Path(__file__).resolve().parent
@@ -19,11 +19,6 @@ class Probe:
     inputs: tuple[str, ...]  # the pool of each
     output_bytes: int
     is_masked: bool = False  # see table.h
-
-
-def stored(stem: str, suffix: str, text: str) -> Path:
-    """A file in the cache that holds this text."""
-    return remembered(f"{stem}-{digest(text)}{suffix}", lambda path: path.write_text(text))
 
 
 def table_source(probes: list[Probe], trials: int, alignment: int) -> Path:

@@ -2,6 +2,7 @@
 from pathlib import Path
 
 DEEP = 200_000
+THROUGH_WIDE = "trunc (i5000 xor (i5000 ptrtoint (ptr @culprit to i5000), i5000 1) to i32)"
 
 
 def function(body, parameters="ptr %p", result="void"):
@@ -33,10 +34,8 @@ MODULES = {
     "splat-with-comments": "@v = global < /* lanes */ 4000000000 ; of\n x i64> splat (i64 1)",
     "vector-bits": copy("<1024 x i4096>"),
     "integer": "@v = global i8000000 -1",
-    "integer-in-constant": function("ret i32 trunc (i5000 xor (i5000 ptrtoint (ptr @culprit to i5000), i5000 1) to i32)",
-                                    result="i32"),
-    "integer-in-aggregate": function("ret {i32} {i32 trunc (i5000 xor (i5000 ptrtoint (ptr @culprit to i5000), i5000 1) to i32)}",
-                                     result="{i32}"),
+    "integer-in-constant": function(f"ret i32 {THROUGH_WIDE}", result="i32"),
+    "integer-in-aggregate": function(f"ret {{i32}} {{i32 {THROUGH_WIDE}}}", result="{i32}"),
     "integer-pointee": function('call void asm "", "=*r"(ptr elementtype(i70000) %p)\nret void'),
     "members": copy("[100000000 x i32]"),
     "empty-members": "".join(chain(60, "{T, T}")) + copy("%t60"),
