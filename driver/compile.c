@@ -1,6 +1,7 @@
 #include "driver/compile.h"
 
 #include "driver/crashes.h"
+#include "driver/heap.h"
 #include "driver/input.h"
 #include "driver/workers.h"
 #include "emit/passes.h"
@@ -38,17 +39,20 @@ void compilation_start(Compilation *compilation) {
 }
 
 void compilation_free(Compilation *compilation) {
+    if (heap_is_abandoned()) return;
     mc_emitter_destroy(compilation->emitter);
     machines_free(&compilation->machines);
     if (compilation->context) LLVMContextDispose(compilation->context);
-    for (Workbench *workbench = compilation->workbenches; workbench; workbench = workbench->older)
+    for (Workbench *workbench = compilation->workbenches; workbench; workbench = workbench->older) {
         arena_free(&workbench->scratch), arena_free(&workbench->function), arena_free(&workbench->lasting);
+        arena_free(&workbench->code[0]), arena_free(&workbench->code[1]);
+    }
     arena_free(&compilation->module_arena);
 }
 
 Workbench *compilation_workbench(Compilation *compilation, Diagnostics *diagnostics) {
     Arena empty = {.diagnostics = diagnostics};
-    Workbench workbench = {empty, empty, empty, compilation->workbenches};
+    Workbench workbench = {empty, empty, empty, {empty, empty}, compilation->workbenches};
     return compilation->workbenches = arena_copy(&compilation->module_arena, &workbench, sizeof workbench);
 }
 
@@ -104,9 +108,9 @@ static const Machine *machine_of(Compilation *compilation, Arena *scratch, LLVMV
 
 Function *compilation_import(Compilation *compilation, Workbench *workbench, LLVMValueRef source) {
     workbench->function.diagnostics->pass = "import";
-    arena_reset(&workbench->function);
+    arena_reset(&workbench->function), arena_reset(&workbench->code[0]), arena_reset(&workbench->code[1]);
     const Machine *machine = machine_of(compilation, &workbench->scratch, source);
-    Function *function = function_create(&workbench->function, &workbench->scratch,
+    Function *function = function_create(&workbench->function, &workbench->scratch, workbench->code,
                                          module_layer(&workbench->lasting, compilation->module));
     function->machine = machine;
     function->target_opcodes = machine->target->opcodes;

@@ -1,6 +1,7 @@
 #define _DEFAULT_SOURCE /* for madvise */
 #include "driver/heap.h"
 
+#include "support/arena.h"
 #include "support/bits.h"
 
 #include <limits.h>
@@ -12,7 +13,7 @@ enum { HUGE_PAGE_BYTES = 2 << 20, LEAST_INPUT_BYTES = 1 << 16, HEAP_PER_INPUT_BY
 
 /* Faults on small pages would take a tenth of the time. So all threads share one heap, which never shrinks, and whose
  * likely extent is marked for huge pages. */
-void prepare_heap(size_t input_bytes) {
+static void tune_malloc(size_t input_bytes) {
     mallopt(M_ARENA_MAX, 1);
     if (input_bytes < LEAST_INPUT_BYTES) return;
     mallopt(M_MMAP_MAX, 0);
@@ -23,5 +24,14 @@ void prepare_heap(size_t input_bytes) {
     free(extent);
 }
 #else
-void prepare_heap(size_t input_bytes) { (void)input_bytes; }
+static void tune_malloc(size_t input_bytes) { (void)input_bytes; }
 #endif
+
+static bool is_prepared;
+
+void prepare_heap(size_t input_bytes) {
+    tune_malloc(input_bytes);
+    is_prepared = true;
+}
+
+bool heap_is_abandoned(void) { return is_prepared && !ARENAS_ARE_EXACT; }

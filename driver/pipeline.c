@@ -1,6 +1,7 @@
 #include "driver/pipeline.h"
 
 #include "emit/passes.h"
+#include "ir/compact.h"
 #include "ir/print.h"
 #include "ir/verify.h"
 #include "isel/passes.h"
@@ -51,6 +52,7 @@ static const Pass passes[] = {
     {"lower-calls", lower_calls, 0},
     {"lower-switches", lower_switches, 0},
     {"simplify", simplify, 0},
+    {"compact", compact_code, 1},
     {"legalise", legalise, 0},
     {"simplify", simplify, 1},
     {"simplify-flow", simplify_flow, 1},
@@ -79,6 +81,7 @@ static const Pass passes[] = {
     {"verify", verify_function, 0},
 
     {"select", select_instructions, 0},
+    {"compact", compact_code, 0},
     {"share-bases", share_bases, 1},
     {"hoist", hoist_invariants, 1},
     {"merge-values", merge_values, 1},
@@ -92,6 +95,7 @@ static const Pass passes[] = {
     {"isolate-phis", isolate_loop_phis, 1},
     {"isolate-ties", isolate_ties, 1},
     {"pipeline", pipeline_loops, 1},
+    {"compact", compact_code, 1},
     {"note-order", note_order, 1},
     {"schedule", schedule_before_allocation, 1},
     {"check-order", check_order, 1},
@@ -102,6 +106,7 @@ static const Pass passes[] = {
     {"frame", lay_out_frame, 0},
     {"merge-tails", merge_tails, 1},
     {"layout", lay_out_blocks, 0},
+    {"compact", compact_code, 1},
     {"target-late-peephole", before_packets, 0},
     {"note-order", note_order, 0},
     {"packets", schedule_after_allocation, 0},

@@ -2,6 +2,7 @@
 #include "emit/passes.h"
 #include "ir/cfg.h"
 #include "regalloc/value_check.h"
+#include "support/sort.h"
 #include "targets/target.h"
 
 /* Falling into a block saves a whole jump, not just the penalty of a taken one. Where size counts, that comes first. */
@@ -12,7 +13,6 @@ enum { THREADING_LIMIT = 8, LONGEST_COPIED_TAIL = 4, LEAST_TRIPS_TO_PAD = 32 };
 typedef struct {
     Block *from, *to;
     float frequency;
-    uint32_t number;
 } Edge;
 typedef VECTOR(Edge) EdgeVector;
 
@@ -44,14 +44,10 @@ static void add_edge(const Function *function, EdgeVector *edges, const Insn *ju
         return;
     float frequency = edge_frequency(from, to) * (from->successors.count == 1 ? PLAIN_JUMP_BONUS : 1);
     if (function->optimise_size) frequency = (from->successors.count == 1) + frequency / (frequency + 1);
-    PUSH(function->scratch, *edges, (Edge){from, to, frequency, edges->count});
+    PUSH(function->scratch, *edges, (Edge){from, to, frequency});
 }
 
-static int by_frequency(const void *first, const void *second) {
-    const Edge *one = first, *other = second;
-    return one->frequency != other->frequency ? COMPARE(other->frequency, one->frequency)
-                                              : COMPARE(one->number, other->number);
-}
+static uint64_t commonest_first(const void *edge) { return key_of_greatest(((const Edge *)edge)->frequency); }
 
 static Link *form_chains(const Function *function) {
     Link *links = NEW_ARRAY(function->scratch, Link, function->block_count);
@@ -61,7 +57,7 @@ static Link *form_chains(const Function *function) {
         EACH_TERMINATOR (terminator, block)
             if (terminator->op == OP_JUMP) add_edge(function, &edges, terminator);
     }
-    SORT(edges, by_frequency);
+    SORT_BY_KEY(function->scratch, edges, commonest_first);
     EACH (edge, edges) {
         Link *from = &links[edge.from->id], *to = &links[edge.to->id];
         Block *head = from->other_end, *tail = to->other_end;

@@ -12,12 +12,20 @@ Reg reg_create(Function *function, Type type) {
     return function->registers.count - 1;
 }
 
+/* It lies in no block, so it must not be among the instructions that compact_code() leaves behind. */
+static void create_floating(Function *function, Opcode op, Reg reg, Operand value) {
+    Arena *code = function->code;
+    function->code = function->arena;
+    insn_create(function, op, OPERANDS(operand_def(reg), value));
+    function->code = code;
+}
+
 static Reg intern(Function *function, Opcode op, Type type, Operand operand) {
     for (uint64_t key = hash_mix(hash_mix(key_of_pair(type, operand.kind), operand.index), operand.value);; key++) {
         uint64_t *reg = map_at(function->arena, &function->constants, key);
         if (!*reg) {
             *reg = reg_create(function, type);
-            insn_create(function, op, OPERANDS(operand_def(*reg), operand));
+            create_floating(function, op, *reg, operand);
         }
         if (reg_type(function, *reg) == type && operands_equal(&reg_def(function, *reg)->operands[1], &operand))
             return *reg;
@@ -67,10 +75,19 @@ void insn_set_result(Function *function, Insn *insn, uint32_t index, Reg reg) {
     if (reg_is_virtual(reg)) reg_info(function, reg)->def = insn;
 }
 
+/* Gives an instruction a copy of its operands, with room for more. A phi gets room for a power of two of inputs, which
+ * keeps adding them linear. */
+static void move_operands(Function *function, Insn *insn, const Operand *operands, uint32_t room) {
+    if (insn->op == OP_PHI && room > 1) room = 1 + (2u << bit_length(room / 2 - 1));
+    Operand *moved = arena_take(function->code, room * sizeof *moved);
+    for (uint32_t at = 0; at < insn->count; at++) moved[at] = operands[at];
+    insn->operands = moved;
+}
+
 void insn_rewrite(Function *function, Insn *insn, Opcode op, const Operand *operands, uint32_t count) {
     insn_set_opcode(function, insn, op);
-    insn->operands = arena_copy(function->arena, operands, count * sizeof *operands);
     insn->count = count;
+    move_operands(function, insn, operands, count);
     insn->flags = 0;
     uint32_t results = insn_is_generic(insn) ? count : insn->info->result_count;
     for (insn->result_count = 0; insn->result_count < MIN(results, count); insn->result_count++) {
@@ -81,7 +98,7 @@ void insn_rewrite(Function *function, Insn *insn, Opcode op, const Operand *oper
 }
 
 Insn *insn_create(Function *function, Opcode op, const Operand *operands, uint32_t count) {
-    Insn *insn = NEW(function->arena, Insn);
+    Insn *insn = NEW(function->code, Insn);
     insn_rewrite(function, insn, op, operands, count);
     return insn;
 }
@@ -96,17 +113,17 @@ void insn_replace(Function *function, Insn *insn, Reg value) {
 }
 
 void insn_add_operand(Function *function, Insn *insn, Operand operand) {
-    Operand *grown = NEW_ARRAY(function->arena, Operand, insn->count + 1);
-    memcpy(grown, insn->operands, insn->count * sizeof *grown);
-    grown[insn->count] = operand;
-    if (insn_guard(insn)) SWAP(grown[insn->count], grown[insn->count - 1]);
-    insn->operands = grown;
+    move_operands(function, insn, insn->operands, insn->count + 1);
+    Operand *added = &insn->operands[insn->count];
+    *added = operand;
+    if (insn_guard(insn)) SWAP(added[0], added[-1]);
     insn->count++;
 }
 
 Insn *insn_clone(Function *function, const Insn *insn) {
-    Insn *clone = arena_copy(function->arena, insn, sizeof *insn);
-    clone->operands = arena_copy(function->arena, insn->operands, insn->count * sizeof(Operand));
+    Insn *clone = arena_take(function->code, sizeof *clone);
+    *clone = *insn;
+    move_operands(function, clone, insn->operands, insn->count);
     clone->previous = clone->next = NULL;
     clone->block = NULL;
     return clone;
@@ -178,12 +195,8 @@ Insn *phi_create(Function *function, Block *block, Reg result) {
 }
 
 void phi_add(Function *function, Insn *phi, Reg value, Block *from) {
-    /* Room is doubled whenever the number of inputs reaches a power of two, which keeps this linear. */
     uint32_t inputs = phi->count / 2;
-    if (!inputs || is_power_of_two(inputs)) {
-        Operand *grown = NEW_ARRAY(function->arena, Operand, 1 + 2 * MAX(2 * inputs, 1));
-        phi->operands = memcpy(grown, phi->operands, phi->count * sizeof *grown);
-    }
+    if (!inputs || is_power_of_two(inputs)) move_operands(function, phi, phi->operands, phi->count + 2);
     phi->operands[phi->count++] = operand_use(value);
     phi->operands[phi->count++] = operand_block(from);
 }
@@ -201,9 +214,14 @@ Operand *phi_input(const Insn *phi, const Block *from) {
     return NULL;
 }
 
-Function *function_create(Arena *arena, Arena *scratch, Module *module) {
+Function *function_create(Arena *arena, Arena *scratch, Arena code[2], Module *module) {
     Function *function = NEW(arena, Function);
-    *function = (Function){.arena = arena, .scratch = scratch, .module = module, .diagnostics = arena->diagnostics};
+    *function = (Function){.arena = arena,
+                           .scratch = scratch,
+                           .code = &code[0],
+                           .old_code = &code[1],
+                           .module = module,
+                           .diagnostics = arena->diagnostics};
     RESERVE(arena, function->registers, FIRST_VIRTUAL);
     function->registers.count = FIRST_VIRTUAL;
     return function;

@@ -281,8 +281,9 @@ typedef struct {
 } CodeOptions;
 
 typedef struct {
-    Arena *arena;   /* lives as long as the function */
-    Arena *scratch; /* lives as long as a pass */
+    Arena *arena;           /* lives as long as the function */
+    Arena *scratch;         /* lives as long as a pass */
+    Arena *code, *old_code; /* for instructions and their operands; compact_code() moves them from one to the other */
     Diagnostics *diagnostics;
     Module *module;
     const Machine *machine;
@@ -476,7 +477,7 @@ Operand *phi_input(const Insn *phi, const Block *from);
 
 /* ---- Blocks and frames ---- */
 
-Function *function_create(Arena *arena, Arena *scratch, Module *module);
+Function *function_create(Arena *arena, Arena *scratch, Arena code[2], Module *module);
 Block *block_create(Function *function);
 /* The first terminator, or NULL while the block is being built. */
 static inline Insn *block_terminator(const Block *block) {

@@ -70,7 +70,7 @@ typedef struct {
     Insn **insn_at;        /* by half the position; NULL at the start of a block */
     Family **family_of;    /* by register */
     BundleVector bundles;  /* all that were ever made; one that was merged or split has no ranges */
-    Occupancy units[MAX_UNITS];
+    Occupancy occupancy;
 } Allocator;
 
 static inline Block *block_at(const Allocator *allocator, uint32_t position) {
@@ -83,8 +83,13 @@ Bundle *bundle_create(Allocator *allocator, Family *family, SplitStage stage);
 uint32_t first_range_after(const RangeVector *ranges, uint32_t position);
 bool register_is_free(const Allocator *allocator, Reg reg, uint32_t from, uint32_t to);
 /* Finds a unit's first holder from *from up to `to`, and moves *from past it. *holder is NULL for a fixed use. */
-bool next_holder(const Allocator *allocator, unsigned unit, uint32_t *from, uint32_t to, Bundle **holder);
-void occupy_unit(Allocator *allocator, unsigned unit, Range range, uint32_t holder);
+static inline bool next_holder(const Allocator *allocator, unsigned unit, uint32_t *from, uint32_t to,
+                               Bundle **holder) {
+    uint32_t number;
+    if (!occupancy_next(&allocator->occupancy, unit, from, to, &number)) return false;
+    *holder = number ? allocator->bundles.items[number - 1] : NULL;
+    return true;
+}
 void occupy_register(Allocator *allocator, Bundle *bundle, Reg reg);
 void vacate_register(Allocator *allocator, Bundle *bundle);
 

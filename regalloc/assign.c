@@ -3,6 +3,7 @@
 #include "regalloc/allocator.h"
 #include "regalloc/passes.h"
 #include "regalloc/value_check.h"
+#include "support/sort.h"
 
 #include <float.h>
 #include <math.h>
@@ -18,7 +19,8 @@ typedef struct {
 
 typedef struct {
     Allocator *allocator;
-    VECTOR(Entry) heap;
+    VECTOR(Entry) first; /* the bundles that there are at the start, sorted */
+    VECTOR(Entry) heap;  /* the pieces and the evicted */
     uint32_t queued;
 } Queue;
 
@@ -33,7 +35,7 @@ static bool wants_fixed_register(const Allocator *allocator, const Family *famil
     return false;
 }
 
-static void enqueue(Queue *queue, Bundle *bundle) {
+static Entry weigh(Queue *queue, Bundle *bundle) {
     uint32_t length = 0;
     float frequency = 0;
     EACH (range, bundle->ranges) length += range.to - range.from;
@@ -51,7 +53,11 @@ static void enqueue(Queue *queue, Bundle *bundle) {
     uint32_t rank = bundle->uses.count ? length | (uint32_t)is_choosy << 31 |
                                              (uint32_t)wants_fixed_register(queue->allocator, bundle->family) << 30
                                        : 0;
-    PUSH(queue->allocator->function->scratch, queue->heap, (Entry){key_of_pair(rank, queue->queued++), bundle});
+    return (Entry){key_of_pair(rank, queue->queued++), bundle};
+}
+
+static void enqueue(Queue *queue, Bundle *bundle) {
+    PUSH(queue->allocator->function->scratch, queue->heap, weigh(queue, bundle));
     Entry *heap = queue->heap.items;
     for (uint32_t at = queue->heap.count - 1; at && heap[at].priority > heap[(at - 1) / 2].priority; at = (at - 1) / 2)
         SWAP(heap[at], heap[(at - 1) / 2]);
@@ -59,6 +65,8 @@ static void enqueue(Queue *queue, Bundle *bundle) {
 
 static Bundle *dequeue(Queue *queue) {
     Entry *heap = queue->heap.items;
+    if (!queue->heap.count || (queue->first.count && LAST(queue->first).priority > heap[0].priority))
+        return POP(queue->first).bundle;
     Bundle *first = heap[0].bundle;
     heap[0] = POP(queue->heap);
     for (uint32_t at = 0, child; (child = 2 * at + 1) < queue->heap.count; at = child) {
@@ -74,7 +82,7 @@ static bool is_barred(const Bundle *bundle, Reg reg) { return reg < 32 && bundle
 static bool fits_in(const Allocator *allocator, const Bundle *bundle, Reg reg) {
     EACH_UNIT (unit, allocator->target, reg)
         EACH (range, bundle->ranges)
-            if (!occupancy_is_free(&allocator->units[unit], range.from, range.to)) return false;
+            if (!occupancy_is_free(&allocator->occupancy, unit, range.from, range.to)) return false;
     return !is_barred(bundle, reg);
 }
 
@@ -93,14 +101,14 @@ static Bundle *heaviest_conflict(const Allocator *allocator, const Bundle *bundl
 
 void occupy_register(Allocator *allocator, Bundle *bundle, Reg reg) {
     EACH_UNIT (unit, allocator->target, reg)
-        EACH (range, bundle->ranges) occupy_unit(allocator, unit, range, bundle->number);
+        EACH (range, bundle->ranges) occupancy_take(&allocator->occupancy, unit, range.from, range.to, bundle->number);
     bundle->assigned = reg;
     if (bundle->register_class == bundle->family->register_class) bundle->family->last_assigned = reg;
 }
 
 void vacate_register(Allocator *allocator, Bundle *bundle) {
     EACH_UNIT (unit, allocator->target, bundle->assigned)
-        EACH (range, bundle->ranges) occupancy_release(&allocator->units[unit], range.from, range.to);
+        EACH (range, bundle->ranges) occupancy_release(&allocator->occupancy, unit, range.from, range.to);
     bundle->assigned = 0;
 }
 
@@ -169,11 +177,16 @@ static void allocate_bundle(Queue *queue, Bundle *bundle) {
     }
 }
 
+static uint64_t rank_of(const void *entry) { return ((const Entry *)entry)->priority >> 32; }
+
 void assign_registers(Allocator *allocator) {
+    Arena *scratch = allocator->function->scratch;
     Queue queue = {.allocator = allocator};
+    RESERVE(scratch, queue.first, allocator->bundles.count);
     EACH (bundle, allocator->bundles)
-        if (bundle->ranges.count) enqueue(&queue, bundle);
-    while (queue.heap.count) allocate_bundle(&queue, dequeue(&queue));
+        if (bundle->ranges.count) PUSH(scratch, queue.first, weigh(&queue, bundle));
+    SORT_BY_KEY(scratch, queue.first, rank_of);
+    while (queue.first.count || queue.heap.count) allocate_bundle(&queue, dequeue(&queue));
 }
 
 /* Some short registers have to be saved, which takes next to no code if there is a frame, and which a long function repays. */

@@ -1,6 +1,7 @@
 /* Bundles the registers that ties, phis and copies connect. What cannot be bundled leaves a hint. */
 #include "ir/cfg.h"
 #include "regalloc/allocator.h"
+#include "support/sort.h"
 
 enum { MAX_HINTS = 12, WIDE_PHI = 512 };
 
@@ -9,7 +10,6 @@ typedef struct {
     Reg first, second;
     uint8_t first_part, second_part;
     float frequency;
-    uint32_t number;
 } Link;
 typedef VECTOR(Link) LinkVector;
 
@@ -61,7 +61,7 @@ static bool merge(Allocator *allocator, Bundle *large, Bundle *small) {
 
 static void add_link(const Function *function, LinkVector *links, Reg whole, Part part, const Operand *source,
                      float frequency) {
-    PUSH(function->scratch, *links, (Link){whole, source->reg, part, source->part, frequency, links->count});
+    PUSH(function->scratch, *links, (Link){whole, source->reg, part, source->part, frequency});
 }
 
 static int by_block_order(const void *first, const void *second) {
@@ -95,11 +95,7 @@ static void collect_links(const Function *function, const Insn *insn, LinkVector
         }
 }
 
-static int by_frequency(const void *first, const void *second) {
-    const Link *one = first, *other = second;
-    return one->frequency != other->frequency ? COMPARE(other->frequency, one->frequency)
-                                              : COMPARE(one->number, other->number);
-}
+static uint64_t commonest_first(const void *link) { return key_of_greatest(((const Link *)link)->frequency); }
 
 static void add_hint(Allocator *allocator, Reg own, Hint hint) {
     Family *family = reg_is_virtual(own) ? allocator->family_of[own] : NULL;
@@ -130,7 +126,7 @@ void coalesce(Allocator *allocator, Bundle **bundle_of) {
                                         current(bundle_of, insn->operands[use->tied - 1].reg)),
                     "tied operands overlap");
     }
-    SORT(links, by_frequency);
+    SORT_BY_KEY(function->scratch, links, commonest_first);
     EACH (link, links)
         if (reg_is_virtual(link.first) && reg_is_virtual(link.second) && !link.first_part && !link.second_part &&
             has_common_register(allocator->target, current(bundle_of, link.first), current(bundle_of, link.second)))

@@ -1,38 +1,54 @@
 #include "regalloc/occupancy.h"
 
-void occupancy_take(Arena *arena, Occupancy *occupancy, uint32_t end, uint32_t from, uint32_t to, uint32_t holder) {
-    if (!occupancy->taken)
-        *occupancy = (Occupancy){.taken = NEW_ARRAY(arena, uint64_t, end / 64 + 1),
-                                 .starts = NEW_ARRAY(arena, uint64_t, end / 64 + 1),
-                                 .used_words = NEW_ARRAY(arena, uint64_t, end / 4096 + 1),
-                                 .holders = arena_take(arena, end * sizeof holder)};
-    occupancy->run_count++;
-    for (uint32_t at = from; at < to; at = (at | 63) + 1) {
-        occupancy->taken[at / 64] |= occupancy_bits(at / 64, from, to);
-        occupancy->starts[at / 64] |= UINT64_C(1) << at % 64;
-        occupancy->used_words[at / 4096] |= UINT64_C(1) << at / 64 % 64;
-        occupancy->holders[at] = holder;
-    }
+Occupancy occupancy_create(Arena *arena, unsigned unit_count, uint32_t end) {
+    size_t words = end / 64 + 1;
+    return (Occupancy){.arena = arena,
+                       .unit_count = unit_count,
+                       .taken = NEW_ARRAY(arena, uint64_t, words *unit_count),
+                       .used_words = NEW_ARRAY(arena, uint64_t, (words / 64 + 1) * unit_count),
+                       .runs = NEW_ARRAY(arena, HeldRun *, words * unit_count),
+                       .run_counts = NEW_ARRAY(arena, uint32_t, unit_count)};
 }
 
-void occupancy_release(Occupancy *occupancy, uint32_t from, uint32_t to) {
-    occupancy->run_count--;
+/* The entry that closes a list keeps the list's room in place of a holder. */
+static void insert_run(Arena *arena, HeldRun **list, HeldRun run) {
+    uint32_t count = 0;
+    while (*list && (*list)[count].to) count++;
+    uint32_t room = *list ? (*list)[count].holder : 0;
+    if (count == room) {
+        room = 3 * room + 1;
+        HeldRun *grown = arena_take(arena, (room + 1) * sizeof *grown);
+        for (uint32_t at = 0; at < count; at++) grown[at] = (*list)[at];
+        *list = grown;
+    }
+    HeldRun *place = *list + count;
+    place[1] = (HeldRun){0, room};
+    for (; place != *list && place[-1].to > run.to; place--) *place = place[-1];
+    *place = run;
+}
+
+static void remove_run(HeldRun *list, uint32_t to) {
+    while (list->to != to) list++;
+    for (; list->to; list++) *list = list[1];
+}
+
+void occupancy_take(Occupancy *occupancy, unsigned unit, uint32_t from, uint32_t to, uint32_t holder) {
+    occupancy->run_counts[unit]++;
     for (uint32_t word = from / 64; 64 * word < to; word++) {
-        occupancy->taken[word] &= ~occupancy_bits(word, from, to);
-        occupancy->starts[word] &= occupancy->taken[word];
-        if (!occupancy->taken[word]) occupancy->used_words[word / 64] &= ~(UINT64_C(1) << word % 64);
+        size_t index = occupancy_index(occupancy, unit, word);
+        occupancy->taken[index] |= occupancy_bits(word, from, to);
+        occupancy->used_words[occupancy_index(occupancy, unit, word / 64)] |= UINT64_C(1) << word % 64;
+        insert_run(occupancy->arena, &occupancy->runs[index], (HeldRun){to, holder});
     }
 }
 
-bool occupancy_next(const Occupancy *occupancy, uint32_t *from, uint32_t to, uint32_t *holder) {
-    for (uint32_t word = *from / 64; occupancy->run_count && *from < to && 64 * word < to;
-         word = occupancy_skip(occupancy, word)) {
-        uint64_t taken = occupancy->taken[word] & occupancy_bits(word, *from, to);
-        if (!taken) continue;
-        uint64_t up_to_first = taken ^ (taken - 1), starts = occupancy->starts[word], later = starts & ~up_to_first;
-        *holder = occupancy->holders[64 * word + bit_length(starts & up_to_first) - 1];
-        *from = 64 * word + (later ? trailing_zeros(later) : 64);
-        return true;
+void occupancy_release(Occupancy *occupancy, unsigned unit, uint32_t from, uint32_t to) {
+    occupancy->run_counts[unit]--;
+    for (uint32_t word = from / 64; 64 * word < to; word++) {
+        size_t index = occupancy_index(occupancy, unit, word);
+        occupancy->taken[index] &= ~occupancy_bits(word, from, to);
+        if (!occupancy->taken[index])
+            occupancy->used_words[occupancy_index(occupancy, unit, word / 64)] &= ~(UINT64_C(1) << word % 64);
+        remove_run(occupancy->runs[index], to);
     }
-    return false;
 }

@@ -1,5 +1,6 @@
-/* regalloc/occupancy.h: who holds one register unit at each position of a function. A zeroed one is empty.
+/* regalloc/occupancy.h: who holds each register unit at each position of a function.
  *
+ * What all units have for one word of 64 positions lies together, since a search tries them all on the same positions.
  * Effort: taking a run costs a step for every 64 of its positions, and asking about one a step for every 4,096. */
 #ifndef LINDY_REGALLOC_OCCUPANCY_H
 #define LINDY_REGALLOC_OCCUPANCY_H
@@ -8,15 +9,26 @@
 #include "support/bits.h"
 
 typedef struct {
-    uint64_t *taken, *starts; /* a bit for each position; a run starts afresh in each word */
-    uint64_t *used_words;     /* a bit for each word of `taken` that is not 0 */
-    uint32_t *holders;        /* by position, where a run starts */
-    uint32_t run_count;
+    uint32_t to, holder;
+} HeldRun;
+
+typedef struct {
+    Arena *arena;
+    uint32_t unit_count;
+    uint64_t *taken;      /* by word and unit: a bit for each position */
+    uint64_t *used_words; /* by 64 words and unit: a bit for each of those words of `taken` that is not 0 */
+    HeldRun **runs;       /* by word and unit: those that touch the word, in order, and then one that ends at 0 */
+    uint32_t *run_counts; /* by unit */
 } Occupancy;
 
-/* Runs go from `from` up to `to`. `end` lies past all of them, and is the same in every call. */
-void occupancy_take(Arena *arena, Occupancy *occupancy, uint32_t end, uint32_t from, uint32_t to, uint32_t holder);
-void occupancy_release(Occupancy *occupancy, uint32_t from, uint32_t to);
+/* For the positions before `end`. A run goes from `from` up to `to`. */
+Occupancy occupancy_create(Arena *arena, unsigned unit_count, uint32_t end);
+void occupancy_take(Occupancy *occupancy, unsigned unit, uint32_t from, uint32_t to, uint32_t holder);
+void occupancy_release(Occupancy *occupancy, unsigned unit, uint32_t from, uint32_t to);
+
+static inline size_t occupancy_index(const Occupancy *occupancy, unsigned unit, uint32_t word) {
+    return (size_t)word * occupancy->unit_count + unit;
+}
 
 /* The bits of a word that stand for positions of the run. */
 static inline uint64_t occupancy_bits(uint32_t word, uint32_t from, uint32_t to) {
@@ -24,19 +36,33 @@ static inline uint64_t occupancy_bits(uint32_t word, uint32_t from, uint32_t to)
            (word == to / 64 ? ~(UINT64_MAX << to % 64) : UINT64_MAX);
 }
 
-/* A later word, before which none is used. */
-static inline uint32_t occupancy_skip(const Occupancy *occupancy, uint32_t word) {
-    uint64_t later = occupancy->used_words[word / 64] >> word % 64 >> 1;
-    return later ? word + 1 + trailing_zeros(later) : (word | 63) + 1;
+/* The first position of the run that is taken, or `to`. */
+static inline uint32_t occupancy_first(const Occupancy *occupancy, unsigned unit, uint32_t from, uint32_t to) {
+    uint32_t word = from / 64;
+    uint64_t taken = occupancy->taken[occupancy_index(occupancy, unit, word)] & UINT64_MAX << from % 64;
+    while (!taken) {
+        if (64 * ++word >= to) return to;
+        uint64_t used = occupancy->used_words[occupancy_index(occupancy, unit, word / 64)] >> word % 64;
+        word = used ? word + trailing_zeros(used) : word | 63;
+        if (used) taken = occupancy->taken[occupancy_index(occupancy, unit, word)];
+    }
+    return MIN(64 * word + trailing_zeros(taken), to);
 }
 
-static inline bool occupancy_is_free(const Occupancy *occupancy, uint32_t from, uint32_t to) {
-    for (uint32_t word = from / 64; occupancy->run_count && 64 * word < to; word = occupancy_skip(occupancy, word))
-        if (occupancy->taken[word] & occupancy_bits(word, from, to)) return false;
+static inline bool occupancy_is_free(const Occupancy *occupancy, unsigned unit, uint32_t from, uint32_t to) {
+    return occupancy_first(occupancy, unit, from, to) == to;
+}
+
+/* Finds the first holder from *from up to `to`, and moves *from past its run. */
+static inline bool occupancy_next(const Occupancy *occupancy, unsigned unit, uint32_t *from, uint32_t to,
+                                  uint32_t *holder) {
+    uint32_t first = *from < to ? occupancy_first(occupancy, unit, *from, to) : to;
+    if (first == to) return false;
+    const HeldRun *run = occupancy->runs[occupancy_index(occupancy, unit, first / 64)];
+    while (run->to <= first) run++;
+    *holder = run->holder;
+    *from = run->to;
     return true;
 }
-
-/* Finds the first holder from *from up to `to`, and moves *from on to the next. A holder may be found many times. */
-bool occupancy_next(const Occupancy *occupancy, uint32_t *from, uint32_t to, uint32_t *holder);
 
 #endif

@@ -22,26 +22,8 @@ uint32_t first_range_after(const RangeVector *ranges, uint32_t position) {
 
 bool register_is_free(const Allocator *allocator, Reg reg, uint32_t from, uint32_t to) {
     EACH_UNIT (unit, allocator->target, reg)
-        if (!occupancy_is_free(&allocator->units[unit], from, to)) return false;
+        if (!occupancy_is_free(&allocator->occupancy, unit, from, to)) return false;
     return true;
-}
-
-bool next_holder(const Allocator *allocator, unsigned unit, uint32_t *from, uint32_t to, Bundle **holder) {
-    uint32_t number;
-    if (!occupancy_next(&allocator->units[unit], from, to, &number)) return false;
-    *holder = number ? allocator->bundles.items[number - 1] : NULL;
-    if (!number || *from % 64 || *from >= to) return true;
-    /* A range that goes on into the next word would be found again in each. */
-    const RangeVector *ranges = &(*holder)->ranges;
-    uint32_t at = first_range_after(ranges, *from);
-    if (at < ranges->count && ranges->items[at].from < *from) *from = ranges->items[at].to;
-    return true;
-}
-
-void occupy_unit(Allocator *allocator, unsigned unit, Range range, uint32_t holder) {
-    const Function *function = allocator->function;
-    occupancy_take(function->scratch, &allocator->units[unit], allocator->block_start[function->blocks.count] + 1,
-                   range.from, range.to, holder);
 }
 
 typedef struct {
@@ -159,7 +141,7 @@ static void add_block(RangeBuilder *builder, const Block *block, const UnitSet *
 
 static void withhold(Allocator *allocator, Reg reg) {
     EACH_UNIT (unit, allocator->target, reg)
-        occupy_unit(allocator, unit, (Range){.to = allocator->block_start[allocator->function->blocks.count]}, 0);
+        occupancy_take(&allocator->occupancy, unit, 0, allocator->block_start[allocator->function->blocks.count], 0);
 }
 
 void build_ranges(Allocator *allocator) {
@@ -171,8 +153,11 @@ void build_ranges(Allocator *allocator) {
     const UnitSet *held = find_held_units(function);
     UnitSet clobbers = target_call_clobbers(allocator->target);
     EACH_REVERSED (block, function->blocks) add_block(&builder, block, held, &clobbers);
-    for (unsigned unit = 0; unit < MAX_UNITS; unit++)
-        EACH (range, builder.fixed[unit]) occupy_unit(allocator, unit, range, 0);
+    unsigned units = allocator->target->unit_count;
+    allocator->occupancy =
+        occupancy_create(function->scratch, units, allocator->block_start[function->blocks.count] + 1);
+    for (unsigned unit = 0; unit < units; unit++)
+        EACH_REVERSED (range, builder.fixed[unit]) occupancy_take(&allocator->occupancy, unit, range.from, range.to, 0);
     EACH (bundle, allocator->bundles) {
         REVERSE(bundle->ranges);
         REVERSE(bundle->uses);

@@ -2,6 +2,7 @@
  * change places with their neighbours: all that are connected through overlaps or copies within two registers are
  * exchanged at once, which cannot make a conflict (a Kempe chain). */
 #include "regalloc/allocator.h"
+#include "support/sort.h"
 
 enum { STEPS_PER_BUNDLE = 400, THOROUGH_STEPS_PER_BUNDLE = 3200, LONGEST_CHAIN = 48 };
 #define LEAST_GAIN 0.01f
@@ -94,18 +95,16 @@ static void improve(Recolourer *recolourer, Bundle *bundle) {
         if (!is_favoured(target, *reg)) continue;
         const RegisterInfo *info = &target->registers[*reg];
         float gain = gather_chain(recolourer, bundle, *reg) -
-                     (info->is_callee_saved && !allocator->units[info->first_unit].run_count ? 2 : 0);
+                     (info->is_callee_saved && !allocator->occupancy.run_counts[info->first_unit] ? 2 : 0);
         if (gain > best_gain) best = *reg, best_gain = gain;
         if (gain >= bundle->favour) break; /* the others lose nothing */
     }
     if (best && gather_chain(recolourer, bundle, best) > 0) exchange(recolourer);
 }
 
-static int by_favour(const void *first, const void *second) {
-    const Bundle *one = *(Bundle *const *)first, *other = *(Bundle *const *)second;
-    return one->favour != other->favour ? COMPARE(other->favour, one->favour)
-                                        : COMPARE(key_of_pair(one->ranges.items[0].from, one->assigned),
-                                                  key_of_pair(other->ranges.items[0].from, other->assigned));
+static uint64_t most_favoured_first(const void *item) {
+    const Bundle *bundle = *(Bundle *const *)item;
+    return key_of_pair(key_of_greatest(bundle->favour), bundle->ranges.items[0].from);
 }
 
 void recolour(Allocator *allocator) {
@@ -113,17 +112,17 @@ void recolour(Allocator *allocator) {
     const Target *target = allocator->target;
     if (!target->favoured_registers || !function->options.level) return;
     BundleVector words = {0};
+    int64_t steps = function->options.level > 2 ? THOROUGH_STEPS_PER_BUNDLE : STEPS_PER_BUNDLE;
+    Recolourer recolourer = {.allocator = allocator};
     EACH (bundle, allocator->bundles) {
         if (!bundle->ranges.count || !bundle->assigned || bundle->register_class != target->word_class) continue;
         EACH (use, bundle->uses)
             bundle->favour += target->favour_of(use.insn) * (function->optimise_size ? 1 : use.insn->block->frequency);
         PUSH(function->scratch, bundle->family->pieces, bundle);
-        PUSH(function->scratch, words, bundle);
+        if (bundle->favour > 0) PUSH(function->scratch, words, bundle);
+        recolourer.steps_left += steps;
     }
-    SORT(words, by_favour);
-    int64_t steps = function->options.level > 2 ? THOROUGH_STEPS_PER_BUNDLE : STEPS_PER_BUNDLE;
-    Recolourer recolourer = {.allocator = allocator, .steps_left = steps * words.count};
+    SORT_BY_KEY(function->scratch, words, most_favoured_first);
     EACH (bundle, words)
-        if (recolourer.steps_left > 0 && bundle->favour > 0 && !is_favoured(target, bundle->assigned))
-            improve(&recolourer, bundle);
+        if (recolourer.steps_left > 0 && !is_favoured(target, bundle->assigned)) improve(&recolourer, bundle);
 }

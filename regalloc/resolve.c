@@ -16,8 +16,9 @@ typedef struct {
     Allocator *allocator;
     Function *function;
     Value *values;
-    MoveVector *moves_at; /* by position; all go before the instruction there */
-    bool is_counting;     /* the first walk only sums the spill frequencies */
+    uint32_t *group_at; /* by position: 1 + the index of the moves that go before the instruction there, or 0 */
+    VECTOR(MoveVector) groups;
+    bool is_counting; /* the first walk only sums the spill frequencies */
 } Resolver;
 
 static int by_start(const void *first, const void *second) {
@@ -97,6 +98,14 @@ static void add_move(Resolver *resolver, MoveVector *moves, Reg reg, Reg to, Ope
     if (!to || to != move.from.reg) PUSH(resolver->function->scratch, *moves, move);
 }
 
+static MoveVector *moves_at(Resolver *resolver, uint32_t position) {
+    if (!resolver->group_at[position]) {
+        PUSH(resolver->function->scratch, resolver->groups, (MoveVector){0});
+        resolver->group_at[position] = resolver->groups.count;
+    }
+    return &resolver->groups.items[resolver->group_at[position] - 1];
+}
+
 /* Whether a piece in memory follows one that was loaded from there, in the same block. */
 static bool is_still_in_memory(const Resolver *resolver, const RangeVector *pieces, const Range *piece) {
     const Allocator *allocator = resolver->allocator;
@@ -110,7 +119,7 @@ static void move_within_blocks(Resolver *resolver, Reg reg) {
         const Insn *insn = resolver->allocator->insn_at[piece->from / 2];
         if (is_still_in_memory(resolver, pieces, piece)) continue;
         if (piece[-1].to == piece->from && insn && reg_def(resolver->function, reg)->mark + 1 != piece->from)
-            add_move(resolver, &resolver->moves_at[piece->from], reg, piece->reg, operand_use(reg), piece[-1].reg,
+            add_move(resolver, moves_at(resolver, piece->from), reg, piece->reg, operand_use(reg), piece[-1].reg,
                      insn->block->frequency);
     }
 }
@@ -135,10 +144,11 @@ static MoveVector moves_on_edge(Resolver *resolver, const Block *from, const Blo
 
 static void choose_store_point(Resolver *resolver, Reg reg) {
     Value *value = &resolver->values[reg];
+    if (value->spill_frequency == 0) return;
     const Insn *def = reg_def(resolver->function, reg);
     Reg born_in = register_at(resolver, reg, def->mark + (def->op != OP_PHI));
-    if (value->spill_frequency == 0 || (born_in && value->spill_frequency < def->block->frequency)) return;
-    if (born_in) add_move(resolver, &resolver->moves_at[def->mark + 2], reg, 0, operand_use(reg), born_in, 0);
+    if (born_in && value->spill_frequency < def->block->frequency) return;
+    if (born_in) add_move(resolver, moves_at(resolver, def->mark + 2), reg, 0, operand_use(reg), born_in, 0);
     value->stored_at_birth = true;
 }
 
@@ -227,7 +237,7 @@ void rewrite_function(Allocator *allocator) {
     Function *function = allocator->function;
     uint32_t end = allocator->block_start[function->blocks.count], registers = function->registers.count;
     Resolver resolver = {allocator, function, NEW_ARRAY(function->scratch, Value, registers),
-                         NEW_ARRAY(function->scratch, MoveVector, end), true};
+                         NEW_ARRAY(function->scratch, uint32_t, end), .is_counting = true};
     collect_pieces(&resolver);
     if (!function->frame.is_reentered) share_spill_slots(allocator);
     move_all_within_blocks(&resolver);
@@ -239,9 +249,9 @@ void rewrite_function(Allocator *allocator) {
     move_all_within_blocks(&resolver);
     rewrite_operands(&resolver);
     for (uint32_t position = 0; position < end; position++) {
-        if (!resolver.moves_at[position].count) continue;
+        if (!resolver.group_at[position] || !moves_at(&resolver, position)->count) continue;
         Builder builder = builder_before(function, allocator->insn_at[position / 2]);
-        build_moves(&builder, resolver.moves_at[position], busy_units(allocator, position - 1, position + 1));
+        build_moves(&builder, *moves_at(&resolver, position), busy_units(allocator, position - 1, position + 1));
     }
     EACH (block, function->blocks)
         EACH (successor, block->successors) resolve_edge(&resolver, block, successor);

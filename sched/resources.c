@@ -58,6 +58,7 @@ bool reserve(Reservations *table, Usage usage, int32_t cycle) {
     return true;
 }
 
-bool has_no_slot(Reservations *table, int32_t cycle) {
-    return cycle_at(table, cycle)->slot_sets == 1u << low_mask(table->function->machine->core->issue_slots);
+bool has_no_slot(const Reservations *table, uint32_t cycle) {
+    return cycle < table->cycles.capacity &&
+           table->cycles.items[cycle].slot_sets == 1u << low_mask(table->function->machine->core->issue_slots);
 }

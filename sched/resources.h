@@ -21,7 +21,7 @@ typedef struct {
 /* Books an instruction at a cycle if it fits there. */
 bool reserve(Reservations *table, Usage usage, int32_t cycle);
 
-/* Whether every issue slot of the cycle is taken. */
-bool has_no_slot(Reservations *table, int32_t cycle);
+/* Whether every issue slot is taken in a cycle of a straight table. */
+bool has_no_slot(const Reservations *table, uint32_t cycle);
 
 #endif

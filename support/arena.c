@@ -14,16 +14,9 @@ typedef struct ArenaChunk {
     uint64_t bytes[];
 } ArenaChunk;
 
-/* For sanitizers, each allocation is a chunk, which is freed as soon as it may be. */
-#ifdef LINDY_EXACT_ARENAS
-enum { IS_EXACT = true };
-#else
-enum { IS_EXACT = false };
-#endif
-
 void arena_grow(Arena *arena, size_t bytes) {
     size_t spare = arena->chunks ? arena->chunks->size + arena->chunks->size / 2 : FIRST_CHUNK_BYTES;
-    size_t size = bytes + (IS_EXACT ? 0 : spare);
+    size_t size = bytes + (ARENAS_ARE_EXACT ? 0 : spare);
     ArenaChunk *chunk = malloc(sizeof *chunk + size);
     if (!chunk) fail(arena->diagnostics, "out of memory");
     chunk->older = arena->chunks;
@@ -59,7 +52,7 @@ static void free_chunks(ArenaChunk *chunk, const ArenaChunk *kept) {
 }
 
 void arena_reset(Arena *arena) {
-    if (IS_EXACT) arena_free(arena);
+    if (ARENAS_ARE_EXACT) arena_free(arena);
     if (!arena->chunks) return;
     free_chunks(arena->chunks->older, NULL);
     arena->chunks->older = NULL;
@@ -68,8 +61,8 @@ void arena_reset(Arena *arena) {
 }
 
 void arena_rewind(Arena *arena, Arena earlier) {
-    if (IS_EXACT) free_chunks(arena->chunks, earlier.chunks);
-    if (IS_EXACT || arena->chunks == earlier.chunks) *arena = earlier;
+    if (ARENAS_ARE_EXACT) free_chunks(arena->chunks, earlier.chunks);
+    if (ARENAS_ARE_EXACT || arena->chunks == earlier.chunks) *arena = earlier;
     else arena->next = (char *)arena->chunks->bytes, arena->room = arena->chunks->size;
 }
 

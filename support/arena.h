@@ -10,6 +10,13 @@
 #include <stdint.h>
 #include <string.h>
 
+/* For sanitizers, each allocation is a chunk, which is freed as soon as it may be. */
+#ifdef LINDY_EXACT_ARENAS
+enum { ARENAS_ARE_EXACT = true };
+#else
+enum { ARENAS_ARE_EXACT = false };
+#endif
+
 typedef struct {
     Diagnostics *diagnostics; /* the only field that a new arena needs */
     struct ArenaChunk *chunks;

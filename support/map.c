@@ -14,15 +14,6 @@ void map_reserve(Arena *arena, Map *map, uint32_t count) {
     if (capacity != map->capacity) resize(arena, map, capacity);
 }
 
-uint64_t *map_at(Arena *arena, Map *map, uint64_t key) {
-    if (!key) return &map->value_of_zero;
-    if (map->count * 2 >= map->capacity) map_reserve(arena, map, map->count + 1);
-    MapEntry *entry = map_probe(map, key);
-    map->count += !entry->key;
-    entry->key = key;
-    return &entry->value;
-}
-
 uint64_t hash_string(const char *text) {
     uint64_t hash = 1;
     while (*text) hash = hash_mix(hash, (unsigned char)*text++);

@@ -21,9 +21,6 @@ typedef struct {
 /* Makes room for this many keys, which saves growing step by step. */
 void map_reserve(Arena *arena, Map *map, uint32_t count);
 
-/* The value for a key, added as 0 if it is new. The pointer is good until the next addition. */
-uint64_t *map_at(Arena *arena, Map *map, uint64_t key);
-
 static inline uint64_t key_of_pair(uint32_t first, uint32_t second) { return (uint64_t)first << 32 | second; }
 
 static inline uint64_t hash_mix(uint64_t hash, uint64_t value) {
@@ -36,6 +33,16 @@ static inline MapEntry *map_probe(const Map *map, uint64_t key) {
         MapEntry *entry = &map->entries[at & (map->capacity - 1)];
         if (!entry->key || entry->key == key) return entry;
     }
+}
+
+/* The value for a key, added as 0 if it is new. The pointer is good until the next addition. */
+static inline uint64_t *map_at(Arena *arena, Map *map, uint64_t key) {
+    if (!key) return &map->value_of_zero;
+    if (map->count * 2 >= map->capacity) map_reserve(arena, map, map->count + 1);
+    MapEntry *entry = map_probe(map, key);
+    map->count += !entry->key;
+    entry->key = key;
+    return &entry->value;
 }
 
 /* The value for a key, or 0. */
