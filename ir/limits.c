@@ -63,7 +63,8 @@ static const char *read_mark(Scanner *scanner, const char *at) {
     case ')':
     case ']':
     case '}':
-        if (scanner->depth && !--scanner->depth) scanner->defined = 0;
+        if (scanner->depth == 1) scanner->defined = 0;
+        if (scanner->depth) scanner->depth--;
         return at + 1;
     default: return token_end(at);
     }
