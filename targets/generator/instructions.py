@@ -130,6 +130,8 @@ def _braced(items: Iterable[object]) -> str:
 
 
 def _row(instruction: Instruction) -> str:
+    if len(instruction.usages) != len(instruction.facts["timings"]):
+        raise instruction.line.error(f"describe.py must give {instruction.name} a usage for each CPU in target.cmake")
     operands = ", ".join(_braced([f"EXPECTS_{each.role}", each.register_class, each.tied, _braced(each.stages or [0]),
                                   _braced([each.range]), each.barred]) for each in instruction.operands)
     fields = {

@@ -113,7 +113,7 @@ static bool hoist(const Filler *filler, Insn *insn) {
 
 static bool hoist_renamed(const Filler *filler, Insn *insn) {
     Lifetime life = {.taken = filler->live_in[filler->source->id]};
-    if (!find_lifetime(filler->live_in, insn, &life)) return false;
+    if (!hexagon_find_lifetime(filler->live_in, insn, &life)) return false;
     units_merge(&life.taken, &filler->live_in[filler->other->id]);
     for (const Insn *earlier = insn->previous; earlier; earlier = earlier->previous)
         EACH_REGISTER (operand, earlier) units_add(&life.taken, &hexagon_target, operand->reg);
@@ -121,11 +121,11 @@ static bool hoist_renamed(const Filler *filler, Insn *insn) {
         EACH_WHERE (operand, member,
                     operand->kind == OPERAND_REG && (operand_is_def(operand) || member == filler->branch))
             units_add(&life.taken, &hexagon_target, operand->reg);
-    Reg idle = find_idle_register(&life);
+    Reg idle = hexagon_find_idle_register(&life);
     if (!idle) return false;
-    rename_lifetime(&life, idle);
+    hexagon_rename_lifetime(&life, idle);
     if (hoist(filler, insn)) return true;
-    rename_lifetime(&life, life.reg);
+    hexagon_rename_lifetime(&life, life.reg);
     return false;
 }
 

@@ -165,7 +165,7 @@ Reg hexagon_route(Builder *builder, Reg source, const ByteMap *map, unsigned *co
 /* vector_unit.c */
 extern const VectorUnit hexagon_vector_unit;
 /* An intrinsic, named without "llvm.hexagon.V6." and ".128B", whose result has this type. Unused inputs are 0. */
-Reg build_hvx(Builder *builder, const char *name, Type type, Reg first, Reg second, Reg third);
+Reg hexagon_build_hvx(Builder *builder, const char *name, Type type, Reg first, Reg second, Reg third);
 
 /* ---- For the rules, in guards.c ---- */
 

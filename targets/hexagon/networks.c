@@ -62,7 +62,8 @@ static void route_stage(uint8_t *goal, unsigned bit, uint8_t *first, uint8_t *la
 }
 
 static Reg through_network(Builder *builder, const char *name, Reg value, const uint8_t *controls) {
-    return builder ? build_hvx(builder, name, BYTE_VECTOR, value, build_vector_constant(builder, controls), 0) : 0;
+    return builder ? hexagon_build_hvx(builder, name, BYTE_VECTOR, value, build_vector_constant(builder, controls), 0)
+                   : 0;
 }
 
 /* A table has its first half in the even bytes, and each instruction covers one segment of it. */
@@ -82,7 +83,7 @@ static Reg look_up(Builder *builder, Reg source, const ByteMap *map, unsigned *c
                               operand_use(build_word(builder, trailing_zeros(segments)))};
         result = result ? insn_result(build_named_intrinsic(builder, "llvm.hexagon.V6.vlutvvb.oracc.128B", operands,
                                                             COUNT_OF(operands)))
-                        : build_hvx(builder, "vlutvvb", BYTE_VECTOR, wanted, source, operands[4].reg);
+                        : hexagon_build_hvx(builder, "vlutvvb", BYTE_VECTOR, wanted, source, operands[4].reg);
     }
     return result;
 }

@@ -50,8 +50,8 @@ static Result by_aligning(const Permuter *permuter, const ByteMap *map) {
     if (!amount) return (Result){0, low};
     bool is_leftwards = amount > VECTOR_BYTES - 8;
     const char *name = is_leftwards ? "vlalignbi" : amount < 8 ? "valignbi" : "valignb";
-    return (Result){2, build_hvx(permuter->builder, name, BYTE_VECTOR, high, low,
-                                 build_word(permuter->builder, is_leftwards ? VECTOR_BYTES - amount : amount))};
+    return (Result){2, hexagon_build_hvx(permuter->builder, name, BYTE_VECTOR, high, low,
+                                         build_word(permuter->builder, is_leftwards ? VECTOR_BYTES - amount : amount))};
 }
 
 /* The rules know the upper half of a lane by this shift. */
@@ -94,7 +94,7 @@ static unsigned cost_of(Exchange exchange) { return is_weave(exchange) ? 1 : is_
 static Reg build_exchange(Builder *builder, Exchange exchange, Reg low, Reg high) {
     static const char *const packs[2][2] = {{"vpackeh", "vpackoh"}, {"vpackeb", "vpackob"}};
     if (is_pack(exchange))
-        return build_hvx(builder, packs[exchange.bits % 2][exchange.is_high], BYTE_VECTOR, high, low, 0);
+        return hexagon_build_hvx(builder, packs[exchange.bits % 2][exchange.is_high], BYTE_VECTOR, high, low, 0);
     if (is_weave(exchange)) {
         Type element = type_integer(16 * exchange.bits);
         low = build_with(builder, OP_LSHR, build_as_lanes(builder, low, element), 8 * exchange.bits * exchange.is_high);
@@ -102,9 +102,9 @@ static Reg build_exchange(Builder *builder, Exchange exchange, Reg low, Reg high
             builder, OP_WEAVE, low,
             build_with(builder, OP_LSHR, build_as_lanes(builder, high, element), 8 * exchange.bits * exchange.is_high));
     }
-    Reg pair = build_hvx(builder, exchange.goes_up ? "vshuffvdd" : "vdealvdd", type_vector(TYPE_I8, 2 * VECTOR_BYTES),
-                         high, low, build_word(builder, exchange.bits));
-    return build_hvx(builder, exchange.is_high ? "hi" : "lo", BYTE_VECTOR, pair, 0, 0);
+    Reg pair = hexagon_build_hvx(builder, exchange.goes_up ? "vshuffvdd" : "vdealvdd",
+                                 type_vector(TYPE_I8, 2 * VECTOR_BYTES), high, low, build_word(builder, exchange.bits));
+    return hexagon_build_hvx(builder, exchange.is_high ? "hi" : "lo", BYTE_VECTOR, pair, 0, 0);
 }
 
 static Result regular(const Permuter *permuter, const ByteMap *map, unsigned limit);

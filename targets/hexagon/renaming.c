@@ -14,7 +14,7 @@ static bool is_live_out(const UnitSet *live_in, const Block *block, Reg reg) {
     return hexagon_registers[reg].is_callee_saved && !block->successors.count;
 }
 
-bool find_lifetime(const UnitSet *live_in, Insn *writer, Lifetime *life) {
+bool hexagon_find_lifetime(const UnitSet *live_in, Insn *writer, Lifetime *life) {
     if (writer->result_count != 1 || insn_is_generic(writer) || is_fence(writer) || is_hvx(writer)) return false;
     Reg reg = life->reg = insn_result(writer);
     if (!writer->operands[0].stamp || (reg >= R28 && (reg < P0 || reg >= P0 + PREDICATES))) return false;
@@ -37,14 +37,14 @@ bool find_lifetime(const UnitSet *live_in, Insn *writer, Lifetime *life) {
     return !is_live_out(live_in, writer->block, reg);
 }
 
-Reg find_idle_register(const Lifetime *life) {
+Reg hexagon_find_idle_register(const Lifetime *life) {
     Reg first = life->reg >= P0 ? P0 : R0, end = life->reg >= P0 ? P0 + PREDICATES : R0 + SCRATCH_WORDS;
     for (Reg reg = first; reg < end; reg++)
         if (!units_touch(&life->taken, &hexagon_target, reg)) return reg;
     return 0;
 }
 
-void rename_lifetime(const Lifetime *life, Reg reg) {
+void hexagon_rename_lifetime(const Lifetime *life, Reg reg) {
     for (uint32_t at = 0; at < life->count; at++) life->operands[at]->reg = reg;
 }
 
@@ -70,16 +70,17 @@ static void rename_in_block(Function *function, const UnitSet *live_in, Block *b
     VECTOR(Lifetime) renamed = {0};
     EACH_INSN (insn, block) {
         Lifetime life = {.taken = taken};
-        if (!find_lifetime(live_in, insn, &life) || !units_touch(&rewritten, &hexagon_target, life.reg)) continue;
-        Reg idle = find_idle_register(&life);
+        if (!hexagon_find_lifetime(live_in, insn, &life) || !units_touch(&rewritten, &hexagon_target, life.reg))
+            continue;
+        Reg idle = hexagon_find_idle_register(&life);
         if (!idle) continue;
         if (!renamed.count) before = length_of(function, block);
-        rename_lifetime(&life, idle);
+        hexagon_rename_lifetime(&life, idle);
         units_add(&taken, &hexagon_target, idle);
         PUSH(function->scratch, renamed, life);
     }
     if (renamed.count && length_of(function, block) >= before)
-        EACH_POINTER (life, renamed) rename_lifetime(life, life->reg);
+        EACH_POINTER (life, renamed) hexagon_rename_lifetime(life, life->reg);
 }
 
 void hexagon_rename_temporaries(Function *function) {

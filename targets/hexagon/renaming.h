@@ -18,10 +18,10 @@ static inline bool is_fence(const Insn *insn) {
 }
 
 /* False unless the result dies in its block, and all that read it would take another register. `live_in` is by block. */
-bool find_lifetime(const UnitSet *live_in, Insn *writer, Lifetime *life);
+bool hexagon_find_lifetime(const UnitSet *live_in, Insn *writer, Lifetime *life);
 /* One that is not taken and needs no saving, or 0. */
-Reg find_idle_register(const Lifetime *life);
-void rename_lifetime(const Lifetime *life, Reg reg);
+Reg hexagon_find_idle_register(const Lifetime *life);
+void hexagon_rename_lifetime(const Lifetime *life, Reg reg);
 
 void hexagon_rename_temporaries(Function *function);
 

@@ -32,7 +32,7 @@ static Reg blocks_in_use(Builder *builder, const Blocks *blocks) {
     }
     for (unsigned step = VECTOR_BYTES / 2; step >= 4; step /= 2)
         all = build_binary(builder, OP_OR, all,
-                           build_hvx(builder, "vror", WORD_VECTOR, all, build_word(builder, step), 0));
+                           hexagon_build_hvx(builder, "vror", WORD_VECTOR, all, build_word(builder, step), 0));
     Reg word = reg_create(builder->function, TYPE_I32);
     build_named_intrinsic(builder, "llvm.hexagon.V6.extractw.128B",
                           OPERANDS(operand_def(word), operand_use(all), operand_use(build_word(builder, 0))));
@@ -57,8 +57,8 @@ static Blocks blocks_of(Builder *builder, const PartAccess *access) {
     Reg bytes = accessed_bytes(builder, access), none = build_constant_like(builder, bytes, 0);
     blocks.bytes[0] = access->facts.align >= VECTOR_BYTES
                           ? bytes
-                          : build_hvx(builder, "vlalignb", BYTE_VECTOR, bytes, none, access->address);
-    blocks.bytes[1] = build_hvx(builder, "vlalignb", BYTE_VECTOR, none, bytes, access->address);
+                          : hexagon_build_hvx(builder, "vlalignb", BYTE_VECTOR, bytes, none, access->address);
+    blocks.bytes[1] = hexagon_build_hvx(builder, "vlalignb", BYTE_VECTOR, none, bytes, access->address);
     if (access->mask) avoid_unused(builder, access, &blocks);
     return blocks;
 }
@@ -67,9 +67,10 @@ static Reg load_part(Builder *builder, const PartAccess *access, const Blocks *b
     Reg loaded[2];
     for (unsigned at = 0; at < blocks->count; at++)
         loaded[at] = build_load(builder, OP_LOAD_BLOCK, BYTE_VECTOR, blocks->addresses[at], access->facts);
-    Reg value = access->facts.align >= VECTOR_BYTES
-                    ? loaded[0]
-                    : build_hvx(builder, "valignb", BYTE_VECTOR, loaded[blocks->count - 1], loaded[0], access->address);
+    Reg value =
+        access->facts.align >= VECTOR_BYTES
+            ? loaded[0]
+            : hexagon_build_hvx(builder, "valignb", BYTE_VECTOR, loaded[blocks->count - 1], loaded[0], access->address);
     return access->mask ? build_select(builder, build_convert(builder, OP_BITCAST, BYTE_MASK, access->mask), value,
                                        build_constant_like(builder, value, 0))
                         : value;
@@ -78,9 +79,9 @@ static Reg load_part(Builder *builder, const PartAccess *access, const Blocks *b
 Reg hexagon_build_vector_access(Builder *builder, const PartAccess *access) {
     Blocks blocks = blocks_of(builder, access);
     if (!access->value) return load_part(builder, access, &blocks);
-    Reg value = access->facts.align >= VECTOR_BYTES
-                    ? access->value
-                    : build_hvx(builder, "vlalignb", BYTE_VECTOR, access->value, access->value, access->address);
+    Reg value = access->facts.align >= VECTOR_BYTES ? access->value
+                                                    : hexagon_build_hvx(builder, "vlalignb", BYTE_VECTOR, access->value,
+                                                                        access->value, access->address);
     for (unsigned at = 0; at < blocks.count; at++) {
         Reg mask = build_with(builder, OP_NE, blocks.bytes[at], 0);
         Insn *store = build_insn(builder, OP_STORE_BLOCK,

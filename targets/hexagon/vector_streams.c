@@ -101,7 +101,7 @@ static void load_leaders(const AffineLoop *loop, const Stream *stream, Builder *
     for (int32_t at = 0; at < stream->step / VECTOR_BYTES; at++) {
         Reg next = build_load(builder, OP_LOAD, BYTE_VECTOR,
                               build_with(builder, OP_ADD, insn_result(pointer), at * VECTOR_BYTES), facts);
-        leaders[at] = is_aligned ? next : build_hvx(builder, "vlalignb", BYTE_VECTOR, next, block, amount);
+        leaders[at] = is_aligned ? next : hexagon_build_hvx(builder, "vlalignb", BYTE_VECTOR, next, block, amount);
         block = next;
     }
     phi_add(function, last, block, loop->latch);
@@ -118,7 +118,7 @@ static Reg earlier_leader(const AffineLoop *loop, const Stream *stream, Reg last
     Reg address = start_of(loop, stream, lowest.offset);
     Builder before = builder_at_end(loop->function, loop->preheader);
     Reg first = build_load(&before, OP_LOAD, BYTE_VECTOR, address, *lowest.load->memory);
-    Insn *phi = carried(loop, build_hvx(&before, "vror", BYTE_VECTOR, first, build_word(&before, wanted), 0));
+    Insn *phi = carried(loop, hexagon_build_hvx(&before, "vror", BYTE_VECTOR, first, build_word(&before, wanted), 0));
     phi_add(loop->function, phi, last_leader, loop->latch);
     return insn_result(phi);
 }
@@ -133,8 +133,8 @@ static void cut_stream(const AffineLoop *loop, const Stream *stream) {
         int32_t below = stream->top - member.offset, upper = count - below / VECTOR_BYTES,
                 amount = below % VECTOR_BYTES;
         builder = builder_before(loop->function, member.load);
-        Reg value = amount ? build_hvx(&builder, amount < 8 ? "vlalignbi" : "vlalignb", BYTE_VECTOR, vectors[upper],
-                                       vectors[upper - 1], build_word(&builder, amount))
+        Reg value = amount ? hexagon_build_hvx(&builder, amount < 8 ? "vlalignbi" : "vlalignb", BYTE_VECTOR,
+                                               vectors[upper], vectors[upper - 1], build_word(&builder, amount))
                            : vectors[upper];
         insn_replace(loop->function, member.load,
                      build_convert(&builder, OP_BITCAST, built_type(&builder, insn_result(member.load)), value));

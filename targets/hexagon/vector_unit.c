@@ -14,7 +14,7 @@ const VectorUnit hexagon_vector_unit = {
     .shape_loops = hexagon_align_streams,
 };
 
-Reg build_hvx(Builder *builder, const char *name, Type type, Reg first, Reg second, Reg third) {
+Reg hexagon_build_hvx(Builder *builder, const char *name, Type type, Reg first, Reg second, Reg third) {
     Operand operands[] = {operand_def(reg_create(builder->function, type)), operand_use(first), operand_use(second),
                           operand_use(third)};
     build_named_intrinsic(builder, arena_format(builder->function->scratch, "llvm.hexagon.V6.%s.128B", name), operands,

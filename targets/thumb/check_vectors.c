@@ -51,7 +51,7 @@ static void check_tail_region(const Function *function, const Insn *start) {
                               insn->op == OP_LOOP_START || insn->op == OP_LOOP_TEST;
             require(function, insn, !is_foreign, "it runs while a loop's mask is in force");
             require(function, insn,
-                    !is_beatwise(function, insn) || (insn->flags & INSN_TAIL_MASKED && insn->block->loop),
+                    !thumb_is_beatwise(function, insn) || (insn->flags & INSN_TAIL_MASKED && insn->block->loop),
                     "a loop's mask would cut it short");
             EACH_TARGET (target, insn) {
                 if (!is_seen[target->block->id]) PUSH(function->scratch, work, target->block->first);

@@ -17,6 +17,8 @@ CLASSES = {"HPR": "CLASS_SINGLE", "SPR": "CLASS_SINGLE", "DPR": "CLASS_DOUBLE", 
            **dict.fromkeys(("GPR", "rGPR", "GPRnopc", "GPRwithZR", "GPRwithZRnosp"), "CLASS_WORD")}
 # Longer floating-point operations block their pipe until they are done.
 LONGEST_PIPELINED = 4
+# For each CPU in target.cmake.
+ISSUES_TWO = (False, True)
 
 
 def _special(instruction: Instruction, index: int) -> str:
@@ -48,7 +50,7 @@ def describe(instruction: Instruction, facts: Facts) -> list[Instruction]:
     for index, operand in enumerate(instruction.operands[:instruction.results]):
         is_new_base = "steps" in instruction.words and index == instruction.results - 1
         operand.stages = [2 * (1 if is_new_base else latency) for latency in latencies]
-    instruction.usages = [_usage(instruction, latency, is_dual) for latency, is_dual in zip(latencies, (False, True))]
+    instruction.usages = [_usage(instruction, latency, is_dual) for latency, is_dual in zip(latencies, ISSUES_TWO)]
     if instruction.variants[0].startswith("MVE_V"):
         instruction.usages = [vectors.usage(instruction, facts, model) for model in range(len(latencies))]
     if instruction.variants[0].startswith("MVE_"):

@@ -3,7 +3,7 @@
 #include "ir/cfg.h"
 #include "targets/thumb/thumb.h"
 
-bool is_beatwise(const Function *function, const Insn *insn) {
+bool thumb_is_beatwise(const Function *function, const Insn *insn) {
     return insn->info->lane_span || (insn->op == OP_COPY && reg_class(function, insn_result(insn)) == CLASS_VECTOR);
 }
 
@@ -48,7 +48,7 @@ void thumb_shield_from_tails(Function *function) {
     EACH (block, function->blocks) {
         if (!is_in_tail_loop(loops, function->hardware_loop_count, block)) continue;
         EACH_INSN (insn, block) {
-            if (!is_beatwise(function, insn) || (insn->op != OP_COPY && !(insn->flags & INSN_SPILLS))) continue;
+            if (!thumb_is_beatwise(function, insn) || (insn->op != OP_COPY && !(insn->flags & INSN_SPILLS))) continue;
             if (insn->op == OP_COPY && may_be_cut_short(insn)) insn->flags |= INSN_TAIL_MASKED;
             else split_into_doubles(function, insn);
         }
@@ -66,7 +66,7 @@ static Approach approach_of(const Function *function, const HardwareLoop *loop) 
     for (const Insn *insn = loop->start->next; insn->block->loop != loop->end->block->loop;
          insn = insn->next ? insn->next : insn->operands[0].block->first) {
         approach.last = insn->block;
-        approach.has_vectors |= is_beatwise(function, insn);
+        approach.has_vectors |= thumb_is_beatwise(function, insn);
         approach.changes_count |= writes(insn, insn_input(loop->start, 0));
     }
     return approach;

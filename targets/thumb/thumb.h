@@ -189,7 +189,7 @@ bool thumb_settle_literals(Function *function);
 void thumb_shield_from_tails(Function *function);
 bool thumb_settle_tail_starts(Function *function);
 /* Whether a loop's own mask would apply to it. */
-bool is_beatwise(const Function *function, const Insn *insn);
+bool thumb_is_beatwise(const Function *function, const Insn *insn);
 
 /* vpt_blocks.c */
 void thumb_form_vpt_blocks(Function *function, Block *block);

@@ -27,7 +27,8 @@ Usage thumb_usage(const Function *function, const Insn *insn, bool takes_new_val
     (void)takes_new_value;
     const Core *core = function->machine->core;
     if (insn->flags & INSN_ABSORBED || is_free(insn)) return (Usage){0};
-    if (insn->op == OP_COPY && is_beatwise(function, insn)) return opcode_info(function, MVE_VORR)->usage[core->model];
+    if (insn->op == OP_COPY && thumb_is_beatwise(function, insn))
+        return opcode_info(function, MVE_VORR)->usage[core->model];
     return insn_is_generic(insn) ? (Usage){.slots = low_mask(core->issue_slots), .cycles = 1}
                                  : insn->info->usage[core->model];
 }
