@@ -41,7 +41,7 @@ struct McSubtarget {
 
 // Finds MC's number for a name. Names are constant strings, so most look-ups need only the address.
 class NameIndex {
-    StringMap<unsigned> byText;
+    DenseMap<llvm::StringRef, unsigned> byText;
     DenseMap<const char *, unsigned> byAddress;
 
   public:

@@ -51,6 +51,12 @@ bool reg_equals(const Function *function, Reg reg, int64_t value) {
     return reg_is_constant(function, reg, &actual) && actual == value;
 }
 
+uint32_t count_insns(const Function *function) {
+    uint32_t count = 0;
+    EACH_FUNCTION_INSN (insn, function) count++;
+    return count;
+}
+
 uint32_t *count_uses(const Function *function) {
     uint32_t *uses = NEW_ARRAY(function->scratch, uint32_t, function->registers.count);
     EACH_FUNCTION_INSN (insn, function)

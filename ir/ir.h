@@ -328,6 +328,7 @@ Reg reg_address(Function *function, OperandKind kind, uint32_t index);
 bool reg_is_constant(const Function *function, Reg reg, int64_t *value);
 bool reg_equals(const Function *function, Reg reg, int64_t value);
 
+uint32_t count_insns(const Function *function);
 /* How many times each register is read, in the scratch arena. */
 uint32_t *count_uses(const Function *function);
 

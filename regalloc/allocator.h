@@ -48,7 +48,7 @@ typedef enum { SPLIT_AT_LOOPS, SPLIT_INTO_BLOCKS, SPLIT_AT_GAP, SPLIT_NO_MORE } 
 struct Bundle {
     RangeVector ranges; /* sorted and disjoint */
     VECTOR(Use) uses;   /* sorted */
-    Family *family;
+    Family *family;     /* NULL until coalescing is done */
     Bundle *merged_into;
     SplitStage stage;
     unsigned register_class;
@@ -78,7 +78,7 @@ static inline Block *block_at(const Allocator *allocator, uint32_t position) {
     return (insn[0] ? insn[0] : insn[1])->block;
 }
 
-Bundle *bundle_create(Allocator *allocator, Family *family, SplitStage stage);
+Bundle *bundle_create(Allocator *allocator, Family *family, unsigned register_class, SplitStage stage);
 /* The index of the first range that ends after a position. */
 uint32_t first_range_after(const RangeVector *ranges, uint32_t position);
 bool register_is_free(const Allocator *allocator, Reg reg, uint32_t from, uint32_t to);

@@ -54,7 +54,6 @@ static bool merge(Allocator *allocator, Bundle *large, Bundle *small) {
     large->barred |= small->barred;
     MERGE_SORTED(allocator->function->scratch, large->ranges, small->ranges, from);
     MERGE_SORTED(allocator->function->scratch, large->uses, small->uses, position);
-    large->family->constant = NULL;
     small->merged_into = large;
     return true;
 }
@@ -115,6 +114,15 @@ static void note_joined_double(Allocator *allocator, Bundle **bundle_of, Link li
     family->halves_from = family->halves_from ? MIN(family->halves_from, from) : from;
 }
 
+/* Only a family of one can be a constant. */
+static Family *join_family(const Function *function, Bundle *bundle, Reg reg) {
+    const Insn *constant = !bundle->family && insn_is_constant(reg_def(function, reg)) ? reg_def(function, reg) : NULL;
+    if (!bundle->family) bundle->family = NEW(function->scratch, Family);
+    bundle->family->register_class = bundle->register_class;
+    bundle->family->constant = constant;
+    return bundle->family;
+}
+
 void coalesce(Allocator *allocator, Bundle **bundle_of) {
     Function *function = allocator->function;
     LinkVector links = {0};
@@ -132,7 +140,7 @@ void coalesce(Allocator *allocator, Bundle **bundle_of) {
             has_common_register(allocator->target, current(bundle_of, link.first), current(bundle_of, link.second)))
             merge(allocator, current(bundle_of, link.first), current(bundle_of, link.second));
     for (Reg reg = FIRST_VIRTUAL; reg < function->registers.count; reg++)
-        if (bundle_of[reg]) allocator->family_of[reg] = current(bundle_of, reg)->family;
+        if (bundle_of[reg]) allocator->family_of[reg] = join_family(function, current(bundle_of, reg), reg);
     EACH (link, links) {
         note_joined_double(allocator, bundle_of, link);
         add_hint(allocator, link.first, (Hint){link.second, link.first_part, link.second_part, link.frequency});

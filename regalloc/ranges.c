@@ -2,9 +2,9 @@
 #include "ir/cfg.h"
 #include "regalloc/allocator.h"
 
-Bundle *bundle_create(Allocator *allocator, Family *family, SplitStage stage) {
-    Bundle *bundle = NEW(allocator->function->scratch, Bundle);
-    *bundle = (Bundle){.family = family, .stage = stage, .register_class = family->register_class};
+Bundle *bundle_create(Allocator *allocator, Family *family, unsigned register_class, SplitStage stage) {
+    Bundle *bundle = arena_take(allocator->function->scratch, sizeof *bundle);
+    *bundle = (Bundle){.family = family, .stage = stage, .register_class = register_class};
     PUSH(allocator->function->scratch, allocator->bundles, bundle);
     bundle->number = allocator->bundles.count;
     return bundle;
@@ -35,6 +35,7 @@ typedef struct {
 static void number_instructions(Allocator *allocator) {
     Function *function = allocator->function;
     InsnVector all = {0};
+    RESERVE_EXACTLY(function->scratch, all, function->blocks.count + count_insns(function));
     allocator->block_start = NEW_ARRAY(function->scratch, uint32_t, function->blocks.count + 1);
     EACH (block, function->blocks) {
         PUSH(function->scratch, all, NULL);
@@ -81,10 +82,11 @@ static UnitSet *find_held_units(const Function *function) {
 
 static Bundle *bundle_for(Allocator *allocator, Bundle **bundle_of, Reg reg) {
     if (bundle_of[reg]) return bundle_of[reg];
-    Family *family = allocator->family_of[reg] = NEW(allocator->function->scratch, Family);
-    family->register_class = reg_class(allocator->function, reg);
-    if (insn_is_constant(reg_def(allocator->function, reg))) family->constant = reg_def(allocator->function, reg);
-    return bundle_of[reg] = bundle_create(allocator, family, SPLIT_AT_LOOPS);
+    Bundle *bundle = bundle_create(allocator, NULL, reg_class(allocator->function, reg), SPLIT_AT_LOOPS);
+    /* Most values are read once, in the block that makes them. */
+    RESERVE_EXACTLY(allocator->function->scratch, bundle->ranges, 1);
+    RESERVE_EXACTLY(allocator->function->scratch, bundle->uses, 2);
+    return bundle_of[reg] = bundle;
 }
 
 /* A tied result has its register from its input on, and no other input shares that. */
@@ -150,6 +152,7 @@ void build_ranges(Allocator *allocator) {
     allocator->family_of = NEW_ARRAY(function->scratch, Family *, function->registers.count);
     RangeBuilder builder = {.allocator = allocator,
                             .bundle_of = NEW_ARRAY(function->scratch, Bundle *, function->registers.count)};
+    RESERVE_EXACTLY(function->scratch, allocator->bundles, function->registers.count);
     const UnitSet *held = find_held_units(function);
     UnitSet clobbers = target_call_clobbers(allocator->target);
     EACH_REVERSED (block, function->blocks) add_block(&builder, block, held, &clobbers);

@@ -33,7 +33,7 @@ static bool is_in_order(RangeVector ranges) {
 
 /* A piece of a constant that nothing reads. One that lies in a loop keeps it for the loops within. */
 static bool is_made_in_vain(const Allocator *allocator, const Bundle *bundle) {
-    if (!bundle->family->constant || bundle->uses.count != 1 || !operand_is_def(bundle->uses.items[0].operand))
+    if (bundle->uses.count != 1 || !bundle->family->constant || !operand_is_def(bundle->uses.items[0].operand))
         return false;
     if (bundle->stage != SPLIT_INTO_BLOCKS || bundle->register_class != allocator->target->word_class)
         return bundle->stage == SPLIT_NO_MORE;
@@ -44,12 +44,17 @@ static bool is_made_in_vain(const Allocator *allocator, const Bundle *bundle) {
     return true;
 }
 
+static void add_piece(Resolver *resolver, Reg reg, Range piece) {
+    RangeVector *pieces = &resolver->values[reg].pieces;
+    if (!pieces->capacity) RESERVE_EXACTLY(resolver->function->scratch, *pieces, 1);
+    PUSH(resolver->function->scratch, *pieces, piece);
+}
+
 static void collect_pieces(Resolver *resolver) {
     EACH (bundle, resolver->allocator->bundles) {
         bool is_vain = is_made_in_vain(resolver->allocator, bundle);
         EACH (range, bundle->ranges)
-            PUSH(resolver->function->scratch, resolver->values[range.reg].pieces,
-                 (Range){range.from, range.to, is_vain ? 0 : bundle->assigned});
+            add_piece(resolver, range.reg, (Range){range.from, range.to, is_vain ? 0 : bundle->assigned});
         if (is_vain) resolver->values[bundle->uses.items[0].operand->reg].never_born = true;
     }
     for (Reg reg = FIRST_VIRTUAL; reg < resolver->function->registers.count; reg++) {

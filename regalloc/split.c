@@ -20,10 +20,10 @@ static void take_ranges(Allocator *allocator, Bundle *piece, const Bundle *whole
 static BundleVector apply_cuts(Allocator *allocator, Bundle *whole, CutVector cuts, bool rest_competes) {
     Arena *scratch = allocator->function->scratch;
     BundleVector pieces = {0};
-    Bundle *rest = bundle_create(allocator, whole->family, SPLIT_INTO_BLOCKS);
+    Bundle *rest = bundle_create(allocator, whole->family, whole->family->register_class, SPLIT_INTO_BLOCKS);
     uint32_t done = 0, next_use = 0;
     EACH (cut, cuts) {
-        Bundle *piece = bundle_create(allocator, whole->family, cut.stage);
+        Bundle *piece = bundle_create(allocator, whole->family, whole->family->register_class, cut.stage);
         take_ranges(allocator, rest, whole, done, cut.from);
         take_ranges(allocator, piece, whole, cut.from, done = cut.to);
         for (; next_use < whole->uses.count && whole->uses.items[next_use].position < cut.to; next_use++) {

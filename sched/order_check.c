@@ -113,11 +113,12 @@ static Turn describe(const Function *function, const Insn *insn, Address address
 }
 
 void note_order(Function *function) {
-    OrderRecord *record = function->order = NEW(function->arena, OrderRecord);
+    if (!function->order) function->order = NEW(function->arena, OrderRecord);
+    OrderRecord *record = function->order;
     Address *held = NEW_ARRAY(function->scratch, Address, MAX(function->registers.count, MAX_UNITS));
-    uint32_t most = 1;
+    uint32_t most = 1 + count_insns(function);
     uint64_t names = 0;
-    EACH_FUNCTION_INSN (insn, function) most++;
+    if (most > record->turns.capacity) *record = (OrderRecord){0};
     RESERVE(function->arena, record->turns, most);
     record->turns.count = 1;
     EACH (block, function->blocks) {

@@ -1,12 +1,15 @@
 #include "support/arena.h"
 
+#include "support/bits.h"
+
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_CHUNK_BYTES = 1 << 16 };
+/* Chunks of one size, once freed, suit any other arena. */
+enum { FIRST_CHUNK_BYTES = 1 << 16, LAST_CHUNK_BYTES = 1 << 20 };
 
 typedef struct ArenaChunk {
     struct ArenaChunk *older;
@@ -16,7 +19,7 @@ typedef struct ArenaChunk {
 
 void arena_grow(Arena *arena, size_t bytes) {
     size_t spare = arena->chunks ? arena->chunks->size + arena->chunks->size / 2 : FIRST_CHUNK_BYTES;
-    size_t size = bytes + (ARENAS_ARE_EXACT ? 0 : spare);
+    size_t size = ARENAS_ARE_EXACT ? bytes : MAX(bytes, MIN(bytes + spare, LAST_CHUNK_BYTES));
     ArenaChunk *chunk = malloc(sizeof *chunk + size);
     if (!chunk) fail(arena->diagnostics, "out of memory");
     chunk->older = arena->chunks;

@@ -41,7 +41,7 @@ static inline void *arena_allocate(Arena *arena, size_t bytes) { return memset(a
 void *arena_copy(Arena *arena, const void *source, size_t bytes);
 char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
 
-/* Forgets every allocation, but keeps the largest chunk for the next user. */
+/* Forgets every allocation, but keeps the latest chunk for the next user. */
 void arena_reset(Arena *arena);
 void arena_free(Arena *arena);
 /* Forgets what has been allocated since `earlier` was copied from the arena. */

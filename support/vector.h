@@ -30,6 +30,11 @@ static inline void *vector_grow(Arena *arena, void *items, uint32_t *capacity, u
     ((vector).items = (ITEM_TYPE(vector) *)vector_grow(arena, (void *)(vector).items, &(vector).capacity, needed,      \
                                                        sizeof(ITEM_TYPE(vector))))
 
+/* For a vector that has no room yet. The room is not zeroed. */
+#define RESERVE_EXACTLY(arena, vector, needed)                                                                         \
+    ((vector).items =                                                                                                  \
+         (ITEM_TYPE(vector) *)arena_take(arena, ((vector).capacity = (needed)) * sizeof(ITEM_TYPE(vector))))
+
 #define PUSH(arena, vector, ...)                                                                                       \
     do {                                                                                                               \
         ITEM_TYPE(vector) pushed_item = __VA_ARGS__;                                                                   \
