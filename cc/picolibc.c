@@ -14,13 +14,16 @@ static const char *picolibc_folder(Arena *arena, const Request *request) {
     return folder;
 }
 
-/* The last folder in `place` that is named for a version of GCC, or NULL. */
+static long major_version(const char *folder) { return strtol(strrchr(folder, '/') + 1, NULL, 10); }
+
+/* The folder in `place` that is named for the latest version of GCC, or NULL. */
 static const char *versioned_folder(Arena *arena, const Request *request, const char *place) {
     const char *prefixes[] = {request->picolibc_prefix, "/usr"}, *folder = NULL;
     for (int at = !request->picolibc_prefix; at < 2 && !folder; at++) {
         glob_t found;
         if (glob(arena_format(arena, "%s/%s/[0-9]*", prefixes[at], place), 0, NULL, &found) != 0) continue;
-        folder = arena_format(arena, "%s", found.gl_pathv[found.gl_pathc - 1]);
+        for (char **path = found.gl_pathv; *path; path++)
+            if (!folder || major_version(*path) >= major_version(folder)) folder = arena_format(arena, "%s", *path);
         globfree(&found);
     }
     return folder;
