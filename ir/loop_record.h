@@ -73,8 +73,8 @@ typedef enum {
 
 /* A change to the source, and the interval that the scheduler reached when it was tried. */
 typedef struct {
-    const char *text; /* a whole sentence, figures included */
-    uint32_t interval;
+    const char *text; /* a whole sentence, figures included, once the final code has been timed */
+    uint32_t interval, present_interval;
 } Advice;
 
 typedef struct {

@@ -66,9 +66,8 @@ static void advise(const Adviser *adviser, uint32_t interval, const char *cause,
     Arena *arena = adviser->graph->function->module->arena;
     if (interval < adviser->interval)
         PUSH(arena, adviser->record->advice,
-             (Advice){arena_format(arena, "%s: with %s the interval would be %u, not %u", cause, change, interval,
-                                   adviser->interval),
-                      interval});
+             (Advice){arena_format(arena, "%s: with %s the interval would be %u", cause, change, interval), interval,
+                      adviser->interval});
 }
 
 static uint32_t object_of(const DepGraph *graph, uint32_t node) { return graph->nodes[node].insn->memory->object; }

@@ -26,13 +26,10 @@ static bool takes_no_time(const Insn *insn) {
     return insn->op == OP_FALL || (insn->op == OP_LOOP_END && record_around(insn)->form);
 }
 
-#define EACH_MEMBER(name, first)                                                                                       \
-    for (const Insn *name = (first); name && (name == (first) || name->flags & INSN_JOINS); name = name->next)
-
 static int32_t operands_ready(const Clock *clock, const Insn *first) {
     const Target *target = target_of(clock->function);
     int32_t ready = 0;
-    EACH_MEMBER (insn, first)
+    EACH_IN_PACKET (insn, first)
         EACH_USE (use, insn)
             EACH_UNIT (unit, target, use->reg) {
                 const Write *write = &clock->writes[unit];
@@ -52,7 +49,7 @@ static int32_t issue(Clock *clock, const Insn *first) {
     while (!target->has_packets && !is_paired &&
            !reserve(&clock->table, target->usage(clock->function, first, false), cycle))
         cycle++;
-    EACH_MEMBER (insn, first)
+    EACH_IN_PACKET (insn, first)
         EACH_DEF (def, insn)
             EACH_UNIT (unit, target, def->reg) clock->writes[unit] = (Write){insn, def, cycle};
     clock->unpaired = is_paired ? NULL : first;
@@ -157,6 +154,18 @@ static void time_loop(Function *function, Block *block, LoopRecord *record) {
     name_limit(function, record);
 }
 
+/* The final code may be quicker than its schedule was, and then a change has less to gain. */
+static void finish_advice(const Function *function, LoopRecord *record) {
+    uint32_t kept = 0;
+    EACH (advice, record->advice) {
+        float present = (float)advice.present_interval;
+        if (record->interval > 0) present = MIN(present, record->interval);
+        advice.text = arena_format(function->module->arena, "%s, not %.4g", advice.text, present);
+        if ((float)advice.interval < present) record->advice.items[kept++] = advice;
+    }
+    record->advice.count = kept;
+}
+
 /* Loops are numbered by where their last backward branch stands. */
 static void number_loops(Function *function) {
     VECTOR(LoopRecord *) found = {0};
@@ -186,4 +195,5 @@ void finish_loop_records(Function *function) {
         if (repeats) time_loop(function, header, record);
         else record->limit = LIMIT_SCHEDULE, record->limit_text = "copies between registers on its way back";
     }
+    EACH (record, function->module->loops) finish_advice(function, record);
 }
