@@ -92,10 +92,18 @@ static void refuse_source(Arena *arena, const char *name, const char *text) {
                 fail(arena->diagnostics, "this is %s, not LLVM IR; %s", languages[at].kind, languages[at].advice);
 }
 
+/* LLVM reads past a zero byte, and so would reach text that the checks before it had not. Zeros at the end do no harm. */
+static void refuse_zero_bytes(Arena *arena, Bytes text) {
+    size_t first = strlen(text.bytes);
+    for (size_t at = first; at < text.size; at++)
+        if (text.bytes[at]) fail(arena->diagnostics, "the text has a zero at byte %zu; in a string, write \\00", first);
+}
+
 Bytes input_as_ir(Arena *arena, const char *name, Bytes input) {
     if (is_bitcode(input)) return copy(arena, input, false);
     refuse_binary(arena, input);
     Bytes text = copy(arena, as_utf8(arena, input), true);
     if (!starts_as_ir(text.bytes)) refuse_source(arena, name, text.bytes);
+    refuse_zero_bytes(arena, text);
     return text;
 }
