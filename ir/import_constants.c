@@ -142,7 +142,11 @@ static void add_packed_lanes(Importer *importer, Variable *variable, LLVMValueRe
          (DataPiece){.offset = offset, .size = (total + 7) / 8, .bytes = bytes});
 }
 
-void import_data(Importer *importer, Variable *variable, LLVMValueRef constant, uint64_t offset) {
+static bool has_members(LLVMValueRef constant) {
+    return LLVMIsAConstantStruct(constant) || LLVMIsAConstantArray(constant);
+}
+
+static void add_data(Importer *importer, Variable *variable, LLVMValueRef constant, uint64_t offset) {
     if (LLVMIsUndef(constant) || LLVMIsNull(constant)) return;
     LLVMTypeRef type = LLVMTypeOf(constant);
     if (LLVMIsAConstantDataSequential(constant)) {
@@ -150,22 +154,35 @@ void import_data(Importer *importer, Variable *variable, LLVMValueRef constant, 
         const char *bytes = LLVMGetRawDataValues(constant, &size);
         PUSH(importer->module->arena, variable->pieces,
              (DataPiece){.offset = offset, .size = size, .bytes = (const uint8_t *)bytes});
-    } else if (LLVMIsAConstantStruct(constant) || LLVMIsAConstantArray(constant)) {
+    } else if (has_members(constant)) {
         for (int at = 0; at < LLVMGetNumOperands(constant); at++) {
             uint64_t within = LLVMIsAConstantStruct(constant)
                                   ? llvm_field_offset(importer->source, type, at)
                                   : at * llvm_allocation_size(importer->source, LLVMGetElementType(type));
-            import_data(importer, variable, LLVMGetOperand(constant, at), offset + within);
+            add_data(importer, variable, LLVMGetOperand(constant, at), offset + within);
         }
     } else if (LLVMGetTypeKind(type) == LLVMVectorTypeKind) {
         uint64_t bits = llvm_size_in_bits(importer->source, LLVMGetElementType(type));
         if (LLVMIsAConstantExpr(constant)) import_refuse_type(importer, type);
         if (bits % 8) add_packed_lanes(importer, variable, constant, offset);
         for (unsigned at = 0; bits % 8 == 0 && at < LLVMGetVectorSize(type); at++)
-            import_data(importer, variable, LLVMGetAggregateElement(constant, at), offset + at * bits / 8);
+            add_data(importer, variable, LLVMGetAggregateElement(constant, at), offset + at * bits / 8);
     } else if (LLVMIsAConstantInt(constant) || LLVMIsAConstantFP(constant)) {
         add_number(importer, variable, constant, offset);
     } else {
         add_scalar(importer, variable, constant, offset);
     }
+}
+
+/* A list that grew step by step would leave its earlier copies behind, which in a large table is most of the memory. */
+static uint32_t likely_pieces(LLVMValueRef constant) {
+    uint32_t count = 0;
+    if (!has_members(constant)) return 1;
+    for (int at = 0; at < LLVMGetNumOperands(constant); at++) count += likely_pieces(LLVMGetOperand(constant, at));
+    return count;
+}
+
+void import_data(Importer *importer, Variable *variable, LLVMValueRef constant) {
+    RESERVE_EXACTLY(importer->module->arena, variable->pieces, likely_pieces(constant));
+    add_data(importer, variable, constant, 0);
 }

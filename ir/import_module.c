@@ -28,7 +28,7 @@ static void import_initialiser(Importer *importer, LLVMValueRef entry, bool cons
                                                        .align = 4,
                                                        .group = module_symbol(module, owner)->group,
                                                        .section = initialiser_section(module, constructs, priority)};
-    import_data(importer, &variable, function, 0);
+    import_data(importer, &variable, function);
     PUSH(module->arena, module->variables, variable);
 }
 
@@ -84,7 +84,7 @@ static void import_variable(Importer *importer, LLVMValueRef global) {
     if (import_special_variable(importer, global)) return;
     Variable variable = {.symbol = import_symbol(importer, global),
                          .size = llvm_allocation_size(importer->source, LLVMGlobalGetValueType(global))};
-    import_data(importer, &variable, LLVMGetInitializer(global), 0);
+    import_data(importer, &variable, LLVMGetInitializer(global));
     if (import_is_emulated(importer, global)) variable = emulate_thread_variable(importer->module, variable);
     else describe_placement(importer, global, &variable);
     PUSH(importer->module->arena, importer->module->variables, variable);

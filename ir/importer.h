@@ -60,8 +60,8 @@ typedef struct {
     int64_t addend;
 } Relocatable;
 Relocatable import_relocatable(Importer *importer, LLVMValueRef constant);
-/* Adds the pieces that hold a constant, `offset` bytes into a variable. Zeros need none. */
-void import_data(Importer *importer, Variable *variable, LLVMValueRef constant, uint64_t offset);
+/* Gives a new variable the pieces that hold a constant. Zeros need none. */
+void import_data(Importer *importer, Variable *variable, LLVMValueRef constant);
 /* The bits of an integer or floating constant of at most 64 bits. */
 uint64_t import_constant_bits(Importer *importer, LLVMValueRef constant);
 /* Walks the indices of a getelementptr: gives the constant part, and calls back for each variable one. */
