@@ -284,8 +284,8 @@ typedef struct {
 } Encoding;
 
 struct Target {
-    const char *name; /* as LLVM calls the architecture, with no version */
-const char *const *architectures; /* the first fields of its triples, ended by NULL; one ending in * is a prefix */
+    const char *name;                 /* as LLVM calls the architecture, with no version */
+    const char *const *architectures; /* the first fields of its triples, ended by NULL; one ending in * is a prefix */
     const char *default_triple, *data_layout;
     const McBackend *backend;
     const Feature *features; /* ended by a NULL name */
