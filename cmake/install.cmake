@@ -21,6 +21,7 @@ install(FILES ${GENERATED}/lindy.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfi
 install(DIRECTORY man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+install(FILES bench/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/bench) # the other pages link to its cycle model
 install(DIRECTORY examples/firmware examples/hexagon examples/library DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
 
 if(PROJECT_IS_TOP_LEVEL)
