@@ -21,12 +21,17 @@ McSymbol *emit_reference(McEmitter *emitter, const Module *module, SymbolId id) 
     return id ? mc_symbol(emitter, module_symbol(module, id)->name) : NULL;
 }
 
-/* An empty variable takes a byte, so that it has an address of its own. */
+/* An empty variable takes a byte, so that it has an address of its own. In a section that it asks for it takes none,
+ * since there it may mark the start or the end of a list. */
+static uint64_t room_for(const Symbol *symbol, const Variable *variable) {
+    return symbol->section ? variable->size : MAX(variable->size, 1);
+}
+
 static void emit_variable(McEmitter *emitter, const Module *module, const Target *target, const Map *written_sections,
                           const Variable *variable) {
     const Symbol *symbol = module_symbol(module, variable->symbol);
     McSymbol *handle = emit_symbol_attributes(emitter, symbol);
-    uint64_t written = 0, size = MAX(variable->size, 1);
+    uint64_t written = 0, size = room_for(symbol, variable);
     if (symbol->linkage == LINKAGE_COMMON && symbol->thread_model) mc_attribute(emitter, handle, MC_WEAK);
     if (symbol->linkage == LINKAGE_COMMON && !symbol->thread_model) {
         mc_common(emitter, handle, size, symbol->align);
