@@ -2,7 +2,9 @@
 #include "emit/passes.h"
 #include "targets/target.h"
 
-enum { LITERAL_BYTES = 4 };
+enum { LITERAL_BYTES = 4, LEAST_CODE_ALIGN = 2 };
+
+static uint32_t most_padding(uint32_t align) { return MAX(align, LEAST_CODE_ALIGN) - LEAST_CODE_ALIGN; }
 
 static uint32_t advanced(const Function *function, uint32_t offset, uint32_t bytes) {
     if (__builtin_add_overflow(offset, bytes, &offset))
@@ -19,7 +21,7 @@ static uint32_t measure_block(const Function *function, const Block *block, uint
         insn->mark = insn->flags & INSN_JOINS ? insn->previous->mark : offset;
         offset = advanced(function, offset, encoding.bytes);
     }
-    return offset + (block->literals.count ? LITERAL_BYTES - 2 : 0);
+    return offset + (block->literals.count ? most_padding(LITERAL_BYTES) : 0);
 }
 
 static uint32_t move_block(const Function *function, const Block *block, BlockExtent old, uint32_t offset) {
@@ -31,7 +33,7 @@ static uint32_t move_block(const Function *function, const Block *block, BlockEx
 static void measure(const Function *function, BlockExtent *extents, const bool *is_measured) {
     uint32_t offset = 0;
     EACH (block, function->blocks) {
-        offset += block->align ? block->align - 2 : 0;
+        offset += most_padding(block->align);
         uint32_t end = is_measured && is_measured[block->id] ? move_block(function, block, extents[block->id], offset)
                                                              : measure_block(function, block, offset);
         extents[block->id] = (BlockExtent){offset, end};
