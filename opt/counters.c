@@ -173,7 +173,9 @@ static bool makes_few_trips(CounterTest *test) {
     if (!test->tests_increment || magnitude(test->counter.step) > INT32_MAX) return false;
     if (test->op == OP_NE)
         return (is_signed || is_natural) && (never_wraps(test, true) || (is_natural && never_wraps(test, false)));
-    return test->op == OP_SGT ? is_signed || is_natural : test->op == OP_UGT && is_natural && test->counter.step > 0;
+    /* In 33 bits, the first step from an unsigned word may wrap to the far end of the signed range. */
+    if (test->op == OP_SGT) return is_signed || (is_natural && test->width > 33);
+    return test->op == OP_UGT && is_natural && test->counter.step > 0;
 }
 
 static void count_down(CounterTest *test, Reg repeats) {

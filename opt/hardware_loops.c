@@ -136,13 +136,21 @@ void form_hardware_loops(Function *function) {
     remove_dead_code(function);
 }
 
+static bool lies_in_hardware_loop(const Block *block) {
+    for (const Loop *loop = block->loop; loop; loop = loop->parent)
+        EACH (latch, loop->header->predecessors)
+            if (loop_contains(loop, latch) && block_terminator(latch)->op == OP_LOOP_END) return true;
+    return false;
+}
+
+/* The test sets the counter on both ways, so it cannot be the early exit of a loop that still counts. */
 static void fold_guard(Function *function, Insn *start) {
     Block *preheader = start->block;
     if (preheader->predecessors.count != 1 || block_obstacle(function, preheader)) return;
     Block *guard_block = preheader->predecessors.items[0];
     Insn *branch = block_terminator(guard_block);
     const Operand *guard = insn_guard(branch);
-    if (branch->op != OP_JUMP || !guard) return;
+    if (branch->op != OP_JUMP || !guard || lies_in_hardware_loop(guard_block)) return;
     const Insn *test = reg_def(function, guard->reg);
     if ((test->op != OP_EQ && test->op != OP_NE) || insn_input(test, 0) != insn_input(start, 0) ||
         !reg_equals(function, insn_input(test, 1), 0))

@@ -96,6 +96,9 @@ static Reg carry(const AffineLoop *loop, const Access *load, Reg value, int64_t 
     return value;
 }
 
+/* The loop may end before a trip whose value is loaded ahead, and then promises nothing of that address. */
+static bool stays_aligned(const Access *load) { return magnitude(load->step) % load->insn->memory->align == 0; }
+
 /* A core that issues one instruction at a time would trade the load for a move, and gains only if it waited for a store. */
 static bool is_worth_carrying(const Reuser *reuser, const Access *load, Origin origin) {
     enum { NEAR_BYTES = 64 };
@@ -114,6 +117,7 @@ static bool reuse_in(Reuser *reuser) {
     EACH_POINTER (load, reuser->accesses) {
         Origin origin = load->is_plain && !stores(load) ? find_origin(reuser, load) : (Origin){0};
         if (!origin.access || (origin.trips && !is_worth_carrying(reuser, load, origin))) continue;
+        if (origin.trips > 1 && !stays_aligned(load)) continue;
         reuser->spare_registers -= origin.trips;
         values[load - reuser->accesses.items] =
             carry(&reuser->loop, load, value_of(function, origin.access, load->insn), origin.trips);

@@ -244,8 +244,8 @@ static Reg count_until_passed(const ExitTest *test) {
     uint32_t stride = magnitude(test->step), sign = rises ? 1 : UINT32_MAX;
     Affine limit = affine_of(loop, test->limit),
            before = affine_add(test->start, affine_constant(test->step), UINT32_MAX);
-    if (increment_has(test, is_signed ? INSN_NO_SIGNED_WRAP : INSN_IN_BOUNDS | (rises ? INSN_NO_UNSIGNED_WRAP : 0))) {
-        if (!is_strict && !leaves_only_by_latch(loop)) return 0;
+    unsigned flags = is_signed ? INSN_NO_SIGNED_WRAP : INSN_IN_BOUNDS | (rises ? INSN_NO_UNSIGNED_WRAP : 0);
+    if (increment_has(test, flags) && (is_strict || leaves_only_by_latch(loop))) {
         Affine origin = affine_add(before, affine_constant(is_strict), sign);
         return divide_plus(
             test, distance_to_limit(test, affine_build(loop, limit), is_strict ? test->start : before, origin), 1);
