@@ -2,16 +2,24 @@
 #include "ir/cfg.h"
 #include "opt/passes.h"
 
-static bool fold_branch(Function *function, Block *block) {
+static Insn *conditional_jump(const Block *block) {
     Insn *branch = block_terminator(block);
-    const Operand *guard = insn_guard(branch);
-    if (branch->op != OP_JUMP || !guard) return false;
+    return branch->op == OP_JUMP && insn_guard(branch) ? branch : NULL;
+}
+
+static bool fold_decided_branch(const Function *function, Block *block) {
+    Insn *branch = conditional_jump(block);
+    const Operand *guard = branch ? insn_guard(branch) : NULL;
     int64_t value;
-    if (reg_is_virtual(guard->reg) && reg_is_constant(function, guard->reg, &value)) {
-        if ((value != 0) == (guard->condition == IF_TRUE)) block->last->operands[0] = branch->operands[0];
-    } else if (branch->operands[0].block != block->last->operands[0].block) {
-        return false;
-    }
+    if (!guard || !reg_is_virtual(guard->reg) || !reg_is_constant(function, guard->reg, &value)) return false;
+    if ((value != 0) == (guard->condition == IF_TRUE)) block->last->operands[0] = branch->operands[0];
+    insn_remove(branch);
+    return true;
+}
+
+static bool drop_idle_branch(Block *block) {
+    Insn *branch = conditional_jump(block);
+    if (!branch || branch->operands[0].block != block->last->operands[0].block) return false;
     insn_remove(branch);
     return true;
 }
@@ -54,12 +62,15 @@ static bool absorb_successors(Function *function, Block *block) {
 
 void simplify_flow(Function *function) {
     for (bool rerouted = true; rerouted;) {
+        bool decided = false;
         rerouted = false;
         EACH (block, function->blocks) {
             rerouted |= skip_empty_blocks(function, block);
-            rerouted |= fold_branch(function, block);
+            decided |= fold_decided_branch(function, block);
+            rerouted |= drop_idle_branch(block) || decided;
         }
         if (rerouted) cfg_analyse(function);
+        if (decided) drop_stale_promises(function);
     }
     bool joined = false;
     EACH (block, function->blocks)

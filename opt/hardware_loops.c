@@ -68,29 +68,6 @@ static const char *obstacle(const Function *function, const Loop *loop, unsigned
     return level || loop->is_innermost ? NULL : "it holds loops that are not counted";
 }
 
-/* An access whose own loop has been folded away has promised nothing about the trips of the loop around that. */
-static void drop_stale_promises(Function *function, const Block *block, const LoopRecord *record) {
-    EACH_INSN (insn, block) {
-        if (!insn_accesses_memory(insn) || !insn->memory->promises || insn->memory->promises->loop == record) continue;
-        MemoryFacts *facts = arena_copy(function->arena, insn->memory, sizeof *facts);
-        facts->promises = NULL;
-        insn->memory = facts;
-    }
-}
-
-void note_loops(Function *function) {
-    EACH (block, function->blocks)
-        if (block->loop) drop_stale_promises(function, block, loop_record(function, block->loop));
-    EACH (loop, function->loops) {
-        LoopRecord *record = loop_record(function, loop);
-        record->depth = loop->depth;
-        record->block_count = loop->end - loop->header->order;
-        record->is_innermost = loop->is_innermost;
-        record->has_call = loop_has_call(function, loop);
-        record->why_no_form = record->why_not_pipelined = "loops are not optimised at -O0";
-    }
-}
-
 static TripCount count_of(Function *function, const Loop *loop, KnownBitsTable *known, AffineLoop *affine) {
     if (!affine_analyse(function, loop, affine))
         return (TripCount){0, COUNT_NONE, "it has more than one way back to its start"};

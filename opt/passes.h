@@ -12,6 +12,9 @@ void remove_dead_code(Function *function);
 void merge_values(Function *function);
 /* Folds decided branches, steps over empty blocks and joins straight runs of blocks. */
 void simplify_flow(Function *function);
+/* Drops the promises of each access that lies in another loop than the one they were made for. Any pass that may remove
+ * a loop and keep its body must call it. */
+void drop_stale_promises(Function *function);
 /* Moves pure instructions out of the loops that do not change their inputs. */
 void hoist_invariants(Function *function);
 

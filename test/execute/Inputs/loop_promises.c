@@ -2,13 +2,13 @@
 #include "program.h"
 
 typedef void Kernel(uint32_t *to, const uint32_t *from, int count);
-Kernel scope_of_one_trip, scope_of_folded_loop, folded_parallel_loop, shared_header, store_outside_group,
-    group_of_other_loop;
+Kernel scope_of_one_trip, scope_of_folded_loop, scope_of_loop_folded_late, folded_parallel_loop, shared_header,
+    store_outside_group, group_of_other_loop;
 
 enum { TRIPS = 12 };
 
 int main(void) {
-    Kernel *const kernels[] = {scope_of_one_trip, scope_of_folded_loop, folded_parallel_loop,
+    Kernel *const kernels[] = {scope_of_one_trip, scope_of_folded_loop, scope_of_loop_folded_late, folded_parallel_loop,
                                shared_header,     store_outside_group,  group_of_other_loop};
     int failed = 0;
     for (int which = 0; which < COUNT(kernels); which++) {
