@@ -1,5 +1,4 @@
-/* Times the passes. */
-#include "driver/pipeline.h"
+#include "driver/stopwatch.h"
 
 #include <time.h>
 

@@ -2,8 +2,6 @@
  * and the epilogues may be scheduled like any other instructions. */
 #include "emit/passes.h"
 
-enum { ENCODED_ABSOLUTE = 0x00, ENCODED_RELATIVE = 0x1b, ENCODED_INDIRECT = 0x9b };
-
 struct CallFrames {
     McEmitter *emitter;
     const Function *function;

@@ -3,8 +3,6 @@
 #include "emit/passes.h"
 #include "emit/stream.h"
 
-enum { ENCODED_ABSOLUTE = 0x00, ENCODED_WORD = 0x03, ENCODED_INDIRECT = 0x9b, OMITTED = 0xff };
-
 /* Signed LEB128, which for a value that is not negative also reads as unsigned. */
 static Stream encoded(Arena *arena, int64_t value) {
     Stream stream = {.arena = arena};
@@ -105,12 +103,9 @@ void emit_handler_data(McEmitter *emitter, const Function *function, CallSite wh
     uint32_t before_types = 1 + number_length(scratch, site_bytes) + site_bytes + actions.bytes.count;
     uint32_t padding = -(HEAD_BYTES + before_types) % 4,
              distance = before_types + padding + 4 * function->exceptions.types.count;
-    const uint8_t head[] = {OMITTED,
-                            has_indirect_types(function) ? ENCODED_INDIRECT : ENCODED_ABSOLUTE,
-                            distance | 0x80,
-                            distance >> 7 | 0x80,
-                            distance >> 14 | 0x80,
-                            distance >> 21,
+    const uint8_t head[] = {ENCODED_NOWHERE,       has_indirect_types(function) ? ENCODED_INDIRECT : ENCODED_ABSOLUTE,
+                            distance | 0x80,       distance >> 7 | 0x80,
+                            distance >> 14 | 0x80, distance >> 21,
                             ENCODED_WORD};
     mc_bytes(emitter, head, sizeof head);
     emit_number(emitter, scratch, site_bytes);

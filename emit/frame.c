@@ -64,19 +64,9 @@ static void keep_frame_base(Function *function) {
         }
 }
 
-static void lower_stack_operation(Function *function, Insn *insn) {
-    const Target *target = target_of(function);
-    int64_t outgoing = insn->op == OP_STACK_POINTER || insn->op == OP_FRAME_POINTER ? 0 : function->frame.outgoing_size;
-    Insn *sum =
-        insn->op == OP_STACK_RESTORE
-            ? target_insn(function, target->add_immediate,
-                          OPERANDS(operand_def(target->stack_pointer), insn->operands[0], operand_immediate(-outgoing)))
-            : target_insn(
-                  function, target->add_immediate,
-                  OPERANDS(insn->operands[0],
-                           operand_use(insn->op == OP_FRAME_POINTER ? target->frame_pointer : target->stack_pointer),
-                           operand_immediate(outgoing)));
-    insn_insert(insn->block, insn, sum);
+static void replace_by_sum(Function *function, Insn *insn, Operand result, Operand base, int64_t offset) {
+    Opcode add = target_of(function)->add_immediate;
+    insn_insert(insn->block, insn, target_insn(function, add, OPERANDS(result, base, operand_immediate(offset))));
     insn_remove(insn);
 }
 
@@ -103,6 +93,24 @@ static void pass_frame_registers(Function *function, Insn *call) {
     if (function->frame.is_dynamic) insn_add_operand(function, call, passed);
 }
 
+/* A saved stack pointer lies above the room for outgoing arguments. */
+static void settle_in_frame(Function *function, Insn *insn, uint32_t frame_size) {
+    const Target *target = target_of(function);
+    const Operand *own = insn->operands;
+    Reg stack = target->stack_pointer;
+    int64_t outgoing = function->frame.outgoing_size;
+    switch (insn->op) {
+    case OP_FRAME_POINTER: replace_by_sum(function, insn, *own, operand_use(target->frame_pointer), 0); break;
+    case OP_STACK_POINTER: replace_by_sum(function, insn, *own, operand_use(stack), 0); break;
+    case OP_STACK_SAVE: replace_by_sum(function, insn, *own, operand_use(stack), outgoing); break;
+    case OP_STACK_RESTORE: replace_by_sum(function, insn, operand_def(stack), *own, -outgoing); break;
+    case OP_CALL: pass_frame_registers(function, insn); break;
+    default:
+        if (insn_is(insn, TAKES_SLOT) && insn->operands[insn->info->base].kind == OPERAND_SLOT)
+            resolve_slot(function, insn, frame_size);
+    }
+}
+
 void lay_out_frame(Function *function) {
     if (function->frame.is_dynamic) keep_frame_base(function);
     FramePlan plan = plan_frame(function);
@@ -110,12 +118,5 @@ void lay_out_frame(Function *function) {
         fail(function->diagnostics, "a naked function needs a frame");
     uint32_t frame_size = function->frame.is_naked ? 0 : target_of(function)->build_frame(function, &plan);
     function->frame.size = frame_size + function->frame.argument_save_size;
-    EACH_FUNCTION_INSN (insn, function) {
-        if (insn->op == OP_STACK_POINTER || insn->op == OP_FRAME_POINTER || insn->op == OP_STACK_SAVE ||
-            insn->op == OP_STACK_RESTORE)
-            lower_stack_operation(function, insn);
-        else if (insn_is(insn, TAKES_SLOT) && insn->operands[insn->info->base].kind == OPERAND_SLOT)
-            resolve_slot(function, insn, frame_size);
-        else if (insn->op == OP_CALL) pass_frame_registers(function, insn);
-    }
+    EACH_FUNCTION_INSN (insn, function) settle_in_frame(function, insn, frame_size);
 }

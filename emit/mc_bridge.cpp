@@ -129,34 +129,36 @@ void mc_common(McEmitter *emitter, McSymbol *symbol, uint64_t size, uint32_t ali
     emitter->streamer->emitCommonSymbol(unwrap(symbol), size, Align(align));
 }
 
-static std::pair<unsigned, unsigned> typeAndFlags(unsigned kind) {
-    constexpr unsigned writable = ELF::SHF_WRITE, perThread = writable | ELF::SHF_TLS;
-    static const std::pair<unsigned, unsigned> kinds[] = {
-        {ELF::SHT_PROGBITS, ELF::SHF_EXECINSTR},
-        {ELF::SHT_PROGBITS, 0},
-        {ELF::SHT_PROGBITS, writable},
-        {ELF::SHT_NOBITS, writable},
-        {ELF::SHT_PROGBITS, writable},
-        {ELF::SHT_PROGBITS, perThread},
-        {ELF::SHT_NOBITS, perThread},
-        {ELF::SHT_NOTE, 0},
-        {ELF::SHT_INIT_ARRAY, writable},
-        {ELF::SHT_FINI_ARRAY, writable},
-        {ELF::SHT_PREINIT_ARRAY, writable},
-        {ELF::SHT_PROGBITS, ELF::SHF_EXECINSTR | ELF::SHF_ARM_PURECODE},
-        {ELF::SHT_PROGBITS, ELF::SHF_MERGE | ELF::SHF_STRINGS},
-        {ELF::SHT_PROGBITS, writable | ELF::SHF_HEX_GPREL},
-        {ELF::SHT_NOBITS, writable | ELF::SHF_HEX_GPREL},
-        {ELF::SHT_PROGBITS, 0},
-        {ELF::SHT_PROGBITS, ELF::SHF_MERGE | ELF::SHF_STRINGS}};
-    return kinds[kind];
+static std::pair<unsigned, unsigned> typeAndFlags(McSectionKind kind) {
+    using namespace ELF;
+    constexpr unsigned code = SHF_ALLOC | SHF_EXECINSTR, writable = SHF_ALLOC | SHF_WRITE,
+                       strings = SHF_MERGE | SHF_STRINGS;
+    switch (kind) {
+    case MC_CODE: return {SHT_PROGBITS, code};
+    case MC_EXECUTE_ONLY: return {SHT_PROGBITS, code | SHF_ARM_PURECODE};
+    case MC_READ_ONLY: return {SHT_PROGBITS, SHF_ALLOC};
+    case MC_STRINGS: return {SHT_PROGBITS, SHF_ALLOC | strings};
+    case MC_WRITABLE:
+    case MC_RELOCATED: return {SHT_PROGBITS, writable};
+    case MC_ZEROED: return {SHT_NOBITS, writable};
+    case MC_SMALL_WRITABLE: return {SHT_PROGBITS, writable | SHF_HEX_GPREL};
+    case MC_SMALL_ZEROED: return {SHT_NOBITS, writable | SHF_HEX_GPREL};
+    case MC_THREAD_DATA: return {SHT_PROGBITS, writable | SHF_TLS};
+    case MC_THREAD_ZEROED: return {SHT_NOBITS, writable | SHF_TLS};
+    case MC_NOTE: return {SHT_NOTE, SHF_ALLOC};
+    case MC_INIT_ARRAY: return {SHT_INIT_ARRAY, writable};
+    case MC_FINI_ARRAY: return {SHT_FINI_ARRAY, writable};
+    case MC_PREINIT_ARRAY: return {SHT_PREINIT_ARRAY, writable};
+    case MC_DEBUG_STRINGS: return {SHT_PROGBITS, strings};
+    case MC_DEBUG: break;
+    }
+    return {SHT_PROGBITS, 0};
 }
 
 void mc_section(McEmitter *emitter, McSection wanted) {
     for (StringRef name : {wanted.name, wanted.group ? wanted.group : ""})
         refuseInText(emitter, "section", name, name.contains('"') || name.ends_with("\\") || isMisreadUnquoted(name));
     auto [type, flags] = typeAndFlags(wanted.kind);
-    if (wanted.kind < MC_DEBUG) flags |= ELF::SHF_ALLOC;
     flags |= (wanted.group ? ELF::SHF_GROUP : 0) | (wanted.is_retained ? ELF::SHF_GNU_RETAIN : 0);
     auto numbered = [&, type = type, flags = flags](unsigned number) {
         return emitter->context->getELFSection(wanted.name, type, flags, !!(flags & ELF::SHF_STRINGS),

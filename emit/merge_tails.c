@@ -2,6 +2,7 @@
 #include "emit/passes.h"
 #include "ir/cfg.h"
 #include "regalloc/merged_values.h"
+#include "regalloc/unit_liveness.h"
 
 /* A return that is merged becomes a jump, which gains nothing unless more goes with it. */
 enum { MOST_ROUNDS = 4, SHORTEST_EXIT = 2 };
@@ -48,8 +49,7 @@ static uint64_t hash_into(uint64_t hash, const Insn *insn) {
 
 /* Flags and control registers are never live from block to block. */
 static bool keeps_state_live(const Target *target, const Insn *insn, UnitSet *live) {
-    EACH_DEF (def, insn)
-        EACH_UNIT (unit, target, def->reg) live->words[unit / 64] &= ~(UINT64_C(1) << unit % 64);
+    EACH_DEF (def, insn) units_remove(live, target, def->reg);
     EACH_USE (use, insn)
         if (!target->registers[use->reg].register_class && !target->registers[use->reg].is_reserved)
             units_add(live, target, use->reg);

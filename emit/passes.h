@@ -45,6 +45,15 @@ const char *assembly_label(const Function *function, const Block *block);
 void list_in_kernel(McEmitter *emitter, const Function *function, const Insn *insn, const McInsn *first,
                     const McInsn *end);
 
+/* How the tables for exceptions write a pointer: DWARF's DW_EH_PE values. */
+enum {
+    ENCODED_ABSOLUTE = 0x00,
+    ENCODED_WORD = 0x03,
+    ENCODED_RELATIVE = 0x1b,
+    ENCODED_INDIRECT = 0x9b,
+    ENCODED_NOWHERE = 0xff
+};
+
 /* exceptions.c: the table that tells a personality routine where each invoke lands. */
 typedef struct {
     McSymbol *begin, *end, *pad;

@@ -1,12 +1,12 @@
 #include "regalloc/occupancy.h"
 
 Occupancy occupancy_create(Arena *arena, unsigned unit_count, uint32_t end) {
-    size_t words = end / 64 + 1;
+    size_t words = end / 64 + 1, cells = words * unit_count;
     return (Occupancy){.arena = arena,
                        .unit_count = unit_count,
-                       .taken = NEW_ARRAY(arena, uint64_t, words *unit_count),
+                       .taken = NEW_ARRAY(arena, uint64_t, cells),
                        .used_words = NEW_ARRAY(arena, uint64_t, (words / 64 + 1) * unit_count),
-                       .runs = NEW_ARRAY(arena, HeldRun *, words * unit_count),
+                       .runs = NEW_ARRAY(arena, HeldRun *, cells),
                        .run_counts = NEW_ARRAY(arena, uint32_t, unit_count)};
 }
 

@@ -21,7 +21,8 @@ typedef struct {
     uint32_t *run_counts; /* by unit */
 } Occupancy;
 
-/* For the positions before `end`. A run goes from `from` up to `to`. */
+/* For the positions before `end`. A run goes from `from` up to `to`; one that is only asked about may end up to 64
+ * positions later. */
 Occupancy occupancy_create(Arena *arena, unsigned unit_count, uint32_t end);
 void occupancy_take(Occupancy *occupancy, unsigned unit, uint32_t from, uint32_t to, uint32_t holder);
 void occupancy_release(Occupancy *occupancy, unsigned unit, uint32_t from, uint32_t to);

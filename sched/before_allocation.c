@@ -131,7 +131,7 @@ static void relieve_pressure(Scheduler *scheduler, Block *block) {
 }
 
 static void schedule_block(Scheduler *scheduler, const Liveness *liveness, Block *block) {
-    bool is_loop = block->loop && block->loop->end == block->loop->header->order + 1;
+    bool is_loop = block->loop && loop_is_one_block(block->loop);
     start_block(scheduler, liveness, block, is_loop);
     relieve_pressure(scheduler, block);
     for (Insn *last = block->last; last && last->op != OP_PHI;) {
@@ -156,8 +156,7 @@ static void sink_steps(Function *function) {
             EACH_PHI_INPUT (input, phi) {
                 Insn *step = reg_def(function, input->reg);
                 if (uses[input->reg] == 1 && step->block == input[1].block && step->block != block &&
-                    !step->block->kernel.stages && insn_is(step, ADDS_IMMEDIATE) && insn_is_pure(step) &&
-                    !insn_names_physical(step))
+                    !step->block->kernel.stages && insn_is(step, ADDS_IMMEDIATE) && insn_is_pure(step))
                     insn_move(step->block, block_terminator(step->block), step);
             }
 }

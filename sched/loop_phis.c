@@ -118,7 +118,7 @@ static void sink_next_values(const Function *function, const Loop *loop) {
 void isolate_loop_phis(Function *function) {
     uint32_t *uses = count_uses(function);
     EACH (loop, function->loops) {
-        if (loop->end == loop->header->order + 1) isolate(function, loop->header, uses);
+        if (loop_is_one_block(loop)) isolate(function, loop->header, uses);
         else sink_next_values(function, loop);
     }
 }

@@ -1,6 +1,7 @@
 /* Completes the loop records from the final code. A loop of one block is timed as an in-order core would run it,
  * pass after pass, until each is like the one before. */
 #include "ir/cfg.h"
+#include "regalloc/unit_liveness.h"
 #include "sched/passes.h"
 #include "sched/resources.h"
 
@@ -108,8 +109,7 @@ static void count_registers(Function *function, const Block *block, LoopRecord *
         RegisterUse use = {class->name, 0, sizes[class->bank] / class->unit_count};
         for (unsigned pass = 0; pass < 2; pass++)
             EACH_INSN_REVERSED (insn, block) {
-                EACH_DEF (def, insn)
-                    EACH_UNIT (unit, target, def->reg) live.words[unit / 64] &= ~(UINT64_C(1) << unit % 64);
+                EACH_DEF (def, insn) units_remove(&live, target, def->reg);
                 EACH_USE (read, insn) units_add(&live, target, read->reg);
                 uint32_t count = 0;
                 for (const uint8_t *reg = class->registers; *reg; reg++) count += units_touch(&live, target, *reg);
