@@ -8,6 +8,7 @@ static const Affine unknown;
 
 Affine affine_constant(uint32_t value) { return (Affine){.is_known = true, .constant = value}; }
 static Affine single_term(Term term) { return (Affine){.is_known = true, .count = 1, .terms = {term}}; }
+Affine affine_of_factor(Reg reg) { return single_term((Term){.factors = {reg}, .scale = 1}); }
 
 static int compare_terms(const Term *first, const Term *second) {
     if (first->variable != second->variable) return COMPARE(first->variable, second->variable);
@@ -68,11 +69,10 @@ static Affine multiply(Affine first, Affine second) {
 static Affine apply(Opcode op, Affine left, Affine right) {
     switch (op) {
     case OP_ADD: return affine_add(left, right, 1);
-    case OP_SUB: return affine_add(left, right, UINT32_MAX);
+    case OP_SUB: return affine_subtract(left, right);
     case OP_MUL: return multiply(left, right);
     case OP_XOR:
-        return affine_is_constant(right) && right.constant == UINT32_MAX ? affine_add(right, left, UINT32_MAX)
-                                                                         : unknown;
+        return affine_is_constant(right) && right.constant == UINT32_MAX ? affine_subtract(right, left) : unknown;
     case OP_SHL:
         return affine_is_constant(right) && right.constant < 32 ? multiply(left, affine_constant(1u << right.constant))
                                                                 : unknown;
@@ -88,7 +88,7 @@ static Affine invariant_form(const Function *function, Reg reg, unsigned depth) 
     bool peels = def->op == OP_ADD || def->op == OP_MUL || def->op == OP_SHL;
     if (depth && peels && reg_is_constant(function, insn_input(def, 1), &value))
         return apply(def->op, invariant_form(function, insn_input(def, 0), depth - 1), affine_constant(value));
-    return single_term((Term){.factors = {reg}, .scale = 1});
+    return affine_of_factor(reg);
 }
 
 static Affine expand(const Function *function, Reg reg, unsigned depth) {
@@ -99,7 +99,7 @@ static Affine expand(const Function *function, Reg reg, unsigned depth) {
     if (depth && (def->op == OP_ADD || def->op == OP_SUB || def->op == OP_MUL || def->op == OP_SHL))
         form = apply(def->op, expand(function, insn_input(def, 0), depth - 1),
                      expand(function, insn_input(def, 1), depth - 1));
-    return form.is_known ? form : single_term((Term){.factors = {reg}, .scale = 1});
+    return form.is_known ? form : affine_of_factor(reg);
 }
 
 Affine affine_expanded(const Function *function, Reg reg) { return expand(function, reg, EXPANSION_DEPTH); }
@@ -154,7 +154,7 @@ static Affine substitute(const AffineLoop *loop, Affine form, bool with_step) {
         Reg variable = rest.variable;
         Affine value = affine_constant(!with_step);
         if (variable) value = variable_input(loop, variable, with_step ? loop->latch : loop->preheader);
-        if (variable && with_step) value = affine_add(value, affine_of(loop, variable), UINT32_MAX);
+        if (variable && with_step) value = affine_subtract(value, affine_of(loop, variable));
         if (!affine_is_invariant(value)) return unknown;
         rest.variable = 0;
         result = affine_add(result, multiply(value, single_term(rest)), 1);

@@ -34,8 +34,11 @@ Affine affine_of(const AffineLoop *loop, Reg reg);
 /* A word as a sum of the registers that it is made from, a few instructions back. It needs no loop. */
 Affine affine_expanded(const Function *function, Reg reg);
 Affine affine_constant(uint32_t value);
+/* An invariant register as it is, whatever it is made from. */
+Affine affine_of_factor(Reg reg);
 /* first + scale * second */
 Affine affine_add(Affine first, Affine second, uint32_t scale);
+static inline Affine affine_subtract(Affine first, Affine second) { return affine_add(first, second, UINT32_MAX); }
 /* The value on the first trip, and the change on each. Both are invariant, or unknown. */
 Affine affine_start(const AffineLoop *loop, Affine form);
 Affine affine_step(const AffineLoop *loop, Affine form);

@@ -1,7 +1,7 @@
 /* Counters of other widths than 32 bits. Where only the low word of a 64-bit one is read, a 32-bit counter runs
  * beside it; and a loop that such a counter or a narrow one ends gets a 32-bit count of its trips instead. */
 #include "ir/cfg.h"
-#include "opt/fold.h"
+#include "opt/entry_facts.h"
 #include "opt/passes.h"
 #include "opt/trip_count.h"
 #include "targets/target.h"

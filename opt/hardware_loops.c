@@ -1,67 +1,18 @@
 /* Decides which loops count in hardware, and at which level. */
 #include "ir/cfg.h"
+#include "opt/counter_obstacles.h"
 #include "opt/masked_trips.h"
 #include "opt/passes.h"
 #include "opt/trip_count.h"
 #include "targets/target.h"
 
-#include <ctype.h>
-#include <strings.h>
-
-enum { USUAL_TRIPS = 10, FRAME_REGISTERS = 2 };
-
-static bool has_word(const char *text, const char *word) {
-    for (const char *at = text; *at; at++)
-        if ((at == text || !isalnum((unsigned char)at[-1])) && !strncasecmp(at, word, strlen(word))) return true;
-    return false;
-}
-
-/* Hand-written loops and calls seldom list the counter among their clobbers, so the text is searched too. */
-static bool may_change_counter(const Function *function, const Insn *assembly) {
-    const Target *target = target_of(function);
-    UnitSet changed = assembly->assembly->clobbers;
-    EACH_REGISTER (operand, assembly) units_add(&changed, target, operand->fixed);
-    for (unsigned level = 0; level < function->machine->loop_levels; level++)
-        if (units_touch(&changed, target, target->loop_counters[level])) return true;
-    for (const char *const *word = target->loop_words; *word; word++)
-        if (has_word(assembly->assembly->text, *word)) return true;
-    return function->module->has_assembly_macros || assembly->assembly->has_labels;
-}
-
-/* Whether its operands and clobbers may leave no register for a counter that is an ordinary one. */
-static bool may_need_counter(const Function *function, const Insn *assembly) {
-    const Target *target = target_of(function);
-    if (!target_allocates(target, target->loop_counters[0])) return false;
-    unsigned class = target->registers[target->loop_counters[0]].register_class;
-    int spare = -FRAME_REGISTERS;
-    for (const uint8_t *reg = target->classes[class].registers; *reg; reg++)
-        spare += !units_touch(&assembly->assembly->clobbers, target, *reg);
-    EACH_REGISTER (operand, assembly)
-        if (!operand->tied) spare--;
-    return spare <= 0;
-}
-
-/* Why a loop counter cannot live through the block, or NULL. */
-static const char *block_obstacle(const Function *function, const Block *block) {
-    EACH_INSN (insn, block) {
-        if (insn->op == OP_ASSEMBLY && may_change_counter(function, insn))
-            return "it holds inline assembly that may change the loop counter";
-        if (insn->op == OP_ASSEMBLY && may_need_counter(function, insn))
-            return "it holds inline assembly that may need the loop counter's register";
-        if (!insn_is(insn, IS_CALL)) continue;
-        const Insn *callee = reg_def_if(function, insn_input(insn, 0), OP_ADDRESS);
-        if (!callee || callee->operands[1].kind != OPERAND_SYMBOL) return "it holds a call";
-        return arena_format(function->module->arena, "it calls %s",
-                            module_symbol(function->module, callee->operands[1].index)->name);
-    }
-    return NULL;
-}
+enum { USUAL_TRIPS = 10 };
 
 static const char *obstacle(const Function *function, const Loop *loop, unsigned level) {
     if (!function->options.hardware_loops) return "hardware loops are switched off";
     if (!function->machine->loop_levels) return "the CPU has no hardware loops";
     EACH_LOOP_BLOCK (block, function, loop) {
-        const char *reason = block_obstacle(function, block);
+        const char *reason = counter_obstacle(function, block);
         if (reason) return reason;
     }
     if (level == function->machine->loop_levels) return "the loops inside it take every loop counter";
@@ -123,7 +74,7 @@ static bool lies_in_hardware_loop(const Block *block) {
 /* The test sets the counter on both ways, so it cannot be the early exit of a loop that still counts. */
 static void fold_guard(Function *function, Insn *start) {
     Block *preheader = start->block;
-    if (preheader->predecessors.count != 1 || block_obstacle(function, preheader)) return;
+    if (preheader->predecessors.count != 1 || counter_obstacle(function, preheader)) return;
     Block *guard_block = preheader->predecessors.items[0];
     Insn *branch = block_terminator(guard_block);
     const Operand *guard = insn_guard(branch);
@@ -152,16 +103,6 @@ static void estimate_trips(KnownBitsTable *known, Block *header, Reg count) {
     header->record->count_kind = header->has_exact_trips ? COUNT_CONSTANT : COUNT_RUN_TIME;
 }
 
-/* Keeps the start of a loop from being scheduled above assembly that changes a special register without saying so. */
-static void clobber_counters(Function *function, Insn *insn) {
-    const Target *target = target_of(function);
-    Assembly *assembly = arena_copy(function->arena, insn->assembly, sizeof *assembly);
-    for (unsigned level = 0; level < function->machine->loop_levels; level++)
-        if (!target_allocates(target, target->loop_counters[level]))
-            units_add(&assembly->clobbers, target, target->loop_counters[level]);
-    insn->assembly = assembly;
-}
-
 /* Such a loop may yet start from another count. */
 static bool has_tail_mask(const Function *function, const Loop *loop) {
     if (loop && function->machine->vectors)
@@ -173,8 +114,7 @@ static bool has_tail_mask(const Function *function, const Loop *loop) {
 
 void finish_hardware_loops(Function *function) {
     if (!function->hardware_loop_count) return;
-    EACH_FUNCTION_INSN (insn, function)
-        if (insn->op == OP_ASSEMBLY && may_change_counter(function, insn)) clobber_counters(function, insn);
+    declare_counter_clobbers(function);
     KnownBitsTable known = known_bits_analyse(function);
     const HardwareLoop *loops = find_hardware_loops(function);
     for (const HardwareLoop *loop = loops; loop < loops + function->hardware_loop_count; loop++) {

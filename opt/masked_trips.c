@@ -2,13 +2,9 @@
 
 #include "ir/builder.h"
 #include "ir/cfg.h"
+#include "opt/entry_facts.h"
 
 enum { SEARCH_DEPTH = 8 };
-
-static Affine term_of(Reg reg) {
-    return (Affine){.is_known = true, .count = 1, .terms = {{.factors = {reg}, .scale = 1}}};
-}
-static Affine minus(Affine first, Affine second) { return affine_add(first, second, UINT32_MAX); }
 
 /* An invariant with all its sums taken apart, so that two ways of writing one value come out the same. */
 static Affine taken_apart(const Function *function, Reg reg, unsigned depth) {
@@ -22,7 +18,7 @@ static Affine taken_apart(const Function *function, Reg reg, unsigned depth) {
                   reg_is_constant(function, insn_input(def, 1), &value) && (def->op == OP_MUL || (uint64_t)value < 32);
     return scales ? affine_add(affine_constant(0), taken_apart(function, insn_input(def, 0), depth - 1),
                                def->op == OP_MUL ? (uint32_t)value : 1u << value)
-                  : term_of(reg);
+                  : affine_of_factor(reg);
 }
 
 /* The instruction of a form that is its result plus a constant, or NULL. */
@@ -64,14 +60,14 @@ typedef enum { NO_FLOOR, UNSIGNED_FLOOR, SIGNED_FLOOR, SIGNED_FLOOR_AFTER_STEP }
 /* Whether the trips take `wanted` elements if those are more than a vector, and are otherwise just one; and how
  * they compare. */
 static Floor floor_of_one_trip(const Function *function, Affine taken, Affine wanted, uint32_t lanes) {
-    Affine excess = minus(wanted, taken);
+    Affine excess = affine_subtract(wanted, taken);
     const Insn *greater = taken.constant ? NULL : only_term(function, taken), *lesser = only_term(function, excess);
     bool is_raised = greater && (greater->op == OP_SMAX || greater->op == OP_UMAX);
     const Insn *bound = is_raised                                                    ? greater
                         : lesser && (lesser->op == OP_SMIN || lesser->op == OP_UMIN) ? lesser
                                                                                      : NULL;
     for (unsigned side = 0; bound && side < 2; side++) {
-        Affine value = minus(taken_apart(function, insn_input(bound, side), SEARCH_DEPTH), wanted),
+        Affine value = affine_subtract(taken_apart(function, insn_input(bound, side), SEARCH_DEPTH), wanted),
                limit = taken_apart(function, insn_input(bound, !side), SEARCH_DEPTH);
         if (!affine_is_constant(value) || !affine_is_constant(limit)) continue;
         uint32_t least = limit.constant - value.constant;
@@ -91,7 +87,7 @@ static Reg counted_elements(const AffineLoop *loop, KnownBitsTable *known, Reg t
     if (affine_is_constant(wanted) && affine_is_constant(count))
         return wanted.constant && (wanted.constant - 1) / lanes + 1 == count.constant ? first : 0;
     bool may_wrap = false;
-    Affine taken = elements_in(known, trips, lanes, &may_wrap), gap = minus(taken, wanted);
+    Affine taken = elements_in(known, trips, lanes, &may_wrap), gap = affine_subtract(taken, wanted);
     if (!taken.is_known) return 0;
     if (affine_is_constant(gap))
         return !gap.constant && (!may_wrap || is_never_zero_on_entry(loop, known, start)) ? first : 0;
@@ -120,7 +116,7 @@ static bool mark_if_tail(const AffineLoop *loop, KnownBitsTable *known, Insn *ma
     Function *function = loop->function;
     uint32_t lanes = type_lanes(reg_type(function, insn_result(mask)));
     Affine base = affine_of(loop, insn_input(mask, 0)), count = affine_of(loop, insn_input(mask, 1)),
-           left = minus(count, base);
+           left = affine_subtract(count, base);
     Affine step = affine_step(loop, left), start = affine_start(loop, left), origin = affine_start(loop, base);
     if (!affine_is_constant(step) || step.constant != -lanes || !start.is_known || !affine_is_constant(origin))
         return false;

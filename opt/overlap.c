@@ -110,14 +110,14 @@ typedef struct {
 
 static Extent extent_of(const AffineLoop *loop, Builder *builder, const Span *span, Reg count) {
     Reg travel = build_with(builder, OP_MUL, count, (int64_t)magnitude(span->step));
-    Affine start = affine_add(affine_start(loop, span->form), affine_constant(MIN(span->step, 0)), UINT32_MAX);
+    Affine start = affine_subtract(affine_start(loop, span->form), affine_constant(MIN(span->step, 0)));
     return (Extent){start, span->step < 0 ? travel : build_word(builder, 0),
                     build_with(builder, OP_ADD, travel, (int64_t)span->bytes - 1 - (int64_t)magnitude(span->step))};
 }
 
 /* Two extents meet if the second's start lies from its own reach below the first's start to the first's reach above. */
 static Reg build_apart(const AffineLoop *loop, Builder *builder, Extent first, Extent second) {
-    Affine gap = affine_add(second.start, first.start, UINT32_MAX);
+    Affine gap = affine_subtract(second.start, first.start);
     Reg distance =
         gap.is_known ? affine_build(loop, gap)
                      : build_binary(builder, OP_SUB, affine_build(loop, second.start), affine_build(loop, first.start));

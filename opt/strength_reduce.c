@@ -1,6 +1,7 @@
 /* Strength reduction of addresses. Accesses whose addresses differ by a constant form a stream, and
  * each stream gets one pointer that steps. The induction variables that they came from often die. */
 #include "ir/cfg.h"
+#include "opt/final_values.h"
 #include "opt/passes.h"
 #include "opt/trip_count.h"
 #include "targets/target.h"
@@ -50,7 +51,7 @@ static void add_access(const AffineLoop *loop, StreamVector *streams, Insn *insn
 }
 
 static Affine gap_between(const Stream *first, const Stream *second) {
-    Affine gap = affine_add(second->form, first->form, UINT32_MAX);
+    Affine gap = affine_subtract(second->form, first->form);
     gap.constant += (uint32_t)second->origin - (uint32_t)first->origin;
     return gap;
 }
@@ -80,8 +81,6 @@ static bool can_step_at_last_access(const AffineLoop *loop, const Stream *stream
            target->can_post_increment(reg_type(loop->function, last.insn->operands[0].reg), last.insn->memory->size,
                                       (int32_t)stream->step.constant);
 }
-
-static bool is_counted(const AffineLoop *loop) { return block_terminator(loop->latch)->op == OP_LOOP_END; }
 
 /* The phi that is this stream's pointer already, or 0. */
 static Reg existing_pointer(const Stream *stream) {
@@ -127,7 +126,7 @@ static void follow(const AffineLoop *loop, Stream *stream) {
     stream->pointer = build_binary(&builder, OP_ADD, stream->follows->pointer, distance);
     const Stream *first = stream;
     while (first->follows) first = first->follows;
-    Affine rest = affine_add(affine_add(first->step, gap_between(first, stream), UINT32_MAX), gap, UINT32_MAX);
+    Affine rest = affine_subtract(affine_subtract(first->step, gap_between(first, stream)), gap);
     const Insn *phi = reg_def(function, first->pointer);
     if (!affine_is_constant(rest) || rest.constant || !block_dominates(builder.block, loop->latch)) return;
     builder = builder_at_end(function, loop->latch);
@@ -137,7 +136,7 @@ static void follow(const AffineLoop *loop, Stream *stream) {
 static bool is_worth_a_pointer(const AffineLoop *loop, const Stream *stream) {
     EACH (access, stream->accesses)
         if (block_dominates(access.insn->block, loop->latch)) return true;
-    return is_counted(loop);
+    return counts_in_hardware(loop);
 }
 
 /* The gap in terms of what its invariants are made from, so that common parts cancel. */
@@ -175,7 +174,7 @@ static void step_addresses(const AffineLoop *loop, Insn *access) {
     Reg offsets = access->operands[2].reg;
     Type type = reg_type(function, offsets);
     Affine form = affine_of(loop, address_of(access)->reg), step = affine_step(loop, form),
-           before = affine_add(affine_start(loop, form), step, UINT32_MAX);
+           before = affine_subtract(affine_start(loop, form), step);
     if (!before.is_known || !affine_is_constant(step) || !step.constant || type_bits(type) != 32 ||
         !reg_equals(function, access->operands[3].reg, 32) || loop_defines(function, loop->loop, offsets) ||
         !target_of(function)->can_post_increment(type, type_bytes(type), (int32_t)step.constant))
@@ -211,7 +210,7 @@ static void reduce_loop(const AffineLoop *loop) {
             if (insn_accesses_memory(insn)) add_access(loop, &streams, insn);
     unsigned budget = pointer_budget(target_of(function));
     bool is_crowded = streams.count > budget && target_of(function)->has_packets;
-    bool old_pointers_die = is_counted(loop) && leaves_only_by_latch(loop);
+    bool old_pointers_die = counts_in_hardware(loop) && leaves_only_by_latch(loop);
     EACH (stream, streams) {
         stream->origin = stream->least;
         for (uint32_t at = stream_at; at-- > 0 && !stream->follows;)
@@ -236,84 +235,6 @@ static void reduce_loop(const AffineLoop *loop) {
     }
 }
 
-/* Marks what the loop needs for its effects and its branches, as against what only later code needs. */
-static void mark_needed_inside(const AffineLoop *loop) {
-    Function *function = loop->function;
-    InsnVector work = {0};
-    EACH_LOOP_BLOCK (block, function, loop->loop)
-        EACH_INSN (insn, block) {
-            insn->mark = insn_must_stay(insn) || !affine_step(loop, affine_of(loop, insn_result(insn))).is_known;
-            if (insn->mark) PUSH(function->scratch, work, insn);
-        }
-    EACH (insn, work)
-        EACH_USE (use, insn) {
-            Insn *def = reg_def(function, use->reg);
-            if (!loop_contains(loop->loop, def->block) || def->mark) continue;
-            def->mark = true;
-            PUSH(function->scratch, work, def);
-        }
-}
-
-/* The last value of a form, from that of a pointer which the loop keeps anyway and which moves in step; or 0. */
-static Reg final_from_pointer(const AffineLoop *loop, Affine start, Affine step) {
-    EACH_PHI (phi, loop->loop->header) {
-        Affine form = affine_of(loop, insn_result(phi)), drift = affine_add(affine_step(loop, form), step, UINT32_MAX),
-               gap = affine_add(affine_add(start, step, UINT32_MAX), affine_start(loop, form), UINT32_MAX);
-        if (!phi->mark || !affine_is_constant(drift) || drift.constant || !affine_is_constant(gap)) continue;
-        Builder builder = builder_before(loop->function, block_body(loop->latch->last->operands[0].block));
-        return build_with(&builder, OP_ADD, phi_input(phi, loop->latch)->reg, (int32_t)gap.constant);
-    }
-    return 0;
-}
-
-/* Maps each value that only later code needs to its value on the last trip. */
-static void compute_final_values(const AffineLoop *loop, Map *finals) {
-    Function *function = loop->function;
-    const Insn *start = loop->preheader->last;
-    while (start->op != OP_LOOP_START) start = start->previous;
-    mark_needed_inside(loop);
-    Builder builder = builder_at_end(function, loop->preheader);
-    EACH_LOOP_BLOCK (block, function, loop->loop)
-        EACH_INSN (insn, block) {
-            if (insn->mark) continue;
-            Affine form = affine_of(loop, insn_result(insn)), step = affine_step(loop, form);
-            Affine before = affine_add(affine_start(loop, form), step, UINT32_MAX);
-            if (!before.is_known) return;
-            Reg final = final_from_pointer(loop, affine_start(loop, form), step);
-            if (!final) {
-                Reg travelled = build_binary(&builder, OP_MUL, insn_input(start, 0), affine_build(loop, step));
-                final = build_binary(&builder, OP_ADD, affine_build(loop, before), travelled);
-            }
-            *map_at(function->scratch, finals, insn_result(insn)) = final;
-        }
-}
-
-static bool has_final_values(Function *function, const Loop *loop, AffineLoop *affine) {
-    return loop->is_innermost && affine_analyse(function, loop, affine) && is_counted(affine) &&
-           leaves_only_by_latch(affine);
-}
-
-/* Final values may be made in a block that only the loop leads to. */
-static void add_own_exits(Function *function) {
-    BlockVector latches = {0};
-    AffineLoop affine;
-    EACH (loop, function->loops)
-        if (has_final_values(function, loop, &affine)) PUSH(function->scratch, latches, affine.latch);
-    EACH (latch, latches) cfg_split_edge(function, latch, latch->last->operands[0].block);
-    if (latches.count) cfg_analyse(function);
-}
-
-/* Inside its loop a value stays what it was. */
-static void read_finals(Function *function, const Map *finals) {
-    EACH_FUNCTION_INSN (insn, function)
-        EACH_USE (use, insn) {
-            Reg final = map_get(finals, use->reg);
-            if (final && !loop_contains(reg_def(function, use->reg)->block->loop, insn->block)) use->reg = final;
-        }
-    remove_dead_code(function);
-    simplify_flow(function);
-}
-
 void reduce_strength(Function *function) {
     if (!function->loops.count) return;
     cfg_add_preheaders(function);
@@ -321,9 +242,5 @@ void reduce_strength(Function *function) {
     EACH (loop, function->loops)
         if (loop->is_innermost && affine_analyse(function, loop, &affine)) reduce_loop(&affine);
     remove_dead_code(function);
-    add_own_exits(function);
-    Map finals = {0};
-    EACH (loop, function->loops)
-        if (has_final_values(function, loop, &affine)) compute_final_values(&affine, &finals);
-    read_finals(function, &finals);
+    compute_final_values(function);
 }

@@ -1,9 +1,7 @@
 #include "opt/trip_count.h"
 
 #include "ir/cfg.h"
-#include "opt/fold.h"
-
-enum { GUARDS_TRIED = 48 };
+#include "opt/entry_facts.h"
 
 /* The loop goes on while `value op limit`, or `limit op value` if swapped. */
 typedef struct {
@@ -21,17 +19,6 @@ bool leaves_only_by_latch(const AffineLoop *loop) {
         EACH (successor, block->successors)
             if (block != loop->latch && !loop_contains(loop->loop, successor)) return false;
     return true;
-}
-
-const Insn *edge_condition(const Function *function, const Block *from, const Block *to, Opcode *op) {
-    const Insn *branch = block_terminator(from);
-    const Operand *guard = insn_guard(branch);
-    if (branch->op != OP_JUMP || !guard || from->successors.count != 2) return NULL;
-    const Insn *compare = reg_def(function, guard->reg);
-    if (!insn_is(compare, IS_COMPARISON)) return NULL;
-    *op = (branch->operands[0].block == to) == (guard->condition == IF_TRUE) ? compare->op
-                                                                             : negated_comparison(compare->op);
-    return compare;
 }
 
 static bool leaves_loop(const Loop *loop, const Block *block) {
@@ -106,64 +93,6 @@ static bool cannot_make_full_circle(const ExitTest *test) {
     return leaves_only_by_latch(test->loop) && (increment_has(test, flags) || walks_through_object(test->loop));
 }
 
-/* Whether `left op right` shows that `form` is not zero. */
-static bool excludes_zero(const AffineLoop *loop, Opcode op, Reg left, Reg right, Affine form) {
-    Affine value = affine_of(loop, left), bound = affine_of(loop, right);
-    for (uint32_t sign = 1; sign != UINT32_MAX - 2; sign -= 2) {
-        Affine gap = affine_add(affine_add(value, bound, UINT32_MAX), form, sign);
-        bool differs = op == OP_NE || op == OP_SGT || op == OP_UGT;
-        if (differs && affine_is_constant(gap) && !gap.constant) return true;
-        /* The form is zero only when `left` is this constant; does the comparison then fail? */
-        Affine zero_at = affine_add(value, form, sign);
-        int64_t holds;
-        if (affine_is_constant(zero_at) && affine_is_constant(bound) &&
-            fold_constants(op, 32, (int32_t)zero_at.constant, (int32_t)bound.constant, &holds) && !holds)
-            return true;
-    }
-    return false;
-}
-
-/* The next comparison that holds on the way to a block, going up from it; or NULL. */
-static const Insn *next_guard(const Function *function, const Block **block, unsigned *tries, Opcode *op) {
-    while ((*tries)++ < GUARDS_TRIED && (*block)->dominator) {
-        const Block *below = *block;
-        *block = below->dominator;
-        const Insn *compare = below->predecessors.count == 1 ? edge_condition(function, *block, below, op) : NULL;
-        if (compare) return compare;
-    }
-    return NULL;
-}
-
-#define EACH_GUARD(name, op, loop)                                                                                     \
-    const Block *name##_block = (loop)->preheader;                                                                     \
-    unsigned name##_tries = 0;                                                                                         \
-    for (const Insn *name; (name = next_guard((loop)->function, &name##_block, &name##_tries, &(op)));)
-
-bool is_never_zero_on_entry(const AffineLoop *loop, KnownBitsTable *known, Affine form) {
-    if (affine_is_constant(form)) return form.constant;
-    Opcode op;
-    EACH_GUARD(compare, op, loop)
-    if (excludes_zero(loop, op, insn_input(compare, 0), insn_input(compare, 1), form)) return true;
-    const Term *term = &form.terms[0];
-    if (!form.is_known || form.count != 1 || term->scale != 1 || term->factors[1]) return false;
-    const Insn *def = reg_def(loop->function, term->factors[0]);
-    int64_t least;
-    if (!form.constant)
-        return (def->op == OP_SMAX || def->op == OP_UMAX) &&
-               reg_is_constant(loop->function, insn_input(def, 1), &least) && least > 0;
-    return known_maximum(known, term->factors[0]) + form.constant <= UINT32_MAX;
-}
-
-bool is_never_negative_on_entry(const AffineLoop *loop, KnownBitsTable *known, Reg reg) {
-    Opcode op;
-    int64_t bound;
-    EACH_GUARD(compare, op, loop)
-    if (op == OP_SGT && insn_input(compare, 0) == reg &&
-        reg_is_constant(loop->function, insn_input(compare, 1), &bound) && bound >= -1)
-        return true;
-    return known_maximum(known, reg) <= INT32_MAX;
-}
-
 static bool is_multiple(const ExitTest *test, Affine form, uint32_t divisor) {
     if (affine_is_constant(form)) return form.constant % divisor == 0;
     unsigned zeros = trailing_zeros(form.constant);
@@ -187,7 +116,7 @@ static bool must_meet_limit(const ExitTest *test, uint32_t stride) {
 static Reg count_until_equal(const ExitTest *test) {
     uint32_t stride = magnitude(test->step), sign = test->step < 0 ? UINT32_MAX : 1;
     Affine distance =
-        affine_add(affine_constant(0), affine_add(affine_of(test->loop, test->limit), test->start, UINT32_MAX), sign);
+        affine_add(affine_constant(0), affine_subtract(affine_of(test->loop, test->limit), test->start), sign);
     Affine span = affine_add(distance, affine_constant(stride), 1);
     if (!distance.is_known) return 0;
     unsigned flags = INSN_NO_SIGNED_WRAP | INSN_IN_BOUNDS | (test->step > 0 ? INSN_NO_UNSIGNED_WRAP : 0);
@@ -198,29 +127,6 @@ static Reg count_until_equal(const ExitTest *test) {
                     (stride == 1 && cannot_make_full_circle(test));
     if (is_short) return divide_plus(test, affine_build(test->loop, span), 0);
     return stride == 1 ? 0 : divide_plus(test, affine_build(test->loop, distance), 1);
-}
-
-/* Whether `above > below`, or `>=`, shows that `greater >= lesser`. */
-static bool shows_order(Affine above, Affine below, bool is_strict, bool is_signed, Affine greater, Affine lesser) {
-    Affine fall = affine_add(above, greater, UINT32_MAX), rise = affine_add(lesser, below, UINT32_MAX);
-    if (!affine_is_constant(fall) || !affine_is_constant(rise)) return false;
-    if ((uint64_t)fall.constant + rise.constant <= is_strict) return true;
-    uint32_t bias = is_signed ? 1u << 31 : 0;
-    return !fall.constant && affine_is_constant(below) && (lesser.constant ^ bias) <= (below.constant ^ bias);
-}
-
-static bool is_ordered_on_entry(const AffineLoop *loop, bool is_signed, Affine greater, Affine lesser) {
-    Opcode op;
-    EACH_GUARD(compare, op, loop) {
-        Reg left = insn_input(compare, 0), right = insn_input(compare, 1);
-        if (op == OP_NE && reg_equals(loop->function, right, 0)) op = OP_UGT;
-        bool is_strict = op == (is_signed ? OP_SGT : OP_UGT);
-        if (reg_type(loop->function, left) != TYPE_I32 || (!is_strict && op != (is_signed ? OP_SLE : OP_ULE))) continue;
-        if (!is_strict) SWAP(left, right);
-        if (shows_order(affine_of(loop, left), affine_of(loop, right), is_strict, is_signed, greater, lesser))
-            return true;
-    }
-    return false;
 }
 
 /* How far the limit lies beyond `from`, and then beyond `origin`; the first is never less than zero. */
@@ -242,8 +148,7 @@ static Reg count_until_passed(const ExitTest *test) {
          rises = test->step > 0;
     if (rises != (is_strict == test->swapped)) return 0;
     uint32_t stride = magnitude(test->step), sign = rises ? 1 : UINT32_MAX;
-    Affine limit = affine_of(loop, test->limit),
-           before = affine_add(test->start, affine_constant(test->step), UINT32_MAX);
+    Affine limit = affine_of(loop, test->limit), before = affine_subtract(test->start, affine_constant(test->step));
     unsigned flags = is_signed ? INSN_NO_SIGNED_WRAP : INSN_IN_BOUNDS | (rises ? INSN_NO_UNSIGNED_WRAP : 0);
     if (increment_has(test, flags) && (is_strict || leaves_only_by_latch(loop))) {
         Affine origin = affine_add(before, affine_constant(is_strict), sign);
@@ -264,14 +169,14 @@ static Reg count_until_passed(const ExitTest *test) {
 /* It goes on only while a value that steps equals its limit: so once more, or not at all. */
 static Reg count_while_equal(const ExitTest *test) {
     Builder builder = builder_at_end(test->loop->function, test->loop->preheader);
-    Reg gap = affine_build(test->loop, affine_add(test->start, affine_of(test->loop, test->limit), UINT32_MAX));
+    Reg gap = affine_build(test->loop, affine_subtract(test->start, affine_of(test->loop, test->limit)));
     return build_select(&builder, build_with(&builder, OP_EQ, gap, 0), build_word(&builder, 2),
                         build_word(&builder, 1));
 }
 
 TripCount build_trip_count(const AffineLoop *loop, KnownBitsTable *known) {
     ExitTest test = {.loop = loop, .known = known};
-    if (!find_exit_test(&test) || !affine_add(test.start, affine_of(loop, test.limit), UINT32_MAX).is_known)
+    if (!find_exit_test(&test) || !affine_subtract(test.start, affine_of(loop, test.limit)).is_known)
         return without_test(loop);
     Reg count = (test.op == OP_EQ   ? count_while_equal
                  : test.op == OP_NE ? count_until_equal

@@ -17,14 +17,12 @@ typedef struct {
 
 TripCount build_trip_count(const AffineLoop *loop, KnownBitsTable *known);
 
-/* The comparison that holds when `from` goes to `to`, with the instruction that it is made from; or NULL. */
-const Insn *edge_condition(const Function *function, const Block *from, const Block *to, Opcode *op);
-/* Going by the branches that lead to the loop, and by known bits. The form and the register are invariant. */
-bool is_never_zero_on_entry(const AffineLoop *loop, KnownBitsTable *known, Affine form);
-bool is_never_negative_on_entry(const AffineLoop *loop, KnownBitsTable *known, Reg reg);
-
 /* No object is large enough for an in-bounds pointer to step through it 2^32 times. */
 bool walks_through_object(const AffineLoop *loop);
+
+static inline bool counts_in_hardware(const AffineLoop *loop) {
+    return block_terminator(loop->latch)->op == OP_LOOP_END;
+}
 
 /* Whether the latch is the only way out. */
 bool leaves_only_by_latch(const AffineLoop *loop);
