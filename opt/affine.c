@@ -66,6 +66,8 @@ static Affine multiply(Affine first, Affine second) {
     return product;
 }
 
+static bool is_linear(Opcode op) { return op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_SHL; }
+
 static Affine apply(Opcode op, Affine left, Affine right) {
     switch (op) {
     case OP_ADD: return affine_add(left, right, 1);
@@ -96,7 +98,7 @@ static Affine expand(const Function *function, Reg reg, unsigned depth) {
     int64_t value;
     if (reg_is_constant(function, reg, &value)) return affine_constant(value);
     Affine form = unknown;
-    if (depth && (def->op == OP_ADD || def->op == OP_SUB || def->op == OP_MUL || def->op == OP_SHL))
+    if (depth && is_linear(def->op))
         form = apply(def->op, expand(function, insn_input(def, 0), depth - 1),
                      expand(function, insn_input(def, 1), depth - 1));
     return form.is_known ? form : affine_of_factor(reg);
@@ -116,14 +118,18 @@ static Affine form_of_insn(const AffineLoop *loop, const Insn *insn) {
         return insn->block == loop->loop->header ? single_term((Term){.variable = insn_result(insn), .scale = 1})
                                                  : unknown;
     if (insn->op == OP_COPY) return affine_of(loop, insn_input(insn, 0));
-    if (insn->count != 3 || !insn_is_pure(insn)) return unknown;
+    if ((!is_linear(insn->op) && insn->op != OP_XOR) || !insn_is_pure(insn)) return unknown;
     return apply(insn->op, affine_of(loop, insn_input(insn, 0)), affine_of(loop, insn_input(insn, 1)));
 }
 
-bool affine_analyse(Function *function, const Loop *loop, AffineLoop *out) {
+bool affine_find_ends(Function *function, const Loop *loop, AffineLoop *out) {
     *out =
         (AffineLoop){.function = function, .loop = loop, .preheader = loop_preheader(loop), .latch = loop_latch(loop)};
-    if (!out->preheader || !out->latch || out->latch->loop != loop) return false;
+    return out->preheader && out->latch && out->latch->loop == loop;
+}
+
+bool affine_analyse(Function *function, const Loop *loop, AffineLoop *out) {
+    if (!affine_find_ends(function, loop, out)) return false;
     EACH_LOOP_BLOCK (block, function, loop)
         if (block->loop == loop)
             EACH_INSN (insn, block) {
@@ -148,16 +154,21 @@ static Affine variable_input(const AffineLoop *loop, Reg variable, const Block *
 }
 
 static Affine substitute(const AffineLoop *loop, Affine form, bool with_step) {
-    Affine result = {.is_known = form.is_known, .constant = with_step ? 0 : form.constant};
+    if (!form.is_known) return unknown;
+    Affine result = affine_constant(with_step ? 0 : form.constant);
     for (uint32_t at = 0; at < form.count; at++) {
         Term rest = form.terms[at];
         Reg variable = rest.variable;
-        Affine value = affine_constant(!with_step);
-        if (variable) value = variable_input(loop, variable, with_step ? loop->latch : loop->preheader);
-        if (variable && with_step) value = affine_subtract(value, affine_of(loop, variable));
+        if (!variable) {
+            if (!with_step) add_term(&result, rest);
+            continue;
+        }
+        Affine value = variable_input(loop, variable, with_step ? loop->latch : loop->preheader);
+        if (with_step) value = affine_subtract(value, affine_of(loop, variable));
         if (!affine_is_invariant(value)) return unknown;
         rest.variable = 0;
-        result = affine_add(result, multiply(value, single_term(rest)), 1);
+        result = rest.factors[0] ? affine_add(result, multiply(value, single_term(rest)), 1)
+                                 : affine_add(result, value, rest.scale);
     }
     return result;
 }

@@ -29,6 +29,8 @@ typedef struct {
 
 /* False unless the loop has a preheader and one latch. The result lives in the scratch arena. */
 bool affine_analyse(Function *function, const Loop *loop, AffineLoop *out);
+/* The same, but works out no forms. */
+bool affine_find_ends(Function *function, const Loop *loop, AffineLoop *out);
 
 Affine affine_of(const AffineLoop *loop, Reg reg);
 /* A word as a sum of the registers that it is made from, a few instructions back. It needs no loop. */

@@ -4,16 +4,18 @@
 typedef enum { VALUE_UNSEEN, VALUE_UNREAD, VALUE_NEEDED } ValueState;
 
 /* A definition that was passed over as unread goes on the list. */
-static void need_inputs(const Function *function, const Insn *insn, uint8_t *states, InsnVector *revived) {
-    EACH_VIRTUAL_USE (use, insn) {
+static inline void need_inputs(const Function *function, const Insn *insn, uint8_t *states, InsnVector *revived) {
+    const Operand *end = insn->operands + insn->count;
+    for (const Operand *use = insn->operands + insn->result_count; use < end; use++) {
+        if (!operand_is_virtual(use)) continue;
         if (states[use->reg] == VALUE_UNREAD) PUSH(function->scratch, *revived, reg_def(function, use->reg));
         states[use->reg] = VALUE_NEEDED;
     }
 }
 
 static bool gives_needed_value(const Insn *insn, const uint8_t *states) {
-    EACH_DEF (def, insn)
-        if (states[def->reg] == VALUE_NEEDED) return true;
+    for (uint32_t at = 0; at < insn->result_count; at++)
+        if (states[insn->operands[at].reg] == VALUE_NEEDED) return true;
     return false;
 }
 

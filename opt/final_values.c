@@ -25,9 +25,10 @@ static void mark_needed_inside(const AffineLoop *loop) {
 /* The last value of a form, from that of a pointer which the loop keeps anyway and which moves in step; or 0. */
 static Reg final_from_pointer(const AffineLoop *loop, Affine start, Affine step) {
     EACH_PHI (phi, loop->loop->header) {
+        if (!phi->mark) continue;
         Affine form = affine_of(loop, insn_result(phi)), drift = affine_subtract(affine_step(loop, form), step),
                gap = affine_subtract(affine_subtract(start, step), affine_start(loop, form));
-        if (!phi->mark || !affine_is_constant(drift) || drift.constant || !affine_is_constant(gap)) continue;
+        if (!affine_is_constant(drift) || drift.constant || !affine_is_constant(gap)) continue;
         Builder builder = builder_before(loop->function, block_body(loop->latch->last->operands[0].block));
         return build_with(&builder, OP_ADD, phi_input(phi, loop->latch)->reg, (int32_t)gap.constant);
     }
@@ -57,7 +58,7 @@ static void build_finals(const AffineLoop *loop, Map *finals) {
 }
 
 static bool has_final_values(Function *function, const Loop *loop, AffineLoop *affine) {
-    return loop->is_innermost && affine_analyse(function, loop, affine) && counts_in_hardware(affine) &&
+    return loop->is_innermost && affine_find_ends(function, loop, affine) && counts_in_hardware(affine) &&
            leaves_only_by_latch(affine);
 }
 
@@ -86,7 +87,8 @@ void compute_final_values(Function *function) {
     Map finals = {0};
     AffineLoop affine;
     EACH (loop, function->loops)
-        if (has_final_values(function, loop, &affine)) build_finals(&affine, &finals);
-    read_finals(function, &finals);
+        if (has_final_values(function, loop, &affine) && affine_analyse(function, loop, &affine))
+            build_finals(&affine, &finals);
+    if (finals.count) read_finals(function, &finals);
     simplify_flow(function);
 }

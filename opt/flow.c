@@ -64,7 +64,8 @@ void simplify_flow(Function *function) {
     for (bool rerouted = true; rerouted;) {
         bool decided = false;
         rerouted = false;
-        EACH (block, function->blocks) {
+        /* Going backwards, each empty block already leads to the end of its run. */
+        EACH_REVERSED (block, function->blocks) {
             rerouted |= skip_empty_blocks(function, block);
             decided |= fold_decided_branch(function, block);
             rerouted |= drop_idle_branch(block) || decided;

@@ -17,9 +17,10 @@ static void hoist(Function *function, const Loop *loop, Insn *insn) {
     insn_move(preheader, block_terminator(preheader), insn);
 }
 
-/* A constant that starts a phi would only be copied where it stood. */
+/* A constant that starts a phi would only be copied where it stood. Before selection, constants lie in no block. */
 static bool *find_phi_constants(const Function *function) {
     bool *starts_phi = NEW_ARRAY(function->scratch, bool, function->registers.count);
+    if (!function->is_selected) return starts_phi;
     uint32_t *uses = count_uses(function);
     EACH (block, function->blocks)
         EACH_PHI (phi, block)

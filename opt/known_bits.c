@@ -2,8 +2,9 @@
 
 #include "targets/target.h"
 
-/* After this many rounds a phi that still changes is given up, which bounds the analysis. */
-enum { PATIENT_ROUNDS = 2, LOOK_BACK = 8 };
+/* After a few rounds a phi that still changes is given up. That may take a round to reach each next phi of a chain, so
+ * in the last round all are given up. */
+enum { PATIENT_ROUNDS = 2, LAST_ROUND = 64, LOOK_BACK = 8 };
 
 static KnownBits make(unsigned width, uint64_t zeros, int signs) {
     zeros &= low_mask(width);
@@ -18,6 +19,9 @@ static KnownBits extended(unsigned width, Extension extension, unsigned from) {
 
 static KnownBits either(KnownBits first, KnownBits second) {
     return (KnownBits){first.zeros & second.zeros, MIN(first.signs, second.signs)};
+}
+static bool are_same(KnownBits first, KnownBits second) {
+    return first.zeros == second.zeros && first.signs == second.signs;
 }
 static unsigned low_zeros(KnownBits bits) { return trailing_zeros(~bits.zeros); }
 static unsigned length(KnownBits bits, unsigned width) { return bit_length(~bits.zeros & low_mask(width)); }
@@ -112,7 +116,17 @@ static KnownBits transfer(const Function *function, const Insn *insn, unsigned w
     }
 }
 
-static KnownBits look_up(KnownBitsTable *table, Reg reg, unsigned depth);
+static KnownBits compute(KnownBitsTable *table, Reg reg, unsigned depth);
+
+static KnownBits fill_in(KnownBitsTable *table, Reg reg, unsigned depth) {
+    RESERVE(table->function->scratch, table->of, table->function->registers.count);
+    KnownBits bits = compute(table, reg, depth);
+    return table->of.items[reg] = bits;
+}
+
+static inline KnownBits look_up(KnownBitsTable *table, Reg reg, unsigned depth) {
+    return reg < table->of.capacity && table->of.items[reg].signs ? table->of.items[reg] : fill_in(table, reg, depth);
+}
 
 static KnownBits compute(KnownBitsTable *table, Reg reg, unsigned depth) {
     const Function *function = table->function;
@@ -132,12 +146,6 @@ static KnownBits compute(KnownBitsTable *table, Reg reg, unsigned depth) {
     return transfer(function, def, width, inputs);
 }
 
-static KnownBits look_up(KnownBitsTable *table, Reg reg, unsigned depth) {
-    if (reg >= table->of.capacity) RESERVE(table->function->scratch, table->of, table->function->registers.count);
-    if (!table->of.items[reg].signs) table->of.items[reg] = compute(table, reg, depth);
-    return table->of.items[reg];
-}
-
 KnownBits known_bits(KnownBitsTable *table, Reg reg) { return look_up(table, reg, LOOK_BACK); }
 
 uint64_t known_maximum(KnownBitsTable *table, Reg reg) {
@@ -150,7 +158,8 @@ static bool update_phi(KnownBitsTable *table, const Insn *phi, unsigned round) {
     KnownBits old = table->of.items[insn_result(phi)], merged = round ? old : make(width, UINT64_MAX, 1);
     EACH_PHI_INPUT (input, phi)
         if (round || input[1].block->order < phi->block->order) merged = either(merged, known_bits(table, input->reg));
-    bool changed = merged.zeros != old.zeros || merged.signs != old.signs;
+    if (round == LAST_ROUND) merged = make(width, 0, 1);
+    bool changed = !are_same(merged, old);
     if (changed && round >= PATIENT_ROUNDS)
         merged = make(width, round == PATIENT_ROUNDS ? low_mask(low_zeros(merged) % width) : 0, 1);
     table->of.items[insn_result(phi)] = merged;
@@ -172,10 +181,12 @@ static bool run_round(KnownBitsTable *table, uint32_t *changed_in, uint32_t roun
         if (round && !repeats) continue;
         EACH_INSN_FROM(insn, block_body(block), next) {
             if (round && !reads_any(insn, changed_in, round)) continue;
-            EACH_VIRTUAL_DEF (def, insn) {
-                KnownBits old = table->of.items[def->reg],
-                          now = table->of.items[def->reg] = compute(table, def->reg, 1);
-                if (now.zeros != old.zeros || now.signs != old.signs) changed_in[def->reg] = round;
+            for (uint32_t at = 0; at < insn->result_count; at++) {
+                Reg reg = insn->operands[at].reg;
+                if (!reg_is_virtual(reg)) continue;
+                KnownBits now = compute(table, reg, 1);
+                if (!are_same(now, table->of.items[reg])) changed_in[reg] = round;
+                table->of.items[reg] = now;
             }
         }
     }

@@ -54,11 +54,12 @@ static void fold(Function *function, Insn *access, Insn *increment, int64_t step
 }
 
 void form_post_increments(Function *function) {
-    uint32_t *uses = count_uses(function);
     InsnVector increments = {0};
     EACH_FUNCTION_INSN (insn, function)
         if (insn_is(insn, ADDS_IMMEDIATE) && insn_is_pure(insn) && !insn_guard(insn))
             PUSH(function->scratch, increments, insn);
+    if (!increments.count) return;
+    const uint32_t *uses = count_uses(function);
     EACH (increment, increments) {
         const Operand *base = &increment->operands[increment->info->base],
                       *step = &increment->operands[increment->info->offset];

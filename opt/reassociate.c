@@ -150,5 +150,5 @@ void reassociate(Function *function) {
                 rebuild(&rebuilder, insn);
         }
     }
-    remove_dead_code(function);
+    if (function->registers.count != count) remove_dead_code(function);
 }

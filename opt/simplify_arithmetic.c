@@ -2,6 +2,8 @@
 #include "opt/fold.h"
 #include "opt/simplifier.h"
 
+enum { LONGEST_SUM = 32 };
+
 static Reg negation_of(const Simplifier *s, Reg reg) {
     const Insn *def = reg_def_if(s->function, reg, OP_SUB);
     return def && reg_equals(s->function, insn_input(def, 0), 0) ? insn_input(def, 1) : 0;
@@ -21,10 +23,13 @@ Reg merge_constants(Simplifier *s) {
 }
 
 /* A sum of lanes that starts from 0 may as well start from what it is added to. */
-static Reg start_sum_from(Simplifier *s, Reg sum, Reg start) {
+static Reg start_sum_from(Simplifier *s, Reg sum, Reg start, unsigned depth) {
     const Insn *def = reg_def(s->function, sum);
-    if (def->op < OP_SSUM || def->op > OP_UDOT || def->block != s->insn->block || !has_one_use(s, sum)) return 0;
-    Reg inner = reg_equals(s->function, insn_input(def, 0), 0) ? start : start_sum_from(s, insn_input(def, 0), start);
+    if (!depth || def->op < OP_SSUM || def->op > OP_UDOT || def->block != s->insn->block || !has_one_use(s, sum))
+        return 0;
+    Reg inner = reg_equals(s->function, insn_input(def, 0), 0)
+                    ? start
+                    : start_sum_from(s, insn_input(def, 0), start, depth - 1);
     if (!inner) return 0;
     Insn *started = insn_clone(s->function, def);
     insn_insert(s->builder.block, s->builder.position, started);
@@ -34,8 +39,8 @@ static Reg start_sum_from(Simplifier *s, Reg sum, Reg start) {
 }
 
 Reg simplify_add(Simplifier *s) {
-    Reg started = start_sum_from(s, s->right, s->left);
-    if (started || (started = start_sum_from(s, s->left, s->right))) return started;
+    Reg started = start_sum_from(s, s->right, s->left, LONGEST_SUM);
+    if (started || (started = start_sum_from(s, s->left, s->right, LONGEST_SUM))) return started;
     if (s->has_constant) return s->constant ? merge_constants(s) : s->left;
     if (negation_of(s, s->right)) return build_binary(&s->builder, OP_SUB, s->left, negation_of(s, s->right));
     return negation_of(s, s->left) ? build_binary(&s->builder, OP_SUB, s->right, negation_of(s, s->left)) : 0;

@@ -9,7 +9,6 @@ enum { TWINS_TRIED = 4 };
 /* The operand that holds what `use` reads, one step back, or NULL. */
 static const Operand *source_of(const Function *function, const Operand *use, Part *part) {
     const Insn *def = reg_def(function, use->reg);
-    if (def->op != OP_COPY && !use->part) return NULL;
     bool is_joined = (def->op == OP_PAIR || def->op == OP_JOIN) && use->part && part_count(use->part) == def->count - 1;
     const Operand *source = &def->operands[1 + (is_joined ? part_index(use->part) : 0)];
     if (!is_joined && (def->op != OP_COPY || !operand_is_virtual(source) || (source->part && use->part))) return NULL;
@@ -22,9 +21,13 @@ static const Operand *source_of(const Function *function, const Operand *use, Pa
 }
 
 void read_through_copies(const Function *function, Insn *insn) {
-    EACH_VIRTUAL_USE (use, insn) {
-        Part part;
-        for (const Operand *source; (source = source_of(function, use, &part));) {
+    const Operand *end = insn->operands + insn->count;
+    for (Operand *use = insn->operands + insn->result_count; use < end; use++) {
+        if (!operand_is_virtual(use)) continue;
+        while (use->part || reg_def(function, use->reg)->op == OP_COPY) {
+            Part part;
+            const Operand *source = source_of(function, use, &part);
+            if (!source) break;
             use->reg = source->reg;
             use->part = part;
         }
