@@ -18,20 +18,23 @@ void thumb_encode_as(const Form *form, const char *opcode, const char *layout, u
     McInsn *encoded = encoded_insn(out, opcode, bytes, NULL, 0);
     bool is_guarded = form->condition != IF_ALWAYS;
     for (; *layout; layout++) {
-        if (*layout == 'V') {
+        switch (*layout) {
+        case 'V':
             encoded_add(encoded, encoded_immediate(form->masking));
             encoded_add(encoded, reg(form->masking ? P0 : 0));
+            encoded_add(encoded, reg(0));
+            break;
+        case 'P':
+            encoded_add(encoded, encoded_immediate(form->condition));
+            encoded_add(encoded, reg(is_guarded ? FLAGS : 0));
+            break;
+        case 'C': encoded_add(encoded, reg(FLOAT_FLAGS)); break;
+        case 'F': encoded_add(encoded, reg(is_guarded ? 0 : FLAGS)); break;
+        case 'S': encoded_add(encoded, reg(FLAGS)); break;
+        case 's': encoded_add(encoded, reg(0)); break;
+        case 'n': encoded_add(encoded, encode_operand(&form->operands[2], shift, -1)); break;
+        default: encoded_add(encoded, encode_operand(&form->operands[*layout - '0'], shift, 1));
         }
-        if (*layout == 'V' || *layout == 'C') {
-            encoded_add(encoded, reg(*layout == 'C' ? FLOAT_FLAGS : 0));
-            continue;
-        }
-        if (*layout == 'P') encoded_add(encoded, encoded_immediate(form->condition));
-        if (strchr("PFSs", *layout))
-            encoded_add(encoded, reg(*layout == 'S' || *layout == (is_guarded ? 'P' : 'F') ? FLAGS : 0));
-        else
-            encoded_add(encoded, *layout == 'n' ? encode_operand(&form->operands[2], shift, -1)
-                                                : encode_operand(&form->operands[*layout - '0'], shift, 1));
     }
 }
 

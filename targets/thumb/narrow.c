@@ -70,8 +70,8 @@ static const Narrow forms[THUMB_OPCODE_END][MOST_FORMS] = {
 
 static bool fits(const Form *form, const Narrow *narrow) {
     const Operand *operands = form->operands;
-    if (strchr(narrow->layout, 'F') && !(narrow->needs & KEEPS_FLAGS) && !form->flags_are_dead &&
-        form->condition == IF_ALWAYS)
+    if (!form->flags_are_dead && !(narrow->needs & KEEPS_FLAGS) && form->condition == IF_ALWAYS &&
+        strchr(narrow->layout, 'F'))
         return false;
     if ((narrow->needs & IN_PLACE && operands[0].reg != operands[1].reg) ||
         (narrow->needs & ON_STACK && operands[1].reg != SP))
@@ -81,7 +81,7 @@ static bool fits(const Form *form, const Narrow *narrow) {
         bool takes_any = narrow->needs & ANY_REGISTERS || (at == 1 && narrow->needs & ON_STACK);
         if (operand->kind == OPERAND_REG ? !takes_any && !is_low_register(operand->reg)
                                          : operand->value < narrow->least || operand->value > narrow->greatest ||
-                                               operand->value % (1 << narrow->shift))
+                                               operand->value & low_mask(narrow->shift))
             return false;
     }
     return true;
@@ -89,11 +89,11 @@ static bool fits(const Form *form, const Narrow *narrow) {
 
 bool thumb_encode_narrow(const Form *form, Encoding *out) {
     for (const Narrow *narrow = forms[form->op]; narrow < forms[form->op] + MOST_FORMS && narrow->opcode; narrow++) {
-        Form ordered = *form;
-        if (narrow->needs & COMMUTES && form->operands[0].reg == form->operands[2].reg)
-            SWAP(ordered.operands[1], ordered.operands[2]);
-        if (!fits(&ordered, narrow)) continue;
-        thumb_encode_as(&ordered, narrow->opcode, narrow->layout, narrow->shift, 2, out);
+        Form swapped;
+        bool swaps = narrow->needs & COMMUTES && form->operands[0].reg == form->operands[2].reg;
+        if (swaps) swapped = *form, swapped.operands[1] = form->operands[2], swapped.operands[2] = form->operands[1];
+        if (!fits(swaps ? &swapped : form, narrow)) continue;
+        thumb_encode_as(swaps ? &swapped : form, narrow->opcode, narrow->layout, narrow->shift, 2, out);
         return true;
     }
     return false;
