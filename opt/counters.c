@@ -154,28 +154,45 @@ static bool is_word(CounterTest *test, Reg reg, bool is_signed) {
                      : known_maximum(test->known, reg) <= UINT32_MAX;
 }
 
+static bool is_small(int64_t value) { return magnitude(value) < INT32_MAX / 2; }
+
+/* Whether a counter gets from one small constant to another without going round. */
+static bool goes_straight(const CounterTest *test, int64_t from, int64_t to) {
+    int64_t step = test->counter.step;
+    if (!is_small(step)) return false;
+    if (test->op == OP_NE) return (to - from - step * test->tests_increment) / step >= 0;
+    return test->op == OP_SGT || test->op == OP_SLE || (from >= 0 && to >= 0 && from + step >= 0);
+}
+
 /* A counter that stays between two words takes fewer than 2^32 steps, if it stops on reaching the second. */
-static bool makes_few_trips(CounterTest *test) {
-    const Function *function = test->builder.function;
-    if (test->width < 32 || test->op == OP_EQ ||
-        (leaves_only_by_latch(&test->loop) && walks_through_object(&test->loop)))
-        return true;
-    Reg start = phi_input(test->counter.phi, test->loop.preheader)->reg;
-    int64_t from, to;
-    if (reg_is_constant(function, start, &from) && reg_is_constant(function, test->limit, &to) &&
-        magnitude(from) < INT32_MAX / 2 && magnitude(to) < INT32_MAX / 2)
-        return magnitude(test->counter.step) < INT32_MAX / 2 &&
-               (test->op == OP_NE ? (to - from - test->counter.step * test->tests_increment) / test->counter.step >= 0
-                                  : test->op == OP_SGT || test->op == OP_SLE ||
-                                        (from >= 0 && to >= 0 && from + test->counter.step >= 0));
+static bool stays_between_words(CounterTest *test, Reg start) {
+    if (!test->tests_increment || magnitude(test->counter.step) > INT32_MAX) return false;
     bool is_signed = is_word(test, start, true) && is_word(test, test->limit, true),
          is_natural = is_word(test, start, false) && is_word(test, test->limit, false);
-    if (!test->tests_increment || magnitude(test->counter.step) > INT32_MAX) return false;
     if (test->op == OP_NE)
         return (is_signed || is_natural) && (never_wraps(test, true) || (is_natural && never_wraps(test, false)));
     /* In 33 bits, the first step from an unsigned word may wrap to the far end of the signed range. */
     if (test->op == OP_SGT) return is_signed || (is_natural && test->width > 33);
     return test->op == OP_UGT && is_natural && test->counter.step > 0;
+}
+
+/* Fewer than 2^32. */
+static bool makes_few_trips(CounterTest *test) {
+    const Function *function = test->builder.function;
+    if (test->width < 32 || test->op == OP_EQ) return true;
+    if (leaves_only_by_latch(&test->loop) && walks_through_object(&test->loop)) return true;
+    Reg start = phi_input(test->counter.phi, test->loop.preheader)->reg;
+    int64_t from, to;
+    if (reg_is_constant(function, start, &from) && reg_is_constant(function, test->limit, &to) && is_small(from) &&
+        is_small(to))
+        return goes_straight(test, from, to);
+    return stays_between_words(test, start);
+}
+
+static Reg build_repeats(CounterTest *test) {
+    if (!makes_few_trips(test)) return 0;
+    if (test->op == OP_EQ) return repeats_while_equal(test);
+    return test->op == OP_NE ? repeats_until_equal(test) : repeats_until_passed(test);
 }
 
 static void count_down(CounterTest *test, Reg repeats) {
@@ -211,10 +228,7 @@ static void count_trips(Function *function, const Loop *loop, KnownBitsTable *kn
     test.tests_increment = value == insn_result(test.counter.increment);
     test.first = build_with(&test.builder, OP_ADD, phi_input(test.counter.phi, test.loop.preheader)->reg,
                             test.tests_increment ? test.counter.step : 0);
-    Reg repeats = !makes_few_trips(&test) ? 0
-                                          : (test.op == OP_EQ   ? repeats_while_equal
-                                             : test.op == OP_NE ? repeats_until_equal
-                                                                : repeats_until_passed)(&test);
+    Reg repeats = build_repeats(&test);
     if (repeats) count_down(&test, repeats);
     else loop_record(function, loop)->count_kind = COUNT_UNPROVED;
 }

@@ -1,12 +1,12 @@
 /* Removes a store that a later one of its block overwrites before anything may read it. */
 #include "opt/alias.h"
+#include "opt/opcode_kinds.h"
 #include "opt/passes.h"
 
 enum { FARTHEST_STORE = 48 };
 
 static bool is_plain_store(const Insn *insn) {
-    return (insn->op == OP_STORE || insn->op == OP_STORE_8 || insn->op == OP_STORE_16) && insn->count == 2 &&
-           !insn->memory->is_volatile;
+    return is_store_opcode(insn->op) && !insn_guard(insn) && !insn_mask(insn) && !insn->memory->is_volatile;
 }
 
 /* Only what holds whatever the types say, since a program may read back as one type what it stored as another. */

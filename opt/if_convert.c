@@ -2,6 +2,7 @@
  * so no access runs that the source would not run. */
 #include "ir/builder.h"
 #include "ir/cfg.h"
+#include "opt/opcode_kinds.h"
 #include "opt/passes.h"
 #include "targets/target.h"
 
@@ -51,8 +52,7 @@ static unsigned speculation_cost(const Function *function, const Insn *insn) {
         return 1 + !!insn_guard(insn);
     }
     if (!insn_is_pure(insn) || insn_is(insn, IS_COSTLY)) return TOO_COSTLY;
-    bool is_floating = insn->op >= OP_FADD && insn->op <= OP_FLOAT_TO_UNSIGNED;
-    if (is_floating && type_bits(reg_type(function, insn_result(insn))) > 32) return TOO_COSTLY;
+    if (is_floating_opcode(insn->op) && type_bits(reg_type(function, insn_result(insn))) > 32) return TOO_COSTLY;
     return words_of(function, insn_result(insn));
 }
 

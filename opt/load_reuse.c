@@ -3,6 +3,7 @@
 #include "ir/cfg.h"
 #include "opt/affine.h"
 #include "opt/alias.h"
+#include "opt/opcode_kinds.h"
 #include "opt/passes.h"
 #include "targets/target.h"
 
@@ -34,7 +35,7 @@ static int64_t offset_from(const Access *from, const Access *to) {
 
 static Access describe(const AffineLoop *loop, Insn *insn) {
     Access access = {.insn = insn};
-    if (insn->op < OP_LOAD || insn->op > OP_STORE_16) return access;
+    if (!is_access_opcode(insn->op)) return access;
     access.form = affine_of(loop, insn->operands[1].reg);
     Affine step = affine_step(loop, access.form);
     access.step = (int32_t)step.constant;

@@ -1,5 +1,6 @@
 /* A loop that is slow only because its arrays may overlap gets a second version, which runs if a test finds them apart. */
 #include "ir/cfg.h"
+#include "opt/opcode_kinds.h"
 #include "opt/overlap.h"
 #include "opt/passes.h"
 #include "opt/trip_count.h"
@@ -66,8 +67,7 @@ static unsigned chain_length(const Overlaps *overlaps, bool is_tested) {
             if (insn_is(store, WRITES_MEMORY) && may_conflict(overlaps, store, insn, is_tested))
                 start = MAX(start, map_get(&ready, (uintptr_t)store));
         if (!start) continue;
-        bool is_slow = insn_is(insn, READS_MEMORY) || insn->op == OP_MUL ||
-                       (insn->op >= OP_FADD && insn->op <= OP_FLOAT_TO_UNSIGNED);
+        bool is_slow = insn_is(insn, READS_MEMORY) || insn->op == OP_MUL || is_floating_opcode(insn->op);
         if (takes_beats(overlaps, insn))
             is_slow = insn->op != OP_SELECT && insn->op != OP_BITCAST && insn->op != OP_SPLIT;
         *map_at(scratch, &ready, insn->result_count ? insn_result(insn) : (uintptr_t)insn) =

@@ -2,6 +2,7 @@
 
 #include "ir/cfg.h"
 #include "opt/alias.h"
+#include "opt/opcode_kinds.h"
 #include "targets/target.h"
 
 /* With these no span is longer than 2^30 bytes and a little, so sums of lengths do not wrap. */
@@ -9,7 +10,7 @@ enum { GREATEST_STEP = 1 << 12, GREATEST_TABLE = 1 << 20, GREATEST_TRAVEL = 1 <<
 
 /* Without packets, the vector loops of a nest are mostly too short to gain. A masked access counts in full. */
 static bool is_plain(const Function *function, const Insn *insn) {
-    if (insn->op < OP_LOAD || insn->op > OP_STORE_16 || insn->memory->is_volatile) return false;
+    if (!is_access_opcode(insn->op) || insn->memory->is_volatile) return false;
     return !insn_names_vector(function, insn) ||
            (target_of(function)->has_packets ? !insn_mask(insn) : block_depth(insn->block) == 1);
 }

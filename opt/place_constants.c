@@ -17,20 +17,26 @@ static bool *find_kernel_blocks(const Function *function) {
     return is_kernel;
 }
 
+static bool is_better_near(const Function *function, const Insn *reader, const Operand *use, bool is_lone,
+                           const bool *is_kernel) {
+    const Insn *constant = reg_def(function, use->reg);
+    if (is_lone && constant->block == reader->block) return false;
+    bool is_passed = reader->op == OP_COPY && !reg_is_virtual(insn_result(reader));
+    bool would_be_copied = is_passed || (use->tied && function->optimise_size);
+    if (would_be_copied && !insn_needs_extension(constant)) return true;
+    return function->optimise_size && is_lone && !is_kernel[reader->block->id];
+}
+
 void place_constants(Function *function) {
     const uint32_t *uses = count_uses(function);
     const bool *is_kernel = find_kernel_blocks(function);
     bool changed = false;
     EACH_FUNCTION_INSN (insn, function) {
         if (insn->op == OP_PHI || insn_is(insn, IS_TERMINATOR)) continue;
-        bool is_passed = insn->op == OP_COPY && !reg_is_virtual(insn_result(insn));
         EACH_VIRTUAL_USE (use, insn) {
             const Insn *constant = reg_def(function, use->reg);
-            if (!is_word_constant(function, constant)) continue;
-            bool is_lone = uses[use->reg] == 1, is_near = constant->block == insn->block;
-            bool would_be_copied = (is_passed || use->tied) && !insn_needs_extension(constant) && !(is_lone && is_near);
-            if (!(would_be_copied && (is_passed || function->optimise_size)) &&
-                !(function->optimise_size && is_lone && !is_near && !is_kernel[insn->block->id]))
+            if (!is_word_constant(function, constant) ||
+                !is_better_near(function, insn, use, uses[use->reg] == 1, is_kernel))
                 continue;
             Insn *again = insn_clone(function, constant);
             insn_set_result(function, again, 0, use->reg = reg_create_like(function, use->reg));

@@ -7,6 +7,7 @@
 
 #include "ir/builder.h"
 #include "opt/known_bits.h"
+#include "opt/opcode_kinds.h"
 #include "targets/target.h"
 
 typedef struct {
@@ -25,6 +26,13 @@ typedef struct {
 } Simplifier;
 
 static inline bool has_one_use(const Simplifier *s, Reg reg) { return reg >= s->counted || s->uses[reg] <= 1; }
+
+/* The load that gives the left input, if another may take its place; or NULL. */
+static inline Insn *replaceable_load(const Simplifier *s) {
+    Insn *load = reg_def(s->function, s->left);
+    bool is_private = is_load_opcode(load->op) && s->left < s->counted && s->uses[s->left] == 1;
+    return is_private && !insn_guard(load) && !load->memory->is_volatile ? load : NULL;
+}
 
 static inline Reg number(Simplifier *s, int64_t value) { return reg_constant(s->function, s->type, value); }
 

@@ -40,10 +40,8 @@ static Reg shift_of_high_half(Simplifier *s) {
 
 /* A load whose low byte is all that is wanted loads just that. */
 static Reg low_byte_of_load(Simplifier *s) {
-    Insn *load = reg_def(s->function, s->left);
-    if (s->constant != UINT8_MAX || s->type != TYPE_I32 || load->op < OP_LOAD || load->op > OP_LOAD_S16 ||
-        s->left >= s->counted || s->uses[s->left] != 1 || insn_guard(load) || load->memory->is_volatile)
-        return 0;
+    Insn *load = s->constant == UINT8_MAX && s->type == TYPE_I32 ? replaceable_load(s) : NULL;
+    if (!load) return 0;
     Builder builder = builder_before(s->function, load);
     return build_load(&builder, OP_LOAD_U8, TYPE_I32, insn_input(load, 0), memory_piece(load->memory, 0, 1));
 }

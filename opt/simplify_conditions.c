@@ -11,8 +11,7 @@ static Reg compare_low_bytes(Simplifier *s, Opcode op) {
     for (unsigned side = 0; difference && side < 2; side++) {
         Reg loaded = insn_input(difference, side), fixed = insn_input(difference, !side);
         const Insn *load = reg_def(s->function, loaded), *other = reg_def(s->function, fixed);
-        if (load->op < OP_LOAD || load->op > OP_LOAD_S16 || !other->block || other->block->loop == s->insn->block->loop)
-            continue;
+        if (!is_load_opcode(load->op) || !other->block || other->block->loop == s->insn->block->loop) continue;
         Reg byte = build_with(&s->builder, OP_AND, loaded, mask);
         return build_binary(&s->builder, op, byte, build_with(&s->builder, OP_AND, fixed, mask));
     }

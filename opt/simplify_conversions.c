@@ -87,10 +87,8 @@ Reg simplify_pair(Simplifier *s) {
 
 /* A float that is only loaded for its bits is loaded as an integer. */
 static Reg bits_of_load(Simplifier *s) {
-    Insn *load = reg_def_if(s->function, s->left, OP_LOAD);
-    if (s->type != TYPE_I32 || !load || s->left >= s->counted || s->uses[s->left] != 1 || insn_guard(load) ||
-        load->memory->is_volatile)
-        return 0;
+    Insn *load = replaceable_load(s);
+    if (s->type != TYPE_I32 || !load || load->op != OP_LOAD) return 0;
     Builder builder = builder_before(s->function, load);
     return build_load(&builder, load->memory->size == 2 ? OP_LOAD_U16 : OP_LOAD, TYPE_I32, insn_input(load, 0),
                       *load->memory);

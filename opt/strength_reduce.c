@@ -201,6 +201,13 @@ static void step_few_gathers(const AffineLoop *loop) {
         EACH (access, found) step_addresses(loop, access);
 }
 
+static void use_pointer(Function *function, const Stream *stream) {
+    EACH (access, stream->accesses) {
+        Builder builder = builder_before(function, access.insn);
+        address_of(access.insn)->reg = build_with(&builder, OP_ADD, stream->pointer, access.offset - stream->origin);
+    }
+}
+
 static void reduce_loop(const AffineLoop *loop) {
     Function *function = loop->function;
     step_few_gathers(loop);
@@ -227,11 +234,7 @@ static void reduce_loop(const AffineLoop *loop) {
         } else {
             continue;
         }
-        EACH (access, stream->accesses) {
-            Builder builder = builder_before(function, access.insn);
-            address_of(access.insn)->reg =
-                build_with(&builder, OP_ADD, stream->pointer, access.offset - stream->origin);
-        }
+        use_pointer(function, stream);
     }
 }
 

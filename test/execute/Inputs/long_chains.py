@@ -1,4 +1,4 @@
-"""Prints IR whose chains are longer than the analyses follow. With "huge", they would take minutes in quadratic time."""
+"""Prints IR whose chains are longer than the analyses follow. With "huge", quadratic time would be minutes."""
 
 import sys
 
