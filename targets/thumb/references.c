@@ -2,12 +2,15 @@
  * the constants, so code needs no literal pool. Each counts from its own address. */
 #include "targets/thumb/thumb.h"
 
+/* Only code in its own group can name a group's local symbol, so that word goes with the group. Any other must outlast
+ * it, since the linker may keep another object's copy. */
 static Reg word_address(Builder *builder, SymbolId symbol, const char *specifier) {
     Module *module = builder->function->module;
-    Symbol word = {.name = arena_format(module->arena, ".L%s.%s", specifier, module_symbol(module, symbol)->name),
+    const Symbol *subject = module_symbol(module, symbol);
+    Symbol word = {.name = arena_format(module->arena, ".L%s.%s", specifier, subject->name),
                    .linkage = LINKAGE_PRIVATE,
-                   .is_constant = true,
-                   .group = module_symbol(module, symbol)->group};
+                   .is_constant = true};
+    if (subject->linkage == LINKAGE_INTERNAL || subject->linkage == LINKAGE_PRIVATE) word.group = subject->group;
     return build_address_of(builder, module_word(module, word, module_relocation(module, symbol, specifier)));
 }
 
