@@ -23,7 +23,7 @@ SymbolId exception_reference(Module *module, SymbolId symbol) {
     bool is_shared = target->linkage != LINKAGE_INTERNAL && target->linkage != LINKAGE_PRIVATE;
     return module_word(module,
                        (Symbol){.name = name,
-                                .group = is_shared ? name : NULL,
+                                .group.name = is_shared ? name : NULL,
                                 .linkage = is_shared ? LINKAGE_WEAK : LINKAGE_INTERNAL,
                                 .visibility = is_shared ? VISIBILITY_HIDDEN : VISIBILITY_DEFAULT},
                        symbol);

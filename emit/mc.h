@@ -98,7 +98,8 @@ typedef struct {
     const char *name, *group; /* `group` is a comdat's name, or NULL */
     McSectionKind kind;
     bool is_retained;
-    bool is_apart; /* from every other section of its name */
+    bool is_apart;  /* from every other section of its name */
+    bool keeps_all; /* the linker drops no group for having the name of another */
 } McSection;
 typedef enum {
     MC_GLOBAL,

@@ -162,7 +162,8 @@ void mc_section(McEmitter *emitter, McSection wanted) {
     flags |= (wanted.group ? ELF::SHF_GROUP : 0) | (wanted.is_retained ? ELF::SHF_GNU_RETAIN : 0);
     auto numbered = [&, type = type, flags = flags](unsigned number) {
         return emitter->context->getELFSection(wanted.name, type, flags, !!(flags & ELF::SHF_STRINGS),
-                                               wanted.group ? wanted.group : "", wanted.group, number, nullptr);
+                                               wanted.group ? wanted.group : "", wanted.group && !wanted.keeps_all,
+                                               number, nullptr);
     };
     MCSectionELF *section = numbered(wanted.is_apart ? ++emitter->sectionCount : MCSection::NonUniqueID);
     if (flags != section->getFlags() || type != section->getType()) {

@@ -13,18 +13,28 @@ static const char *const usual_names[] = {[MC_CODE] = ".text",
                                           [MC_SMALL_WRITABLE] = ".sdata",
                                           [MC_SMALL_ZEROED] = ".sbss"};
 
+static McSection grouped_section(const char *name, const Symbol *symbol, McSectionKind kind) {
+    return (McSection){.name = name,
+                       .group = symbol->group.name,
+                       .kind = kind,
+                       .is_retained = symbol->is_retained,
+                       .keeps_all = symbol->group.keeps_all};
+}
+
 /* The family's one section, or the symbol's own in that family. */
 static McSection section_in(const Module *module, const char *family, const Symbol *symbol, McSectionKind kind,
                             bool is_own) {
-    McSection section = {family, symbol->group, kind, symbol->is_retained, false};
-    if (!is_own && !symbol->group && !symbol->is_retained) return section;
+    McSection section = grouped_section(family, symbol, kind);
+    if (!is_own && !symbol->group.name && !symbol->is_retained) return section;
     if (module->options.unique_section_names) section.name = arena_format(module->arena, "%s.%s", family, symbol->name);
     else section.is_apart = true;
     return section;
 }
 
 static McSection named_section(const char *name, const Symbol *symbol, McSectionKind kind) {
-    return (McSection){name, symbol->group, kind, symbol->is_retained, symbol->is_retained};
+    McSection section = grouped_section(name, symbol, kind);
+    section.is_apart = symbol->is_retained;
+    return section;
 }
 
 void emit_code_section(McEmitter *emitter, const Function *function) {
@@ -120,7 +130,7 @@ static const char *pragma_section(const Variable *variable, McSectionKind kind) 
 static McSectionKind special_kind(const Module *module, const Target *target, const Variable *variable,
                                   McSectionKind kind) {
     const Symbol *symbol = module_symbol(module, variable->symbol);
-    if (kind == MC_READ_ONLY && symbol->is_string && symbol->align == 1 && !symbol->group && !symbol->is_retained)
+    if (kind == MC_READ_ONLY && symbol->is_string && symbol->align == 1 && !symbol->group.name && !symbol->is_retained)
         return MC_STRINGS;
     bool is_small = target->has_small_data && variable->size && variable->size <= module->options.small_data_limit &&
                     symbol->linkage < LINKAGE_INTERNAL && !module->is_position_independent;
@@ -141,8 +151,8 @@ void emit_variable_section(McEmitter *emitter, const Module *module, const Targe
 unsigned common_section_of(const Module *module, const Target *target, const Variable *variable) {
     const Symbol *symbol = module_symbol(module, variable->symbol);
     bool may_be_replaced = symbol->linkage == LINKAGE_WEAK || symbol->linkage == LINKAGE_COMMON || !symbol->is_local;
-    if (may_be_replaced || module->options.data_sections || symbol->section || symbol->group || symbol->is_retained ||
-        symbol->thread_model || pragma_section(variable, plain_kind(module, variable)))
+    if (may_be_replaced || module->options.data_sections || symbol->section || symbol->group.name ||
+        symbol->is_retained || symbol->thread_model || pragma_section(variable, plain_kind(module, variable)))
         return 0;
     McSectionKind kind = special_kind(module, target, variable, plain_kind(module, variable));
     return kind == MC_STRINGS ? 0 : 1 + kind;

@@ -1,6 +1,8 @@
 /* Gives each of LLVM's globals a symbol, with its name in assembly, its linkage and its section. */
 #include "ir/importer.h"
 
+#include <llvm-c/Comdat.h>
+
 static Linkage import_linkage(LLVMValueRef global) {
     switch (LLVMGetLinkage(global)) {
     case LLVMExternalLinkage:
@@ -33,7 +35,10 @@ static void describe_object(Importer *importer, LLVMValueRef global, Symbol *sym
     size_t length;
     const char *group = llvm_comdat_name(global, &length);
     if (section && *section) symbol->section = arena_format(importer->module->arena, "%s", section);
-    if (group) symbol->group = import_string(importer->module->arena, group, length);
+    if (group)
+        symbol->group =
+            (SectionGroup){import_string(importer->module->arena, group, length),
+                           LLVMGetComdatSelectionKind(LLVMGetComdat(global)) == LLVMNoDeduplicateComdatSelectionKind};
     symbol->align = LLVMGetAlignment(global);
     if (symbol->is_function) return;
     symbol->is_constant = LLVMIsGlobalConstant(global);

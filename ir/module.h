@@ -19,9 +19,16 @@ typedef enum { VISIBILITY_DEFAULT, VISIBILITY_HIDDEN, VISIBILITY_PROTECTED } Vis
 /* From the most general to the cheapest. */
 typedef enum { THREAD_SHARED, THREAD_DYNAMIC, THREAD_INITIAL_EXEC, THREAD_LOCAL_EXEC } ThreadModel;
 
+/* Sections that the linker keeps or drops together. Of several groups of one name it keeps one, unless `keeps_all`. */
+typedef struct {
+    const char *name; /* NULL for no group */
+    bool keeps_all;
+} SectionGroup;
+
 typedef struct {
     const char *name;
-    const char *section, *group; /* as the input gives them, or NULL */
+    const char *section; /* as the input gives it, or NULL */
+    SectionGroup group;
     Linkage linkage;
     Visibility visibility;
     bool is_function, is_defined, is_constant;
