@@ -90,12 +90,14 @@ typedef enum {
     MC_STRINGS,
     MC_SMALL_WRITABLE,
     MC_SMALL_ZEROED,
+    MC_EXCLUDED, /* the linker leaves it out */
     MC_DEBUG,
     MC_DEBUG_STRINGS,
 } McSectionKind;
 
 typedef struct {
     const char *name, *group; /* `group` is a comdat's name, or NULL */
+    const char *associate;    /* a symbol whose section the linker keeps this one with, or NULL */
     McSectionKind kind;
     bool is_retained;
     bool is_apart;  /* from every other section of its name */

@@ -9,6 +9,7 @@
 #include <llvm/MC/MCParser/MCAsmParser.h>
 #include <llvm/MC/MCParser/MCTargetAsmParser.h>
 #include <llvm/MC/MCSectionELF.h>
+#include <llvm/MC/MCSymbolELF.h>
 #include <llvm/Support/FormattedStream.h>
 #include <llvm/Support/SourceMgr.h>
 
@@ -149,6 +150,7 @@ static std::pair<unsigned, unsigned> typeAndFlags(McSectionKind kind) {
     case MC_INIT_ARRAY: return {SHT_INIT_ARRAY, writable};
     case MC_FINI_ARRAY: return {SHT_FINI_ARRAY, writable};
     case MC_PREINIT_ARRAY: return {SHT_PREINIT_ARRAY, writable};
+    case MC_EXCLUDED: return {SHT_PROGBITS, SHF_EXCLUDE};
     case MC_DEBUG_STRINGS: return {SHT_PROGBITS, strings};
     case MC_DEBUG: break;
     }
@@ -160,10 +162,12 @@ void mc_section(McEmitter *emitter, McSection wanted) {
         refuseInText(emitter, "section", name, name.contains('"') || name.ends_with("\\") || isMisreadUnquoted(name));
     auto [type, flags] = typeAndFlags(wanted.kind);
     flags |= (wanted.group ? ELF::SHF_GROUP : 0) | (wanted.is_retained ? ELF::SHF_GNU_RETAIN : 0);
+    flags |= wanted.associate ? ELF::SHF_LINK_ORDER : 0;
+    MCSymbol *associate = wanted.associate ? unwrap(mc_symbol(emitter, wanted.associate)) : nullptr;
     auto numbered = [&, type = type, flags = flags](unsigned number) {
         return emitter->context->getELFSection(wanted.name, type, flags, !!(flags & ELF::SHF_STRINGS),
                                                wanted.group ? wanted.group : "", wanted.group && !wanted.keeps_all,
-                                               number, nullptr);
+                                               number, static_cast<MCSymbolELF *>(associate));
     };
     MCSectionELF *section = numbered(wanted.is_apart ? ++emitter->sectionCount : MCSection::NonUniqueID);
     if (flags != section->getFlags() || type != section->getType()) {
@@ -266,6 +270,8 @@ const char *mc_instruction_text(McEmitter *emitter, const McSubtarget *subtarget
         emitter->printer->printInst(&lowered, 0, "", *subtarget->info, stream);
     emitter->printed = StringRef(text).trim();
     std::replace(emitter->printed.begin(), emitter->printed.end(), '\t', ' ');
+    // In an object, labels have no names.
+    if (size_t at = emitter->printed.find("\"\""); at != std::string::npos) emitter->printed.replace(at, 2, ".Lblock");
     return emitter->printed.c_str();
 }
 

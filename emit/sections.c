@@ -13,9 +13,14 @@ static const char *const usual_names[] = {[MC_CODE] = ".text",
                                           [MC_SMALL_WRITABLE] = ".sdata",
                                           [MC_SMALL_ZEROED] = ".sbss"};
 
+static bool needs_own_section(const Symbol *symbol) {
+    return symbol->group.name || symbol->is_retained || symbol->associate;
+}
+
 static McSection grouped_section(const char *name, const Symbol *symbol, McSectionKind kind) {
     return (McSection){.name = name,
                        .group = symbol->group.name,
+                       .associate = symbol->associate,
                        .kind = kind,
                        .is_retained = symbol->is_retained,
                        .keeps_all = symbol->group.keeps_all};
@@ -25,7 +30,7 @@ static McSection grouped_section(const char *name, const Symbol *symbol, McSecti
 static McSection section_in(const Module *module, const char *family, const Symbol *symbol, McSectionKind kind,
                             bool is_own) {
     McSection section = grouped_section(family, symbol, kind);
-    if (!is_own && !symbol->group.name && !symbol->is_retained) return section;
+    if (!is_own && !needs_own_section(symbol)) return section;
     if (module->options.unique_section_names) section.name = arena_format(module->arena, "%s.%s", family, symbol->name);
     else section.is_apart = true;
     return section;
@@ -33,7 +38,7 @@ static McSection section_in(const Module *module, const char *family, const Symb
 
 static McSection named_section(const char *name, const Symbol *symbol, McSectionKind kind) {
     McSection section = grouped_section(name, symbol, kind);
-    section.is_apart = symbol->is_retained;
+    section.is_apart = symbol->is_retained || symbol->associate;
     return section;
 }
 
@@ -75,6 +80,10 @@ static McSectionKind named_section_kind(const char *section, const Map *written)
                  {".dtors", MC_WRITABLE},
                  {".tdata", MC_THREAD_DATA},
                  {".tbss", MC_THREAD_ZEROED},
+                 {".gnu.linkonce.b", MC_ZEROED},
+                 {".gnu.linkonce.sb", MC_ZEROED},
+                 {".gnu.linkonce.td", MC_THREAD_DATA},
+                 {".gnu.linkonce.tb", MC_THREAD_ZEROED},
                  {".note", MC_NOTE},
                  {".init_array", MC_INIT_ARRAY},
                  {".fini_array", MC_FINI_ARRAY},
@@ -104,6 +113,7 @@ Map find_written_sections(const Module *module) {
 
 static McSectionKind kind_of_asked(const Module *module, const Map *written, const Variable *variable) {
     const Symbol *symbol = module_symbol(module, variable->symbol);
+    if (symbol->is_excluded) return MC_EXCLUDED;
     McSectionKind kind = named_section_kind(symbol->section, written);
     if (symbol->thread_model && kind != MC_THREAD_ZEROED) kind = MC_THREAD_DATA;
     if ((kind == MC_ZEROED || kind == MC_THREAD_ZEROED) && variable->pieces.count)
@@ -130,7 +140,7 @@ static const char *pragma_section(const Variable *variable, McSectionKind kind) 
 static McSectionKind special_kind(const Module *module, const Target *target, const Variable *variable,
                                   McSectionKind kind) {
     const Symbol *symbol = module_symbol(module, variable->symbol);
-    if (kind == MC_READ_ONLY && symbol->is_string && symbol->align == 1 && !symbol->group.name && !symbol->is_retained)
+    if (kind == MC_READ_ONLY && symbol->is_string && symbol->align == 1 && !needs_own_section(symbol))
         return MC_STRINGS;
     bool is_small = target->has_small_data && variable->size && variable->size <= module->options.small_data_limit &&
                     symbol->linkage < LINKAGE_INTERNAL && !module->is_position_independent;
@@ -151,8 +161,8 @@ void emit_variable_section(McEmitter *emitter, const Module *module, const Targe
 unsigned common_section_of(const Module *module, const Target *target, const Variable *variable) {
     const Symbol *symbol = module_symbol(module, variable->symbol);
     bool may_be_replaced = symbol->linkage == LINKAGE_WEAK || symbol->linkage == LINKAGE_COMMON || !symbol->is_local;
-    if (may_be_replaced || module->options.data_sections || symbol->section || symbol->group.name ||
-        symbol->is_retained || symbol->thread_model || pragma_section(variable, plain_kind(module, variable)))
+    if (may_be_replaced || module->options.data_sections || symbol->section || needs_own_section(symbol) ||
+        symbol->thread_model || pragma_section(variable, plain_kind(module, variable)))
         return 0;
     McSectionKind kind = special_kind(module, target, variable, plain_kind(module, variable));
     return kind == MC_STRINGS ? 0 : 1 + kind;

@@ -39,6 +39,9 @@ static void describe_object(Importer *importer, LLVMValueRef global, Symbol *sym
         symbol->group =
             (SectionGroup){import_string(importer->module->arena, group, length),
                            LLVMGetComdatSelectionKind(LLVMGetComdat(global)) == LLVMNoDeduplicateComdatSelectionKind};
+    LLVMValueRef associate = llvm_associate(global);
+    if (associate) symbol->associate = assembly_name(importer, associate);
+    symbol->is_excluded = llvm_is_excluded(global);
     symbol->align = LLVMGetAlignment(global);
     if (symbol->is_function) return;
     symbol->is_constant = LLVMIsGlobalConstant(global);

@@ -53,6 +53,9 @@ LLVMAttributeRef llvm_attribute(LLVMValueRef holder, LLVMAttributeIndex index, u
 
 /* The value of a variable's string attribute, or NULL. */
 const char *llvm_variable_attribute(LLVMValueRef variable, const char *key);
+/* What a function or a variable says by !associated, or NULL; and whether it has !exclude. */
+LLVMValueRef llvm_associate(LLVMValueRef object);
+bool llvm_is_excluded(LLVMValueRef object);
 
 /* "add", "invoke" and so on, for an instruction or a constant expression. */
 const char *llvm_opcode_name(LLVMValueRef value);

@@ -27,7 +27,8 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    const char *section; /* as the input gives it, or NULL */
+    const char *section;   /* as the input gives it, or NULL */
+    const char *associate; /* the linker keeps its section just if it keeps this symbol's; or NULL */
     SectionGroup group;
     Linkage linkage;
     Visibility visibility;
@@ -35,6 +36,7 @@ typedef struct {
     bool is_local;    /* no other image can supply it */
     bool is_resolver; /* an ifunc: its aliasee returns the function */
     bool is_retained; /* the linker must keep it, though nothing refers to it */
+    bool is_excluded; /* the linker leaves out the section that it names */
     bool is_string;   /* it ends in its only zero byte, and may share its address with an equal one */
     bool is_emulated; /* it stands for a thread-local variable, which __emutls_get_address finds by it */
     ThreadModel thread_model;
