@@ -104,7 +104,7 @@ static void improve(Recolourer *recolourer, Bundle *bundle) {
 
 static uint64_t most_favoured_first(const void *item) {
     const Bundle *bundle = *(Bundle *const *)item;
-    return key_of_pair(key_of_greatest(bundle->favour), bundle->ranges.items[0].from);
+    return key_of_pair(key_of_greatest(bundle->favour), bundle->ranges.items[0].from << 8 | bundle->assigned);
 }
 
 void recolour(Allocator *allocator) {
