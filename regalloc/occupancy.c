@@ -5,6 +5,7 @@ Occupancy occupancy_create(Arena *arena, unsigned unit_count, uint32_t end) {
     return (Occupancy){.arena = arena,
                        .unit_count = unit_count,
                        .taken = NEW_ARRAY(arena, uint64_t, cells),
+                       .fixed = NEW_ARRAY(arena, uint64_t, words *unit_count),
                        .used_words = NEW_ARRAY(arena, uint64_t, (words / 64 + 1) * unit_count),
                        .runs = NEW_ARRAY(arena, HeldRun *, cells),
                        .run_counts = NEW_ARRAY(arena, uint32_t, unit_count)};
@@ -32,12 +33,26 @@ static void remove_run(HeldRun *list, uint32_t to) {
     for (; list->to; list++) *list = list[1];
 }
 
+/* Returns the word's index. */
+static size_t take_bits(Occupancy *occupancy, unsigned unit, uint32_t word, uint64_t bits) {
+    size_t index = occupancy_index(occupancy, unit, word);
+    occupancy->taken[index] |= bits;
+    occupancy->used_words[occupancy_index(occupancy, unit, word / 64)] |= UINT64_C(1) << word % 64;
+    return index;
+}
+
+void occupancy_fix(Occupancy *occupancy, unsigned unit, uint32_t from, uint32_t to) {
+    occupancy->run_counts[unit]++;
+    for (uint32_t word = from / 64; 64 * word < to; word++) {
+        uint64_t bits = occupancy_bits(word, from, to);
+        occupancy->fixed[take_bits(occupancy, unit, word, bits)] |= bits;
+    }
+}
+
 void occupancy_take(Occupancy *occupancy, unsigned unit, uint32_t from, uint32_t to, uint32_t holder) {
     occupancy->run_counts[unit]++;
     for (uint32_t word = from / 64; 64 * word < to; word++) {
-        size_t index = occupancy_index(occupancy, unit, word);
-        occupancy->taken[index] |= occupancy_bits(word, from, to);
-        occupancy->used_words[occupancy_index(occupancy, unit, word / 64)] |= UINT64_C(1) << word % 64;
+        size_t index = take_bits(occupancy, unit, word, occupancy_bits(word, from, to));
         insert_run(occupancy->arena, &occupancy->runs[index], (HeldRun){to, holder});
     }
 }

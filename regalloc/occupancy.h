@@ -16,6 +16,7 @@ typedef struct {
     Arena *arena;
     uint32_t unit_count;
     uint64_t *taken;      /* by word and unit: a bit for each position */
+    uint64_t *fixed;      /* the same, for those that no holder can give up */
     uint64_t *used_words; /* by 64 words and unit: a bit for each of those words of `taken` that is not 0 */
     HeldRun **runs;       /* by word and unit: those that touch the word, in order, and then one that ends at 0 */
     uint32_t *run_counts; /* by unit */
@@ -24,6 +25,7 @@ typedef struct {
 /* For the positions before `end`. A run goes from `from` up to `to`; one that is only asked about may end up to 64
  * positions later. */
 Occupancy occupancy_create(Arena *arena, unsigned unit_count, uint32_t end);
+void occupancy_fix(Occupancy *occupancy, unsigned unit, uint32_t from, uint32_t to);
 void occupancy_take(Occupancy *occupancy, unsigned unit, uint32_t from, uint32_t to, uint32_t holder);
 void occupancy_release(Occupancy *occupancy, unsigned unit, uint32_t from, uint32_t to);
 
@@ -54,12 +56,13 @@ static inline bool occupancy_is_free(const Occupancy *occupancy, unsigned unit, 
     return occupancy_first(occupancy, unit, from, to) == to;
 }
 
-/* Finds the first holder from *from up to `to`, and moves *from past its run. */
+/* Finds the first holder from *from up to `to`, and moves *from past its run. A fixed position gives 0, and ends the search. */
 static inline bool occupancy_next(const Occupancy *occupancy, unsigned unit, uint32_t *from, uint32_t to,
                                   uint32_t *holder) {
     uint32_t first = *from < to ? occupancy_first(occupancy, unit, *from, to) : to;
     if (first == to) return false;
-    const HeldRun *run = occupancy->runs[occupancy_index(occupancy, unit, first / 64)];
+    size_t index = occupancy_index(occupancy, unit, first / 64);
+    const HeldRun *run = occupancy->fixed[index] >> first % 64 & 1 ? &(HeldRun){to, 0} : occupancy->runs[index];
     while (run->to <= first) run++;
     *holder = run->holder;
     *from = run->to;

@@ -29,7 +29,7 @@ bool register_is_free(const Allocator *allocator, Reg reg, uint32_t from, uint32
 typedef struct {
     Allocator *allocator;
     Bundle **bundle_of;           /* by register */
-    RangeVector fixed[MAX_UNITS]; /* where the code names each unit, or a call clobbers it */
+    RangeVector fixed[MAX_UNITS]; /* where the code names each unit */
 } RangeBuilder;
 
 static void number_instructions(Allocator *allocator) {
@@ -115,12 +115,10 @@ static void add_operand(RangeBuilder *builder, Insn *insn, Operand *operand, uin
     bundle->barred |= operand_barred(insn, operand);
 }
 
-static void add_to_units(RangeBuilder *builder, const UnitSet *units, uint32_t from, uint32_t to) {
-    for (unsigned word = 0; word < MAX_UNITS / 64; word++)
-        for (uint64_t left = units->words[word]; left; left &= left - 1)
-            prepend(builder->allocator->function->scratch, &builder->fixed[64 * word + trailing_zeros(left)],
-                    (Range){.from = from, .to = to});
-}
+#define EACH_IN_SET(name, set)                                                                                         \
+    for (unsigned name##_word = 0, name; name##_word < MAX_UNITS / 64; name##_word++)                                  \
+        for (uint64_t left = (set)->words[name##_word]; name = 64 * name##_word + trailing_zeros(left), left;          \
+             left &= left - 1)
 
 static void add_block(RangeBuilder *builder, const Block *block, const UnitSet *held, const UnitSet *clobbers) {
     Allocator *allocator = builder->allocator;
@@ -128,10 +126,13 @@ static void add_block(RangeBuilder *builder, const Block *block, const UnitSet *
     uint32_t from = allocator->block_start[block->order], to = allocator->block_start[block->order + 1];
     EACH (reg, allocator->liveness.out[block->id])
         prepend(scratch, &bundle_for(allocator, builder->bundle_of, reg)->ranges, (Range){from, to, reg});
-    EACH (successor, block->successors) add_to_units(builder, &held[successor->id], from, to);
+    EACH (successor, block->successors)
+        EACH_IN_SET (unit, &held[successor->id])
+            prepend(scratch, &builder->fixed[unit], (Range){.from = from, .to = to});
     EACH_INSN_REVERSED (insn, block) {
         EACH_DEF (def, insn) add_operand(builder, insn, def, from);
-        if (insn_is(insn, IS_CALL)) add_to_units(builder, clobbers, insn->mark + 1, insn->mark + 2);
+        if (insn_is(insn, IS_CALL))
+            EACH_IN_SET (unit, clobbers) occupancy_fix(&allocator->occupancy, unit, insn->mark + 1, insn->mark + 2);
         if (insn->op != OP_PHI)
             EACH_USE (use, insn) add_operand(builder, insn, use, from);
     }
@@ -143,7 +144,7 @@ static void add_block(RangeBuilder *builder, const Block *block, const UnitSet *
 
 static void withhold(Allocator *allocator, Reg reg) {
     EACH_UNIT (unit, allocator->target, reg)
-        occupancy_take(&allocator->occupancy, unit, 0, allocator->block_start[allocator->function->blocks.count], 0);
+        occupancy_fix(&allocator->occupancy, unit, 0, allocator->block_start[allocator->function->blocks.count]);
 }
 
 void build_ranges(Allocator *allocator) {
@@ -155,12 +156,12 @@ void build_ranges(Allocator *allocator) {
     RESERVE_EXACTLY(function->scratch, allocator->bundles, function->registers.count);
     const UnitSet *held = find_held_units(function);
     UnitSet clobbers = target_call_clobbers(allocator->target);
-    EACH_REVERSED (block, function->blocks) add_block(&builder, block, held, &clobbers);
     unsigned units = allocator->target->unit_count;
     allocator->occupancy =
         occupancy_create(function->scratch, units, allocator->block_start[function->blocks.count] + 1);
+    EACH_REVERSED (block, function->blocks) add_block(&builder, block, held, &clobbers);
     for (unsigned unit = 0; unit < units; unit++)
-        EACH_REVERSED (range, builder.fixed[unit]) occupancy_take(&allocator->occupancy, unit, range.from, range.to, 0);
+        EACH (range, builder.fixed[unit]) occupancy_fix(&allocator->occupancy, unit, range.from, range.to);
     EACH (bundle, allocator->bundles) {
         REVERSE(bundle->ranges);
         REVERSE(bundle->uses);
