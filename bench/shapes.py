@@ -80,6 +80,17 @@ def switch(scale: int) -> str:
     return _function("f", lines + ["end:", f"%v = phi i32 [0, %entry], {inputs}", "ret i32 %v"])
 
 
+def table(scale: int) -> str:
+    """One dense switch, whose cases fall through."""
+    cases = range(1500 * scale)
+    lines = ["switch i32 %n, label %end [" + " ".join(f"i32 {case}, label %c{case}" for case in cases) + "]"]
+    for case in cases:
+        lines += [f"c{case}:", f"%x{case} = phi i32 [%n, %entry]" + f", [%y{case - 1}, %c{case - 1}]" * (case > 0),
+                  f"%y{case} = call i32 @g(i32 %x{case})", f"br label %c{case + 1}"]
+    lines += [f"c{len(cases)}:", "br label %end", "end:", "ret i32 0"]
+    return "declare i32 @g(i32)\n" + _function("f", lines)
+
+
 def nest(scale: int) -> str:
     lines, depth = [], 40 * scale
     for at in range(depth):
@@ -109,5 +120,19 @@ def live_values(scale: int) -> str:
     return "declare i32 @g(i32)\n" + _function("f", lines + [f"ret i32 %v{count}"])
 
 
-SHAPES: dict[str, Callable[[int], str]] = {
-    shape.__name__: shape for shape in (functions, block, blocks, loops, switch, nest, initialiser, live_values)}
+def lane_sums(scale: int) -> str:
+    lines, count = ["%v0 = add i32 %n, 1"], 1000 * scale
+    for at in range(count):
+        lines += [f"%x{at} = load volatile <4 x i32>, ptr %p",
+                  f"%y{at} = call i32 @llvm.vector.reduce.add.v4i32(<4 x i32> %x{at})",
+                  f"%v{at + 1} = add i32 %y{at}, %v{at}"]
+    return _function("f", lines + [f"ret i32 %v{count}"])
+
+
+def empty_blocks(scale: int) -> str:
+    count = 5000 * scale
+    return _function("f", [f"br label %b{at}\nb{at}:" for at in range(count)] + ["ret i32 0"])
+
+
+SHAPES: dict[str, Callable[[int], str]] = {shape.__name__: shape for shape in (
+    functions, block, blocks, loops, switch, table, nest, initialiser, live_values, lane_sums, empty_blocks)}

@@ -73,6 +73,8 @@ void block_rename_predecessor(Block *block, const Block *old_from, Block *new_fr
 void block_bypass(Operand *target, Block *next);
 /* Puts a new block, which only jumps, on an edge. */
 Block *cfg_split_edge(Function *function, Block *from, Block *to);
+/* The same for each of a block's edges that leads to phis, in time that grows only with their number. */
+void cfg_split_edges_to_phis(Function *function, Block *from);
 /* Cuts a block before an instruction, which goes with the rest to a new block. Returns another new
  * one, empty, that the first part jumps to; the caller makes it lead on to the second. */
 Block *cfg_insert_block(Function *function, Insn *position);

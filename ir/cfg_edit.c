@@ -33,6 +33,21 @@ Block *cfg_split_edge(Function *function, Block *from, Block *to) {
     return middle;
 }
 
+void cfg_split_edges_to_phis(Function *function, Block *from) {
+    Map middles = {0};
+    EACH (to, from->successors) {
+        if (to->first->op != OP_PHI) continue;
+        Block *middle = create_jump_block(function, to);
+        *map_at(function->scratch, &middles, to->id) = (uintptr_t)middle;
+        block_rename_predecessor(to, from, middle);
+    }
+    EACH_TERMINATOR (terminator, from)
+        EACH_TARGET (target, terminator) {
+            Block *middle = (Block *)(uintptr_t)map_get(&middles, target->block->id);
+            if (middle) target->block = middle;
+        }
+}
+
 Block *cfg_insert_block(Function *function, Insn *position) {
     Block *first = position->block, *middle = block_create(function), *second = block_create(function);
     EACH_INSN_FROM(insn, position, next) insn_move(second, NULL, insn);

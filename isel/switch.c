@@ -171,8 +171,7 @@ static void build_tree(const Switch *lowering, Block *block, const Cluster *clus
 static void lower_switch(Function *function, Insn *insn) {
     Block *block = insn->block;
     /* Each target with phis gets a block of its own, which any number of new edges may then enter. */
-    EACH (successor, block->successors)
-        if (successor->first->op == OP_PHI) cfg_split_edge(function, block, successor);
+    cfg_split_edges_to_phis(function, block);
     Switch lowering = {.function = function,
                        .value = insn_input(insn, 0),
                        .otherwise = insn->operands[1].block,

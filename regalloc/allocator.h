@@ -50,6 +50,7 @@ struct Bundle {
     VECTOR(Use) uses;   /* sorted */
     Family *family;     /* NULL until coalescing is done */
     Bundle *merged_into;
+    Bundle *annex; /* while coalescing: has the ranges and uses that are yet to be merged into its long lists */
     SplitStage stage;
     unsigned register_class;
     uint32_t barred; /* as an OperandInfo's, for all its uses */

@@ -3,7 +3,7 @@
 #include "regalloc/allocator.h"
 #include "support/sort.h"
 
-enum { MAX_HINTS = 12, WIDE_PHI = 512 };
+enum { MAX_HINTS = 12, WIDE_PHI = 512, LONG_LIST = 256, ANNEX_FACTOR = 16 };
 
 /* That part of `first` would best be this part of `second`. */
 typedef struct {
@@ -23,6 +23,7 @@ static Bundle *current(Bundle **bundle_of, Reg reg) {
 }
 
 static bool overlap(const Bundle *small, const Bundle *large) {
+    if (large->annex && overlap(small, large->annex)) return true;
     EACH (range, small->ranges) {
         uint32_t at = first_range_after(&large->ranges, range.from);
         if (at < large->ranges.count && large->ranges.items[at].from < range.to) return true;
@@ -47,13 +48,30 @@ static bool has_common_register(const Target *target, const Bundle *first, const
            class_has_other_than(target, first->register_class, first->barred | second->barred);
 }
 
+static void merge_lists(Arena *arena, Bundle *into, Bundle *more) {
+    MERGE_SORTED(arena, into->ranges, more->ranges, from);
+    MERGE_SORTED(arena, into->uses, more->uses, position);
+}
+
+static void empty_annex(Arena *arena, Bundle *bundle) {
+    if (bundle->annex) merge_lists(arena, bundle, bundle->annex);
+}
+
+/* Adding to the middle of a long list moves half of it, so additions wait in an annex until there are enough. */
+static void absorb(Arena *arena, Bundle *large, Bundle *small) {
+    if (large->ranges.count >= LONG_LIST && !large->annex) large->annex = NEW(arena, Bundle);
+    merge_lists(arena, large->annex ? large->annex : large, small);
+    uint64_t waiting = large->annex ? large->annex->ranges.count : 0;
+    if (waiting * waiting > (uint64_t)ANNEX_FACTOR * large->ranges.count) empty_annex(arena, large);
+}
+
 static bool merge(Allocator *allocator, Bundle *large, Bundle *small) {
     if (large == small) return true;
     if (large->ranges.count < small->ranges.count) SWAP(large, small);
+    empty_annex(allocator->function->scratch, small);
     if (large->register_class != small->register_class || overlap(small, large)) return false;
     large->barred |= small->barred;
-    MERGE_SORTED(allocator->function->scratch, large->ranges, small->ranges, from);
-    MERGE_SORTED(allocator->function->scratch, large->uses, small->uses, position);
+    absorb(allocator->function->scratch, large, small);
     small->merged_into = large;
     return true;
 }
@@ -139,6 +157,7 @@ void coalesce(Allocator *allocator, Bundle **bundle_of) {
         if (reg_is_virtual(link.first) && reg_is_virtual(link.second) && !link.first_part && !link.second_part &&
             has_common_register(allocator->target, current(bundle_of, link.first), current(bundle_of, link.second)))
             merge(allocator, current(bundle_of, link.first), current(bundle_of, link.second));
+    EACH (bundle, allocator->bundles) empty_annex(function->scratch, bundle);
     for (Reg reg = FIRST_VIRTUAL; reg < function->registers.count; reg++)
         if (bundle_of[reg]) allocator->family_of[reg] = join_family(function, current(bundle_of, reg), reg);
     EACH (link, links) {

@@ -174,28 +174,36 @@ static bool may_precede_branch(const Allocator *allocator, MoveVector moves, con
     return true;
 }
 
-static void resolve_edge(Resolver *resolver, Block *from, Block *to) {
+/* Returns the block that is to lie on the edge, or NULL. */
+static Block *resolve_edge(Resolver *resolver, Block *from, Block *to) {
     const Allocator *allocator = resolver->allocator;
     MoveVector moves = moves_on_edge(resolver, from, to);
-    if (!moves.count) return;
+    if (!moves.count) return NULL;
     Builder builder = builder_at_end(resolver->function, from);
     UnitSet busy = busy_units(allocator, builder.position->mark, allocator->block_start[from->order + 1]);
     bool is_plain_jump = builder.position == from->last && from->last->op == OP_JUMP;
     bool is_likeliest = to->predecessors.count > 1 && edge_frequency(from, to) * 2 > from->frequency;
     /* A block of its own costs nothing if `to` has no other predecessor: layout joins the two. */
     if (!is_plain_jump && !(is_likeliest && may_precede_branch(allocator, moves, &busy))) {
-        Block *middle = block_create(resolver->function);
-        builder = builder_at_end(resolver->function, middle);
+        builder = builder_at_end(resolver->function, block_create(resolver->function));
         build_jump(&builder, to);
-        EACH_TERMINATOR (terminator, from)
-            EACH_TARGET (target, terminator)
-                if (target->block == to) {
-                    middle->last->operands[0] = *target;
-                    *target = operand_block(middle);
-                }
-        builder.position = middle->last;
+        builder.position = builder.block->last;
     }
     build_moves(&builder, moves, busy);
+    return builder.block == from ? NULL : builder.block;
+}
+
+/* `middles` is room for a block for each successor, by its id. An edge's note goes on to the jump that ends it. */
+static void resolve_edges(Resolver *resolver, Block *from, Block **middles) {
+    if (!from->successors.count) return;
+    EACH (to, from->successors) middles[to->id] = resolve_edge(resolver, from, to);
+    EACH_TERMINATOR (terminator, from)
+        EACH_TARGET (target, terminator) {
+            Block *middle = middles[target->block->id];
+            if (!middle) continue;
+            middle->last->operands[0] = *target;
+            *target = operand_block(middle);
+        }
 }
 
 static void rewrite_operands(const Resolver *resolver) {
@@ -258,8 +266,8 @@ void rewrite_function(Allocator *allocator) {
         Builder builder = builder_before(function, allocator->insn_at[position / 2]);
         build_moves(&builder, *moves_at(&resolver, position), busy_units(allocator, position - 1, position + 1));
     }
-    EACH (block, function->blocks)
-        EACH (successor, block->successors) resolve_edge(&resolver, block, successor);
+    Block **middles = NEW_ARRAY(function->scratch, Block *, function->block_count);
+    EACH (block, function->blocks) resolve_edges(&resolver, block, middles);
     for (Reg reg = FIRST_VIRTUAL; reg < registers; reg++)
         if (resolver.values[reg].never_born) insn_remove(reg_def(function, reg));
     EACH_FUNCTION_INSN (insn, function)

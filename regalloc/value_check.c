@@ -46,7 +46,8 @@ static void stamp_insn(Function *function, Insn *insn, uint32_t *stamps, const u
                 operand->stamp = counters[insn->operands[2].value];
 }
 
-static void note_edge(Function *function, Block *from, Block *to, const uint32_t *stamps) {
+/* Returns the note's index, or 0 if the edge renames nothing. */
+static uint32_t note_edge(Function *function, Block *from, Block *to, const uint32_t *stamps) {
     ValueRecord *record = function->values;
     EdgeNote note = {0};
     EACH_PHI (phi, to) {
@@ -57,11 +58,18 @@ static void note_edge(Function *function, Block *from, Block *to, const uint32_t
             *map_at(function->arena, &note.renames, LAST(note.renamed)) = record->words.items[input->stamp + at];
         }
     }
-    if (!note.renames.count) return;
-    EACH_TERMINATOR (terminator, from)
-        EACH_TARGET (target, terminator)
-            if (target->block == to) target->index = record->edges.count;
+    if (!note.renames.count) return 0;
     PUSH(function->arena, record->edges, note);
+    return record->edges.count - 1;
+}
+
+static void note_edges(Function *function, const uint32_t *stamps) {
+    uint32_t *note_into = NEW_ARRAY(function->scratch, uint32_t, function->block_count);
+    EACH (block, function->blocks) {
+        EACH (successor, block->successors) note_into[successor->id] = note_edge(function, block, successor, stamps);
+        EACH_TERMINATOR (terminator, block)
+            EACH_TARGET (target, terminator) target->index = note_into[target->block->id];
+    }
 }
 
 void note_values(Function *function) {
@@ -73,8 +81,7 @@ void note_values(Function *function) {
     uint32_t *counters = NEW_ARRAY(function->scratch, uint32_t, function->hardware_loop_count);
     for (uint32_t at = 0; at < function->hardware_loop_count; at++) counters[at] = new_stamp(function, 1);
     EACH_FUNCTION_INSN (insn, function) stamp_insn(function, insn, stamps, counters);
-    EACH (block, function->blocks)
-        EACH (successor, block->successors) note_edge(function, block, successor, stamps);
+    note_edges(function, stamps);
 }
 
 uint32_t join_edge_notes(Function *function, uint32_t first, uint32_t second) {
@@ -90,6 +97,13 @@ typedef struct {
 } Demand;
 typedef VECTOR(Demand) DemandVector;
 
+/* One way into a block. */
+typedef struct {
+    Block *from;
+    uint32_t note;
+} Way;
+typedef VECTOR(Way) WayVector;
+
 typedef struct {
     Function *function;
     const Target *target;
@@ -99,6 +113,7 @@ typedef struct {
     DemandVector moved;
     DemandVector *pending; /* by block: demands at its end that are yet to be followed */
     Map *known;            /* by block: all that were ever pending */
+    WayVector *ways_into;  /* by block */
     BlockVector work;
 } Checker;
 
@@ -203,21 +218,27 @@ uint32_t value_before_edge(const ValueRecord *record, uint32_t edge, uint32_t va
     return renamed ? renamed : value;
 }
 
-static void pass_to_predecessor(Checker *checker, Block *from, const Block *to, DemandVector demands) {
-    Arena *scratch = checker->function->scratch;
-    uint32_t last_edge = UINT32_MAX;
-    EACH_TERMINATOR (terminator, from)
-        EACH_TARGET (target, terminator) {
-            if (target->block != to || target->index == last_edge) continue;
-            last_edge = target->index;
-            EACH (wanted, demands) {
-                wanted.value = value_before_edge(checker->function->values, target->index, wanted.value);
-                if ((*map_at(scratch, &checker->known[from->id], key_of_pair(wanted.location, wanted.value)))++)
-                    continue;
-                if (!checker->pending[from->id].count) PUSH(scratch, checker->work, from);
-                PUSH(scratch, checker->pending[from->id], wanted);
+static WayVector *find_ways(const Function *function) {
+    WayVector *ways_into = NEW_ARRAY(function->scratch, WayVector, function->block_count);
+    EACH (block, function->blocks)
+        EACH_TERMINATOR (terminator, block)
+            EACH_TARGET (target, terminator) {
+                WayVector *ways = &ways_into[target->block->id];
+                if (!ways->count || LAST(*ways).from != block || LAST(*ways).note != target->index)
+                    PUSH(function->scratch, *ways, (Way){block, target->index});
             }
-        }
+    return ways_into;
+}
+
+static void pass_back(Checker *checker, Way way, DemandVector demands) {
+    Arena *scratch = checker->function->scratch;
+    DemandVector *pending = &checker->pending[way.from->id];
+    EACH (wanted, demands) {
+        wanted.value = value_before_edge(checker->function->values, way.note, wanted.value);
+        if ((*map_at(scratch, &checker->known[way.from->id], key_of_pair(wanted.location, wanted.value)))++) continue;
+        if (!pending->count) PUSH(scratch, checker->work, way.from);
+        PUSH(scratch, *pending, wanted);
+    }
 }
 
 static void undo_block(Checker *checker, Block *block, bool with_reads) {
@@ -235,7 +256,8 @@ static void undo_block(Checker *checker, Block *block, bool with_reads) {
     }
     REQUIRE(checker->function, !left.count || block->order,
             "value check: a register is read that does not hold its value on every path");
-    EACH (predecessor, block->predecessors) pass_to_predecessor(checker, predecessor, block, left);
+    if (left.count)
+        EACH (way, checker->ways_into[block->id]) pass_back(checker, way, left);
 }
 
 void check_values(Function *function) {
@@ -243,7 +265,8 @@ void check_values(Function *function) {
                        .target = target_of(function),
                        .clobbers = target_call_clobbers(target_of(function)),
                        .pending = NEW_ARRAY(function->scratch, DemandVector, function->block_count),
-                       .known = NEW_ARRAY(function->scratch, Map, function->block_count)};
+                       .known = NEW_ARRAY(function->scratch, Map, function->block_count),
+                       .ways_into = find_ways(function)};
     EACH_REVERSED (block, function->blocks) undo_block(&checker, block, true);
     EACH (block, checker.work)
         if (checker.pending[block->id].count) undo_block(&checker, block, false);

@@ -1,6 +1,4 @@
-"""Prints IR whose chains are longer than the analyses follow. With "huge", quadratic time would be minutes."""
-
-import sys
+"""Prints IR whose chains are longer than the analyses follow."""
 
 
 def delay_line(name, taps):
@@ -23,18 +21,7 @@ def lane_sums(count):
     print(f"  ret i32 %sum{count}\n}}")
 
 
-def empty_blocks(count):
-    print("define void @empty_blocks() {")
-    for at in range(count):
-        print(f"b{at}:\n  br label %b{at + 1}")
-    print(f"b{count}:\n  ret void\n}}")
-
-
 def main():
-    if sys.argv[1:] == ["huge"]:
-        empty_blocks(150000)
-        lane_sums(8000)
-        return
     delay_line("forwards", range(1, 81))
     delay_line("backwards", range(80, 0, -1))
     lane_sums(70)
