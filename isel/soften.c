@@ -1,5 +1,6 @@
 /* The floating formats that machines lack. Operations on halves and bfloats are done in float, which has over twice
  * their precision and so rounds no differently; those on fp128 are calls. The values then become integers. */
+#include "ir/opcode_kinds.h"
 #include "ir/print.h"
 #include "isel/lowering.h"
 #include "isel/passes.h"
@@ -147,8 +148,7 @@ static Reg soften_operation(Builder *builder, const Insn *insn) {
 }
 
 static bool is_floating_operation(const Insn *insn) {
-    return (insn->op >= OP_FEQ && insn->op <= OP_FUNORDERED) ||
-           (insn->op >= OP_FADD && insn->op <= OP_FLOAT_TO_UNSIGNED);
+    return (insn->op >= OP_FEQ && insn->op <= OP_FUNORDERED) || is_floating_opcode(insn->op);
 }
 
 static unsigned lift_of(const Function *function, Type type) {

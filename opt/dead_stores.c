@@ -1,6 +1,6 @@
 /* Removes a store that a later one of its block overwrites before anything may read it. */
+#include "ir/opcode_kinds.h"
 #include "opt/alias.h"
-#include "opt/opcode_kinds.h"
 #include "opt/passes.h"
 
 enum { FARTHEST_STORE = 48 };

@@ -2,7 +2,7 @@
  * so no access runs that the source would not run. */
 #include "ir/builder.h"
 #include "ir/cfg.h"
-#include "opt/opcode_kinds.h"
+#include "ir/opcode_kinds.h"
 #include "opt/passes.h"
 #include "targets/target.h"
 

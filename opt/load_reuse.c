@@ -1,9 +1,9 @@
 /* A load in a loop takes its value from a register if an earlier access, of this trip or of one just before, has loaded
  * or stored the same bytes. */
 #include "ir/cfg.h"
+#include "ir/opcode_kinds.h"
 #include "opt/affine.h"
 #include "opt/alias.h"
-#include "opt/opcode_kinds.h"
 #include "opt/passes.h"
 #include "targets/target.h"
 

@@ -1,6 +1,6 @@
 /* A loop that is slow only because its arrays may overlap gets a second version, which runs if a test finds them apart. */
 #include "ir/cfg.h"
-#include "opt/opcode_kinds.h"
+#include "ir/opcode_kinds.h"
 #include "opt/overlap.h"
 #include "opt/passes.h"
 #include "opt/trip_count.h"

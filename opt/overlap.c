@@ -1,8 +1,8 @@
 #include "opt/overlap.h"
 
 #include "ir/cfg.h"
+#include "ir/opcode_kinds.h"
 #include "opt/alias.h"
-#include "opt/opcode_kinds.h"
 #include "targets/target.h"
 
 /* With these no span is longer than 2^30 bytes and a little, so sums of lengths do not wrap. */

@@ -6,8 +6,8 @@
 #define LINDY_OPT_SIMPLIFIER_H
 
 #include "ir/builder.h"
+#include "ir/opcode_kinds.h"
 #include "opt/known_bits.h"
-#include "opt/opcode_kinds.h"
 #include "targets/target.h"
 
 typedef struct {

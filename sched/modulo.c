@@ -6,6 +6,18 @@
 enum { UNBOUNDED = 1 << 24, STEP_BUDGET = 1 << 22, RETRIES = 12, SETTLING_ROUNDS = 16 };
 enum { NARROW_CORE_SHARE = 16, THOROUGH_FACTOR = 8 };
 
+/* A dependence at the interval in hand. */
+typedef struct {
+    uint32_t node;
+    int32_t gap;
+} Gap;
+
+/* Those of node n lie from first[n] up to first[n + 1]. */
+typedef struct {
+    Gap *gaps;
+    uint32_t *first;
+} GapTable;
+
 typedef struct {
     ModuloProblem *problem;
     const DepGraph *graph;
@@ -14,6 +26,7 @@ typedef struct {
     int32_t *soonest;      /* going by dependences alone */
     int32_t *early, *late; /* the window that the placed nodes leave, along every path */
     bool *is_placed, *is_queued;
+    GapTable before, after;
     Reservations table;
     uint32_t *ring, ring_size; /* a power of two */
 } Attempt;
@@ -31,6 +44,19 @@ bool modulo_can_afford(uint32_t count) { return (uint64_t)count * count * 4 <= S
 /* Storing a new value takes other slots, so that is left for the final scheduler to find. */
 static int32_t least_gap(const Attempt *attempt, Dep dep) {
     return MAX(dep.latency, dep.is_new_value) - MIN(dep.distance * attempt->interval, UNBOUNDED / 16);
+}
+
+static GapTable find_gaps(const Attempt *attempt, bool forwards) {
+    const DepGraph *graph = attempt->graph;
+    uint32_t count = 0, *first = NEW_ARRAY(graph->function->scratch, uint32_t, graph->count + 1);
+    for (uint32_t at = 0; at < graph->count; at++)
+        first[at + 1] = first[at] + (forwards ? graph->nodes[at].successors : graph->nodes[at].predecessors).count;
+    Gap *gaps = arena_take(graph->function->scratch, first[graph->count] * sizeof *gaps);
+    for (uint32_t at = 0; at < graph->count; at++) {
+        DepVector deps = forwards ? graph->nodes[at].successors : graph->nodes[at].predecessors;
+        EACH (dep, deps) gaps[count++] = (Gap){dep.node, least_gap(attempt, dep)};
+    }
+    return (GapTable){gaps, first};
 }
 
 /* False if some recurrence is longer than the interval. */
@@ -52,18 +78,20 @@ static bool find_soonest(Attempt *attempt) {
 /* Each node is on the ring of work at most once. */
 static inline void narrow_windows(Attempt *attempt, uint32_t start, bool forwards) {
     int32_t *bound = forwards ? attempt->early : attempt->late, sign = forwards ? 1 : -1;
-    uint32_t taken = 0, added = 1, wrap = attempt->ring_size - 1;
-    for (attempt->ring[0] = start; taken != added; taken++) {
-        uint32_t node = attempt->ring[taken & wrap];
-        DepVector deps = forwards ? attempt->graph->nodes[node].successors : attempt->graph->nodes[node].predecessors;
-        attempt->problem->steps_left -= deps.count;
-        attempt->is_queued[node] = false;
-        EACH (dep, deps) {
-            int32_t cycle = bound[node] + sign * least_gap(attempt, dep);
-            if (sign * cycle <= sign * bound[dep.node]) continue;
-            bound[dep.node] = cycle;
-            if (!attempt->is_queued[dep.node]) attempt->ring[added++ & wrap] = dep.node;
-            attempt->is_queued[dep.node] = true;
+    GapTable table = forwards ? attempt->after : attempt->before;
+    uint32_t *ring = attempt->ring, taken = 0, added = 1, wrap = attempt->ring_size - 1;
+    bool *is_queued = attempt->is_queued;
+    for (ring[0] = start; taken != added; taken++) {
+        uint32_t node = ring[taken & wrap];
+        const Gap *gap = table.gaps + table.first[node], *end = table.gaps + table.first[node + 1];
+        attempt->problem->steps_left -= (int32_t)(end - gap);
+        is_queued[node] = false;
+        for (int32_t from = bound[node]; gap < end; gap++) {
+            int32_t cycle = from + sign * gap->gap;
+            if (sign * cycle <= sign * bound[gap->node]) continue;
+            bound[gap->node] = cycle;
+            if (!is_queued[gap->node]) ring[added++ & wrap] = gap->node;
+            is_queued[gap->node] = true;
         }
     }
 }
@@ -213,8 +241,9 @@ bool modulo_schedule(ModuloProblem *problem, uint32_t interval, uint32_t least_s
                        .ring = NEW_ARRAY(scratch, uint32_t, 1u << bit_length(count)),
                        .ring_size = 1u << bit_length(count)};
     *out = empty_schedule(graph, interval);
-    return find_soonest(&attempt) &&
-           (method ? place_by_wrapping(&attempt, windows[method]) : place_by_swinging(&attempt)) &&
+    if (!find_soonest(&attempt)) return false;
+    attempt.before = find_gaps(&attempt, false), attempt.after = find_gaps(&attempt, true);
+    return (method ? place_by_wrapping(&attempt, windows[method]) : place_by_swinging(&attempt)) &&
            finish(&attempt, out);
 }
 

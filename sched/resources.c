@@ -1,7 +1,8 @@
 #include "sched/resources.h"
 
 static Cycle *cycle_at(Reservations *table, int32_t cycle) {
-    uint32_t row = table->period ? floor_modulo(cycle, table->period) : cycle;
+    int32_t period = (int32_t)table->period, rest = period ? cycle % period : cycle;
+    uint32_t row = rest < 0 ? rest + period : rest;
     RESERVE(table->function->scratch, table->cycles, row + 1);
     return &table->cycles.items[row];
 }

@@ -1,6 +1,6 @@
-/* opt/opcode_kinds.h: names for the runs of generic opcodes that several rewrites test for. */
-#ifndef LINDY_OPT_OPCODE_KINDS_H
-#define LINDY_OPT_OPCODE_KINDS_H
+/* ir/opcode_kinds.h: names for the runs of generic opcodes that several rewrites test for. */
+#ifndef LINDY_IR_OPCODE_KINDS_H
+#define LINDY_IR_OPCODE_KINDS_H
 
 #include "ir/opcode.h"
 
