@@ -124,8 +124,9 @@ void thaw_values(Function *function) {
     EACH_FUNCTION_INSN (insn, function)
         if (insn->op == OP_FREEZE) {
             insn_set_opcode(function, insn, OP_COPY);
-            const Insn *source = reg_def(function, insn_input(insn, 0));
+            Insn *source = reg_def(function, insn_input(insn, 0));
             while (source->op == OP_BITCAST || source->op == OP_COPY) source = reg_def(function, insn_input(source, 0));
+            source->flags &= ~(INSN_NO_SIGNED_WRAP | INSN_NO_UNSIGNED_WRAP); /* its readers may now see it wrap */
             if (source->op == OP_UNDEFINED)
                 insn->operands[1].reg = reg_constant(function, reg_type(function, insn_result(insn)), 0);
             changed = true;

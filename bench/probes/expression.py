@@ -120,7 +120,7 @@ class Body:
             return self.emit(type, f"{name} {first} to {type}")
         if name in SHUFFLES:
             return self.shuffle(first, last, SHUFFLES[name](first.type.lanes))
-        if name in ("select", "fneg"):
+        if name in ("select", "fneg", "freeze"):
             return self.emit(last.type, f"{name} {listed}")
         if name == "extract":
             return self.emit(first.type.element, f"extractelement {listed}")
