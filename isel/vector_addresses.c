@@ -80,7 +80,8 @@ static Sum plus(Splitter *splitter, Sum sum, Sum other) {
 static Reg uniform(Function *function, Reg reg) {
     const Insn *def = reg_def(function, reg);
     if (!type_lanes(reg_type(function, reg))) return reg;
-    return def->op == OP_SPLAT || def->op == OP_CONSTANT ? source_of_lane(function, reg, 0).value : 0;
+    if (def->op == OP_SPLAT) return insn_input(def, 0);
+    return def->op == OP_CONSTANT ? source_of_lane(function, reg, 0).value : 0;
 }
 
 /* Its step may be made of uniform values, in the loop or before it. */
