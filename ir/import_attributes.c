@@ -8,6 +8,11 @@ static bool has_attribute(const Importer *importer, LLVMValueRef source, Attribu
     return import_attribute(importer, source, LLVMAttributeFunctionIndex, kind);
 }
 
+static bool is_switched_on(const Importer *importer, LLVMValueRef source, const char *key) {
+    const char *value = import_string_attribute(importer->function->scratch, source, key);
+    return value && !strcmp(value, "true");
+}
+
 static void refuse_attributes(Importer *importer, LLVMValueRef source) {
     static const AttributeKind kinds[] = {ATTRIBUTE_SAFESTACK, ATTRIBUTE_SHADOWCALLSTACK,
                                           ATTRIBUTE_SPECULATIVE_LOAD_HARDENING};
@@ -57,8 +62,8 @@ void import_function_attributes(Importer *importer, LLVMValueRef source) {
         !has_attribute(importer, source, ATTRIBUTE_NOUNWIND) || has_attribute(importer, source, ATTRIBUTE_UWTABLE);
     function->optimise_size =
         has_attribute(importer, source, ATTRIBUTE_OPTSIZE) || has_attribute(importer, source, ATTRIBUTE_MINSIZE);
-    const char *disabled = import_string_attribute(function->scratch, source, "disable-tail-calls");
-    importer->forbids_tail_calls = disabled && !strcmp(disabled, "true");
+    importer->forbids_tail_calls = is_switched_on(importer, source, "disable-tail-calls");
+    function->forbids_jump_tables = is_switched_on(importer, source, "no-jump-tables");
     const char *records = import_string_attribute(function->scratch, source, "frame-pointer");
     if (records) function->options.records = MAX(word_index(RECORD_POLICIES, records), 0);
 }

@@ -29,9 +29,7 @@ int64_t import_element_offset(Importer *importer, LLVMValueRef pointer, IndexVis
         if (LLVMGetTypeKind(type) == LLVMScalableVectorTypeKind) import_refuse_type(importer, type);
         uint64_t scale = llvm_allocation_size(importer->source, type);
         if (!LLVMIsAConstantInt(index)) visit(context, index, scale);
-        else
-            offset +=
-                scale * sign_extend(import_constant_bits(importer, index), LLVMGetIntTypeWidth(LLVMTypeOf(index)));
+        else offset += scale * llvm_constant_word(index, 0);
     }
     return sign_extend(offset, 32);
 }

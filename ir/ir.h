@@ -291,7 +291,7 @@ typedef struct {
     CodeOptions options;
     SymbolId symbol;
     Signature signature;
-    bool optimise_size;
+    bool optimise_size, forbids_jump_tables;
     bool is_selected, is_allocated, is_final;
 
     BlockVector blocks;   /* the entry first */

@@ -59,6 +59,7 @@ static bool has_inline_tables(const Function *function) {
 
 static const Range *end_of_table(const Switch *lowering, const Range *first) {
     const Function *function = lowering->function;
+    if (function->forbids_jump_tables) return first;
     uint64_t sparsity = !function->optimise_size      ? ENTRIES_PER_RANGE
                         : has_inline_tables(function) ? BYTES_PER_RANGE
                                                       : WORDS_PER_RANGE;

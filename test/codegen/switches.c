@@ -1,6 +1,11 @@
 // Dense cases go through a table. Sparse ones go through a tree, which starts in the middle.
 // RUN: %clang_hexagon -O1 %s | %hexagon | FileCheck %s --check-prefixes=CHECK,HEXAGON
 // RUN: %clang_thumb -O1 %s | %thumb | FileCheck %s --check-prefixes=CHECK,THUMB
+// RUN: %clang_hexagon -O1 -fno-jump-tables %s | %hexagon | FileCheck %s --check-prefix=FORBIDDEN
+// RUN: %clang_thumb -O1 -fno-jump-tables %s | %thumb | FileCheck %s --check-prefix=FORBIDDEN
+
+// FORBIDDEN-LABEL: dense:
+// FORBIDDEN-NOT: {{\.(word|long|short|byte).*\.L}}
 
 #define CASE(value)                                                                                                    \
     case value: {                                                                                                      \

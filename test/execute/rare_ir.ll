@@ -1,4 +1,4 @@
-; What C seldom makes: wide switches, inline block operations and packed initialisers.
+; What C seldom makes: wide switches and indices, inline block operations and packed initialisers.
 ; RUN: %cases %s
 %Case = type { ptr, ptr, i32, i32 }
 declare void @record(i64)
@@ -42,4 +42,32 @@ define void @blocks() {
   call void @record_bytes(ptr %buffer, i32 400)
   call void @record_bytes(ptr @flags, i32 3)
   ret void
+}
+
+@name_index = constant [6 x i8] c"index\00"
+@case_index = constant %Case { ptr @name_index, ptr @wide_index, i32 0, i32 0 }, section "cases", align 4
+define void @wide_index() {
+  %buffer = alloca [64 x i8], align 4
+  call void @fill_random(ptr %buffer, i32 64)
+  %end = getelementptr i32, ptr %buffer, i128 18446744073709551631
+  %word = getelementptr i32, ptr %end, i65 -3
+  %byte = getelementptr i8, ptr %word, i1 true
+  call void @record_bytes(ptr %byte, i32 8)
+  ret void
+}
+
+@name_tree = constant [5 x i8] c"tree\00"
+@case_tree = constant %Case { ptr @name_tree, ptr @without_tables, i32 1, i32 2 }, section "cases", align 4
+define i64 @without_tables(i64 %a, i64 %b, i64 %c) "no-jump-tables"="true" {
+entry:
+  %value = trunc i64 %a to i4
+  switch i4 %value, label %end [ i4 0, label %one  i4 1, label %other  i4 2, label %one  i4 3, label %other
+                                 i4 4, label %one  i4 6, label %one  i4 -8, label %one  i4 -1, label %other ]
+one:
+  br label %end
+other:
+  br label %end
+end:
+  %result = phi i64 [ 5, %entry ], [ 6, %one ], [ 7, %other ]
+  ret i64 %result
 }
