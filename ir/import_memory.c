@@ -1,7 +1,7 @@
 /* Imports loads and stores, and works out which object an address lies in. */
 #include "ir/importer.h"
 
-enum { OBJECT_SEARCH_STEPS = 48, ALIAS_TYPE_DEPTH = 32 };
+enum { OBJECT_SEARCH_STEPS = 48, ALIAS_TYPE_DEPTH = 32, FARTHEST_OFFSET = 1 << 30 };
 
 /* A scalar type's node is its name and its parent. Any other shape gives NULL, which may alias anything. */
 static const AliasType *import_alias_type(Importer *importer, LLVMValueRef node, unsigned depth) {
@@ -96,7 +96,8 @@ static void locate(Importer *importer, LLVMValueRef pointer, MemoryFacts *facts)
     facts->has_offset = true;
     for (; opcode_of(pointer) == LLVMGetElementPtr; pointer = LLVMGetOperand(pointer, 0))
         facts->offset += import_element_offset(importer, pointer, note_variable_index, facts);
-    facts->has_offset &= pointer == object;
+    /* Addresses wrap round at 2^32, so only offsets that stay well short of that can be compared as numbers. */
+    facts->has_offset &= pointer == object && magnitude(facts->offset) < FARTHEST_OFFSET;
 }
 
 MemoryFacts import_memory_facts(Importer *importer, LLVMValueRef access, LLVMValueRef pointer, uint32_t size,

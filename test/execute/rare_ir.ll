@@ -71,3 +71,42 @@ end:
   %result = phi i64 [ 5, %entry ], [ 6, %one ], [ 7, %other ]
   ret i64 %result
 }
+
+; Offsets that are not inbounds add up modulo 2^32, so both pointers are the same.
+@cells = global [2 x i32] zeroinitializer
+@name_wrap = constant [5 x i8] c"wrap\00"
+@case_wrap = constant %Case { ptr @name_wrap, ptr @wrapped_offset, i32 2, i32 2 }, section "cases", align 4
+define i64 @wrapped_offset(i64 %a, i64 %b, i64 %c) {
+  %first = trunc i64 %a to i32
+  %second = trunc i64 %b to i32
+  store i32 %first, ptr @cells
+  %away = getelementptr i8, ptr @cells, i32 -2147483648
+  %back = getelementptr i8, ptr %away, i32 -2147483648
+  %square = mul i32 %second, %second
+  store i32 %square, ptr %back
+  %read = load i32, ptr @cells
+  %result = zext i32 %read to i64
+  ret i64 %result
+}
+
+; The greatest and the least offset are neighbours.
+define i32 @straddle(ptr %far, i32 %value) noinline {
+  %below = getelementptr i8, ptr %far, i32 2147483647
+  %above = getelementptr i8, ptr %far, i32 -2147483648
+  store i8 7, ptr %above
+  %square = mul i32 %value, %value
+  store i32 %square, ptr %below, align 4
+  %read = load i8, ptr %above
+  %result = zext i8 %read to i32
+  ret i32 %result
+}
+
+@name_seam = constant [5 x i8] c"seam\00"
+@case_seam = constant %Case { ptr @name_seam, ptr @seam, i32 1, i32 2 }, section "cases", align 4
+define i64 @seam(i64 %a, i64 %b, i64 %c) {
+  %value = trunc i64 %a to i32
+  %far = getelementptr i8, ptr @cells, i32 -2147483647
+  %read = call i32 @straddle(ptr %far, i32 %value)
+  %result = zext i32 %read to i64
+  ret i64 %result
+}
