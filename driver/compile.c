@@ -159,6 +159,7 @@ void compilation_emit(Compilation *compilation, const Function *function) {
     emit_function(compilation->emitter, compilation->debug, function);
     end_emission(compilation);
     EACH (record, function->module->loops) PUSH(&compilation->module_arena, compilation->module->loops, record);
+    EACH (warning, function->module->warnings) PUSH(&compilation->module_arena, compilation->module->warnings, warning);
     if (function->module->variables.count) PUSH(&compilation->module_arena, compilation->layers, function->module);
 }
 
@@ -206,8 +207,8 @@ Bytes compilation_report(Compilation *compilation) {
 }
 
 Bytes compilation_messages(Compilation *compilation) {
-    return bytes_of(remarks_as_messages(&compilation->module_arena, compilation->module->loops,
-                                        compilation->options.shown_remarks));
+    return bytes_of(
+        remarks_as_messages(&compilation->module_arena, compilation->module, compilation->options.shown_remarks));
 }
 
 Bytes compilation_remarks(Compilation *compilation) {

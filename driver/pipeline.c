@@ -55,6 +55,7 @@ static const Pass passes[] = {
     {"compact", compact_code, 1},
     {"legalise", legalise, 0},
     {"simplify", simplify, 1},
+    {"fold-branches", fold_decided_branches, 0},
     {"simplify-flow", simplify_flow, 1},
     {"dead-stores", remove_dead_stores, 1},
     {"merge-loads", merge_loads, 1},
@@ -78,6 +79,7 @@ static const Pass passes[] = {
     {"thaw", thaw_values, 0},
     {"split-conditions", split_conditions, 1},
     {"guess-branches", guess_branches, 1},
+    {"diagnose-calls", diagnose_calls, 0},
     {"verify", verify_function, 0},
 
     {"select", select_instructions, 0},

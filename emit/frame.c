@@ -111,6 +111,13 @@ static void settle_in_frame(Function *function, Insn *insn, uint32_t frame_size)
     }
 }
 
+static void warn_of_size(Function *function) {
+    uint32_t size = function->frame.size + function->frame.align, limit = function->frame.warning_size;
+    if (size <= limit) return;
+    module_warn(function->module, function->symbol, (SourceLocation){0},
+                arena_format(function->module->arena, "stack frame size (%u) exceeds limit (%u)", size, limit));
+}
+
 void lay_out_frame(Function *function) {
     if (function->frame.is_dynamic) keep_frame_base(function);
     FramePlan plan = plan_frame(function);
@@ -118,5 +125,6 @@ void lay_out_frame(Function *function) {
         fail(function->diagnostics, "a naked function needs a frame");
     uint32_t frame_size = function->frame.is_naked ? 0 : target_of(function)->build_frame(function, &plan);
     function->frame.size = frame_size + function->frame.argument_save_size;
+    warn_of_size(function);
     EACH_FUNCTION_INSN (insn, function) settle_in_frame(function, insn, frame_size);
 }

@@ -1,9 +1,10 @@
 /* Imports the attributes of functions and the flags of the module. What is refused here would, if it were dropped,
- * change what the program does or take away a protection. */
+ * change what the program does or take away a protection. What is warned of matters only to some callers and tools. */
 #include "ir/importer.h"
 #include "support/words.h"
 #include "targets/target.h"
 
+#include <stdlib.h>
 static bool has_attribute(const Importer *importer, LLVMValueRef source, AttributeKind kind) {
     return import_attribute(importer, source, LLVMAttributeFunctionIndex, kind);
 }
@@ -37,6 +38,16 @@ static void refuse_attributes(Importer *importer, LLVMValueRef source) {
     if (LLVMGetGC(source)) fail(importer->diagnostics, "unsupported garbage collector");
 }
 
+static void warn_of_ignored_attributes(Function *function, LLVMValueRef source) {
+    static const char *const keys[] = {"stackrealign", "function-instrument", "xray-instruction-threshold"};
+    for (size_t at = 0; at < COUNT_OF(keys); at++) {
+        const char *value = import_string_attribute(function->scratch, source, keys[at]);
+        if (value && word_index("false|xray-never", value) < 0)
+            module_warn(function->module, function->symbol, (SourceLocation){0},
+                        arena_format(function->module->arena, "the attribute '%s' is ignored", keys[at]));
+    }
+}
+
 static void check_interrupt(Importer *importer, LLVMValueRef source) {
     const Target *target = target_of(importer->function);
     bool is_handler = import_string_attribute(importer->function->scratch, source, "interrupt");
@@ -55,6 +66,7 @@ static Protection stack_protection(const Importer *importer, LLVMValueRef source
 void import_function_attributes(Importer *importer, LLVMValueRef source) {
     Function *function = importer->function;
     refuse_attributes(importer, source);
+    warn_of_ignored_attributes(function, source);
     check_interrupt(importer, source);
     function->frame.is_naked = has_attribute(importer, source, ATTRIBUTE_NAKED);
     function->frame.protection = function->frame.is_naked ? PROTECT_NEVER : stack_protection(importer, source);
@@ -64,6 +76,8 @@ void import_function_attributes(Importer *importer, LLVMValueRef source) {
         has_attribute(importer, source, ATTRIBUTE_OPTSIZE) || has_attribute(importer, source, ATTRIBUTE_MINSIZE);
     importer->forbids_tail_calls = is_switched_on(importer, source, "disable-tail-calls");
     function->forbids_jump_tables = is_switched_on(importer, source, "no-jump-tables");
+    const char *size_limit = import_string_attribute(function->scratch, source, "warn-stack-size");
+    function->frame.warning_size = size_limit ? strtoul(size_limit, NULL, 10) : UINT32_MAX;
     const char *records = import_string_attribute(function->scratch, source, "frame-pointer");
     if (records) function->options.records = MAX(word_index(RECORD_POLICIES, records), 0);
 }

@@ -131,6 +131,7 @@ RegVector import_call(Importer *importer, LLVMValueRef call) {
         EACH (reg, scalars) PUSH(function->scratch, operands, operand_use(reg));
     }
     Signature signature = call_signature(importer, call);
+    signature.callee = import_known_symbol(importer, callee);
     build_insn(&importer->builder, OP_CALL, operands.items, operands.count)->signature =
         arena_copy(function->arena, &signature, sizeof signature);
     return results;

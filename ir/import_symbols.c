@@ -43,7 +43,11 @@ static void describe_object(Importer *importer, LLVMValueRef global, Symbol *sym
     if (associate) symbol->associate = assembly_name(importer, associate);
     symbol->is_excluded = llvm_is_excluded(global);
     symbol->align = LLVMGetAlignment(global);
-    if (symbol->is_function) return;
+    if (symbol->is_function) {
+        symbol->call_error = import_string_attribute(importer->module->arena, global, "dontcall-error");
+        symbol->call_warning = import_string_attribute(importer->module->arena, global, "dontcall-warn");
+        return;
+    }
     symbol->is_constant = LLVMIsGlobalConstant(global);
     if (symbol->is_defined) symbol->align = llvm_variable_alignment(global);
 }

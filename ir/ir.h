@@ -109,6 +109,7 @@ typedef struct {
     ConventionKind convention;
     bool is_variadic, may_tail_call, must_tail_call;
     uint32_t landing; /* of an invoke: 1 + the index among the function's landing pads */
+    SymbolId callee;  /* the function that the input's call names, or 0 */
 } Signature;
 
 typedef struct {
@@ -250,7 +251,8 @@ typedef struct {
     uint32_t align; /* of the stack pointer, if the prologue makes that more than the convention does; else 0 */
     bool is_naked;  /* the function's own assembly does all that a prologue would */
     Protection protection;
-    uint32_t size; /* once it is laid out: all that the prologue takes, but for any gap that realigns it */
+    uint32_t warning_size; /* the user wants to hear of a larger frame */
+    uint32_t size;         /* once it is laid out: all that the prologue takes, but for any gap that realigns it */
 
     /* For unwinding. The target sets them with the prologue. */
     VECTOR(SavedRegister) saved; /* from the top of the frame down */

@@ -18,9 +18,14 @@ Module *module_layer(Arena *arena, Module *base) {
     layer->first_own = base->symbols.count;
     memset(&layer->symbols, 0, sizeof layer->symbols);
     memset(&layer->variables, 0, sizeof layer->variables);
+    memset(&layer->warnings, 0, sizeof layer->warnings);
     layer->symbol_by_name = (Map){0};
     layer->loops = (LoopRecordVector){0};
     return layer;
+}
+
+void module_warn(Module *module, SymbolId function, SourceLocation location, const char *text) {
+    PUSH(module->arena, module->warnings, (Warning){location, module_symbol(module, function)->name, text});
 }
 
 /* 0 if there is none; `key` is then where it would go. */

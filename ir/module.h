@@ -27,8 +27,9 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    const char *section;   /* as the input gives it, or NULL */
-    const char *associate; /* the linker keeps its section just if it keeps this symbol's; or NULL */
+    const char *section;                   /* as the input gives it, or NULL */
+    const char *associate;                 /* the linker keeps its section just if it keeps this symbol's; or NULL */
+    const char *call_error, *call_warning; /* what to say of a call of it that stays in the code; or NULL */
     SectionGroup group;
     Linkage linkage;
     Visibility visibility;
@@ -67,6 +68,11 @@ typedef struct {
     const char *pragma_sections[PRAGMA_COUNT]; /* for each kind that it may turn out to be; or NULL */
 } Variable;
 
+typedef struct {
+    SourceLocation location;
+    const char *function, *text;
+} Warning;
+
 /* What the command line says of the object as a whole. */
 typedef struct {
     bool function_sections, data_sections, unique_section_names, stack_sizes;
@@ -89,8 +95,9 @@ typedef struct Module {
     VECTOR(Symbol) symbols;
     VECTOR(Variable) variables;
     Map symbol_by_name;
-    Map merged;             /* by symbol: 1 + the index of a variable that a layer has brought */
-    LoopRecordVector loops; /* function by function, in the order of the input */
+    Map merged;               /* by symbol: 1 + the index of a variable that a layer has brought */
+    LoopRecordVector loops;   /* function by function, in the order of the input */
+    VECTOR(Warning) warnings; /* likewise; those about a loop are in its record */
 } Module;
 
 Module *module_create(Arena *arena);
@@ -98,6 +105,9 @@ Module *module_create(Arena *arena);
 Module *module_layer(Arena *arena, Module *base);
 /* Adds a layer's variables to its base, but for those that another layer has brought already. */
 void module_merge(const Module *layer);
+
+/* The text lives in the module's arena. */
+void module_warn(Module *module, SymbolId function, SourceLocation location, const char *text);
 
 /* The symbol of this name, which is added as an external one if it is new. */
 SymbolId module_symbol_named(Module *module, const char *name);

@@ -42,6 +42,9 @@ void legalise(Function *function);
 /* Tests the two sides of an `and` or `or` one after the other: for branches, and with flags for selects too. */
 void split_conditions(Function *function);
 
+/* Refuses, or warns of, each call that is left of a function with the attribute `error` or `warning`. */
+void diagnose_calls(Function *function);
+
 /* Requires: legal code. Ensures: only target opcodes, copies, pairs, phis and control flow are left. */
 void select_instructions(Function *function);
 

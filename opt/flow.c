@@ -60,6 +60,14 @@ static bool absorb_successors(Function *function, Block *block) {
     return changed;
 }
 
+void fold_decided_branches(Function *function) {
+    bool decided = false;
+    EACH (block, function->blocks) decided |= fold_decided_branch(function, block);
+    if (!decided) return;
+    cfg_analyse(function);
+    drop_stale_promises(function);
+}
+
 void simplify_flow(Function *function) {
     for (bool rerouted = true; rerouted;) {
         bool decided = false;

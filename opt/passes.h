@@ -10,6 +10,8 @@
 void remove_dead_code(Function *function);
 /* Reads through copies and pairs, merges twin pure instructions and removes dead code. */
 void merge_values(Function *function);
+/* Even a debug build must drop what `llvm.is.constant` guards, which may call a function that does not exist. */
+void fold_decided_branches(Function *function);
 /* Folds decided branches, steps over empty blocks and joins straight runs of blocks. */
 void simplify_flow(Function *function);
 /* Drops the promises of each access that lies in another loop than the one they were made for. Any pass that may remove

@@ -5,9 +5,9 @@
 
 static void put_safely(Writer *writer, const char *raw) { put(writer, "%s", escape_for_terminal(writer->arena, raw)); }
 
-static void put_warning(Writer *writer, const LoopRecord *loop, const char *warning) {
+static void put_warning(Writer *writer, Warning warning) {
     put_safely(writer, arena_format(writer->arena, "warning: %s: in function '%s': %s",
-                                    location_text(writer->arena, loop->start), loop->function, warning));
+                                    location_text(writer->arena, warning.location), warning.function, warning.text));
     put(writer, "\n");
 }
 
@@ -32,11 +32,12 @@ static bool shows_any(const RemarkPassSet *shown) {
     return false;
 }
 
-Text remarks_as_messages(Arena *arena, LoopRecordVector loops, const RemarkPassSet shown[REMARK_KIND_COUNT]) {
+Text remarks_as_messages(Arena *arena, const Module *module, const RemarkPassSet shown[REMARK_KIND_COUNT]) {
     Writer writer = {.arena = arena};
-    loops = reported_loops(arena, loops);
+    EACH (warning, module->warnings) put_warning(&writer, warning);
+    LoopRecordVector loops = reported_loops(arena, module->loops);
     EACH (loop, loops) {
-        EACH (warning, loop->warnings) put_warning(&writer, loop, warning);
+        EACH (text, loop->warnings) put_warning(&writer, (Warning){loop->start, loop->function, text});
         RemarkVector remarks = shows_any(shown) ? remarks_of_loop(arena, loop) : (RemarkVector){0};
         EACH_POINTER (remark, remarks)
             if (is_shown(remark, shown)) put_remark(&writer, remark);
