@@ -57,6 +57,8 @@ typedef struct {
 
 /* Indexed by loop number, in the scratch arena. */
 HardwareLoop *find_hardware_loops(const Function *function);
+/* Whether any loop around the block is one. */
+bool lies_in_hardware_loop(const Block *block);
 
 #define EACH_LOOP_BLOCK(name, function, loop)                                                                          \
     for (uint32_t name##_at = (loop)->header->order, name##_next = 1; name##_next && name##_at < (loop)->end;          \

@@ -100,6 +100,13 @@ LoopRecord *loop_record(Function *function, const Loop *loop) {
     return record;
 }
 
+bool lies_in_hardware_loop(const Block *block) {
+    for (const Loop *loop = block->loop; loop; loop = loop->parent)
+        EACH (latch, loop->header->predecessors)
+            if (loop_contains(loop, latch) && block_terminator(latch)->op == OP_LOOP_END) return true;
+    return false;
+}
+
 HardwareLoop *find_hardware_loops(const Function *function) {
     HardwareLoop *loops = NEW_ARRAY(function->scratch, HardwareLoop, function->hardware_loop_count);
     if (function->hardware_loop_count)

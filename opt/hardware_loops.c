@@ -64,13 +64,6 @@ void form_hardware_loops(Function *function) {
     remove_dead_code(function);
 }
 
-static bool lies_in_hardware_loop(const Block *block) {
-    for (const Loop *loop = block->loop; loop; loop = loop->parent)
-        EACH (latch, loop->header->predecessors)
-            if (loop_contains(loop, latch) && block_terminator(latch)->op == OP_LOOP_END) return true;
-    return false;
-}
-
 /* The test sets the counter on both ways, so it cannot be the early exit of a loop that still counts. */
 static void fold_guard(Function *function, Insn *start) {
     Block *preheader = start->block;

@@ -155,7 +155,8 @@ static void convert_body(Tail *tail) {
         }
 }
 
-/* Folds a branch around the loop, which is taken if there are no elements, into its start. */
+/* Folds a branch around the loop, which is taken if there are no elements, into its start. That sets LR on both ways,
+ * so it cannot be the early exit of a loop that still counts. */
 static void fold_guard(Function *function, Insn *start) {
     Block *preheader = start->block,
           *guard = preheader->predecessors.count == 1 ? preheader->predecessors.items[0] : NULL;
@@ -163,6 +164,7 @@ static void fold_guard(Function *function, Insn *start) {
     if (!test || test->op != t2CMPri || !operands_equal(test->operands, start->operands) || test->operands[1].value)
         return;
     if (branch->op != OP_JUMP || !insn_guard(branch) || insn_guard(branch)->condition > IF_NE) return;
+    if (lies_in_hardware_loop(guard)) return;
     EACH_INSN (insn, preheader)
         if (insn_is(insn, IS_CALL) || insn_is_assembly(insn)) return;
     Block *on_zero = (insn_guard(branch)->condition == IF_EQ ? branch : guard->last)->operands[0].block;

@@ -190,6 +190,20 @@ TAIL_CASE(one_after_another, int32_t) {
     EACH_VECTOR(32, vst1q_p_s32(out, x + sum, tail))
 }
 
+// The test for no elements lies in a loop that still counts in LR.
+KERNEL void add_after_search(int32_t *out, const uint16_t *counts, int rows) {
+    ROLLED for (int row = 0; row < rows; row++) {
+        uint32_t count = counts[row];
+        if (count) {
+            _Pragma("clang loop vectorize_predicate(enable)") for (uint32_t at = 0; at < count; at++) out[at] += 3;
+            return;
+        }
+        out[40] += row;
+    }
+}
+
+TAIL_CASE(after_search, int32_t) { add_after_search(out, (const uint16_t[36]){[9] = 7}, n); }
+
 // The body is beyond the reach of `wlstp` and `letp`.
 #define TIMES_4(...) __VA_ARGS__ __VA_ARGS__ __VA_ARGS__ __VA_ARGS__
 TAIL_CASE(long_body, int32_t) {
