@@ -66,9 +66,10 @@ static bool are_twins(const Function *function, const Insn *first, const Insn *s
     return true;
 }
 
-/* A generic instruction with several results regroups registers, and the allocator places each such one by itself. */
+/* A generic instruction with several results regroups registers, and the allocator places each such one by itself.
+ * A target's own flag may say that the operands are not all that decides the result. */
 static bool may_have_twin(const Insn *insn) {
-    if (insn->op == OP_COPY || insn->op == OP_UNDEFINED) return false;
+    if (insn->op == OP_COPY || insn->op == OP_UNDEFINED || insn->flags >= INSN_FIRST_TARGET_FLAG) return false;
     return (insn_is_generic(insn) ? insn->result_count == 1 : insn->result_count) && insn_is_pure(insn);
 }
 

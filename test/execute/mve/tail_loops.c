@@ -90,6 +90,17 @@ TAIL_CASE(last_mask, int32_t) {
     kept[0][0] = greater;
 }
 
+// Pairing the two scalar loads is what has values numbered again.
+TAIL_CASE(same_sum_inside_and_after, int32_t) {
+    Words last = kept[0], bias = kept[1];
+    const int32_t *pair = in;
+    int32_t total = 0;
+    if (n <= 0) return;
+    EACH_VECTOR(32, last = x; total ^= vaddvaq_p_s32(0, x + bias, tail) + pair[0] * pair[1]; pair += 2;
+                total += vaddvaq_p_s32(0, vpselq_s32(x, bias, tail) * bias, tail))
+    kept[0] = last * bias, kept[1][0] = total;
+}
+
 // ---- Copies, spills and constants ----
 
 TAIL_CASE(rotated, int32_t) {
