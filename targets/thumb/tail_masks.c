@@ -54,10 +54,11 @@ static void need_whole(Tail *tail, Reg reg, const char *why_not) {
         if (use->tied && is_vector_state(tail->function, use)) need_whole(tail, use->reg, why_not);
 }
 
+/* A wider lane is loaded whole if its first byte is on. */
 static bool is_masked_load(const Tail *tail, Reg reg) {
     const Insn *def = reg_def(tail->function, reg);
     return insn_is(def, READS_MEMORY) && insn_result(def) == reg && def->info->base != NO_OPERAND &&
-           stays_within_tail(tail, def);
+           def->info->lane_span <= tail->run_bytes && stays_within_tail(tail, def);
 }
 
 /* Lanes that a masked load has cleared add nothing to a sum, nor to a sum of products. */

@@ -103,12 +103,13 @@ static const TopForm top_forms[THUMB_OPCODE_END] = {
 };
 // clang-format on
 
+/* An exchange that has merged keeps other lanes, even once a loop's mask stands for its own. */
 static void read_top_halves(Function *function, Insn *insn) {
     TopForm form = top_forms[insn->op];
     const Insn *exchanges[2];
     for (uint32_t at = 0; at < form.inputs; at++) {
         exchanges[at] = reg_def_if(function, insn_input(insn, at), form.exchange);
-        if (!exchanges[at] || insn_mask(exchanges[at]) || insn->operands[1 + at].part) return;
+        if (!exchanges[at] || tied_vector(function, exchanges[at]) || insn->operands[1 + at].part) return;
     }
     for (uint32_t at = 0; at < form.inputs; at++) insn->operands[1 + at] = exchanges[at]->operands[1];
     insn_set_opcode(function, insn, form.top);

@@ -64,6 +64,9 @@ typedef uint16_t mve_pred16_t;
 MODELS(8, int8x16_t)
 MODELS(16, int16x8_t)
 MODELS(32, int32x4_t)
+
+MODEL int16x8_t vrev32q_s16(int16x8_t a) { return __builtin_shufflevector(a, a, 1, 0, 3, 2, 5, 4, 7, 6); }
+MODEL int32x4_t vmovlbq_s16(int16x8_t a) { return (int32x4_t){a[0], a[2], a[4], a[6]}; }
 #endif
 
 #endif

@@ -90,6 +90,14 @@ TAIL_CASE(last_mask, int32_t) {
     kept[0][0] = greater;
 }
 
+// Once the loop's mask stands for their own, these look like instructions that work on every lane.
+TAIL_CASE(exchanged_then_widened, int16_t) {
+    int16x8_t last = (int16x8_t)kept[1];
+    if (n <= 0) return;
+    EACH_VECTOR(16, last = vpselq_s16(vrev32q_s16(x), last, tail))
+    kept[0] = vmovlbq_s16(last);
+}
+
 // Pairing the two scalar loads is what has values numbered again.
 TAIL_CASE(same_sum_inside_and_after, int32_t) {
     Words last = kept[0], bias = kept[1];
@@ -156,6 +164,7 @@ TAIL_CASE(vectors_just_before, int32_t) {
 
 REDUCTION(sum_under_mask, 8, vaddvaq_p_s8(total, x + other, tail))
 REDUCTION(sum_of_cleared_lanes, 16, vaddvaq_s16(total, x))
+REDUCTION(sum_of_whole_words, 8, vaddvaq_s8(total, (int8x16_t)vld1q_z_s32((const int32_t *)in, tail)) + x[0])
 REDUCTION(sum_of_all_lanes, 16, vaddvaq_s16(total, x + other))
 REDUCTION(products_of_cleared_lanes, 16, vmladavaq_s16(total, x, other))
 REDUCTION(exchanged_products, 16, vmladavaxq_s16(total, x, other))
