@@ -58,7 +58,8 @@ void thumb_shield_from_tails(Function *function) {
 /* What lies between a loop's start and the loop. */
 typedef struct {
     Block *last;
-    bool has_vectors, changes_count;
+    bool has_vectors; /* or assembly, which may */
+    bool changes_count;
 } Approach;
 
 static Approach approach_of(const Function *function, const HardwareLoop *loop) {
@@ -66,7 +67,7 @@ static Approach approach_of(const Function *function, const HardwareLoop *loop) 
     for (const Insn *insn = loop->start->next; insn->block->loop != loop->end->block->loop;
          insn = insn->next ? insn->next : insn->operands[0].block->first) {
         approach.last = insn->block;
-        approach.has_vectors |= thumb_is_beatwise(function, insn);
+        approach.has_vectors |= thumb_is_beatwise(function, insn) || insn_is_assembly(insn);
         approach.changes_count |= writes(insn, insn_input(loop->start, 0));
     }
     return approach;

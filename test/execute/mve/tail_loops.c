@@ -152,6 +152,15 @@ TAIL_CASE(vectors_just_before, int32_t) {
     EACH_VECTOR(32, vst1q_p_s32(out, x * factor, tail))
 }
 
+TAIL_CASE(assembly_just_before, int32_t) {
+    if (n <= 0) return;
+    int32_t factor = kept[0][0];
+#ifdef __arm__
+    __asm__("mov %0, %1" : "=r"(factor) : "r"(factor));
+#endif
+    EACH_VECTOR(32, vst1q_p_s32(out, x * factor, tail))
+}
+
 // ---- Reductions ----
 
 #define REDUCTION(name, bits, ...)                                                                                     \
