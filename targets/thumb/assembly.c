@@ -58,7 +58,8 @@ const AssemblyIntrinsic thumb_assembly_intrinsics[] = {
     PLAIN("debugtrap", "bkpt #0", ""), PLAIN("arm.space", ".space ${1:c}", "=r,i"),
     FLOATING("arm.get.fpscr", "vmrs $0, fpscr", "=r"), FLOATING("arm.set.fpscr", "vmsr fpscr, $0", "r"),
     FLOATING("get.fpenv", "vmrs $0, fpscr", "=r"), FLOATING("set.fpenv", "vmsr fpscr, $0", "r"),
-    FLOATING("reset.fpenv", "mov r12, #0\nvmsr fpscr, r12", "~{r12}"),
+    /* LTPSIZE must stay 4, or LR would mask every vector instruction. */
+    FLOATING("reset.fpenv", "mov r12, #4 << 16\nvmsr fpscr, r12", "~{r12}"),
     FLOATING("get.rounding", "vmrs $0, fpscr\nadd $0, $0, #1 << 22\nubfx $0, $0, #22, #2", "=r"),
     FLOATING("set.rounding", "vmrs r12, fpscr\nsub r0, $0, #1\nbfi r12, r0, #22, #2\nvmsr fpscr, r12", "r,~{r0},~{r12}"),
     COPROCESSOR("mcr", "p${0:c}, $1, $2, c${3:c}, c${4:c}, $5", "i,i,r,i,i,i"),
