@@ -38,6 +38,7 @@ static void fuse(Function *function, const Insn *product, const Fusion *fusion, 
                               OPERANDS(operand_def(reg_create_in_class(function, CLASS_VECTOR_PAIR)), sum,
                                        product->operands[1], product->operands[2]));
     fused->location = first->location;
+    fused->mark = first->mark; /* later adds read it through the copies, and ask where it stands */
     insn_insert(first->block, first, fused);
     for (unsigned half = 0; half < 2; half++) {
         insn_replace(function, readers->adds[half], insn_result(fused));
