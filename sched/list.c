@@ -57,8 +57,10 @@ static Usage usage_at(const Lister *lister, uint32_t index, int32_t cycle) {
     return node->usage;
 }
 
+/* Until allocation, a result has no old value. */
 static bool old_value_is_read(const Lister *lister, uint32_t index, int32_t cycle) {
     const Node *nodes = lister->graph->nodes;
+    if (!lister->graph->function->is_allocated) return false;
     EACH (dep, nodes[index].predecessors)
         EACH_WHERE (use, nodes[dep.node].insn,
                     !dep.distance && lister->out.cycle[dep.node] == cycle && operand_is_use(use))
