@@ -60,6 +60,7 @@ static bool is_produced(const Packet *packet, const Insn *reader, const Operand 
     for (uint32_t at = 0; packet->members[at] != reader; at++) {
         const Insn *writer = packet->members[at];
         if (!writer->result_count || insn_result(writer) != use->reg || insn_guard(writer)) continue;
+        if (writer->info->usage[0].traits & TRAIT_LATE_PREDICATE && use->reg >= P0) return false;
         if (hexagon_jumps_on_new_value(reader) && writer->info->usage[0].traits & TRAIT_FLOATING) return false;
         if (is_hvx(reader) && !is_store(reader)) return writer->flags & INSN_CURRENT;
         if (is_hvx(reader) && writer->info->usage[0].traits & TRAIT_VECTOR_ACCESS) return false;
