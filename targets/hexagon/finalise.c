@@ -15,23 +15,25 @@ static bool packet_has_room(const Function *function, Insn *insn) {
     return words < PACKET_WORDS;
 }
 
-/* A set-up reads nothing new, so it can go before its packet; a jump goes after. */
-static void leave_packet(Insn *insn) {
-    Insn *first = packet_start(insn);
-    if (insn->op == OP_JUMP && insn->next)
-        EACH_USE (use, insn->next) use->flags &= ~OPERAND_NEW;
-    insn->flags &= ~INSN_JOINS;
-    EACH_USE (use, insn) use->flags &= ~OPERAND_NEW;
-    if (insn->op != OP_LOOP_START) return;
-    if (first == insn) insn->next->flags &= ~INSN_JOINS;
-    else insn_move(insn->block, first, insn);
+static bool is_written_in_packet(const Insn *reader, Reg reg) {
+    for (const Insn *member = reader; member->flags & INSN_JOINS;)
+        if (hexagon_writes(member = member->previous, reg)) return true;
+    return false;
+}
+
+/* A packet means the same as its members in order, so it can be cut anywhere, but they cannot change places. */
+static void cut_packet(Insn *first) {
+    first->flags &= ~INSN_JOINS;
+    EACH_IN_PACKET (member, first)
+        EACH_USE (use, member)
+            if (!is_written_in_packet(member, use->reg)) use->flags &= ~OPERAND_NEW;
 }
 
 static bool widen(Function *function, Insn *insn, int64_t distance) {
     int64_t reach = insn->op == OP_LOOP_START ? LOOP_REACH : insn_guard(insn) ? GUARDED_JUMP_REACH : JUMP_REACH;
     if (hexagon_jumps_on_new_value(insn)) reach = NEW_VALUE_JUMP_REACH;
     if (insn->op == OP_LOOP_END || insn->flags & INSN_FAR || (distance >= -reach && distance < reach)) return false;
-    if (!packet_has_room(function, insn)) leave_packet(insn);
+    if (!packet_has_room(function, insn)) cut_packet(insn->flags & INSN_JOINS ? insn : insn->next);
     insn->flags |= INSN_FAR;
     return true;
 }
@@ -47,6 +49,6 @@ void hexagon_finalise(Function *function) {
         if (loop->end && record_around(loop->end))
             record_around(loop->end)->form = forms[hexagon_loop_kind(loop->start)];
     }
-    hexagon_settle_vector_loads(function);
     relax_branches(function, widen);
+    hexagon_settle_vector_loads(function);
 }
