@@ -29,11 +29,17 @@ static void cut_packet(Insn *first) {
             if (!is_written_in_packet(member, use->reg)) use->flags &= ~OPERAND_NEW;
 }
 
+/* A block may have two guarded jumps only if they share a packet. */
+static Insn *place_to_cut(Insn *insn) {
+    if (insn_guard(insn)) return block_terminator(insn->block);
+    return insn->flags & INSN_JOINS ? insn : insn->next;
+}
+
 static bool widen(Function *function, Insn *insn, int64_t distance) {
     int64_t reach = insn->op == OP_LOOP_START ? LOOP_REACH : insn_guard(insn) ? GUARDED_JUMP_REACH : JUMP_REACH;
     if (hexagon_jumps_on_new_value(insn)) reach = NEW_VALUE_JUMP_REACH;
     if (insn->op == OP_LOOP_END || insn->flags & INSN_FAR || (distance >= -reach && distance < reach)) return false;
-    if (!packet_has_room(function, insn)) cut_packet(insn->flags & INSN_JOINS ? insn : insn->next);
+    if (!packet_has_room(function, insn)) cut_packet(place_to_cut(insn));
     insn->flags |= INSN_FAR;
     return true;
 }
