@@ -2,16 +2,19 @@
 #include "isel/calls.h"
 #include "isel/lowering.h"
 
-/* Stores word registers just below the stack arguments, so that the two form one array. Returns its offset. */
+/* Stores word registers just below the stack arguments, so that the two form one array. Returns its offset. A naked
+ * function has no room for them. */
 static int32_t save_words(Builder *builder, OperandVector *list, Area area, uint32_t first, uint32_t count) {
     Function *function = builder->function;
     int32_t offset = 4 * ((int32_t)first - target_of(function)->convention->word_count);
-    function->frame.argument_save_size =
-        MAX(function->frame.argument_save_size, align_up(-offset, target_of(function)->stack_align));
-    for (uint32_t at = 0; at < count; at++)
-        build_store(builder, OP_STORE, receive_word(builder, list, first + at),
-                    build_with(builder, OP_ADD, area.base, offset + 4 * (int32_t)at),
-                    (MemoryFacts){.size = 4, .align = 4});
+    uint32_t room = function->frame.is_naked ? 0 : align_up(-offset, target_of(function)->stack_align);
+    function->frame.argument_save_size = MAX(function->frame.argument_save_size, room);
+    for (uint32_t at = 0; at < count; at++) {
+        Reg word = receive_word(builder, list, first + at);
+        if (room)
+            build_store(builder, OP_STORE, word, build_with(builder, OP_ADD, area.base, offset + 4 * (int32_t)at),
+                        (MemoryFacts){.size = 4, .align = 4});
+    }
     return offset;
 }
 

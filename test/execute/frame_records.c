@@ -28,6 +28,14 @@ __attribute__((naked, noinline)) static int naked_sum(int first, int second) {
 }
 
 #ifdef __arm__
+typedef struct {
+    int words[20];
+} Block;
+
+/* With no frame, saving the argument registers would overwrite the arguments on the stack. */
+__attribute__((naked, noinline)) int naked_sixth(int first, ...) { __asm__("ldr r0, [sp, #4]\nbx lr"); }
+__attribute__((naked, noinline)) int naked_fifth_word(Block block) { __asm__("ldr r0, [sp]\nbx lr"); }
+
 static void *jump_buffer[5];
 static volatile int seven = 7;
 
@@ -50,6 +58,8 @@ int main(int count, char **arguments) {
     (void)arguments;
 #ifdef __arm__
     if (returns_twice(count + 5) != 10) return 3;
+    if (naked_sixth(1, 2, 3, 4, 5, 6, 7, 8) != 6) return 4;
+    if (naked_fifth_word((Block){{1, 2, 3, 4, 5}}) != 5) return 5;
 #endif
     return !outer(count + 40) ? 1 : naked_sum(count, 4) != 5 ? 2 : 0;
 }
