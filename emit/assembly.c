@@ -22,8 +22,8 @@ static const char *referenced_text(const Function *function, const Insn *insn, c
     if (modifier == reference || number >= insn->assembly->count || strlen(modifier) > 2) return NULL;
     AssemblyOperand numbered = insn->assembly->operands[number];
     if (numbered.is_label) return label_text(function, insn, numbered.index);
-    return target_of(function)->assembly_operand(function, &insn->operands[numbered.index], numbered.is_address,
-                                                 modifier[*modifier == ':']);
+    Operand operand = numbered.untouched ? operand_use(numbered.untouched) : insn->operands[numbered.index];
+    return target_of(function)->assembly_operand(function, &operand, numbered.is_address, modifier[*modifier == ':']);
 }
 
 const char *assembly_text(const Function *function, const Insn *insn) {

@@ -174,13 +174,28 @@ static const char *string_of(Arena *arena, LLVMValueRef assembly, const char *(*
     return import_string(arena, text, length);
 }
 
+/* A register variable that was never set stands for what its register holds, which may be the stack pointer. */
+static void add_input(Statement *statement, uint32_t number, const Constraint *constraint) {
+    Operand operand = input_operand(statement, constraint);
+    if (!operand.fixed || !LLVMIsUndef(constraint->argument)) {
+        add_operand(statement, number, operand);
+        return;
+    }
+    statement->numbered[number] = (AssemblyOperand){.untouched = operand.fixed};
+    statement->barred[statement->operands.count] = 0;
+    /* No other input may take the place of one that is tied. */
+    bool is_pair = is_two_registers(statement, reg_type(statement->function, operand.reg));
+    EACH_POINTER (output, statement->operands)
+        if (operand_is_def(output) && output->fixed >= operand.fixed && output->fixed <= operand.fixed + is_pair)
+            output->flags |= OPERAND_EARLY;
+}
+
 static void add_inputs_and_labels(Statement *statement) {
     uint32_t labels = 0;
     EACH (constraint, statement->constraints) {
         if (constraint.is_label)
             statement->numbered[constraint_at] = (AssemblyOperand){.index = labels++, .is_label = true};
-        else if (!constraint.is_in_register)
-            add_operand(statement, constraint_at, input_operand(statement, &constraint));
+        else if (!constraint.is_in_register) add_input(statement, constraint_at, &constraint);
     }
 }
 

@@ -116,6 +116,7 @@ typedef struct {
     uint32_t index; /* among the instruction's operands */
     bool is_address;
     bool is_label; /* the index counts the instruction's blocks */
+    Reg untouched; /* or a register that is read as it stands, and is no operand of the instruction */
 } AssemblyOperand;
 
 typedef struct {
