@@ -60,6 +60,7 @@ static void select_assembly(Selector *selector, Insn *insn) {
     units_add(&clobbers, target, target->flags);
     for (Reg reg = 1; reg < target->register_count; reg++) {
         const RegisterInfo *info = &target->registers[reg];
+        if (function->machine->lacks_float_bank && info->register_class == target->single_class) continue;
         if (info->unit_count == 1 && !info->is_reserved && units_touch(&clobbers, target, reg))
             insn_add_operand(function, insn,
                              (Operand){.kind = OPERAND_REG, .flags = OPERAND_DEF | OPERAND_EARLY, .reg = reg});

@@ -210,6 +210,7 @@ struct Machine {
     const McSubtarget *subtarget;
     uint32_t features;
     bool has_float_registers;
+    bool lacks_float_bank;           /* the CPU has none at all, so not even assembly can change them */
     bool passes_floats_in_registers; /* under the default convention */
     bool allows_unaligned;           /* integer loads and stores of up to a word */
     const Core *core;

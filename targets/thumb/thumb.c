@@ -49,6 +49,7 @@ static const VectorUnit vector_unit = {
 static const char *configure(Machine *machine, const MachineRequest *request) {
     if (!(machine->features & FEATURE_MAINLINE))
         return "unsupported CPU: it is not Armv8.1-M Mainline (try -mcpu=cortex-m55)";
+    machine->lacks_float_bank = !(machine->features & FEATURE_FLOAT_REGISTERS);
     if (request->soft_float || machine->features & FEATURE_SOFT_FLOAT) machine->features &= ~FEATURE_FLOAT_REGISTERS;
     if (!(machine->features & FEATURE_FLOAT_REGISTERS)) machine->features &= ~FEATURE_SINGLE;
     if (!(machine->features & FEATURE_SINGLE)) machine->features &= ~(FEATURE_DOUBLE | FEATURE_FLOAT_V8 | FEATURE_HALF);
