@@ -82,6 +82,18 @@ bool is_two_registers(const Statement *statement, Type type) {
            !target_class_of(statement->target, type_is_float(type) ? type : TYPE_I64);
 }
 
+static bool allows(const ConstraintCode *code, Reg reg) {
+    return !code->registers || strchr((const char *)code->registers, (int)reg);
+}
+
+static const uint8_t *pairs_for(const Statement *statement, const ConstraintCode *code) {
+    const uint8_t *all = statement->target->register_pairs;
+    uint8_t *pairs = NEW_ARRAY(statement->function->scratch, uint8_t, strlen((const char *)all) + 1), *next = pairs;
+    for (; *all; all++)
+        if (allows(code, *all) && allows(code, *all + 1)) *next++ = *all;
+    return pairs;
+}
+
 /* Keeps the allocator to these registers for the next operand, if it can. */
 static bool restrict_to(Statement *statement, const uint8_t *registers, unsigned class) {
     uint32_t barred = UINT32_MAX;
@@ -100,7 +112,7 @@ static bool restrict_to(Statement *statement, const uint8_t *registers, unsigned
 static Reg choose_register(Statement *statement, const Constraint *constraint, const ConstraintCode *code, Type type,
                            unsigned class) {
     const Target *target = statement->target;
-    if (is_two_registers(statement, type)) return take_registers(statement, constraint, target->register_pairs, 2);
+    if (is_two_registers(statement, type)) return take_registers(statement, constraint, pairs_for(statement, code), 2);
     if (code->registers && target->registers[*code->registers].unit_count != target->classes[class].unit_count)
         refuse_constraint(statement, constraint);
     bool is_fixed = statement->label_count && constraint->is_output;
