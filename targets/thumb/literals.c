@@ -15,6 +15,8 @@ static bool may_be_pooled(const Function *function, const Insn *insn) {
            (value->kind == OPERAND_SYMBOL && !module_symbol(function->module, value->index)->specifier);
 }
 
+static bool is_pooled(const Insn *insn) { return insn->op == MOVE_WORD && insn->flags & INSN_POOLED; }
+
 static uint64_t key_of_literal(const Insn *load) {
     const Operand *value = &load->operands[1];
     return key_of_pair(value->kind == OPERAND_SYMBOL ? value->index : 0, (uint32_t)value->value);
@@ -67,11 +69,19 @@ void thumb_pool_literals(Function *function) {
     }
 }
 
+void thumb_move_literals(Function *function, Block *from, Block *to) {
+    if (!from->literals.count) return;
+    SWAP(from->literals, to->literals);
+    EACH_FUNCTION_INSN (insn, function)
+        if (is_pooled(insn) && insn->operands[2].value >> 32 == from->id)
+            insn->operands[2].value = (int64_t)key_of_pair(to->id, (uint32_t)insn->operands[2].value);
+}
+
 bool thumb_settle_literals(Function *function) {
     const BlockExtent *extents = NULL;
     bool changed = false;
     EACH_FUNCTION_INSN (insn, function) {
-        if (insn->op != MOVE_WORD || !(insn->flags & INSN_POOLED)) continue;
+        if (!is_pooled(insn)) continue;
         if (!extents) extents = measure_code(function);
         uint64_t literal = insn->operands[2].value;
         if (reaches(insn, extents[literal >> 32].end + WORD_BYTES * ((uint32_t)literal + 1))) continue;

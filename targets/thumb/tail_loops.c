@@ -95,6 +95,7 @@ static Block *add_block_after(Function *function, Block *block) {
     Block *added = block_create(function);
     added->loop = block->loop;
     insn_move(added, NULL, block->last);
+    thumb_move_literals(function, block, added);
     insn_insert(block, NULL, insn_create(function, OP_FALL, OPERANDS(operand_block(added))));
     for (uint32_t at = function->blocks.count - 1; at > block->order + 1; at--)
         SWAP(function->blocks.items[at], function->blocks.items[at - 1]);

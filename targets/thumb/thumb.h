@@ -183,6 +183,7 @@ bool thumb_settle_tables(Function *function); /* table_branches.c */
 
 /* literals.c */
 void thumb_pool_literals(Function *function);
+void thumb_move_literals(Function *function, Block *from, Block *to); /* `to` has none yet */
 bool thumb_settle_literals(Function *function);
 
 /* tail_loops.c: keeps a loop's own mask from what it must not touch. */
