@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import fcntl
 import hashlib
 import os
 import re
@@ -91,7 +92,10 @@ def cached(command: str, source: Path, suffix: str, *after: str) -> Path:
     return remembered(name, lambda path: call(command, source, *after, "-o", path, timeout=600))
 
 
-def built_with_llvm(compiler: str, source: Path, suffix: str) -> Path:
-    """A C++ program or library for this machine, linked with LLVM."""
+def built_with_llvm(compiler: str, source: Path, suffix: str, static_parts: str = "") -> Path:
+    """A C++ program or library for this machine, linked with LLVM. With static parts alone, it starts sooner."""
     flags = call("llvm-config-22 --cxxflags").strip()
-    return cached(f"{compiler} {flags}", source, suffix, *call("llvm-config-22 --ldflags --libs").split())
+    libraries = call(f"llvm-config-22 --ldflags --libs {'--link-static' * bool(static_parts)} {static_parts}").split()
+    with source.open() as held:
+        fcntl.flock(held, fcntl.LOCK_EX)  # tests that start together need build it only once
+        return cached(f"{compiler} {flags}", source, suffix, *libraries, "-lz", "-lzstd")

@@ -93,9 +93,13 @@ std::map<uint64_t, Cycle> vectorStored; // by 128-byte line
 Cycle now;                              // the first cycle at which the next instruction may issue
 Issue *last;
 
+// Matching is slow. Names come from LLVM's tables, so their addresses tell them apart.
 bool matches(const char *pattern, StringRef name) {
     static auto &compiled = *new std::map<const char *, Regex>;
-    return compiled.try_emplace(pattern, pattern).first->second.match(name);
+    static auto &answers = *new std::map<std::pair<const char *, const char *>, bool>;
+    auto [answer, isNew] = answers.try_emplace({pattern, name.data()});
+    if (isNew) answer->second = compiled.try_emplace(pattern, pattern).first->second.match(name);
+    return answer->second;
 }
 
 void addUnits(std::vector<Access> &list, MCRegister reg, Access access) {

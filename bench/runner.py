@@ -31,7 +31,8 @@ class Run:
 
 @functools.cache
 def meter() -> Path:
-    return built_with_llvm("g++ -O2 -shared -fPIC -Wl,-z,nodelete", HERE / "meter.cpp", ".so")
+    compiler = "clang++-22 -O2 -shared -fPIC -fuse-ld=lld -Wl,-z,nodelete,--gc-sections,--exclude-libs=ALL"
+    return built_with_llvm(compiler, HERE / "meter.cpp", ".so", "armdisassembler hexagondisassembler")
 
 
 def library(lane: Lane) -> Path:
@@ -115,7 +116,7 @@ def code_size(obj: Path) -> int:
 def link(objects: list[Path], lane: Lane, elf: Path, program: bool = False) -> Path:
     """Links a workload, or with `program` something that has a main()."""
     script = [] if lane.is_hexagon else ["-T", str(RUNTIME / "an547.ld")]
-    call("ld.lld-22 -static", *script, "-o", elf, *objects, *runtime(lane.runtime_lane, program))
+    call("ld.lld-22 -static --threads=1", *script, "-o", elf, *objects, *runtime(lane.runtime_lane, program))
     return elf
 
 
