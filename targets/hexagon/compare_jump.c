@@ -34,16 +34,6 @@ unsigned hexagon_new_value_condition(const Insn *compare) {
     }
 }
 
-#define EACH_PACKET_MEMBER(name, last)                                                                                 \
-    for (const Insn *name = (last); name; name = name->flags & INSN_JOINS ? name->previous : NULL)
-
-static const Insn *writer_in_packet(const Insn *last, const Operand *use) {
-    if (use->kind == OPERAND_REG)
-        EACH_PACKET_MEMBER (member, last)
-            if (hexagon_writes(member, use->reg)) return member;
-    return NULL;
-}
-
 static bool gives_new_value(const Insn *writer, Reg reg) {
     if (!writer->result_count || insn_result(writer) != reg || insn_guard(writer) || writer->op == OP_ENTRY)
         return false;

@@ -15,18 +15,12 @@ static bool packet_has_room(const Function *function, Insn *insn) {
     return words < PACKET_WORDS;
 }
 
-static bool is_written_in_packet(const Insn *reader, Reg reg) {
-    for (const Insn *member = reader; member->flags & INSN_JOINS;)
-        if (hexagon_writes(member = member->previous, reg)) return true;
-    return false;
-}
-
 /* A packet means the same as its members in order, so it can be cut anywhere, but they cannot change places. */
 static void cut_packet(Insn *first) {
     first->flags &= ~INSN_JOINS;
     EACH_IN_PACKET (member, first)
         EACH_USE (use, member)
-            if (!is_written_in_packet(member, use->reg)) use->flags &= ~OPERAND_NEW;
+            if (member == first || !writer_in_packet(member->previous, use)) use->flags &= ~OPERAND_NEW;
 }
 
 /* A block may have two guarded jumps only if they share a packet. */

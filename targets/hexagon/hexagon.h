@@ -123,6 +123,17 @@ extern const Target hexagon_target;
 static inline bool hexagon_reads(const Insn *insn, Reg reg) { return insn_reads_part_of(&hexagon_target, insn, reg); }
 static inline bool hexagon_writes(const Insn *insn, Reg reg) { return insn_writes_part_of(&hexagon_target, insn, reg); }
 
+#define EACH_PACKET_MEMBER(name, last)                                                                                 \
+    for (const Insn *name = (last); name; name = name->flags & INSN_JOINS ? name->previous : NULL)
+
+/* The latest member, up to `last`, that writes what the operand reads. */
+static inline const Insn *writer_in_packet(const Insn *last, const Operand *use) {
+    if (use->kind == OPERAND_REG)
+        EACH_PACKET_MEMBER (member, last)
+            if (hexagon_writes(member, use->reg)) return member;
+    return NULL;
+}
+
 /* ---- The machine ---- */
 
 /* registers.c */
