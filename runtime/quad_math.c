@@ -2,43 +2,38 @@
 #define WORD_BITS 128
 #include "runtime/soft_arithmetic.h"
 
-typedef enum { TOWARDS_ZERO, AWAY_FROM_ZERO, TIES_AWAY, TIES_TO_EVEN } Rounding;
-
-/* `half` is the value of `dropped` at a tie. */
-FOLDED bool rounds_away(Rounding rounding, Word dropped, Word half, bool is_odd) {
-    switch (rounding) {
-    case TOWARDS_ZERO: return false;
-    case AWAY_FROM_ZERO: return dropped != 0;
-    case TIES_AWAY: return dropped >= half;
-    default: return dropped + is_odd > half;
-    }
-}
-
 static Quad round_to_integer(Quad value, Rounding rounding) {
     int exponent = biased_exponent(QUAD, value) - bias(QUAD);
     if (exponent >= QUAD.fraction_bits) return quieted(QUAD, value);
+    bool negative = is_negative(QUAD, value);
     if (exponent < 0) {
-        bool is_one = rounds_away(rounding, magnitude(QUAD, value), one(QUAD) - bit(QUAD.fraction_bits), false);
-        return signed_as(QUAD, is_negative(QUAD, value), is_one ? one(QUAD) : 0);
+        bool is_one =
+            rounds_away(rounding, negative, false, magnitude(QUAD, value), one(QUAD) - bit(QUAD.fraction_bits));
+        return signed_as(QUAD, negative, is_one ? one(QUAD) : 0);
     }
     /* From 1 to 2 the unit is the exponent's lowest bit, which is set as an odd number's would be. */
     Word unit = bit(QUAD.fraction_bits - exponent), dropped = value & (unit - 1);
-    return value - dropped + (rounds_away(rounding, dropped, unit >> 1, (value & unit) != 0) ? unit : 0);
+    return value - dropped + (rounds_away(rounding, negative, (value & unit) != 0, dropped, unit >> 1) ? unit : 0);
 }
 
-Quad ROUTINE(floorf128)(Quad x) { return round_to_integer(x, is_negative(QUAD, x) ? AWAY_FROM_ZERO : TOWARDS_ZERO); }
-Quad ROUTINE(ceilf128)(Quad x) { return round_to_integer(x, is_negative(QUAD, x) ? TOWARDS_ZERO : AWAY_FROM_ZERO); }
+Quad ROUTINE(floorf128)(Quad x) { return round_to_integer(x, DOWNWARDS); }
+Quad ROUTINE(ceilf128)(Quad x) { return round_to_integer(x, UPWARDS); }
 Quad ROUTINE(truncf128)(Quad x) { return round_to_integer(x, TOWARDS_ZERO); }
 Quad ROUTINE(roundf128)(Quad x) { return round_to_integer(x, TIES_AWAY); }
-Quad ROUTINE(roundevenf128)(Quad x) { return round_to_integer(x, TIES_TO_EVEN); }
-Quad rintf128(Quad x) ALIAS_OF(roundevenf128);
-Quad nearbyintf128(Quad x) ALIAS_OF(roundevenf128);
+Quad ROUTINE(roundevenf128)(Quad x) { return round_to_integer(x, TO_NEAREST); }
+Quad ROUTINE(nearbyintf128)(Quad x) { return round_to_integer(x, rounding_mode()); }
+
+/* Of all these, only rint is ever inexact. */
+Quad ROUTINE(rintf128)(Quad x) {
+    Quad whole = round_to_integer(x, rounding_mode());
+    return whole == x || is_nan(QUAD, x) ? whole : raising(INEXACT, whole);
+}
 
 Quad ROUTINE(sqrtf128)(Quad x) { return square_root(QUAD, x); }
 
 Quad ROUTINE(fmodf128)(Quad a, Quad b) {
     if (are_unordered(QUAD, a, b)) return first_nan(QUAD, a, b);
-    if (is_infinite(QUAD, a) || is_zero(QUAD, b)) return default_nan(QUAD);
+    if (is_infinite(QUAD, a) || is_zero(QUAD, b)) return invalid(QUAD);
     if (magnitude(QUAD, a) < magnitude(QUAD, b)) return a;
     Number x = unpack(QUAD, a), y = unpack(QUAD, b);
     divide_significands(&x.significand, y.significand, x.exponent - y.exponent);
@@ -47,8 +42,7 @@ Quad ROUTINE(fmodf128)(Quad a, Quad b) {
 
 /* Any NaN loses to a number, and -0 is below +0. */
 static Quad extreme(Quad a, Quad b, bool wants_least) {
-    if (is_nan(QUAD, b)) return quieted(QUAD, a);
-    if (is_nan(QUAD, a)) return b;
+    if (are_quietly_unordered(QUAD, a, b)) return is_nan(QUAD, b) ? quieted(QUAD, a) : b;
     return (sort_key(QUAD, a) < sort_key(QUAD, b)) == wants_least ? a : b;
 }
 

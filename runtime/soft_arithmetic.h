@@ -9,19 +9,28 @@
 #include "runtime/soft_float.h"
 
 FOLDED bool are_unordered(Format format, Word a, Word b) { return is_nan(format, a) || is_nan(format, b); }
-FOLDED Word first_nan(Format format, Word a, Word b) { return (is_nan(format, a) ? a : b) | quiet_bit(format); }
+FOLDED Word invalid(Format format) { return raising(INVALID, default_nan(format)); }
+
+FOLDED Word first_nan(Format format, Word a, Word b) {
+    check_signalling(format, a);
+    check_signalling(format, b);
+    return (is_nan(format, a) ? a : b) | quiet_bit(format);
+}
+
+/* The sum of two opposites. */
+FOLDED Word cancelled(Format format) { return signed_as(format, rounding_mode() == DOWNWARDS, 0); }
 
 /* The lowest two bits of each significand are 0. */
 FOLDED Word add_numbers(Format format, Number large, Number small) {
     Word aligned = shift_right_sticky(small.significand, large.exponent - small.exponent + 1);
     Word sum = (large.significand >> 1) + negated_if(large.is_negative != small.is_negative, aligned);
-    return sum ? pack(format, normalise(large.is_negative, large.exponent + 1, sum)) : 0;
+    return sum ? pack(format, normalise(large.is_negative, large.exponent + 1, sum)) : cancelled(format);
 }
 
 /* At least one operand is a zero, an infinity or a NaN. */
 FOLDED Word add_special(Format format, Word a, Word b) {
     if (are_unordered(format, a, b)) return first_nan(format, a, b);
-    if ((a ^ b) == sign_bit(format)) return is_zero(format, a) ? 0 : default_nan(format);
+    if ((a ^ b) == sign_bit(format)) return is_zero(format, a) ? cancelled(format) : invalid(format);
     return magnitude(format, a) > magnitude(format, b) ? a : b;
 }
 
@@ -40,7 +49,7 @@ FOLDED Word multiply_special(Format format, Word a, Word b) {
     if (are_unordered(format, a, b)) return first_nan(format, a, b);
     Word sign = (a ^ b) & sign_bit(format);
     if (is_finite(format, a) && is_finite(format, b)) return sign;
-    return is_zero(format, a) || is_zero(format, b) ? default_nan(format) : sign | infinity(format);
+    return is_zero(format, a) || is_zero(format, b) ? invalid(format) : sign | infinity(format);
 }
 
 /* A product or a quotient of significands lacks at most one bit of being normalised. */
@@ -79,7 +88,8 @@ FOLDED Word divide_significands(Word *remainder, Word divisor, int count) {
 /* At least one operand is a zero, an infinity or a NaN. */
 FOLDED Word divide_special(Format format, Word a, Word b) {
     if (are_unordered(format, a, b)) return first_nan(format, a, b);
-    if (magnitude(format, a) == magnitude(format, b)) return default_nan(format);
+    if (magnitude(format, a) == magnitude(format, b)) return invalid(format);
+    if (is_finite(format, a) && is_zero(format, b)) raise_flags(DIVIDE_BY_ZERO);
     return ((a ^ b) & sign_bit(format)) | (magnitude(format, a) > magnitude(format, b) ? infinity(format) : 0);
 }
 
@@ -115,7 +125,7 @@ FOLDED Word root_significand(Word value, int scale) {
 
 FOLDED Word square_root(Format format, Word bits) {
     if (is_zero(format, bits) || is_nan(format, bits) || bits == infinity(format)) return quieted(format, bits);
-    if (is_negative(format, bits)) return default_nan(format);
+    if (is_negative(format, bits)) return invalid(format);
     Number x = unpack(format, bits);
     int scale = format.fraction_bits + 1;
     Word value = x.significand >> (WORD_BITS - 1 - scale) << (x.exponent & 1);
@@ -127,9 +137,20 @@ FOLDED Word sort_key(Format format, Word bits) {
     return is_negative(format, bits) ? magnitude(format, ~bits) : bits | sign_bit(format);
 }
 
-/* -1, 0 or 1 as `a` is below, equal to or above `b`; `unordered` if either is a NaN. */
+/* As are_unordered(), for an operation that only a signalling NaN makes invalid. */
+FOLDED bool are_quietly_unordered(Format format, Word a, Word b) {
+    if (!are_unordered(format, a, b)) return false;
+    check_signalling(format, a);
+    check_signalling(format, b);
+    return true;
+}
+
+/* -1, 0 or 1 as `a` is below, equal to or above `b`. Any NaN is invalid, and gives `unordered`. */
 FOLDED int compare(Format format, Word a, Word b, int unordered) {
-    if (are_unordered(format, a, b)) return unordered;
+    if (are_unordered(format, a, b)) {
+        raise_flags(INVALID);
+        return unordered;
+    }
     if (a == b || is_zero(format, a | b)) return 0;
     return sort_key(format, a) < sort_key(format, b) ? -1 : 1;
 }

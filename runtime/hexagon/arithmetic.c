@@ -28,7 +28,12 @@ double __hexagon_fast2_sqrtdf2(double x) ALIAS_OF(__hexagon_sqrtdf2);
 float __hexagon_fast2_sqrtf(float x) ALIAS_OF(__hexagon_sqrtf);
 float __hexagon_fast_divsf3(float a, float b) ALIAS_OF(__hexagon_divsf3);
 
-FOLDED float multiply_floats(float a, float b) { return a * b; }
+/* The optimiser would also run `a * b` where the result is not wanted, and raise its flags. */
+FOLDED float multiply_floats(float a, float b) {
+    float product;
+    __asm__ volatile("%0 = sfmpy(%1, %2)" : "=r"(product) : "r"(a), "r"(b));
+    return product;
+}
 
 POWER_ROUTINE(__powisf2, float, 1, multiply_floats, __hexagon_divsf3)
 POWER_ROUTINE(__powidf2, double, 1, __hexagon_muldf3, __hexagon_divdf3)

@@ -1,6 +1,7 @@
 """Writes IR that calls each arithmetic routine of the run-time library, with operands and exact results for check.c.
 
 Usage: routines.py hexagon|thumb [RANDOM_ROWS]
+Each row has a result and flags for every rounding mode.
 A routine is called by name with LLVM's own types. Where an instruction stands for it, that is run as well."""
 
 from __future__ import annotations
@@ -23,6 +24,7 @@ REALS = {"hf": Real("half", 16, 10), "bf": Real("bfloat", 16, 7), "sf": Real("fl
 WIDTHS = {"si": 32, "di": 64, "ti": 128}
 HALF, SINGLE, DOUBLE, QUAD = (REALS[mode] for mode in ("hf", "sf", "df", "tf"))
 INT = Integer(32, True)
+FLAGS = ["invalid", "divide", "overflow", "underflow", "inexact"]  # from the lowest bit
 Row = tuple[int, ...]
 
 
@@ -38,6 +40,7 @@ class Routine:
     is_defined: Callable[..., bool] = lambda *row: True  # for the instruction; the routine promises more
     convention: str = ""
     body: str = ""  # in place of a plain call
+    may_bypass: bool = False  # the instruction need not call the routine, so it has only to round to nearest
     makes_own_nans: bool = False  # so rows that give a NaN are left out
 
 
@@ -71,7 +74,8 @@ def arithmetic(template: str, real: Real, flags: str = "") -> Iterator[Routine]:
 
 def square_root(name: str, real: Real, flags: str = "") -> Routine:
     instruction = f"call {flags} {real.name} @llvm.sqrt({real.name} %a)" * name.startswith("__hexagon")
-    return Routine(name, real, (real,), partial(exact.square_root, real), instruction, partial(nearly_square, real))
+    return Routine(name, real, (real,), partial(exact.square_root, real), instruction, partial(nearly_square, real),
+                   may_bypass=real is DOUBLE)
 
 
 def power(mode: str) -> Routine:
@@ -93,6 +97,7 @@ def conversion(source: str, to: str, name: str = "", convention: str = "") -> Ro
 
 def integer_conversions(real_mode: str, integer_mode: str, is_signed: bool) -> Iterator[Routine]:
     real, integer, letter = REALS[real_mode], Integer(WIDTHS[integer_mode], is_signed), "us"[is_signed]
+    may_bypass = integer_mode == "ti" or real is HALF
 
     def fits(a: int) -> bool:
         return a % real.sign < real.infinity and integer.saturate(int(real.value(a))) == int(real.value(a))
@@ -100,10 +105,10 @@ def integer_conversions(real_mode: str, integer_mode: str, is_signed: bool) -> I
     yield Routine(f"__fix{'uns' * (not is_signed)}{real_mode}{integer_mode}", integer, (real,),
                   partial(exact.to_integer, integer, real), f"fpto{letter}i {real.name} %a to {integer.name}",
                   lambda random: (operands.random_real(random, real, integer.width - random.randint(0, 3)),),
-                  is_defined=fits)
+                  is_defined=fits, may_bypass=may_bypass)
     yield Routine(f"__float{'un' * (not is_signed)}{integer_mode}{real_mode}", real, (integer,),
                   lambda a: real.bits(integer.value(a)), f"{letter}itofp {integer.name} %a to {real.name}",
-                  lambda random: (operands.near_tie(random, integer, real),))
+                  lambda random: (operands.near_tie(random, integer, real),), may_bypass=may_bypass)
 
 
 def division(prefix: str, mode: str, is_signed: bool) -> Iterator[Routine]:
@@ -136,7 +141,10 @@ def wide_integers() -> Iterator[Routine]:
 
 def comparison(name: str, predicate: str, test: str, holds: Callable[..., bool]) -> Routine:
     def model(a: int, b: int) -> int:
-        return predicate[0] == "u" if QUAD.is_nan(a) or QUAD.is_nan(b) else holds(QUAD.value(a), QUAD.value(b))
+        if not QUAD.is_nan(a) and not QUAD.is_nan(b):
+            return holds(QUAD.value(a), QUAD.value(b))
+        QUAD.check_signalling(a, b)
+        return exact.raising(predicate[0] == "u", *["invalid"] * (name in ("lt", "le", "gt", "ge")))
 
     body = f"%order = call i32 @__{name}tf2(fp128 %a, fp128 %b)\n  %result = icmp {test} i32 %order, 0"
     return Routine(f"__{name}tf2", Integer(1, False), (QUAD, QUAD), model, f"fcmp {predicate} fp128 %a, %b",
@@ -144,8 +152,9 @@ def comparison(name: str, predicate: str, test: str, holds: Callable[..., bool])
 
 
 def quad_library() -> Iterator[Routine]:
-    for name, rounding in (("floor", math.floor), ("ceil", math.ceil), ("trunc", math.trunc), ("rint", round),
-                           ("round", exact.ties_away), ("roundeven", round), ("nearbyint", round)):
+    for name, rounding in (("floor", math.floor), ("ceil", math.ceil), ("trunc", math.trunc), ("roundeven", round),
+                           ("round", exact.ties_away), ("nearbyint", exact.in_current_mode),
+                           ("rint", partial(exact.noting_inexact, exact.in_current_mode))):
         yield Routine(f"{name}f128", QUAD, (QUAD,), partial(exact.to_integral, QUAD, rounding=rounding), "",
                       lambda random: (QUAD.bits(exact.scaled(operands.random_value(random, Integer(114, False)), -1)),))
     for name, model in (("fmin", partial(exact.extreme, choose=min)), ("fmax", partial(exact.extreme, choose=max)),
@@ -208,19 +217,24 @@ def word_count(kind: Type) -> int:
     return (kind.width + 31) // 32
 
 
+def outcome(routine: Routine, row: Row, mode: str) -> tuple[int, int]:
+    with exact.environment(mode) as flags:
+        return routine.model(*row) % (1 << routine.result.width), sum(1 << FLAGS.index(flag) for flag in flags)
+
+
 def table(routine: Routine, count: int) -> tuple[list[Row], list[Row]]:
-    """Rows of operands and a result: those that hold for the instruction too, and the others."""
+    """Rows of operands, then each mode's result and flags: those that hold for the instruction too, and the others."""
     random = Random(routine.name)
     rows = operands.rows(random, routine.parameters, count)
     rows += [routine.hard_row(random) for _ in range(count)] if routine.hard_row else []
     common, others = [], []
     for row in (row for row in rows if routine.accepts(*row)):
-        result = routine.model(*row) % (1 << routine.result.width)
-        is_nan = isinstance(routine.result, Real) and routine.result.is_nan(result)
+        outcomes = [number for mode in exact.MODES for number in outcome(routine, row, mode)]
+        is_nan = isinstance(routine.result, Real) and routine.result.is_nan(outcomes[0])
         if not is_nan and routine.is_defined(*row):
-            common.append((*row, result))
+            common.append((*row, *outcomes))
         elif not (is_nan and routine.makes_own_nans):
-            others.append((*row, result))
+            others.append((*row, *outcomes))
     return common, others
 
 
@@ -237,10 +251,11 @@ def print_function(name: str, routine: Routine, body: str) -> None:
 def print_routine(number: int, routine: Routine, count: int) -> list[str]:
     """Gives its entries in the list of checks."""
     common, others = table(routine, count)
-    kinds = (*routine.parameters, routine.result)
-    words = [f"i32 {value >> 32 * word & 0xffffffff}"
-             for row in common + others for kind, value in zip(kinds, row) for word in range(word_count(kind))]
-    print(f"@rows.{number} = private constant [{len(words)} x i32] [{', '.join(words)}]")
+    kinds = routine.parameters + (routine.result, INT) * len(exact.MODES)
+    sizes = [4 * word_count(kind) for kind in kinds]
+    data = b"".join(value.to_bytes(size, "little") for row in common + others for size, value in zip(sizes, row))
+    escaped = "\\" + data.hex("\\")
+    print(f'@rows.{number} = private constant [{len(data)} x i8] c"{escaped}", align 4')
     arguments = ", ".join(f"{kind.name} %{letter}" for kind, letter in zip(routine.parameters, "abc"))
     call = routine.body or f"%result = call {routine.convention} {routine.result.name} @{routine.name}({arguments})"
     forms = [("call", call, len(common + others))]
@@ -251,7 +266,8 @@ def print_routine(number: int, routine: Routine, count: int) -> list[str]:
         print(f'@{form}.name.{number} = private constant [{len(label) + 1} x i8] c"{label}\\00"')
         print_function(f"{form}.{number}", routine, body)
         checks.append(f"%Check {{ptr @{form}.name.{number}, ptr @{form}.{number}, ptr @rows.{number}, i32 {row_count}, "
-                      f"i32 {sum(map(word_count, routine.parameters))}, i32 {word_count(routine.result)}}}")
+                      f"i32 {sum(map(word_count, routine.parameters))}, i32 {word_count(routine.result)}, "
+                      f"i32 {int(form == 'call' or not routine.may_bypass)}}}")
     return checks
 
 
@@ -265,7 +281,7 @@ def declaration(routine: Routine) -> str:
 
 def main(target: str, count: str = "120") -> None:
     routines = list({"hexagon": hexagon_routines, "thumb": thumb_routines}[target]())
-    print("%Check = type {ptr, ptr, ptr, i32, i32, i32}")
+    print("%Check = type {ptr, ptr, ptr, i32, i32, i32, i32}")
     print("\n".join(sorted(set(map(declaration, routines)))))
     checks = [check for number, routine in enumerate(routines) for check in print_routine(number, routine, int(count))]
     print(f"@checks = constant [{len(checks)} x %Check] [{', '.join(checks)}]")
