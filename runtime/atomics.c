@@ -6,20 +6,52 @@
     Result atomic_##name(__VA_ARGS__) __asm__("__atomic_" #name);                                                      \
     EXPORTED(__atomic_##name) Result atomic_##name(__VA_ARGS__)
 
-ATOMIC(void, load, size_t size, void *object, void *result) {
-    __lindy_atomic_access(object, &(Access){size, .previous = result});
+/* The callers' buffers need not be aligned. */
+static uint32_t gather(const uint8_t *bytes, size_t size) {
+    uint32_t value = 0;
+    while (bytes && size) value = value << 8 | bytes[--size];
+    return value;
 }
 
+static void scatter(uint8_t *bytes, size_t size, uint32_t value) {
+    for (size_t i = 0; bytes && i < size; i++) bytes[i] = (uint8_t)(value >> 8 * i);
+}
+
+/* With the instructions that compiled code would use, so at any privilege. */
+#define UNIT_ACCESS(name, Unit)                                                                                        \
+    static bool name(Unit *object, const Access *access) {                                                             \
+        Unit seen = gather(access->expected, sizeof seen), desired = gather(access->desired, sizeof seen);             \
+        if (!access->desired) seen = __atomic_load_n(object, __ATOMIC_SEQ_CST);                                        \
+        else if (!access->previous) __atomic_store_n(object, desired, __ATOMIC_SEQ_CST);                               \
+        else if (!access->expected) seen = __atomic_exchange_n(object, desired, __ATOMIC_SEQ_CST);                     \
+        else if (__atomic_compare_exchange_n(object, &seen, desired, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))       \
+            return true;                                                                                               \
+        scatter(access->previous, sizeof seen, seen);                                                                  \
+        return !access->expected;                                                                                      \
+    }
+
+UNIT_ACCESS(access_byte, uint8_t)
+UNIT_ACCESS(access_halfword, uint16_t)
+UNIT_ACCESS(access_word, uint32_t)
+
+static bool perform(void *object, const Access *access) {
+    if (!is_whole_unit(access->size, (uintptr_t)object)) return __lindy_atomic_access(object, access);
+    if (access->size == 1) return access_byte(object, access);
+    return access->size == 2 ? access_halfword(object, access) : access_word(object, access);
+}
+
+ATOMIC(void, load, size_t size, void *object, void *result) { perform(object, &(Access){size, .previous = result}); }
+
 ATOMIC(void, store, size_t size, void *object, const void *value) {
-    __lindy_atomic_access(object, &(Access){size, .desired = value});
+    perform(object, &(Access){size, .desired = value});
 }
 
 ATOMIC(void, exchange, size_t size, void *object, const void *value, void *result) {
-    __lindy_atomic_access(object, &(Access){size, .desired = value, .previous = result});
+    perform(object, &(Access){size, .desired = value, .previous = result});
 }
 
 ATOMIC(bool, compare_exchange, size_t size, void *object, void *expected, const void *desired) {
-    return __lindy_atomic_access(object, &(Access){size, expected, desired, expected});
+    return perform(object, &(Access){size, expected, desired, expected});
 }
 
 /* A null pointer stands for an object that is aligned to its size. */
@@ -31,22 +63,17 @@ ATOMIC(bool, compare_exchange_8, uint64_t *object, uint64_t *expected, uint64_t 
     return __lindy_atomic_swap_pair(object, expected, desired);
 }
 
-/* The first read is only a guess, so it may be torn. */
-#define UPDATE(object, desired)                                                                                        \
-    uint64_t old = *(volatile uint64_t *)(object);                                                                     \
-    while (!__lindy_atomic_swap_pair(object, &old, desired)) continue
+ATOMIC(void, store_8, uint64_t *object, uint64_t value) { __lindy_atomic_store_pair(object, value); }
 
-#define FETCH(name, desired)                                                                                           \
+#define UPDATE(name, operation)                                                                                        \
     ATOMIC(uint64_t, name, uint64_t *object, uint64_t value) {                                                         \
-        UPDATE(object, desired);                                                                                       \
-        return old;                                                                                                    \
+        return __lindy_atomic_update_pair(object, operation, value);                                                   \
     }
 
-ATOMIC(void, store_8, uint64_t *object, uint64_t value) { UPDATE(object, value); }
-FETCH(exchange_8, value)
-FETCH(fetch_add_8, (old + value))
-FETCH(fetch_sub_8, (old - value))
-FETCH(fetch_and_8, (old & value))
-FETCH(fetch_or_8, (old | value))
-FETCH(fetch_xor_8, (old ^ value))
-FETCH(fetch_nand_8, (~old | ~value))
+UPDATE(exchange_8, EXCHANGE)
+UPDATE(fetch_add_8, ADD)
+UPDATE(fetch_sub_8, SUBTRACT)
+UPDATE(fetch_and_8, AND)
+UPDATE(fetch_or_8, OR)
+UPDATE(fetch_xor_8, XOR)
+UPDATE(fetch_nand_8, NAND)

@@ -1,7 +1,7 @@
 /* runtime/atomics.h: what each target supplies for the __atomic_* routines.
  *
  * Ensures: every access is sequentially consistent, and atomic with respect to compiled code's own atomic
- *          instructions on the same object. docs/runtime.md has the limits. */
+ *          instructions on the same object. One that cannot be atomic faults. docs/runtime.md has the limits. */
 #ifndef RUNTIME_ATOMICS_H
 #define RUNTIME_ATOMICS_H
 
@@ -15,15 +15,24 @@ typedef struct {
     uint8_t *previous; /* receives what the object held, unless that was as expected */
 } Access;
 
-/* Says whether the object was as expected. */
+typedef enum { EXCHANGE, ADD, SUBTRACT, AND, OR, XOR, NAND } Operation;
+
+/* For any object but those of 1, 2 or 4 aligned bytes. Says whether it was as expected. */
 bool __lindy_atomic_access(void *object, const Access *access);
 
-/* A load and a compare-and-exchange of 8 aligned bytes. */
+/* For 8 aligned bytes. An update gives the old value. */
 uint64_t __lindy_atomic_load_pair(const uint64_t *object);
+void __lindy_atomic_store_pair(uint64_t *object, uint64_t value);
+uint64_t __lindy_atomic_update_pair(uint64_t *object, Operation operation, uint64_t value);
 bool __lindy_atomic_swap_pair(uint64_t *object, uint64_t *expected, uint64_t desired);
 
-/* Whether __lindy_atomic_access() needs no lock for an object at this address. */
+/* Whether an object at this address needs no lock. */
 bool __lindy_atomic_is_lock_free(size_t size, uintptr_t address);
+
+/* Whether one instruction of either target reaches just this object. */
+FOLDED bool is_whole_unit(size_t size, uintptr_t address) {
+    return (size == 1 || size == 2 || size == 4) && (address & (size - 1)) == 0;
+}
 
 FOLDED bool is_as_expected(const uint8_t *bytes, const Access *access) {
     for (size_t i = 0; access->expected && i < access->size; i++)

@@ -1,5 +1,5 @@
 /* Atomic accesses on Hexagon. An object within one aligned pair of words is updated with locked accesses, as
- * compiled code would update it. All others share a spin lock. */
+ * compiled code would update it. Those reach a word or a pair, and the smaller is used. All others share a spin lock. */
 #include "runtime/atomics.h"
 
 static uint32_t is_locked;
@@ -11,14 +11,28 @@ static bool access_under_lock(void *object, const Access *access) {
     return matches;
 }
 
+FOLDED uint64_t load_unit(const void *unit, size_t width) {
+    return width == 8 ? __lindy_atomic_load_pair(unit) : __atomic_load_n((const uint32_t *)unit, __ATOMIC_SEQ_CST);
+}
+
+FOLDED bool swap_unit(void *unit, size_t width, uint64_t *expected, uint64_t desired) {
+    if (width == 8) return __lindy_atomic_swap_pair(unit, expected, desired);
+    uint32_t seen = (uint32_t)*expected;
+    bool matches = __atomic_compare_exchange_n((uint32_t *)unit, &seen, (uint32_t)desired, false, __ATOMIC_SEQ_CST,
+                                               __ATOMIC_SEQ_CST);
+    *expected = seen;
+    return matches;
+}
+
 /* Tries the access on copies until one can be stored. Only then is the caller's buffer written. */
-static bool access_within_pair(uint64_t *pair, size_t offset, const Access *access) {
+static bool access_within_unit(uint8_t *object, size_t width, const Access *access) {
+    size_t offset = (uintptr_t)object & (width - 1);
     Access attempt = {access->size, access->expected, access->desired, NULL};
-    uint64_t seen = __lindy_atomic_load_pair(pair);
+    uint64_t seen = load_unit(object - offset, width);
     while (access->desired) {
         uint64_t changed = seen;
         if (!access_exclusively((uint8_t *)&changed + offset, &attempt)) break;
-        if (!__lindy_atomic_swap_pair(pair, &seen, changed)) continue;
+        if (!swap_unit(object - offset, width, &seen, changed)) continue;
         if (access->expected) return true; /* another thread may own that buffer by now */
         break;
     }
@@ -27,12 +41,28 @@ static bool access_within_pair(uint64_t *pair, size_t offset, const Access *acce
 }
 
 bool ROUTINE(__lindy_atomic_access)(void *object, const Access *access) {
-    size_t offset = (uintptr_t)object % 8;
-    if (!__lindy_atomic_is_lock_free(access->size, offset)) return access_under_lock(object, access);
-    return access_within_pair((uint64_t *)((uint8_t *)object - offset), offset, access);
+    uintptr_t address = (uintptr_t)object;
+    if (!__lindy_atomic_is_lock_free(access->size, address)) return access_under_lock(object, access);
+    return access_within_unit(object, access->size <= 4 - address % 4 ? 4 : 8, access);
 }
 
 uint64_t ROUTINE(__lindy_atomic_load_pair)(const uint64_t *object) { return __atomic_load_n(object, __ATOMIC_SEQ_CST); }
+
+void ROUTINE(__lindy_atomic_store_pair)(uint64_t *object, uint64_t value) {
+    __atomic_store_n(object, value, __ATOMIC_SEQ_CST);
+}
+
+uint64_t ROUTINE(__lindy_atomic_update_pair)(uint64_t *object, Operation operation, uint64_t value) {
+    switch (operation) {
+    case EXCHANGE: return __atomic_exchange_n(object, value, __ATOMIC_SEQ_CST);
+    case ADD: return __atomic_fetch_add(object, value, __ATOMIC_SEQ_CST);
+    case SUBTRACT: return __atomic_fetch_sub(object, value, __ATOMIC_SEQ_CST);
+    case AND: return __atomic_fetch_and(object, value, __ATOMIC_SEQ_CST);
+    case OR: return __atomic_fetch_or(object, value, __ATOMIC_SEQ_CST);
+    case XOR: return __atomic_fetch_xor(object, value, __ATOMIC_SEQ_CST);
+    default: return __atomic_fetch_nand(object, value, __ATOMIC_SEQ_CST);
+    }
+}
 
 bool ROUTINE(__lindy_atomic_swap_pair)(uint64_t *object, uint64_t *expected, uint64_t desired) {
     return __atomic_compare_exchange_n(object, expected, desired, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
