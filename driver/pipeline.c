@@ -79,6 +79,7 @@ static const Pass passes[] = {
     {"thaw", thaw_values, 0},
     {"split-conditions", split_conditions, 1},
     {"guess-branches", guess_branches, 1},
+    {"anchor-guards", anchor_stack_guards, 0},
     {"diagnose-calls", diagnose_calls, 0},
     {"verify", verify_function, 0},
 

@@ -43,6 +43,9 @@ static void emit_variable(McEmitter *emitter, const Module *module, const Target
     EACH (piece, variable->pieces) {
         if (piece.offset > written) mc_zeros(emitter, piece.offset - written);
         if (piece.bytes) mc_bytes(emitter, piece.bytes, piece.size);
+        else if (piece.size != 4)
+            mc_distance(emitter, emit_reference(emitter, module, piece.symbol),
+                        emit_reference(emitter, module, piece.minus), piece.addend, piece.size);
         else
             mc_address(emitter, emit_reference(emitter, module, piece.symbol),
                        module_symbol(module, piece.symbol)->specifier, emit_reference(emitter, module, piece.minus),

@@ -1,41 +1,6 @@
-/* Lays out the stack slots, and has the target build the frame round them. */
+/* Has the target build the frame round the stack slots, and turns those into offsets. */
 #include "emit/passes.h"
-#include "ir/limits.h"
 #include "targets/target.h"
-
-typedef struct {
-    uint64_t rank;
-    uint32_t slot;
-} Ranked;
-
-static int by_rank(const void *first, const void *second) {
-    const Ranked *one = first, *other = second;
-    return one->rank != other->rank ? COMPARE(one->rank, other->rank) : COMPARE(one->slot, other->slot);
-}
-
-/* Spills, then small objects, lie nearest the stack pointer, where offsets are short. */
-static uint32_t place_slots(Function *function) {
-    Slot *slots = function->frame.slots.items;
-    bool *is_used = NEW_ARRAY(function->scratch, bool, function->frame.slots.count);
-    EACH_FUNCTION_INSN (insn, function)
-        EACH_WHERE (operand, insn, operand->kind == OPERAND_SLOT) is_used[operand->index] = true;
-    VECTOR(Ranked) order = {0};
-    EACH (slot, function->frame.slots)
-        if (is_used[slot_at] && slot.size)
-            PUSH(function->scratch, order, (Ranked){key_of_pair(slot.kind, slot.size), slot_at});
-    SORT(order, by_rank);
-    uint64_t size = function->frame.outgoing_size;
-    EACH (entry, order) {
-        Slot *slot = &slots[entry.slot];
-        slot->is_placed = true;
-        slot->offset = align_up(size, slot->align);
-        size = (uint64_t)slot->offset + slot->size;
-        if (slot->align > target_of(function)->stack_align)
-            function->frame.align = MAX(function->frame.align, slot->align);
-        if (size > MAX_STACK_BYTES) fail(function->diagnostics, "the stack frame is too large");
-    }
-    return align_up(size, target_of(function)->stack_align);
-}
 
 static FramePlan plan_frame(Function *function) {
     const Target *target = target_of(function);

@@ -7,6 +7,8 @@ typedef struct {
     const Function *function;
     McSymbol **blocks, **tables, **pools, *after, *within[MAX_ENCODED];
     CallSiteVector sites;
+    IndexVector *labels_at; /* by block: the labels of a computed goto */
+    Map placed_labels;
     CallFrames *frames; /* or NULL */
     DebugCode *debug;   /* or NULL */
 } Writer;
@@ -77,6 +79,21 @@ static void write_literals(Writer *writer, const Block *block) {
     }
 }
 
+/* A block that was copied has its label in the first copy. */
+static void place_label(Writer *writer, SymbolId label) {
+    if (!(*map_at(writer->function->scratch, &writer->placed_labels, label))++)
+        mc_label(writer->emitter, emit_reference(writer->emitter, writer->function->module, label));
+}
+
+/* Stubs, and the labels of blocks that are gone. Nothing jumps to either. */
+static void write_other_labels(Writer *writer) {
+    EACH (label, writer->function->labels.all) {
+        if (map_get(&writer->placed_labels, label)) continue;
+        place_label(writer, label);
+        mc_zeros(writer->emitter, LABEL_STUB_BYTES);
+    }
+}
+
 static void write_block(Writer *writer, const Block *block, Encoding *packet) {
     const Function *function = writer->function;
     /* MC moves padding into the packet before only if no label is near, and debug information brings labels. */
@@ -87,11 +104,13 @@ static void write_block(Writer *writer, const Block *block, Encoding *packet) {
                    arena_format(function->scratch, "pipelined loop: ii=%u, stages=%u, unrolled=%u",
                                 block->kernel.interval, block->kernel.stages, block->kernel.unrolling));
     if (writer->blocks[block->id]) mc_label(writer->emitter, writer->blocks[block->id]);
+    EACH (label, writer->labels_at[block->id]) place_label(writer, label);
     EACH_INSN (insn, block) {
         uint32_t before = packet->count;
         if (writer->frames) call_frames_mark(writer->frames, insn);
         if (writer->debug) dwarf_mark(writer->debug, insn);
-        if (insn_is_assembly(insn))
+        if (insn_is_assembly(insn) && insn->assembly->label) place_label(writer, insn->assembly->label);
+        else if (insn_is_assembly(insn))
             mc_assembly(writer->emitter, function->machine->subtarget, assembly_text(function, insn));
         else target_of(function)->encode(function, insn, packet);
         for (McInsn *encoded = packet->insns + before; encoded < packet->insns + packet->count; encoded++)
@@ -112,7 +131,7 @@ static void write_tables(Writer *writer) {
     emit_table_section(writer->emitter, function);
     mc_align(writer->emitter, 4, NULL);
     EACH (block, function->blocks)
-        if (block->last->op == OP_JUMP_TABLE && !has_inline_table(block->last)) {
+        if (has_data_table(block->last)) {
             McSymbol **table = &writer->tables[block->last->operands[1].index];
             McSymbol *start = label(writer, table, "table");
             mc_label(writer->emitter, start);
@@ -133,6 +152,10 @@ static void name_blocks(Writer *writer) {
                 EACH_TARGET (target, terminator)
                     writer->blocks[target->block->id] =
                         mc_symbol(writer->emitter, assembly_label(function, target->block));
+    EACH (block, function->blocks)
+        if (block->last->op == OP_JUMP_TABLE && block->last->operands[1].kind == OPERAND_SYMBOL)
+            EACH (label, function->labels.jumped_to)
+                PUSH(function->scratch, writer->labels_at[block->last->operands[2 + label_at].block->id], label);
     EACH_FUNCTION_INSN (insn, function)
         if (insn->op != OP_FALL)
             EACH_TARGET (target, insn) label(writer, &writer->blocks[target->block->id], "block");
@@ -149,6 +172,7 @@ static void write_body(Writer *writer, McSymbol *start) {
     writer->frames = call_frames_begin(emitter, function);
     unwinder->begin(emitter, function, handler_data);
     EACH (block, function->blocks) write_block(writer, block, packet);
+    write_other_labels(writer);
     if (writer->debug) dwarf_mark(writer->debug, NULL);
     whole.end = mc_end_symbol(emitter, start);
     if (writer->frames) mc_frame_end(emitter);
@@ -169,6 +193,7 @@ void emit_function(McEmitter *emitter, DebugUnit *debug, const Function *functio
     Writer writer = {.emitter = emitter,
                      .function = function,
                      .blocks = NEW_ARRAY(function->scratch, McSymbol *, function->block_count),
+                     .labels_at = NEW_ARRAY(function->scratch, IndexVector, function->block_count),
                      .pools = NEW_ARRAY(function->scratch, McSymbol *, function->block_count),
                      .tables = NEW_ARRAY(function->scratch, McSymbol *, function->table_count)};
     writer.debug = dwarf_describe_function(debug, function);

@@ -142,6 +142,8 @@ void mc_bytes(McEmitter *emitter, const uint8_t *bytes, size_t size);
 void mc_zeros(McEmitter *emitter, uint64_t size);
 /* A word that holds symbol - minus + addend; `specifier` and `minus` may be NULL. */
 void mc_address(McEmitter *emitter, McSymbol *symbol, const char *specifier, McSymbol *minus, int64_t addend);
+/* An entry of `bytes` that holds symbol - minus + addend. */
+void mc_distance(McEmitter *emitter, McSymbol *symbol, McSymbol *minus, int64_t addend, unsigned bytes);
 /* An entry of `bytes` that holds (symbol - minus) / 2. */
 void mc_halfwords_between(McEmitter *emitter, McSymbol *symbol, McSymbol *minus, unsigned bytes);
 /* One packet on a target that has them, and otherwise just a run of instructions. */

@@ -202,6 +202,10 @@ void mc_address(McEmitter *emitter, McSymbol *symbol, const char *specifier, McS
     emitter->streamer->emitValue(symbolPlus(*emitter->context, symbol, addend, specifier, minus), 4);
 }
 
+void mc_distance(McEmitter *emitter, McSymbol *symbol, McSymbol *minus, int64_t addend, unsigned bytes) {
+    emitter->streamer->emitValue(symbolPlus(*emitter->context, symbol, addend, nullptr, minus), bytes);
+}
+
 void mc_halfwords_between(McEmitter *emitter, McSymbol *symbol, McSymbol *minus, unsigned bytes) {
     MCContext &context = *emitter->context;
     emitter->streamer->emitValue(MCBinaryExpr::createDiv(symbolPlus(context, symbol, 0, nullptr, minus),

@@ -16,6 +16,9 @@ static bool leaves(const Block *block) { return insn_is(block->last, LEAVES_FUNC
 
 /* A prologue stays where the checker and the unwinders look for it, and so does all that steers a loop. */
 static bool may_be_shared(const Insn *insn) {
+    bool calls = insn->op == OP_CALL || insn->op == OP_TAIL_CALL;
+    if ((calls && insn->signature->is_unmergeable) || (insn_is(insn, HAS_EFFECTS) && insn->flags & INSN_ANCHORED))
+        return false;
     if (insn_is_generic(insn))
         return insn->op == OP_COPY || insn->op == OP_PAIR || insn->op == OP_CALL || insn_is(insn, LEAVES_FUNCTION);
     return !insn_mask(insn) && (leaves(insn->block) || !insn_is(insn, HAS_EFFECTS));
@@ -29,7 +32,7 @@ static bool have_like_facts(const Insn *first, const Insn *second) {
 
 static bool are_alike(const Insn *first, const Insn *second) {
     if (!first || !second || first->op != second->op || first->count != second->count ||
-        first->flags != second->flags || !may_be_shared(first))
+        first->flags != second->flags || !may_be_shared(first) || !may_be_shared(second))
         return false;
     for (uint32_t at = 0; at < first->count; at++) {
         const Operand *one = &first->operands[at], *other = &second->operands[at];

@@ -8,6 +8,8 @@
 
 /* Ensures: the prologue and epilogues are in place, and stack slots are offsets from a register. */
 void lay_out_frame(Function *function);
+/* Its first step, which gives the bytes that the slots and the outgoing arguments take. */
+uint32_t place_slots(Function *function);
 
 /* Where size counts, blocks that end alike share their last instructions. Requires: the frame is laid out. */
 void merge_tails(Function *function);

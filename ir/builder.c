@@ -160,6 +160,13 @@ Reg build_slot(Builder *builder, uint32_t size, uint32_t align) {
     return reg_address(builder->function, OPERAND_SLOT, slot_create(builder->function, SLOT_LOCAL, size, align));
 }
 
+Reg build_brief_slot(Builder *builder, uint32_t size, uint32_t align) {
+    Function *function = builder->function;
+    uint64_t *slot = map_at(function->arena, &function->frame.brief_slots, key_of_pair(size, align));
+    if (!*slot) *slot = 1 + slot_create(function, SLOT_LOCAL, size, align);
+    return reg_address(function, OPERAND_SLOT, *slot - 1);
+}
+
 Block *build_next_block(Builder *builder) {
     Block *block = block_create(builder->function);
     build_jump(builder, block);

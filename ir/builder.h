@@ -51,6 +51,8 @@ Insn *build_library_call(Builder *builder, const char *name, Type result, const 
 
 /* The address of a new object in the frame. */
 Reg build_slot(Builder *builder, uint32_t size, uint32_t align);
+/* The same, for a value that is stored and read back at once. All such of one shape are one object. */
+Reg build_brief_slot(Builder *builder, uint32_t size, uint32_t align);
 /* Defines a register that exists already. */
 void build_copy(Builder *builder, Reg to, Reg from);
 

@@ -68,6 +68,8 @@ RegVector import_aliased_intrinsic(Importer *importer, LLVMValueRef call, const 
             fail(importer->diagnostics, "unsupported type of '%s'", alias->name);
     }
     Insn *insn = build_aliased(importer, alias, &arguments);
+    /* The lanes that are off must not saturate. */
+    if (insn_is_anchored(importer->function, insn)) arguments.mask = arguments.selector;
     if (arguments.mask) insn_add_operand(importer->function, insn, operand_mask(arguments.mask));
     if (arguments.inactive && !reg_def_if(importer->function, arguments.inactive, OP_UNDEFINED))
         results.items[0] = build_select(builder, mask_for(builder, arguments.selector, results.items[0]),

@@ -11,6 +11,7 @@ static const char *const attribute_names[ATTRIBUTE_KIND_COUNT] = {
     [ATTRIBUTE_NAKED] = "naked",
     [ATTRIBUTE_NEST] = "nest",
     [ATTRIBUTE_NOALIAS] = "noalias",
+    [ATTRIBUTE_NOMERGE] = "nomerge",
     [ATTRIBUTE_NOUNWIND] = "nounwind",
     [ATTRIBUTE_OPTSIZE] = "optsize",
     [ATTRIBUTE_PREALLOCATED] = "preallocated",

@@ -1,7 +1,7 @@
 /* Imports atomic operations as volatile accesses, fences and loops of linked loads and conditional stores.
  *
- * Every update is a compare-and-exchange of a value that was worked out beforehand, so no call can
- * come between a linked load and its store. */
+ * An attempt reads its object once, at its own width where the machine can. No call may come between a linked load and
+ * its store, so an update that may need one is a compare-and-exchange of a value that was worked out beforehand. */
 #include "ir/intrinsics.h"
 #include "targets/target.h"
 
@@ -107,29 +107,55 @@ static Reg exchange_by_library(const Atomic *atomic, Reg expected, Reg desired) 
     return value_at(atomic, seen);
 }
 
-/* Gives the value that was there. One of less than a word is changed within its aligned word. */
+/* A linked load that waits for its store. A machine with no narrow ones changes the aligned word round the object. */
+typedef struct {
+    Block *retry;
+    Opcode store;
+    Reg address, shift, whole;
+    Reg seen;
+} Link;
+
+static Link load_linked(const Atomic *atomic) {
+    Builder *builder = atomic->builder;
+    unsigned bytes = type_bytes(atomic->type), form = bytes < 4 ? bytes : 0;
+    bool is_widened = form && !target_supports(builder->function, OP_LOAD_LINKED + form, TYPE_I32, TYPE_I32);
+    if (is_widened) form = 0;
+    Link link = {.store = OP_STORE_CONDITIONAL + form,
+                 .address = build_with(builder, OP_AND, atomic->address, is_widened ? -4 : -1),
+                 .shift =
+                     is_widened ? build_with(builder, OP_SHL, build_with(builder, OP_AND, atomic->address, 3), 3) : 0};
+    link.retry = build_next_block(builder);
+    link.whole = build_typed(builder, OP_LOAD_LINKED + form, bytes < 4 ? TYPE_I32 : atomic->type, link.address, 0, 0);
+    link.seen = build_resize(builder, EXTEND_ZERO, atomic->type,
+                             is_widened ? build_binary(builder, OP_LSHR, link.whole, link.shift) : link.whole);
+    return link;
+}
+
+/* Goes on in `done` once the value is stored. */
+static void store_or_retry(const Atomic *atomic, const Link *link, Reg value, Block *done) {
+    Builder *builder = atomic->builder;
+    Type cell = built_type(builder, link->whole);
+    Reg stored = build_resize(builder, EXTEND_ZERO, cell,
+                              link->shift ? build_binary(builder, OP_XOR, link->seen, value) : value);
+    if (link->shift)
+        stored = build_binary(builder, OP_XOR, link->whole, build_binary(builder, OP_SHL, stored, link->shift));
+    Reg failure = build_typed(builder, link->store, TYPE_I32, stored, link->address, 0);
+    build_branch(builder, build_with(builder, OP_NE, failure, 0), link->retry, done);
+    builder->block = done;
+}
+
+/* Gives the value that was there. */
 static Reg compare_and_exchange(const Atomic *atomic, Reg expected, Reg desired) {
     if (atomic->is_irregular)
         return value_at(atomic, call_for_any_size(atomic, "__atomic_compare_exchange", expected, desired));
     if (needs_library(atomic)) return exchange_by_library(atomic, expected, desired);
     Builder *builder = atomic->builder;
-    bool is_narrow = type_bits(atomic->type) < 32;
-    Type cell = is_narrow ? TYPE_I32 : atomic->type;
-    Reg address = build_with(builder, OP_AND, atomic->address, is_narrow ? -4 : -1);
-    Reg shift = build_with(builder, OP_SHL, build_with(builder, OP_AND, atomic->address, is_narrow ? 3 : 0), 3);
-    Reg change = build_resize(builder, EXTEND_ZERO, cell, build_binary(builder, OP_XOR, expected, desired));
-    change = build_binary(builder, OP_SHL, change, shift);
-    Block *retry = build_next_block(builder), *attempt = block_create(builder->function),
-          *done = block_create(builder->function);
-    Reg whole = build_typed(builder, OP_LOAD_LINKED, cell, address, 0, 0);
-    Reg seen = build_resize(builder, EXTEND_ZERO, atomic->type, build_binary(builder, OP_LSHR, whole, shift));
-    build_branch(builder, build_binary(builder, OP_EQ, seen, expected), attempt, done);
+    Link link = load_linked(atomic);
+    Block *attempt = block_create(builder->function), *done = block_create(builder->function);
+    build_branch(builder, build_binary(builder, OP_EQ, link.seen, expected), attempt, done);
     builder->block = attempt;
-    Reg failure =
-        build_typed(builder, OP_STORE_CONDITIONAL, TYPE_I32, build_binary(builder, OP_XOR, whole, change), address, 0);
-    build_branch(builder, build_with(builder, OP_NE, failure, 0), retry, done);
-    builder->block = done;
-    return seen;
+    store_or_retry(atomic, &link, desired, done);
+    return link.seen;
 }
 
 RegVector import_compare_exchange(Importer *importer, LLVMValueRef access) {
@@ -170,18 +196,69 @@ static Reg updated(Importer *importer, LLVMAtomicRMWBinOp operation, Reg old, Re
     }
 }
 
-Reg import_atomic_update(Importer *importer, LLVMValueRef access) {
-    Atomic atomic = describe(importer, access, 0, LLVMTypeOf(access));
-    Builder *builder = atomic.builder;
-    Reg value = import_operand(importer, access, 1);
-    fence_before(importer, LLVMGetOrdering(access));
+/* These give the bits that were there, or 0 if they cannot do the operation. */
+
+static Reg update_by_library(const Atomic *atomic, LLVMAtomicRMWBinOp operation, Reg value) {
+    static const char *const names[] = {
+        [LLVMAtomicRMWBinOpXchg] = "__atomic_exchange_8",  [LLVMAtomicRMWBinOpAdd] = "__atomic_fetch_add_8",
+        [LLVMAtomicRMWBinOpSub] = "__atomic_fetch_sub_8",  [LLVMAtomicRMWBinOpAnd] = "__atomic_fetch_and_8",
+        [LLVMAtomicRMWBinOpOr] = "__atomic_fetch_or_8",    [LLVMAtomicRMWBinOpXor] = "__atomic_fetch_xor_8",
+        [LLVMAtomicRMWBinOpNand] = "__atomic_fetch_nand_8"};
+    if (atomic->is_irregular && operation == LLVMAtomicRMWBinOpXchg) {
+        Reg old = place_for(atomic, 0), size = build_word(atomic->builder, type_bytes(atomic->type));
+        Reg arguments[] = {size, atomic->address, place_for(atomic, bits_of(atomic, value)), old,
+                           strongest_order(atomic)};
+        build_library_call(atomic->builder, "__atomic_exchange", TYPE_NONE, arguments, COUNT_OF(arguments),
+                           CONVENTION_DEFAULT);
+        return value_at(atomic, old);
+    }
+    if (atomic->is_irregular || operation >= COUNT_OF(names) || !names[operation]) return 0;
+    Reg arguments[] = {atomic->address, bits_of(atomic, value), strongest_order(atomic)};
+    return insn_result(build_library_call(atomic->builder, names[operation], atomic->type, arguments,
+                                          COUNT_OF(arguments), CONVENTION_DEFAULT));
+}
+
+static Reg updated_bits(const Atomic *atomic, LLVMAtomicRMWBinOp operation, Reg bits, Reg value) {
+    Reg old = build_convert(atomic->builder, OP_BITCAST, built_type(atomic->builder, value), bits);
+    return bits_of(atomic, updated(atomic->importer, operation, old, value));
+}
+
+static bool may_need_call(const Atomic *atomic, LLVMAtomicRMWBinOp operation, Reg value) {
+    const Function *function = atomic->builder->function;
+    Type type = built_type(atomic->builder, value);
+    if (!type_is_float(type) || operation == LLVMAtomicRMWBinOpXchg) return false;
+    Opcode op = operation == LLVMAtomicRMWBinOpFAdd || operation == LLVMAtomicRMWBinOpFSub ? OP_FADD : OP_FMAX;
+    if (type != TYPE_F32 && type != TYPE_F64) return true;
+    if (!function->machine->has_float_registers) type = type_as_integer(type);
+    return !target_supports(function, op, type, type);
+}
+
+static Reg update_in_place(const Atomic *atomic, LLVMAtomicRMWBinOp operation, Reg value) {
+    if (may_need_call(atomic, operation, value)) return 0;
+    Link link = load_linked(atomic);
+    store_or_retry(atomic, &link, updated_bits(atomic, operation, link.seen, value),
+                   block_create(atomic->builder->function));
+    return link.seen;
+}
+
+static Reg update_by_exchange(const Atomic *atomic, LLVMAtomicRMWBinOp operation, Reg value) {
+    Builder *builder = atomic->builder;
     Block *retry = build_next_block(builder);
-    Reg bits = load(&atomic), old = build_convert(builder, OP_BITCAST, built_type(builder, value), bits);
-    Reg seen = compare_and_exchange(&atomic, bits,
-                                    bits_of(&atomic, updated(importer, LLVMGetAtomicRMWBinOp(access), old, value)));
+    Reg bits = load(atomic), seen = compare_and_exchange(atomic, bits, updated_bits(atomic, operation, bits, value));
     Block *done = block_create(builder->function);
     build_branch(builder, build_binary(builder, OP_NE, seen, bits), retry, done);
     builder->block = done;
+    return bits;
+}
+
+Reg import_atomic_update(Importer *importer, LLVMValueRef access) {
+    Atomic atomic = describe(importer, access, 0, LLVMTypeOf(access));
+    LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(access);
+    Reg value = import_operand(importer, access, 1);
+    fence_before(importer, LLVMGetOrdering(access));
+    Reg bits = (atomic.is_irregular || needs_library(&atomic) ? update_by_library : update_in_place)(&atomic, operation,
+                                                                                                     value);
+    if (!bits) bits = update_by_exchange(&atomic, operation, value);
     fence_after(importer, LLVMGetOrdering(access));
-    return old;
+    return build_convert(atomic.builder, OP_BITCAST, built_type(atomic.builder, value), bits);
 }

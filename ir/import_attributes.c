@@ -78,6 +78,8 @@ void import_function_attributes(Importer *importer, LLVMValueRef source) {
     function->forbids_jump_tables = is_switched_on(importer, source, "no-jump-tables");
     const char *size_limit = import_string_attribute(function->scratch, source, "warn-stack-size");
     function->frame.warning_size = size_limit ? strtoul(size_limit, NULL, 10) : UINT32_MAX;
+    const char *large_array = import_string_attribute(function->scratch, source, "stack-protector-buffer-size");
+    importer->least_large_array = large_array ? strtoul(large_array, NULL, 10) : 8;
     const char *records = import_string_attribute(function->scratch, source, "frame-pointer");
     if (records) function->options.records = MAX(word_index(RECORD_POLICIES, records), 0);
 }

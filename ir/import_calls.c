@@ -1,5 +1,6 @@
 /* Imports calls and parameters, with what the calling convention needs to know of each. */
 #include "ir/importer.h"
+#include "targets/target.h"
 
 typedef VECTOR(ArgumentFacts) FactsVector;
 
@@ -93,6 +94,59 @@ static void refuse_special_calls(Importer *importer, LLVMValueRef call) {
         fail(importer->diagnostics, "unsupported attribute '%s'", secure);
 }
 
+/* An unnamed vector travels as the words or pairs that it is in memory, where va_arg reads it; but for one that
+ * fills the registers of a vector unit that has its own rule. This gives the type of those parts, or none. */
+static Type unnamed_vector_part(Importer *importer, LLVMValueRef call, unsigned index) {
+    const Machine *machine = importer->function->machine;
+    LLVMTypeRef given = LLVMTypeOf(LLVMGetOperand(call, index));
+    if (index < LLVMCountParamTypes(LLVMGetCalledFunctionType(call)) || LLVMGetTypeKind(given) != LLVMVectorTypeKind)
+        return TYPE_NONE;
+    Type type = import_type(importer, given);
+    VectorPassing passing = machine->target->vector_passing(machine, type);
+    if (type_bits(type) % 8 || (type_lanes(passing.part) && type_total_bits(passing.widened) == type_total_bits(type)))
+        return TYPE_NONE;
+    return type_total_bits(type) > 32 ? TYPE_I64 : TYPE_I32;
+}
+
+static uint32_t part_count_of(Importer *importer, LLVMValueRef vector, Type part) {
+    return align_up(llvm_allocation_size(importer->source, LLVMTypeOf(vector)), type_bytes(part)) / type_bytes(part);
+}
+
+static void describe_unnamed_vector(Importer *importer, LLVMValueRef vector, Type part, FactsVector *all) {
+    uint32_t count = part_count_of(importer, vector, part), align = count * type_bytes(part);
+    const Target *target = target_of(importer->function);
+    PUSH(importer->function->arena, *all,
+         (ArgumentFacts){.block_length = count,
+                         .vector_align = target->convention->aligns_unnamed_vectors && count > 1 ? align & -align : 0});
+    while (--count)
+        PUSH(importer->function->arena, *all,
+             (ArgumentFacts){.is_on_stack = target->convention->aligns_unnamed_vectors});
+}
+
+static RegVector import_argument(Importer *importer, LLVMValueRef call, unsigned index) {
+    Builder *builder = &importer->builder;
+    LLVMValueRef argument = LLVMGetOperand(call, index);
+    Type part = unnamed_vector_part(importer, call, index);
+    if (!part) return import_value(importer, argument);
+    Reg vector = import_scalar(importer, argument);
+    uint32_t count = part_count_of(importer, argument, part), bytes = type_bytes(part);
+    Reg buffer = build_brief_slot(builder, count * bytes, bytes);
+    build_store(builder, OP_STORE, vector, buffer,
+                (MemoryFacts){.size = type_bytes(built_type(builder, vector)), .align = bytes});
+    RegVector parts = {0};
+    for (uint32_t at = 0; at < count; at++)
+        PUSH(importer->function->scratch, parts,
+             build_load(builder, OP_LOAD, part, build_with(builder, OP_ADD, buffer, at * bytes),
+                        (MemoryFacts){.size = bytes, .align = bytes}));
+    return parts;
+}
+
+bool import_returns_twice(const Importer *importer, LLVMValueRef call) {
+    LLVMValueRef callee = LLVMGetCalledValue(call);
+    return import_attribute(importer, call, LLVMAttributeFunctionIndex, ATTRIBUTE_RETURNS_TWICE) ||
+           (LLVMIsAFunction(callee) && !strcmp(LLVMGetValueName2(callee, &(size_t){0}), "llvm.eh.sjlj.setjmp"));
+}
+
 static Signature call_signature(Importer *importer, LLVMValueRef call) {
     LLVMTypeRef type = LLVMGetCalledFunctionType(call);
     Signature signature = {.result_layout = result_layout(importer, type),
@@ -102,9 +156,12 @@ static Signature call_signature(Importer *importer, LLVMValueRef call) {
                            .landing = LLVMIsAInvokeInst(call) ? import_landing(importer, call) : 0};
     signature.may_tail_call = !signature.landing && LLVMIsTailCall(call) && !importer->forbids_tail_calls;
     signature.must_tail_call = !signature.landing && LLVMGetTailCallKind(call) == LLVMTailCallKindMustTail;
+    signature.is_unmergeable = import_attribute(importer, call, LLVMAttributeFunctionIndex, ATTRIBUTE_NOMERGE);
     FactsVector facts = {0};
     for (unsigned at = 0; at < LLVMGetNumArgOperands(call); at++) {
-        describe_argument(importer, call, at + 1, LLVMTypeOf(LLVMGetOperand(call, at)), &facts);
+        Type part = unnamed_vector_part(importer, call, at);
+        if (part) describe_unnamed_vector(importer, LLVMGetOperand(call, at), part, &facts);
+        else describe_argument(importer, call, at + 1, LLVMTypeOf(LLVMGetOperand(call, at)), &facts);
         if (at < LLVMCountParamTypes(type)) signature.named_count = facts.count;
     }
     signature.arguments = facts.items;
@@ -119,15 +176,14 @@ RegVector import_call(Importer *importer, LLVMValueRef call) {
         return import_intrinsic(importer, call, callee);
     refuse_special_calls(importer, call);
     if (LLVMIsAInlineAsm(callee)) return import_assembly(importer, call);
-    function->frame.is_reentered |=
-        import_attribute(importer, call, LLVMAttributeFunctionIndex, ATTRIBUTE_RETURNS_TWICE) != NULL;
+    function->frame.is_reentered |= import_returns_twice(importer, call);
     RegVector results = import_new_registers(importer, LLVMTypeOf(call));
     OperandVector operands = {0};
     EACH (reg, results) PUSH(function->scratch, operands, operand_def(reg));
     PUSH(function->scratch, operands,
          operand_use(LLVMIsAFunction(callee) ? import_bare(importer, callee) : import_scalar(importer, callee)));
     for (unsigned at = 0; at < LLVMGetNumArgOperands(call); at++) {
-        RegVector scalars = import_value(importer, LLVMGetOperand(call, at));
+        RegVector scalars = import_argument(importer, call, at);
         EACH (reg, scalars) PUSH(function->scratch, operands, operand_use(reg));
     }
     Signature signature = call_signature(importer, call);

@@ -74,19 +74,28 @@ static _Noreturn void refuse_address(Importer *importer) {
     fail(importer->diagnostics, "no relocation fits an address in an initialiser");
 }
 
+/* The assembler works it out, so it may have any width. */
+static bool is_label_distance(LLVMValueRef constant) {
+    if (!LLVMIsAConstantExpr(constant)) return LLVMIsABlockAddress(constant);
+    for (int at = 0; at < LLVMGetNumOperands(constant); at++)
+        if (!LLVMIsAConstantInt(LLVMGetOperand(constant, at)) && !is_label_distance(LLVMGetOperand(constant, at)))
+            return false;
+    return true;
+}
+
 Relocatable import_relocatable(Importer *importer, LLVMValueRef constant) {
     constant = llvm_strip_wrapper(constant);
     if (LLVMIsAGlobalValue(constant)) return (Relocatable){.symbol = import_symbol(importer, constant)};
     if (LLVMIsUndef(constant) || LLVMIsNull(constant)) return (Relocatable){0};
     if (LLVMIsABlockAddress(constant))
-        return (Relocatable){.addend = llvm_label_number(LLVMGetBlockAddressBasicBlock(constant))};
+        return (Relocatable){.symbol = import_label(importer, LLVMGetBlockAddressBasicBlock(constant))};
     if (LLVMIsAConstantInt(constant) || LLVMIsAConstantFP(constant))
         return (Relocatable){.addend = (int64_t)import_constant_bits(importer, constant)};
     if (!LLVMIsAConstantExpr(constant)) fail(importer->diagnostics, "unsupported kind of constant in an initialiser");
     Relocatable value = evaluate_expression(importer, constant);
     unsigned bits = bits_of(importer, constant);
     bool is_number = !value.symbol && !value.minus;
-    if (!is_number && bits < 32) refuse_address(importer);
+    if (!is_number && bits < 32 && !is_label_distance(constant)) refuse_address(importer);
     value.addend = is_number ? (int64_t)zero_extend(value.addend, MIN(bits, 64)) : sign_extend(value.addend, 32);
     return value;
 }
@@ -105,8 +114,10 @@ static void add_scalar(Importer *importer, Variable *variable, LLVMValueRef cons
                        .minus = value.minus,
                        .addend = value.addend};
     if (value.symbol || value.minus) {
-        if (!value.symbol || (piece.size > 4 && !is_widened_pointer(constant))) refuse_address(importer);
-        piece.size = 4;
+        bool has_any_width = value.symbol && value.minus && is_label_distance(constant) && is_power_of_two(piece.size);
+        if (!value.symbol || (!has_any_width && piece.size != 4 && (piece.size < 4 || !is_widened_pointer(constant))))
+            refuse_address(importer);
+        if (!has_any_width) piece.size = 4;
     } else {
         uint8_t *bytes = NEW_ARRAY(arena, uint8_t, piece.size);
         for (uint64_t at = 0; at < MIN(piece.size, 8); at++) bytes[at] = (uint64_t)value.addend >> 8 * at;

@@ -90,24 +90,6 @@ static void import_switch(Importer *importer, LLVMValueRef source) {
     build_insn(&importer->builder, OP_SWITCH, operands, 2 * successors);
 }
 
-/* A block's address is its label number, so this is a switch, whose edges can be split like any other. */
-static void import_indirect_branch(Importer *importer, LLVMValueRef source) {
-    Function *function = importer->function;
-    Builder nowhere = builder_at_end(function, block_create(function));
-    build_insn(&nowhere, OP_UNREACHABLE, NULL, 0);
-    OperandVector operands = {0};
-    Map seen = {0};
-    PUSH(function->scratch, operands, operand_use(import_operand(importer, source, 0)));
-    PUSH(function->scratch, operands, operand_block(nowhere.block));
-    for (unsigned at = 0; at < LLVMGetNumSuccessors(source); at++) {
-        unsigned number = llvm_label_number(LLVMGetSuccessor(source, at));
-        if (!number || (*map_at(function->scratch, &seen, number))++) continue;
-        PUSH(function->scratch, operands, operand_immediate(number));
-        PUSH(function->scratch, operands, operand_block(import_block_of(importer, LLVMGetSuccessor(source, at))));
-    }
-    build_insn(&importer->builder, OP_SWITCH, operands.items, operands.count);
-}
-
 static void import_return(Importer *importer, LLVMValueRef source) {
     RegVector scalars = LLVMGetNumOperands(source) ? import_value(importer, LLVMGetOperand(source, 0)) : (RegVector){0};
     Operand *operands = NEW_ARRAY(importer->function->scratch, Operand, scalars.count);
@@ -197,6 +179,7 @@ static RegVector import_instruction(Importer *importer, LLVMValueRef instruction
 
 static void import_block(Importer *importer, LLVMBasicBlockRef source) {
     importer->builder = builder_at_end(importer->function, import_block_of(importer, source));
+    importer->living = map_get(&importer->living_from, key_of(source));
     for (LLVMValueRef instruction = LLVMGetFirstInstruction(source); instruction;
          instruction = LLVMGetNextInstruction(instruction)) {
         importer->point++;
@@ -204,7 +187,11 @@ static void import_block(Importer *importer, LLVMBasicBlockRef source) {
         SourceLocation location = import_location(importer, LLVMInstructionGetDebugLoc(instruction));
         importer->builder.location =
             location.file ? arena_copy(importer->function->arena, &location, sizeof location) : NULL;
+        uint64_t living = map_get(&importer->living_from, key_of(instruction));
+        if (living) importer->living = living;
+        importer->diagnostics->location = importer->builder.location;
         RegVector results = import_instruction(importer, instruction);
+        importer->diagnostics->location = NULL;
         if (!LLVMIsATerminatorInst(instruction)) import_define(importer, instruction, results);
     }
     *map_at(importer->function->scratch, &importer->last_blocks, key_of(source)) = (uintptr_t)importer->builder.block;
@@ -260,6 +247,8 @@ void import_function(Importer *importer, LLVMValueRef source, Function *function
         *map_at(function->scratch, &importer->blocks, key_of(block)) = (uintptr_t)block_create(function);
     importer->builder = builder_at_end(function, function->blocks.items[0]);
     import_parameters(importer, source);
+    import_lifetimes(importer, source);
+    import_labels(importer, source);
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(source); block; block = LLVMGetNextBasicBlock(block))
         import_block(importer, block);
     import_phis(importer, source);

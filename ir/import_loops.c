@@ -34,6 +34,7 @@ static void import_hint(LoopHints *hints, ValueVector hint) {
                  {"llvm.loop.licm.disable", &hints->no_hoisting, NULL},
                  {"llvm.loop.licm_versioning.disable", &hints->no_versions, NULL},
                  {"llvm.loop.isvectorized", &hints->no_versions, NULL},
+                 {"llvm.loop.isvectorized", &hints->has_met_vectoriser, NULL},
                  {"llvm.loop.disable_nonforced", &hints->only_forced, NULL}};
     for (size_t at = 0; at < COUNT_OF(known); at++) {
         if (!is_named(hint, known[at].name)) continue;
@@ -131,6 +132,22 @@ static void import_promises(Importer *importer, Pending access, const Map *depth
             access.promises->is_parallel = true;
 }
 
+/* clang marks a loop parallel when the source only allows its trips to run in lock step, which keeps every dependence
+ * that runs forward in the text, and gives each trip its own locals. Unrolling hides the order of the text, but a load
+ * that precedes all that may write is early in any case. */
+static void find_leading_loads(const Function *function, const Loop *loop) {
+    bool has_locals = function->frame.slots.count || function->frame.is_dynamic;
+    const Block *latch = loop_latch(loop);
+    EACH_LOOP_BLOCK (block, function, loop)
+        EACH_INSN (insn, block) {
+            if (insn_is(insn, WRITES_MEMORY | HAS_EFFECTS) || !latch) return;
+            if (!insn_is(insn, READS_MEMORY) || !insn->memory->promises || block->loop != loop) continue;
+            ObjectKind kind = insn->memory->object_kind;
+            bool may_be_private = kind == OBJECT_LOCAL || (kind == OBJECT_UNKNOWN && has_locals);
+            ((AccessPromises *)insn->memory->promises)->leads = !may_be_private && block_dominates(block, latch);
+        }
+}
+
 /* ---- Hidden counters ---- */
 
 static Reg count_before(const Importer *importer, const Loop *loop) {
@@ -164,6 +181,8 @@ void import_loops(Importer *importer, LLVMValueRef source) {
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(source); block; block = LLVMGetNextBasicBlock(block))
         import_record(importer, block, &parallel);
     EACH (access, importer->accesses) import_promises(importer, access, &depths, &parallel);
+    if (parallel.count)
+        EACH (loop, importer->function->loops) find_leading_loads(importer->function, loop);
     EACH (step, importer->counter_steps)
         if (step.block->dominator || !step.block->id) connect_counter(importer, step.counter);
     importer->accesses = importer->scope_declarations = importer->counter_starts = importer->counter_steps =

@@ -88,10 +88,13 @@ static void name_object(Importer *importer, LLVMValueRef object, uint32_t number
 static void locate(Importer *importer, LLVMValueRef pointer, MemoryFacts *facts) {
     LLVMValueRef object = underlying_object(importer, pointer);
     facts->object_kind = object ? object_kind(importer, object) : OBJECT_UNKNOWN;
+    if (facts->object_kind == OBJECT_UNKNOWN || map_get(&importer->lives, key_of(object)))
+        facts->living = importer->living;
     if (facts->object_kind == OBJECT_UNKNOWN) return;
     uint64_t *number = map_at(importer->function->scratch, &importer->objects, key_of(object));
     if (!*number) name_object(importer, object, *number = importer->objects.count);
     facts->object = *number;
+    facts->is_invariant &= facts->object_kind != OBJECT_LOCAL;
     facts->is_invariant |= facts->object_kind == OBJECT_GLOBAL && LLVMIsGlobalConstant(object);
     facts->has_offset = true;
     for (; opcode_of(pointer) == LLVMGetElementPtr; pointer = LLVMGetOperand(pointer, 0))
@@ -139,6 +142,12 @@ MemoryFacts import_call_facts(Importer *importer, LLVMValueRef call, LLVMValueRe
     return with_promises(importer, call, facts);
 }
 
+/* A short vector would go lane by lane, which a volatile one must not. */
+static Type accessed_type(Type type, const MemoryFacts *facts) {
+    bool is_short = type_lanes(type) && type_bits(type) % 8 == 0 && type_total_bits(type) <= 64;
+    return facts->is_volatile && is_short ? type_integer(type_total_bits(type)) : type;
+}
+
 RegVector import_load(Importer *importer, LLVMValueRef load) {
     Builder *builder = &importer->builder;
     FieldVector fields = import_fields(importer, LLVMTypeOf(load));
@@ -147,9 +156,9 @@ RegVector import_load(Importer *importer, LLVMValueRef load) {
     RegVector scalars = {0};
     EACH (field, fields) {
         Reg address = build_with(builder, OP_ADD, base, (int64_t)field.offset);
-        PUSH(importer->function->scratch, scalars,
-             build_load(builder, OP_LOAD, field.type, address,
-                        memory_piece(&facts, field.offset, type_bytes(field.type))));
+        Reg value = build_load(builder, OP_LOAD, accessed_type(field.type, &facts), address,
+                               memory_piece(&facts, field.offset, type_bytes(field.type)));
+        PUSH(importer->function->scratch, scalars, build_convert(builder, OP_BITCAST, field.type, value));
     }
     return scalars;
 }
@@ -162,7 +171,7 @@ void import_store(Importer *importer, LLVMValueRef store) {
     Reg base = import_operand(importer, store, 1);
     EACH (field, fields) {
         Reg address = build_with(builder, OP_ADD, base, (int64_t)field.offset);
-        build_store(builder, OP_STORE, scalars.items[field_at], address,
-                    memory_piece(&facts, field.offset, type_bytes(field.type)));
+        Reg value = build_convert(builder, OP_BITCAST, accessed_type(field.type, &facts), scalars.items[field_at]);
+        build_store(builder, OP_STORE, value, address, memory_piece(&facts, field.offset, type_bytes(field.type)));
     }
 }

@@ -106,6 +106,7 @@ static void import_remaining_symbols(Importer *importer) {
         size_t length;
         bool is_intrinsic = !strncmp(LLVMGetValueName2(source, &length), "llvm.", 5);
         if (!LLVMIsDeclaration(source) || (LLVMGetFirstUse(source) && !is_intrinsic)) import_symbol(importer, source);
+        declare_labels(importer, source);
     }
 }
 

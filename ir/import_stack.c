@@ -22,10 +22,17 @@ static Reg allocate_dynamically(Importer *importer, LLVMValueRef count, uint64_t
     return address;
 }
 
-static bool holds_array(LLVMTypeRef type) {
+static Exposure array_exposure(const Importer *importer, uint64_t bytes) {
+    return bytes >= importer->least_large_array ? HOLDS_LARGE_ARRAY : HOLDS_SMALL_ARRAY;
+}
+
+static Exposure exposure_of(const Importer *importer, LLVMTypeRef type) {
+    if (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
+        return array_exposure(importer, llvm_allocation_size(importer->source, type));
+    Exposure worst = HOLDS_NO_ARRAY;
     for (unsigned at = 0; LLVMGetTypeKind(type) == LLVMStructTypeKind && at < LLVMCountStructElementTypes(type); at++)
-        if (holds_array(LLVMStructGetTypeAtIndex(type, at))) return true;
-    return LLVMGetTypeKind(type) == LLVMArrayTypeKind;
+        worst = MAX(worst, exposure_of(importer, LLVMStructGetTypeAtIndex(type, at)));
+    return worst;
 }
 
 Reg import_alloca(Importer *importer, LLVMValueRef alloca) {
@@ -44,8 +51,11 @@ Reg import_alloca(Importer *importer, LLVMValueRef alloca) {
     /* An object that is more aligned than a slot can be is found inside a larger one. */
     uint32_t slack = align > stack_align ? align - stack_align : 0;
     uint32_t slot = slot_create(function, SLOT_LOCAL, MAX(size, 1) + slack, MIN(align, stack_align));
-    function->frame.slots.items[slot].is_buffer =
-        size > llvm_allocation_size(importer->source, type) || holds_array(type);
+    bool is_array = size > llvm_allocation_size(importer->source, type);
+    const Intervals *life = (const Intervals *)(uintptr_t)map_get(&importer->lives, key_of(alloca));
+    function->frame.slots.items[slot].exposure =
+        is_array ? array_exposure(importer, size) : exposure_of(importer, type);
+    if (life) function->frame.slots.items[slot].life = *life;
     Reg address = reg_address(function, OPERAND_SLOT, slot);
     return slack ? round_up(&importer->builder, address, align) : address;
 }

@@ -85,15 +85,14 @@ static Reg import_scalar_constant(Importer *importer, LLVMValueRef constant) {
     Function *function = importer->function;
     Type type = import_type(importer, LLVMTypeOf(constant));
     constant = llvm_strip_wrapper(constant);
-    if (LLVMIsAGlobalValue(constant)) {
-        SymbolId symbol = import_symbol(importer, constant);
+    if (LLVMIsAGlobalValue(constant) || LLVMIsABlockAddress(constant)) {
+        SymbolId symbol = import_relocatable(importer, constant).symbol;
+        if (!symbol) fail(importer->diagnostics, "unsupported address of a label in another module");
         return importer->keeps_symbols_bare ? reg_address(function, OPERAND_SYMBOL, symbol)
                                             : build_address_of(&importer->builder, symbol);
     }
     if (LLVMIsAConstantExpr(constant)) return import_expression(importer, constant, LLVMGetConstOpcode(constant));
     if (type_lanes(type)) return import_vector_constant(importer, constant, type_lanes(type));
-    if (LLVMIsABlockAddress(constant))
-        return reg_constant(function, type, llvm_label_number(LLVMGetBlockAddressBasicBlock(constant)));
     if (!LLVMIsAConstantInt(constant) && !LLVMIsAConstantFP(constant))
         fail(importer->diagnostics, "unsupported kind of constant");
     if (type_bits(type) > 64) {

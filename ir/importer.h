@@ -38,7 +38,11 @@ struct Importer {
     uint32_t point; /* of the latest instruction, as in ir/debug.h */
     PendingVector accesses, scope_declarations, counter_starts, counter_steps;
     Map values, objects, edges, landings, goto_results;
-    Map blocks, last_blocks; /* the first and the last of our blocks for each of LLVM's */
+    Map lives;       /* by alloca: its Intervals */
+    Map living_from; /* by block and by lifetime marker: `living` from there on, as in MemoryFacts */
+    uint64_t living;
+    uint32_t least_large_array; /* in bytes, for the stack protector */
+    Map blocks, last_blocks;    /* the first and the last of our blocks for each of LLVM's */
 };
 
 static inline uint64_t key_of(const void *llvm_object) { return (uintptr_t)llvm_object; }
@@ -113,6 +117,18 @@ void import_store(Importer *importer, LLVMValueRef store);
 Reg import_alloca(Importer *importer, LLVMValueRef alloca);
 Reg import_va_arg(Importer *importer, LLVMValueRef va_arg);
 
+/* import_lifetimes.c: fills in `lives` and `living_from`, before any instruction is imported. */
+void import_lifetimes(Importer *importer, LLVMValueRef source);
+
+/* import_labels.c */
+/* 0 if the block's function is not compiled here. */
+SymbolId import_label(Importer *importer, LLVMBasicBlockRef block);
+/* Makes the symbols of a function's labels, with the module's others. */
+void declare_labels(Importer *importer, LLVMValueRef source);
+/* Fills in the function's labels, and puts a marker at the start of each block that needs one. */
+void import_labels(Importer *importer, LLVMValueRef source);
+void import_indirect_branch(Importer *importer, LLVMValueRef branch);
+
 /* import_atomics.c. These may leave the builder in a new block. */
 void import_fence(Importer *importer);
 Reg import_atomic_load(Importer *importer, LLVMValueRef access);
@@ -123,6 +139,7 @@ RegVector import_compare_exchange(Importer *importer, LLVMValueRef access);
 /* import_calls.c */
 void import_parameters(Importer *importer, LLVMValueRef source);
 RegVector import_call(Importer *importer, LLVMValueRef call);
+bool import_returns_twice(const Importer *importer, LLVMValueRef call);
 
 /* import_vectors.c */
 /* A scalar is its own every lane. */

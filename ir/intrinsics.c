@@ -12,7 +12,7 @@ Reg import_operation(Use *use) {
 Reg build_pinned(Builder *builder, Reg value) {
     Type type = built_type(builder, value);
     MemoryFacts facts = {.size = type_bytes(type), .align = 8, .is_volatile = true};
-    Reg slot = build_slot(builder, facts.size, facts.align);
+    Reg slot = build_brief_slot(builder, facts.size, facts.align);
     build_store(builder, OP_STORE, value, slot, facts);
     return build_load(builder, OP_LOAD, type, slot, facts);
 }

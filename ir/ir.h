@@ -13,6 +13,7 @@
 #include "ir/opcode.h"
 #include "ir/type.h"
 #include "support/bits.h"
+#include "support/intervals.h"
 
 typedef struct Block Block;
 typedef struct FunctionSource FunctionSource;
@@ -81,6 +82,8 @@ typedef struct {
     uint32_t block_length;
     uint32_t stack_align; /* the least, if it goes on the stack; or 0 */
     uint32_t byval_size, byval_align;
+    uint32_t vector_align; /* on the first pair of an unnamed vector that has to lie on the stack */
+    bool is_on_stack;      /* the rest of such a vector */
     bool is_byval;
     bool starts_even;            /* in word registers */
     bool packs_halves;           /* on the stack the block's members take two bytes each */
@@ -108,8 +111,9 @@ typedef struct {
     Extension result_extension;
     ConventionKind convention;
     bool is_variadic, may_tail_call, must_tail_call;
-    uint32_t landing; /* of an invoke: 1 + the index among the function's landing pads */
-    SymbolId callee;  /* the function that the input's call names, or 0 */
+    bool is_unmergeable; /* its return address tells which call it was */
+    uint32_t landing;    /* of an invoke: 1 + the index among the function's landing pads */
+    SymbolId callee;     /* the function that the input's call names, or 0 */
 } Signature;
 
 typedef struct {
@@ -119,6 +123,13 @@ typedef struct {
     Reg untouched; /* or a register that is read as it stands, and is no operand of the instruction */
 } AssemblyOperand;
 
+/* A register of the frame's that a statement uses. The others are 1 + an index among the instruction's operands, or 0. */
+typedef struct {
+    Reg reg;
+    uint32_t keeper;        /* holds its value meanwhile; without one, the stack does */
+    uint32_t input, output; /* stand in for the operands that the source binds to it */
+} LentRegister;
+
 typedef struct {
     const char *text;
     const AssemblyOperand *operands; /* by the numbers that the text uses */
@@ -127,6 +138,8 @@ typedef struct {
     uint32_t barred_count;
     UnitSet clobbers;
     bool has_labels;
+    VECTOR(LentRegister) lent;
+    SymbolId label; /* if set, it has no text, and only marks the place that this symbol stands for */
 } Assembly;
 
 enum {
@@ -140,7 +153,8 @@ enum {
     INSN_VERY_FAR = 1 << 7,
     INSN_COUNTS_TRIPS = 1 << 8,      /* the step of a counter that goes down by one, and never below zero */
     INSN_IGNORES_ZERO_SIGN = 1 << 9, /* a floating operation that may give either zero for the other */
-    INSN_FIRST_TARGET_FLAG = 1 << 10,
+    INSN_ANCHORED = 1 << 10,         /* see insn_is_anchored() */
+    INSN_FIRST_TARGET_FLAG = 1 << 11,
 };
 
 struct Insn {
@@ -206,19 +220,23 @@ typedef struct {
 } VirtualRegister;
 
 typedef enum {
-    SLOT_SPILL, /* these three lie in this order, from the stack pointer up */
+    SLOT_SPILL,
     SLOT_LOCAL,
-    SLOT_GUARD,
+    SLOT_GUARD,    /* the stack protector's */
     SLOT_INCOMING, /* the stack pointer on entry */
     SLOT_OUTGOING, /* the stack pointer */
 } SlotKind;
+
+/* How likely an object is to be overrun. The likelier lie nearer the stack protector's guard. */
+typedef enum { HOLDS_NO_ARRAY, HOLDS_SMALL_ARRAY, HOLDS_LARGE_ARRAY } Exposure;
 
 typedef struct {
     SlotKind kind;
     uint32_t size, align;
     uint32_t offset; /* from the stack pointer, once the frame is laid out */
-    bool is_buffer;  /* it holds an array */
-    bool is_placed;  /* the frame has room for it, since the code names it */
+    Exposure exposure;
+    Intervals life; /* of a local, among the input's lifetime markers; empty if it lasts as long as the function */
+    bool is_placed; /* the frame has room for it, since the code names it */
 } Slot;
 
 /* Which frames get a stack protector. */
@@ -241,6 +259,7 @@ typedef struct {
 
 typedef struct {
     VECTOR(Slot) slots;
+    Map brief_slots; /* 1 + a slot, by size and alignment */
     uint32_t outgoing_size;
     uint32_t outgoing_align;     /* of the most aligned struct that a call copies there; the size is a multiple of it */
     uint32_t argument_save_size; /* room just below the incoming arguments, for those that came in registers */
@@ -271,6 +290,14 @@ typedef struct {
     IndexVector filters; /* lists of the numbers of types, each ended by 0 */
     VECTOR(Landing) landings;
 } Exceptions;
+
+/* The blocks whose address the input takes, by their symbols. */
+typedef struct {
+    IndexVector all;
+    IndexVector jumped_to; /* one for each block of the JUMP_TABLE that has no table */
+    bool are_stubs;        /* they lie in a row after the code, and a jump to one is a switch on its place there */
+} Labels;
+enum { LABEL_STUB_BYTES = 4 };
 
 typedef enum { CONTRACT_WHERE_MARKED, CONTRACT_ALL, CONTRACT_NO_FMULADD } Contraction;
 
@@ -305,6 +332,9 @@ typedef struct {
     VECTOR(Loop *) loops;              /* inner before outer; set by cfg_analyse() */
     Frame frame;
     Exceptions exceptions;
+    Labels labels;
+    bool has_type_hash; /* UBSan finds `type_hash` just before the function */
+    uint32_t type_signature, type_hash;
     Map constants;
     VECTOR(const char *) object_names; /* by the number in memory facts, if loops are explained */
     VECTOR(const char *) fired_rules;  /* their titles, if they are to be printed */
@@ -396,6 +426,9 @@ static inline bool insn_has_side_exit(const Insn *insn) {
 static inline bool has_inline_table(const Insn *insn) {
     return insn->op == OP_JUMP_TABLE && insn->operands[1].kind == OPERAND_IMMEDIATE;
 }
+static inline bool has_data_table(const Insn *insn) {
+    return insn->op == OP_JUMP_TABLE && insn->operands[1].kind == OPERAND_TABLE;
+}
 static inline bool insn_accesses_memory(const Insn *insn) { return insn_is(insn, READS_MEMORY | WRITES_MEMORY); }
 static inline Reg insn_result(const Insn *insn) { return insn->operands[0].reg; }
 static inline Reg insn_input(const Insn *insn, uint32_t index) {
@@ -428,6 +461,16 @@ bool insn_names_physical(const Insn *insn);
 bool insn_is_pure(const Insn *insn);
 /* It matters even if no virtual result is read. */
 bool insn_must_stay(const Insn *insn);
+/* Though it may be pure, it runs only where the input has it: never in vain, never as one with a twin, and on its own
+ * side of all that may see a sticky flag. Such are the intrinsics that set a sticky flag, and what finds the stack protector's guard. */
+bool insn_is_anchored(const Function *function, const Insn *insn);
+static inline bool insn_may_see_sticky(const Insn *insn) {
+    return insn_is(insn, SEES_STICKY | IS_CALL) || insn_is_assembly(insn);
+}
+/* It may run where the input does not run it. */
+static inline bool insn_may_speculate(const Function *function, const Insn *insn) {
+    return insn_is_pure(insn) && !insn_is(insn, IS_COSTLY) && !insn_is_anchored(function, insn);
+}
 /* It is pure and reads no register, so it can be run again anywhere. */
 bool insn_is_constant(const Insn *insn);
 

@@ -139,13 +139,7 @@ uint64_t llvm_constant_word(LLVMValueRef constant, unsigned index) {
         .extractBitsAsZExtValue(64, 64 * index);
 }
 
-unsigned llvm_label_number(LLVMBasicBlockRef block) {
-    unsigned number = 0;
-    for (const BasicBlock *earlier = unwrap(block); unwrap(block)->hasAddressTaken() && earlier;
-         earlier = earlier->getPrevNode())
-        number += earlier->hasAddressTaken();
-    return number;
-}
+bool llvm_is_label(LLVMBasicBlockRef block) { return unwrap(block)->hasAddressTaken(); }
 
 LLVMBool llvm_is_local(LLVMValueRef global) { return unwrap<GlobalValue>(global)->isDSOLocal(); }
 LLVMBool llvm_is_executable(LLVMModuleRef module) { return unwrap(module)->getPIELevel() != PIELevel::Default; }

@@ -31,8 +31,8 @@ uint64_t llvm_variable_alignment(LLVMValueRef variable);
 /* 64 bits of an integer constant of any width, which is sign-extended as far as it takes. */
 uint64_t llvm_constant_word(LLVMValueRef constant, unsigned index);
 
-/* Counts, from 1, the blocks of a function whose address is taken; 0 for another block. */
-unsigned llvm_label_number(LLVMBasicBlockRef block);
+/* Whether the block's address is taken. */
+bool llvm_is_label(LLVMBasicBlockRef block);
 
 /* Whether a global is known to lie in the image that refers to it, and whether that image is a position-independent executable. */
 LLVMBool llvm_is_local(LLVMValueRef global);

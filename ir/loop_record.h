@@ -11,15 +11,10 @@
 #include <stdbool.h>
 
 typedef struct {
-    const char *file; /* NULL if the input does not say */
-    uint32_t line, column;
-    uint32_t point; /* of an instruction: see ir/debug.h */
-} SourceLocation;
-
-typedef struct {
     bool no_pipelining, no_unrolling, no_runtime_unrolling, no_hoisting, no_versions;
     bool only_forced; /* no transform but those that other hints ask for */
     bool may_unroll, unrolls_fully;
+    bool has_met_vectoriser;         /* it is clang's vector loop, or the scalar one that clang keeps beside it */
     uint32_t interval, unroll_count; /* 0 if not asked for */
 } LoopHints;
 

@@ -33,7 +33,8 @@ typedef VECTOR(AliasScope) ScopeVector;
 typedef struct {
     ScopeVector scopes, excluded;
     const LoopRecord *loop; /* the innermost around it in the input, or NULL */
-    bool is_parallel;       /* two such accesses of one loop depend on each other only within an iteration */
+    bool is_parallel;       /* the loop's iterations may run in lock step, as far as such accesses go */
+    bool leads;             /* it is a load that, in lock step, comes before every store */
 } AccessPromises;
 
 typedef struct {
@@ -41,6 +42,9 @@ typedef struct {
     uint32_t object; /* tells objects of one kind apart */
     int64_t offset;  /* within the object, if has_offset */
     uint32_t size, align;
+    /* Stands for the set of scoped locals that are alive, if the access may touch one; else 0. Two of them may take
+     * turns in the same bytes, so nothing that the input promises holds between accesses with different sets. */
+    uint64_t living;
     const AliasType *alias_type;    /* or NULL */
     const AccessPromises *promises; /* or NULL */
     bool has_offset, is_volatile;

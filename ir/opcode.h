@@ -33,6 +33,8 @@ enum {
     TAKES_SLOT = 1 << 11,      /* the base may be a stack slot, at any distance */
     WRITES_EARLY = 1 << 12,    /* no result may share a register with an input */
     CAN_MERGE = 1 << 13,       /* under a mask, it may take one more input: a tied one, for the lanes that are off */
+    IS_STICKY = 1 << 14,       /* it may set a flag that stays set, as on saturation */
+    SEES_STICKY = 1 << 15,     /* it reads or writes such a flag outright, though it has no effects */
 };
 
 typedef struct {

@@ -14,7 +14,11 @@ static bool is_single_access(const Function *function, Type type, const MemoryFa
     if (type_is_float(type))
         return facts->size == type_bytes(type) && facts->align >= MIN(facts->size, 4) &&
                target_supports(function, OP_LOAD, type, TYPE_I32);
-    if (facts->size > 4) return facts->size == 8 && facts->align >= 8 && target_of(function)->double_word_class;
+    if (facts->size > 4 && target_of(function)->double_word_class) return facts->size == 8 && facts->align >= 8;
+    /* Halves are free to go to any two registers, so only a volatile access has to be one. */
+    if (facts->size > 4)
+        return facts->size == 8 && facts->align >= 4 && facts->is_volatile &&
+               target_supports(function, OP_LOAD, TYPE_I64, TYPE_I32);
     return facts->size != 3 && (facts->align >= facts->size || function->machine->allows_unaligned);
 }
 

@@ -29,7 +29,8 @@ static uint32_t copy_alignment(Function *function, const Insn *call) {
     uint32_t align = 0, stack_size;
     const Placement *placements = function->frame.has_vectors ? place_arguments(function, call, &stack_size) : NULL;
     for (uint32_t at = 0; at < argument_count(call); at++) {
-        align = MAX(align, call->signature->arguments[at].byval_align);
+        align =
+            MAX(align, MAX(call->signature->arguments[at].byval_align, call->signature->arguments[at].vector_align));
         if (placements && !placed_in_registers(placements[at]) &&
             type_lanes(reg_type(function, insn_input(call, at + 1))))
             align = MAX(align, at < call->signature->named_count ? greatest_slot_align(function) : placements[at].size);

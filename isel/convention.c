@@ -106,6 +106,8 @@ static Placement assign_words(Assigner *assigner, Type type, const ArgumentFacts
 
 Placement assign_value(Assigner *assigner, Type type, const ArgumentFacts *facts, bool is_named) {
     if (facts->is_byval) return assign_copy(assigner, facts);
+    if (facts->vector_align || facts->is_on_stack)
+        return on_stack(assigner, type_bytes(type), MAX(facts->vector_align, 1));
     if (type_lanes(type) && !is_named) return on_stack(assigner, type_bytes(type), type_bytes(type));
     if (type_lanes(type) || (type_is_float(type) && assigner->uses_float_registers))
         return assign_float(assigner, type_bytes(type) / assigner->convention->single_bytes, facts);

@@ -12,7 +12,8 @@ void diagnose_calls(Function *function) {
         if (insn->op != OP_CALL && insn->op != OP_TAIL_CALL) continue;
         const Symbol *callee = module_symbol(module, insn->signature->callee);
         if (callee->call_error)
-            fail(function->diagnostics, "%s", complaint(function->scratch, callee, "error", callee->call_error));
+            fail_at(function->diagnostics, insn->location, "%s",
+                    complaint(function->scratch, callee, "error", callee->call_error));
         if (callee->call_warning)
             module_warn(module, function->symbol, insn->location ? *insn->location : (SourceLocation){0},
                         complaint(module->arena, callee, "warning", callee->call_warning));

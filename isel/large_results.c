@@ -66,7 +66,7 @@ static void demote_call(Function *function, Insn *call, Reg own_buffer) {
     Builder builder = builder_before(function, call->next);
     Reg buffer = signature->must_tail_call
                      ? own_buffer
-                     : build_slot(&builder, layout->size, MIN(layout->align, greatest_slot_align(function)));
+                     : build_brief_slot(&builder, layout->size, MIN(layout->align, greatest_slot_align(function)));
     for (uint32_t at = 0; at < call->result_count; at++) {
         Reg result = call->operands[at].reg,
             address = build_with(&builder, OP_ADD, buffer, (int64_t)layout->fields.items[at].offset);

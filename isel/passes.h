@@ -6,6 +6,8 @@
 
 /* Adds the stack protector that the function asks for, if its frame calls for one. */
 void protect_stack(Function *function);
+/* Just before selection: finds the guard afresh for each STACK_GUARD, by instructions that stay where they are. */
+void anchor_stack_guards(Function *function);
 
 /* Ensures: every result fits the convention's registers. It may run again. */
 void demote_large_results(Function *function);

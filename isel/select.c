@@ -90,12 +90,10 @@ static void select_loop_control(Selector *selector, Insn *insn) {
 }
 
 static void select_intrinsic(Selector *selector, const Insn *insn, Operand *result) {
-    int64_t index;
-    reg_is_constant(selector->function, insn->operands[insn->count - 1 - !!insn_mask(insn)].reg, &index);
-    const TargetIntrinsic *intrinsic = &target_of(selector->function)->intrinsics->rows[index];
+    const TargetIntrinsic *intrinsic = intrinsic_of(selector->function, insn);
     if (!intrinsic->select(selector, insn, result))
-        fail(selector->function->diagnostics, "the CPU lacks '%s', or an argument is not a constant in its range",
-             intrinsic->name);
+        fail_at(selector->function->diagnostics, insn->location,
+                "the CPU lacks '%s', or an argument is not a constant in its range", intrinsic->name);
 }
 
 static void select_by_rule(Selector *selector, Insn *insn) {

@@ -112,6 +112,9 @@ static Insn *create(Selector *selector, Opcode op, const Operand *inputs, uint32
     Insn *insn = target_insn(function, op, operands, at);
     if (insn_accesses_memory(insn)) insn->memory = selector->root->memory;
     insn->location = selector->root->location;
+    if (selector->root->flags & INSN_ANCHORED ||
+        (insn_is(insn, IS_STICKY) && insn_is_anchored(function, selector->root)))
+        insn->flags |= INSN_ANCHORED;
     if (selector->mask && info->lane_span)
         insn_add_operand(function, insn, operand_mask(emit_register(selector, operand_use(selector->mask)).reg));
     return insn;

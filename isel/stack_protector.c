@@ -11,13 +11,24 @@ static bool needs_protection(const Function *function) {
     const Frame *frame = &function->frame;
     if (frame->protection == PROTECT_NEVER) return false;
     EACH (slot, frame->slots)
-        if (frame->protection == PROTECT_ANY_OBJECT || slot.is_buffer) return true;
+        if (frame->protection == PROTECT_ANY_OBJECT || slot.exposure != HOLDS_NO_ARRAY) return true;
     return frame->protection == PROTECT_ALWAYS || frame->is_dynamic;
 }
 
+static SymbolId guard_symbol(const Function *function) {
+    return module_symbol_named(function->module, "__stack_chk_guard");
+}
+
+static Reg build_guard_load(Builder *builder) {
+    return build_load(builder, OP_LOAD, TYPE_I32, build_address_of(builder, guard_symbol(builder->function)),
+                      guard_facts);
+}
+
+/* It takes a call to find a thread's own guard, and calls are lowered before anchor_stack_guards() runs. */
 static Reg load_guard(Builder *builder) {
-    Reg address = build_address_of(builder, module_symbol_named(builder->function->module, "__stack_chk_guard"));
-    return build_load(builder, OP_LOAD, TYPE_I32, address, guard_facts);
+    const Symbol *guard = module_symbol(builder->function->module, guard_symbol(builder->function));
+    if (guard->thread_model || guard->is_emulated) return build_guard_load(builder);
+    return build_typed(builder, OP_STACK_GUARD, TYPE_I32, 0, 0, 0);
 }
 
 /* A call that must be a tail call is where the function really leaves. */
@@ -43,4 +54,16 @@ void protect_stack(Function *function) {
     build_insn(&builder, OP_UNREACHABLE, NULL, 0);
     EACH (exit, exits) check_before(function, exit, copy, builder.block);
     cfg_analyse(function);
+}
+
+/* An address that waited in a register while a callee ran could be changed where the callee saved it. */
+void anchor_stack_guards(Function *function) {
+    if (function->frame.protection == PROTECT_NEVER) return;
+    EACH_FUNCTION_INSN (insn, function) {
+        if (insn->op != OP_STACK_GUARD) continue;
+        Insn *previous = insn->previous;
+        Builder builder = builder_before(function, insn);
+        insn_replace(function, insn, build_guard_load(&builder));
+        for (Insn *built = insn->previous; built != previous; built = built->previous) built->flags |= INSN_ANCHORED;
+    }
 }

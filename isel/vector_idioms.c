@@ -174,10 +174,25 @@ static Reg distance(Builder *builder, const Insn *insn) {
 
 /* ---- Sums ---- */
 
+/* A mask that is made from bits may take just some bytes of a lane, so a select under it is no choice of lanes. */
+static bool may_split_lanes(const Function *function, Reg mask) {
+    IndexVector sources = {0};
+    Map seen = {0};
+    PUSH(function->scratch, sources, mask);
+    EACH (source, sources) {
+        const Insn *def = reg_def(function, source);
+        if (def->op == OP_BITS_MASK || def->op == OP_INTRINSIC) return true;
+        EACH_USE (use, def)
+            if (type_is_mask(reg_type(function, use->reg)) && !(*map_at(function->scratch, &seen, use->reg))++)
+                PUSH(function->scratch, sources, use->reg);
+    }
+    return false;
+}
+
 static Reg without_mask(const Function *function, Reg reg, Reg *mask) {
     const Insn *select = reg_def_if(function, reg, OP_SELECT);
     if (*mask || !select || !reg_equals(function, insn_input(select, 2), 0) ||
-        !type_lanes(reg_type(function, insn_input(select, 0))))
+        !type_lanes(reg_type(function, insn_input(select, 0))) || may_split_lanes(function, insn_input(select, 0)))
         return reg;
     *mask = insn_input(select, 0);
     return insn_input(select, 1);
@@ -231,6 +246,7 @@ static Reg under_mask(Builder *builder, const Insn *insn) {
         if (!select || !reg_def_if(function, start, OP_PHI) || bits > WIDEST_LANE) continue;
         bool adds_zero = insn->flags & INSN_IGNORES_ZERO_SIGN && reg_equals(function, insn_input(select, 2), 0);
         if (!adds_zero && !reg_equals(function, insn_input(select, 2), neutral)) continue;
+        if (bits > 8 && may_split_lanes(function, insn_input(select, 0))) continue;
         Reg result = build_binary(builder, insn->op, start, insn_input(select, 1));
         reg_def(function, result)->flags = insn->flags & INSN_CONTRACTS;
         return build_select(builder, insn_input(select, 0), result, start);
@@ -248,7 +264,7 @@ static Reg through_memory(Builder *builder, const Insn *insn) {
         return 0;
     MemoryFacts whole = {.size = type_bytes(type), .align = greatest_slot_align(builder->function)},
                 lane = {.size = type_bits(type) / 8, .align = MIN(type_bits(type) / 8, 8)};
-    Reg buffer = build_slot(builder, whole.size, whole.align);
+    Reg buffer = build_brief_slot(builder, whole.size, whole.align);
     Reg address =
         build_binary(builder, OP_ADD, buffer,
                      build_with(builder, OP_MUL, build_with(builder, OP_AND, index, type_lanes(type) - 1), lane.size));

@@ -38,8 +38,13 @@ static bool is_parallel_in(const AccessPromises *promises, const LoopRecord *loo
     return promises && promises->is_parallel && promises->loop == loop;
 }
 
-bool facts_are_parallel(const MemoryFacts *first, const MemoryFacts *second, const LoopRecord *loop) {
-    return is_parallel_in(first->promises, loop) && is_parallel_in(second->promises, loop);
+static bool may_take_turns(const MemoryFacts *first, const MemoryFacts *second) {
+    return first->living && second->living && first->living != second->living;
+}
+
+bool facts_let_overtake(const MemoryFacts *load, const MemoryFacts *store, const LoopRecord *loop) {
+    return is_parallel_in(load->promises, loop) && load->promises->leads && is_parallel_in(store->promises, loop) &&
+           !may_take_turns(load, store);
 }
 
 /* `low` has the lesser kind. */
@@ -54,10 +59,11 @@ bool facts_may_alias(const MemoryFacts *first, const MemoryFacts *second) {
     if (first->is_invariant || second->is_invariant) return false;
     if (first->object_kind != second->object_kind || first->object != second->object) {
         if (first->object_kind > second->object_kind) SWAP(first, second);
-        if (!distinct_objects_may_alias(first, second)) return false;
+        if (!distinct_objects_may_alias(first, second)) return may_take_turns(first, second);
     } else if (first->has_offset && second->has_offset) {
         return first->offset < second->offset + second->size && second->offset < first->offset + first->size;
     }
+    if (may_take_turns(first, second)) return true;
     return types_may_alias(first->alias_type, second->alias_type) && !excludes(first->promises, second->promises) &&
            !excludes(second->promises, first->promises);
 }
@@ -71,7 +77,8 @@ static bool are_same_scopes(const ScopeVector *first, const ScopeVector *second)
 
 static bool are_same_promises(const AccessPromises *first, const AccessPromises *second) {
     return first && second && first->loop == second->loop && first->is_parallel == second->is_parallel &&
-           are_same_scopes(&first->scopes, &second->scopes) && are_same_scopes(&first->excluded, &second->excluded);
+           first->leads == second->leads && are_same_scopes(&first->scopes, &second->scopes) &&
+           are_same_scopes(&first->excluded, &second->excluded);
 }
 
 void facts_keep_shared(MemoryFacts *facts, const MemoryFacts *other) {

@@ -7,8 +7,8 @@
 /* False only if no execution of one overlaps any execution of the other, or one reads what is never written. */
 bool facts_may_alias(const MemoryFacts *first, const MemoryFacts *second);
 
-/* Whether the input promises that neither depends on the other from one iteration of this loop to another. */
-bool facts_are_parallel(const MemoryFacts *first, const MemoryFacts *second, const LoopRecord *loop);
+/* Whether the input promises that the load reads nothing that the store wrote in an earlier iteration of this loop. */
+bool facts_let_overtake(const MemoryFacts *load, const MemoryFacts *store, const LoopRecord *loop);
 
 /* For one access that does the work of several to the same object: drops the promises that `other` does not share. */
 void facts_keep_shared(MemoryFacts *facts, const MemoryFacts *other);

@@ -3,7 +3,7 @@
 #include "opt/passes.h"
 
 static bool is_invariant(const Function *function, const Loop *loop, const Insn *insn) {
-    if (!insn_is_pure(insn) || insn_is(insn, IS_COSTLY) || insn->op == OP_UNDEFINED) return false;
+    if (!insn_may_speculate(function, insn) || insn->op == OP_UNDEFINED) return false;
     EACH_USE (use, insn)
         if (loop_defines(function, loop, use->reg) && !reg_def_if(function, use->reg, OP_UNDEFINED)) return false;
     return true;

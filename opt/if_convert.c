@@ -51,7 +51,7 @@ static unsigned speculation_cost(const Function *function, const Insn *insn) {
             return TOO_COSTLY;
         return 1 + !!insn_guard(insn);
     }
-    if (!insn_is_pure(insn) || insn_is(insn, IS_COSTLY)) return TOO_COSTLY;
+    if (!insn_may_speculate(function, insn)) return TOO_COSTLY;
     if (is_floating_opcode(insn->op) && type_bits(reg_type(function, insn_result(insn))) > 32) return TOO_COSTLY;
     return words_of(function, insn_result(insn));
 }

@@ -69,7 +69,9 @@ static bool are_rivals(const Span *first, const Span *second, const LoopRecord *
     EACH (one, first->accesses)
         EACH (other, second->accesses)
             if ((insn_is(one, WRITES_MEMORY) || insn_is(other, WRITES_MEMORY)) &&
-                facts_may_alias(one->memory, other->memory) && !facts_are_parallel(one->memory, other->memory, record))
+                facts_may_alias(one->memory, other->memory) &&
+                !facts_let_overtake(one->memory, other->memory, record) &&
+                !facts_let_overtake(other->memory, one->memory, record))
                 return true;
     return false;
 }

@@ -41,7 +41,9 @@ static MentionVector find_mentions(Sharer *sharer) {
         EACH_VIRTUAL_USE (use, insn)
             if (reg_def(function, use->reg)->op == sharer->target->load_address)
                 PUSH(function->scratch, sharer->readers[use->reg], insn);
-        if (!based_form(sharer->target, insn) || insn_guard(insn) || insn_names_physical(insn)) continue;
+        if (!based_form(sharer->target, insn) || insn_guard(insn) || insn_names_physical(insn) ||
+            insn->flags & INSN_ANCHORED)
+            continue;
         EACH_WHERE (operand, insn, operand->kind == OPERAND_SYMBOL) {
             const Symbol *symbol = module_symbol(function->module, operand->index);
             if (symbol->specifier) continue;

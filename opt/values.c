@@ -68,9 +68,10 @@ static bool are_twins(const Function *function, const Insn *first, const Insn *s
 
 /* A generic instruction with several results regroups registers, and the allocator places each such one by itself.
  * A target's own flag may say that the operands are not all that decides the result. */
-static bool may_have_twin(const Insn *insn) {
+static bool may_have_twin(const Function *function, const Insn *insn) {
     if (insn->op == OP_COPY || insn->op == OP_UNDEFINED || insn->flags >= INSN_FIRST_TARGET_FLAG) return false;
-    return (insn_is_generic(insn) ? insn->result_count == 1 : insn->result_count) && insn_is_pure(insn);
+    return (insn_is_generic(insn) ? insn->result_count == 1 : insn->result_count) && insn_is_pure(insn) &&
+           !insn_is_anchored(function, insn);
 }
 
 static void copy_results(Function *function, Insn *insn, const Insn *twin) {
@@ -93,7 +94,7 @@ static void fold_trivial_join(Function *function, Insn *join) {
 void number_value(Function *function, Map *seen, Insn *insn) {
     if (insn->op == OP_JOIN) fold_trivial_join(function, insn);
     if (insn->op == OP_PHI) fold_trivial_phi(function, insn);
-    if (!may_have_twin(insn)) return;
+    if (!may_have_twin(function, insn)) return;
     uint64_t key = hash_insn(function, insn), *entry = NULL;
     for (unsigned tries = 0; tries < TWINS_TRIED; tries++) {
         entry = map_at(function->scratch, seen, key + tries);

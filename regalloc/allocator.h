@@ -36,9 +36,10 @@ typedef struct {
     VECTOR(Hint) hints;
     VECTOR(Bundle *) pieces; /* in word registers, once all are assigned */
     Reg last_assigned;
-    uint32_t slot;             /* 1 + its spill slot, or 0 */
-    uint32_t from, to, number; /* for sharing slots: all its ranges lie between the two; from 1, if it is spilled */
-    uint32_t halves_from;      /* of a double that is joined from two singles: where the first is made; else 0 */
+    uint32_t slot;        /* 1 + its spill slot, or 0 */
+    uint32_t number;      /* from 1, if it is spilled */
+    Intervals life;       /* of one that is spilled */
+    uint32_t halves_from; /* of a double that is joined from two singles: where the first is made; else 0 */
     unsigned register_class;
     const Insn *constant; /* makes the family's one value again, or NULL */
 } Family;

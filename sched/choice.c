@@ -89,7 +89,7 @@ static bool may_run_early(const DepGraph *graph, const ModuloSchedule *schedule,
     if (!insn_is(insn, WRITES_MEMORY)) {
         EACH_PHI (phi, insn->block)
             if (reg_def(function, phi_input(phi, insn->block)->reg) == insn) return false;
-        return insn_is_pure(insn) && !insn_is(insn, IS_COSTLY);
+        return insn_may_speculate(function, insn);
     }
     if (!can_guard_store(function, insn) || modulo_stage(schedule, index) + 1 != schedule->stages ||
         node->stepping_base)

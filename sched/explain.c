@@ -79,9 +79,32 @@ static bool stays_with_restrict(const void *context, const DepGraph *graph, uint
            !object_of(graph, dep.node);
 }
 
+/* Lock step frees only the loads that come before every store. */
 static bool stays_when_parallel(const void *context, const DepGraph *graph, uint32_t from, Dep dep) {
-    (void)context, (void)graph, (void)from;
-    return !dep.is_uncertain || !dep.distance;
+    (void)context, (void)from;
+    for (uint32_t at = 0; at <= dep.node; at++)
+        if (insn_is(graph->nodes[at].insn, WRITES_MEMORY)) return true;
+    return !dep.is_uncertain || !dep.distance || graph->nodes[dep.node].insn->memory->object_kind == OBJECT_LOCAL;
+}
+
+/* Whether the loop is seen to read an array that it writes, at another element. That is how recurrences are written. */
+static bool feeds_itself(const DepGraph *graph) {
+    for (uint32_t at = 0; at < graph->count; at++)
+        EACH (dep, graph->nodes[at].successors) {
+            const Insn *store = graph->nodes[at].insn, *load = graph->nodes[dep.node].insn;
+            if (dep.kind != DEP_MEMORY || !insn_is(store, WRITES_MEMORY) || !insn_is(load, READS_MEMORY)) continue;
+            bool is_one_array = object_of(graph, at) && object_of(graph, at) == object_of(graph, dep.node);
+            if (dep.is_uncertain ? is_one_array : dep.distance && dep.distance < FARTHEST_DISTANCE) return true;
+        }
+    return false;
+}
+
+/* Whether a test at run time leads here, at least when it finds that arrays overlap. */
+static bool runs_on_overlap(const DepGraph *graph, const LoopRecord *record) {
+    bool has_vectors = false;
+    for (uint32_t at = 0; at < graph->count; at++)
+        has_vectors |= insn_names_vector(graph->function, graph->nodes[at].insn);
+    return record->version == VERSION_OVERLAPPING || (record->hints.has_met_vectoriser && !has_vectors);
 }
 
 static bool stays_without_volatile(const void *context, const DepGraph *graph, uint32_t from, Dep dep) {
@@ -123,20 +146,27 @@ static void weigh_unrolling(const Adviser *adviser, const Choice *choice) {
            "an unrolled kernel");
 }
 
+/* A promise that is false changes results, so each says what it means, and none is offered against what is known. */
+static void weigh_promises(const Adviser *adviser) {
+    const DepGraph *graph = adviser->graph;
+    if (runs_on_overlap(graph, adviser->record)) return;
+    const char *overlaps = overlaps_text(graph);
+    uint32_t restricted = overlaps ? interval_without(adviser, stays_with_restrict, NULL) : adviser->interval;
+    advise(adviser, restricted, overlaps, "`restrict`, which promises that they never overlap,");
+    uint32_t parallel = feeds_itself(graph) ? restricted : interval_without(adviser, stays_when_parallel, NULL);
+    if (parallel < restricted)
+        advise(adviser, parallel, "an iteration may read what an earlier one stored",
+               "`#pragma clang loop vectorize(assume_safety)`, which promises that none does,");
+}
+
 static void give_advice(const DepGraph *graph, const Choice *choice, LoopRecord *record) {
     Adviser adviser = {graph, record, choice->graph ? choice->schedule.interval : choice->plain_length,
                        choice->plain_length};
     if (adviser.interval <= record->resource_bound) return;
-    const char *overlaps = overlaps_text(graph);
     weigh_unrolling(&adviser, choice);
-    uint32_t restricted = overlaps ? interval_without(&adviser, stays_with_restrict, NULL) : adviser.interval;
-    advise(&adviser, restricted, overlaps, "`restrict`");
-    uint32_t parallel = interval_without(&adviser, stays_when_parallel, NULL);
-    if (parallel < restricted)
-        advise(&adviser, parallel, "an iteration may read what an earlier one stored",
-               "`#pragma clang loop vectorize(assume_safety)`");
+    weigh_promises(&adviser);
     advise(&adviser, interval_without(&adviser, stays_without_volatile, NULL), "volatile accesses keep their order",
-           "plain accesses");
+           "plain accesses, which promise that no device or handler sees them,");
     if (choice->hindrance == LIMIT_TRIPS && !choice->graph)
         advise(&adviser, choice->least_interval,
                arena_format(graph->function->scratch, "about %u trips are expected", record->trips),

@@ -10,6 +10,8 @@
 
 /* Longer runs are scheduled in pieces, which bounds the quadratic steps. */
 enum { MAX_GRAPH_NODES = 320 };
+/* No schedule has as many stages as this, so a greater distance may as well count as this one. */
+enum { FARTHEST_DISTANCE = 4096 };
 
 typedef enum { DEP_DATA, DEP_MEMORY, DEP_REUSE } DepKind;
 

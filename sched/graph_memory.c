@@ -2,8 +2,7 @@
 #include "opt/alias.h"
 #include "sched/graph.h"
 
-/* No schedule has as many stages as this, so a greater distance may as well count as this one. */
-enum { CHAIN_LIMIT = 16, FARTHEST_DISTANCE = 4096, INDEPENDENT = -1 };
+enum { CHAIN_LIMIT = 16, INDEPENDENT = -1 };
 
 typedef struct {
     uint64_t root;         /* 0 if unknown */
@@ -120,7 +119,7 @@ static Dep order_between(const DepGraph *graph, const Address *addresses, uint32
     /* Addresses with one origin may overlap whatever their types say. */
     bool are_related = addresses[from].origin && addresses[from].origin == addresses[to].origin;
     if (!are_related && !facts_may_alias(first->memory, second->memory)) return none;
-    if (!are_related && dep.distance && facts_are_parallel(first->memory, second->memory, first->block->record))
+    if (!are_related && dep.distance && facts_let_overtake(second->memory, first->memory, first->block->record))
         return none;
     int distance =
         first_overlap(&addresses[from], first->memory->size, &addresses[to], second->memory->size, dep.distance);
@@ -136,6 +135,24 @@ static Dep order_between(const DepGraph *graph, const Address *addresses, uint32
 static void add_order(DepGraph *graph, const Address *addresses, uint32_t from, uint32_t to, int farthest) {
     Dep dep = order_between(graph, addresses, from, to);
     if (dep.distance <= farthest) graph_add(graph, from, to, dep);
+}
+
+/* Anchored instructions stay between the same two of those that may read or clear a sticky flag. */
+static void order_anchored(DepGraph *graph, GraphKind kind) {
+    IndexVector anchored = {0}, watchers = {0};
+    for (uint32_t at = 0; at < graph->count; at++) {
+        const Insn *insn = graph->nodes[at].insn;
+        if (insn_may_see_sticky(insn)) PUSH(graph->function->scratch, watchers, at);
+        else if (insn->flags & INSN_ANCHORED) PUSH(graph->function->scratch, anchored, at);
+    }
+    EACH (one, anchored)
+        EACH (other, watchers) {
+            /* A call happens after the rest of its packet. */
+            Dep dep = {.kind = DEP_MEMORY, .latency = one > other || !insn_is(graph->nodes[other].insn, IS_CALL)};
+            graph_add(graph, MIN(one, other), MAX(one, other), dep);
+            dep.distance = dep.latency = 1;
+            if (kind == GRAPH_PIPELINED) graph_add(graph, MAX(one, other), MIN(one, other), dep);
+        }
 }
 
 void graph_add_memory(DepGraph *graph, GraphKind kind) {
@@ -160,4 +177,5 @@ void graph_add_memory(DepGraph *graph, GraphKind kind) {
         PUSH(function->scratch, earlier, at);
         if (!is_plain_load) PUSH(function->scratch, binding, at);
     }
+    order_anchored(graph, kind);
 }

@@ -13,7 +13,8 @@ static bool is_read_after(const Insn *insn, Reg reg) {
 }
 
 static bool can_sink(const Insn *insn) {
-    return insn_is_pure(insn) && insn->result_count == 1 && !is_read_after(insn, insn_result(insn));
+    return insn_is_pure(insn) && !(insn->flags & INSN_ANCHORED) && insn->result_count == 1 &&
+           !is_read_after(insn, insn_result(insn));
 }
 
 static void copy_next_value(Function *function, Insn *phi) {

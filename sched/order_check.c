@@ -107,8 +107,8 @@ static Turn describe(const Function *function, const Insn *insn, Address address
         if (operand->reg == target_of(function)->stack_pointer) turn.is_fence |= operand_is_def(operand);
         else turn.is_weighty = true;
     }
-    turn.is_weighty |=
-        turn.is_fence || insn_is(insn, WRITES_MEMORY) || (insn_is(insn, READS_MEMORY) && insn->memory->is_volatile);
+    turn.is_weighty |= turn.is_fence || insn_may_see_sticky(insn) || insn_is(insn, WRITES_MEMORY) ||
+                       (insn_is(insn, READS_MEMORY) && insn->memory->is_volatile);
     return turn;
 }
 
@@ -125,8 +125,8 @@ void note_order(Function *function) {
         for (unsigned unit = 0; unit < target_of(function)->unit_count; unit++) held[unit] = (Address){++names, 0};
         EACH_INSN (insn, block) {
             Turn turn = describe(function, insn, follow(function, held, insn, &names));
-            bool matters =
-                function->is_allocated || turn.is_weighty || turn.has_unfollowed || insn_accesses_memory(insn);
+            bool matters = function->is_allocated || turn.is_weighty || turn.has_unfollowed ||
+                           insn_accesses_memory(insn) || insn->flags & INSN_ANCHORED;
             insn->turn = matters ? record->turns.count : 0;
             if (matters) record->turns.items[record->turns.count++] = turn;
         }
@@ -188,10 +188,15 @@ static bool meet_in_registers(const Checker *checker, const Turn *first, const T
     return false;
 }
 
+static bool is_seen_by(const Turn *anchored, const Turn *watcher) {
+    return anchored->insn->flags & INSN_ANCHORED && insn_may_see_sticky(watcher->insn);
+}
+
 static void require_independent(const Checker *checker, const Turn *earlier, const Turn *later) {
     REQUIRE(checker->function,
             !meet_in_memory(earlier, later) && !meet_in_registers(checker, earlier, later) &&
-                !meet_in_registers(checker, later, earlier),
+                !meet_in_registers(checker, later, earlier) && !is_seen_by(earlier, later) &&
+                !is_seen_by(later, earlier),
             "order check: '%s' overtakes '%s'", insn_text(checker->function, later->insn),
             insn_text(checker->function, earlier->insn));
 }
@@ -231,7 +236,7 @@ static void check_packet_mates(const Checker *checker, const Turn *turn) {
 
 static bool is_harmless_in_vain(const Turn *turn) {
     const Insn *insn = turn->insn;
-    if (turn->is_fence || insn_is(insn, WRITES_MEMORY)) return false;
+    if (turn->is_fence || insn_is(insn, WRITES_MEMORY) || insn->flags & INSN_ANCHORED) return false;
     return !insn_is(insn, READS_MEMORY) || insn_guard(insn) || insn->flags & INSN_SPILLS;
 }
 

@@ -189,7 +189,7 @@ static bool must_keep_order(const Run *run, const Event *first, const Event *sec
     if (first->address.root && first->address.root == second->address.root)
         return ahead < one->size || -ahead < other->size;
     bool share_iteration = (uint32_t)first->identity == (uint32_t)second->identity;
-    return facts_may_alias(one, other) && (share_iteration || !facts_are_parallel(one, other, run->loop));
+    return facts_may_alias(one, other) && (share_iteration || !facts_let_overtake(other, one, run->loop));
 }
 
 /* What lies in one cycle of a kernel may share a packet, in which a load does not see a store. */

@@ -20,9 +20,19 @@ static void append_name(Diagnostics *diagnostics, const char *before, const char
     append(diagnostics, after);
 }
 
+static void append_number(Diagnostics *diagnostics, uint32_t number) {
+    char digits[sizeof ":4294967295"] = {0}, *first = &digits[sizeof digits - 1];
+    do *--first = (char)('0' + number % 10);
+    while (number /= 10);
+    *--first = ':';
+    append(diagnostics, first);
+}
+
 static void record(Diagnostics *diagnostics, const char *kind, const char *detail) {
     diagnostics->message[0] = '\0';
-    append(diagnostics, diagnostics->file ? diagnostics->file : "lindy");
+    const SourceLocation *place = diagnostics->location && diagnostics->location->file ? diagnostics->location : NULL;
+    append(diagnostics, place ? place->file : diagnostics->file ? diagnostics->file : "lindy");
+    if (place) append_number(diagnostics, place->line), append_number(diagnostics, place->column);
     append(diagnostics, ": error: ");
     if (diagnostics->function) append_name(diagnostics, "in function '", diagnostics->function, "': ");
     append(diagnostics, kind);

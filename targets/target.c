@@ -42,6 +42,19 @@ Insn *build_target_intrinsic(Builder *builder, const TargetIntrinsic *intrinsic,
     return insn;
 }
 
+const TargetIntrinsic *intrinsic_of(const Function *function, const Insn *insn) {
+    int64_t index;
+    reg_is_constant(function, insn->operands[insn->count - 1 - !!insn_mask(insn)].reg, &index);
+    return &target_of(function)->intrinsics->rows[index];
+}
+
+/* A target's instruction saturates for plain C too, so there only the selector's mark counts. */
+bool insn_is_anchored(const Function *function, const Insn *insn) {
+    if (insn->flags & INSN_ANCHORED) return true;
+    return insn->op == OP_INTRINSIC ? intrinsic_of(function, insn)->is_sticky
+                                    : insn_is_generic(insn) && insn_is(insn, IS_STICKY);
+}
+
 Insn *build_named_intrinsic(Builder *builder, const char *name, const Operand *operands, uint32_t count) {
     OperandVector list = {arena_copy(builder->function->scratch, operands, count * sizeof *operands), count, count};
     return build_target_intrinsic(builder, target_intrinsic(target_of(builder->function), name), list);

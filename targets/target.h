@@ -58,10 +58,11 @@ typedef struct {
     bool keeps_filling;      /* a single may take a free register even after a double has gone on the stack */
     uint8_t byval_granule;   /* a copied struct's size and alignment are multiples of this */
     uint8_t least_byval_size;
-    bool splits_aggregates; /* an array or a copied struct may start in registers and go on in memory */
-    bool has_bfloat_on_top; /* a bfloat travels as the float of the same value */
-    Reg link_register;      /* holds the return address on entry */
-    Reg tail_call_register; /* holds the callee of an indirect tail call */
+    bool splits_aggregates;      /* an array or a copied struct may start in registers and go on in memory */
+    bool aligns_unnamed_vectors; /* va_arg finds one that is longer than a pair on the stack, aligned to its size */
+    bool has_bfloat_on_top;      /* a bfloat travels as the float of the same value */
+    Reg link_register;           /* holds the return address on entry */
+    Reg tail_call_register;      /* holds the callee of an indirect tail call */
 } Convention;
 
 /* A vector is passed as scalars of one type that hold the bits of a vector with as many lanes or more, and as wide. */
@@ -239,7 +240,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    bool has_effects;
+    bool has_effects, is_sticky;
     /* False if the CPU lacks it, or an argument that must be a constant in some range is not. */
     bool (*select)(Selector *selector, const Insn *root, Operand *result);
 } TargetIntrinsic;
@@ -422,6 +423,8 @@ static inline const char *section_for_constants(const Function *function) {
 }
 /* The intrinsic of this name, "llvm." included, or NULL. */
 const TargetIntrinsic *target_intrinsic(const Target *target, const char *name);
+/* Of an INTRINSIC or an INTRINSIC_EFFECT. */
+const TargetIntrinsic *intrinsic_of(const Function *function, const Insn *insn);
 /* The operands are its results and its inputs. */
 Insn *build_target_intrinsic(Builder *builder, const TargetIntrinsic *intrinsic, OperandVector operands);
 

@@ -6,6 +6,7 @@ A line of the table is MC's name for an opcode and then what MC does not know:
   load, store, add   how it uses a base register and an offset; post=NAME names its post-increment form
   slot        its base may be a stack slot;  steps: it is a post-increment form;  effects: it is never moved
   early       no result may share a register with an input;  costly: it is never run in vain
+  sticky      it may set a flag that stays set;  sees_sticky: it reads or writes such a flag outright
   needs=A,B   the CPU features that it needs;  sets=R,R and reads=R,R: registers that are no operands
   like=NAME   MC has no such opcode: it has the operands of that one, and the target's encoder expands it
 The target's describe.py reads any other word.
@@ -110,7 +111,8 @@ def read_instructions(lines: list[Line], facts: Facts) -> list[Instruction]:
 
 
 FLAGS = {"load": "READS_MEMORY", "store": "WRITES_MEMORY", "effects": "HAS_EFFECTS", "add": "ADDS_IMMEDIATE",
-         "steps": "POST_INCREMENTS", "slot": "TAKES_SLOT", "costly": "IS_COSTLY",
+         "steps": "POST_INCREMENTS", "slot": "TAKES_SLOT", "costly": "IS_COSTLY", "sticky": "IS_STICKY",
+         "sees_sticky": "SEES_STICKY",
          "early": "WRITES_EARLY", "merges": "CAN_MERGE", "returns": "IS_TERMINATOR | LEAVES_FUNCTION"}
 
 

@@ -50,7 +50,7 @@ class CompiledRule:
         self.statements: list[str] = []
         self.features: set[str] = set()
         self.emitted = self.folded = 0
-        self.has_effects = False
+        self.has_effects = self.is_sticky = False
         self._match_root(rule.pattern)
         self.tests += [f"({rule.guard})"] if rule.guard else []
         for name, step in rule.steps:
@@ -140,6 +140,7 @@ class CompiledRule:
             raise self.rule.line.error(f"{name} has {len(instruction.operands) - instruction.results} inputs")
         self.emitted += 1
         self.has_effects |= "effects" in instruction.words or instruction.accesses_memory
+        self.is_sticky |= "sticky" in instruction.words
         self.features.update(features(instruction))
         self.tests += [f"match_guard(selector, {name})"] if instruction.accesses_memory else []
         inputs = []
@@ -236,7 +237,8 @@ def _intrinsic_table(target: str, rules: list[CompiledRule]) -> list[str]:
         members = list(group)
         tests = " || ".join(f"{each.function}(selector, root, result)" for each in members)
         parts.append(f"static bool intrinsic_{len(rows)}{PARAMETERS} {{ return {tests}; }}")
-        rows.append(f'    {{"{name}", {int(any(each.has_effects for each in members))}, intrinsic_{len(rows)}}},')
+        has_effects, is_sticky = any(each.has_effects for each in members), any(each.is_sticky for each in members)
+        rows.append(f'    {{"{name}", {int(has_effects)}, {int(is_sticky)}, intrinsic_{len(rows)}}},')
     table = f"const IntrinsicTable {target}_intrinsics = {{{len(rows)}, (const TargetIntrinsic[]){{"
     return [*parts, "\n".join([table, *rows, "}};"])]
 

@@ -14,6 +14,7 @@ const Convention hexagon_convention = {
     .keeps_filling = true,
     .byval_granule = 1,
     .least_byval_size = 8,
+    .aligns_unnamed_vectors = true,
     .has_bfloat_on_top = true,
     .link_register = R31,
     .tail_call_register = R28,

@@ -69,6 +69,8 @@ def describe(instruction: Instruction, facts: Facts) -> list[Instruction]:
         instruction.variants[NEW_VALUE] = new_value
     if instruction.variants[0].startswith("V6_"):
         vectors.complete(instruction, facts)
+    if "USR_OVF" in instruction.facts["writes"] or "SATURATES" in instruction.listed("traits"):
+        instruction.words["sticky"] = ""
     rows = [instruction]
     if "if" in instruction.words:
         rows.append(_guarded_form(instruction, facts))

@@ -71,7 +71,7 @@ static Insn *find_room(const Filler *filler, const Insn *insn, unsigned packets)
 
 static bool is_movable(const Filler *filler, const Insn *insn) {
     if (is_fence(insn) || insn_is(insn, IS_TERMINATOR | WRITES_MEMORY | IS_COSTLY) || insn_guard(insn) ||
-        (insn_is(insn, READS_MEMORY) && insn->memory->is_volatile) ||
+        insn->flags & INSN_ANCHORED || (insn_is(insn, READS_MEMORY) && insn->memory->is_volatile) ||
         hexagon_usage(filler->function, insn, false).traits & (TRAIT_SATURATES | TRAIT_FLOATING))
         return false;
     EACH_REGISTER (operand, insn)

@@ -19,6 +19,8 @@ CLASSES = {"HPR": "CLASS_SINGLE", "SPR": "CLASS_SINGLE", "DPR": "CLASS_DOUBLE", 
 LONGEST_PIPELINED = 4
 # For each CPU in target.cmake.
 ISSUES_TWO = (False, True)
+# These set APSR.Q or FPSCR.QC.
+STICKY = re.compile(r"t2(QADD|QSUB|[SU]SAT(16)?|SMLA[BTW][BT]|SML[AS]DX?|SMUADX?)|MVE_[VSU]Q.*")
 
 
 def _special(instruction: Instruction, index: int) -> str:
@@ -51,6 +53,8 @@ def describe(instruction: Instruction, facts: Facts) -> list[Instruction]:
         is_new_base = "steps" in instruction.words and index == instruction.results - 1
         operand.stages = [2 * (1 if is_new_base else latency) for latency in latencies]
     instruction.usages = [_usage(instruction, latency, is_dual) for latency, is_dual in zip(latencies, ISSUES_TWO)]
+    if STICKY.fullmatch(instruction.variants[0]):
+        instruction.words["sticky"] = ""
     if instruction.variants[0].startswith("MVE_V"):
         instruction.usages = [vectors.usage(instruction, facts, model) for model in range(len(latencies))]
     if instruction.variants[0].startswith("MVE_"):

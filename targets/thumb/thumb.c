@@ -77,6 +77,7 @@ static bool can_post_increment(Type type, uint32_t bytes, int64_t step) {
 
 static void before_packets(Function *function) {
     thumb_renumber(function);
+    thumb_reach_far_slots(function);
     thumb_shield_from_tails(function);
 }
 

@@ -176,10 +176,11 @@ void thumb_merge_selection(Function *function, Insn *select, const uint32_t *use
 uint32_t thumb_build_frame(Function *function, const FramePlan *plan);
 void thumb_step_frame(const Function *function, const Insn *insn, FrameState *state);
 
-void thumb_renumber(Function *function);      /* renumber.c */
-void thumb_finalise(Function *function);      /* finalise.c */
-void thumb_join_accesses(Block *block);       /* joined_accesses.c */
-bool thumb_settle_tables(Function *function); /* table_branches.c */
+void thumb_reach_far_slots(Function *function); /* far_slots.c */
+void thumb_renumber(Function *function);        /* renumber.c */
+void thumb_finalise(Function *function);        /* finalise.c */
+void thumb_join_accesses(Block *block);         /* joined_accesses.c */
+bool thumb_settle_tables(Function *function);   /* table_branches.c */
 
 /* literals.c */
 void thumb_pool_literals(Function *function);

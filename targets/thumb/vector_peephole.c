@@ -8,12 +8,20 @@ static Operand *tied_vector(const Function *function, const Insn *insn) {
     return NULL;
 }
 
+/* It takes the place of the `vpsel`, and its mask. Lanes that saturate only where that is off would no longer say so. */
+static bool may_take_mask(const Insn *def, const Insn *select) {
+    if (!(def->flags & INSN_ANCHORED)) return !insn_mask(def);
+    for (const Insn *between = def; between != select; between = between->next)
+        if (insn_may_see_sticky(between)) return false;
+    return insn_mask(def) && insn_mask(def)->reg == insn_mask(select)->reg;
+}
+
 /* The instruction whose result the `vpsel` takes where the mask is on, if that can do the selection itself. */
 static Insn *mergeable(const Function *function, const Insn *select, const uint32_t *uses) {
     Reg value = insn_input(select, 0), kept = insn_input(select, 1);
     Insn *def = reg_def(function, value);
     if (uses[value] != 1 || def->block != select->block || !def->info->lane_span || !insn_is_pure(def) ||
-        insn_mask(def) || def->result_count != 1)
+        !may_take_mask(def, select) || def->result_count != 1)
         return NULL;
     if (insn_is(def, WRITES_EARLY) && insn_count_reads(def, kept) > !!tied_vector(function, def)) return NULL;
     return insn_is(def, CAN_MERGE) || (tied_vector(function, def) && tied_vector(function, def)->reg == kept) ? def
@@ -27,6 +35,7 @@ void thumb_merge_selection(Function *function, Insn *select, const uint32_t *use
         def ? insn_clone(function, def)
             : target_insn(function, MVE_VORR, OPERANDS(select->operands[0], select->operands[1], select->operands[1]));
     kept.tied = 1;
+    if (insn_mask(merged)) insn_remove_operand(merged, insn_mask(merged));
     if (insn_is(merged, CAN_MERGE)) insn_add_operand(function, merged, kept);
     insn_add_operand(function, merged, mask);
     insn_set_result(function, merged, 0, insn_result(select));
