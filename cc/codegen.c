@@ -2,9 +2,12 @@
 
 #include "driver/crashes.h"
 #include "driver/files.h"
+#include "ir/inputs.h"
 
-/* In these tables a flag that ends with '=' matches any value in the same word, and one that ends with a space takes
- * the next word. The first row that matches counts. */
+#include <sys/stat.h>
+
+/* Here and in ir/inputs.def, a flag that ends with '=' or '*' matches any value in the same word, and one that ends with a
+ * space takes the next word. The first row that matches counts. */
 typedef struct {
     const char *flag, *result;
 } Row;
@@ -25,6 +28,19 @@ static const Row translations[] = {
     {"-fdata-sections", "-data-sections"},
     {"-fno-unique-section-names", "-unique-section-names=false"},
     {"-fstack-size-section", "-stack-size-section"},
+    {"-fseparate-named-sections", "-separate-named-sections"},
+    {"-faddrsig", "-addrsig"},
+    {"-exception-model=dwarf", "-exception-model=dwarf"},
+    {"-fforce-dwarf-frame", "-force-dwarf-frame-section"},
+    {"-generate-arange-section", "-generate-arange-section"},
+    {"--compress-debug-sections=", "-compress-debug-sections="},
+    {"--crel", "-crel"},
+    {"-msave-temp-labels", "-save-temp-labels"},
+    {"-massembler-fatal-warnings", "-fatal-warnings"},
+    {"-massembler-no-warn", "-no-warn"},
+    {"-arm-implicit-it=", "-arm-implicit-it="},
+    {"-I ", "-I="}, {"-I*", "-I="}, {"-iquote ", "-I="}, {"-isystem ", "-I="},
+    {"-w", "-w"},
     {"-fno-verbose-asm", "-asm-verbose=false"},
     {"-ffp-contract=fast", "-fp-contract=fast"},
     {"-fno-use-init-array", "-use-ctors"},
@@ -41,33 +57,14 @@ static const Row translations[] = {
     {"-disable-arm-loloops", "-enable-hardware-loops=false"},
 };
 
-/* What only LLVM's back end does, and what the user wrote to ask for it. */
-static const Row refusals[] = {
-    {"-split-dwarf-file ", "-gsplit-dwarf"},
-    {"-mrelocation-model ropi", "-fropi"},
-    {"-mrelocation-model rwpi", "-frwpi"},
-    {"-mrelocation-model ropi-rwpi", "-fropi with -frwpi"},
-    {"-stack-usage-file ", "-fstack-usage"},
-    {"-fno-zero-initialized-in-bss", "-fno-zero-initialized-in-bss"},
-    {"-exception-model=sjlj", "-fsjlj-exceptions"},
-    {"-fembed-bitcode=all", "-fembed-bitcode"},
-    {"-fembed-bitcode=bitcode", "-fembed-bitcode"},
-    {"-fembed-bitcode=marker", "-fembed-bitcode"},
-    {"-ffat-lto-objects", "-ffat-lto-objects"},
-    {"-fbasic-block-sections=", "-fbasic-block-sections"},
-    {"-fsplit-machine-functions", "-fsplit-machine-functions"},
-    {"-fsplit-stack", "-fsplit-stack"},
-    {"-fxray-instrument", "-fxray-instrument"},
-    {"-finstrument-functions-after-inlining", "-finstrument-functions-after-inlining"},
-    {"-finstrument-function-entry-bare", "-finstrument-function-entry-bare"},
-    {"-pg", "-pg"},
-};
 // clang-format on
 
 /* The value that the flag has at word `at`, which is "" if it takes none; NULL if it does not match there. */
 static const char *match(const char *flag, Words job, uint32_t at) {
     const char *word = job.items[at], *space = strchr(flag, ' ');
-    if (flag[strlen(flag) - 1] == '=') return word_after(word, flag);
+    size_t last = strlen(flag) - 1;
+    if (flag[last] == '*') return strncmp(word, flag, last) == 0 ? word + last : NULL;
+    if (flag[last] == '=') return word_after(word, flag);
     if (!space) return strcmp(word, flag) == 0 ? "" : NULL;
     size_t length = space - flag;
     if (strncmp(word, flag, length) != 0 || word[length] || at + 1 == job.count) return NULL;
@@ -82,11 +79,13 @@ static void refuse_unsupported(Arena *arena, Words job) {
              "Lindy has no target '%s'; give --target=arm-none-eabi -mcpu=cortex-m55, or --target=hexagon-unknown-elf",
              triple);
     for (uint32_t at = 0; at < job.count; at++)
-        for (const Row *row = refusals; row < refusals + COUNT_OF(refusals); row++)
-            if (match(row->flag, job, at)) fail(arena->diagnostics, "%s is not supported", row->result);
+        EACH_REFUSAL (refusal, INPUT_OPTION)
+            if (match(refusal->name, job, at)) fail(arena->diagnostics, "%s is not supported", refusal->wish);
 }
 
 static const char *translate(Arena *arena, Words job, uint32_t at) {
+    const char *warning = word_after(job.items[at], "-W");
+    if (warning) return warning_policy_apply(&(WarningPolicy){0}, warning) ? job.items[at] : NULL;
     for (const Row *row = translations; row < translations + COUNT_OF(translations); row++) {
         const char *value = match(row->flag, job, at);
         if (value) return row->result ? arena_format(arena, "%s%s", row->result, value) : NULL;
@@ -101,6 +100,20 @@ static Words writing_ir(Arena *arena, Words job, const char *path) {
     words_append(arena, &command, job);
     command.items[words_find(job, words_have(job, "-emit-obj") ? "-emit-obj" : "-S")] = "-emit-llvm";
     command.items[words_find(job, "-o") + 1] = path;
+    /* Without this, clang drops -frounding-math and its like on a target whose own back end cannot keep them. */
+    PUSH(arena, command, "-fexperimental-strict-floating-point");
+    return command;
+}
+
+/* IR names lines only if clang has a use for them, which a remark that never matches is. */
+static Words with_lines(Arena *arena, Words front_end, const char *source) {
+    struct stat status;
+    bool has_lines = words_after(front_end, "-debug-info-kind=") || words_after(front_end, "-Rpass") ||
+                     words_have(front_end, "-opt-record-file");
+    Words command = {0};
+    if (has_lines || stat(source, &status) != 0 || !S_ISREG(status.st_mode)) return command;
+    words_append(arena, &command, front_end);
+    ADD_WORDS(arena, &command, "-w", "-Rpass=^$");
     return command;
 }
 
@@ -120,6 +133,9 @@ Codegen codegen_prepare(const Workspace *workspace, Words job, Words extra_flags
     words_append(arena, &codegen.flags, extra_flags);
     if (*codegen.record) ADD_WORDS(arena, &codegen.flags, "-pass-remarks-output", workspace_path(workspace, "remarks"));
     codegen.options = parse_options(arena, (int)codegen.flags.count, words_as_argv(arena, codegen.flags));
+    const Options *options = &codegen.options;
+    if (!options->time_passes && !options->print_after && !options->print_after_all && !options->code.prints_rules)
+        codegen.front_end_with_lines = with_lines(arena, codegen.front_end, codegen.source);
     return codegen;
 }
 
@@ -135,7 +151,10 @@ int codegen_run(void *argument) {
     report_crashes();
     const char *const *flags = (const char *const *)words_as_argv(codegen->arena, codegen->flags) + 1;
     const char *name = strcmp(codegen->source, "-") != 0 ? codegen->source : "<stdin>";
-    if (!compile_file(codegen->arena, name, &codegen->options, flags)) return 1;
+    LindyResult *result = compile_file(codegen->arena, name, &codegen->options, flags);
+    if (codegen->front_end_with_lines.count && *lindy_output(result, LINDY_DIAGNOSTICS, NULL))
+        return CODEGEN_WANTS_LINES;
+    if (!deliver_result(codegen->arena, &codegen->options, result)) return 1;
     if (*codegen->record) add_remarks_to_record(codegen);
     return 0;
 }

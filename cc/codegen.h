@@ -7,9 +7,10 @@
 
 typedef struct {
     Arena *arena;
-    Words front_end; /* the job, writing IR */
-    Words flags;     /* Lindy's, with the input and the output */
-    Options options; /* the same, parsed */
+    Words front_end;            /* the job, writing IR */
+    Words front_end_with_lines; /* the same, slower, for IR whose messages can name lines; or empty */
+    Words flags;                /* Lindy's, with the input and the output */
+    Options options;            /* the same, parsed */
     const char *source;
     const char *record; /* clang's file of remarks, which Lindy's are added to, or "" */
 } Codegen;
@@ -17,7 +18,9 @@ typedef struct {
 /* Fails if the job asks the back end for something that Lindy would not do. `extra_flags` come last. */
 Codegen codegen_prepare(const Workspace *workspace, Words job, Words extra_flags);
 
-/* Takes a Codegen whose front end has run, and returns an exit status. */
+/* Takes a Codegen whose front end has run, and returns an exit status. If there is something to say and there is a
+ * `front_end_with_lines`, it says and writes nothing, and asks for that to be run. */
+enum { CODEGEN_WANTS_LINES = 75 };
 int codegen_run(void *codegen);
 
 #endif

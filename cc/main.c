@@ -38,13 +38,21 @@ static Step prepare_step(const Workspace *workspace, const Request *request, Job
     return step;
 }
 
+static int generate_code(const Workspace *workspace, Codegen *codegen) {
+    int status = process_call(workspace, "lindy", codegen_run, codegen);
+    if (status != CODEGEN_WANTS_LINES) return status;
+    status = process_run(workspace, codegen->front_end_with_lines);
+    codegen->front_end_with_lines = (Words){0};
+    return status ? status : process_call(workspace, "lindy", codegen_run, codegen);
+}
+
 static int run_step(const Workspace *workspace, const Request *request, Step *step) {
     bool is_shown = request->is_verbose || request->is_dry_run;
     if (is_shown) process_print(stderr, step->command);
     int status = request->is_dry_run ? 0 : process_run(workspace, step->command);
     if (status || !step->codegen.flags.count) return status;
     if (is_shown) process_print(stderr, step->codegen.flags);
-    return request->is_dry_run ? 0 : process_call(workspace, "lindy", codegen_run, &step->codegen);
+    return request->is_dry_run ? 0 : generate_code(workspace, &step->codegen);
 }
 
 /* Even an older file goes, or make would take it for the result. */

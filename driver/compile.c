@@ -18,6 +18,7 @@ static _Thread_local Compilation *running;
 
 /* LLVM exits if this returns. Its objects are left half changed, so they are abandoned and not destroyed. */
 static void on_fatal_error(const char *reason) {
+    mc_emitter_abandon(running->emitter);
     running->emitter = NULL;
     running->context = NULL;
     fail(running->module_arena.diagnostics, "%s", reason);
@@ -141,9 +142,20 @@ static const Machine *module_machine(Compilation *compilation, Arena *scratch) {
     return chosen ? chosen : machines_get(&compilation->machines, NULL, NULL, false);
 }
 
+/* The origin of a statement of assembly is a warning that lacks only its text. */
+static Warning placed(McMessage message) {
+    Warning warning = message.origin ? *(const Warning *)message.origin : (Warning){.kind = WARNING_ASSEMBLY};
+    warning.text = message.text;
+    return warning;
+}
+
 static void end_emission(Compilation *compilation) {
-    if (mc_error(compilation->emitter))
-        fail(compilation->module_arena.diagnostics, "%s", mc_error(compilation->emitter));
+    Diagnostics *diagnostics = compilation->module_arena.diagnostics;
+    Warning error = placed(mc_error(compilation->emitter));
+    if (error.function) diagnostics->function = error.function;
+    if (error.text) fail_at(diagnostics, &error.location, "%s", error.text);
+    for (McMessage message; (message = mc_next_warning(compilation->emitter)).text;)
+        PUSH(&compilation->module_arena, compilation->module->warnings, placed(message));
     stopwatch_lap(&compilation->stopwatch, "emit");
 }
 
@@ -177,11 +189,12 @@ Bytes compile(Compilation *compilation, const char *name, Bytes input) {
     Workbench *workbench = compilation_workbench(compilation, &compilation->diagnostics);
     const Machine *machine = module_machine(compilation, &workbench->scratch);
     McOutput kind = compilation->options.file_type == FILE_ASSEMBLY ? MC_ASSEMBLY : MC_OBJECT;
-    compilation->emitter = mc_emitter_create(machine->subtarget, kind, compilation->module->source_name);
+    compilation->emitter =
+        mc_emitter_create(machine->subtarget, kind, compilation->module->source_name, &compilation->options.assembler);
     if (machine->target->begin_module)
         machine->target->begin_module(compilation->emitter, machine, compilation->module);
     compilation->debug = dwarf_begin(compilation->emitter, compilation->module, compilation->source);
-    mc_assembly(compilation->emitter, machine->subtarget, compilation->module->assembly);
+    mc_assembly(compilation->emitter, machine->subtarget, compilation->module->assembly, NULL);
     mc_flush_literals(compilation->emitter);
     end_emission(compilation);
     compile_functions(compilation, workbench);
@@ -207,8 +220,12 @@ Bytes compilation_report(Compilation *compilation) {
 }
 
 Bytes compilation_messages(Compilation *compilation) {
-    return bytes_of(
-        remarks_as_messages(&compilation->module_arena, compilation->module, compilation->options.shown_remarks));
+    const Options *options = &compilation->options;
+    Messages messages = remarks_as_messages(&compilation->module_arena, compilation->module, &options->warnings,
+                                            options->shown_remarks);
+    if (!messages.has_errors) return bytes_of(messages.text);
+    LAST(messages.text) = '\0';
+    fail_verbatim(&compilation->diagnostics, messages.text.items);
 }
 
 Bytes compilation_remarks(Compilation *compilation) {

@@ -48,7 +48,7 @@ void compilation_enter(Compilation *compilation);
 Bytes compile(Compilation *compilation, const char *name, Bytes input);
 
 /* After compile(), as the options ask: the loop report, the warnings and remarks for a terminal, and the remarks
- * as YAML. Each lives as long as the compilation. */
+ * as YAML. Each lives as long as the compilation. The second fails if a warning counts as an error. */
 Bytes compilation_report(Compilation *compilation);
 Bytes compilation_messages(Compilation *compilation);
 Bytes compilation_remarks(Compilation *compilation);

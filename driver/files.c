@@ -150,10 +150,13 @@ static Bytes copy_output(Arena *arena, const LindyResult *result, LindyOutput ou
     return (Bytes){arena_copy(arena, bytes, size), size};
 }
 
-bool compile_file(Arena *arena, const char *name, const Options *options, const char *const *flags) {
+LindyResult *compile_file(Arena *arena, const char *name, const Options *options, const char *const *flags) {
     Bytes input = read_file(arena, options->input);
     prepare_heap(input.size);
-    LindyResult *result = lindy_compile(name, input.bytes, input.size, flags);
+    return lindy_compile(name, input.bytes, input.size, flags);
+}
+
+bool deliver_result(Arena *arena, const Options *options, LindyResult *result) {
     fputs(lindy_output(result, LINDY_DIAGNOSTICS, NULL), stderr);
     OutputVector outputs = {0};
     if (options->file_type != FILE_NONE)

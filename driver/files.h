@@ -4,6 +4,8 @@
 
 #include "driver/compile.h"
 
+#include <lindy/lindy.h>
+
 /* The bytes live in the arena, and a zero follows them. */
 Bytes read_file(Arena *arena, const char *path);
 
@@ -18,9 +20,11 @@ typedef VECTOR(Output) OutputVector;
  * them all as they were. Two outputs may share a stream, but not a regular file. */
 void write_files(Arena *arena, OutputVector outputs);
 
-/* Compiles `options->input` through the library, and delivers the result where the flags say: diagnostics to standard
- * error, and the code to `options->output`. `options` are the parsed `flags`, and `name` is the input's in messages.
- * Returns false, having written no file, if the library reports an error. */
-bool compile_file(Arena *arena, const char *name, const Options *options, const char *const *flags);
+/* Compiles `options->input` through the library. `options` are the parsed `flags`, and `name` is the input's in messages. */
+LindyResult *compile_file(Arena *arena, const char *name, const Options *options, const char *const *flags);
+
+/* Frees the result, once it is where the flags say: diagnostics on standard error, and the code in `options->output`.
+ * Returns false, having written no file, if it is a failure. */
+bool deliver_result(Arena *arena, const Options *options, LindyResult *result);
 
 #endif

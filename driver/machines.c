@@ -1,5 +1,7 @@
 #include "driver/machines.h"
 
+#include "ir/inputs.h"
+
 const Target *machines_find_target(const Options *options, const char *module_triple) {
     return target_find(options->architecture ? options->architecture
                        : options->triple     ? options->triple
@@ -52,11 +54,11 @@ static const char *known_features(const Machines *machines, const McSubtarget *g
 }
 
 static const char *configure(Arena *arena, Machine *machine, const MachineRequest *request) {
-    for (const Feature *feature = machine->target->features; feature->name; feature++) {
-        if (!mc_subtarget_has(machine->subtarget, feature->name)) continue;
-        if (!feature->bit) return arena_format(arena, "unsupported feature '%s'", feature->name);
-        machine->features |= feature->bit;
-    }
+    EACH_REFUSAL (refusal, INPUT_FEATURE)
+        if (mc_subtarget_has(machine->subtarget, refusal->name))
+            return arena_format(arena, "unsupported feature '%s'", refusal->name);
+    for (const Feature *feature = machine->target->features; feature->name; feature++)
+        if (mc_subtarget_has(machine->subtarget, feature->name)) machine->features |= feature->bit;
     return machine->target->configure(machine, request);
 }
 
@@ -106,8 +108,10 @@ static void print_target(FILE *out, Arena *arena, const Target *target) {
         if (supports_cpu(arena, target, cpu)) fprintf(out, "  %s\n", cpu);
     fprintf(out, "Features for %s that Lindy acts on:\n", target->name);
     for (const Feature *feature = target->features; feature->name; feature++)
-        fprintf(out, "  %-18s %s%s\n", feature->name,
-                feature->bit ? "" : "Refused: ", mc_feature_description(generic, feature->name));
+        fprintf(out, "  %-18s %s\n", feature->name, mc_feature_description(generic, feature->name));
+    EACH_REFUSAL (refusal, INPUT_FEATURE)
+        if (mc_subtarget_knows(generic, refusal->name, strlen(refusal->name)))
+            fprintf(out, "  %-18s Refused: %s\n", refusal->name, mc_feature_description(generic, refusal->name));
     mc_subtarget_destroy(generic);
 }
 

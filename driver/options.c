@@ -89,6 +89,19 @@ static void set_shown_passes(const Setting *setting) {
     else *(RemarkPassSet *)field_of(setting) = (RemarkPassSet){0};
 }
 
+static void set_warning(const Setting *setting) {
+    if (!warning_policy_apply(field_of(setting), setting->value))
+        fail(setting->arena->diagnostics, "unknown warning in '-W%s'", setting->value);
+}
+
+static void add_folder(const Setting *setting) {
+    McOptions *assembler = field_of(setting);
+    const char **folders = NEW_ARRAY(setting->arena, const char *, assembler->folder_count + 1);
+    for (uint32_t at = 0; at < assembler->folder_count; at++) folders[at] = assembler->folders[at];
+    folders[assembler->folder_count++] = setting->value;
+    assembler->folders = folders;
+}
+
 static void add_to_list(const Setting *setting) {
     const char **list = (const char **)field_of(setting);
     *list = *list ? arena_format(setting->arena, "%s,%s", *list, setting->value) : setting->value;
@@ -116,11 +129,26 @@ static const Flag flags[] = {
     {"data-sections", NULL, set_switch, FIELD(object.data_sections), "give each variable its own section"},
     {"unique-section-names", NULL, set_switch, FIELD(object.unique_section_names), "name those after the symbol (default true)"},
     {"stack-size-section", NULL, set_switch, FIELD(object.stack_sizes), "write the size of each frame to .stack_sizes"},
+    {"separate-named-sections", NULL, set_switch, FIELD(object.separates_named_sections), "the same for those that name their section"},
+    {"addrsig", NULL, set_switch, FIELD(object.lists_significant_addresses), "list the symbols that the linker must not fold"},
+    {"exception-model", "default|dwarf", set_index, FIELD(object.exception_model), "the format of unwind tables"},
+    {"force-dwarf-frame-section", NULL, set_switch, FIELD(object.forces_debug_frames), "write .debug_frame even without debug information"},
+    {"generate-arange-section", NULL, set_switch, FIELD(object.has_address_ranges), "write .debug_aranges with debug information"},
+    {"compress-debug-sections", "none|zlib|zstd", set_index, FIELD(assembler.compression), "compress them in an object"},
+    {"crel", NULL, set_switch, FIELD(assembler.has_compact_relocations), "write relocations in the compact format"},
+    {"save-temp-labels", NULL, set_switch, FIELD(assembler.keeps_temporary_labels), "keep local labels in an object"},
+    {"meabi", "default|gnu|4|5", check_choice, 0, "accepted; code calls memcpy and its like, which each of them has"},
     {"emulated-tls", NULL, set_switch, FIELD(object.emulates_threads), "find thread-local variables by __emutls_get_address"},
     {"use-ctors", NULL, set_switch, FIELD(object.uses_ctors), "list constructors in .ctors, not .init_array"},
     {"hexagon-small-data-threshold", "BYTES", set_number, FIELD(object.small_data_limit),
      "put variables up to this size in .sdata and .sbss (default 0)"},
     {"asm-verbose", NULL, set_switch, FIELD(object.has_comments), "write comments in assembly (default true)"},
+    {"I", "FOLDER", add_folder, FIELD(assembler), "where .include and .incbin look for files"},
+    {"arm-implicit-it", "always|never|arm|thumb", set_choice, FIELD(assembler.implicit_blocks), "whether inline assembly may leave out IT"},
+    {"fatal-warnings", NULL, set_switch, FIELD(assembler.warnings_are_fatal), "make the assembler's warnings errors"},
+    {"no-warn", NULL, set_switch, FIELD(assembler.is_quiet), "drop the assembler's warnings"},
+    {"W", "NAME|no-NAME|error=NAME|no-error=NAME", set_warning, FIELD(warnings), "show or hide a warning, or make it an error; -Werror for all"},
+    {"w", NULL, set_switch, FIELD(warnings.silences_all), "show no warning"},
     {"verify-machineinstrs", NULL, check_switch, 0, "accepted; the checkers always run"},
     {"enable-hardware-loops", NULL, set_switch, FIELD(code.hardware_loops), "count loops in hardware (default true)"},
     {"enable-pipeliner", NULL, set_switch, FIELD(code.pipeliner), "pipeline loops (default true)"},
@@ -151,7 +179,8 @@ static bool needs_value(const Flag *flag) { return flag->value_name && flag->val
 /* Also finds the value, if it is in the same word. */
 static const Flag *find_flag(const char *word, const char **value) {
     const char *name = word + 1 + (word[1] == '-');
-    size_t length = name[0] == 'O' || (name[0] == 'j' && isdigit((unsigned char)name[1])) ? 1 : strcspn(name, "=");
+    bool is_joined = isupper((unsigned char)name[0]) || (name[0] == 'j' && isdigit((unsigned char)name[1]));
+    size_t length = is_joined ? 1 : strcspn(name, "=");
     *value = name[length] ? name + length + (name[length] == '=') : NULL;
     for (const Flag *flag = flags; flag < flags + COUNT_OF(flags); flag++)
         if (strlen(flag->name) == length && !strncmp(flag->name, name, length)) return flag;
@@ -231,7 +260,7 @@ void print_help(FILE *out) {
                  "flag takes one dash or two,\n"
                  "and its value follows '=' or a space.\n\n");
     for (const Flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
-        int width = fprintf(out, "  -%s%s%s", flag->name, needs_value(flag) ? "=" : "",
+        int width = fprintf(out, "  -%s%s%s", flag->name, needs_value(flag) && *flag->name != 'W' ? "=" : "",
                             flag->value_name ? flag->value_name : "");
         fprintf(out, "%*s%s\n", MAX(36 - width, 1), "", flag->help);
     }

@@ -2,6 +2,7 @@
 #ifndef LINDY_DRIVER_OPTIONS_H
 #define LINDY_DRIVER_OPTIONS_H
 
+#include "emit/mc.h"
 #include "ir/ir.h"
 #include "report/remarks.h"
 
@@ -18,6 +19,8 @@ typedef struct {
     uint32_t threads; /* 0 for one on each processor */
     CodeOptions code;
     ObjectOptions object;
+    McOptions assembler;
+    WarningPolicy warnings;
     ReportFormat report_format;
     const char *report_output, *remarks_output;
     RemarkPassSet shown_remarks[REMARK_KIND_COUNT], stored_remarks; /* on standard error, and in `remarks_output` */

@@ -10,6 +10,7 @@ enum {
 #define HANDLE_DW_ATE(number, name, ...) DW_ATE_##name = (number),
 #define HANDLE_DW_RLE(number, name) DW_RLE_##name = (number),
 #define HANDLE_DW_LLE(number, name) DW_LLE_##name = (number),
+#define HANDLE_DW_MACRO(number, name) DW_MACRO_##name = (number),
 #define HANDLE_DW_UT(number, name) DW_UT_##name = (number),
 #include <llvm/BinaryFormat/Dwarf.def>
     DW_INL_inlined = 1,

@@ -3,8 +3,6 @@
 
 #include <llvm-c/DebugInfo.h>
 
-static bool is_version_5(const DebugUnit *unit) { return unit->module->dwarf_version >= 5; }
-
 unsigned file_number(DebugUnit *unit, LLVMMetadataRef file) {
     if (!file) file = LLVMDIScopeGetFile(llvm_debug_unit(unit->source, 0));
     uint64_t *known = map_at(unit->arena, &unit->files, key_of_node(file));
@@ -83,7 +81,7 @@ DebugUnit *dwarf_begin(McEmitter *emitter, Module *module, LLVMModuleRef source)
     return unit;
 }
 
-static void open_section(const DebugUnit *unit, const char *name, McSectionKind kind, McSymbol *start) {
+void open_section(const DebugUnit *unit, const char *name, McSectionKind kind, McSymbol *start) {
     mc_section(unit->emitter, (McSection){.name = name, .kind = kind});
     if (start) mc_label(unit->emitter, start);
 }
@@ -95,7 +93,7 @@ static void write_lists(const DebugUnit *unit, ListSection *section, const char 
     stream_emit(unit->emitter, &section->stream);
 }
 
-static void write_entries(const DebugUnit *unit) {
+static void write_entries(const DebugUnit *unit, McSymbol *unit_start) {
     Stream entries = {.arena = unit->arena}, abbreviations = {.arena = unit->arena};
     McSymbol *start = mc_temporary_symbol(unit->emitter, "abbreviations");
     put_header(unit, &entries);
@@ -106,8 +104,31 @@ static void write_entries(const DebugUnit *unit) {
     settle_length(&entries);
     open_section(unit, ".debug_abbrev", MC_DEBUG, start);
     stream_emit(unit->emitter, &abbreviations);
-    open_section(unit, ".debug_info", MC_DEBUG, NULL);
+    open_section(unit, ".debug_info", MC_DEBUG, unit_start);
     stream_emit(unit->emitter, &entries);
+}
+
+static void write_address_ranges(const DebugUnit *unit, McSymbol *unit_start) {
+    enum { VERSION = 2 };
+    Stream out = {.arena = unit->arena};
+    put_fixed(&out, 0, 4);
+    put_fixed(&out, VERSION, 2);
+    put_address(&out, (Address){.symbol = unit_start});
+    put_fixed(&out, ADDRESS_BYTES, 6); /* no segments, and padding to the size of a pair */
+    EACH (range, unit->functions) {
+        range.end.minus = range.begin.symbol;
+        put_address(&out, range.begin), put_address(&out, range.end);
+    }
+    EACH_POINTER (variable, unit->module->variables) {
+        const Symbol *symbol = module_symbol(unit->module, variable->symbol);
+        if (symbol->linkage == LINKAGE_PRIVATE || symbol->thread_model || !variable->size) continue;
+        put_address(&out, (Address){.symbol = mc_symbol(unit->emitter, symbol->name)});
+        put_fixed(&out, variable->size, ADDRESS_BYTES);
+    }
+    put_fixed(&out, 0, 2 * ADDRESS_BYTES);
+    settle_length(&out);
+    open_section(unit, ".debug_aranges", MC_DEBUG, NULL);
+    stream_emit(unit->emitter, &out);
 }
 
 static void write_texts(const DebugUnit *unit) {
@@ -131,7 +152,10 @@ void dwarf_finish(DebugUnit *unit, const Importer *importer, const Target *targe
         entry_address(unit->root, DW_AT_low_pc, DW_FORM_addr, (Address){0});
         entry_ranges(unit, unit->root, unit->functions);
     }
-    write_entries(unit);
+    McSymbol *start = mc_temporary_symbol(unit->emitter, "unit");
+    write_macros(unit);
+    write_entries(unit, start);
+    if (unit->module->options.has_address_ranges) write_address_ranges(unit, start);
     write_texts(unit);
     write_lists(unit, &unit->ranges, ".debug_ranges", ".debug_rnglists");
     write_lists(unit, &unit->locations, ".debug_loc", ".debug_loclists");

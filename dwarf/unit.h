@@ -44,7 +44,10 @@ struct DebugUnit {
 
 static inline uint64_t key_of_node(const void *node) { return (uintptr_t)node; }
 
-/* unit.c */
+static inline bool is_version_5(const DebugUnit *unit) { return unit->module->dwarf_version >= 5; }
+
+/* unit.c. `start` is put at the section's start, unless it is NULL. */
+void open_section(const DebugUnit *unit, const char *name, McSectionKind kind, McSymbol *start);
 unsigned file_number(DebugUnit *unit, LLVMMetadataRef file);
 /* Equal texts must have one address, as those of metadata have. */
 void entry_text(DebugUnit *unit, Entry *entry, unsigned name, const char *text);
@@ -63,6 +66,9 @@ Entry *origin_of(DebugUnit *unit, LLVMMetadataRef subprogram);
 /* Asks for an entry for each type and import that a unit of the input lists. */
 void sketch_listed(DebugUnit *unit, LLVMMetadataRef source_unit);
 void finish_sketches(DebugUnit *unit);
+
+/* macros.c */
+void write_macros(DebugUnit *unit);
 
 /* globals.c */
 void describe_globals(DebugUnit *unit, const Importer *importer, const Target *target);

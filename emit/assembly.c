@@ -1,32 +1,48 @@
-/* The text of inline assembly, with its operands filled in. */
+/* The text of inline assembly, with its operands filled in, and with what Lindy writes round it. */
 #include "emit/passes.h"
 
 const char *assembly_label(const Function *function, const Block *block) {
     return arena_format(function->scratch, ".Lgoto%u_%u", function->symbol, block->id);
 }
 
+static const char *unique_text(const Function *function, const Insn *insn) {
+    return arena_format(function->scratch, "%u_%u_%u", function->symbol, insn->block->id, insn->mark);
+}
+
+/* Each way out of a statement first gives back what it was lent. */
+static const char *exit_label(const Function *function, const Insn *insn, uint32_t index) {
+    return arena_format(function->scratch, ".Lexit%s_%u", unique_text(function, insn), index);
+}
+
 static const char *label_text(const Function *function, const Insn *insn, uint32_t index) {
+    if (insn->assembly->lent.count) return exit_label(function, insn, 1 + index);
     EACH_TARGET (target, insn)
         if (!index--) return assembly_label(function, target->block);
     return NULL;
+}
+
+static Operand named_operand(const Insn *insn, AssemblyOperand numbered) {
+    if (numbered.untouched) return operand_use(numbered.untouched);
+    EACH (lent, insn->assembly->lent)
+        if (lent.input == numbered.index + 1 || lent.output == numbered.index + 1) return operand_use(lent.reg);
+    return insn->operands[numbered.index];
 }
 
 /* `reference` is a number or nothing, and then perhaps a colon and a modifier. */
 static const char *referenced_text(const Function *function, const Insn *insn, const char *reference) {
     char *modifier;
     unsigned long number = strtoul(reference, &modifier, 10);
-    if (!strcmp(reference, ":uid"))
-        return arena_format(function->scratch, "%u_%u_%u", function->symbol, insn->block->id, insn->mark);
+    if (!strcmp(reference, ":uid")) return unique_text(function, insn);
     if (!strcmp(reference, ":comment")) return "//";
     if (!strcmp(reference, ":private")) return ".L";
     if (modifier == reference || number >= insn->assembly->count || strlen(modifier) > 2) return NULL;
     AssemblyOperand numbered = insn->assembly->operands[number];
     if (numbered.is_label) return label_text(function, insn, numbered.index);
-    Operand operand = numbered.untouched ? operand_use(numbered.untouched) : insn->operands[numbered.index];
+    Operand operand = named_operand(insn, numbered);
     return target_of(function)->assembly_operand(function, &operand, numbered.is_address, modifier[*modifier == ':']);
 }
 
-const char *assembly_text(const Function *function, const Insn *insn) {
+static const char *filled_text(const Function *function, const Insn *insn) {
     Text text = {0};
     for (const char *at = insn->assembly->text; *at;) {
         /* $$ is a dollar, and $(first$|other$) lists dialects, of which these targets have one. */
@@ -40,10 +56,83 @@ const char *assembly_text(const Function *function, const Insn *insn) {
         size_t length = is_braced ? strcspn(++at, "}") : strspn(at, "0123456789");
         const char *reference = arena_format(function->scratch, "%.*s", (int)length, at),
                    *filled = referenced_text(function, insn, reference);
-        if (!filled) fail(function->diagnostics, "unsupported operand '${%s}' in inline assembly", reference);
+        if (!filled)
+            fail_at(function->diagnostics, insn->location, "unsupported operand '${%s}' in inline assembly", reference);
         text_append(function->scratch, &text, filled);
         at += length + (is_braced && at[length]);
     }
     PUSH(function->scratch, text, '\0');
     return text.items;
+}
+
+typedef struct {
+    const Function *function;
+    const AssemblySpelling *spelling;
+    Text text;
+} Lines;
+
+#define ADD_LINE(lines, ...)                                                                                           \
+    (text_append((lines)->function->scratch, &(lines)->text, arena_format((lines)->function->scratch, __VA_ARGS__)),   \
+     text_append((lines)->function->scratch, &(lines)->text, "\n"))
+
+static const char *register_text(const Function *function, Reg reg) {
+    Operand operand = operand_use(reg);
+    return target_of(function)->assembly_operand(function, &operand, false, 0);
+}
+
+static void add_move(Lines *lines, Reg to, Reg from) {
+    ADD_LINE(lines, lines->spelling->move, register_text(lines->function, to), register_text(lines->function, from));
+}
+
+static void give_back(Lines *lines, const Insn *insn) {
+    EACH_REVERSED (lent, insn->assembly->lent) {
+        if (lent.output) add_move(lines, insn->operands[lent.output - 1].reg, lent.reg);
+        ADD_LINE(lines, lines->spelling->pop, register_text(lines->function, lent.reg));
+    }
+}
+
+static void add_exits(Lines *lines, const Insn *insn) {
+    const Function *function = lines->function;
+    uint32_t count = 0;
+    ADD_LINE(lines, lines->spelling->jump, exit_label(function, insn, 0));
+    EACH_TARGET (target, insn) {
+        ADD_LINE(lines, "%s:", exit_label(function, insn, ++count));
+        give_back(lines, insn);
+        ADD_LINE(lines, lines->spelling->jump, assembly_label(function, target->block));
+    }
+    ADD_LINE(lines, "%s:", exit_label(function, insn, 0));
+}
+
+const char *assembly_text(const Function *function, const Insn *insn) {
+    if (!insn->assembly->lent.count) return filled_text(function, insn);
+    Lines lines = {.function = function, .spelling = target_of(function)->spelling};
+    EACH (lent, insn->assembly->lent) {
+        ADD_LINE(&lines, lines.spelling->push, register_text(function, lent.reg));
+        if (lent.input) add_move(&lines, lent.reg, insn->operands[lent.input - 1].reg);
+    }
+    ADD_LINE(&lines, "%s", filled_text(function, insn));
+    if (insn->assembly->has_labels) add_exits(&lines, insn);
+    give_back(&lines, insn);
+    PUSH(function->scratch, lines.text, '\0');
+    return lines.text.items;
+}
+
+static bool has_literal(const char *text) {
+    for (; (text = strchr(text, ',')); text++)
+        if (text[1 + strspn(text + 1, " \t")] == '=') return true;
+    return false;
+}
+
+bool assembly_may_want_literals(const Function *function, const Insn *insn) {
+    const Module *module = function->module;
+    return target_of(function)->spelling->pool &&
+           (has_literal(insn->assembly->text) || (module->has_assembly_macros && has_literal(module->assembly)));
+}
+
+const char *assembly_pool_text(const Function *function, const Insn *insn) {
+    Lines lines = {.function = function, .spelling = target_of(function)->spelling};
+    const char *after = arena_format(function->scratch, ".Lpool%s", unique_text(function, insn));
+    ADD_LINE(&lines, lines.spelling->jump, after);
+    return arena_format(function->scratch, "%.*s%s\n%s:", (int)lines.text.count, lines.text.items, lines.spelling->pool,
+                        after);
 }

@@ -10,7 +10,7 @@ struct CallFrames {
 };
 
 static bool has_table(const Function *function) {
-    return target_of(function)->unwinder == &dwarf_unwinder &&
+    return unwinder_of(function) == &dwarf_unwinder &&
            (function->exceptions.needs_table || function->exceptions.personality);
 }
 
@@ -69,10 +69,11 @@ static FrameState *find_states(const Function *function) {
 
 CallFrames *call_frames_begin(McEmitter *emitter, const Function *function) {
     Module *module = function->module->base;
-    if (!has_table(function) && !module->dwarf_version) return NULL;
+    bool is_for_debuggers = module->dwarf_version || module->options.forces_debug_frames;
+    if (!has_table(function) && !is_for_debuggers) return NULL;
     /* One choice holds for the whole module. */
     module->has_unwind_frames |= has_table(function);
-    if (module->dwarf_version) mc_frame_sections(emitter, module->has_unwind_frames, true);
+    if (is_for_debuggers) mc_frame_sections(emitter, module->has_unwind_frames, true);
     mc_frame_begin(emitter);
     CallFrames *frames = NEW(function->scratch, CallFrames);
     *frames = (CallFrames){.emitter = emitter, .function = function, .entering = find_states(function)};

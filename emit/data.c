@@ -56,6 +56,26 @@ static void emit_variable(McEmitter *emitter, const Module *module, const Target
     mc_end_symbol(emitter, handle);
 }
 
+static void emit_notes(McEmitter *emitter, const Module *module) {
+    static const McSection sections[NOTE_KIND_COUNT] = {
+        [NOTE_COMMAND_LINE] = {.name = ".GCC.command.line", .kind = MC_DEBUG_STRINGS},
+        [NOTE_LIBRARY] = {.name = ".deplibs", .kind = MC_LIBRARY_NAMES},
+        [NOTE_LINKER_OPTION] = {.name = ".linker-options", .kind = MC_LINKER_OPTIONS}};
+    EACH (text, module->notes[NOTE_PRODUCER]) mc_producer(emitter, text);
+    for (NoteKind kind = NOTE_COMMAND_LINE; kind < NOTE_KIND_COUNT; kind++) {
+        if (!module->notes[kind].count) continue;
+        mc_section(emitter, sections[kind]);
+        if (kind == NOTE_COMMAND_LINE) mc_zeros(emitter, 1);
+        EACH (text, module->notes[kind]) mc_bytes(emitter, (const uint8_t *)text, strlen(text) + 1);
+    }
+}
+
+static void list_significant_addresses(McEmitter *emitter, const Module *module) {
+    mc_begin_significant_addresses(emitter);
+    EACH_POINTER (symbol, module->symbols)
+        if (symbol->has_significant_address) mc_significant_address(emitter, mc_symbol(emitter, symbol->name));
+}
+
 void emit_data(McEmitter *emitter, const Module *module, const Target *target) {
     Map written_sections = find_written_sections(module);
     EACH_POINTER (variable, module->variables) emit_variable(emitter, module, target, &written_sections, variable);
@@ -65,4 +85,6 @@ void emit_data(McEmitter *emitter, const Module *module, const Target *target) {
                      symbol->alias_offset);
         else if (!symbol->is_defined && *symbol->name && !symbol->specifier) emit_symbol_attributes(emitter, symbol);
     }
+    emit_notes(emitter, module);
+    if (module->options.lists_significant_addresses) list_significant_addresses(emitter, module);
 }

@@ -30,7 +30,7 @@ SymbolId exception_reference(Module *module, SymbolId symbol) {
 }
 
 static bool has_indirect_types(const Function *function) {
-    return function->module->is_position_independent && !target_of(function)->unwinder->type_specifier;
+    return function->module->is_position_independent && !unwinder_of(function)->type_specifier;
 }
 
 static void emit_type(McEmitter *emitter, const Function *function, SymbolId type) {
@@ -42,14 +42,13 @@ static void emit_type(McEmitter *emitter, const Function *function, SymbolId typ
         mc_label(emitter, here);
         mc_address(emitter, emit_reference(emitter, module, exception_reference(module, type)), NULL, here, 0);
     } else {
-        mc_address(emitter, emit_reference(emitter, module, type), target_of(function)->unwinder->type_specifier, NULL,
-                   0);
+        mc_address(emitter, emit_reference(emitter, module, type), unwinder_of(function)->type_specifier, NULL, 0);
     }
 }
 
 /* A filter is known by its distance into the lists, in words where those hold types and else in bytes. */
 static int64_t action_value(const Function *function, int32_t clause) {
-    if (clause >= 0 || target_of(function)->unwinder->type_specifier) return clause;
+    if (clause >= 0 || unwinder_of(function)->type_specifier) return clause;
     int64_t value = -1;
     for (int32_t at = 0; at < -1 - clause; at++)
         value -= number_length(function->scratch, function->exceptions.filters.items[at]);
@@ -85,7 +84,7 @@ static void emit_types(McEmitter *emitter, const Function *function) {
     const Exceptions *exceptions = &function->exceptions;
     EACH_REVERSED (type, exceptions->types) emit_type(emitter, function, type);
     EACH (number, exceptions->filters) {
-        if (target_of(function)->unwinder->type_specifier)
+        if (unwinder_of(function)->type_specifier)
             emit_type(emitter, function, number ? exceptions->types.items[number - 1] : 0);
         else emit_number(emitter, function->scratch, number);
     }

@@ -77,9 +77,9 @@ static void settle_in_frame(Function *function, Insn *insn, uint32_t frame_size)
 }
 
 static void warn_of_size(Function *function) {
-    uint32_t size = function->frame.size + function->frame.align, limit = function->frame.warning_size;
+    uint32_t size = frame_most_bytes(&function->frame), limit = function->frame.warning_size;
     if (size <= limit) return;
-    module_warn(function->module, function->symbol, (SourceLocation){0},
+    module_warn(function->module, WARNING_FRAME_SIZE, function->symbol, function->location,
                 arena_format(function->module->arena, "stack frame size (%u) exceeds limit (%u)", size, limit));
 }
 

@@ -1,5 +1,6 @@
 /* Streams a finished function to MC. */
 #include "emit/passes.h"
+#include "emit/stream.h"
 #include "targets/target.h"
 
 typedef struct {
@@ -9,6 +10,7 @@ typedef struct {
     CallSiteVector sites;
     IndexVector *labels_at; /* by block: the labels of a computed goto */
     Map placed_labels;
+    uint32_t size;      /* at most; 0 until it is needed */
     CallFrames *frames; /* or NULL */
     DebugCode *debug;   /* or NULL */
 } Writer;
@@ -94,6 +96,31 @@ static void write_other_labels(Writer *writer) {
     }
 }
 
+/* The assembler's literals follow the function, if a load can reach that far. */
+static bool needs_own_pool(Writer *writer, const Insn *statement) {
+    enum { LITERAL_REACH = 4000 };
+    const Function *function = writer->function;
+    if (!assembly_may_want_literals(function, statement)) return false;
+    if (!writer->size) {
+        const Block *last = LAST(function->blocks);
+        writer->size = measure_code(function)[last->id].end + 4 * last->literals.count +
+                       LABEL_STUB_BYTES * function->labels.all.count;
+    }
+    return writer->size - statement->mark > LITERAL_REACH;
+}
+
+static void write_statement(Writer *writer, const Insn *insn) {
+    const Function *function = writer->function;
+    Warning origin = {.kind = WARNING_ASSEMBLY,
+                      .location = insn->location ? *insn->location : function->location,
+                      .function = module_symbol(function->module, function->symbol)->name};
+    const void *lasting = arena_copy(function->module->arena, &origin, sizeof origin);
+    bool has_pool = needs_own_pool(writer, insn);
+    mc_assembly(writer->emitter, function->machine->subtarget, assembly_text(function, insn), lasting);
+    if (has_pool)
+        mc_assembly(writer->emitter, function->machine->subtarget, assembly_pool_text(function, insn), lasting);
+}
+
 static void write_block(Writer *writer, const Block *block, Encoding *packet) {
     const Function *function = writer->function;
     /* MC moves padding into the packet before only if no label is near, and debug information brings labels. */
@@ -110,8 +137,7 @@ static void write_block(Writer *writer, const Block *block, Encoding *packet) {
         if (writer->frames) call_frames_mark(writer->frames, insn);
         if (writer->debug) dwarf_mark(writer->debug, insn);
         if (insn_is_assembly(insn) && insn->assembly->label) place_label(writer, insn->assembly->label);
-        else if (insn_is_assembly(insn))
-            mc_assembly(writer->emitter, function->machine->subtarget, assembly_text(function, insn));
+        else if (insn_is_assembly(insn)) write_statement(writer, insn);
         else target_of(function)->encode(function, insn, packet);
         for (McInsn *encoded = packet->insns + before; encoded < packet->insns + packet->count; encoded++)
             for (uint32_t at = 0; at < encoded->count; at++) resolve(writer, &encoded->operands[at]);
@@ -163,7 +189,7 @@ static void name_blocks(Writer *writer) {
 
 static void write_body(Writer *writer, McSymbol *start) {
     const Function *function = writer->function;
-    const Unwinder *unwinder = target_of(function)->unwinder;
+    const Unwinder *unwinder = unwinder_of(function);
     McEmitter *emitter = writer->emitter;
     McSymbol *handler_data = function->exceptions.personality ? mc_temporary_symbol(emitter, "handlers") : NULL;
     bool notes_size = function->module->options.stack_sizes && !function->frame.is_dynamic;
@@ -177,7 +203,7 @@ static void write_body(Writer *writer, McSymbol *start) {
     whole.end = mc_end_symbol(emitter, start);
     if (writer->frames) mc_frame_end(emitter);
     mc_flush_literals(emitter);
-    if (notes_size) mc_stack_size(emitter, whole.begin, function->frame.size + function->frame.align);
+    if (notes_size) mc_stack_size(emitter, whole.begin, frame_most_bytes(&function->frame));
     unwinder->end(emitter, function);
     if (handler_data) {
         mc_align(emitter, 4, NULL);
@@ -185,6 +211,14 @@ static void write_body(Writer *writer, McSymbol *start) {
         emit_handler_data(emitter, function, whole, writer->sites);
     }
     if (unwinder->finish) unwinder->finish(emitter, function);
+}
+
+/* UBSan checks an indirect call against the two words before its callee. */
+static void write_type_hash(McEmitter *emitter, const Function *function, uint32_t align) {
+    Stream words = {.arena = function->scratch};
+    put_fixed(&words, key_of_pair(function->type_hash, function->type_signature), 8);
+    if (align > words.bytes.count) mc_zeros(emitter, align - words.bytes.count);
+    stream_emit(emitter, &words);
 }
 
 void emit_function(McEmitter *emitter, DebugUnit *debug, const Function *function) {
@@ -201,7 +235,9 @@ void emit_function(McEmitter *emitter, DebugUnit *debug, const Function *functio
     emit_code_section(emitter, function);
     McSymbol *start = emit_symbol_attributes(emitter, symbol);
     uint32_t align = function->optimise_size ? target_of(function)->code_align : target_of(function)->function_align;
-    mc_align(emitter, MAX(symbol->align, align), function->machine->subtarget);
+    align = MAX(MAX(symbol->align, align), function->has_type_hash ? 4 : 1);
+    mc_align(emitter, align, function->machine->subtarget);
+    if (function->has_type_hash) write_type_hash(emitter, function, align);
     mc_function_label(emitter, start);
     write_body(&writer, start);
     if (function->table_count) write_tables(&writer);

@@ -93,6 +93,8 @@ typedef enum {
     MC_EXCLUDED, /* the linker leaves it out */
     MC_DEBUG,
     MC_DEBUG_STRINGS,
+    MC_LIBRARY_NAMES,
+    MC_LINKER_OPTIONS,
 } McSectionKind;
 
 typedef struct {
@@ -114,11 +116,29 @@ typedef enum {
     MC_RESOLVER
 } McAttribute;
 
-McEmitter *mc_emitter_create(const McSubtarget *subtarget, McOutput output, const char *source_name);
+typedef struct {
+    const char *const *folders; /* where text looks for the files that it includes */
+    uint32_t folder_count;
+    const char *implicit_blocks; /* when text may leave out Arm's IT, in llc's word for it; or NULL */
+    unsigned compression;        /* of debug sections: none, zlib or zstd */
+    bool warnings_are_fatal, is_quiet, keeps_temporary_labels, has_compact_relocations;
+} McOptions;
+
+typedef struct {
+    const char *text;   /* NULL if there is no such message */
+    const void *origin; /* as given with the assembly that it is about, or NULL */
+} McMessage;
+
+McEmitter *mc_emitter_create(const McSubtarget *subtarget, McOutput output, const char *source_name,
+                             const McOptions *options);
+/* After a fatal error of LLVM's: gives up what the emitter shares with others, and leaves the rest. */
+void mc_emitter_abandon(McEmitter *emitter);
 void mc_emitter_destroy(McEmitter *emitter);
-/* The output is good if there is no error afterwards. Both live as long as the emitter. */
+/* The output is good if there is no error afterwards. It and the messages live as long as the emitter. */
 void mc_finish(McEmitter *emitter, const char **bytes, size_t *size);
-const char *mc_error(const McEmitter *emitter);
+McMessage mc_error(const McEmitter *emitter);
+/* Each warning is given once. */
+McMessage mc_next_warning(McEmitter *emitter);
 
 /* In assembly, a name that the assembler would misread is an error. */
 McSymbol *mc_symbol(McEmitter *emitter, const char *name);
@@ -130,6 +150,9 @@ void mc_function_label(McEmitter *emitter, McSymbol *symbol);
 McSymbol *mc_end_symbol(McEmitter *emitter, McSymbol *symbol);
 void mc_alias(McEmitter *emitter, McSymbol *alias, McSymbol *aliasee, int64_t offset);
 void mc_common(McEmitter *emitter, McSymbol *symbol, uint64_t size, uint32_t align);
+/* With such a list, the linker may fold what is not in it. */
+void mc_begin_significant_addresses(McEmitter *emitter);
+void mc_significant_address(McEmitter *emitter, McSymbol *symbol);
 
 /* Sections that have one name and other attributes are kept apart. */
 void mc_section(McEmitter *emitter, McSection section);
@@ -138,6 +161,8 @@ void mc_stack_size(McEmitter *emitter, McSymbol *start, uint32_t bytes);
 /* Pads with instructions of `subtarget`, or with zeros if that is NULL. */
 void mc_align(McEmitter *emitter, uint32_t align, const McSubtarget *subtarget);
 void mc_comment(McEmitter *emitter, const char *text);
+/* Names the object's maker in .comment. */
+void mc_producer(McEmitter *emitter, const char *text);
 void mc_bytes(McEmitter *emitter, const uint8_t *bytes, size_t size);
 void mc_zeros(McEmitter *emitter, uint64_t size);
 /* A word that holds symbol - minus + addend; `specifier` and `minus` may be NULL. */
@@ -146,15 +171,16 @@ void mc_address(McEmitter *emitter, McSymbol *symbol, const char *specifier, McS
 void mc_distance(McEmitter *emitter, McSymbol *symbol, McSymbol *minus, int64_t addend, unsigned bytes);
 /* An entry of `bytes` that holds (symbol - minus) / 2. */
 void mc_halfwords_between(McEmitter *emitter, McSymbol *symbol, McSymbol *minus, unsigned bytes);
-/* One packet on a target that has them, and otherwise just a run of instructions. */
+/* One packet on a target that has them, and otherwise just a run of instructions. Each is encoded and decoded again,
+ * and it is an error if the disassembler refuses it or finds it unpredictable. */
 void mc_instructions(McEmitter *emitter, const McSubtarget *subtarget, const McInsn *insns, uint32_t count,
                      uint32_t packet_flags);
 
 /* An instruction as assembly. The text is good until the next call. */
 const char *mc_instruction_text(McEmitter *emitter, const McSubtarget *subtarget, const McInsn *insn);
 
-/* Parses text and streams what it says. */
-void mc_assembly(McEmitter *emitter, const McSubtarget *subtarget, const char *text);
+/* Parses text and streams what it says. Messages about it, even late ones, give back `origin`. */
+void mc_assembly(McEmitter *emitter, const McSubtarget *subtarget, const char *text, const void *origin);
 
 /* Writes the literals that such text has asked for in the current section. */
 void mc_flush_literals(McEmitter *emitter);

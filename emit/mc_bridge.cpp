@@ -6,8 +6,6 @@
 #include <llvm/MC/MCAsmBackend.h>
 #include <llvm/MC/MCCodeEmitter.h>
 #include <llvm/MC/MCObjectWriter.h>
-#include <llvm/MC/MCParser/MCAsmParser.h>
-#include <llvm/MC/MCParser/MCTargetAsmParser.h>
 #include <llvm/MC/MCSectionELF.h>
 #include <llvm/MC/MCSymbolELF.h>
 #include <llvm/Support/FormattedStream.h>
@@ -32,25 +30,32 @@ static MCStreamer *createStreamer(McEmitter &emitter, McOutput output) {
                                          std::move(encoder), info);
 }
 
-static std::string describe(const SMDiagnostic &diagnostic) {
-    StringRef line = diagnostic.getLineContents().trim();
-    return diagnostic.getMessage().str() + (line.empty() ? "" : ", in inline assembly: " + line.str());
+static void configure(MCTargetOptions &options, const McOptions &asked) {
+    static const DebugCompressionType compressions[] = {DebugCompressionType::None, DebugCompressionType::Zlib,
+                                                        DebugCompressionType::Zstd};
+    options.MCFatalWarnings = asked.warnings_are_fatal;
+    options.MCNoWarn = asked.is_quiet;
+    options.MCSaveTempLabels = asked.keeps_temporary_labels;
+    options.Crel = asked.has_compact_relocations;
+    options.CompressDebugSections = compressions[asked.compression];
 }
 
-McEmitter *mc_emitter_create(const McSubtarget *subtarget, McOutput output, const char *source_name) {
+McEmitter *mc_emitter_create(const McSubtarget *subtarget, McOutput output, const char *source_name,
+                             const McOptions *options) {
     auto *emitter = new McEmitter;
     const Target &target = *subtarget->target;
     const Triple &triple = subtarget->info->getTargetTriple();
     emitter->subtarget = subtarget;
+    configure(emitter->options, emitter->asked = *options);
     emitter->registers.reset(target.createMCRegInfo(triple));
     emitter->asmInfo.reset(target.createMCAsmInfo(*emitter->registers, triple, emitter->options));
     emitter->instructions.reset(target.createMCInstrInfo());
     emitter->context = std::make_unique<MCContext>(triple, emitter->asmInfo.get(), emitter->registers.get(),
                                                    subtarget->info.get(), nullptr, &emitter->options);
-    emitter->context->setUseNamesOnTempLabels(output == MC_ASSEMBLY);
+    emitter->context->setUseNamesOnTempLabels(output == MC_ASSEMBLY || options->keeps_temporary_labels);
     emitter->context->setDiagnosticHandler(
         [emitter](const SMDiagnostic &diagnostic, bool, const SourceMgr &, std::vector<const MDNode *> &) {
-            if (diagnostic.getKind() == SourceMgr::DK_Error) emitter->fail(describe(diagnostic));
+            noteMessage(*emitter, diagnostic);
         });
     emitter->objectInfo.reset(target.createMCObjectFileInfo(*emitter->context, false));
     emitter->context->setObjectFileInfo(emitter->objectInfo.get());
@@ -58,6 +63,7 @@ McEmitter *mc_emitter_create(const McSubtarget *subtarget, McOutput output, cons
         emitter->opcodeIndex.add(emitter->instructions->getName(opcode), opcode);
     for (unsigned reg = 1; reg < emitter->registers->getNumRegs(); reg++)
         emitter->registerIndex.add(emitter->registers->getName(reg), reg);
+    emitter->encoder.reset(target.createMCCodeEmitter(*emitter->instructions, *emitter->context));
     emitter->streamer.reset(createStreamer(*emitter, output));
     emitter->streamer->initSections(false, *subtarget->info);
     emitter->streamer->emitFileDirective(source_name);
@@ -67,13 +73,11 @@ McEmitter *mc_emitter_create(const McSubtarget *subtarget, McOutput output, cons
 
 void mc_emitter_destroy(McEmitter *emitter) { delete emitter; }
 
-const char *mc_error(const McEmitter *emitter) { return emitter->error.empty() ? nullptr : emitter->error.c_str(); }
-
 void mc_finish(McEmitter *emitter, const char **bytes, size_t *size) {
     if (MCTargetStreamer *target = emitter->streamer->getTargetStreamer()) target->emitConstantPools();
     // An empty section of this name tells the linker that the stack holds no code.
     emitter->streamer->switchSection(emitter->context->getELFSection(".note.GNU-stack", ELF::SHT_PROGBITS, 0));
-    if (emitter->error.empty()) emitter->streamer->finish();
+    if (!emitter->hasFailed()) emitter->streamer->finish();
     emitter->streamer.reset();
     *bytes = emitter->output.data();
     *size = emitter->output.size();
@@ -130,6 +134,9 @@ void mc_common(McEmitter *emitter, McSymbol *symbol, uint64_t size, uint32_t ali
     emitter->streamer->emitCommonSymbol(unwrap(symbol), size, Align(align));
 }
 
+void mc_begin_significant_addresses(McEmitter *emitter) { emitter->streamer->emitAddrsig(); }
+void mc_significant_address(McEmitter *emitter, McSymbol *symbol) { emitter->streamer->emitAddrsigSym(unwrap(symbol)); }
+
 static std::pair<unsigned, unsigned> typeAndFlags(McSectionKind kind) {
     using namespace ELF;
     constexpr unsigned code = SHF_ALLOC | SHF_EXECINSTR, writable = SHF_ALLOC | SHF_WRITE,
@@ -152,6 +159,8 @@ static std::pair<unsigned, unsigned> typeAndFlags(McSectionKind kind) {
     case MC_PREINIT_ARRAY: return {SHT_PREINIT_ARRAY, writable};
     case MC_EXCLUDED: return {SHT_PROGBITS, SHF_EXCLUDE};
     case MC_DEBUG_STRINGS: return {SHT_PROGBITS, strings};
+    case MC_LIBRARY_NAMES: return {SHT_LLVM_DEPENDENT_LIBRARIES, strings};
+    case MC_LINKER_OPTIONS: return {SHT_LLVM_LINKER_OPTIONS, SHF_EXCLUDE};
     case MC_DEBUG: break;
     }
     return {SHT_PROGBITS, 0};
@@ -192,6 +201,7 @@ void mc_align(McEmitter *emitter, uint32_t align, const McSubtarget *subtarget) 
 }
 
 void mc_comment(McEmitter *emitter, const char *text) { emitter->streamer->emitRawComment(Twine(" ") + text); }
+void mc_producer(McEmitter *emitter, const char *text) { emitter->streamer->emitIdent(text); }
 void mc_zeros(McEmitter *emitter, uint64_t size) { emitter->streamer->emitZeros(size); }
 
 void mc_bytes(McEmitter *emitter, const uint8_t *bytes, size_t size) {
@@ -261,7 +271,7 @@ void mc_frame_handler(McEmitter *emitter, McSymbol *personality, unsigned encodi
 
 void mc_instructions(McEmitter *emitter, const McSubtarget *subtarget, const McInsn *insns, uint32_t count,
                      uint32_t packet_flags) {
-    if (emitter->error.empty())
+    if (!emitter->hasFailed())
         subtarget->backend->emit(*emitter, *subtarget->info, ArrayRef(insns, count), packet_flags);
 }
 
@@ -277,19 +287,4 @@ const char *mc_instruction_text(McEmitter *emitter, const McSubtarget *subtarget
     // In an object, labels have no names.
     if (size_t at = emitter->printed.find("\"\""); at != std::string::npos) emitter->printed.replace(at, 2, ".Lblock");
     return emitter->printed.c_str();
-}
-
-void mc_assembly(McEmitter *emitter, const McSubtarget *subtarget, const char *text) {
-    if (!*text || !emitter->error.empty()) return;
-    MCContext &context = *emitter->context;
-    context.initInlineSourceManager();
-    SourceMgr &sources = *context.getInlineSourceManager();
-    unsigned buffer = sources.AddNewSourceBuffer(
-        MemoryBuffer::getMemBufferCopy(std::string(text) + "\n", "<inline assembly>"), SMLoc());
-    std::unique_ptr<MCAsmParser> parser(
-        createMCAsmParser(sources, context, *emitter->streamer, *emitter->asmInfo, buffer));
-    std::unique_ptr<MCTargetAsmParser> targetParser(
-        subtarget->target->createMCAsmParser(*subtarget->info, *parser, *emitter->instructions, emitter->options));
-    parser->setTargetParser(*targetParser);
-    if (parser->Run(true, true)) emitter->fail("invalid inline assembly");
 }

@@ -8,8 +8,11 @@
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/StringMap.h>
+#include <llvm/ADT/StringSet.h>
 #include <llvm/MC/MCAsmInfo.h>
+#include <llvm/MC/MCCodeEmitter.h>
 #include <llvm/MC/MCContext.h>
+#include <llvm/MC/MCDisassembler/MCDisassembler.h>
 #include <llvm/MC/MCExpr.h>
 #include <llvm/MC/MCInst.h>
 #include <llvm/MC/MCInstPrinter.h>
@@ -21,16 +24,21 @@
 #include <llvm/MC/MCTargetOptions.h>
 #include <llvm/MC/TargetRegistry.h>
 
+#include <deque>
+#include <mutex>
+
 using namespace llvm;
 
 struct McBackend {
     void (*initialise)();
     void (*begin)(McEmitter &);
     void (*markFunction)(McEmitter &, MCSymbol *);
+    void (*configureParser)(const McOptions &);
     void (*flushLiterals)(McEmitter &);
     void (*emit)(McEmitter &, const MCSubtargetInfo &, ArrayRef<McInsn>, uint32_t packetFlags);
     bool (*printable)(McEmitter &, const McInsn &, MCInst &);
-    const char *misreadPrefix; // the parser takes no name that starts so for a symbol; or null
+    unsigned (*blockLength)(StringRef opcode); // how many of the next instructions may be decoded in its light
+    const char *misreadPrefix;                 // the parser takes no name that starts so for a symbol; or null
 };
 
 struct McSubtarget {
@@ -53,8 +61,21 @@ class NameIndex {
     }
 };
 
+// The check of what is written, for one subtarget.
+struct Decoder {
+    std::unique_ptr<MCDisassembler> disassembler;
+    StringSet<> seen;
+    unsigned inBlock = 0;
+};
+
+struct Message {
+    std::string text;
+    const void *origin = nullptr;
+};
+
 struct McEmitter {
     const McSubtarget *subtarget = nullptr;
+    McOptions asked{};
     MCTargetOptions options;
     std::unique_ptr<MCRegisterInfo> registers;
     std::unique_ptr<MCAsmInfo> asmInfo;
@@ -66,14 +87,29 @@ struct McEmitter {
     std::unique_ptr<MCStreamer> streamer;
     NameIndex opcodeIndex, registerIndex;
     std::unique_ptr<MCInstPrinter> printer; // made when first needed
-    std::string error, printed;
+    std::unique_ptr<MCCodeEmitter> encoder;
+    DenseMap<const MCSubtargetInfo *, Decoder> decoders;
+    std::string printed;
+    Message error;
+    bool takesNotes = false; // the latest message was that error
+    std::deque<Message> warnings;
+    size_t warningsGiven = 0;
+    const void *origin = nullptr;             // of the text that is being parsed
+    DenseMap<unsigned, const void *> origins; // by the number of a text's buffer
+    std::unique_lock<std::mutex> parserLock;
     StringMap<unsigned> sectionNumbers; // of those whose name was taken, by name and attributes
     unsigned sectionCount = 0;
 
     void fail(const Twine &message) {
-        if (error.empty()) error = message.str();
+        if (!hasFailed()) error = {message.str(), origin};
     }
+    bool hasFailed() const { return !error.text.empty(); }
 };
+
+// mc_bridge_decode.cpp: streams an instruction or a packet, once the disassembler has taken it.
+void emitChecked(McEmitter &emitter, const MCSubtargetInfo &info, const MCInst &inst, const char *opcode);
+// mc_bridge_parse.cpp: keeps one of MC's messages.
+void noteMessage(McEmitter &emitter, const SMDiagnostic &diagnostic);
 
 inline MCSymbol *unwrap(McSymbol *symbol) { return reinterpret_cast<MCSymbol *>(symbol); }
 inline McSymbol *wrap(MCSymbol *symbol) { return reinterpret_cast<McSymbol *>(symbol); }

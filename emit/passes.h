@@ -40,6 +40,9 @@ void check_machine(Function *function);
 /* assembly.c: an ASSEMBLY instruction's text, in the scratch arena, and the most bytes that it can take. */
 const char *assembly_text(const Function *function, const Insn *insn);
 uint32_t assembly_size_bound(const Function *function, const Insn *insn);
+/* Whether it may load a literal of the assembler's; and text that puts those right after it, within the same bound. */
+bool assembly_may_want_literals(const Function *function, const Insn *insn);
+const char *assembly_pool_text(const Function *function, const Insn *insn);
 /* The name by which inline assembly jumps to a block. */
 const char *assembly_label(const Function *function, const Block *block);
 
@@ -66,8 +69,7 @@ void emit_handler_data(McEmitter *emitter, const Function *function, CallSite wh
 /* Position-independent tables reach a symbol through this word, which all objects of an image share. */
 SymbolId exception_reference(Module *module, SymbolId symbol);
 
-/* call_frames.c: DWARF call frame information, for debuggers and, under this unwinder, for exceptions. */
-extern const Unwinder dwarf_unwinder;
+/* call_frames.c: DWARF call frame information, for debuggers and, under dwarf_unwinder, for exceptions. */
 typedef struct CallFrames CallFrames;
 /* NULL if the function needs none. Otherwise each instruction is marked before it is written, and mc_frame_end() follows. */
 CallFrames *call_frames_begin(McEmitter *emitter, const Function *function);
@@ -78,7 +80,7 @@ uint64_t saved_among(const Function *function, Reg reg);
 /* `debug` may be NULL. */
 void emit_function(McEmitter *emitter, DebugUnit *debug, const Function *function);
 
-/* The variables, aliases and declarations of a module. It comes after the functions, which may add symbols. */
+/* The variables, aliases, declarations and notes of a module. It comes after the functions, which may add symbols. */
 void emit_data(McEmitter *emitter, const Module *module, const Target *target);
 
 /* MC's symbol for one of ours, or for what a relocation is against; NULL for 0. */

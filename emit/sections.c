@@ -30,15 +30,19 @@ static McSection grouped_section(const char *name, const Symbol *symbol, McSecti
 static McSection section_in(const Module *module, const char *family, const Symbol *symbol, McSectionKind kind,
                             bool is_own) {
     McSection section = grouped_section(family, symbol, kind);
-    if (!is_own && !needs_own_section(symbol)) return section;
-    if (module->options.unique_section_names) section.name = arena_format(module->arena, "%s.%s", family, symbol->name);
-    else section.is_apart = true;
+    is_own |= needs_own_section(symbol);
+    const char *suffix = is_own && module->options.unique_section_names ? symbol->name : "";
+    section.is_apart = is_own && !*suffix;
+    /* A last dot tells a prefix from the name of a symbol. */
+    if (symbol->section_prefix && symbol->is_function == (kind == MC_CODE || kind == MC_EXECUTE_ONLY))
+        section.name = arena_format(module->arena, "%s.%s.%s", family, symbol->section_prefix, suffix);
+    else if (*suffix) section.name = arena_format(module->arena, "%s.%s", family, suffix);
     return section;
 }
 
-static McSection named_section(const char *name, const Symbol *symbol, McSectionKind kind) {
+static McSection named_section(const Module *module, const char *name, const Symbol *symbol, McSectionKind kind) {
     McSection section = grouped_section(name, symbol, kind);
-    section.is_apart = symbol->is_retained || symbol->associate;
+    section.is_apart = symbol->is_retained || symbol->associate || module->options.separates_named_sections;
     return section;
 }
 
@@ -47,7 +51,7 @@ void emit_code_section(McEmitter *emitter, const Function *function) {
     const Symbol *symbol = module_symbol(module, function->symbol);
     McSectionKind kind = function->machine->is_execute_only ? MC_EXECUTE_ONLY : MC_CODE;
     mc_section(emitter, symbol->section
-                            ? named_section(symbol->section, symbol, kind)
+                            ? named_section(module, symbol->section, symbol, kind)
                             : section_in(module, usual_names[kind], symbol, kind, module->options.function_sections));
 }
 
@@ -59,7 +63,9 @@ void emit_section_beside(McEmitter *emitter, const Function *function, const cha
 
 void emit_table_section(McEmitter *emitter, const Function *function) {
     const char *name = section_for_constants(function);
-    if (name) mc_section(emitter, named_section(name, module_symbol(function->module, function->symbol), MC_READ_ONLY));
+    if (name)
+        mc_section(emitter, named_section(function->module, name, module_symbol(function->module, function->symbol),
+                                          MC_READ_ONLY));
     else emit_section_beside(emitter, function, ".rodata");
 }
 
@@ -153,7 +159,7 @@ void emit_variable_section(McEmitter *emitter, const Module *module, const Targe
     McSectionKind kind = symbol->section ? kind_of_asked(module, written, variable) : plain_kind(module, variable);
     const char *asked = symbol->section ? symbol->section : pragma_section(variable, kind);
     if (!asked) kind = special_kind(module, target, variable, kind);
-    mc_section(emitter, asked ? named_section(asked, symbol, kind)
+    mc_section(emitter, asked ? named_section(module, asked, symbol, kind)
                               : section_in(module, usual_names[kind], symbol, kind,
                                            module->options.data_sections && kind != MC_STRINGS));
 }
@@ -162,7 +168,7 @@ unsigned common_section_of(const Module *module, const Target *target, const Var
     const Symbol *symbol = module_symbol(module, variable->symbol);
     bool may_be_replaced = symbol->linkage == LINKAGE_WEAK || symbol->linkage == LINKAGE_COMMON || !symbol->is_local;
     if (may_be_replaced || module->options.data_sections || symbol->section || needs_own_section(symbol) ||
-        symbol->thread_model || pragma_section(variable, plain_kind(module, variable)))
+        symbol->section_prefix || symbol->thread_model || pragma_section(variable, plain_kind(module, variable)))
         return 0;
     McSectionKind kind = special_kind(module, target, variable, plain_kind(module, variable));
     return kind == MC_STRINGS ? 0 : 1 + kind;

@@ -4,28 +4,21 @@ static const char *const attribute_names[ATTRIBUTE_KIND_COUNT] = {
     [ATTRIBUTE_ALIGN] = "align",
     [ATTRIBUTE_ALIGNSTACK] = "alignstack",
     [ATTRIBUTE_BYVAL] = "byval",
+    [ATTRIBUTE_COLD] = "cold",
     [ATTRIBUTE_ELEMENTTYPE] = "elementtype",
-    [ATTRIBUTE_INALLOCA] = "inalloca",
+    [ATTRIBUTE_HOT] = "hot",
     [ATTRIBUTE_MEMORY] = "memory",
     [ATTRIBUTE_MINSIZE] = "minsize",
     [ATTRIBUTE_NAKED] = "naked",
-    [ATTRIBUTE_NEST] = "nest",
     [ATTRIBUTE_NOALIAS] = "noalias",
     [ATTRIBUTE_NOMERGE] = "nomerge",
     [ATTRIBUTE_NOUNWIND] = "nounwind",
     [ATTRIBUTE_OPTSIZE] = "optsize",
-    [ATTRIBUTE_PREALLOCATED] = "preallocated",
     [ATTRIBUTE_RETURNS_TWICE] = "returns_twice",
-    [ATTRIBUTE_SAFESTACK] = "safestack",
-    [ATTRIBUTE_SHADOWCALLSTACK] = "shadowcallstack",
     [ATTRIBUTE_SIGNEXT] = "signext",
-    [ATTRIBUTE_SPECULATIVE_LOAD_HARDENING] = "speculative_load_hardening",
     [ATTRIBUTE_SSP] = "ssp",
     [ATTRIBUTE_SSPREQ] = "sspreq",
     [ATTRIBUTE_SSPSTRONG] = "sspstrong",
-    [ATTRIBUTE_SWIFTASYNC] = "swiftasync",
-    [ATTRIBUTE_SWIFTERROR] = "swifterror",
-    [ATTRIBUTE_SWIFTSELF] = "swiftself",
     [ATTRIBUTE_UWTABLE] = "uwtable",
     [ATTRIBUTE_ZEROEXT] = "zeroext",
 };
@@ -59,12 +52,6 @@ uint64_t import_attribute_value(const Importer *importer, LLVMValueRef holder, L
                                 AttributeKind kind) {
     LLVMAttributeRef attribute = import_attribute(importer, holder, index, kind);
     return attribute ? LLVMGetEnumAttributeValue(attribute) : 0;
-}
-
-void import_refuse_attribute(const Importer *importer, LLVMValueRef holder, LLVMAttributeIndex index,
-                             AttributeKind kind) {
-    if (import_attribute(importer, holder, index, kind))
-        fail(importer->diagnostics, "unsupported attribute '%s'", attribute_names[kind]);
 }
 
 const char *import_string_attribute(Arena *arena, LLVMValueRef source, const char *key) {

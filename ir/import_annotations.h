@@ -10,28 +10,21 @@ typedef enum {
     ATTRIBUTE_ALIGN,
     ATTRIBUTE_ALIGNSTACK,
     ATTRIBUTE_BYVAL,
+    ATTRIBUTE_COLD,
     ATTRIBUTE_ELEMENTTYPE,
-    ATTRIBUTE_INALLOCA,
+    ATTRIBUTE_HOT,
     ATTRIBUTE_MEMORY,
     ATTRIBUTE_MINSIZE,
     ATTRIBUTE_NAKED,
-    ATTRIBUTE_NEST,
     ATTRIBUTE_NOALIAS,
     ATTRIBUTE_NOMERGE,
     ATTRIBUTE_NOUNWIND,
     ATTRIBUTE_OPTSIZE,
-    ATTRIBUTE_PREALLOCATED,
     ATTRIBUTE_RETURNS_TWICE,
-    ATTRIBUTE_SAFESTACK,
-    ATTRIBUTE_SHADOWCALLSTACK,
     ATTRIBUTE_SIGNEXT,
-    ATTRIBUTE_SPECULATIVE_LOAD_HARDENING,
     ATTRIBUTE_SSP,
     ATTRIBUTE_SSPREQ,
     ATTRIBUTE_SSPSTRONG,
-    ATTRIBUTE_SWIFTASYNC,
-    ATTRIBUTE_SWIFTERROR,
-    ATTRIBUTE_SWIFTSELF,
     ATTRIBUTE_UWTABLE,
     ATTRIBUTE_ZEROEXT,
     ATTRIBUTE_KIND_COUNT
@@ -60,9 +53,6 @@ LLVMAttributeRef import_attribute(const Importer *importer, LLVMValueRef holder,
 /* The value of an attribute that has one, or 0 if it is absent. */
 uint64_t import_attribute_value(const Importer *importer, LLVMValueRef holder, LLVMAttributeIndex index,
                                 AttributeKind kind);
-/* Fails, naming the attribute, if the holder has it. */
-void import_refuse_attribute(const Importer *importer, LLVMValueRef holder, LLVMAttributeIndex index,
-                             AttributeKind kind);
 
 typedef VECTOR(LLVMValueRef) ValueVector;
 

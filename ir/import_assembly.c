@@ -4,20 +4,6 @@
 
 #include <strings.h>
 
-static bool as_immediate(const Function *function, Reg value, Operand *out) {
-    const Insn *def = reg_def(function, value);
-    int64_t offset;
-    if (def && def->op == OP_ADD && reg_is_constant(function, insn_input(def, 1), &offset) &&
-        as_immediate(function, insn_input(def, 0), out)) {
-        out->value += offset;
-        return true;
-    }
-    if (!def || (def->op != OP_CONSTANT && def->op != OP_ADDRESS)) return false;
-    *out = def->operands[1];
-    if (reg_type(function, value) == TYPE_I1) out->value &= 1;
-    return out->kind != OPERAND_SLOT;
-}
-
 static Reg converted_bits(Builder *builder, Type type, Reg value) {
     if (type_total_bits(type) == type_total_bits(built_type(builder, value)))
         return build_convert(builder, OP_BITCAST, type, value);
@@ -26,97 +12,134 @@ static Reg converted_bits(Builder *builder, Type type, Reg value) {
                          build_resize(builder, EXTEND_ZERO, type_integer(type_total_bits(type)), bits));
 }
 
-static Operand tied_input(Statement *statement, const Constraint *constraint, Reg value) {
-    Builder *builder = &statement->importer->builder;
-    uint32_t number = strtoul(constraint->codes, NULL, 10), index = statement->numbered[number].index;
-    const Operand *output = &statement->operands.items[index];
-    if (!operand_is_def(output)) refuse_constraint(statement, constraint);
-    statement->barred[statement->operands.count] = statement->barred[index];
-    return (Operand){.kind = OPERAND_REG,
-                     .reg = converted_bits(builder, statement->constraints.items[number].type, value),
-                     .fixed = output->fixed,
-                     .tied = output->fixed ? 0 : index + 1};
+static MemoryFacts plain_access(Type type) { return (MemoryFacts){.size = type_bytes(type), .align = 1}; }
+
+static Reg value_of(const Statement *statement, const Constraint *input) {
+    Reg given = import_scalar(statement->importer, input->argument);
+    if (!input->is_indirect) return given;
+    if (!input->type) refuse_constraint(statement, input);
+    return build_load(&statement->importer->builder, OP_LOAD, input->type, given, plain_access(input->type));
 }
 
-static Operand input_operand(Statement *statement, const Constraint *constraint) {
-    Reg value = import_scalar(statement->importer, constraint->argument);
-    Type type = reg_type(statement->function, value);
-    Operand operand = operand_use(value);
-    if (constraint->is_indirect) {
-        if (!constraint_code(statement, constraint, CONSTRAINT_MEMORY)) refuse_constraint(statement, constraint);
-        return operand;
+/* A value that is not in memory yet gets a place in the frame. */
+static Reg address_of(const Statement *statement, const Constraint *constraint) {
+    Builder *builder = &statement->importer->builder;
+    if (constraint->is_indirect) return import_scalar(statement->importer, constraint->argument);
+    uint32_t bytes = type_bytes(constraint->type);
+    Reg place = build_slot(builder, bytes, MIN(bytes & -bytes, greatest_slot_align(statement->function)));
+    if (!constraint->is_output)
+        build_store(builder, OP_STORE, value_of(statement, constraint), place, plain_access(constraint->type));
+    return place;
+}
+
+/* An input that is tied to an output in memory is put there first. */
+static void fill_tied_memory(const Statement *statement, const Constraint *input, const Constraint *output) {
+    Builder *builder = &statement->importer->builder;
+    if (input->is_indirect && input->argument == output->argument) return;
+    if (input->type || !output->is_indirect) {
+        Reg value = value_of(statement, input);
+        if (output->type) value = converted_bits(builder, output->type, value);
+        build_store(builder, OP_STORE, value, output->address, plain_access(built_type(builder, value)));
+        return;
     }
-    if (*constraint->codes >= '0' && *constraint->codes <= '9') return tied_input(statement, constraint, value);
-    bool is_ranged = constraint_code(statement, constraint, CONSTRAINT_RANGED) &&
-                     !constraint_code(statement, constraint, CONSTRAINT_INTEGER);
-    if ((is_ranged || constraint_code(statement, constraint, CONSTRAINT_IMMEDIATE)) &&
-        LLVMIsAConstant(constraint->argument) &&
-        as_immediate(statement->function, import_bare(statement->importer, constraint->argument), &operand))
+    Reg arguments[] = {
+        output->address, import_scalar(statement->importer, input->argument),
+        build_word(builder, (int64_t)llvm_allocation_size(statement->importer->source, output->element))};
+    build_library_call(builder, "memmove", TYPE_NONE, arguments, COUNT_OF(arguments), CONVENTION_DEFAULT);
+}
+
+static Operand tied_input(Statement *statement, const Constraint *constraint) {
+    const Constraint *tie = tied_output(statement, constraint);
+    uint32_t index = statement->numbered[tie - statement->constraints.items].index;
+    const Operand *output = &statement->operands.items[index];
+    statement->barred[statement->operands.count] = statement->barred[index];
+    return (Operand){
+        .kind = OPERAND_REG,
+        .reg = converted_bits(&statement->importer->builder, tie->register_type, value_of(statement, constraint)),
+        .fixed = output->fixed,
+        .tied = output->fixed ? 0 : index + 1};
+}
+
+static Operand input_operand(Statement *statement, Constraint *constraint) {
+    Operand operand;
+    if (constraint->passing == PASSED_AS_TIED) return tied_input(statement, constraint);
+    if (constraint->passing == PASSED_IN_MEMORY)
+        return operand_use(constraint->address = address_of(statement, constraint));
+    if (constraint->passing == PASSED_AS_IMMEDIATE && constraint_immediate(statement, constraint, &operand))
         return operand;
+    Type type = constraint->type;
     operand = constraint_register(statement, constraint, &type);
-    operand.reg = build_convert(&statement->importer->builder, OP_BITCAST, type, value);
+    operand.reg = build_convert(&statement->importer->builder, OP_BITCAST, type, value_of(statement, constraint));
     return operand;
 }
 
-/* The text names only the first of two registers; its modifiers reach the second. */
+static Reg word_of(Builder *builder, Reg value, unsigned index, unsigned count) {
+    value = build_convert(builder, OP_ZEXT, type_integer(32 * count), value);
+    if (count > 2)
+        value = build_convert(builder, OP_TRUNC, TYPE_I64,
+                              build_binary(builder, OP_LSHR, value, build_word(builder, 64 * (index / 2))));
+    return build_half(builder, index % 2 ? OP_HIGH : OP_LOW, value);
+}
+
+static Reg joined_words(Builder *builder, const Operand *words, unsigned count) {
+    Reg low = build_pair(builder, words[0].reg, words[1].reg);
+    if (count == 2) return low;
+    Reg high = build_convert(builder, OP_ZEXT, type_integer(128), joined_words(builder, words + 2, 2));
+    return build_binary(builder, OP_OR, build_convert(builder, OP_ZEXT, type_integer(128), low),
+                        build_binary(builder, OP_SHL, high, build_word(builder, 64)));
+}
+
+/* The text names only the first of several registers; its modifiers reach the second. */
 static void add_operand(Statement *statement, uint32_t number, Operand operand) {
     Function *function = statement->function;
     statement->numbered[number] =
         (AssemblyOperand){.index = statement->operands.count,
-                          .is_address = statement->constraints.items[number].is_indirect && !operand_is_def(&operand)};
-    if (operand.kind != OPERAND_REG || !is_two_registers(statement, reg_type(function, operand.reg))) {
-        PUSH(function->scratch, statement->operands, operand);
-        return;
-    }
-    Builder *builder = &statement->importer->builder;
-    Reg whole =
-        build_convert(builder, OP_ZEXT, TYPE_I64, operand_is_def(&operand) ? build_word(builder, 0) : operand.reg);
-    for (unsigned at = 0; at < 2; at++, operand.fixed++) {
+                          .is_address = statement->constraints.items[number].passing == PASSED_IN_MEMORY};
+    Reg whole = operand.reg;
+    unsigned words = operand.kind == OPERAND_REG ? words_for(statement, reg_type(function, whole)) : 0;
+    if (!words) PUSH(function->scratch, statement->operands, operand);
+    for (unsigned at = 0; at < words; at++, operand.fixed++) {
         operand.reg = operand_is_def(&operand) ? reg_create(function, TYPE_I32)
-                                               : build_half(builder, at ? OP_HIGH : OP_LOW, whole);
+                                               : word_of(&statement->importer->builder, whole, at, words);
         PUSH(function->scratch, statement->operands, operand);
     }
 }
 
-static bool is_scalar(LLVMTypeRef type) {
-    return LLVMGetTypeKind(type) != LLVMStructTypeKind && LLVMGetTypeKind(type) != LLVMArrayTypeKind;
+static bool is_result(const Constraint *constraint) {
+    return constraint->is_output && constraint->passing == PASSED_IN_REGISTERS;
 }
 
-/* An output through a pointer takes a register if it may, since an input can be tied only to that. */
-static void add_results(Statement *statement, FieldVector fields) {
-    uint32_t next_field = 0;
-    EACH (constraint, statement->constraints) {
-        bool allows_register = constraint_code(statement, &constraint, CONSTRAINT_INTEGER) ||
-                               !constraint_code(statement, &constraint, CONSTRAINT_MEMORY);
-        if (!constraint.is_output || (constraint.is_indirect && !(allows_register && is_scalar(constraint.element))))
-            continue;
-        statement->constraints.items[constraint_at].is_in_register = true;
-        Type type = constraint.is_indirect ? import_type(statement->importer, constraint.element)
-                                           : fields.items[next_field++].type;
-        Operand operand = constraint_register(statement, &constraint, &type);
-        operand.reg = reg_create(statement->function, statement->constraints.items[constraint_at].type = type);
-        operand.flags = OPERAND_DEF | (constraint.is_early ? OPERAND_EARLY : 0);
-        add_operand(statement, constraint_at, operand);
+static void add_results(Statement *statement) {
+    EACH_POINTER (constraint, statement->constraints) {
+        if (!is_result(constraint)) continue;
+        constraint->register_type = constraint->type;
+        Operand operand = constraint_register(statement, constraint, &constraint->register_type);
+        operand.reg = reg_create(statement->function, constraint->register_type);
+        operand.flags = OPERAND_DEF | (constraint->is_early ? OPERAND_EARLY : 0);
+        add_operand(statement, constraint - statement->constraints.items, operand);
     }
+}
+
+static Reg result_value(const Statement *statement, const Constraint *output, const Operand *result) {
+    Builder *builder = &statement->importer->builder;
+    unsigned words = words_for(statement, output->register_type);
+    Reg value = words ? build_convert(builder, OP_TRUNC, output->register_type, joined_words(builder, result, words))
+                      : result->reg;
+    return build_convert(builder, OP_BITCAST, output->type, value);
 }
 
 /* `results` are the statement's own, or those of a RECEIVE. */
-static RegVector take_results(const Statement *statement, const Operand *results, FieldVector fields) {
-    Importer *importer = statement->importer;
-    Builder *builder = &importer->builder;
+static RegVector take_results(const Statement *statement, const Operand *results) {
+    Builder *builder = &statement->importer->builder;
     RegVector values = {0};
-    EACH (constraint, statement->constraints) {
-        if (!constraint.is_in_register) continue;
-        const Operand *result = &results[statement->numbered[constraint_at].index];
-        Reg value = result->reg;
-        if (is_two_registers(statement, constraint.type))
-            value = build_convert(builder, OP_TRUNC, constraint.type, build_pair(builder, value, result[1].reg));
-        Type type =
-            constraint.is_indirect ? import_type(importer, constraint.element) : fields.items[values.count].type;
-        value = build_convert(builder, OP_BITCAST, type, value);
-        if (constraint.is_indirect)
-            build_store(builder, OP_STORE, value, import_scalar(importer, constraint.argument),
-                        (MemoryFacts){.size = type_bytes(type), .align = 1});
+    EACH (output, statement->constraints) {
+        if (!output.is_output || (output.is_indirect && !is_result(&output))) continue;
+        Reg value = is_result(&output)
+                        ? result_value(statement, &output, &results[statement->numbered[output_at].index])
+                        : build_load(builder, OP_LOAD, output.type, output.address, plain_access(output.type));
+        if (output.is_indirect)
+            build_store(builder, OP_STORE, value, import_scalar(statement->importer, output.argument),
+                        plain_access(output.type));
         else PUSH(statement->function->scratch, values, value);
     }
     return values;
@@ -143,7 +166,7 @@ RegVector import_goto_results(Importer *importer, LLVMValueRef call) {
 
 static void leave_goto(const Statement *statement, LLVMValueRef call, const Insn *source, unsigned successor) {
     Importer *importer = statement->importer;
-    RegVector values = take_results(statement, source->operands, import_fields(importer, LLVMTypeOf(call)));
+    RegVector values = take_results(statement, source->operands);
     EACH (value, values)
         build_store(&importer->builder, OP_STORE, value, goto_result_place(importer, call, value_at),
                     (MemoryFacts){.size = type_bytes(reg_type(statement->function, value)), .align = 8});
@@ -175,7 +198,13 @@ static const char *string_of(Arena *arena, LLVMValueRef assembly, const char *(*
 }
 
 /* A register variable that was never set stands for what its register holds, which may be the stack pointer. */
-static void add_input(Statement *statement, uint32_t number, const Constraint *constraint) {
+static void add_input(Statement *statement, uint32_t number, Constraint *constraint) {
+    const Constraint *tie = constraint->passing == PASSED_AS_TIED ? tied_output(statement, constraint) : NULL;
+    if (tie && !is_result(tie)) {
+        fill_tied_memory(statement, constraint, tie);
+        statement->numbered[number] = statement->numbered[tie - statement->constraints.items];
+        return;
+    }
     Operand operand = input_operand(statement, constraint);
     if (!operand.fixed || !LLVMIsUndef(constraint->argument)) {
         add_operand(statement, number, operand);
@@ -184,9 +213,9 @@ static void add_input(Statement *statement, uint32_t number, const Constraint *c
     statement->numbered[number] = (AssemblyOperand){.untouched = operand.fixed};
     statement->barred[statement->operands.count] = 0;
     /* No other input may take the place of one that is tied. */
-    bool is_pair = is_two_registers(statement, reg_type(statement->function, operand.reg));
+    unsigned words = MAX(words_for(statement, reg_type(statement->function, operand.reg)), 1);
     EACH_POINTER (output, statement->operands)
-        if (operand_is_def(output) && output->fixed >= operand.fixed && output->fixed <= operand.fixed + is_pair)
+        if (operand_is_def(output) && output->fixed >= operand.fixed && output->fixed < operand.fixed + words)
             output->flags |= OPERAND_EARLY;
 }
 
@@ -195,18 +224,21 @@ static void add_inputs_and_labels(Statement *statement) {
     EACH (constraint, statement->constraints) {
         if (constraint.is_label)
             statement->numbered[constraint_at] = (AssemblyOperand){.index = labels++, .is_label = true};
-        else if (!constraint.is_in_register) add_input(statement, constraint_at, &constraint);
+        else if (!is_result(&constraint))
+            add_input(statement, constraint_at, &statement->constraints.items[constraint_at]);
     }
 }
 
 static const Assembly *describe_statement(const Statement *statement, const char *text) {
     Arena *arena = statement->function->arena;
     Assembly *assembly = NEW(arena, Assembly);
-    *assembly =
-        (Assembly){arena_format(arena, "%s", text), statement->numbered,
-                   statement->constraints.count,    arena_copy(arena, statement->barred, sizeof statement->barred),
-                   statement->operands.count,       statement->clobbered,
-                   statement->label_count};
+    *assembly = (Assembly){.text = arena_format(arena, "%s", text),
+                           .operands = statement->numbered,
+                           .count = statement->constraints.count,
+                           .barred = arena_copy(arena, statement->barred, sizeof statement->barred),
+                           .barred_count = statement->operands.count,
+                           .clobbers = statement->clobbered,
+                           .has_labels = statement->label_count};
     return assembly;
 }
 
@@ -223,11 +255,8 @@ RegVector import_statement(Importer *importer, LLVMValueRef call, const char *te
     Statement statement = {.importer = importer, .function = function, .target = target_of(function)};
     parse_constraints(&statement, call, constraints, first_argument);
     statement.numbered = NEW_ARRAY(function->arena, AssemblyOperand, statement.constraints.count);
-    FieldVector fields = import_fields(importer, LLVMTypeOf(call));
-    uint32_t results = 0;
-    EACH (constraint, statement.constraints) results += !constraint.argument && !constraint.is_label;
-    if (results != fields.count) import_refuse_type(importer, LLVMTypeOf(call));
-    add_results(&statement, fields);
+    choose_alternative(&statement);
+    add_results(&statement);
     add_inputs_and_labels(&statement);
     const Assembly *assembly = describe_statement(&statement, text);
     function->module->has_assembly_macros |= import_may_define_macros(text);
@@ -237,7 +266,7 @@ RegVector import_statement(Importer *importer, LLVMValueRef call, const char *te
     }
     build_insn(&importer->builder, OP_ASSEMBLY, statement.operands.items, statement.operands.count)->assembly =
         assembly;
-    return take_results(&statement, statement.operands.items, fields);
+    return take_results(&statement, statement.operands.items);
 }
 
 RegVector import_assembly(Importer *importer, LLVMValueRef call) {

@@ -45,9 +45,6 @@ static void describe_copy(Importer *importer, LLVMValueRef holder, unsigned inde
 
 static void describe_argument(Importer *importer, LLVMValueRef holder, unsigned index, LLVMTypeRef type,
                               FactsVector *all) {
-    static const AttributeKind refused[] = {ATTRIBUTE_INALLOCA,  ATTRIBUTE_PREALLOCATED, ATTRIBUTE_NEST,
-                                            ATTRIBUTE_SWIFTSELF, ATTRIBUTE_SWIFTERROR,   ATTRIBUTE_SWIFTASYNC};
-    for (size_t at = 0; at < COUNT_OF(refused); at++) import_refuse_attribute(importer, holder, index, refused[at]);
     FieldVector fields = import_fields(importer, type);
     ArgumentFacts facts = {.extension = extension_of(importer, holder, index),
                            .block_length = travels_as_block(type, fields) ? fields.count : 0};
@@ -85,13 +82,6 @@ void import_parameters(Importer *importer, LLVMValueRef source) {
                                       .result_extension = extension_of(importer, source, LLVMAttributeReturnIndex),
                                       .convention = convention_of(importer, LLVMGetFunctionCallConv(source)),
                                       .is_variadic = LLVMIsFunctionVarArg(LLVMGlobalGetValueType(source))};
-}
-
-static void refuse_special_calls(Importer *importer, LLVMValueRef call) {
-    if (LLVMGetNumOperandBundles(call)) fail(importer->diagnostics, "unsupported operand bundle");
-    static const char secure[] = "cmse_nonsecure_call";
-    if (LLVMGetCallSiteStringAttribute(call, LLVMAttributeFunctionIndex, secure, sizeof secure - 1))
-        fail(importer->diagnostics, "unsupported attribute '%s'", secure);
 }
 
 /* An unnamed vector travels as the words or pairs that it is in memory, where va_arg reads it; but for one that
@@ -174,7 +164,7 @@ RegVector import_call(Importer *importer, LLVMValueRef call) {
     size_t length;
     if (LLVMIsAFunction(callee) && !strncmp(LLVMGetValueName2(callee, &length), "llvm.", 5))
         return import_intrinsic(importer, call, callee);
-    refuse_special_calls(importer, call);
+    if (LLVMGetNumOperandBundles(call)) fail(importer->diagnostics, "unsupported operand bundle");
     if (LLVMIsAInlineAsm(callee)) return import_assembly(importer, call);
     function->frame.is_reentered |= import_returns_twice(importer, call);
     RegVector results = import_new_registers(importer, LLVMTypeOf(call));

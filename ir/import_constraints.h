@@ -7,15 +7,20 @@
 #include "ir/importer.h"
 #include "targets/target.h"
 
-enum { MAX_ASSEMBLY_OPERANDS = 30 };
+enum { MAX_ASSEMBLY_OPERANDS = 30, MOST_OPERAND_WORDS = 4 };
+
+typedef enum { PASSED_NOHOW, PASSED_AS_IMMEDIATE, PASSED_IN_REGISTERS, PASSED_IN_MEMORY, PASSED_AS_TIED } Passing;
 
 typedef struct {
-    const char *text, *codes;
+    const char *text;
+    const char *codes; /* of the chosen alternative */
     bool is_output, is_early, is_indirect, is_label;
-    Type type;             /* of an output's register */
+    Passing passing;
+    Type type;             /* of its value; none for an aggregate that no registers could hold */
+    Type register_type;    /* of an output that is passed in registers */
+    Reg address;           /* of one that is passed in memory */
     LLVMValueRef argument; /* NULL for a result */
     LLVMTypeRef element;   /* what an indirect one points to */
-    bool is_in_register;   /* an output that the instruction has as a result */
 } Constraint;
 
 typedef struct {
@@ -27,7 +32,7 @@ typedef struct {
     UnitSet named, clobbered;
     AssemblyOperand *numbered;
     uint32_t label_count;
-    uint32_t barred[2 * MAX_ASSEMBLY_OPERANDS]; /* by operand */
+    uint32_t barred[MOST_OPERAND_WORDS * MAX_ASSEMBLY_OPERANDS]; /* by operand */
 } Statement;
 
 _Noreturn void refuse_constraint(const Statement *statement, const Constraint *constraint);
@@ -35,8 +40,17 @@ _Noreturn void refuse_constraint(const Statement *statement, const Constraint *c
 void parse_constraints(Statement *statement, LLVMValueRef call, const char *list, unsigned next_argument);
 /* The target's code of this kind that the constraint allows, or NULL. */
 const ConstraintCode *constraint_code(const Statement *statement, const Constraint *constraint, ConstraintKind kind);
-bool is_two_registers(const Statement *statement, Type type);
+/* How many core registers hold a value that no one register can: 2 or 4; or else 0. */
+unsigned words_for(const Statement *statement, Type type);
+bool suits_registers(const Statement *statement, const Constraint *constraint);
 /* An operand with no register yet. `type` becomes that of the register: a float may travel as its bits, or the reverse. */
 Operand constraint_register(Statement *statement, const Constraint *constraint, Type *type);
+
+/* import_alternatives.c: settles each constraint's codes and passing, by the cheapest alternative that suits them all. */
+void choose_alternative(Statement *statement);
+/* Whether the input is a number or a symbol that the text can hold. */
+bool constraint_immediate(const Statement *statement, const Constraint *constraint, Operand *out);
+/* The output that an input's digit names. */
+Constraint *tied_output(const Statement *statement, const Constraint *input);
 
 #endif

@@ -84,8 +84,7 @@ void import_resume(Importer *importer, LLVMValueRef resume) {
     Function *function = importer->function;
     RegVector value = import_value(importer, LLVMGetOperand(resume, 0));
     const char *personality = module_symbol(function->module, personality_of(importer, resume))->name;
-    const char *own =
-        !strcmp(personality, "__gxx_personality_v0") ? target_of(function)->unwinder->end_of_cleanup : NULL;
+    const char *own = !strcmp(personality, "__gxx_personality_v0") ? unwinder_of(function)->end_of_cleanup : NULL;
     if (!value.count) import_refuse_type(importer, LLVMTypeOf(LLVMGetOperand(resume, 0)));
     build_library_call(&importer->builder, own ? own : "_Unwind_Resume", TYPE_NONE, value.items, !own,
                        CONVENTION_DEFAULT);

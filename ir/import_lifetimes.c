@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     LLVMBasicBlockRef source;
     uint32_t start, end;
+    int32_t cycles;   /* how many backward edges span it, which one does if it lies in a loop */
     uint32_t visitor; /* 1 + the latest object that was found alive as it is entered */
 } Place;
 
@@ -60,7 +61,7 @@ static void note_block(Survey *survey, LLVMBasicBlockRef block) {
     PUSH(survey->scratch, survey->events, block);
     for (LLVMValueRef each = LLVMGetFirstInstruction(block); each; each = LLVMGetNextInstruction(each))
         if (LLVMIsACallInst(each) || LLVMIsAInvokeInst(each)) note_call(survey, each);
-    PUSH(survey->scratch, survey->places, (Place){block, start, survey->events.count, 0});
+    PUSH(survey->scratch, survey->places, (Place){.source = block, .start = start, .end = survey->events.count});
 }
 
 /* The index of the first marker after a position. */
@@ -100,34 +101,70 @@ static Intervals trace_life(Survey *survey, uint32_t number) {
     return life;
 }
 
-/* A set goes by the sum of its members' hashes. `changes` has the difference that each position makes. */
-static void name_living_sets(Survey *survey, const uint64_t *changes) {
-    uint64_t living = 0;
+static void count_cycles(Survey *survey) {
+    Place *places = survey->places.items;
+    EACH (place, survey->places) {
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(place.source);
+        for (unsigned at = 0; at < LLVMGetNumSuccessors(branch); at++) {
+            uint32_t id = import_block_of(survey->importer, LLVMGetSuccessor(branch, at))->id;
+            if (id > place_at) continue;
+            places[id].cycles++;
+            if (place_at + 1 < survey->places.count) places[place_at + 1].cycles--;
+        }
+    }
+    for (uint32_t at = 1; at < survey->places.count; at++) places[at].cycles += places[at - 1].cycles;
+}
+
+static bool may_live_again(const Survey *survey, const Object *object) {
+    unsigned starts = 0;
+    EACH (marker, object->markers) starts += !marker.starts ? 0 : survey->places.items[marker.block].cycles ? 2 : 1;
+    return starts > 1;
+}
+
+/* What a position changes in the set of living objects. A set goes by the sum of its members' hashes. */
+typedef struct {
+    uint64_t hash;
+    int32_t reborn;
+} Change;
+
+static void name_living_sets(Survey *survey, const Change *changes) {
+    Change living = {0};
     EACH (event, survey->events) {
-        living += changes[event_at];
-        *map_at(survey->scratch, &survey->importer->living_from, key_of(event)) = living | UINT64_C(1) << 63;
+        living.hash += changes[event_at].hash, living.reborn += changes[event_at].reborn;
+        *map_at(survey->scratch, &survey->importer->living_from, key_of(event)) =
+            living.hash << 2 | LIVING_IS_KNOWN | (living.reborn ? LIVING_IS_REBORN : 0);
     }
 }
 
 /* What is alive at a `setjmp` may be needed again after any later call, so it shares with nothing. */
+static void settle_object(Survey *survey, uint32_t number, Change *changes) {
+    Importer *importer = survey->importer;
+    const Object *object = &survey->objects.items[number];
+    Intervals life = trace_life(survey, number);
+    bool may_share =
+        importer->function->options.level && survey->objects.count > 1 && !intervals_meet(&life, &survey->reentries);
+    Change change = {may_share ? hash_mix(hash_mix(1, number), number) : 0, may_live_again(survey, object)};
+    if (!life.count || (!may_share && !change.reborn)) return;
+    EACH (interval, life) {
+        changes[interval.from].hash += change.hash, changes[interval.from].reborn += change.reborn;
+        changes[interval.to].hash -= change.hash, changes[interval.to].reborn -= change.reborn;
+    }
+    *map_at(survey->scratch, &importer->lives, key_of(object->alloca)) =
+        (uintptr_t)arena_copy(survey->scratch, may_share ? &life : &(Intervals){0}, sizeof life);
+}
+
 void import_lifetimes(Importer *importer, LLVMValueRef source) {
     Survey survey = {.importer = importer,
                      .scratch = importer->function->scratch,
                      .start_id = intrinsic_number("llvm.lifetime.start"),
                      .end_id = intrinsic_number("llvm.lifetime.end")};
     importer->lives = importer->living_from = (Map){0};
-    if (!importer->function->options.level || !has_users(importer, "llvm.lifetime.start.p0")) return;
+    if (!has_users(importer, "llvm.lifetime.start.p0")) return;
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(source); block; block = LLVMGetNextBasicBlock(block))
         note_block(&survey, block);
-    if (survey.objects.count < 2) return;
-    uint64_t *changes = NEW_ARRAY(survey.scratch, uint64_t, survey.events.count + 1);
-    EACH (object, survey.objects) {
-        Intervals life = trace_life(&survey, object_at);
-        if (!life.count || intervals_meet(&life, &survey.reentries)) continue;
-        *map_at(survey.scratch, &importer->lives, key_of(object.alloca)) =
-            (uintptr_t)arena_copy(survey.scratch, &life, sizeof life);
-        uint64_t hash = hash_mix(hash_mix(1, object_at), object_at);
-        EACH (interval, life) changes[interval.from] += hash, changes[interval.to] -= hash;
-    }
+    if (!survey.objects.count) return;
+    count_cycles(&survey);
+    Change *changes = NEW_ARRAY(survey.scratch, Change, survey.events.count + 1);
+    for (uint32_t number = 0; number < survey.objects.count; number++) settle_object(&survey, number, changes);
     name_living_sets(&survey, changes);
 }

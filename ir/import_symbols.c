@@ -30,6 +30,16 @@ static const char *assembly_name(Importer *importer, LLVMValueRef global) {
     return arena_format(arena, "%s%.*s", prefix, (int)length - is_verbatim, name + is_verbatim);
 }
 
+static const char *section_prefix(Importer *importer, LLVMValueRef global) {
+    LLVMValueRef given = llvm_object_metadata(global, "section_prefix", 1);
+    unsigned length = 0;
+    const char *text = given ? LLVMGetMDString(given, &length) : NULL;
+    if (length) return import_string(importer->module->arena, text, length);
+    if (!LLVMIsAFunction(global)) return NULL;
+    if (import_attribute(importer, global, LLVMAttributeFunctionIndex, ATTRIBUTE_HOT)) return "hot";
+    return import_attribute(importer, global, LLVMAttributeFunctionIndex, ATTRIBUTE_COLD) ? "unlikely" : NULL;
+}
+
 static void describe_object(Importer *importer, LLVMValueRef global, Symbol *symbol) {
     const char *section = LLVMGetSection(global);
     size_t length;
@@ -39,8 +49,9 @@ static void describe_object(Importer *importer, LLVMValueRef global, Symbol *sym
         symbol->group =
             (SectionGroup){import_string(importer->module->arena, group, length),
                            LLVMGetComdatSelectionKind(LLVMGetComdat(global)) == LLVMNoDeduplicateComdatSelectionKind};
-    LLVMValueRef associate = llvm_associate(global);
-    if (associate) symbol->associate = assembly_name(importer, associate);
+    symbol->section_prefix = section_prefix(importer, global);
+    LLVMValueRef associate = llvm_object_metadata(global, "associated", 0);
+    if (associate && LLVMIsAGlobalValue(associate)) symbol->associate = assembly_name(importer, associate);
     symbol->is_excluded = llvm_is_excluded(global);
     symbol->align = LLVMGetAlignment(global);
     if (symbol->is_function) {
@@ -81,6 +92,8 @@ SymbolId import_symbol(Importer *importer, LLVMValueRef global) {
     symbol->is_local = llvm_is_local(global);
     symbol->is_emulated = import_is_emulated(importer, global);
     symbol->thread_model = symbol->is_emulated ? THREAD_SHARED : models[llvm_thread_mode(global)];
+    symbol->has_significant_address =
+        LLVMGetFirstUse(global) && !symbol->thread_model && LLVMGetUnnamedAddress(global) == LLVMNoUnnamedAddr;
     if (!LLVMIsAGlobalAlias(global) && !symbol->is_resolver) describe_object(importer, global, symbol);
     return *id;
 }

@@ -29,6 +29,7 @@ struct Importer {
     KindNumbers kinds;
     Map symbols, alias_types, intrinsics; /* keyed by LLVM's value */
     Map files;                            /* the module's copy of each name */
+    uint32_t stack_align;                 /* that the module asks of every frame, or 0 */
 
     /* Of the function being imported. */
     Function *function;
@@ -178,6 +179,9 @@ void import_resume(Importer *importer, LLVMValueRef resume);
 uint32_t import_exception_type(Importer *importer, LLVMValueRef type);
 /* The number, from 1, of an invoke's landing pad. */
 uint32_t import_landing(Importer *importer, LLVMValueRef invoke);
+
+/* intrinsics_system.c: the function that a call of a trap names to take its place, or NULL. */
+const char *import_trap_handler(Importer *importer, LLVMValueRef call);
 
 /* intrinsics.c */
 RegVector import_intrinsic(Importer *importer, LLVMValueRef call, LLVMValueRef callee);

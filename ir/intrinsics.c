@@ -155,7 +155,7 @@ RegVector import_intrinsic(Importer *importer, LLVMValueRef call, LLVMValueRef c
     const Ways *ways = ways_of(importer, callee);
     if (ways->alias) return import_aliased_intrinsic(importer, call, ways->alias);
     if (ways->own) return import_target_intrinsic(importer, call, ways->own);
-    if (ways->written) {
+    if (ways->written && !(ways->row && import_trap_handler(importer, call) && strstr(ways->row->name, "trap"))) {
         function->frame.is_reentered |= ways->written->returns_twice;
         return import_statement(importer, call, ways->written->text, ways->written->constraints, 0);
     }

@@ -23,21 +23,25 @@ static Reg effect(Use *use) {
     return 0;
 }
 
-/* A handler that the call names takes the instruction's place, and is told which of UBSan's checks has failed. */
-static Reg trap(Use *use) {
+const char *import_trap_handler(Importer *importer, LLVMValueRef call) {
     static const char key[] = "trap-func-name";
-    Builder *builder = use->builder;
-    LLVMAttributeRef handler =
-        LLVMGetCallSiteStringAttribute(use->call, LLVMAttributeFunctionIndex, key, sizeof key - 1);
-    unsigned length = 0, count = use->intrinsic->input_count;
+    LLVMAttributeRef handler = LLVMGetCallSiteStringAttribute(call, LLVMAttributeFunctionIndex, key, sizeof key - 1);
+    unsigned length = 0;
     const char *name = handler ? LLVMGetStringAttributeValue(handler, &length) : NULL;
-    if (!length) {
-        build_insn(builder, OP_TRAP, NULL, 0);
-        return 0;
-    }
-    Reg check = count ? build_resize(builder, EXTEND_ZERO, TYPE_I32, use->inputs[0]) : 0;
-    build_library_call(builder, import_string(builder->function->scratch, name, length), TYPE_NONE, &check, count,
-                       CONVENTION_DEFAULT);
+    return length ? import_string(importer->function->scratch, name, length) : NULL;
+}
+
+/* A handler takes the instruction's place, and is told which of UBSan's checks has failed. */
+static Reg trap(Use *use) {
+    Builder *builder = use->builder;
+    const char *handler = import_trap_handler(use->importer, use->call);
+    unsigned count = use->intrinsic->input_count;
+    Reg check = count && handler ? build_resize(builder, EXTEND_ZERO, TYPE_I32, use->inputs[0]) : 0;
+    Insn *insn = handler ? build_library_call(builder, handler, TYPE_NONE, &check, count, CONVENTION_DEFAULT)
+                         : build_insn(builder, OP_TRAP, NULL, 0);
+    if (!import_attribute(use->importer, use->call, LLVMAttributeFunctionIndex, ATTRIBUTE_NOMERGE)) return 0;
+    if (handler) ((Signature *)insn->signature)->is_unmergeable = true;
+    else insn->flags |= INSN_ANCHORED;
     return 0;
 }
 
@@ -244,7 +248,7 @@ const Intrinsic system_intrinsics[] = {
     SPECIAL("frameaddress", frame_address, 1), SPECIAL("returnaddress", return_address, 1),
     SPECIAL("addressofreturnaddress", return_address_place, 0), SPECIAL("sponentry", entry_stack_pointer, 0),
     SPECIAL("eh.dwarf.cfa", entry_stack_pointer, 1), OPERATION("stackaddress", 0, STACK_POINTER),
-    SPECIAL("trap", trap, 0), SPECIAL("ubsantrap", trap, 1),
+    SPECIAL("trap", trap, 0), SPECIAL("debugtrap", trap, 0), SPECIAL("ubsantrap", trap, 1),
 
     SPECIAL("set.loop.iterations", set_count, 1), SPECIAL("test.set.loop.iterations", set_count, 1),
     SPECIAL("start.loop.iterations", first_input, 1), SPECIAL("test.start.loop.iterations", test_count, 1),

@@ -123,12 +123,12 @@ typedef struct {
     Reg untouched; /* or a register that is read as it stands, and is no operand of the instruction */
 } AssemblyOperand;
 
-/* A register of the frame's that a statement uses. The others are 1 + an index among the instruction's operands, or 0. */
+/* A register of the frame's that a statement uses, and that the stack holds meanwhile. */
 typedef struct {
     Reg reg;
-    uint32_t keeper;        /* holds its value meanwhile; without one, the stack does */
-    uint32_t input, output; /* stand in for the operands that the source binds to it */
+    uint32_t input, output; /* 1 + the index of an operand that the source binds to it, and that now stands in; or 0 */
 } LentRegister;
+enum { LENT_REGISTER_BYTES = 8 };
 
 typedef struct {
     const char *text;
@@ -273,12 +273,16 @@ typedef struct {
     Protection protection;
     uint32_t warning_size; /* the user wants to hear of a larger frame */
     uint32_t size;         /* once it is laid out: all that the prologue takes, but for any gap that realigns it */
+    uint32_t lent_bytes;   /* taken below it, for as long as a statement of assembly runs */
 
     /* For unwinding. The target sets them with the prologue. */
     VECTOR(SavedRegister) saved; /* from the top of the frame down */
     Reg anchor;                  /* it lies `anchor_depth` below the stack pointer on entry */
     uint32_t anchor_depth;
 } Frame;
+
+/* All the stack that a function may take, but for dynamic allocas. */
+static inline uint32_t frame_most_bytes(const Frame *frame) { return frame->size + frame->align + frame->lent_bytes; }
 
 /* What a landing pad takes: a type by its number, a filter by -1 - its start in `filters`, or 0 for a clean-up. */
 typedef VECTOR(int32_t) Landing;
@@ -321,6 +325,7 @@ typedef struct {
     CodeOptions options;
     SymbolId symbol;
     Signature signature;
+    SourceLocation location; /* of its name */
     bool optimise_size, forbids_jump_tables;
     bool is_selected, is_allocated, is_final;
 

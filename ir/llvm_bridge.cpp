@@ -187,12 +187,6 @@ const char *llvm_opcode_name(LLVMValueRef value) {
     return Instruction::getOpcodeName(Operator::getOpcode(unwrap(value)));
 }
 
-LLVMValueRef llvm_associate(LLVMValueRef object) {
-    const MDNode *node = unwrap<GlobalObject>(object)->getMetadata(LLVMContext::MD_associated);
-    const auto *value = node ? dyn_cast_or_null<ValueAsMetadata>(node->getOperand(0)) : nullptr;
-    return value ? wrap(dyn_cast<GlobalValue>(value->getValue())) : nullptr;
-}
-
 bool llvm_is_excluded(LLVMValueRef object) {
     return unwrap<GlobalObject>(object)->hasMetadata(LLVMContext::MD_exclude);
 }

@@ -53,9 +53,19 @@ LLVMAttributeRef llvm_attribute(LLVMValueRef holder, LLVMAttributeIndex index, u
 
 /* The value of a variable's string attribute, or NULL. */
 const char *llvm_variable_attribute(LLVMValueRef variable, const char *key);
-/* What a function or a variable says by !associated, or NULL; and whether it has !exclude. */
-LLVMValueRef llvm_associate(LLVMValueRef object);
+/* Whether a function or a variable has !exclude. */
 bool llvm_is_excluded(LLVMValueRef object);
+
+/* llvm_bridge_annotations.cpp. An operand of the metadata of this kind on a function or a variable, or NULL. */
+LLVMValueRef llvm_object_metadata(LLVMValueRef object, const char *kind, unsigned index);
+/* The line of a function's name, as a location; or NULL. */
+LLVMMetadataRef llvm_function_location(LLVMValueRef function);
+
+typedef enum { ON_DEFINITION, ON_CALL_OR_PARAMETER, AS_METADATA } AnnotationPlace;
+/* `value` is "" unless it is a string attribute. */
+typedef bool (*AnnotationTest)(AnnotationPlace place, const char *name, const char *value);
+/* The name of the first attribute or kind of metadata in a function that passes the test, or NULL. */
+const char *llvm_find_annotation(LLVMValueRef function, AnnotationTest test, AnnotationPlace *place);
 
 /* "add", "invoke" and so on, for an instruction or a constant expression. */
 const char *llvm_opcode_name(LLVMValueRef value);

@@ -246,6 +246,18 @@ LLVMMetadataRef llvm_debug_unit(LLVMModuleRef module, unsigned index) {
     return nullptr;
 }
 
+LLVMMetadataRef llvm_debug_macros(LLVMMetadataRef unit) { return wrap(unwrap<DICompileUnit>(unit)->getRawMacros()); }
+
+DebugMacro llvm_debug_macro(LLVMMetadataRef list, unsigned index) {
+    const Metadata *item = unwrap<MDNode>(list)->getOperand(index);
+    auto text = [](StringRef given) { return given.empty() ? "" : given.data(); };
+    if (const auto *macro = dyn_cast<DIMacro>(item))
+        return {macro->getMacinfoType(), macro->getLine(), text(macro->getName()),
+                text(macro->getValue()), nullptr,          nullptr};
+    const auto *file = cast<DIMacroFile>(item);
+    return {DW_MACINFO_start_file, file->getLine(), "", "", wrap(file->getRawFile()), wrap(file->getRawElements())};
+}
+
 static DICompileUnit::DebugEmissionKind emissionOf(LLVMMetadataRef subprogram) {
     const DICompileUnit *unit = unwrap<DISubprogram>(subprogram)->getUnit();
     return unit ? unit->getEmissionKind() : DICompileUnit::NoDebug;

@@ -72,6 +72,16 @@ uint64_t llvm_debug_variable_bits(LLVMMetadataRef variable);
 /* From 1; 0 for another local variable; -1 for anything else. */
 int llvm_debug_parameter_number(LLVMMetadataRef node);
 
+/* A definition, the end of one, or a file that holds more. The kind is DWARF's number. */
+typedef struct {
+    unsigned kind, line;
+    const char *name, *value;
+    LLVMMetadataRef file, contents;
+} DebugMacro;
+
+LLVMMetadataRef llvm_debug_macros(LLVMMetadataRef unit);
+DebugMacro llvm_debug_macro(LLVMMetadataRef list, unsigned index);
+
 /* ---- Where variables are ---- */
 
 /* LLVM's own operations. */

@@ -37,6 +37,9 @@ typedef struct {
     bool leads;             /* it is a load that, in lock step, comes before every store */
 } AccessPromises;
 
+/* Bits of `living`. The second says that one of the set has several lives, and may hold another type in each. */
+enum { LIVING_IS_KNOWN = 1, LIVING_IS_REBORN = 2 };
+
 typedef struct {
     ObjectKind object_kind;
     uint32_t object; /* tells objects of one kind apart */

@@ -24,8 +24,8 @@ Module *module_layer(Arena *arena, Module *base) {
     return layer;
 }
 
-void module_warn(Module *module, SymbolId function, SourceLocation location, const char *text) {
-    PUSH(module->arena, module->warnings, (Warning){location, module_symbol(module, function)->name, text});
+void module_warn(Module *module, WarningKind kind, SymbolId function, SourceLocation location, const char *text) {
+    PUSH(module->arena, module->warnings, (Warning){kind, location, module_symbol(module, function)->name, text});
 }
 
 /* 0 if there is none; `key` is then where it would go. */

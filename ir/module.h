@@ -28,18 +28,20 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *section;                   /* as the input gives it, or NULL */
+    const char *section_prefix;            /* such as "hot", by which the linker groups sections; or NULL */
     const char *associate;                 /* the linker keeps its section just if it keeps this symbol's; or NULL */
     const char *call_error, *call_warning; /* what to say of a call of it that stays in the code; or NULL */
     SectionGroup group;
     Linkage linkage;
     Visibility visibility;
     bool is_function, is_defined, is_constant;
-    bool is_local;    /* no other image can supply it */
-    bool is_resolver; /* an ifunc: its aliasee returns the function */
-    bool is_retained; /* the linker must keep it, though nothing refers to it */
-    bool is_excluded; /* the linker leaves out the section that it names */
-    bool is_string;   /* it ends in its only zero byte, and may share its address with an equal one */
-    bool is_emulated; /* it stands for a thread-local variable, which __emutls_get_address finds by it */
+    bool is_local;                /* no other image can supply it */
+    bool has_significant_address; /* the program may compare it, so the linker must not fold it with a twin */
+    bool is_resolver;             /* an ifunc: its aliasee returns the function */
+    bool is_retained;             /* the linker must keep it, though nothing refers to it */
+    bool is_excluded;             /* the linker leaves out the section that it names */
+    bool is_string;               /* it ends in its only zero byte, and may share its address with an equal one */
+    bool is_emulated;             /* it stands for a thread-local variable, which __emutls_get_address finds by it */
     ThreadModel thread_model;
     const char *specifier; /* if set, this is no symbol but a kind of relocation against `subject` */
     SymbolId subject;
@@ -68,15 +70,29 @@ typedef struct {
     const char *pragma_sections[PRAGMA_COUNT]; /* for each kind that it may turn out to be; or NULL */
 } Variable;
 
+typedef enum { WARNING_FRAME_SIZE, WARNING_CALL, WARNING_HINT, WARNING_ASSEMBLY, WARNING_KIND_COUNT } WarningKind;
+
 typedef struct {
+    WarningKind kind;
     SourceLocation location;
-    const char *function, *text;
+    const char *function; /* NULL outside any */
+    const char *text;
 } Warning;
+
+/* Lists of texts that the input has for the object's readers. */
+typedef enum { NOTE_PRODUCER, NOTE_COMMAND_LINE, NOTE_LIBRARY, NOTE_LINKER_OPTION, NOTE_KIND_COUNT } NoteKind;
+
+/* What all the functions assume of numbers too small to be normal. */
+typedef enum { DENORMALS_KEPT, DENORMALS_KEEP_SIGN, DENORMALS_POSITIVE_ZERO } Denormals;
+
+typedef enum { EXCEPTIONS_USUAL, EXCEPTIONS_DWARF } ExceptionModel;
 
 /* What the command line says of the object as a whole. */
 typedef struct {
     bool function_sections, data_sections, unique_section_names, stack_sizes;
+    bool separates_named_sections, lists_significant_addresses, forces_debug_frames, has_address_ranges;
     bool emulates_threads, uses_ctors, has_comments;
+    unsigned exception_model;  /* an ExceptionModel */
     uint32_t small_data_limit; /* in bytes; other objects may reach such variables from a global pointer */
 } ObjectOptions;
 
@@ -87,6 +103,8 @@ typedef struct Module {
     const char *assembly; /* at module level; may be empty */
     ObjectOptions options;
     bool is_position_independent, is_executable;
+    VECTOR(const char *) notes[NOTE_KIND_COUNT];
+    Denormals denormals;
     uint32_t wide_character_size, least_enum_size; /* 0 if the input does not say */
     unsigned dwarf_version;                        /* 0 if it has no debug information */
     bool has_unwind_frames;                        /* in the base: a function that has been written needs .eh_frame */
@@ -107,7 +125,7 @@ Module *module_layer(Arena *arena, Module *base);
 void module_merge(const Module *layer);
 
 /* The text lives in the module's arena. */
-void module_warn(Module *module, SymbolId function, SourceLocation location, const char *text);
+void module_warn(Module *module, WarningKind kind, SymbolId function, SourceLocation location, const char *text);
 
 /* The symbol of this name, which is added as an external one if it is new. */
 SymbolId module_symbol_named(Module *module, const char *name);

@@ -15,7 +15,7 @@ void diagnose_calls(Function *function) {
             fail_at(function->diagnostics, insn->location, "%s",
                     complaint(function->scratch, callee, "error", callee->call_error));
         if (callee->call_warning)
-            module_warn(module, function->symbol, insn->location ? *insn->location : (SourceLocation){0},
+            module_warn(module, WARNING_CALL, function->symbol, insn->location ? *insn->location : (SourceLocation){0},
                         complaint(module->arena, callee, "warning", callee->call_warning));
     }
 }

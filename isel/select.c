@@ -42,20 +42,12 @@ static void select_transfer(Selector *selector, Insn *insn) {
     }
 }
 
-/* The flags always count as clobbered. The stack and frame pointers are the statement's to preserve. */
+/* The flags always count as clobbered. The stack pointer is the statement's to preserve. */
 static void select_assembly(Selector *selector, Insn *insn) {
     Function *function = selector->function;
     const Target *target = target_of(function);
+    settle_assembly_registers(function, insn);
     UnitSet clobbers = insn->assembly->clobbers;
-    Reg needed[] = {function->frame.is_dynamic ? target->frame_base : 0,
-                    function->frame.has_record ? target->frame_pointer : 0};
-    EACH_DEF (def, insn) units_add(&clobbers, target, def->fixed);
-    EACH_USE (use, insn) units_add(&clobbers, target, use->fixed);
-    for (size_t at = 0; at < COUNT_OF(needed); at++)
-        if (units_touch(&clobbers, target, needed[at]))
-            fail(function->diagnostics, "inline assembly clobbers %s, which this function's frame needs",
-                 target->registers[needed[at]].name);
-    clobbers = insn->assembly->clobbers;
     select_transfer(selector, insn);
     units_add(&clobbers, target, target->flags);
     for (Reg reg = 1; reg < target->register_count; reg++) {

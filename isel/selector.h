@@ -76,4 +76,7 @@ static inline Operand address_plus(Operand address, int64_t offset) {
     return address;
 }
 
+/* assembly_registers.c: lends a statement the frame's registers that it uses, and gives its operands favoured ones. */
+void settle_assembly_registers(Function *function, Insn *insn);
+
 #endif

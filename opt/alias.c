@@ -63,7 +63,7 @@ bool facts_may_alias(const MemoryFacts *first, const MemoryFacts *second) {
     } else if (first->has_offset && second->has_offset) {
         return first->offset < second->offset + second->size && second->offset < first->offset + first->size;
     }
-    if (may_take_turns(first, second)) return true;
+    if (may_take_turns(first, second) || first->living & second->living & LIVING_IS_REBORN) return true;
     return types_may_alias(first->alias_type, second->alias_type) && !excludes(first->promises, second->promises) &&
            !excludes(second->promises, first->promises);
 }

@@ -5,10 +5,17 @@
 
 static void put_safely(Writer *writer, const char *raw) { put(writer, "%s", escape_for_terminal(writer->arena, raw)); }
 
-static void put_warning(Writer *writer, Warning warning) {
-    put_safely(writer, arena_format(writer->arena, "warning: %s: in function '%s': %s",
-                                    location_text(writer->arena, warning.location), warning.function, warning.text));
-    put(writer, "\n");
+/* Returns whether it is an error. */
+static bool put_warning(Writer *writer, const WarningPolicy *policy, Warning warning) {
+    Severity severity = warning_severity(policy, warning.kind);
+    if (severity == SEVERITY_NONE) return false;
+    bool is_error = severity == SEVERITY_ERROR;
+    put_safely(writer, arena_format(writer->arena, "%s: %s: ", is_error ? "error" : "warning",
+                                    location_text(writer->arena, warning.location)));
+    if (warning.function) put_safely(writer, arena_format(writer->arena, "in function '%s': ", warning.function));
+    put_safely(writer, warning.text);
+    put(writer, " [%s-W%s]\n", is_error ? "-Werror," : "", warning_name(warning.kind));
+    return is_error;
 }
 
 static void put_remark(Writer *writer, const Remark *remark) {
@@ -32,15 +39,18 @@ static bool shows_any(const RemarkPassSet *shown) {
     return false;
 }
 
-Text remarks_as_messages(Arena *arena, const Module *module, const RemarkPassSet shown[REMARK_KIND_COUNT]) {
+Messages remarks_as_messages(Arena *arena, const Module *module, const WarningPolicy *policy,
+                             const RemarkPassSet shown[REMARK_KIND_COUNT]) {
     Writer writer = {.arena = arena};
-    EACH (warning, module->warnings) put_warning(&writer, warning);
+    bool has_errors = false;
+    EACH (warning, module->warnings) has_errors |= put_warning(&writer, policy, warning);
     LoopRecordVector loops = reported_loops(arena, module->loops);
     EACH (loop, loops) {
-        EACH (text, loop->warnings) put_warning(&writer, (Warning){loop->start, loop->function, text});
+        EACH (text, loop->warnings)
+            has_errors |= put_warning(&writer, policy, (Warning){WARNING_HINT, loop->start, loop->function, text});
         RemarkVector remarks = shows_any(shown) ? remarks_of_loop(arena, loop) : (RemarkVector){0};
         EACH_POINTER (remark, remarks)
             if (is_shown(remark, shown)) put_remark(&writer, remark);
     }
-    return writer.text;
+    return (Messages){writer.text, has_errors};
 }

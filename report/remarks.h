@@ -5,7 +5,7 @@
 #ifndef LINDY_REPORT_REMARKS_H
 #define LINDY_REPORT_REMARKS_H
 
-#include "ir/module.h"
+#include "report/warnings.h"
 
 typedef enum { REMARK_PASSED, REMARK_MISSED, REMARK_ANALYSIS, REMARK_KIND_COUNT } RemarkKind;
 typedef enum { REMARKS_OF_HARDWARE_LOOPS, REMARKS_OF_PIPELINER, REMARK_PASS_COUNT } RemarkPass;
@@ -37,8 +37,14 @@ typedef VECTOR(Remark) RemarkVector;
 /* Each result lives in the arena. */
 RemarkVector remarks_of_loop(Arena *arena, const LoopRecord *loop);
 
-/* Every warning, and the remarks of the passes that are `shown` for their kind, a line each. */
-Text remarks_as_messages(Arena *arena, const Module *module, const RemarkPassSet shown[REMARK_KIND_COUNT]);
+typedef struct {
+    Text text;
+    bool has_errors;
+} Messages;
+
+/* The warnings that the policy lets through, and the remarks of the passes that are `shown` for their kind, a line each. */
+Messages remarks_as_messages(Arena *arena, const Module *module, const WarningPolicy *policy,
+                             const RemarkPassSet shown[REMARK_KIND_COUNT]);
 
 Text remarks_as_yaml(Arena *arena, LoopRecordVector loops, RemarkPassSet passes);
 

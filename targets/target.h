@@ -165,6 +165,13 @@ typedef struct {
     uint32_t count;
 } RegisterRun;
 
+/* What Lindy writes round a statement. Each is a format for a register's text, two of them, or a label. */
+typedef struct {
+    const char *push, *pop; /* these move the stack pointer by LENT_REGISTER_BYTES */
+    const char *move, *jump;
+    const char *pool; /* writes the literals that `=` has asked for; or NULL */
+} AssemblySpelling;
+
 /* ---- Frames ---- */
 
 /* From the stack pointer up: outgoing arguments, slots, saved registers, saved arguments. */
@@ -235,7 +242,7 @@ typedef struct {
 
 typedef struct {
     const char *name; /* as MC spells it */
-    uint32_t bit;     /* 0 if it is refused */
+    uint32_t bit;
 } Feature;
 
 typedef struct {
@@ -274,6 +281,7 @@ typedef struct {
     const char *type_specifier; /* if set, types are referred to by this relocation, in filters too */
     const char *end_of_cleanup; /* what C++ calls in place of _Unwind_Resume, or NULL */
 } Unwinder;
+extern const Unwinder dwarf_unwinder; /* any target may use it */
 
 enum { MAX_ENCODED = 8 };
 
@@ -347,8 +355,10 @@ struct Target {
     RegisterRun (*register_alias)(const char *name); /* for a name that is not MC's */
     /* A statement that reads a register, of any kind, into $0, or writes it from there. */
     const char *(*register_access)(Arena *arena, const char *name, bool writes);
-    const uint8_t *register_pairs; /* without a class of pairs: the first of each two that hold 64 bits, ended by 0 */
-    /* NULL if the modifier, a letter or 0, does not suit the operand. */
+    const uint8_t *register_pairs; /* the first of each two core registers that may hold a wider value, ended by 0 */
+    const AssemblySpelling *spelling;
+    const char *const *favour_words; /* a line with one of these may need the favoured registers; ended by NULL */
+                                     /* NULL if the modifier, a letter or 0, does not suit the operand. */
     const char *(*assembly_operand)(const Function *function, const Operand *operand, bool is_address, char modifier);
 
     /* Addressing, as the loop optimiser needs to know it before selection. */
@@ -407,6 +417,11 @@ const Target *target_find(const char *triple);
 extern const Target *const all_targets[];
 
 static inline const Target *target_of(const Function *function) { return function->machine->target; }
+
+static inline const Unwinder *unwinder_of(const Function *function) {
+    return function->module->options.exception_model == EXCEPTIONS_DWARF ? &dwarf_unwinder
+                                                                         : target_of(function)->unwinder;
+}
 
 static inline bool target_supports(const Function *function, Opcode op, Type result, Type input) {
     return target_of(function)->supports(function->machine->features, op, result, input);

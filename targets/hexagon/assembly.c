@@ -10,6 +10,11 @@ const ConstraintCode hexagon_constraint_codes[] = {
     {.letters = "mogX", .kind = CONSTRAINT_MEMORY},
     {.letters = NULL}};
 
+const AssemblySpelling hexagon_spelling = {.push = "r29 = add(r29, #-8)\nmemw(r29+#0) = %s",
+                                           .pop = "%s = memw(r29+#0)\nr29 = add(r29, #8)",
+                                           .move = "%s = %s",
+                                           .jump = "jump %s"};
+
 RegisterRun hexagon_register_alias(const char *name) {
     static const char *const special[] = {"sp", "fp", "lr"};
     for (uint32_t at = 0; at < COUNT_OF(special); at++)

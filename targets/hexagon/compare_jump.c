@@ -91,6 +91,7 @@ static void fold(Function *function, Insn *compare, Insn *jump) {
 }
 
 void hexagon_form_compare_jump(Function *function, Block *block) {
+    if (!(function->machine->features & FEATURE_NEW_VALUE_JUMPS)) return;
     Insn *jump = block_terminator(block), *compare = jump->previous;
     if (!(jump->flags & INSN_OWNS_PREDICATE) || !(jump->flags & INSN_JOINS) || jump->next->flags & INSN_JOINS) return;
     bool are_alone = !(compare->flags & INSN_JOINS) && compare->previous;

@@ -33,7 +33,8 @@ static bool widen(Function *function, Insn *insn, int64_t distance) {
     int64_t reach = insn->op == OP_LOOP_START ? LOOP_REACH : insn_guard(insn) ? GUARDED_JUMP_REACH : JUMP_REACH;
     if (hexagon_jumps_on_new_value(insn)) reach = NEW_VALUE_JUMP_REACH;
     if (insn->op == OP_LOOP_END || insn->flags & INSN_FAR || (distance >= -reach && distance < reach)) return false;
-    if (!packet_has_room(function, insn)) cut_packet(place_to_cut(insn));
+    if (function->machine->features & FEATURE_PACKETS && !packet_has_room(function, insn))
+        cut_packet(place_to_cut(insn));
     insn->flags |= INSN_FAR;
     return true;
 }

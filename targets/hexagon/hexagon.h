@@ -59,6 +59,10 @@ enum {
     FEATURE_HVX_V73 = 1 << 20,
     FEATURE_HVX_V79 = 1 << 21,
     FEATURE_HVX_V81 = 1 << 22,
+    FEATURE_PACKETS = 1 << 23,
+    FEATURE_NEW_VALUE_STORES = 1 << 24,
+    FEATURE_NEW_VALUE_JUMPS = 1 << 25,
+    FEATURE_MEMORY_OPERATIONS = 1 << 26,
     FEATURES_OF_HVX_VERSIONS = 2 * FEATURE_HVX_V81 - FEATURE_HVX_V60,
 };
 
@@ -156,6 +160,7 @@ enum { SHORT_UNITS = 0x00ff00ff };
 int hexagon_packet_bytes(const Insn *const *members, uint32_t count);
 
 /* assembly.c */
+extern const AssemblySpelling hexagon_spelling;
 extern const ConstraintCode hexagon_constraint_codes[];
 extern const AssemblyIntrinsic hexagon_assembly_intrinsics[];
 RegisterRun hexagon_register_alias(const char *name);

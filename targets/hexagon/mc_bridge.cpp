@@ -39,17 +39,22 @@ void emitPacket(McEmitter &emitter, const MCSubtargetInfo &info, ArrayRef<McInsn
     }
     if (HexagonMCInstrInfo::canonicalizePacket(*emitter.instructions, info, context, packet, nullptr, false) &&
         !context.hadError())
-        emitter.streamer->emitInstruction(packet, info);
+        emitChecked(emitter, info, packet, insns.front().opcode);
     else emitter.fail(Twine("internal error: MC refuses a packet that starts with ") + insns.front().opcode);
 }
 
 } // namespace
 
 extern "C" const McBackend mc_hexagon_backend = {
-    [] { LLVMInitializeHexagonTargetInfo(), LLVMInitializeHexagonTargetMC(), LLVMInitializeHexagonAsmParser(); },
+    [] {
+        LLVMInitializeHexagonTargetInfo(), LLVMInitializeHexagonTargetMC(), LLVMInitializeHexagonAsmParser(),
+            LLVMInitializeHexagonDisassembler();
+    },
     [](McEmitter &) {},
     [](McEmitter &, MCSymbol *) {},
+    [](const McOptions &) {},
     [](McEmitter &) {},
     emitPacket,
     [](McEmitter &emitter, const McInsn &insn, MCInst &out) { return lower(emitter, insn, out, lowerValue); },
+    [](StringRef) { return 0u; },
     "$"};

@@ -76,6 +76,7 @@ static bool fuse(Function *function, const uint32_t *uses, Insn *store, size_t w
 
 /* One takes the only slot that it can, and bars another store, so a kernel for the pipeliner keeps its parts. */
 void hexagon_form_memory_operations(Function *function) {
+    if (!(function->machine->features & FEATURE_MEMORY_OPERATIONS)) return;
     const uint32_t *uses = count_uses(function);
     bool changed = false;
     EACH (block, function->blocks) {

@@ -61,6 +61,8 @@ Usage hexagon_usage(const Function *function, const Insn *insn, bool takes_new_v
     for (uint32_t at = 0; at < insn->info->operand_count; at++)
         usage.extra_slots += operand_needs_extension(&insn->info->operands[at], &insn->operands[at]);
     if (usage.traits & TRAIT_ALONE || must_not_share_word(function, insn)) usage.extra_slots = PACKET_WORDS - 1;
+    if (usage.slots && !(function->machine->features & FEATURE_PACKETS))
+        usage.extra_slots = PACKET_WORDS - 1 - !!usage.other_slots;
     if (op == TRAP) usage.slots = STORE_SLOT;
     if (usage.traits & TRAIT_VECTOR_ACCESS && !(function->machine->features & FEATURE_V62))
         usage.excludes |= TRAIT_LONE_BRANCH;
@@ -75,6 +77,7 @@ Usage hexagon_usage(const Function *function, const Insn *insn, bool takes_new_v
 
 static bool can_store_as_new(const Function *function, const Insn *writer, const Operand *def, const Insn *store,
                              const Operand *use) {
+    if (!(function->machine->features & FEATURE_NEW_VALUE_STORES)) return false;
     if (use - store->operands != store->info->stored || !store->info->variants[VARIANT_NEW_VALUE]) return false;
     if (def != writer->operands || def->reg != use->reg || insn_guard(writer)) return false;
     if (is_hvx(store))

@@ -26,6 +26,9 @@ const ConstraintCode thumb_constraint_codes[] = {
     {.letters = "^U", .kind = CONSTRAINT_MEMORY},
     {.letters = NULL}};
 
+const AssemblySpelling thumb_spelling = {
+    .push = "str %s, [sp, #-8]!", .pop = "ldr %s, [sp], #8", .move = "mov %s, %s", .jump = "b %s", .pool = ".ltorg"};
+
 RegisterRun thumb_register_alias(const char *name) {
     static const char *const from_r9[] = {"sb", "sl", "fp", "ip", "r13", "r14", "r15"};
     for (uint32_t at = 0; at < COUNT_OF(from_r9); at++)

@@ -19,6 +19,8 @@ enum {
 enum { R9_UNUSED = 3, ALL_OF_IEEE = 3, SMALLEST_ENUMS = 1, WORD_ENUMS = 2, DIRECT = 1, THROUGH_GOT = 2 };
 
 void thumb_write_attributes(McEmitter *emitter, const Machine *machine, const Module *module) {
+    static const unsigned denormals[] = {
+        [DENORMALS_POSITIVE_ZERO] = 0, [DENORMALS_KEPT] = 1, [DENORMALS_KEEP_SIGN] = 2};
     const struct {
         unsigned tag, value;
     } attributes[] = {
@@ -27,7 +29,7 @@ void thumb_write_attributes(McEmitter *emitter, const Machine *machine, const Mo
         {TAG_READ_ONLY_DATA, module->is_position_independent},
         {TAG_GOT_USE, module->is_position_independent ? THROUGH_GOT : DIRECT},
         {TAG_WIDE_CHARACTER, module->wide_character_size},
-        {TAG_DENORMALS, true},
+        {TAG_DENORMALS, denormals[module->denormals]},
         {TAG_NUMBER_MODEL, ALL_OF_IEEE},
         {TAG_ALIGN_NEEDED, true},
         {TAG_ALIGN_PRESERVED, true},

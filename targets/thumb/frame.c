@@ -9,6 +9,7 @@ typedef struct {
 
 enum {
     FIRST_SAVED_DOUBLE = D0 + 8,
+    SCRATCH = R0 + 4, /* for realigning, since few instructions take SP */
     LR_BIT = 1 << (LR - R0),
     RECORD_BITS = LR_BIT | 1 << (R7 - R0),
     CALLEE_SAVED_BITS = 0x0ff0
@@ -20,12 +21,13 @@ static Saves plan_saves(const Function *function, const FramePlan *plan) {
         saves.core |= (uint32_t)units_touch(&plan->written, &thumb_target, reg) << (reg - R0);
     for (Reg reg = FIRST_SAVED_DOUBLE; reg < D0 + 16; reg++)
         if (units_touch(&plan->written, &thumb_target, reg)) saves.doubles = reg - FIRST_SAVED_DOUBLE + 1;
+    if (function->frame.align) saves.core |= 1 << (SCRATCH - R0);
     /* With LR in the list, the pop is also the return. */
     if (saves.core || plan->has_calls || units_touch(&plan->written, &thumb_target, LR)) saves.core |= LR_BIT;
     if (function->frame.has_record) saves.record = RECORD_BITS, saves.core &= ~RECORD_BITS;
     /* An odd number of words is made even, by one more register or by padding, if anything needs the stack aligned. */
-    if (!__builtin_parity(saves.core) ||
-        (!plan->has_calls && !saves.body_size && !saves.doubles && !function->frame.is_dynamic))
+    if (!__builtin_parity(saves.core) || (!function->frame.align && !plan->has_calls && !saves.body_size &&
+                                          !saves.doubles && !function->frame.is_dynamic))
         return saves;
     uint32_t spare = ~(saves.core | saves.record) & CALLEE_SAVED_BITS;
     if (function->machine->reserved) spare &= ~(1u << (function->machine->reserved - R0));
@@ -51,7 +53,29 @@ static Insn *transfer(Function *function, Insn *position, Opcode op, Reg first, 
     return insn;
 }
 
+static void copy(Function *function, Insn *position, Reg to, Reg from) {
+    insn_insert(position->block, position,
+                insn_create(function, OP_COPY, OPERANDS(operand_def(to), operand_use(from))));
+}
+
+static void set_stack_pointer(Function *function, Insn *position, Opcode op, Reg from, int64_t constant) {
+    insn_insert(
+        position->block, position,
+        target_insn(function, op, OPERANDS(operand_def(SCRATCH), operand_use(from), operand_immediate(constant))));
+    copy(function, position, SP, SCRATCH);
+}
+
+/* From then on only the frame record is at a known distance from the caller's frame. */
+static void realign(Function *function, Insn *position) {
+    copy(function, position, SCRATCH, SP);
+    set_stack_pointer(function, position, t2BICri, SCRATCH, function->frame.align - 1);
+    function->frame.anchor = R7;
+    function->frame.anchor_depth = function->frame.argument_save_size + 8;
+}
+
 static void build_epilogue(Function *function, Insn *exit, Saves saves) {
+    int64_t below_record = 4 * __builtin_popcount(saves.core) + 8 * saves.doubles + saves.body_size;
+    if (function->frame.align) set_stack_pointer(function, exit, ADD_IMMEDIATE, R7, -below_record);
     move_stack_pointer(function, exit, saves.body_size);
     transfer(function, exit, POP_DOUBLES, FIRST_SAVED_DOUBLE, low_mask(saves.doubles));
     if (saves.record) {
@@ -85,15 +109,16 @@ uint32_t thumb_build_frame(Function *function, const FramePlan *plan) {
     frame->anchor = frame->is_dynamic ? thumb_target.frame_base : SP;
     frame->anchor_depth = frame->argument_save_size;
     push(function, start, PUSH, R0, saves.record);
-    if (saves.record)
-        insn_insert(start->block, start, insn_create(function, OP_COPY, OPERANDS(operand_def(R7), operand_use(SP))));
+    if (saves.record) copy(function, start, R7, SP);
     push(function, start, PUSH, R0, saves.core);
     push(function, start, PUSH_DOUBLES, FIRST_SAVED_DOUBLE, low_mask(saves.doubles));
     move_stack_pointer(function, start, -(int64_t)saves.body_size);
     frame->anchor_depth += saves.body_size;
+    uint32_t size = frame->anchor_depth - frame->argument_save_size;
+    if (frame->align) realign(function, start);
     EACH (block, function->blocks)
         if (insn_is(block->last, LEAVES_FUNCTION)) build_epilogue(function, block->last, saves);
-    return frame->anchor_depth - frame->argument_save_size;
+    return size;
 }
 
 void thumb_step_frame(const Function *function, const Insn *insn, FrameState *state) {

@@ -2,6 +2,7 @@
 
 #include "emit/mc_bridge.h"
 
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 
 namespace {
@@ -23,27 +24,43 @@ MCOperand lowerValue(MCContext &context, const McOperand &operand) {
 void emitEach(McEmitter &emitter, const MCSubtargetInfo &info, ArrayRef<McInsn> insns, uint32_t) {
     for (const McInsn &insn : insns) {
         MCInst lowered;
-        if (lower(emitter, insn, lowered, lowerValue)) emitter.streamer->emitInstruction(lowered, info);
+        if (lower(emitter, insn, lowered, lowerValue)) emitChecked(emitter, info, lowered, insn.opcode);
     }
+}
+
+void configureParser(const McOptions &options) {
+    constexpr StringRef name = "arm-implicit-it";
+    cl::getRegisteredOptions().lookup(name)->addOccurrence(0, name,
+                                                           options.implicit_blocks ? options.implicit_blocks : "arm");
+}
+
+unsigned blockLength(StringRef opcode) {
+    return opcode == "t2IT" || opcode == "MVE_VPST" || opcode.starts_with("MVE_VPT") ? 4 : 0;
 }
 
 } // namespace
 
 const McBackend mc_thumb_backend = {
-    [] { LLVMInitializeARMTargetInfo(), LLVMInitializeARMTargetMC(), LLVMInitializeARMAsmParser(); },
+    [] {
+        LLVMInitializeARMTargetInfo(), LLVMInitializeARMTargetMC(), LLVMInitializeARMAsmParser(),
+            LLVMInitializeARMDisassembler();
+    },
     [](McEmitter &emitter) { armStreamer(emitter).emitSyntaxUnified(), armStreamer(emitter).emitCode16(); },
     [](McEmitter &emitter, MCSymbol *symbol) { armStreamer(emitter).emitThumbFunc(symbol); },
+    configureParser,
     [](McEmitter &emitter) { armStreamer(emitter).emitCurrentConstantPool(); },
     emitEach,
     [](McEmitter &emitter, const McInsn &insn, MCInst &out) { return lower(emitter, insn, out, lowerValue); },
+    blockLength,
     nullptr};
 
 void mc_arm_cpu_attributes(McEmitter *emitter) {
     armStreamer(*emitter).emitTargetAttributes(*emitter->subtarget->info);
-    // MC names a unit of single precision by one that lacks half precision, and then refuses its own text.
-    if (emitter->streamer->hasRawTextSupport() && mc_subtarget_has(emitter->subtarget, "fullfp16") &&
-        !mc_subtarget_has(emitter->subtarget, "fp64"))
-        emitter->streamer->emitRawText("\t.fpu\tfp-armv8-fullfp16-sp-d16");
+    // MC names the unit by one that lacks half precision, and then refuses its own text.
+    if (emitter->streamer->hasRawTextSupport() && mc_subtarget_has(emitter->subtarget, "fullfp16"))
+        emitter->streamer->emitRawText(mc_subtarget_has(emitter->subtarget, "fp64")
+                                           ? "\t.fpu\tfp-armv8-fullfp16-d16"
+                                           : "\t.fpu\tfp-armv8-fullfp16-sp-d16");
 }
 void mc_arm_attribute(McEmitter *emitter, unsigned tag, unsigned value) {
     armStreamer(*emitter).emitAttribute(tag, value);
@@ -60,8 +77,9 @@ void mc_arm_unwind_saved(McEmitter *emitter, const char *const *registers, uint3
     armStreamer(*emitter).emitRegSave(list, are_floating);
 }
 
-void mc_arm_unwind_anchor(McEmitter *emitter, const char *reg) {
-    armStreamer(*emitter).emitSetFP(emitter->registerIndex.find(reg), emitter->registerIndex.find("SP"));
+void mc_arm_unwind_anchor(McEmitter *emitter, const char *reg, uint32_t above_stack_pointer) {
+    armStreamer(*emitter).emitSetFP(emitter->registerIndex.find(reg), emitter->registerIndex.find("SP"),
+                                    above_stack_pointer);
 }
 
 void mc_arm_unwind_handler(McEmitter *emitter, McSymbol *personality) {

@@ -14,7 +14,7 @@ extern const McBackend mc_thumb_backend;
 void mc_arm_unwind_begin(McEmitter *emitter);
 void mc_arm_unwind_saved(McEmitter *emitter, const char *const *registers, uint32_t count, bool are_floating);
 void mc_arm_unwind_gap(McEmitter *emitter, uint32_t bytes);
-void mc_arm_unwind_anchor(McEmitter *emitter, const char *reg);
+void mc_arm_unwind_anchor(McEmitter *emitter, const char *reg, uint32_t above_stack_pointer);
 void mc_arm_unwind_refuse(McEmitter *emitter);
 void mc_arm_unwind_handler(McEmitter *emitter, McSymbol *personality);
 void mc_arm_unwind_end(McEmitter *emitter);

@@ -9,7 +9,6 @@ static const Feature features[] = {
     {"mve", FEATURE_MVE}, {"mve.fp", FEATURE_MVE_FLOAT}, {"soft-float", FEATURE_SOFT_FLOAT}, {"strict-align", FEATURE_STRICT_ALIGN},
     {"fullfp16", FEATURE_HALF}, {"long-calls", FEATURE_LONG_CALLS}, {"reserve-r9", FEATURE_RESERVED_R9},
     {"execute-only", FEATURE_EXECUTE_ONLY},
-    {"no-movt", 0}, {"aapcs-frame-chain", 0}, {"harden-sls-blr", 0}, {"harden-sls-retbr", 0},
     {NULL, 0},
 };
 
@@ -139,6 +138,8 @@ const Target thumb_target = {
     .register_alias = thumb_register_alias,
     .register_access = thumb_register_access,
     .register_pairs = (const uint8_t[]){R0, R0 + 2, R0 + 4, R0 + 8, R0 + 10, 0},
+    .spelling = &thumb_spelling,
+    .favour_words = (const char *const[]){"vld", "vst", "cbz", "cbnz", "muls", ".n ", ".n\t", ".inst", NULL},
     .assembly_operand = thumb_assembly_operand,
 
     .least_offset = -255,

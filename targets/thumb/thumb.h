@@ -117,6 +117,7 @@ unsigned thumb_latency(const Function *function, const Insn *writer, const Opera
 bool thumb_pairs(const Function *function, const Insn *first, const Insn *second);
 
 /* assembly.c */
+extern const AssemblySpelling thumb_spelling;
 extern const ConstraintCode thumb_constraint_codes[];
 extern const AssemblyIntrinsic thumb_assembly_intrinsics[];
 RegisterRun thumb_register_alias(const char *name);

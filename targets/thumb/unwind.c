@@ -29,13 +29,15 @@ static void describe_frame(McEmitter *emitter, const Frame *frame) {
         depth = last->depth;
     }
     if (frame->anchor_depth > depth) mc_arm_unwind_gap(emitter, frame->anchor_depth - depth);
-    if (frame->is_dynamic) mc_arm_unwind_anchor(emitter, thumb_registers[frame->anchor].name);
+    if (frame->anchor != SP)
+        mc_arm_unwind_anchor(emitter, thumb_registers[frame->anchor].name,
+                             MAX(depth, frame->anchor_depth) - frame->anchor_depth);
 }
 
 static void begin(McEmitter *emitter, const Function *function, McSymbol *handler_data) {
     (void)handler_data;
     mc_arm_unwind_begin(emitter);
-    if (can_unwind(function)) describe_frame(emitter, &function->frame);
+    if (can_unwind(function) && !function->frame.is_naked) describe_frame(emitter, &function->frame);
 }
 
 static void end(McEmitter *emitter, const Function *function) {
