@@ -48,6 +48,13 @@ typedef struct {
     Pointer pointers[MAX_POINTERS];
 } LoopProgram;
 
+/* These take `count` elements of `size` bytes, which lie `gap` elements apart. */
+void fill_local(void *array, int count, int size, int gap, uint32_t seed);
+uint32_t digest_local(const void *array, int count, int size, int gap);
+
+uintptr_t hide_address(void *address);
+void *reveal_address(uintptr_t ticket);
+
 extern const LoopProgram *const loop_programs[]; /* ends with a null pointer */
 
 #endif

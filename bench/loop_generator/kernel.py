@@ -89,6 +89,7 @@ class Kernel:
     dice: Dice
     planes: int = 0
     suits_vectors: bool = False
+    kind: str = "plain"  # one of program.KINDS
     max_trips: int = MAX_TRIPS
     has_constant_trips: bool = False
     counter: str = "{0}"  # table.h's Counter

@@ -4,18 +4,22 @@ from __future__ import annotations
 
 from commands import HERE, stored
 from loop_generator.kernel import MAX_NESTED_TRIPS, Dice, Kernel, block
+from loop_generator.lock_step import lock_step_loop
 from loop_generator.loop import Loop
+from loop_generator.scopes import among_scopes, scoped_arrays
 from loop_generator.shapes import DRIVEN_SHAPES, SHAPES, VECTOR_SHAPES
 from loop_generator.statements import POINTERS_PER_STATEMENT, STATEMENTS, early_exit, pressure
 from loop_generator.values import UINT32
 from loop_generator.vector_statements import VECTOR_STATEMENTS
 from programs import Program
 
-DRIVER = (HERE / "loop_driver" / "driver.c", HERE / "loop_driver" / "zones.c")
+DRIVER = tuple(HERE / "loop_driver" / name for name in ("driver.c", "zones.c", "locals.c"))
 # Fused operations would round unlike the native build's. With its default bandwidth, the vectoriser
 # can exceed a loop's safe distance on HVX.
-FLAGS = "-w -ffp-contract=off -mllvm -vectorizer-maximize-bandwidth=false"
+FLAGS = "-w -fopenmp-simd -ffp-contract=off -mllvm -vectorizer-maximize-bandwidth=false"
+KINDS = {"plain": 14, "simd": 3, "scopes": 3}
 MAX_CONSTANT_TRIPS = 40
+MAX_SCOPED_TRIPS = 18  # each trip does much
 POINTERS_PER_LOOP = 2 + POINTERS_PER_STATEMENT  # for its shape, one input and one statement
 
 
@@ -40,8 +44,9 @@ def _body(loop: Loop) -> list[str]:
         loop.inputs.append(loop.array(loop.integer_type()))
     if dice.chance(50):
         loop.variable(loop.integer_type(), is_result=False)  # an invariant
-    lines: list[str] = []
-    wanted = dice.weighted({1: 8, 2: 8, 3: 3, 4: 1})
+    has_scopes = kernel.kind == "scopes"
+    lines = scoped_arrays(loop) if has_scopes else []
+    wanted = dice.randrange(2) if has_scopes else dice.weighted({1: 8, 2: 8, 3: 3, 4: 1})
     while wanted and kernel.spare_pointers >= POINTERS_PER_STATEMENT:
         statement = dice.weighted(VECTOR_STATEMENTS if kernel.suits_vectors else STATEMENTS)
         if statement is pressure and pressure.__name__ in kernel.features:
@@ -56,6 +61,8 @@ def _innermost(kernel: Kernel, is_first: bool) -> list[str]:
     count = str(kernel.max_trips) if kernel.has_constant_trips else "trips"
     if kernel.planes and kernel.dice.chance(20):
         count = f"{count} >> (rows - 1 - line)"  # the last row is the longest, so it reaches the guard page
+    if kernel.kind == "simd":
+        return block("", [f"const int32_t count = {count};", *lock_step_loop(kernel)])
     shapes = VECTOR_SHAPES if kernel.suits_vectors else SHAPES
     shape = kernel.dice.weighted(shapes | DRIVEN_SHAPES if is_first and count == "trips" else shapes)
     kernel.features.append(shape.__name__)
@@ -84,28 +91,40 @@ def _nest(kernel: Kernel, inner: list[str]) -> list[str]:
     return ["const int32_t rows = values->rows;", *lines]
 
 
-def kernel_text(seed: int, suits_vectors: bool = False) -> str:
-    dice = Dice(seed)
-    kernel = Kernel(dice, planes=dice.weighted({0: 16, 1: 3, 2: 1}), suits_vectors=suits_vectors)
+def _kind(seed: int, suits_vectors: bool) -> str:
+    """With dice of its own, so that a seed gives the same kernel when its kind is asked for."""
+    kind = Dice(f"kind {seed}").weighted(KINDS)
+    return "plain" if suits_vectors and kind == "scopes" else kind
+
+
+def kernel_text(seed: int, suits_vectors: bool = False, kind: str | None = None) -> str:
+    dice, kind = Dice(seed), kind or _kind(seed, suits_vectors)
+    kernel = Kernel(dice, dice.weighted({0: 16, 1: 3, 2: 1}), suits_vectors, kind, features=[kind])
     if dice.chance(15):
         kernel.has_constant_trips = True
         kernel.max_trips = dice.randint(0, dice.choice([6, MAX_CONSTANT_TRIPS, MAX_CONSTANT_TRIPS]))
     elif kernel.planes:
         kernel.max_trips = MAX_NESTED_TRIPS
+    if kind == "scopes":
+        kernel.max_trips = min(kernel.max_trips, MAX_SCOPED_TRIPS)
     lines = _innermost(kernel, is_first=True)
     if kernel.spare_pointers >= POINTERS_PER_LOOP and dice.chance(15):
         lines += _innermost(kernel, is_first=False)
-    return kernel.text(seed, _nest(kernel, lines) if kernel.planes else lines)
+    lines = _nest(kernel, lines) if kernel.planes else lines
+    if kind == "scopes" and dice.chance(50):
+        lines = among_scopes(dice, kernel.add_variable(UINT32), lines)
+    return kernel.text(seed, lines)
 
 
-def file_text(seeds: list[int], flags: str, suits_vectors: bool = False) -> str:
+def file_text(seeds: list[int], flags: str, suits_vectors: bool = False, kind: str | None = None) -> str:
     """`flags` are for clang. The header is found from bench/runtime, which is on every build's include path."""
-    kernels = [kernel_text(seed, suits_vectors) for seed in seeds]
+    kernels = [kernel_text(seed, suits_vectors, kind) for seed in seeds]
     table = "".join(f"&program{seed}, " for seed in seeds)
     return "\n\n".join([f'// flags: {FLAGS} {flags}\n#include "../loop_driver/table.h"', *kernels,
                         f"const LoopProgram *const loop_programs[] = {{{table}0}};\n"])
 
 
-def loop_program(seeds: list[int], flags: str, suits_vectors: bool) -> Program:
+def loop_program(seeds: list[int], flags: str, suits_vectors: bool, kind: str | None = None) -> Program:
     """The file of these seeds, in the cache, with its driver."""
-    return Program((stored(f"loops{seeds[0]}", ".c", file_text(seeds, flags, suits_vectors)),), clang_sources=DRIVER)
+    source = stored(f"loops{seeds[0]}", ".c", file_text(seeds, flags, suits_vectors, kind))
+    return Program((source,), clang_sources=DRIVER)
