@@ -148,7 +148,7 @@ def _call(routine: Routine, result: Type, extension: str, statements: int) -> Va
     arguments += [(f"ptr {attributes}", place.name) for attributes, place in pointers]
     variadic = dice.choices(VARIADIC_TYPES, k=dice.randint(1, 6)) if dice.chance(8) else []
     callee = replace(routine, name=name, lines=[], allocas=[], visible=[], exits=[], block="entry", names=0,
-                     nesting=routine.nesting + (statements < 4))
+                     nesting=routine.nesting + (statements < 4), pad=None, live_locals=[], spare_locals=[])
     _start(callee, [Value(type, f"%given{at}") for at, type in enumerate(types)], variadic,
            [replace(place, name=f"%given{at}") for at, (_, place) in enumerate(pointers, len(types))])
     _fill(callee, result, extension, statements)
@@ -162,8 +162,8 @@ def _call(routine: Routine, result: Type, extension: str, statements: int) -> Va
     signature = "".join(f", {types[at] if at < len(types) else 'ptr'}" for at in order)
     if dice.chance(10):
         name = accesses.hidden(routine, Value(POINTER, name)).name
-    return routine.emit(result, f"{'tail ' * (not pointers)}call {extension} {result} (ptr, ptr{signature}{dots}) "
-                                f"{name}({', '.join(['ptr %out', 'ptr %in', *given])})")
+    listed = ", ".join(["ptr %out", "ptr %in", *given])
+    return routine.call(result, f"{extension} {result} (ptr, ptr{signature}{dots}) {name}({listed})", not pointers)
 
 
 def call(routine: Routine, statements: int = 0) -> None:

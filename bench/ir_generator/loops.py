@@ -103,6 +103,17 @@ def loop(routine: Routine) -> None:
           lambda: routine.statements(routine.dice.choice([1, 1, 2, 2, 3, 5])))
 
 
+def repeat(routine: Routine, body: Callable[[], None]) -> None:
+    _loop(routine, routine.dice.randrange(2), [4], body)
+
+
+def perhaps_repeat(routine: Routine, body: Callable[[], None]) -> None:
+    if routine.dice.chance(35):
+        repeat(routine, body)
+    else:
+        body()
+
+
 def _accumulate(routine: Routine, make: Callable[[Routine, Type], Value]) -> None:
     at = routine.dice.choice(routine.writable)
     old = routine.variables[at]

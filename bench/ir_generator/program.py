@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TypeVar
 
-from ir_generator import accesses, calls, control, floats, integers, loops, sums
-from ir_generator.routine import BIT, WORD, Place, Routine, Style
+from ir_generator import accesses, aliasing, assembly, calls, control, exceptions, floats, integers, lifetimes, loops
+from ir_generator import sums
+from ir_generator.routine import BIT, PERSONALITY, REFERENCE_ONLY, TARGET_ONLY, WORD, Place, Routine, Style
 from loop_generator.kernel import Dice
 from probes.probe import Probe
 from vector_generator import arithmetic, idioms, memory, program as vectors, shuffles
@@ -46,7 +47,7 @@ INTEGERS: Producers = {
     integers.funnel_shift: 2, integers.resize: 8, integers.widening: 4, integers.narrowing: 3, integers.overflow: 2,
     integers.unchosen_poison: 2, integers.selection: 7, integers.three_way: 1, accesses.load: 10,
     accesses.through_slot: 1, accesses.frozen: 1, accesses.atomic: 1, accesses.pointer_order: 1,
-    sums.assembled: 2, sums.unrolled: 3,
+    sums.assembled: 2, sums.unrolled: 3, assembly.result: 3,
 }
 FLOATS: Producers = {
     floats.binary: 12, floats.sign_change: 3, floats.selection: 4, floats.resize: 2, floats.from_integer: 3,
@@ -55,12 +56,14 @@ FLOATS: Producers = {
 SIMPLE_STATEMENTS: Statements = {
     control.assign: 20, control.rotate: 4, control.observe: 2, accesses.store: 8, accesses.neighbours: 3,
     accesses.block_operation: 1, accesses.indexed_pointer: 3, accesses.chosen_pointer: 1, calls.aggregates: 1,
-    accesses.float_neighbours: 1,
+    accesses.float_neighbours: 1, assembly.statement: 4, lifetimes.relay: 1,
 }
 NESTING_STATEMENTS: Statements = {
     accesses.update: 4, accesses.overwrite: 2, control.conditional: 10, control.switch: 2, control.leave: 3,
     loops.loop: 10, loops.sum_loop: 2, loops.crowded_loop: 1, loops.masked_loop: 2,
     control.tangle: 3, control.pressure: 2, calls.call: 3, control.half_defined: 1,
+    lifetimes.scopes: 4, lifetimes.pause: 2, lifetimes.either: 2, aliasing.typed_memory: 2, aliasing.typed_scopes: 2,
+    lifetimes.repeated_scopes: 2, exceptions.attempt: 2, exceptions.throw: 2,
 }
 # A callee of the vector generator knows nothing of variables, and the runtime has no fmaf.
 UNFIT_FOR_VECTORS = (vector_control.call, arithmetic.fused)
@@ -137,10 +140,10 @@ def _global(routine: Routine) -> Place:
     return Place(name, alignment, size, kind == "global")
 
 
-def _generate(name: str, dice: Dice, register_bytes: int) -> Routine:
+def _generate(name: str, dice: Dice, register_bytes: int, is_hexagon: bool) -> Routine:
     types, has_nans = _types(dice, register_bytes), dice.chance(60)
     chooser, size = Chooser(dice, types, has_nans), dice.weighted({4: 50, 6: 25, 10: 23, 40: 2})
-    style = Style(types, has_nans, dice.choice([0, 0, 0, 5]), chooser.state, 3 * size)
+    style = Style(types, has_nans, dice.choice([0, 0, 0, 5]), chooser.state, 3 * size, is_hexagon)
     routine = Routine(f"@{name}", dice, register_bytes, chooser.produce, output_bytes=accesses.SCRATCH_BYTES,
                       style=style)
     style.global_places += [_global(routine) for _ in range(dice.choice([0, 0, 1, 3, 8]))]
@@ -153,9 +156,15 @@ def _generate(name: str, dice: Dice, register_bytes: int) -> Routine:
     return routine
 
 
-def probe(seed: int, register_bytes: int) -> Probe:
+def _version(text: str, kept: str, dropped: str) -> str:
+    return "".join(line.removeprefix(kept) for line in text.splitlines(keepends=True) if not line.startswith(dropped))
+
+
+def probe(seed: int, register_bytes: int, is_hexagon: bool) -> Probe:
     dice, name = Dice(seed), f"random{seed}"
-    while (routine := _generate(name, dice, register_bytes)).output_bytes > vectors.MAX_OUTPUT_BYTES:
+    while (routine := _generate(name, dice, register_bytes, is_hexagon)).output_bytes > vectors.MAX_OUTPUT_BYTES:
         pass
     text = "\n".join([routine.definition(f"void @{name}(ptr %out, ptr %in)"), *routine.helpers, ""])
-    return Probe(name, f"seed {seed}", text, tuple(routine.inputs), routine.output_bytes)
+    return Probe(name, f"seed {seed}", _version(text, TARGET_ONLY, REFERENCE_ONLY), tuple(routine.inputs),
+                 routine.output_bytes, reference_text=_version(text, REFERENCE_ONLY, TARGET_ONLY),
+                 declarations=exceptions.DECLARATIONS * (PERSONALITY in text))

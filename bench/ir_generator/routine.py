@@ -12,6 +12,8 @@ from vector_generator.function import Function, Type, Value
 BIT, BYTE, WORD = Type(0, 1), Type(0, 8), Type(0, 32)
 SLOT_BYTES = 8
 MOST_REPEATS = 200
+PERSONALITY = "@__gcc_personality_v0"
+TARGET_ONLY, REFERENCE_ONLY = ";target", ";reference"  # start the lines that only one of the two builds gets
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,22 @@ class Place:
         return f"ptr {self.name}, align {self.alignment}"
 
 
+@dataclass(frozen=True)
+class Local:
+    """An alloca that has lifetime markers, of which `room` bytes from `start` are used."""
+
+    name: str
+    alignment: int
+    room: int
+    start: int
+
+
+@dataclass(frozen=True)
+class Pad:
+    block: Join
+    payload: int  # the variable that holds what was thrown, for the reference
+
+
 @dataclass
 class Style:
     """What one program is made of. Each has only some of everything, so that rare mixtures come up."""
@@ -36,6 +54,7 @@ class Style:
     volatile_percent: int
     state: Callable[[Routine], None]  # adds a statement
     statements_left: int
+    is_hexagon: bool
     global_places: list[Place] = field(default_factory=list)
 
 
@@ -47,6 +66,9 @@ class Routine(Function):
     places: list[Place] = field(default_factory=list)
     allocas: list[str] = field(default_factory=list)
     exits: list[Join] = field(default_factory=list)  # later blocks to which a statement here may jump
+    pad: Pad | None = None  # where an invoke here lands
+    live_locals: list[tuple[Local, Place, int]] = field(default_factory=list)  # each with its index in `places`
+    spare_locals: list[Local] = field(default_factory=list)  # which no enclosing statement uses
     result: Callable[[], None] = lambda: None  # returns from here
     nesting: int = 0  # of statements and calls
     repeats: int = 1  # the most times that a statement here runs
@@ -88,12 +110,26 @@ class Routine(Function):
     @contextmanager
     def region(self, writable: list[int] | None = None, repeats: int = 1) -> Iterator[None]:
         """Of what is made inside, only the variables are used outside."""
-        outer = self.places, self.writable, self.exits, self.repeats
+        outer = self.places, self.writable, self.exits, self.repeats, self.pad
         self.places, self.exits, self.repeats = list(self.places), list(self.exits), self.repeats * repeats
         self.writable = self.writable if writable is None else writable
         with self.scope():
             yield
-        self.places, self.writable, self.exits, self.repeats = outer
+        self.places, self.writable, self.exits, self.repeats, self.pad = outer
+
+    def do_apart(self, on_target: str, in_reference: str = "") -> None:
+        self.lines += [f"{TARGET_ONLY}  {on_target}"] + [f"{REFERENCE_ONLY}  {in_reference}"] * bool(in_reference)
+
+    def call(self, result: Type, text: str, is_tail: bool) -> Value:
+        """Of a function that does not throw, though where there is a pad the compiler is told that it may."""
+        if not self.pad or self.dice.chance(25):
+            return self.emit(result, f"{'tail ' * is_tail}call {text}")
+        name, onward = self.fresh("%v"), Join(self, "onward")
+        normal, unwind = onward.edge(), self.pad.block.edge()
+        self.do_apart(f"{name} = invoke {text} to {normal} unwind {unwind}", f"{name} = call {text}")
+        self.lines.append(f"{REFERENCE_ONLY}  br i1 true, {normal}, {unwind}")
+        onward.start()
+        return Value(result, name)
 
     def alloca(self, type: object, alignment: int) -> str:
         name = self.fresh("%local")
@@ -122,11 +158,21 @@ class Routine(Function):
             value = self.resize(value, value.type.stored.bits, self.dice.chance(50))
         self.do(f"store {self.with_sure_bits(value)}, {self.slot(value.type.size)}")
 
+    def absorb(self, value: Value) -> None:
+        """Unlike observe(), it keeps a trace of every trip, and mostly adds no store."""
+        wide = [at for at in self.writable if self.variables[at].type in (WORD, Type(0, 64))]
+        if not wide:
+            return self.observe(value)
+        at = self.dice.choice(wide)
+        old = self.variables[at]
+        self.variables[at] = self.binary("sub", self.resize(value, old.type.bits), self.binary("mul", old, 3))
+
     def observe_bytes(self, place: Place) -> None:
         self.do(f"call void @llvm.memcpy(ptr align {SLOT_BYTES} {self.slot(place.room).name}, "
                 f"ptr align {place.alignment} {place.name}, i32 {place.room}, i1 false)")
 
     def definition(self, head: str) -> str:
+        head += f" personality ptr {PERSONALITY}" * any("landingpad" in line for line in self.lines)
         return "\n".join([f"define {head} {{", "entry:", *self.allocas, *filter(None, self.lines), "}"])
 
 

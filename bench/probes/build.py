@@ -35,9 +35,13 @@ class Harness:
     seed: int
     trials: int
 
+    @property
+    def throws(self) -> bool:
+        return any(probe.declarations for probe in self.batch)
+
     def sources(self) -> list[Path]:
         table = table_source(self.batch, self.trials, self.lane.vector_bytes)
-        return [FOLDER / "driver.c", pools.source(self.seed), table]
+        return [FOLDER / "driver.c", pools.source(self.seed), table] + [FOLDER / "throw.c"] * self.throws
 
 
 @dataclass
@@ -77,6 +81,7 @@ class Build:
         script = self.folder / "choice.ld"
         lines = [f"{probe.name} = 0;" for probe in self.harness.batch if probe.name not in names]
         lines += [f"{name} = probe_missing;" for name in self.missing] + [f"probe_tracing = {int(traces)};"]
+        lines += ["PROVIDE(probe_frames = ADDR(.eh_frame));"] * (self.harness.throws and self.harness.lane.is_hexagon)
         script.write_text("\n".join(lines))
         try:
             return self._link(script)

@@ -18,8 +18,9 @@ NATIVE_LLC = ("llc-22 -O0 -mtriple=i686-linux-gnu -mattr=+sse4.1,+f16c -fp-contr
 OPTIMISER_SECONDS = 30  # on a rare program it never ends
 
 
-def _joined(probes: list[Probe]) -> str:
-    return "\n".join(probe.text for probe in probes)
+def _joined(probes: list[Probe], is_reference: bool = False) -> str:
+    declarations = dict.fromkeys(line for probe in probes for line in probe.declarations)
+    return "\n".join([*(is_reference and probe.reference_text or probe.text for probe in probes), *declarations])
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class IrLanguage:
 
     def compile_reference(self, probes: list[Probe], folder: Path) -> Path:
         ir, scalar, obj = (folder / f"{probes[0].name}{suffix}" for suffix in (".ll", ".bc", ".o"))
-        ir.write_text(_joined(probes))
+        ir.write_text(_joined(probes, is_reference=True))
         call(SCALARISE, ir, "-o", scalar)
         call(NATIVE_LLC, scalar, "-o", obj, timeout=600)
         return obj

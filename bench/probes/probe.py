@@ -19,6 +19,8 @@ class Probe:
     inputs: tuple[str, ...]  # the pool of each
     output_bytes: int
     is_masked: bool = False  # see table.h
+    reference_text: str = ""  # IR of the same meaning, if this machine cannot run `text`
+    declarations: tuple[str, ...] = ()  # in IR, of what throw.c supplies
 
 
 def table_source(probes: list[Probe], trials: int, alignment: int) -> Path:
