@@ -28,7 +28,7 @@ def _any_operand(routine: Routine) -> Value:
     return routine.value(Type(0, routine.dice.choice([8, 16, 32, 32, 32, 64, 64])))
 
 
-def _in_memory(place: Place, type: Type) -> str:
+def _in_memory(place: Place, type: object) -> str:
     return f"ptr elementtype({type}) {place.name}"
 
 
@@ -40,7 +40,8 @@ def _aligned_place(routine: Routine, type: Type) -> Place:
 def _tied(routine: Routine) -> Value:
     dice, value = routine.dice, _any_operand(routine)
     constraints, *others = dice.choice([("=r,0",), ("=&r,0",), ("=r,0,~{memory}",), ("=&r,0,r", value),
-                                        ("=r,0,r", routine.shallow(WORD)), ("=r,0,imr", routine.shallow(WORD))])
+                                        ("=r,0,r", routine.shallow(WORD)), ("=r,0,imr", routine.shallow(WORD)),
+                                        ("=r|r,0|0",), ("=r|r,0|0,m|r", routine.shallow(WORD))])
     is_pure = "memory" not in str(constraints) and dice.chance(50)
     assembly = _call(value.type, "", str(constraints), value, *others, is_pure=is_pure)
     return _define(routine, value.type, assembly, f"add {value}, 0")
@@ -58,7 +59,8 @@ def _exchanged(routine: Routine) -> Value:
 
 def _one_instruction(routine: Routine) -> Value:
     name, a = routine.dice.choice(["add", "sub", "and", "xor"]), routine.value(WORD)
-    b, constraint = routine.shallow(WORD), routine.dice.choice(["=r,r,r", "=r,0,r", "=r,r,0", "=&r,r,r"])
+    b = routine.shallow(WORD)
+    constraint = routine.dice.choice(["=r,r,r", "=r,0,r", "=r,r,0", "=&r,r,r", "=r|r,0|r,r|0", "=r|r,r|0,r|r"])
     template = f"$0 = {name}($1, $2)" if routine.style.is_hexagon else f"{name.replace('xor', 'eor')} $0, $1, $2"
     assembly = _call(WORD, template, constraint, a, b, is_pure=routine.dice.chance(50))
     return _define(routine, WORD, assembly, f"{name} {a}, {b.name}")
@@ -109,18 +111,33 @@ def _indirect_result(routine: Routine) -> None:
     routine.do_apart(_call("void", "", "=*r,0", _in_memory(place, value.type), value), f"store {value}, {place}")
 
 
-def _keep_memory(routine: Routine) -> None:
-    """What clang makes of "+m", "+r,m" and "+g". The object keeps its value, whichever alternative is taken."""
-    type = Type(0, routine.dice.choice([8, 16, 32, 32, 64]))
-    place = _aligned_place(routine, type)
-    operand, constraints = _in_memory(place, type), routine.dice.choice(["=*m,*m", "=*r|m,0", "=*m|r,0", "=*imr,0"])
-    old = operand if constraints == "=*m,*m" else accesses.load_from(routine, type, place)
-    routine.do_apart(_call("void", "", constraints + ",~{memory}" * routine.dice.chance(50), operand, old))
+def _keep(routine: Routine, constraints: list[str], *operands: object) -> None:
+    """With no instruction, so nothing changes whichever alternative is taken."""
+    constraint = routine.dice.choice(constraints) + ",~{memory}" * routine.dice.chance(50)
+    routine.do_apart(_call("void", "", constraint, *operands))
+
+
+def _keep_scalar(routine: Routine) -> None:
+    """What clang makes of "+r,m", "+g" and the like. It passes a small structure as an integer."""
+    dice = routine.dice
+    type = dice.choice([*(Type(0, bits) for bits in (8, 16, 32, 32, 64)), Type(0, 32, True), Type(0, 64, True)])
+    place, is_structure = _aligned_place(routine, type), not type.is_float and dice.chance(20)
+    operand = _in_memory(place, f"{{[{type.size} x i8]}}" if is_structure else type)
+    _keep(routine, ["=*r|m,0", "=*m|r,0", "=*imr,0", "=*rm,0"], operand, accesses.load_from(routine, type, place))
+
+
+def _keep_structure(routine: Routine) -> None:
+    """One that no register holds, so clang passes its address."""
+    size = routine.dice.choice([3, 12, 20, 64])
+    operand = _in_memory(accesses.place_for(routine, size, True), f"{{[{size} x i8]}}")
+    if routine.dice.chance(50):
+        _keep(routine, ["=*m,*m", "=*r|m,*0", "=*m|r,*0"], operand, operand)
+    else:
+        _keep(routine, ["*m", "*r|m", "*imr"], operand)
 
 
 def _keep_value(routine: Routine) -> None:
-    constraint = routine.dice.choice(["r", "r|m", "imr", "X"]) + ",~{memory}" * routine.dice.chance(50)
-    routine.do_apart(_call("void", "", constraint, _any_operand(routine)))
+    _keep(routine, ["r", "r|m", "m|r", "imr", "X"], _any_operand(routine))
 
 
 def _clobber(routine: Routine) -> None:
@@ -134,4 +151,5 @@ def _clobber(routine: Routine) -> None:
 
 
 def statement(routine: Routine) -> None:
-    routine.dice.choice([_store, _indirect_result, _keep_memory, _keep_memory, _keep_value, _clobber])(routine)
+    kinds = {_store: 2, _indirect_result: 2, _keep_scalar: 3, _keep_structure: 2, _keep_value: 2, _clobber: 2}
+    routine.dice.weighted(kinds)(routine)
