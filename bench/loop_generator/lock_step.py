@@ -62,7 +62,8 @@ def forward(body: LockStep) -> list[str]:
     kinds = ["store", *dice.choices(["load", "load", "load", "store"], k=count - 1)]
     if dice.chance(50):
         dice.shuffle(kinds)
-    lines, loaded = [], []
+    lines: list[str] = []
+    loaded: list[Value] = []
     for kind, offset in zip(kinds, _offsets(loop, count)):
         element = f"{array.name}[trip + {offset}]"
         if kind == "load":
@@ -102,7 +103,8 @@ STATEMENTS = {forward: 6, private_array: 2, private_scalar: 1}
 def _pragma(body: LockStep) -> str:
     """clang's vectoriser would give all lanes one copy of a local, so such a loop asks for one lane."""
     if body.loop.dice.chance(50):
-        return "#pragma clang loop vectorize(assume_safety)" + " vectorize_width(1) interleave_count(1)" * body.has_locals
+        one_lane = " vectorize_width(1) interleave_count(1)"
+        return "#pragma clang loop vectorize(assume_safety)" + one_lane * body.has_locals
     clauses = "".join(f" reduction(+: {total})" for total in body.sums)
     return f"#pragma omp simd{clauses}" + " simdlen(1)" * body.has_locals
 
