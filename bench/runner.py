@@ -9,7 +9,7 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from commands import BUILD, HERE, RUNTIME, built_with_llvm, cached, call
+from commands import BUILD, HERE, RUNTIME, Failure, built_with_llvm, cached, call
 from lanes import Lane
 
 LINDY = shlex.quote(str(BUILD / "lindy"))
@@ -105,7 +105,15 @@ def compile_ir_via_assembly(backend: str, ir: Path, lane: Lane, folder: Path) ->
     assembly, obj = folder / f"{ir.stem}.s", folder / f"{ir.stem}.o"
     call_backend(f"{backend} {lane.backend} -filetype=asm", ir, assembly)
     call(f"llvm-mc-22 -triple={lane.triple} {lane.machine} -filetype=obj", assembly, "-o", obj)
+    direct = folder / f"{ir.stem}.direct.o"
+    call(f"{backend} {lane.backend} -filetype=obj", ir, "-o", direct)
+    if not backend.startswith(LLC) and _code_of(obj) != _code_of(direct):
+        raise Failure("the assembly does not assemble to the object's code")
     return obj
+
+
+def _code_of(obj: Path) -> str:
+    return call("llvm-objdump-22 -dr", obj).split("Disassembly", 1)[-1]
 
 
 def code_size(obj: Path) -> int:

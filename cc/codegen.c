@@ -113,7 +113,7 @@ static Words with_lines(Arena *arena, Words front_end, const char *source) {
     Words command = {0};
     if (has_lines || stat(source, &status) != 0 || !S_ISREG(status.st_mode)) return command;
     words_append(arena, &command, front_end);
-    ADD_WORDS(arena, &command, "-w", "-Rpass=^$");
+    PUSH(arena, command, "-Rpass=^$");
     return command;
 }
 

@@ -41,7 +41,8 @@ static Step prepare_step(const Workspace *workspace, const Request *request, Job
 static int generate_code(const Workspace *workspace, Codegen *codegen) {
     int status = process_call(workspace, "lindy", codegen_run, codegen);
     if (status != CODEGEN_WANTS_LINES) return status;
-    status = process_run(workspace, codegen->front_end_with_lines);
+    /* clang has given its own warnings already. */
+    status = process_run_logged(workspace, codegen->front_end_with_lines, workspace_path(workspace, "repeated"));
     codegen->front_end_with_lines = (Words){0};
     return status ? status : process_call(workspace, "lindy", codegen_run, codegen);
 }

@@ -52,6 +52,7 @@ static const Pass passes[] = {
     {"lower-calls", lower_calls, 0},
     {"lower-switches", lower_switches, 0},
     {"simplify", simplify, 0},
+    {"related-phis", merge_related_phis, 1},
     {"compact", compact_code, 1},
     {"legalise", legalise, 0},
     {"simplify", simplify, 1},

@@ -6,10 +6,10 @@
 typedef struct {
     McEmitter *emitter;
     const Function *function;
-    McSymbol **blocks, **tables, **pools, *after, *within[MAX_ENCODED];
+    McSymbol **blocks, **tables, *after, *within[MAX_ENCODED];
     CallSiteVector sites;
     IndexVector *labels_at; /* by block: the labels of a computed goto */
-    Map placed_labels;
+    Map placed_labels, literals;
     uint32_t size;      /* at most; 0 until it is needed */
     CallFrames *frames; /* or NULL */
     DebugCode *debug;   /* or NULL */
@@ -18,6 +18,13 @@ typedef struct {
 static McSymbol *label(const Writer *writer, McSymbol **known, const char *stem) {
     if (!*known) *known = mc_temporary_symbol(writer->emitter, stem);
     return *known;
+}
+
+/* Each has its own, since an assembler takes a load of a label plus an offset for the wide form. */
+static McSymbol *literal_label(Writer *writer, uint32_t block, uint32_t offset) {
+    uint64_t *known = map_at(writer->function->scratch, &writer->literals, key_of_pair(block, offset));
+    if (!*known) *known = (uintptr_t)mc_temporary_symbol(writer->emitter, "literal");
+    return (McSymbol *)(uintptr_t)*known;
 }
 
 static void resolve(Writer *writer, McOperand *operand) {
@@ -29,7 +36,8 @@ static void resolve(Writer *writer, McOperand *operand) {
     if (operand->is_from_after) operand->minus = label(writer, &writer->after, "skip");
     if (operand->kind == MC_BLOCK) operand->symbol = writer->blocks[operand->index];
     if (operand->kind == MC_TABLE) operand->symbol = label(writer, &writer->tables[operand->index], "table");
-    if (operand->kind == MC_LITERAL) operand->symbol = label(writer, &writer->pools[operand->index], "literals");
+    if (operand->kind == MC_LITERAL)
+        operand->symbol = literal_label(writer, operand->index, operand->value), operand->value = 0;
     if (operand->kind == MC_AFTER) operand->symbol = label(writer, &writer->after, "skip");
     if (operand->kind == MC_WITHIN) operand->symbol = label(writer, &writer->within[operand->index], "hop");
 }
@@ -71,8 +79,8 @@ static void write_inline_table(Writer *writer, const Insn *jump) {
 
 static void write_literals(Writer *writer, const Block *block) {
     mc_align(writer->emitter, 4, NULL);
-    mc_label(writer->emitter, label(writer, &writer->pools[block->id], "literals"));
     EACH (literal, block->literals) {
+        mc_label(writer->emitter, literal_label(writer, block->id, 4 * literal_at));
         const uint8_t bytes[] = {literal.value, literal.value >> 8, literal.value >> 16, literal.value >> 24};
         if (literal.kind == OPERAND_IMMEDIATE) mc_bytes(writer->emitter, bytes, sizeof bytes);
         else
@@ -228,7 +236,7 @@ void emit_function(McEmitter *emitter, DebugUnit *debug, const Function *functio
                      .function = function,
                      .blocks = NEW_ARRAY(function->scratch, McSymbol *, function->block_count),
                      .labels_at = NEW_ARRAY(function->scratch, IndexVector, function->block_count),
-                     .pools = NEW_ARRAY(function->scratch, McSymbol *, function->block_count),
+
                      .tables = NEW_ARRAY(function->scratch, McSymbol *, function->table_count)};
     writer.debug = dwarf_describe_function(debug, function);
     name_blocks(&writer);

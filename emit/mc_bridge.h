@@ -106,8 +106,8 @@ struct McEmitter {
     bool hasFailed() const { return !error.text.empty(); }
 };
 
-// mc_bridge_decode.cpp: streams an instruction or a packet, once the disassembler has taken it.
-void emitChecked(McEmitter &emitter, const MCSubtargetInfo &info, const MCInst &inst, const char *opcode);
+// mc_bridge_decode.cpp: whether the disassembler takes an instruction or a packet. If not, that is the error.
+bool decodesWell(McEmitter &emitter, const MCSubtargetInfo &info, const MCInst &inst, const char *opcode);
 // mc_bridge_parse.cpp: keeps one of MC's messages.
 void noteMessage(McEmitter &emitter, const SMDiagnostic &diagnostic);
 

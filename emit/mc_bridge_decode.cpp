@@ -12,7 +12,7 @@ static MCDisassembler::DecodeStatus decode(const MCDisassembler &disassembler, S
     return size == bytes.size() ? status : MCDisassembler::Fail;
 }
 
-void emitChecked(McEmitter &emitter, const MCSubtargetInfo &info, const MCInst &inst, const char *opcode) {
+bool decodesWell(McEmitter &emitter, const MCSubtargetInfo &info, const MCInst &inst, const char *opcode) {
     const McSubtarget &subtarget = *emitter.subtarget;
     Decoder &decoder = emitter.decoders[&info];
     if (!decoder.disassembler)
@@ -26,9 +26,9 @@ void emitChecked(McEmitter &emitter, const MCSubtargetInfo &info, const MCInst &
     decoder.inBlock = opened ? opened : decoder.inBlock - !!decoder.inBlock;
     auto status = isNew ? decode(*decoder.disassembler, bytes, inst.size() > 1 && inst.getOperand(1).isInst())
                         : MCDisassembler::Success;
-    if (status == MCDisassembler::Success) emitter.streamer->emitInstruction(inst, info);
-    else
-        emitter.fail(Twine("internal error: the disassembler finds ") + opcode +
-                     (status == MCDisassembler::SoftFail ? " unpredictable" : " invalid") + ", in the bytes " +
-                     toHex(bytes));
+    if (status == MCDisassembler::Success) return true;
+    emitter.fail(Twine("internal error: the disassembler finds ") + opcode +
+                 (status == MCDisassembler::SoftFail ? " unpredictable" : " invalid") + ", in the bytes " +
+                 toHex(bytes));
+    return false;
 }

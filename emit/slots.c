@@ -135,5 +135,5 @@ uint32_t place_slots(Function *function) {
         EACH (tenant, room->tenants) tenant.slot->offset += start, tenant.slot->is_placed = true;
         if (room->align > stack_align) function->frame.align = MAX(function->frame.align, room->align);
     }
-    return align_up(space.top, stack_align);
+    return align_up(space.top, 4);
 }

@@ -261,7 +261,7 @@ typedef struct {
     VECTOR(Slot) slots;
     Map brief_slots; /* 1 + a slot, by size and alignment */
     uint32_t outgoing_size;
-    uint32_t outgoing_align;     /* of the most aligned struct that a call copies there; the size is a multiple of it */
+    uint32_t outgoing_align;     /* of the most aligned struct that a call copies there */
     uint32_t argument_save_size; /* room just below the incoming arguments, for those that came in registers */
     bool is_dynamic;             /* the stack pointer moves after the prologue */
     bool is_reentered;           /* a call may return a second time, and must find the frame as it was */

@@ -62,8 +62,10 @@ void lower_call(Function *function, Insn *call) {
     EACH_DEF (def, call) receive_from_registers(&after, &list, def->reg, assign_result(function, &results, def->reg));
     uint32_t stack_size;
     const Placement *placements = place_arguments(function, call, &stack_size);
+    /* Dynamic allocas lie right above the room. */
     function->frame.outgoing_size =
-        MAX(function->frame.outgoing_size, align_up(stack_size, function->frame.outgoing_align));
+        MAX(function->frame.outgoing_size,
+            align_up(stack_size, function->frame.is_dynamic ? function->frame.outgoing_align : 4));
     pass_arguments(&before, &list, call, placements, stack_size ? outgoing_area(&before) : (Area){0});
     insn_rewrite(function, call, OP_CALL, list.items, list.count);
 }

@@ -1,5 +1,7 @@
 #include "opt/alias.h"
 
+#include "support/map.h"
+
 #include "support/bits.h"
 
 static const AliasType *root_of(const AliasType *type) {
@@ -85,4 +87,6 @@ void facts_keep_shared(MemoryFacts *facts, const MemoryFacts *other) {
     if (other->alias_type != facts->alias_type) facts->alias_type = NULL;
     if (!are_same_promises(facts->promises, other->promises)) facts->promises = NULL;
     facts->is_invariant &= other->is_invariant;
+    if (other->living != facts->living)
+        facts->living = hash_mix(facts->living, other->living) | LIVING_IS_KNOWN | LIVING_IS_REBORN;
 }

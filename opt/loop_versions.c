@@ -150,7 +150,20 @@ static Version copy_loop(Function *function, const Plan *plan, Block *join) {
     return version;
 }
 
-static void improve(const Plan *plan, const Version *apart, const LoopRecord *domain) {
+/* An unrolled body has one such load in each copy, and each would hold a register throughout. */
+static void merge_with_twin(Function *function, Insn *load) {
+    for (const Insn *earlier = load->previous; earlier; earlier = earlier->previous) {
+        if (earlier->op != load->op || earlier->count != 2 || load->count != 2 ||
+            insn_input(earlier, 0) != insn_input(load, 0) ||
+            reg_type(function, insn_result(earlier)) != reg_type(function, insn_result(load)) ||
+            earlier->memory->size != load->memory->size)
+            continue;
+        insn_replace(function, load, insn_result(earlier));
+        return;
+    }
+}
+
+static void improve(Function *function, const Plan *plan, const Version *apart, const LoopRecord *domain) {
     Insn *copy = apart->body->first;
     EACH_INSN (insn, plan->body) {
         Insn *own = copy;
@@ -159,6 +172,7 @@ static void improve(const Plan *plan, const Version *apart, const LoopRecord *do
         if (map_get(&plan->leaving, (uintptr_t)insn)) {
             Block *to = insn_is(insn, WRITES_MEMORY) ? apart->exit : apart->entry;
             insn_move(to, to->last, own);
+            if (to == apart->entry) merge_with_twin(function, own);
         } else {
             promise_apart(&plan->overlaps, own, domain);
         }
@@ -175,7 +189,7 @@ static void apply(Function *function, const Plan *plan) {
     versions[1].body->record = arena_copy(function->module->arena, record, sizeof *record);
     PUSH(function->module->arena, function->module->loops, versions[1].body->record);
     record->version = VERSION_APART;
-    improve(plan, &versions[0], versions[1].body->record);
+    improve(function, plan, &versions[0], versions[1].body->record);
     EACH_INSN (insn, plan->body)
         EACH_VIRTUAL_DEF (def, insn) {
             Insn *phi = phi_create(function, join, def->reg);

@@ -71,4 +71,7 @@ void place_constants(Function *function);
 /* Folds the step of a pointer into its last access. */
 void form_post_increments(Function *function);
 
+/* A phi that lies a constant above another becomes that sum. */
+void merge_related_phis(Function *function);
+
 #endif

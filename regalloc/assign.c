@@ -11,6 +11,8 @@
 /* Added to every length, so that a very short bundle does not outweigh one that is used far more. */
 enum { LENGTH_BIAS = 24 };
 enum { LONG_FUNCTION = 80 };
+/* A store and a load. */
+#define SAVING_COST 2.0f
 
 typedef struct {
     uint64_t priority;
@@ -22,6 +24,7 @@ typedef struct {
     VECTOR(Entry) first; /* the bundles that there are at the start, sorted */
     VECTOR(Entry) heap;  /* the pieces and the evicted */
     uint32_t queued;
+    UnitSet opened; /* the registers that have been given out, with those that the frame saves beside them */
 } Queue;
 
 static bool is_tuple(const RegisterClass *class) { return !class->load && !class->carrier; }
@@ -156,16 +159,41 @@ static Reg evict(Queue *queue, const Bundle *bundle) {
     return best;
 }
 
+static void open_register(Queue *queue, Reg reg) {
+    const Target *target = queue->allocator->target;
+    EACH_UNIT (unit, target, reg) {
+        units_put(&queue->opened, unit);
+        if (target->double_word_class) units_put(&queue->opened, unit ^ 1);
+    }
+}
+
+/* A constant that is seldom read is made again more cheaply than one more register is saved for it. */
+static bool is_worth_saving(const Queue *queue, const Bundle *bundle, Reg reg) {
+    const Allocator *allocator = queue->allocator;
+    const Insn *constant = bundle->family->constant;
+    if (!constant || bundle->stage == SPLIT_NO_MORE || !allocator->target->registers[reg].is_callee_saved ||
+        units_touch(&queue->opened, allocator->target, reg) ||
+        (allocator->function->optimise_size && bundle->uses.count > 2))
+        return true;
+    float remaking = -constant->block->frequency;
+    EACH (use, bundle->uses) remaking += operand_is_def(use.operand) ? 0 : use.insn->block->frequency;
+    if (constant->op == allocator->target->load_address || insn_needs_extension(constant)) remaking *= 2;
+    return remaking >= SAVING_COST * allocator->function->blocks.items[0]->frequency;
+}
+
 static void allocate_bundle(Queue *queue, Bundle *bundle) {
     Allocator *allocator = queue->allocator;
     unsigned carrier = allocator->target->classes[bundle->register_class].carrier;
     Reg reg = best_free_register(allocator, bundle);
     if (!reg) reg = evict(queue, bundle);
+    else if (!is_worth_saving(queue, bundle, reg)) reg = 0;
     if (reg) {
+        open_register(queue, reg);
         occupy_register(allocator, bundle, reg);
     } else if (bundle->uses.count) {
         if (bundle->stage == SPLIT_NO_MORE && insn_is_assembly(bundle->uses.items[0].insn))
-            fail(allocator->function->diagnostics, "inline assembly needs more registers than there are");
+            fail_at(allocator->function->diagnostics, bundle->uses.items[0].insn->location,
+                    "inline assembly needs more registers than there are");
         REQUIRE(allocator->function, bundle->stage != SPLIT_NO_MORE,
                 "an instruction needs more registers than there are: %s",
                 insn_text(allocator->function, bundle->uses.items[0].insn));

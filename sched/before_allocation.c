@@ -7,6 +7,8 @@
 #include "sched/passes.h"
 #include "sched/polish.h"
 
+#include <math.h>
+
 enum { CYCLES_PER_SPILL = 3, MANY_SPILLS = 8 };
 
 typedef struct {
@@ -15,6 +17,7 @@ typedef struct {
     int spill_units[MAX_BANKS];                /* how many one spill frees */
     LiveSet live;                              /* after the run in hand */
     int pressure[MAX_BANKS];                   /* of those */
+    int peak, paid_for;       /* core registers: that the latest order needs, and that cost no further save */
     uint32_t *flipped, trial; /* a register's liveness is the opposite of `live` if this holds the trial's number */
 } Scheduler;
 
@@ -34,12 +37,14 @@ static void set_trial_liveness(Scheduler *scheduler, int *pressure, Reg reg, boo
 static uint32_t likely_spills(Scheduler *scheduler, const DepGraph *graph, const uint32_t *order) {
     int pressure[MAX_BANKS], spilled[MAX_BANKS] = {0};
     uint32_t spills = 0;
+    scheduler->peak = 0;
     memcpy(pressure, scheduler->pressure, sizeof pressure);
     scheduler->trial++;
     for (uint32_t at = graph->count; at-- > 0;) {
         const Insn *insn = graph->nodes[order[at]].insn;
         EACH_VIRTUAL_DEF (def, insn) set_trial_liveness(scheduler, pressure, def->reg, false);
         EACH_VIRTUAL_USE (use, insn) set_trial_liveness(scheduler, pressure, use->reg, true);
+        scheduler->peak = MAX(scheduler->peak, pressure[core_bank(target_of(scheduler->function))]);
         for (unsigned bank = 0; bank < MAX_BANKS; bank++) {
             int excess = pressure[bank] - scheduler->capacity[bank], width = scheduler->spill_units[bank];
             excess = excess > 0 ? (excess + width - 1) / width : 0;
@@ -54,6 +59,12 @@ static uint32_t cost_of_spills(void *scheduler, const DepGraph *graph, const uin
     return CYCLES_PER_SPILL * likely_spills(scheduler, graph, order);
 }
 
+/* An order that takes more registers has to repay their saving and restoring, which is done once for all its runs. */
+static float cost_of_saves(const Scheduler *scheduler, const Block *block) {
+    int taken = MIN(scheduler->peak, scheduler->sizes[core_bank(target_of(scheduler->function))]);
+    return (float)MAX(taken - scheduler->paid_for, 0) / MAX(block->frequency, 0.5f);
+}
+
 static void schedule_run(Scheduler *scheduler, Insn *first, const Insn *end, GraphKind kind) {
     static const uint32_t wide_windows[] = {ANY_ORDER, 32, 16, 8, 4, IN_ORDER},
                           narrow_windows[] = {IN_ORDER, 2, 4, 8, 16, ANY_ORDER};
@@ -63,18 +74,22 @@ static void schedule_run(Scheduler *scheduler, Insn *first, const Insn *end, Gra
     bool is_polished = polish_applies(&graph);
     ListProblem problem = list_prepare(&graph);
     ListSchedule best = {0};
-    uint32_t least_cost = UINT32_MAX;
+    float least_cost = INFINITY;
+    int peak = 0;
     for (size_t at = 0; at < COUNT_OF(wide_windows); at++) {
         if (at && MIN(windows[at - 1], windows[at]) >= graph.count) continue;
         ListSchedule trial = list_solve(&problem, windows[at]);
         if (is_polished) trial.length = time_order(&graph, trial.order, kind == GRAPH_LOOP);
-        uint32_t spills = likely_spills(scheduler, &graph, trial.order),
-                 cost = trial.length + CYCLES_PER_SPILL * spills;
-        if (cost < least_cost) best = trial, least_cost = cost;
-        if (!spills && (windows[at] >= graph.count || (!is_polished && trial.length <= problem.least_length) ||
-                        trial.length <= graph.count / scheduler->function->machine->core->issue_slots))
+        uint32_t spills = likely_spills(scheduler, &graph, trial.order);
+        float saves = cost_of_saves(scheduler, first->block),
+              cost = (float)(trial.length + CYCLES_PER_SPILL * spills) + saves;
+        if (cost < least_cost) best = trial, least_cost = cost, peak = scheduler->peak;
+        if (!spills && saves == 0 &&
+            (windows[at] >= graph.count || (!is_polished && trial.length <= problem.least_length) ||
+             trial.length <= graph.count / scheduler->function->machine->core->issue_slots))
             break;
     }
+    scheduler->paid_for = MAX(scheduler->paid_for, peak);
     if (is_polished) polish_order(&graph, best.order, kind == GRAPH_LOOP, cost_of_spills, scheduler);
     list_apply(&graph, &best);
     arena_rewind(scheduler->function->scratch, before);
@@ -165,6 +180,7 @@ static void measure_banks(Scheduler *scheduler) {
     const Function *function = scheduler->function;
     const Target *target = target_of(function);
     target_bank_sizes(target, scheduler->sizes);
+    scheduler->paid_for = count_unsaved_registers(target);
     for (unsigned bank = 0; bank < MAX_BANKS; bank++) scheduler->spill_units[bank] = 1;
     if (!function->frame.has_vectors) return;
     const RegisterClass *vectors = &target->classes[target->vector_unit->classes[0]];
@@ -179,5 +195,7 @@ void schedule_before_allocation(Function *function) {
                            .flipped = NEW_ARRAY(function->scratch, uint32_t, function->registers.count)};
     measure_banks(&scheduler);
     EACH (block, function->blocks)
-        if (!block->kernel.stages) schedule_block(&scheduler, &liveness, block);
+        if (block->loop && !block->kernel.stages) schedule_block(&scheduler, &liveness, block);
+    EACH (block, function->blocks)
+        if (!block->loop && !block->kernel.stages) schedule_block(&scheduler, &liveness, block);
 }

@@ -219,6 +219,13 @@ void target_bank_sizes(const Target *target, int sizes[MAX_BANKS]) {
             }
 }
 
+int count_unsaved_registers(const Target *target) {
+    int count = 0;
+    for (const uint8_t *reg = target->classes[target->word_class].registers; *reg; reg++)
+        count += !target->registers[*reg].is_callee_saved;
+    return count;
+}
+
 bool target_allocates(const Target *target, Reg reg) {
     unsigned class = target->registers[reg].register_class;
     return class && strchr((const char *)target->classes[class].registers, (int)reg);

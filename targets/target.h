@@ -178,7 +178,7 @@ typedef struct {
 typedef struct {
     UnitSet written; /* by the function's own instructions */
     bool has_calls;
-    uint32_t body_size; /* outgoing arguments and slots; a multiple of the stack's alignment */
+    uint32_t body_size; /* outgoing arguments and slots; a multiple of 4 */
 } FramePlan;
 
 /* How far the frame is built at some instruction. */
@@ -499,6 +499,9 @@ RegisterRun target_registers_named(const Target *target, const char *name);
 const char *target_constant_text(const Function *function, const Operand *operand, const char *prefix, char modifier);
 /* How many units of each bank the allocator may hand out. */
 void target_bank_sizes(const Target *target, int sizes[MAX_BANKS]);
+static inline unsigned core_bank(const Target *target) { return target->classes[target->word_class].bank; }
+/* How many core registers a function may use without saving them. */
+int count_unsaved_registers(const Target *target);
 bool target_allocates(const Target *target, Reg reg);
 /* Whether a class has a register that is not among these, which are given as in OperandInfo. */
 bool class_has_other_than(const Target *target, unsigned register_class, uint32_t barred);

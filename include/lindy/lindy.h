@@ -24,7 +24,7 @@ typedef enum {
 } LindyOutput;
 
 /* Compiles `size` bytes of IR, as text or bitcode, which messages call `name`; NULL stands for "<input>".
- * `flags` is NULL, or a list of the lindy command's flags that ends with NULL. No file that a flag names is opened.
+ * `flags` is NULL, or a list of the lindy command's flags that ends with NULL. No file that a flag names is written.
  * The arguments are not used after the call. The result is never NULL, and is the caller's to free. */
 LindyResult *lindy_compile(const char *name, const void *input, size_t size, const char *const *flags);
 

@@ -14,7 +14,7 @@ static void move_stack_pointer(Function *function, Insn *position, int64_t bytes
 
 /* The pairs lie in order from just below the frame record, as the shared routines have them. */
 typedef struct {
-    Reg pairs[SAVED_PAIRS];
+    Reg pairs[SAVED_PAIRS]; /* the last may be a single register */
     uint32_t count;
     uint32_t size; /* with the body, but not the record */
     bool links, uses_routines;
@@ -38,7 +38,11 @@ static Saves plan_saves(const Function *function, const FramePlan *plan) {
         if (saves.uses_routines || units_touch(&plan->written, &hexagon_target, pair))
             saves.pairs[saves.count++] = pair;
     saves.uses_routines &= saves.count > 0;
-    saves.size = plan->body_size + PAIR_BYTES * saves.count;
+    saves.size = align_up(plan->body_size, PAIR_BYTES) + PAIR_BYTES * saves.count;
+    const uint8_t *halves = hexagon_registers[last].halves;
+    if (last && plan->body_size % PAIR_BYTES && !saves.uses_routines &&
+        !units_touch(&plan->written, &hexagon_target, halves[1]))
+        saves.pairs[saves.count - 1] = halves[0], saves.size -= PAIR_BYTES;
     saves.links = plan->has_calls || units_touch(&plan->written, &hexagon_target, R31) || function->frame.is_dynamic ||
                   function->frame.has_record || function->frame.align || hexagon_vector_scratch(function) == R31 ||
                   saves.uses_routines;
@@ -48,8 +52,9 @@ static Saves plan_saves(const Function *function, const FramePlan *plan) {
 /* The pairs lie above the body, and any gap that realigns it. */
 static void transfer_saved(Function *function, const Saves *saves, Insn *position, bool is_store) {
     for (uint32_t at = 0; at < saves->count; at++) {
-        Insn *access = target_slot_access(function, is_store, saves->pairs[at], function->frame.slots.count,
-                                          saves->size - PAIR_BYTES * (at + 1));
+        Insn *access =
+            target_slot_access(function, is_store, saves->pairs[at], function->frame.slots.count,
+                               saves->size - PAIR_BYTES * at - 4 * hexagon_registers[saves->pairs[at]].unit_count);
         access->operands[access->info->base] = operand_use(function->frame.align ? R30 : R29);
         if (function->frame.align) access->operands[access->info->offset].value -= saves->size;
         insert_before(position, access);
@@ -91,9 +96,9 @@ static void describe_frame(Function *function, const Saves *saves) {
     if (saves->links) PUSH(function->arena, frame->saved, (SavedRegister){R30, frame->anchor_depth});
     uint32_t depth = frame->anchor_depth;
     for (uint32_t at = 0; at < saves->count; at++)
-        for (unsigned half = 2; half-- > 0;)
+        for (unsigned half = hexagon_registers[saves->pairs[at]].unit_count; half-- > 0;)
             PUSH(function->arena, frame->saved,
-                 (SavedRegister){hexagon_registers[saves->pairs[at]].halves[half], depth += 4});
+                 (SavedRegister){R0 + hexagon_registers[saves->pairs[at]].first_unit + half, depth += 4});
 }
 
 uint32_t hexagon_build_frame(Function *function, const FramePlan *plan) {

@@ -37,10 +37,13 @@ void emitPacket(McEmitter &emitter, const MCSubtargetInfo &info, ArrayRef<McInsn
         HexagonMCInstrInfo::extendIfNeeded(context, *emitter.instructions, packet, *member);
         packet.addOperand(MCOperand::createInst(member));
     }
-    if (HexagonMCInstrInfo::canonicalizePacket(*emitter.instructions, info, context, packet, nullptr, false) &&
-        !context.hadError())
-        emitChecked(emitter, info, packet, insns.front().opcode);
-    else emitter.fail(Twine("internal error: MC refuses a packet that starts with ") + insns.front().opcode);
+    // Text keeps our order, so that an assembler, which does the same to it, pairs the same instructions.
+    MCInst canonical = packet;
+    if (!HexagonMCInstrInfo::canonicalizePacket(*emitter.instructions, info, context, canonical, nullptr, false) ||
+        context.hadError())
+        emitter.fail(Twine("internal error: MC refuses a packet that starts with ") + insns.front().opcode);
+    else if (decodesWell(emitter, info, canonical, insns.front().opcode))
+        emitter.streamer->emitInstruction(emitter.streamer->hasRawTextSupport() ? packet : canonical, info);
 }
 
 } // namespace

@@ -69,7 +69,7 @@ static void check_joined(const Function *function, const Insn *insn) {
 static void check_insn(const Function *function, const Insn *insn) {
     if (insn->flags & INSN_LEADS) check_joined(function, insn);
     if (insn_is(insn, POST_INCREMENTS) && insn_is(insn, WRITES_MEMORY))
-        require(function, insn, insn->operands[insn->info->stored].reg != insn->operands[insn->info->base].reg,
+        require(function, insn, insn_count_reads(insn, insn->operands[insn->info->base].reg) == 1,
                 "it stores the base that it steps");
     for (int at = 0; at < insn->info->operand_count; at++) {
         bool may_be_stack = at == insn->info->base || insn->op == ADD_IMMEDIATE;

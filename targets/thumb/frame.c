@@ -26,8 +26,9 @@ static Saves plan_saves(const Function *function, const FramePlan *plan) {
     if (saves.core || plan->has_calls || units_touch(&plan->written, &thumb_target, LR)) saves.core |= LR_BIT;
     if (function->frame.has_record) saves.record = RECORD_BITS, saves.core &= ~RECORD_BITS;
     /* An odd number of words is made even, by one more register or by padding, if anything needs the stack aligned. */
-    if (!__builtin_parity(saves.core) || (!function->frame.align && !plan->has_calls && !saves.body_size &&
-                                          !saves.doubles && !function->frame.is_dynamic))
+    if (__builtin_parity(saves.core) == saves.body_size / 4 % 2 ||
+        (!function->frame.align && !plan->has_calls && !saves.body_size && !saves.doubles &&
+         !function->frame.is_dynamic))
         return saves;
     uint32_t spare = ~(saves.core | saves.record) & CALLEE_SAVED_BITS;
     if (function->machine->reserved) spare &= ~(1u << (function->machine->reserved - R0));

@@ -24,7 +24,8 @@ MCOperand lowerValue(MCContext &context, const McOperand &operand) {
 void emitEach(McEmitter &emitter, const MCSubtargetInfo &info, ArrayRef<McInsn> insns, uint32_t) {
     for (const McInsn &insn : insns) {
         MCInst lowered;
-        if (lower(emitter, insn, lowered, lowerValue)) emitChecked(emitter, info, lowered, insn.opcode);
+        if (lower(emitter, insn, lowered, lowerValue) && decodesWell(emitter, info, lowered, insn.opcode))
+            emitter.streamer->emitInstruction(lowered, info);
     }
 }
 

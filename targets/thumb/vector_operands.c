@@ -32,10 +32,12 @@ int64_t vector_immediate(const Function *function, const Insn *constant, unsigne
     if (all != repeated(all, bits)) return -1;
     if (bits == 8) return (int64_t)(MODE_BYTE << 8 | lane);
     if (bits == 64) return byte_mask(all);
+    /* Of two encodings, this is the one that an assembler takes. */
+    if (byte_in_lane((int64_t)lane, bits) >= 0) return byte_in_lane((int64_t)lane, bits);
     for (unsigned ones = 8; bits == 32 && ones <= 16; ones += 8)
         if ((lane & ~(UINT64_C(0xff) << ones)) == low_mask(ones))
             return (int64_t)((MODE_ONES_BELOW + ones / 16) << 8 | lane >> ones);
-    return byte_in_lane((int64_t)lane, bits);
+    return -1;
 }
 
 int64_t exact_exponent(int64_t bits) {

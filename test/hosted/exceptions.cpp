@@ -7,6 +7,8 @@
 // RUN: %{check}
 // REDEFINE: %{level} = -O2
 // RUN: %{check}
+// REDEFINE: %{clang} = clang-22 --target=thumbv8.1m.main-none-eabihf -mcpu=cortex-m55+nomve -std=c++14 -O2 -mstackrealign
+// RUN: %{check}
 //
 // No unwinder for Hexagon is packaged, so its tables are read instead.
 // RUN: %clang_hexagon -std=c++14 -O2 -DSIDE=0 %s | %hexagon -filetype=obj -o %t.o
