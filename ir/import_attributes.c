@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 /* Values with which an attribute or a flag asks for nothing. */
-#define IDLE_VALUES "false|none|skip|0|xray-never|global"
+#define IDLE_VALUES "false|none|skip|0|global"
 /* As for the attribute alignstack. */
 enum { MOST_STACK_ALIGN = 256 };
 
@@ -35,6 +35,16 @@ static void refuse_annotations(Importer *importer, LLVMValueRef source) {
     if (LLVMHasPrefixData(source) || LLVMHasPrologueData(source))
         fail(importer->diagnostics, "unsupported prefix or prologue data");
     if (LLVMGetGC(source)) fail(importer->diagnostics, "unsupported garbage collector");
+}
+
+static void warn_of_tracing(Function *function, LLVMValueRef source) {
+    static const char *const keys[] = {"function-instrument", "xray-instruction-threshold"};
+    for (size_t at = 0; at < COUNT_OF(keys); at++) {
+        const char *value = import_string_attribute(function->scratch, source, keys[at]);
+        if (value && strcmp(value, "xray-never") != 0)
+            module_warn(function->module, WARNING_IGNORED, function->symbol, function->location,
+                        arena_format(function->module->arena, "the attribute '%s' is ignored", keys[at]));
+    }
 }
 
 /* A function that says how its stack is aligned does not trust its caller's, unless the hardware is that caller. */
@@ -75,6 +85,7 @@ void import_function_attributes(Importer *importer, LLVMValueRef source) {
     function->frame.is_naked = has_attribute(importer, source, ATTRIBUTE_NAKED);
     import_stack_alignment(importer, source);
     import_type_hash(function, source);
+    warn_of_tracing(function, source);
     function->frame.protection = function->frame.is_naked ? PROTECT_NEVER : stack_protection(importer, source);
     function->exceptions.needs_table =
         !has_attribute(importer, source, ATTRIBUTE_NOUNWIND) || has_attribute(importer, source, ATTRIBUTE_UWTABLE);

@@ -70,7 +70,14 @@ typedef struct {
     const char *pragma_sections[PRAGMA_COUNT]; /* for each kind that it may turn out to be; or NULL */
 } Variable;
 
-typedef enum { WARNING_FRAME_SIZE, WARNING_CALL, WARNING_HINT, WARNING_ASSEMBLY, WARNING_KIND_COUNT } WarningKind;
+typedef enum {
+    WARNING_FRAME_SIZE,
+    WARNING_CALL,
+    WARNING_HINT,
+    WARNING_ASSEMBLY,
+    WARNING_IGNORED,
+    WARNING_KIND_COUNT
+} WarningKind;
 
 typedef struct {
     WarningKind kind;

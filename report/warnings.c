@@ -3,7 +3,8 @@
 static const char *const names[WARNING_KIND_COUNT] = {[WARNING_FRAME_SIZE] = "frame-larger-than",
                                                       [WARNING_CALL] = "attribute-warning",
                                                       [WARNING_HINT] = "pass-failed",
-                                                      [WARNING_ASSEMBLY] = "inline-asm"};
+                                                      [WARNING_ASSEMBLY] = "inline-asm",
+                                                      [WARNING_IGNORED] = "ignored-attributes"};
 
 const char *warning_name(WarningKind kind) { return names[kind]; }
 
