@@ -100,8 +100,6 @@ static Words writing_ir(Arena *arena, Words job, const char *path) {
     words_append(arena, &command, job);
     command.items[words_find(job, words_have(job, "-emit-obj") ? "-emit-obj" : "-S")] = "-emit-llvm";
     command.items[words_find(job, "-o") + 1] = path;
-    /* Without this, clang drops -frounding-math and its like on a target whose own back end cannot keep them. */
-    PUSH(arena, command, "-fexperimental-strict-floating-point");
     return command;
 }
 

@@ -31,6 +31,8 @@ static Words usual_defaults(Arena *arena, const Request *request) {
     /* clang plans its jobs with a file as standard error, so it cannot see the terminal. */
     if (isatty(STDERR_FILENO) && terminal && strcmp(terminal, "dumb") != 0 && !getenv("NO_COLOR"))
         PUSH(arena, defaults, "-fcolor-diagnostics");
+    /* Or clang would drop -frounding-math and its like, which its own back ends cannot keep. */
+    ADD_WORDS(arena, &defaults, "-Xclang", "-fexperimental-strict-floating-point");
     PUSH(arena, defaults, "-fuse-ld=lld");
     /* Unlike GCC, clang would put the C library in a partial link for Arm. */
     if (words_have(request->clang, "-r")) PUSH(arena, defaults, "-nostdlib");

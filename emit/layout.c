@@ -215,6 +215,9 @@ static void join_straight_runs(Function *function) {
 }
 
 void lay_out_blocks(Function *function) {
+    /* The text of an `asm goto` may have a branch of short reach, which should not go by a block of its own. */
+    EACH (block, function->blocks)
+        if (block->first->op == OP_RECEIVE && !block->first->count) insn_remove(block->first);
     EACH (block, function->blocks) thread_jumps(function, block);
     cfg_analyse(function);
     settle_probabilities(function);

@@ -34,6 +34,7 @@ struct McBackend {
     void (*begin)(McEmitter &);
     void (*markFunction)(McEmitter &, MCSymbol *);
     void (*configureParser)(const McOptions &);
+    void (*restateCpu)(McEmitter &); // in text, after assembly that has named another
     void (*flushLiterals)(McEmitter &);
     void (*emit)(McEmitter &, const MCSubtargetInfo &, ArrayRef<McInsn>, uint32_t packetFlags);
     bool (*printable)(McEmitter &, const McInsn &, MCInst &);

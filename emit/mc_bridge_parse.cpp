@@ -42,6 +42,9 @@ static void parse(McEmitter &emitter, const McSubtarget &subtarget, SourceMgr &s
         subtarget.target->createMCAsmParser(*subtarget.info, *parser, *emitter.instructions, emitter.options));
     parser->setTargetParser(*targetParser);
     if (parser->Run(true, true)) emitter.fail("invalid inline assembly");
+    if (emitter.origin && emitter.streamer->hasRawTextSupport() &&
+        targetParser->getSTI().getFeatureBits() != subtarget.info->getFeatureBits())
+        subtarget.backend->restateCpu(emitter);
 }
 
 void mc_assembly(McEmitter *emitter, const McSubtarget *subtarget, const char *text, const void *origin) {

@@ -45,17 +45,27 @@ static TenantVector find_tenants(Function *function) {
     return tenants;
 }
 
-/* Under a stack protector an array overruns only other arrays on its way to the guard. */
-static unsigned tier_of(const Function *function, const Slot *slot) {
+static bool meets_more_exposed(TenantVector tenants, const Slot *slot) {
+    EACH (other, tenants)
+        if (other.slot->exposure > slot->exposure &&
+            (!other.slot->life.alive.count || lives_meet(&slot->life, &other.slot->life)))
+            return true;
+    return false;
+}
+
+/* Under a stack protector an array overruns only other arrays on its way to the guard. What is never alive beside one
+ * may share its bytes. */
+static unsigned tier_of(const Function *function, TenantVector tenants, const Slot *slot) {
     if (slot->kind == SLOT_GUARD) return HOLDS_LARGE_ARRAY + 2;
-    return function->frame.protection == PROTECT_NEVER || slot->kind == SLOT_SPILL ? 0 : 1 + slot->exposure;
+    if (function->frame.protection == PROTECT_NEVER || slot->kind == SLOT_SPILL) return 0;
+    return 1 + (slot->life.alive.count && !meets_more_exposed(tenants, slot) ? HOLDS_LARGE_ARRAY : slot->exposure);
 }
 
 static uint32_t size_of(const Room *room) { return room->tenants.items[0].slot->size; }
 
 static bool clashes(const Slot *slot, uint64_t offset, const Slot *other) {
     return offset < (uint64_t)other->offset + other->size && other->offset < offset + slot->size &&
-           intervals_meet(&slot->life, &other->life);
+           lives_meet(&slot->life, &other->life);
 }
 
 /* Gives the slot the lowest offset in the room that is free for all its life, if there is one. */
@@ -78,14 +88,14 @@ static RoomVector share_rooms(Function *function, TenantVector tenants) {
     RoomVector rooms = {0};
     IndexVector shareable = {0};
     EACH (tenant, tenants) {
-        unsigned tier = tier_of(function, tenant.slot);
+        unsigned tier = tier_of(function, tenants, tenant.slot);
         Room *home = NULL;
-        for (uint32_t at = 0; tenant.slot->life.count && !home && at < shareable.count; at++) {
+        for (uint32_t at = 0; tenant.slot->life.alive.count && !home && at < shareable.count; at++) {
             Room *room = &rooms.items[shareable.items[at]];
             if (room->tier == tier && fit_into(room, tenant.slot)) home = room;
         }
         if (!home) {
-            if (tenant.slot->life.count) PUSH(function->scratch, shareable, rooms.count);
+            if (tenant.slot->life.alive.count) PUSH(function->scratch, shareable, rooms.count);
             PUSH(function->scratch, rooms, (Room){.tier = tier});
             home = &LAST(rooms);
         }

@@ -97,14 +97,32 @@ static void import_return(Importer *importer, LLVMValueRef source) {
     build_insn(&importer->builder, OP_RETURN, operands, scalars.count);
 }
 
+/* arm_mve.h writes `vqaddq` as a generic sum, which clang takes out of a branch. Where its result is not chosen, it gets
+ * zero to add, and so sets no flag. */
+static Reg saturating_only_if(Importer *importer, LLVMValueRef select, unsigned arm, Reg value) {
+    Builder *builder = &importer->builder;
+    LLVMValueRef source = LLVMGetOperand(select, arm);
+    const Insn *def = reg_def(importer->function, value);
+    Reg condition = import_operand(importer, select, 0);
+    if (!def || !insn_is(def, IS_STICKY) || insn_mask(def) || def->block != builder->block ||
+        !type_lanes(built_type(builder, value)) || type_lanes(built_type(builder, condition)) ||
+        LLVMGetNextUse(LLVMGetFirstUse(source)))
+        return value;
+    Reg term = insn_input(def, 1), zero = build_constant_like(builder, term, 0);
+    return build_binary(builder, def->op, insn_input(def, 0),
+                        build_select(builder, condition, arm == 1 ? term : zero, arm == 1 ? zero : term));
+}
+
 static RegVector import_select(Importer *importer, LLVMValueRef select) {
     Reg condition = import_operand(importer, select, 0);
     RegVector if_true = import_value(importer, LLVMGetOperand(select, 1)),
               if_false = import_value(importer, LLVMGetOperand(select, 2));
     RegVector results = {0};
-    EACH (reg, if_true)
-        PUSH(importer->function->scratch, results,
-             build_select(&importer->builder, condition, reg, if_false.items[reg_at]));
+    EACH (reg, if_true) {
+        Reg first = saturating_only_if(importer, select, 1, reg),
+            second = saturating_only_if(importer, select, 2, if_false.items[reg_at]);
+        PUSH(importer->function->scratch, results, build_select(&importer->builder, condition, first, second));
+    }
     return results;
 }
 
@@ -238,7 +256,7 @@ static void apply_contraction(Function *function) {
 void import_function(Importer *importer, LLVMValueRef source, Function *function) {
     importer->function = function;
     importer->diagnostics = function->diagnostics;
-    importer->values = importer->blocks = importer->last_blocks = importer->objects = (Map){0};
+    importer->values = importer->blocks = importer->last_blocks = importer->objects = importer->pointers = (Map){0};
     importer->edges = importer->landings = importer->goto_results = (Map){0};
     importer->point = 0;
     function->symbol = import_symbol(importer, source);

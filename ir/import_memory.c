@@ -90,6 +90,10 @@ static void locate(Importer *importer, LLVMValueRef pointer, MemoryFacts *facts)
     facts->object_kind = object ? object_kind(importer, object) : OBJECT_UNKNOWN;
     if (facts->object_kind == OBJECT_UNKNOWN || map_get(&importer->lives, key_of(object)))
         facts->living = importer->living;
+    if (object && importer->function->options.explains_loops) {
+        uint64_t *known = map_at(importer->function->scratch, &importer->pointers, key_of(object));
+        facts->pointer = *known = *known ? *known : importer->pointers.count;
+    }
     if (facts->object_kind == OBJECT_UNKNOWN) return;
     uint64_t *number = map_at(importer->function->scratch, &importer->objects, key_of(object));
     if (!*number) name_object(importer, object, *number = importer->objects.count);

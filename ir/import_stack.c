@@ -52,7 +52,7 @@ Reg import_alloca(Importer *importer, LLVMValueRef alloca) {
     uint32_t slack = align > stack_align ? align - stack_align : 0;
     uint32_t slot = slot_create(function, SLOT_LOCAL, MAX(size, 1) + slack, MIN(align, stack_align));
     bool is_array = size > llvm_allocation_size(importer->source, type);
-    const Intervals *life = (const Intervals *)(uintptr_t)map_get(&importer->lives, key_of(alloca));
+    const Life *life = (const Life *)(uintptr_t)map_get(&importer->lives, key_of(alloca));
     function->frame.slots.items[slot].exposure =
         is_array ? array_exposure(importer, size) : exposure_of(importer, type);
     if (life) function->frame.slots.items[slot].life = *life;

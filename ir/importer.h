@@ -38,8 +38,8 @@ struct Importer {
     bool forbids_tail_calls;
     uint32_t point; /* of the latest instruction, as in ir/debug.h */
     PendingVector accesses, scope_declarations, counter_starts, counter_steps;
-    Map values, objects, edges, landings, goto_results;
-    Map lives;       /* by alloca: its Intervals */
+    Map values, objects, pointers, edges, landings, goto_results;
+    Map lives;       /* by alloca: its Life */
     Map living_from; /* by block and by lifetime marker: `living` from there on, as in MemoryFacts */
     uint64_t living;
     uint32_t least_large_array; /* in bytes, for the stack protector */

@@ -230,12 +230,21 @@ typedef enum {
 /* How likely an object is to be overrun. The likelier lie nearer the stack protector's guard. */
 typedef enum { HOLDS_NO_ARRAY, HOLDS_SMALL_ARRAY, HOLDS_LARGE_ARRAY } Exposure;
 
+/* Where, among the input's positions, a local may be alive, and where it may come alive. Both are empty if it lasts as
+ * long as the function. Two that only both may be alive, as after a join, never are on one path. */
+typedef struct {
+    Intervals alive, births;
+} Life;
+static inline bool lives_meet(const Life *first, const Life *second) {
+    return intervals_meet(&first->births, &second->alive) || intervals_meet(&second->births, &first->alive);
+}
+
 typedef struct {
     SlotKind kind;
     uint32_t size, align;
     uint32_t offset; /* from the stack pointer, once the frame is laid out */
     Exposure exposure;
-    Intervals life; /* of a local, among the input's lifetime markers; empty if it lasts as long as the function */
+    Life life;
     bool is_placed; /* the frame has room for it, since the code names it */
 } Slot;
 

@@ -93,7 +93,7 @@ static bool feeds_itself(const DepGraph *graph) {
         EACH (dep, graph->nodes[at].successors) {
             const Insn *store = graph->nodes[at].insn, *load = graph->nodes[dep.node].insn;
             if (dep.kind != DEP_MEMORY || !insn_is(store, WRITES_MEMORY) || !insn_is(load, READS_MEMORY)) continue;
-            bool is_one_array = object_of(graph, at) && object_of(graph, at) == object_of(graph, dep.node);
+            bool is_one_array = store->memory->pointer && store->memory->pointer == load->memory->pointer;
             if (dep.is_uncertain ? is_one_array : dep.distance && dep.distance < FARTHEST_DISTANCE) return true;
         }
     return false;

@@ -57,6 +57,7 @@ extern "C" const McBackend mc_hexagon_backend = {
     [](McEmitter &, MCSymbol *) {},
     [](const McOptions &) {},
     [](McEmitter &) {},
+    [](McEmitter &) {},
     emitPacket,
     [](McEmitter &emitter, const McInsn &insn, MCInst &out) { return lower(emitter, insn, out, lowerValue); },
     [](StringRef) { return 0u; },

@@ -17,7 +17,7 @@ const ConstraintCode thumb_constraint_codes[] = {
     {.letters = "h",
      .kind = CONSTRAINT_INTEGER,
      .registers = (const uint8_t[]){R12, R0 + 8, R0 + 9, R0 + 10, R0 + 11, 0}},
-    {.letters = "twx", .kind = CONSTRAINT_FLOAT},
+    {.letters = "twxX", .kind = CONSTRAINT_FLOAT},
     {.letters = "tw", .kind = CONSTRAINT_VECTOR},
     {.letters = "x", .kind = CONSTRAINT_VECTOR, .registers = (const uint8_t[]){Q0, Q0 + 1, Q0 + 2, Q0 + 3, 0}},
     {.letters = "insgX", .kind = CONSTRAINT_IMMEDIATE},

@@ -49,6 +49,7 @@ const McBackend mc_thumb_backend = {
     [](McEmitter &emitter) { armStreamer(emitter).emitSyntaxUnified(), armStreamer(emitter).emitCode16(); },
     [](McEmitter &emitter, MCSymbol *symbol) { armStreamer(emitter).emitThumbFunc(symbol); },
     configureParser,
+    [](McEmitter &emitter) { mc_arm_cpu_attributes(&emitter); },
     [](McEmitter &emitter) { armStreamer(emitter).emitCurrentConstantPool(); },
     emitEach,
     [](McEmitter &emitter, const McInsn &insn, MCInst &out) { return lower(emitter, insn, out, lowerValue); },

@@ -16,9 +16,9 @@
         _Pragma("nounroll") for (int i = 0; i < 40; i++) out[i] = in[i] * (a + b + c + d);                             \
     }
 
-FAR_SET_UP(among_products, (d = p ? d + a : b, b = q ? b + d : c, b = s ? b + d : a, d = r ? d + c : b),
-           (d += in[at++], b = b * d + (b >> 3), b = b * a + (b >> 3)))
-FAR_SET_UP(among_stores, (d = r ? d + b : a, a = q ? a + c : d, a = p ? a + d : c, c = s ? c + b : a),
+FAR_SET_UP(among_stores, (d = r ? d + c : a, c = p ? c + b : d, c = s ? c + d : a, a = q ? a + d : c),
+           (other[at++] = c, other[at++] = a, a += in[at++]))
+FAR_SET_UP(among_other_stores, (a = r ? a + c : d, d = s ? d + b : a, a = p ? a + b : d, d = q ? d + c : a),
            (other[at++] = c, other[at++] = a, a += in[at++]))
 FAR_SET_UP(among_loads, (c = s ? c + b : d, d = r ? d + b : a, d = q ? d + b : c, b = p ? b + c : a),
            (a += in[at++], a = a * b + (a >> 3), d += in[at++]))

@@ -21,6 +21,15 @@ CASE(arms) {
     for (int kind = 0; kind < 8; kind++) dispatch(kind);
 }
 
+// C starts all these lives together, but only one array is ever used.
+KERNEL void declared_first(int kind) {
+    char first[1000], second[1000];
+    if (kind) fill_random(first, sizeof first), record_bytes(first, sizeof first);
+    else fill_random(second, 7), record_bytes(second, 7), record(1);
+}
+
+CASE(declared_first) { declared_first(opaque(0)), declared_first(opaque(1)); }
+
 #ifndef ARMS_ONLY
 // The types differ, so only the reuse of the bytes orders the second scope's stores after the first one's loads.
 CASE(in_turn) {

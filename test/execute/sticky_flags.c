@@ -50,6 +50,9 @@ KERNEL int saturates_under(mve_pred16_t mask, int32x4_t lanes) {
     sink = vaddvq(vqaddq_m(lanes, lanes, lanes, mask));
     return !!(__builtin_arm_get_fpscr() & VECTOR_FLAG);
 }
+
+// clang turns this branch into a select.
+KERNEL int32x4_t skipped_lanes(int32x4_t lanes, int is_on) { return is_on ? vqaddq(lanes, lanes) : lanes; }
 #endif
 
 int main(void) {
@@ -60,6 +63,8 @@ int main(void) {
     if (is_set()) return 1;
 #ifdef __arm__
     int32x4_t lanes = {1, big, big, big};
+    sink = vaddvq(skipped_lanes(lanes, off));
+    if (__builtin_arm_get_fpscr() & VECTOR_FLAG) return 4;
     if (saturates_under(opaque(0xf), lanes) || !saturates_under(opaque(0xf0), lanes)) return 2;
 #endif
     return sets_in_place(big) ? 0 : 3;

@@ -47,7 +47,7 @@ def listed():
             + re.findall(r"^!([a-z][\w.-]*) =", ir, re.M),
             "MODULE_FLAG": [name.replace(" ", "_") for name in re.findall(r"!{i32 \d, !" + STRING, ir)],
             "FEATURE": re.findall(r"^  (\S+) +- ", features, re.M),
-            "OPTION": re.findall(r"^  (-[^\s<[]+)", output("clang-22 -cc1 --help"), re.M)}
+            "OPTION": re.findall(r"^(-(?!W\S)\S+)\t", output("clang-22 --autocomplete=-cc1,-"), re.M)}
 
 
 def main():
