@@ -16,7 +16,8 @@ TARGETS = ["--target=arm-none-eabi -mcpu=cortex-m55 -mfloat-abi=soft", "--target
 
 
 def output(command):
-    done = subprocess.run(command.split(), stdin=subprocess.DEVNULL, capture_output=True, text=True, cwd=ROOT, check=True)
+    done = subprocess.run(command.split(), stdin=subprocess.DEVNULL, capture_output=True, text=True, cwd=ROOT,
+                          check=True)
     return done.stdout + done.stderr
 
 
@@ -40,7 +41,8 @@ def listed():
     ir = "".join(output(f"clang-22 {target} {flags} -nostdlibinc -Ibench/runtime -S -emit-llvm -o - examples/mix.c")
                  for target in TARGETS for flags in PROBES)
     groups = " ".join(re.findall(r"^attributes .*", ir, re.M))
-    features = "".join(output(f"llc-22 -march={name} -mattr=help").split("Available features")[1] for name in ("hexagon", "thumb"))
+    features = "".join(output(f"llc-22 -march={name} -mattr=help").split("Available features")[1]
+                       for name in ("hexagon", "thumb"))
     return {"ATTRIBUTE": re.findall(r"def \w+\s*:\s*\w+Attr<\s*" + STRING, (headers / "Attributes.td").read_text())
             + re.findall(" " + STRING, groups),
             "METADATA": re.findall(r"MD_\w+,\s*" + STRING, (headers / "FixedMetadataKinds.def").read_text())
