@@ -20,7 +20,7 @@ install(FILES ${GENERATED}/lindy.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfi
 
 install(DIRECTORY man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
-install(FILES ir/inputs.def DESTINATION ${CMAKE_INSTALL_DOCDIR}/ir) # two pages link to it
+install(FILES import/inputs.def DESTINATION ${CMAKE_INSTALL_DOCDIR}/ir) # two pages link to it
 install(DIRECTORY docs TYPE DOC)
 install(FILES bench/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/bench) # the other pages link to its cycle model
 install(DIRECTORY examples/firmware examples/hexagon examples/library DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)

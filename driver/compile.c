@@ -5,10 +5,10 @@
 #include "driver/input.h"
 #include "driver/workers.h"
 #include "emit/passes.h"
-#include "ir/constraint_syntax.h"
+#include "import/constraint_syntax.h"
+#include "import/llvm_bridge.h"
+#include "import/old_syntax.h"
 #include "ir/limits.h"
-#include "ir/llvm_bridge.h"
-#include "ir/old_syntax.h"
 #include "report/report.h"
 
 #include <pthread.h>

@@ -6,8 +6,8 @@
 
 #include "driver/machines.h"
 #include "driver/pipeline.h"
-#include "dwarf/dwarf.h"
-#include "ir/import.h"
+#include "emit/dwarf/dwarf.h"
+#include "import/import.h"
 
 /* The memory of one function at a time. Its arenas name the diagnostics that the function fails to. */
 typedef struct Workbench {

@@ -1,6 +1,6 @@
 #include "driver/crashes.h"
 
-#include "ir/llvm_bridge.h"
+#include "import/llvm_bridge.h"
 #include "support/bits.h"
 
 #include <signal.h>

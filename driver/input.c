@@ -1,6 +1,6 @@
 #include "driver/input.h"
 
-#include "ir/tokens.h"
+#include "import/tokens.h"
 
 #include <iconv.h>
 #include <regex.h>

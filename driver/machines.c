@@ -1,6 +1,6 @@
 #include "driver/machines.h"
 
-#include "ir/inputs.h"
+#include "import/inputs.h"
 
 const Target *machines_find_target(const Options *options, const char *module_triple) {
     return target_find(options->architecture ? options->architecture

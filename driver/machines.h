@@ -6,7 +6,7 @@
 #define LINDY_DRIVER_MACHINES_H
 
 #include "driver/options.h"
-#include "targets/target.h"
+#include "machine/target.h"
 
 typedef struct {
     const char *key;

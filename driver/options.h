@@ -2,7 +2,7 @@
 #ifndef LINDY_DRIVER_OPTIONS_H
 #define LINDY_DRIVER_OPTIONS_H
 
-#include "emit/mc.h"
+#include "emit/mc/mc.h"
 #include "ir/ir.h"
 #include "report/remarks.h"
 

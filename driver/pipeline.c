@@ -1,16 +1,16 @@
 #include "driver/pipeline.h"
 
+#include "check/order.h"
+#include "check/values.h"
+#include "check/verify.h"
 #include "emit/passes.h"
 #include "ir/compact.h"
 #include "ir/print.h"
-#include "ir/verify.h"
-#include "isel/passes.h"
+#include "lower/passes.h"
+#include "machine/target.h"
 #include "opt/passes.h"
 #include "regalloc/passes.h"
-#include "regalloc/value_check.h"
-#include "sched/order_check.h"
 #include "sched/passes.h"
-#include "targets/target.h"
 
 static void run_hook(Function *function, void (*hook)(Function *)) {
     if (hook) hook(function);

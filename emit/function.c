@@ -1,7 +1,7 @@
 /* Streams a finished function to MC. */
 #include "emit/passes.h"
 #include "emit/stream.h"
-#include "targets/target.h"
+#include "machine/target.h"
 
 typedef struct {
     McEmitter *emitter;

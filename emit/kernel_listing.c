@@ -1,6 +1,6 @@
 /* Lists the final instructions of an explained loop in its record. */
 #include "emit/passes.h"
-#include "targets/target.h"
+#include "machine/target.h"
 
 /* Slots are given from the top, to the most choosy instruction first, as the assembler does. */
 static uint32_t slot_of(const Function *function, const Insn *insn) {

@@ -2,9 +2,9 @@
 #ifndef LINDY_EMIT_PASSES_H
 #define LINDY_EMIT_PASSES_H
 
-#include "dwarf/dwarf.h"
-#include "emit/mc.h"
-#include "targets/target.h"
+#include "emit/dwarf/dwarf.h"
+#include "emit/mc/mc.h"
+#include "machine/target.h"
 
 /* Ensures: the prologue and epilogues are in place, and stack slots are offsets from a register. */
 void lay_out_frame(Function *function);

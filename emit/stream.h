@@ -2,7 +2,7 @@
 #ifndef LINDY_EMIT_STREAM_H
 #define LINDY_EMIT_STREAM_H
 
-#include "emit/mc.h"
+#include "emit/mc/mc.h"
 #include "support/vector.h"
 
 /* symbol - minus + addend; `minus` and `specifier` may be NULL. */

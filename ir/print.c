@@ -1,6 +1,6 @@
 #include "ir/print.h"
 
-#include "targets/target.h"
+#include "machine/target.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 /* The registers of inline assembly, as far as they depend on the function's frame. */
+#include "analysis/unit_liveness.h"
 #include "isel/selector.h"
-#include "regalloc/unit_liveness.h"
 
 #include <ctype.h>
 #include <strings.h>

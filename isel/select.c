@@ -2,8 +2,8 @@
  * readers and is left out if they have folded it in. */
 #include "ir/cfg.h"
 #include "ir/print.h"
-#include "isel/passes.h"
 #include "isel/selector.h"
+#include "lower/passes.h"
 #include "opt/passes.h"
 
 #define RARE_EDGE 0.2f

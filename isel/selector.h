@@ -5,7 +5,7 @@
 #ifndef LINDY_ISEL_SELECTOR_H
 #define LINDY_ISEL_SELECTOR_H
 
-#include "targets/target.h"
+#include "machine/target.h"
 
 struct Selector {
     Function *function;

@@ -5,9 +5,9 @@
 #ifndef LINDY_REGALLOC_ALLOCATOR_H
 #define LINDY_REGALLOC_ALLOCATOR_H
 
-#include "regalloc/liveness.h"
+#include "analysis/liveness.h"
+#include "machine/target.h"
 #include "regalloc/occupancy.h"
-#include "targets/target.h"
 
 typedef struct Bundle Bundle;
 

@@ -1,8 +1,8 @@
 /* Gives bundles their registers, the longest first. */
+#include "check/values.h"
 #include "ir/print.h"
 #include "regalloc/allocator.h"
 #include "regalloc/passes.h"
-#include "regalloc/value_check.h"
 #include "support/sort.h"
 
 #include <float.h>

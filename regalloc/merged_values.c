@@ -1,7 +1,7 @@
 #include "regalloc/merged_values.h"
 
+#include "machine/target.h"
 #include "regalloc/value_record.h"
-#include "targets/target.h"
 
 typedef struct {
     Function *function;

@@ -6,7 +6,7 @@
 #ifndef LINDY_REGALLOC_MOVES_H
 #define LINDY_REGALLOC_MOVES_H
 
-#include "targets/target.h"
+#include "machine/target.h"
 
 /* A register; or, if that is 0, a constant's instruction; or, if that is NULL, bytes of a spill slot. */
 typedef struct {

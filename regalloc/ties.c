@@ -1,7 +1,7 @@
 /* Prepares tied operands for allocation. */
-#include "regalloc/liveness.h"
+#include "analysis/liveness.h"
+#include "machine/target.h"
 #include "regalloc/passes.h"
-#include "targets/target.h"
 
 /* Whether another input is the same register, and cannot bear to share it with this one's result. */
 static bool is_contested(const Insn *insn, const Operand *use) {

@@ -2,7 +2,7 @@
 #ifndef LINDY_SCHED_BOUNDS_H
 #define LINDY_SCHED_BOUNDS_H
 
-#include "sched/graph.h"
+#include "analysis/dependences.h"
 
 /* The cycles of a unit that one iteration takes. Copies and pairs, which allocation may remove, count only on request. */
 UnitUse unit_use(const DepGraph *graph, Unit unit, bool with_copies);

@@ -2,7 +2,7 @@
 #ifndef LINDY_SCHED_RESOURCES_H
 #define LINDY_SCHED_RESOURCES_H
 
-#include "targets/target.h"
+#include "machine/target.h"
 
 typedef struct {
     bool is_used;

@@ -1,7 +1,7 @@
 /* Completes the loop records from the final code. A loop of one block is timed as an in-order core would run it,
  * pass after pass, until each is like the one before. */
+#include "analysis/unit_liveness.h"
 #include "ir/cfg.h"
-#include "regalloc/unit_liveness.h"
 #include "sched/passes.h"
 #include "sched/resources.h"
 

@@ -14,7 +14,7 @@
 typedef struct {
     const char *file; /* NULL if the input does not say */
     uint32_t line, column;
-    uint32_t point; /* of an instruction: see ir/debug.h */
+    uint32_t point; /* of an instruction: see import/debug.h */
 } SourceLocation;
 
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef LINDY_TARGETS_ENCODING_H
 #define LINDY_TARGETS_ENCODING_H
 
-#include "targets/target.h"
+#include "machine/target.h"
 
 static inline McOperand encoded_immediate(int64_t value) { return (McOperand){.kind = MC_IMMEDIATE, .value = value}; }
 

@@ -1,6 +1,6 @@
 /* A build step: writes MC's facts about opcodes for the table generator, with the latencies of each CPU.
  * Usage: describe_opcodes TRIPLE CPU... OUTPUT */
-#include "emit/mc.h"
+#include "emit/mc/mc.h"
 #include "ir/opcode.h"
 
 extern const McBackend BACKEND;

@@ -17,7 +17,7 @@ from .text import Line, TableError, read_families, read_lines
 
 
 def generate(target: str, folder: Path, llvm_include: Path) -> None:
-    source = Path("targets") / target
+    source = Path("targets") / target / "tables"
     facts = read_facts(folder / "facts.json")
     families = read_families(source / "families.txt")
 
@@ -26,10 +26,10 @@ def generate(target: str, folder: Path, llvm_include: Path) -> None:
 
     rows, rule_lines = read_all("*instructions.txt"), read_all("*rules.txt") + read_all("*intrinsics.txt")
     if (source / "intrinsics.py").exists():
-        more_lines = importlib.import_module(f"targets.{target}.intrinsics").more_lines
+        more_lines = importlib.import_module(f"targets.{target}.tables.intrinsics").more_lines
         more_rows, more_rules = more_lines(llvm_include, facts, {row.text.split()[0] for row in rows})
         rows, rule_lines = rows + more_rows, rule_lines + more_rules
-    describe = importlib.import_module(f"targets.{target}.describe").describe
+    describe = importlib.import_module(f"targets.{target}.tables.describe").describe
     instructions = [row for each in read_instructions(rows, facts) for row in describe(each, facts)]
     rules = read_rules(rule_lines, Path("ir/opcodes.def"))
     (folder / "rules.c").write_text(matcher_source(target, rules, instructions))

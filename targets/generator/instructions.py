@@ -159,7 +159,7 @@ def _row(instruction: Instruction) -> str:
 def opcode_header(target: str, instructions: list[Instruction]) -> str:
     """The opcodes, and declarations of all that opcodes.c and rules.c define."""
     first, *rest = (instruction.name for instruction in instructions)
-    return "\n".join(["#pragma once", '#include "targets/target.h"', f"enum {{\n    {first} = OP_FIRST_TARGET,",
+    return "\n".join(["#pragma once", '#include "machine/target.h"', f"enum {{\n    {first} = OP_FIRST_TARGET,",
                       *(f"    {name}," for name in rest), f"    {target.upper()}_OPCODE_END\n}};",
                       f"extern const OpcodeInfo {target}_opcodes[];",
                       f"extern const IntrinsicTable {target}_intrinsics;",

@@ -1,4 +1,4 @@
-/* Hexagon's answer to targets/target.h. */
+/* Hexagon's answer to machine/target.h. */
 #include "targets/hexagon/hexagon.h"
 
 #include "emit/passes.h"

@@ -3,8 +3,8 @@
 #define LINDY_TARGETS_HEXAGON_H
 
 #include "isel/guards.h"
+#include "machine/target.h"
 #include "targets/hexagon/opcodes.h"
-#include "targets/target.h"
 
 enum {
     R0 = 1,

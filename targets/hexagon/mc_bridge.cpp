@@ -1,5 +1,5 @@
 // Hexagon's part of the MC bridge: packets and constant extenders.
-#include "emit/mc_bridge.h"
+#include "emit/mc/bridge.h"
 
 #include <llvm/Support/TargetSelect.h>
 

@@ -1,7 +1,7 @@
 /* Any bytes of one vector. `vrdelta` has a stage for each bit of a byte's index, from the lowest up, at which each byte
  * may take its neighbour's across that bit; `vdelta` goes from the highest down. One after the other they make a Benes
  * network, which does any permutation. Where bytes are repeated too, they are looked up. */
-#include "isel/lowering.h"
+#include "lower/lowering.h"
 #include "targets/hexagon/hexagon.h"
 
 enum { STAGES = 7, TABLE_SEGMENT = 32 };

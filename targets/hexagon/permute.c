@@ -1,6 +1,6 @@
 /* Permutes bytes in HVX registers. Each method is first asked what it would cost, and the cheapest is then built. An
  * instruction that any unit can do costs 1, and one that needs the permute unit 2 or more. */
-#include "isel/lowering.h"
+#include "lower/lowering.h"
 #include "targets/hexagon/hexagon.h"
 
 enum { IMPOSSIBLE = 1 << 20, MOST_STEPS = 3 };

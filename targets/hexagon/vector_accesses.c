@@ -1,6 +1,6 @@
 /* Vector accesses that are short or masked. Each touches the one or two aligned blocks that hold a byte which the
  * source touches, and so no other page. */
-#include "isel/lowering.h"
+#include "lower/lowering.h"
 #include "targets/hexagon/hexagon.h"
 
 #define WORD_VECTOR VECTOR_TYPE(TYPE_I32, VECTOR_BYTES / 4)

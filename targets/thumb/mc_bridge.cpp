@@ -1,6 +1,6 @@
 #include "targets/thumb/mc_bridge.h"
 
-#include "emit/mc_bridge.h"
+#include "emit/mc/bridge.h"
 
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>

@@ -2,7 +2,7 @@
 #ifndef LINDY_TARGETS_THUMB_MC_BRIDGE_H
 #define LINDY_TARGETS_THUMB_MC_BRIDGE_H
 
-#include "emit/mc.h"
+#include "emit/mc/mc.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -1,6 +1,6 @@
 /* Permutes bytes in Q registers. Each method is first asked what it would cost, in instructions, and the cheapest is
  * then built. */
-#include "isel/lowering.h"
+#include "lower/lowering.h"
 #include "targets/thumb/thumb.h"
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-/* Armv8.1-M's answer to targets/target.h. */
+/* Armv8.1-M's answer to machine/target.h. */
 #include "targets/thumb/thumb.h"
 #include "targets/thumb/mc_bridge.h"
 

@@ -4,7 +4,7 @@
 
 #include "ir/cfg.h"
 #include "isel/guards.h"
-#include "targets/target.h"
+#include "machine/target.h"
 #include "targets/thumb/opcodes.h"
 
 enum {

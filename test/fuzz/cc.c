@@ -1,7 +1,7 @@
-/* The targets of lindy-cc. cc/process.c is replaced, so clang is never run: the input stands for what it prints. */
-#include "cc/codegen.h"
-#include "cc/plan.h"
-#include "cc/request.h"
+/* The targets of lindy-cc. driver/cc/process.c is replaced, so clang is never run: the input stands for what it prints. */
+#include "driver/cc/codegen.h"
+#include "driver/cc/plan.h"
+#include "driver/cc/request.h"
 #include "driver/files.h"
 #include "test/fuzz/fuzz.h"
 #include "test/unit/Inputs/intercept.h"

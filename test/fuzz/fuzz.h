@@ -3,7 +3,7 @@
 #ifndef LINDY_TEST_FUZZ_H
 #define LINDY_TEST_FUZZ_H
 
-#include "cc/words.h"
+#include "driver/cc/words.h"
 #include "driver/compile.h"
 
 /* A zero follows the input, and nothing readable follows that. */

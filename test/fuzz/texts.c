@@ -1,8 +1,8 @@
 /* The targets that take a file or a command line as it is. */
 #include "driver/input.h"
-#include "ir/constraint_syntax.h"
+#include "import/constraint_syntax.h"
+#include "import/old_syntax.h"
 #include "ir/limits.h"
-#include "ir/old_syntax.h"
 #include "support/words.h"
 #include "test/fuzz/fuzz.h"
 

@@ -1,5 +1,5 @@
 /* The disassembler's check of what is written, on instructions that QEMU would run. */
-#include "targets/target.h"
+#include "machine/target.h"
 
 #include <stdio.h>
 

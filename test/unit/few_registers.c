@@ -4,7 +4,7 @@
  * every modulo schedule that is found, used or not, and every allocation must keep the promises of its header. */
 #include "regalloc/allocator.h"
 #include "regalloc/passes.h"
-#include "sched/modulo.h"
+#include "sched/modulo/modulo.h"
 #include "sched/passes.h"
 #include "test/unit/Inputs/intercept.h"
 

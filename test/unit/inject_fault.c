@@ -4,13 +4,13 @@
  *   inject_fault count 0 none FLAGS...     compiles rightly, and prints how many places each fault has
  *
  * OFF names the checkers to switch off, among pipeline, order, values and machine. */
+#include "check/order.h"
+#include "check/pipeline.h"
+#include "check/values.h"
 #include "emit/passes.h"
 #include "regalloc/allocator.h"
 #include "regalloc/passes.h"
-#include "regalloc/value_check.h"
-#include "sched/order_check.h"
 #include "sched/passes.h"
-#include "sched/pipeline_check.h"
 #include "test/unit/Inputs/harness.h"
 #include "test/unit/Inputs/intercept.h"
 

@@ -1,5 +1,5 @@
 /* The order checker refuses a schedule that loses an access, or breaks a dependence that no other checker follows. */
-#include "sched/order_check.h"
+#include "check/order.h"
 #include "test/unit/Inputs/harness.h"
 
 // clang-format off

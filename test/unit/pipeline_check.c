@@ -1,5 +1,5 @@
 /* The pipeline checker refuses an expansion that does not do what the plain loop does. */
-#include "sched/pipeline_check.h"
+#include "check/pipeline.h"
 #include "ir/cfg.h"
 #include "sched/bounds.h"
 #include "test/unit/Inputs/harness.h"

@@ -1,5 +1,5 @@
 /* The value checker refuses final code in which a read would see another value. */
-#include "regalloc/value_check.h"
+#include "check/values.h"
 #include "test/unit/Inputs/harness.h"
 
 // clang-format off

@@ -1,5 +1,5 @@
 /* The IR verifier refuses each kind of broken function: before selection, after it, and after allocation. */
-#include "ir/verify.h"
+#include "check/verify.h"
 #include "test/unit/Inputs/harness.h"
 
 // clang-format off

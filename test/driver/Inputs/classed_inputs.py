@@ -1,4 +1,4 @@
-"""Fails if ir/inputs.def lacks a name that LLVM or clang lists, or has one twice."""
+"""Fails if import/inputs.def lacks a name that LLVM or clang lists, or has one twice."""
 
 import re
 import subprocess
@@ -24,7 +24,7 @@ def output(command):
 def classed():
     """By kind: how many rows have each name."""
     names = {}
-    text = (ROOT / "ir/inputs.def").read_text()
+    text = (ROOT / "import/inputs.def").read_text()
     for verdict, kind, rest in re.findall(r"^(HONOURED|HARMLESS|REFUSED)\((\w+),(.*?)\)$", text, re.M | re.S):
         strings = re.findall(STRING, rest)
         row = names.setdefault(kind.removeprefix("CALL_"), Counter())

@@ -3,7 +3,7 @@
 #define LINDY_TEST_HARNESS_H
 
 #include "driver/compile.h"
-#include "targets/target.h"
+#include "machine/target.h"
 
 typedef struct {
     const char *name;

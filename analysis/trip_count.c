@@ -1,0 +1,186 @@
+#include "analysis/trip_count.h"
+
+#include "analysis/entry_facts.h"
+#include "ir/cfg.h"
+
+/* The loop goes on while `value op limit`, or `limit op value` if swapped. */
+typedef struct {
+    const AffineLoop *loop;
+    KnownBitsTable *known;
+    Opcode op;
+    bool swapped;
+    Reg value, limit;
+    Affine start;
+    int32_t step;
+} ExitTest;
+
+bool leaves_only_by_latch(const AffineLoop *loop) {
+    EACH_LOOP_BLOCK (block, loop->function, loop->loop)
+        EACH (successor, block->successors)
+            if (block != loop->latch && !loop_contains(loop->loop, successor)) return false;
+    return true;
+}
+
+static bool leaves_loop(const Loop *loop, const Block *block) {
+    EACH (successor, block->successors)
+        if (!loop_contains(loop, successor)) return true;
+    return false;
+}
+
+/* Whether the block leaves by comparing an invariant with a value that steps, at whatever width. */
+static bool tests_counter(const AffineLoop *loop, const Block *block) {
+    Opcode op;
+    const Insn *compare = leaves_loop(loop->loop, block) ? edge_condition(loop->function, block, NULL, &op) : NULL;
+    for (unsigned side = 0; compare && side < 2; side++) {
+        Affine step = affine_step(loop, affine_of(loop, insn_input(compare, side)));
+        if (step.is_known && (step.count || step.constant) &&
+            !loop_defines(loop->function, loop->loop, insn_input(compare, !side)))
+            return true;
+    }
+    return false;
+}
+
+static TripCount without_test(const AffineLoop *loop) {
+    EACH_LOOP_BLOCK (block, loop->function, loop->loop)
+        if (block->loop == loop->loop && block_dominates(block, loop->latch) && tests_counter(loop, block))
+            return (TripCount){0, COUNT_UNPROVED,
+                               block == loop->latch ? "its counter's step is not a constant"
+                                                    : "its counter is not tested at its end"};
+    return (TripCount){0, COUNT_NONE, "its exit does not compare a counter with a fixed limit"};
+}
+
+static bool find_exit_test(ExitTest *test) {
+    const AffineLoop *loop = test->loop;
+    const Insn *compare = edge_condition(loop->function, loop->latch, loop->loop->header, &test->op);
+    if (!compare || !leaves_loop(loop->loop, loop->latch)) return false;
+    test->swapped = affine_is_invariant(affine_of(loop, insn_input(compare, 0)));
+    test->value = insn_input(compare, test->swapped);
+    test->limit = insn_input(compare, !test->swapped);
+    Affine form = affine_of(loop, test->value), step = affine_step(loop, form);
+    test->start = affine_start(loop, form);
+    test->step = (int32_t)step.constant;
+    return affine_is_invariant(affine_of(loop, test->limit)) && test->start.is_known && affine_is_constant(step) &&
+           test->step && test->step != INT32_MIN;
+}
+
+/* Whether the tested value is the increment of a phi, with one of these flags. */
+static bool increment_has(const ExitTest *test, unsigned flags) {
+    const Function *function = test->loop->function;
+    const Insn *increment = reg_def_if(function, test->value, OP_ADD);
+    if (!increment || !(increment->flags & flags)) return false;
+    const Insn *phi = reg_def_if(function, insn_input(increment, 0), OP_PHI);
+    return phi && phi->block == test->loop->loop->header && phi_input(phi, test->loop->latch)->reg == test->value;
+}
+
+bool walks_through_object(const AffineLoop *loop) {
+    const Function *function = loop->function;
+    EACH_LOOP_BLOCK (block, function, loop->loop)
+        if (block_dominates(block, loop->latch))
+            EACH_INSN (insn, block) {
+                if (!insn_accesses_memory(insn) || insn_guard(insn)) continue;
+                Reg address = insn->operands[1].reg;
+                const Insn *def = reg_def(function, address);
+                if (def->op == OP_PHI && def->block == loop->loop->header)
+                    def = reg_def(function, phi_input(def, loop->latch)->reg);
+                Affine step = affine_step(loop, affine_of(loop, address));
+                if (def->flags & INSN_IN_BOUNDS && affine_is_constant(step) && step.constant) return true;
+            }
+    return false;
+}
+
+static bool cannot_make_full_circle(const ExitTest *test) {
+    unsigned flags = INSN_NO_SIGNED_WRAP | INSN_NO_UNSIGNED_WRAP | INSN_IN_BOUNDS;
+    return leaves_only_by_latch(test->loop) && (increment_has(test, flags) || walks_through_object(test->loop));
+}
+
+static bool is_multiple(const ExitTest *test, Affine form, uint32_t divisor) {
+    if (affine_is_constant(form)) return form.constant % divisor == 0;
+    unsigned zeros = trailing_zeros(form.constant);
+    for (const Term *term = form.terms; term < form.terms + form.count; term++)
+        zeros =
+            MIN(zeros, trailing_zeros(term->scale) + trailing_zeros(~known_bits(test->known, term->factors[0]).zeros));
+    return is_power_of_two(divisor) && zeros >= trailing_zeros(divisor);
+}
+
+static Reg divide_plus(const ExitTest *test, Reg distance, uint32_t more) {
+    Builder builder = builder_at_end(test->loop->function, test->loop->preheader);
+    uint32_t stride = magnitude(test->step);
+    return build_with(&builder, OP_ADD, stride == 1 ? distance : build_with(&builder, OP_UDIV, distance, stride), more);
+}
+
+/* Stepping over the limit by a power of two would go on for ever, which a walk through an object cannot. */
+static bool must_meet_limit(const ExitTest *test, uint32_t stride) {
+    return is_power_of_two(stride) && leaves_only_by_latch(test->loop) && walks_through_object(test->loop);
+}
+
+static Reg count_until_equal(const ExitTest *test) {
+    uint32_t stride = magnitude(test->step), sign = test->step < 0 ? UINT32_MAX : 1;
+    Affine distance =
+        affine_add(affine_constant(0), affine_subtract(affine_of(test->loop, test->limit), test->start), sign);
+    Affine span = affine_add(distance, affine_constant(stride), 1);
+    if (!distance.is_known) return 0;
+    unsigned flags = INSN_NO_SIGNED_WRAP | INSN_IN_BOUNDS | (test->step > 0 ? INSN_NO_UNSIGNED_WRAP : 0);
+    bool never_wraps = (leaves_only_by_latch(test->loop) && increment_has(test, flags)) ||
+                       (increment_has(test, INSN_COUNTS_TRIPS) && reg_equals(test->loop->function, test->limit, 0));
+    if (!never_wraps && !is_multiple(test, distance, stride) && !must_meet_limit(test, stride)) return 0;
+    bool is_short = never_wraps || (is_power_of_two(stride) && is_never_zero_on_entry(test->loop, test->known, span)) ||
+                    (stride == 1 && cannot_make_full_circle(test));
+    if (is_short) return divide_plus(test, affine_build(test->loop, span), 0);
+    return stride == 1 ? 0 : divide_plus(test, affine_build(test->loop, distance), 1);
+}
+
+/* How far the limit lies beyond `from`, and then beyond `origin`; the first is never less than zero. */
+static Reg distance_to_limit(const ExitTest *test, Reg limit, Affine from, Affine origin) {
+    static const Opcode farthest[2][2] = {{OP_UMIN, OP_UMAX}, {OP_SMIN, OP_SMAX}};
+    Builder builder = builder_at_end(test->loop->function, test->loop->preheader);
+    bool is_signed = test->op == OP_SGT || test->op == OP_SLE, rises = test->step > 0;
+    Affine bound = affine_of(test->loop, limit);
+    Reg end = is_ordered_on_entry(test->loop, is_signed, rises ? bound : from, rises ? from : bound)
+                  ? limit
+                  : build_binary(&builder, farthest[is_signed][rises], affine_build(test->loop, from), limit);
+    Reg begin = affine_build(test->loop, origin);
+    return test->step > 0 ? build_binary(&builder, OP_SUB, end, begin) : build_binary(&builder, OP_SUB, begin, end);
+}
+
+static Reg count_until_passed(const ExitTest *test) {
+    const AffineLoop *loop = test->loop;
+    bool is_signed = test->op == OP_SGT || test->op == OP_SLE, is_strict = test->op == OP_SGT || test->op == OP_UGT,
+         rises = test->step > 0;
+    if (rises != (is_strict == test->swapped)) return 0;
+    uint32_t stride = magnitude(test->step), sign = rises ? 1 : UINT32_MAX;
+    Affine limit = affine_of(loop, test->limit), before = affine_subtract(test->start, affine_constant(test->step));
+    unsigned flags = is_signed ? INSN_NO_SIGNED_WRAP : INSN_IN_BOUNDS | (rises ? INSN_NO_UNSIGNED_WRAP : 0);
+    if (increment_has(test, flags) && (is_strict || leaves_only_by_latch(loop))) {
+        Affine origin = affine_add(before, affine_constant(is_strict), sign);
+        return divide_plus(
+            test, distance_to_limit(test, affine_build(loop, limit), is_strict ? test->start : before, origin), 1);
+    }
+    /* Without a flag, the limit must leave room for the step that passes it. */
+    uint32_t extreme = (is_signed ? (uint32_t)INT32_MIN : 0) - rises, room = sign * (extreme - limit.constant);
+    bool has_room = affine_is_constant(limit) && room >= stride + !is_strict;
+    if (!has_room && !(is_strict && stride == 1 && leaves_only_by_latch(loop) && walks_through_object(loop))) return 0;
+    Reg first_refused = affine_build(loop, affine_add(limit, affine_constant(!is_strict), sign));
+    return divide_plus(
+        test,
+        distance_to_limit(test, first_refused, test->start, affine_add(test->start, affine_constant(1 - stride), sign)),
+        1);
+}
+
+/* It goes on only while a value that steps equals its limit: so once more, or not at all. */
+static Reg count_while_equal(const ExitTest *test) {
+    Builder builder = builder_at_end(test->loop->function, test->loop->preheader);
+    Reg gap = affine_build(test->loop, affine_subtract(test->start, affine_of(test->loop, test->limit)));
+    return build_select(&builder, build_with(&builder, OP_EQ, gap, 0), build_word(&builder, 2),
+                        build_word(&builder, 1));
+}
+
+TripCount build_trip_count(const AffineLoop *loop, KnownBitsTable *known) {
+    ExitTest test = {.loop = loop, .known = known};
+    if (!find_exit_test(&test) || !affine_subtract(test.start, affine_of(loop, test.limit)).is_known)
+        return without_test(loop);
+    Reg count = (test.op == OP_EQ   ? count_while_equal
+                 : test.op == OP_NE ? count_until_equal
+                                    : count_until_passed)(&test);
+    return count ? (TripCount){count, COUNT_RUN_TIME, NULL}
+                 : (TripCount){0, COUNT_UNPROVED, "its counter may wrap or step over its limit, or make 2^32 trips"};
+}

@@ -1,0 +1,19 @@
+/* analysis/unit_liveness.h: which register units may be read, in code that has its registers and its frame. */
+#ifndef LINDY_REGALLOC_UNIT_LIVENESS_H
+#define LINDY_REGALLOC_UNIT_LIVENESS_H
+
+#include "machine/target.h"
+
+/* Requires: no instruction reads a register that an earlier one of its packet writes, but as a new value.
+ * Gives the units that are live as each block is entered, by block id, in the scratch arena. */
+UnitSet *find_live_units(const Function *function);
+
+static inline void units_remove(UnitSet *set, const Target *target, Reg reg) {
+    EACH_UNIT (unit, target, reg) set->words[unit / 64] &= ~(UINT64_C(1) << unit % 64);
+}
+
+static inline void units_merge(UnitSet *into, const UnitSet *more) {
+    for (size_t at = 0; at < COUNT_OF(into->words); at++) into->words[at] |= more->words[at];
+}
+
+#endif

@@ -1,0 +1,97 @@
+/* The machine checker's rules that hold on every target. */
+#include "emit/passes.h"
+#include "ir/print.h"
+#include "machine/target.h"
+
+static void require(const Function *function, const Insn *insn, bool holds, const char *breach) {
+    REQUIRE(function, holds, "machine check: %s: '%s'", breach, insn_text(function, insn));
+}
+
+/* The encoder reaches any offset into the frame. */
+static bool is_frame_offset(const Target *target, const Insn *insn, int index) {
+    if (!insn_is(insn, TAKES_SLOT) || index != insn->info->offset || insn_guard(insn)) return false;
+    Reg base = insn->operands[insn->info->base].reg;
+    return base == target->stack_pointer || base == target->frame_base || base == target->frame_pointer ||
+           insn_result(insn) == target->stack_pointer;
+}
+
+static void check_operand(const Function *function, const Insn *insn, int index) {
+    const Target *target = target_of(function);
+    const OperandInfo *info = &insn->info->operands[index];
+    const Operand *operand = &insn->operands[index];
+    if (info->role != EXPECTS_IMMEDIATE) {
+        require(function, insn, operand->kind == OPERAND_REG, "a register is missing");
+        require(function, insn,
+                info->role == EXPECTS_CONDITION ||
+                    target->registers[operand->reg].register_class == info->register_class,
+                "wrong register class");
+        require(function, insn, operand->tied == info->tied, "a tie is lost");
+        require(function, insn, operand->reg >= 32 || !(info->barred >> operand->reg & 1),
+                "it cannot take that register");
+    } else if (operand->kind != OPERAND_IMMEDIATE) {
+        require(function, insn,
+                info->range.extendable && (operand->kind == OPERAND_SYMBOL || operand->kind == OPERAND_TABLE),
+                "an immediate is missing");
+    } else if (!range_holds(&info->range, operand->value)) {
+        bool is_word = operand->value >= INT32_MIN && operand->value <= UINT32_MAX;
+        require(function, insn, is_word && (info->range.extendable || is_frame_offset(target, insn, index)),
+                "an immediate is out of range");
+    }
+}
+
+static void check_insn(const Function *function, const Insn *insn) {
+    const Target *target = target_of(function);
+    require(function, insn, !(insn->info->features & ~function->machine->features), "the CPU lacks this instruction");
+    require(function, insn, target->has_packets || !(insn->flags & INSN_JOINS), "this target has no packets");
+    for (int index = 0; index < insn->info->operand_count; index++) check_operand(function, insn, index);
+    EACH_USE (use, insn)
+        require(function, insn, !use->tied || use->reg == insn->operands[use->tied - 1].reg, "tied operands differ");
+    for (uint32_t second = 1; second < insn->result_count; second++)
+        for (uint32_t first = 0; first < second; first++)
+            require(function, insn, !registers_overlap(target, insn->operands[first].reg, insn->operands[second].reg),
+                    "two results overlap");
+    if (insn_is(insn, WRITES_EARLY))
+        EACH_USE (use, insn)
+            for (uint32_t at = 0; at < insn->result_count; at++)
+                require(function, insn,
+                        use->tied == at + 1 || !registers_overlap(target, use->reg, insn->operands[at].reg),
+                        "a result overlaps an input");
+    if (insn->op == OP_FALL)
+        require(function, insn, insn->operands[0].block->order == insn->block->order + 1,
+                "it falls into another block");
+}
+
+/* The units that a block moves to or from memory for the frame's sake; those operands have no stamp. */
+static UnitSet frame_units(const Target *target, const Block *block, bool restored) {
+    UnitSet units = {0};
+    EACH_INSN (insn, block) {
+        if (insn->flags & INSN_SPILLS || insn_is_generic(insn) ||
+            !insn_is(insn, READS_MEMORY | WRITES_MEMORY | HAS_EFFECTS | LEAVES_FUNCTION))
+            continue;
+        EACH_REGISTER (operand, insn)
+            if (!operand->stamp && operand_is_def(operand) == restored) units_add(&units, target, operand->reg);
+    }
+    return units;
+}
+
+static void check_callee_saved(const Function *function) {
+    const Target *target = target_of(function);
+    UnitSet kept = frame_units(target, function->blocks.items[0], false);
+    EACH (block, function->blocks) {
+        if (!insn_is(block->last, LEAVES_FUNCTION)) continue;
+        UnitSet restored = frame_units(target, block, true);
+        for (size_t word = 0; word < COUNT_OF(kept.words); word++) kept.words[word] &= restored.words[word];
+    }
+    EACH_FUNCTION_INSN (insn, function)
+        EACH_DEF (def, insn)
+            if (target->registers[def->reg].is_callee_saved && !(def->reg == function->machine->reserved && def->stamp))
+                EACH_UNIT (unit, target, def->reg)
+                    require(function, insn, units_have(&kept, unit),
+                            "it writes a register of the caller's that the frame does not keep");
+}
+
+void check_machine(Function *function) {
+    EACH_FUNCTION_INSN (insn, function) check_insn(function, insn);
+    if (!function->frame.is_naked) check_callee_saved(function);
+    target_of(function)->check(function);
+}

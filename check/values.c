@@ -1,0 +1,273 @@
+#include "check/values.h"
+
+#include "ir/cfg.h"
+#include "ir/print.h"
+#include "machine/target.h"
+#include "regalloc/value_record.h"
+
+/* ---- Before allocation ---- */
+
+static unsigned units_of(const Function *function, const Operand *operand) {
+    const Target *target = target_of(function);
+    return reg_is_virtual(operand->reg) ? target->classes[operand_class(function, operand)].unit_count
+                                        : target->registers[operand->reg].unit_count;
+}
+
+static uint32_t new_stamp(Function *function, unsigned units) {
+    IndexVector *words = &function->values->words;
+    for (unsigned at = 0; at < units; at++) PUSH(function->arena, *words, words->count);
+    return words->count - units;
+}
+
+static void stamp_use(const Function *function, Operand *use, const uint32_t *stamps) {
+    use->stamp = stamps[use->reg] + part_index(use->part) * units_of(function, use);
+}
+
+/* What only moves registers about makes no new value. */
+static void stamp_insn(Function *function, Insn *insn, uint32_t *stamps, const uint32_t *counters) {
+    const Target *target = target_of(function);
+    bool counts = insn->op == OP_LOOP_START || insn->op == OP_LOOP_TEST || insn->op == OP_LOOP_END;
+    if (insn->op != OP_PHI)
+        EACH_USE (use, insn) stamp_use(function, use, stamps);
+    EACH_DEF (def, insn) {
+        bool is_reserved = !reg_is_virtual(def->reg) && target->registers[def->reg].is_reserved;
+        def->stamp = stamps[def->reg] = is_reserved ? 0 : new_stamp(function, units_of(function, def));
+    }
+    uint32_t *words = function->values->words.items, next = insn->count ? insn->operands[0].stamp : 0;
+    if (insn->op == OP_COPY || insn->op == OP_PAIR || insn->op == OP_JOIN || insn->op == OP_SPLIT)
+        EACH_USE (use, insn)
+            for (unsigned at = 0; next && at < units_of(function, use); at++, next++)
+                if (use->stamp) words[next] = words[use->stamp + at];
+    for (unsigned at = 0; insn->op == OP_UNDEFINED && at < units_of(function, insn->operands); at++)
+        words[next + at] = ANY_VALUE;
+    if (counts)
+        EACH_REGISTER (operand, insn)
+            if (operand->reg == target->loop_counters[insn->operands[1].value])
+                operand->stamp = counters[insn->operands[2].value];
+}
+
+/* Returns the note's index, or 0 if the edge renames nothing. */
+static uint32_t note_edge(Function *function, Block *from, Block *to, const uint32_t *stamps) {
+    ValueRecord *record = function->values;
+    EdgeNote note = {0};
+    EACH_PHI (phi, to) {
+        Operand *input = phi_input(phi, from);
+        stamp_use(function, input, stamps);
+        for (unsigned at = 0; at < units_of(function, input); at++) {
+            PUSH(function->arena, note.renamed, phi->operands[0].stamp + at);
+            *map_at(function->arena, &note.renames, LAST(note.renamed)) = record->words.items[input->stamp + at];
+        }
+    }
+    if (!note.renames.count) return 0;
+    PUSH(function->arena, record->edges, note);
+    return record->edges.count - 1;
+}
+
+static void note_edges(Function *function, const uint32_t *stamps) {
+    uint32_t *note_into = NEW_ARRAY(function->scratch, uint32_t, function->block_count);
+    EACH (block, function->blocks) {
+        EACH (successor, block->successors) note_into[successor->id] = note_edge(function, block, successor, stamps);
+        EACH_TERMINATOR (terminator, block)
+            EACH_TARGET (target, terminator) target->index = note_into[target->block->id];
+    }
+}
+
+void note_values(Function *function) {
+    function->values = NEW(function->arena, ValueRecord);
+    new_stamp(function, 1);
+    PUSH(function->arena, function->values->edges, (EdgeNote){0});
+    uint32_t *stamps = NEW_ARRAY(function->arena, uint32_t, function->registers.count);
+    function->values->stamps = stamps;
+    uint32_t *counters = NEW_ARRAY(function->scratch, uint32_t, function->hardware_loop_count);
+    for (uint32_t at = 0; at < function->hardware_loop_count; at++) counters[at] = new_stamp(function, 1);
+    EACH_FUNCTION_INSN (insn, function) stamp_insn(function, insn, stamps, counters);
+    note_edges(function, stamps);
+}
+
+uint32_t join_edge_notes(Function *function, uint32_t first, uint32_t second) {
+    if (!first || !second) return first | second;
+    PUSH(function->arena, function->values->edges, (EdgeNote){.first = first, .second = second});
+    return function->values->edges.count - 1;
+}
+
+/* ---- In the final code ---- */
+
+typedef struct {
+    uint32_t location, value;
+} Demand;
+typedef VECTOR(Demand) DemandVector;
+
+/* One way into a block. */
+typedef struct {
+    Block *from;
+    uint32_t note;
+} Way;
+typedef VECTOR(Way) WayVector;
+
+typedef struct {
+    Function *function;
+    const Target *target;
+    UnitSet clobbers;
+    VECTOR(IndexVector) wanted; /* by location: the values that it must hold at this point */
+    IndexVector touched;
+    DemandVector moved;
+    DemandVector *pending; /* by block: demands at its end that are yet to be followed */
+    Map *known;            /* by block: all that were ever pending */
+    WayVector *ways_into;  /* by block */
+    BlockVector work;
+} Checker;
+
+static IndexVector *wanted_at(Checker *checker, uint32_t location) {
+    RESERVE(checker->function->scratch, checker->wanted, location + 1);
+    return &checker->wanted.items[location];
+}
+
+static void demand(Checker *checker, uint32_t location, uint32_t value) {
+    if (value == ANY_VALUE) return;
+    IndexVector *values = wanted_at(checker, location);
+    EACH (known, *values)
+        if (known == value) return;
+    if (!values->count) PUSH(checker->function->scratch, checker->touched, location);
+    PUSH(checker->function->scratch, *values, value);
+}
+
+static const RegisterInfo *register_of(const Checker *checker, const Operand *operand) {
+    return &checker->target->registers[operand->reg];
+}
+
+static void read_operands(Checker *checker, const Insn *insn, unsigned when) {
+    EACH_USE (use, insn)
+        if ((use->flags & (OPERAND_NEW | OPERAND_PASSED)) == when && use->stamp)
+            for (unsigned at = 0; at < register_of(checker, use)->unit_count; at++)
+                demand(checker, register_of(checker, use)->first_unit + at, value_in(checker->function, use, at));
+}
+
+static void define(Checker *checker, const Insn *insn, uint32_t location, uint32_t value) {
+    IndexVector *values = wanted_at(checker, location);
+    EACH (wanted, *values)
+        REQUIRE(checker->function, wanted == value, "value check: '%s' overwrites a value that is still needed",
+                insn_text(checker->function, insn));
+    values->count = 0;
+}
+
+static void transfer(Checker *checker, uint32_t to, uint32_t from, unsigned count) {
+    for (unsigned at = 0; at < count; at++) {
+        IndexVector *values = wanted_at(checker, to + at);
+        while (values->count) PUSH(checker->function->scratch, checker->moved, (Demand){from + at, POP(*values)});
+    }
+}
+
+static void undo_writes(Checker *checker, const Insn *insn) {
+    if (insn->flags & INSN_SPILLS) {
+        bool stores = insn_is(insn, WRITES_MEMORY);
+        const RegisterInfo *reg = register_of(checker, &insn->operands[stores ? insn->info->stored : 0]);
+        uint32_t slot = spill_location(insn);
+        transfer(checker, stores ? slot : reg->first_unit, stores ? reg->first_unit : slot, reg->unit_count);
+    } else if (insn->op == OP_PAIR || (insn->op == OP_COPY && !register_of(checker, &insn->operands[1])->is_reserved)) {
+        uint32_t to = register_of(checker, insn->operands)->first_unit;
+        for (const Operand *use = insn->operands + 1; use <= insn->operands + (insn->op == OP_PAIR ? 2 : 1); use++) {
+            transfer(checker, to, register_of(checker, use)->first_unit, register_of(checker, use)->unit_count);
+            to += register_of(checker, use)->unit_count;
+        }
+    } else {
+        EACH_DEF (def, insn)
+            for (unsigned at = 0; at < register_of(checker, def)->unit_count; at++)
+                define(checker, insn, register_of(checker, def)->first_unit + at, value_in(checker->function, def, at));
+    }
+}
+
+static void demand_moved(Checker *checker) {
+    while (checker->moved.count) {
+        Demand moved = POP(checker->moved);
+        demand(checker, moved.location, moved.value);
+    }
+}
+
+static bool spills_new_value(const Insn *insn) {
+    return insn->flags & INSN_SPILLS && insn_is(insn, WRITES_MEMORY) &&
+           insn->operands[insn->info->stored].flags & OPERAND_NEW;
+}
+
+#define EACH_MEMBER(name, first, last) for (const Insn *name = (first); name != (last)->next; name = name->next)
+
+/* In a packet all read, then all write, then new values are read, and last a call or return happens. */
+static void undo_packet(Checker *checker, const Insn *first, const Insn *last, bool with_reads) {
+    EACH_MEMBER (insn, first, last)
+        if (insn_is(insn, IS_CALL)) {
+            undo_writes(checker, insn);
+            for (unsigned unit = 0; unit < checker->target->unit_count; unit++)
+                if (units_have(&checker->clobbers, unit)) define(checker, insn, unit, 0);
+        }
+    if (with_reads)
+        EACH_MEMBER (insn, first, last)
+            read_operands(checker, insn, OPERAND_PASSED), read_operands(checker, insn, OPERAND_NEW);
+    EACH_MEMBER (insn, first, last)
+        if (spills_new_value(insn)) undo_writes(checker, insn);
+    demand_moved(checker);
+    EACH_MEMBER (insn, first, last)
+        if (!insn_is(insn, IS_CALL) && !spills_new_value(insn)) undo_writes(checker, insn);
+    demand_moved(checker);
+    if (with_reads)
+        EACH_MEMBER (insn, first, last) read_operands(checker, insn, 0);
+}
+
+uint32_t value_before_edge(const ValueRecord *record, uint32_t edge, uint32_t value) {
+    const EdgeNote *note = &record->edges.items[edge];
+    if (note->first) return value_before_edge(record, note->first, value_before_edge(record, note->second, value));
+    uint32_t renamed = map_get(&note->renames, value);
+    return renamed ? renamed : value;
+}
+
+static WayVector *find_ways(const Function *function) {
+    WayVector *ways_into = NEW_ARRAY(function->scratch, WayVector, function->block_count);
+    EACH (block, function->blocks)
+        EACH_TERMINATOR (terminator, block)
+            EACH_TARGET (target, terminator) {
+                WayVector *ways = &ways_into[target->block->id];
+                if (!ways->count || LAST(*ways).from != block || LAST(*ways).note != target->index)
+                    PUSH(function->scratch, *ways, (Way){block, target->index});
+            }
+    return ways_into;
+}
+
+static void pass_back(Checker *checker, Way way, DemandVector demands) {
+    Arena *scratch = checker->function->scratch;
+    DemandVector *pending = &checker->pending[way.from->id];
+    EACH (wanted, demands) {
+        wanted.value = value_before_edge(checker->function->values, way.note, wanted.value);
+        if ((*map_at(scratch, &checker->known[way.from->id], key_of_pair(wanted.location, wanted.value)))++) continue;
+        if (!pending->count) PUSH(scratch, checker->work, way.from);
+        PUSH(scratch, *pending, wanted);
+    }
+}
+
+static void undo_block(Checker *checker, Block *block, bool with_reads) {
+    EACH (wanted, checker->pending[block->id]) demand(checker, wanted.location, wanted.value);
+    checker->pending[block->id].count = 0;
+    for (const Insn *last = block->last, *first; last; last = first->previous) {
+        for (first = last; first->flags & INSN_JOINS;) first = first->previous;
+        undo_packet(checker, first, last, with_reads);
+    }
+    DemandVector left = {0};
+    while (checker->touched.count) {
+        uint32_t location = POP(checker->touched);
+        for (IndexVector *values = wanted_at(checker, location); values->count;)
+            PUSH(checker->function->scratch, left, (Demand){location, POP(*values)});
+    }
+    REQUIRE(checker->function, !left.count || block->order,
+            "value check: a register is read that does not hold its value on every path");
+    if (left.count)
+        EACH (way, checker->ways_into[block->id]) pass_back(checker, way, left);
+}
+
+void check_values(Function *function) {
+    Checker checker = {.function = function,
+                       .target = target_of(function),
+                       .clobbers = target_call_clobbers(target_of(function)),
+                       .pending = NEW_ARRAY(function->scratch, DemandVector, function->block_count),
+                       .known = NEW_ARRAY(function->scratch, Map, function->block_count),
+                       .ways_into = find_ways(function)};
+    EACH_REVERSED (block, function->blocks) undo_block(&checker, block, true);
+    EACH (block, checker.work)
+        if (checker.pending[block->id].count) undo_block(&checker, block, false);
+}

@@ -1,0 +1,158 @@
+#include "driver/cc/codegen.h"
+
+#include "driver/crashes.h"
+#include "driver/files.h"
+#include "import/inputs.h"
+
+#include <sys/stat.h>
+
+/* Here and in import/inputs.def, a flag that ends with '=' or '*' matches any value in the same word, and one that ends with a
+ * space takes the next word. The first row that matches counts. */
+typedef struct {
+    const char *flag, *result;
+} Row;
+
+// clang-format off
+/* What clang tells its back end outside the IR, and Lindy's flag for it, to which the value is joined. */
+static const Row translations[] = {
+    {"-emit-obj", "-filetype=obj"},
+    {"-O1", "-O1"}, {"-Og", "-O1"},
+    {"-O2", "-O2"}, {"-Os", "-O2"}, {"-Oz", "-O2"},
+    {"-O3", "-O3"}, {"-Ofast", "-O3"},
+    {"-target-cpu ", "-mcpu="},
+    {"-target-feature +soft-float-abi", NULL},
+    {"-target-feature ", "-default-mattr="},
+    {"-mfloat-abi ", "-float-abi="},
+    {"-mrelocation-model ", "-relocation-model="},
+    {"-ffunction-sections", "-function-sections"},
+    {"-fdata-sections", "-data-sections"},
+    {"-fno-unique-section-names", "-unique-section-names=false"},
+    {"-fstack-size-section", "-stack-size-section"},
+    {"-fseparate-named-sections", "-separate-named-sections"},
+    {"-faddrsig", "-addrsig"},
+    {"-exception-model=dwarf", "-exception-model=dwarf"},
+    {"-fforce-dwarf-frame", "-force-dwarf-frame-section"},
+    {"-generate-arange-section", "-generate-arange-section"},
+    {"--compress-debug-sections=", "-compress-debug-sections="},
+    {"--crel", "-crel"},
+    {"-msave-temp-labels", "-save-temp-labels"},
+    {"-massembler-fatal-warnings", "-fatal-warnings"},
+    {"-massembler-no-warn", "-no-warn"},
+    {"-arm-implicit-it=", "-arm-implicit-it="},
+    {"-I ", "-I="}, {"-I*", "-I="}, {"-iquote ", "-I="}, {"-isystem ", "-I="},
+    {"-w", "-w"},
+    {"-fno-verbose-asm", "-asm-verbose=false"},
+    {"-ffp-contract=fast", "-fp-contract=fast"},
+    {"-fno-use-init-array", "-use-ctors"},
+    {"-femulated-tls", "-emulated-tls"},
+    {"-falign-loops=", "-align-loops="},
+    {"-Rpass=", "-pass-remarks="},
+    {"-Rpass-missed=", "-pass-remarks-missed="},
+    {"-Rpass-analysis=", "-pass-remarks-analysis="},
+    {"-opt-record-passes ", "-pass-remarks-filter="},
+    {"-opt-record-format ", "-pass-remarks-format="},
+    {"-hexagon-small-data-threshold=", "-hexagon-small-data-threshold="},
+    {"-enable-pipeliner=", "-enable-pipeliner="},
+    {"-disable-hexagon-hwloops", "-enable-hardware-loops=false"},
+    {"-disable-arm-loloops", "-enable-hardware-loops=false"},
+};
+
+// clang-format on
+
+/* The value that the flag has at word `at`, which is "" if it takes none; NULL if it does not match there. */
+static const char *match(const char *flag, Words job, uint32_t at) {
+    const char *word = job.items[at], *space = strchr(flag, ' ');
+    size_t last = strlen(flag) - 1;
+    if (flag[last] == '*') return strncmp(word, flag, last) == 0 ? word + last : NULL;
+    if (flag[last] == '=') return word_after(word, flag);
+    if (!space) return strcmp(word, flag) == 0 ? "" : NULL;
+    size_t length = space - flag;
+    if (strncmp(word, flag, length) != 0 || word[length] || at + 1 == job.count) return NULL;
+    if (!space[1]) return job.items[at + 1];
+    return strcmp(job.items[at + 1], space + 1) == 0 ? "" : NULL;
+}
+
+static void refuse_unsupported(Arena *arena, Words job) {
+    const char *triple = words_value(job, "-triple");
+    if (!target_find(triple))
+        fail(arena->diagnostics,
+             "Lindy has no target '%s'; give --target=arm-none-eabi -mcpu=cortex-m55, or --target=hexagon-unknown-elf",
+             triple);
+    for (uint32_t at = 0; at < job.count; at++)
+        EACH_REFUSAL (refusal, INPUT_OPTION)
+            if (match(refusal->name, job, at)) fail(arena->diagnostics, "%s is not supported", refusal->wish);
+}
+
+static const char *translate(Arena *arena, Words job, uint32_t at) {
+    const char *warning = word_after(job.items[at], "-W");
+    if (warning) return warning_policy_apply(&(WarningPolicy){0}, warning) ? job.items[at] : NULL;
+    for (const Row *row = translations; row < translations + COUNT_OF(translations); row++) {
+        const char *value = match(row->flag, job, at);
+        if (value) return row->result ? arena_format(arena, "%s%s", row->result, value) : NULL;
+    }
+    return NULL;
+}
+
+/* As text: the writer of bitcode parses module assembly without the CPU's features, and fails on FP or HVX there. */
+static Words writing_ir(Arena *arena, Words job, const char *path) {
+    if (!*words_value(job, "-o")) fail(arena->diagnostics, "clang plans a job that has no output");
+    Words command = {0};
+    words_append(arena, &command, job);
+    command.items[words_find(job, words_have(job, "-emit-obj") ? "-emit-obj" : "-S")] = "-emit-llvm";
+    command.items[words_find(job, "-o") + 1] = path;
+    return command;
+}
+
+/* IR names lines only if clang has a use for them, which a remark that never matches is. */
+static Words with_lines(Arena *arena, Words front_end, const char *source) {
+    struct stat status;
+    bool has_lines = words_after(front_end, "-debug-info-kind=") || words_after(front_end, "-Rpass") ||
+                     words_have(front_end, "-opt-record-file");
+    Words command = {0};
+    if (has_lines || stat(source, &status) != 0 || !S_ISREG(status.st_mode)) return command;
+    words_append(arena, &command, front_end);
+    PUSH(arena, command, "-Rpass=^$");
+    return command;
+}
+
+Codegen codegen_prepare(const Workspace *workspace, Words job, Words extra_flags) {
+    Arena *arena = workspace->arena;
+    refuse_unsupported(arena, job);
+    const char *module = workspace_path(workspace, "module.ll");
+    Codegen codegen = {.arena = arena,
+                       .front_end = writing_ir(arena, job, module),
+                       .source = LAST(job),
+                       .record = words_value(job, "-opt-record-file")};
+    ADD_WORDS(arena, &codegen.flags, "lindy", module, "-o", words_value(job, "-o"), "-O0");
+    for (uint32_t at = 0; at < job.count; at++) {
+        const char *flag = translate(arena, job, at);
+        if (flag) PUSH(arena, codegen.flags, flag);
+    }
+    words_append(arena, &codegen.flags, extra_flags);
+    if (*codegen.record) ADD_WORDS(arena, &codegen.flags, "-pass-remarks-output", workspace_path(workspace, "remarks"));
+    codegen.options = parse_options(arena, (int)codegen.flags.count, words_as_argv(arena, codegen.flags));
+    const Options *options = &codegen.options;
+    if (!options->time_passes && !options->print_after && !options->print_after_all && !options->code.prints_rules)
+        codegen.front_end_with_lines = with_lines(arena, codegen.front_end, codegen.source);
+    return codegen;
+}
+
+static void add_remarks_to_record(const Codegen *codegen) {
+    Arena *arena = codegen->arena;
+    const char *both = arena_format(arena, "%s%s", read_file(arena, codegen->record).bytes,
+                                    read_file(arena, codegen->options.remarks_output).bytes);
+    write_files(arena, (OutputVector){&(Output){codegen->record, {both, strlen(both)}}, 1, 1});
+}
+
+int codegen_run(void *argument) {
+    const Codegen *codegen = argument;
+    report_crashes();
+    const char *const *flags = (const char *const *)words_as_argv(codegen->arena, codegen->flags) + 1;
+    const char *name = strcmp(codegen->source, "-") != 0 ? codegen->source : "<stdin>";
+    LindyResult *result = compile_file(codegen->arena, name, &codegen->options, flags);
+    if (codegen->front_end_with_lines.count && *lindy_output(result, LINDY_DIAGNOSTICS, NULL))
+        return CODEGEN_WANTS_LINES;
+    if (!deliver_result(codegen->arena, &codegen->options, result)) return 1;
+    if (*codegen->record) add_remarks_to_record(codegen);
+    return 0;
+}

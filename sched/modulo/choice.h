@@ -1,0 +1,28 @@
+/* sched/modulo/choice.h: picks the cheapest way to run a hardware loop of one block. The plain loop is always a candidate.
+ *
+ * Costs are modelled cycles at the expected trip count. Nothing is changed, so it can be asked "what if". */
+#ifndef LINDY_SCHED_CHOICE_H
+#define LINDY_SCHED_CHOICE_H
+
+#include "sched/modulo/modulo.h"
+
+typedef struct {
+    const DepGraph *graph; /* that the schedule is of, or NULL if the plain loop wins */
+    ModuloSchedule schedule;
+    uint32_t plain_length;
+    uint32_t least_interval; /* of any schedule that fits the registers, whatever it costs to enter */
+    uint32_t break_even;     /* the trips from which that one would win, if it does not */
+    LimitKind hindrance;     /* what kept out a schedule of a shorter interval than the winner's */
+    const char *unmet_interval, *unmet_unrolling; /* why a hint could not be followed, or NULL */
+} Choice;
+
+/* `graph` is a GRAPH_PIPELINED one; `plain_length` is the cycles of a plain iteration. */
+Choice choose_schedule(const DepGraph *graph, uint32_t plain_length, LoopHints hints);
+
+/* The cycles of one trip with no overlap, in the quickest order that the registers allow. The graph is a GRAPH_LOOP. */
+uint32_t plain_loop_length(const DepGraph *graph);
+
+/* explain.c: fills in the bounds, units, chain and limit of a record, and tries out advice. `choice` may be NULL. */
+void explain_loop(const DepGraph *graph, const Choice *choice, LoopRecord *record);
+
+#endif

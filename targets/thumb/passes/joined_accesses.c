@@ -1,0 +1,83 @@
+/* `ldrd`, `strd`, and the `vldmia` and `vstmia` that step a base. Each is two of our instructions side by side, of which
+ * the second has no code, so that the value checker still sees both. */
+#include "analysis/alias.h"
+#include "targets/thumb/thumb.h"
+
+enum { SEARCH_LIMIT = 10, DOUBLE_REACH = 1020 };
+
+static bool is_available(const Insn *insn) {
+    return !insn_guard(insn) && !(insn->flags & (INSN_LEADS | INSN_ABSORBED));
+}
+static Reg base_of(const Insn *access) { return access->operands[access->info->base].reg; }
+
+static bool is_aligned_word(const Insn *insn) {
+    return (insn->op == t2LDRi12 || insn->op == t2STRi12) && !insn->memory->is_volatile && insn->memory->align >= 4 &&
+           access_offset(insn) % 4 == 0;
+}
+
+static bool is_single_float(const Insn *insn) {
+    return (insn->op == VLDRS || insn->op == VSTRS || insn->op == VLDRD || insn->op == VSTRD) && !access_offset(insn) &&
+           base_of(insn) != SP;
+}
+
+static bool are_partners(const Insn *first, const Insn *second) {
+    if (is_single_float(first))
+        return second->op == ADD_IMMEDIATE && insn_result(second) == base_of(first) &&
+               base_of(second) == base_of(first) &&
+               access_offset(second) == (first->op == VLDRS || first->op == VSTRS ? 4 : 8);
+    if (second->op != first->op || !is_aligned_word(second) || base_of(first) != base_of(second) ||
+        magnitude(access_offset(first) - access_offset(second)) != 4 ||
+        magnitude(MIN(access_offset(first), access_offset(second))) > DOUBLE_REACH)
+        return false;
+    return first->op == t2STRi12 || (insn_result(first) != base_of(first) && insn_result(first) != insn_result(second));
+}
+
+static bool may_touch_same_bytes(const Insn *one, const Insn *other) {
+    if (other->info->base == NO_OPERAND || insn_is(other, POST_INCREMENTS) || base_of(one) != base_of(other))
+        return facts_may_alias(one->memory, other->memory);
+    int64_t apart = access_offset(other) - access_offset(one);
+    return apart < one->memory->size && -apart < other->memory->size;
+}
+
+static bool may_pass(const Insn *moved, const Insn *other) {
+    if (insn_is(other, HAS_EFFECTS | IS_TERMINATOR) && other->op != OP_LOOP_START) return false;
+    EACH_DEF (def, other)
+        if (def->reg == SP) return false;
+    EACH_REGISTER (own, moved)
+        EACH_REGISTER (operand, other)
+            if ((operand_is_def(own) || operand_is_def(operand)) &&
+                registers_overlap(&thumb_target, own->reg, operand->reg))
+                return false;
+    if (!insn_accesses_memory(moved) || !insn_accesses_memory(other)) return true;
+    return (!insn_is(moved, WRITES_MEMORY) && !insn_is(other, WRITES_MEMORY)) || !may_touch_same_bytes(moved, other);
+}
+
+static bool may_cross(const Insn *moved, const Insn *first, const Insn *second) {
+    for (const Insn *between = first->next; between != second; between = between->next)
+        if (!may_pass(moved, between)) return false;
+    return true;
+}
+
+/* Loads go up and stores down, so that nothing waits longer for its operands. */
+static bool bring_together(Insn *first, Insn *second) {
+    bool first_moves = first->op == t2STRi12;
+    if (!may_cross(first_moves ? first : second, first, second)) return false;
+    if (first_moves) insn_move(first->block, second, first);
+    else if (first->next != second) insn_move(first->block, first->next, second);
+    return true;
+}
+
+static void join_with_later(Insn *first) {
+    Insn *second = first->next;
+    for (unsigned steps = 0; second && steps < SEARCH_LIMIT; steps++, second = second->next) {
+        if (!is_available(second) || !are_partners(first, second) || !bring_together(first, second)) continue;
+        first->flags |= INSN_LEADS;
+        second->flags |= INSN_ABSORBED;
+        return;
+    }
+}
+
+void thumb_join_accesses(Block *block) {
+    EACH_INSN (insn, block)
+        if (is_available(insn) && (is_aligned_word(insn) || is_single_float(insn))) join_with_later(insn);
+}
