@@ -18,7 +18,7 @@ test:
 	@tools/install-packages test
 	@$(MAKE) --no-print-directory all
 	@lit-22 $(LIT_FLAGS) test
-	@bench/rule-coverage
+	@test/campaigns/rule-coverage
 
 sanitize:
 	@tools/install-packages test

@@ -78,7 +78,7 @@ def compile_with_clang(source: Path, lane: Lane, flags: str = "") -> Path:
 
 
 def call_backend(command: str, ir: Path, output: Path, timeout: float = 120) -> None:
-    """Compiles code that is about to be run. Under lit, Lindy's fired rules are noted for bench/rule-coverage."""
+    """Compiles code that is about to be run. Under lit, Lindy's fired rules are noted for rule-coverage."""
     record = os.environ.get(RULE_RECORD)
     if not record or not command.startswith(LINDY):
         call(command, ir, "-o", output, timeout=timeout)

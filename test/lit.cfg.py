@@ -16,7 +16,7 @@ from lanes import LANES  # noqa: E402
 from runner import RULE_RECORD  # noqa: E402
 
 config.name = "lindy"
-# Each test renews its own record of the selection rules that it fires, for bench/rule-coverage.
+# Each test renews its own record of the selection rules that it fires, for test/campaigns/rule-coverage.
 new_record = ["rm -f %t.rules", f"export {RULE_RECORD}=%t.rules"]
 config.test_format = lit.formats.ShTest(execute_external=False, preamble_commands=new_record)
 config.suffixes = [".c", ".ll", ".test"]
@@ -37,7 +37,7 @@ def path(name):
 
 python = shlex.quote(sys.executable)
 lindy = parameters.get("backend", path(f"{build}/lindy"))
-run = f"{python} {path('bench/run')} --backend {shlex.quote(lindy)}"
+run = f"{python} {path('test/campaigns/run')} --backend {shlex.quote(lindy)}"
 to_ir = f"-nostdlibinc -I{path('bench/runtime')} -S -emit-llvm -o -"
 
 substitutions = {
@@ -55,7 +55,8 @@ substitutions = {
 }
 for script in ("csmith", "differential", "abi", "real-programs", "intrinsics", "vectors", "tail-loops", "expressions",
                "stress", "random-ir"):
-    substitutions[f"%{script.replace('-', '_')}"] = f"{python} {path(f'bench/{script}')} --backend {shlex.quote(lindy)}"
+    command = f"{python} {path(f'test/campaigns/{script}')} --backend {shlex.quote(lindy)}"
+    substitutions[f"%{script.replace('-', '_')}"] = command
 for lane in LANES.values():
     name = lane.name.replace("-", "_")
     substitutions[f"%{name}"] = f"{lindy} {lane.backend}"

@@ -1,7 +1,7 @@
 /* Execution tests as lists of cases. A test file defines cases and no main().
  *
  * cases.c, which clang compiles, runs each case and prints a hash of the values that it gave.
- * `bench/run --cases` compares these lines with a native build's, and traces the first that differs. */
+ * `test/campaigns/run --cases` compares these lines with a native build's, and traces the first that differs. */
 #ifndef CASES_H
 #define CASES_H
 

@@ -1,4 +1,4 @@
-# The fuzzer, which bench/fuzz builds when it is needed. Its own copies of the parsers have coverage counters and
+# The fuzzer, which test/campaigns/fuzz builds when it is needed. Its own copies of the parsers have coverage counters and
 # sanitizers, and take the place of those in lindy_core.
 set(parsers driver/cc/codegen.c driver/cc/plan.c driver/cc/request.c driver/input.c driver/machines.c driver/options.c emit/assembly.c
     layout/assembly_size.c emit/sections.c import/constraint_syntax.c import/assembly.c import/constraints.c

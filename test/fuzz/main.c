@@ -29,7 +29,7 @@ int LLVMFuzzerInitialize(const int *count, char ***arguments) {
     for (size_t at = 0; name && at < COUNT_OF(targets); at++)
         if (!strcmp(targets[at].name, name)) chosen = targets[at].run;
     if (chosen) return 0;
-    fprintf(stderr, "give --parser=NAME; bench/fuzz --help lists the names\n");
+    fprintf(stderr, "give --parser=NAME; test/campaigns/fuzz --help lists the names\n");
     exit(2);
 }
 

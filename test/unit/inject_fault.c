@@ -1,4 +1,4 @@
-/* Lindy with one fault in its pipeliner, a scheduler or its allocator. bench/faults drives it.
+/* Lindy with one fault in its pipeliner, a scheduler or its allocator. test/campaigns/faults drives it.
  *
  *   inject_fault FAULT SITE OFF FLAGS...   compiles, with the fault at the SITE-th place where it could be, from 0
  *   inject_fault count 0 none FLAGS...     compiles rightly, and prints how many places each fault has

@@ -1,7 +1,7 @@
 // Loops of unaligned and short accesses, right up to guard pages, and with stores that the loads must see.
-// RUN: %run --cases --lane hvx --levels 1:2,2:2 %switches %s --clang %root/bench/loop_driver/zones.c
-// RUN: %run --cases --lane hvx --via-assembly %s --clang %root/bench/loop_driver/zones.c
-#include "../../../bench/loop_driver/zones.h"
+// RUN: %run --cases --lane hvx --levels 1:2,2:2 %switches %s --clang %root/test/campaigns/loop_driver/zones.c
+// RUN: %run --cases --lane hvx --via-assembly %s --clang %root/test/campaigns/loop_driver/zones.c
+#include "../../campaigns/loop_driver/zones.h"
 #include "Inputs/hvx.h"
 
 typedef uint8_t Loose __attribute__((vector_size(128), aligned(1)));

@@ -1,5 +1,5 @@
 // Runs the kernels of accesses.py at both ends of a zone, where only lanes that are off may lie in a guard page.
-#include "../../../../bench/loop_driver/zones.h"
+#include "../../../campaigns/loop_driver/zones.h"
 
 enum { MOST_BYTES = 256, MARGIN = 128, TRIALS = 24 };
 typedef enum { UNMASKED, ANY_LANES, FIRST_LANES } Masking;

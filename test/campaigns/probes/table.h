@@ -1,4 +1,4 @@
-/* What the driver knows of each probe. bench/probes/probe.py writes the table, and pools.py the pools. */
+/* What the driver knows of each probe. test/campaigns/probes/probe.py writes the table, and pools.py the pools. */
 #ifndef PROBES_TABLE_H
 #define PROBES_TABLE_H
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from commands import HERE, stored
+from folders import CAMPAIGNS
+from commands import stored
 from loop_generator.kernel import MAX_NESTED_TRIPS, Dice, Kernel, block
 from loop_generator.lock_step import lock_step_loop
 from loop_generator.loop import Loop
@@ -13,7 +14,8 @@ from loop_generator.values import UINT32
 from loop_generator.vector_statements import VECTOR_STATEMENTS
 from programs import Program
 
-DRIVER = tuple(HERE / "loop_driver" / name for name in ("driver.c", "zones.c", "locals.c"))
+DRIVER = tuple(CAMPAIGNS / "loop_driver" / name for name in ("driver.c", "zones.c", "locals.c"))
+TABLE = "../../test/campaigns/loop_driver/table.h"
 # Fused operations would round unlike the native build's. With its default bandwidth, the vectoriser
 # can exceed a loop's safe distance on HVX.
 FLAGS = "-w -fopenmp-simd -ffp-contract=off -mllvm -vectorizer-maximize-bandwidth=false"
@@ -120,7 +122,7 @@ def file_text(seeds: list[int], flags: str, suits_vectors: bool = False, kind: s
     """`flags` are for clang. The header is found from bench/runtime, which is on every build's include path."""
     kernels = [kernel_text(seed, suits_vectors, kind) for seed in seeds]
     table = "".join(f"&program{seed}, " for seed in seeds)
-    return "\n\n".join([f'// flags: {FLAGS} {flags}\n#include "../loop_driver/table.h"', *kernels,
+    return "\n\n".join([f'// flags: {FLAGS} {flags}\n#include "{TABLE}"', *kernels,
                         f"const LoopProgram *const loop_programs[] = {{{table}0}};\n"])
 
 

@@ -16,12 +16,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from folders import CAMPAIGNS
 import runner
-from commands import CACHE, HERE, Failure, built_with_llvm, call, digest, remembered, what_went_wrong
+from commands import CACHE, Failure, built_with_llvm, call, digest, remembered, what_went_wrong
 from lanes import Lane
 from programs import first_difference
 
-HARNESS = HERE / "harness"
+HARNESS = CAMPAIGNS / "harness"
 # These three are as in harness/driver.c.
 PLAN_MARK = b"plan of trials:\0"
 MAX_FUNCTIONS = 2048
