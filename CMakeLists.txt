@@ -79,24 +79,26 @@ list(APPEND SOURCES ${TOP_SOURCES})
 list(FILTER SOURCES EXCLUDE REGEX "driver/main.c$")
 file(GLOB GENERATOR CONFIGURE_DEPENDS targets/generator/*.py)
 
-# Each target's tables are made from its instruction list, its rules and MC's facts.
-foreach(target ${LINDY_TARGETS})
-  set(from ${PROJECT_SOURCE_DIR}/targets/${target})
-  set(to ${GENERATED}/targets/${target})
+# A target's tables are made from its instruction list, its rules, its cores and MC's facts. More arguments are cores.
+function(generate_tables target to)
   file(MAKE_DIRECTORY ${to})
-  file(GLOB tables CONFIGURE_DEPENDS ${from}/tables/*.txt ${from}/tables/*.py)
+  file(GLOB_RECURSE tables CONFIGURE_DEPENDS targets/${target}/*.txt targets/${target}/*.py)
+  add_custom_command(OUTPUT ${to}/opcodes.h ${to}/opcodes.c ${to}/rules.c ${to}/rules.tsv ${to}/cores.c
+                     COMMAND Python3::Interpreter -B -m targets.generator.generate ${target} ${to} ${LLVM_INCLUDE}
+                             $<TARGET_FILE:lindy_describe_${target}> ${${target}_TRIPLE} ${ARGN}
+                     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+                     DEPENDS ${GENERATOR} lindy_describe_${target} ${tables} ${ARGN} ir/opcodes.def machine/core.h)
+endfunction()
+
+foreach(target ${LINDY_TARGETS})
+  set(to ${GENERATED}/targets/${target})
   add_executable(lindy_describe_${target} targets/generator/describe_opcodes.c)
   target_compile_definitions(lindy_describe_${target} PRIVATE BACKEND=mc_${target}_backend)
   target_link_libraries(lindy_describe_${target} lindy_mc)
   set_target_properties(lindy_describe_${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${to})
-  add_custom_command(OUTPUT ${to}/facts.json COMMAND lindy_describe_${target} ${${target}_MODEL} ${to}/facts.json
-                     DEPENDS lindy_describe_${target})
-  add_custom_command(OUTPUT ${to}/opcodes.h ${to}/opcodes.c ${to}/rules.c ${to}/rules.tsv
-                     COMMAND Python3::Interpreter -B -m targets.generator.generate ${target} ${to} ${LLVM_INCLUDE}
-                     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-                     DEPENDS ${GENERATOR} ${to}/facts.json ${tables} ir/opcodes.def)
-  file(GLOB_RECURSE own CONFIGURE_DEPENDS ${from}/*.c)
-  list(APPEND SOURCES ${own} ${to}/opcodes.h ${to}/opcodes.c ${to}/rules.c)
+  generate_tables(${target} ${to})
+  file(GLOB_RECURSE own CONFIGURE_DEPENDS targets/${target}/*.c)
+  list(APPEND SOURCES ${own} ${to}/opcodes.h ${to}/opcodes.c ${to}/rules.c ${to}/cores.c)
 endforeach()
 
 add_library(lindy_core STATIC ${SOURCES})

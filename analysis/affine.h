@@ -1,8 +1,8 @@
 /* analysis/affine.h: the 32-bit values of a loop as sums of its induction variables and invariants.
  *
  * All arithmetic is modulo 2^32, so a form is exact whether or not anything wraps. */
-#ifndef LINDY_OPT_AFFINE_H
-#define LINDY_OPT_AFFINE_H
+#ifndef LINDY_ANALYSIS_AFFINE_H
+#define LINDY_ANALYSIS_AFFINE_H
 
 #include "ir/builder.h"
 

@@ -1,6 +1,6 @@
 /* analysis/alias.h: whether two accesses may touch the same bytes, judged from their facts alone. */
-#ifndef LINDY_OPT_ALIAS_H
-#define LINDY_OPT_ALIAS_H
+#ifndef LINDY_ANALYSIS_ALIAS_H
+#define LINDY_ANALYSIS_ALIAS_H
 
 #include "ir/memory.h"
 

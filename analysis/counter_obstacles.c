@@ -19,8 +19,8 @@ static bool may_change_counter(const Function *function, const Insn *assembly) {
     UnitSet changed = assembly->assembly->clobbers;
     EACH_REGISTER (operand, assembly) units_add(&changed, target, operand->fixed);
     for (unsigned level = 0; level < function->machine->loop_levels; level++)
-        if (units_touch(&changed, target, target->loop_counters[level])) return true;
-    for (const char *const *word = target->loop_words; *word; word++)
+        if (units_touch(&changed, target, target->loops.counters[level])) return true;
+    for (const char *const *word = target->assembly->loop_words; *word; word++)
         if (has_word(assembly->assembly->text, *word)) return true;
     return function->module->has_assembly_macros || assembly->assembly->has_labels;
 }
@@ -28,8 +28,8 @@ static bool may_change_counter(const Function *function, const Insn *assembly) {
 /* Whether its operands and clobbers may leave no register for a counter that is an ordinary one. */
 static bool may_need_counter(const Function *function, const Insn *assembly) {
     const Target *target = target_of(function);
-    if (!target_allocates(target, target->loop_counters[0])) return false;
-    unsigned class = target->registers[target->loop_counters[0]].register_class;
+    if (!target_allocates(target, target->loops.counters[0])) return false;
+    unsigned class = target->registers[target->loops.counters[0]].register_class;
     int spare = -FRAME_REGISTERS;
     for (const uint8_t *reg = target->classes[class].registers; *reg; reg++)
         spare += !units_touch(&assembly->assembly->clobbers, target, *reg);
@@ -57,8 +57,8 @@ static void clobber_counters(Function *function, Insn *insn) {
     const Target *target = target_of(function);
     Assembly *assembly = arena_copy(function->arena, insn->assembly, sizeof *assembly);
     for (unsigned level = 0; level < function->machine->loop_levels; level++)
-        if (!target_allocates(target, target->loop_counters[level]))
-            units_add(&assembly->clobbers, target, target->loop_counters[level]);
+        if (!target_allocates(target, target->loops.counters[level]))
+            units_add(&assembly->clobbers, target, target->loops.counters[level]);
     insn->assembly = assembly;
 }
 

@@ -1,6 +1,6 @@
 /* analysis/counter_obstacles.h: the calls and inline assembly that a hardware loop's counter would not survive. */
-#ifndef LINDY_OPT_COUNTER_OBSTACLES_H
-#define LINDY_OPT_COUNTER_OBSTACLES_H
+#ifndef LINDY_ANALYSIS_COUNTER_OBSTACLES_H
+#define LINDY_ANALYSIS_COUNTER_OBSTACLES_H
 
 #include "ir/ir.h"
 

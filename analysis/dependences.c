@@ -48,7 +48,7 @@ static void connect(GraphBuilder *builder, uint32_t from, uint32_t to, Dep dep) 
 
 static Dep data_dep(const GraphBuilder *builder, const Insn *writer, const Operand *def, const Insn *reader,
                     const Operand *use) {
-    unsigned latency = target_of(builder->function)->latency(builder->function, writer, def, reader, use);
+    unsigned latency = target_of(builder->function)->issue.latency(builder->function, writer, def, reader, use);
     return (Dep){.kind = DEP_DATA,
                  .latency = latency,
                  .is_physical = !reg_is_virtual(use->reg),
@@ -229,7 +229,8 @@ DepGraph graph_build(Function *function, Insn *first, const Insn *end, GraphKind
     for (Insn *insn = first; insn != end; insn = insn->next) insn->mark = graph.count++;
     graph.nodes = NEW_ARRAY(function->scratch, Node, graph.count);
     for (Insn *insn = first; insn != end; insn = insn->next)
-        graph.nodes[insn->mark] = (Node){.insn = insn, .usage = target_of(function)->usage(function, insn, false)};
+        graph.nodes[insn->mark] =
+            (Node){.insn = insn, .usage = target_of(function)->issue.usage(function, insn, false)};
     GraphBuilder builder = {.graph = &graph, .function = function, .block = first->block, .kind = kind};
     if (!function->is_allocated) map_reserve(function->scratch, &builder.webs, graph.count), find_webs(&builder);
     for (uint32_t at = 0; kind == GRAPH_PIPELINED && at < graph.count; at++) free_from_step(&builder, at);

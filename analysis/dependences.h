@@ -3,8 +3,8 @@
  * Ensures: every dependence of distance 0 goes forwards, so the instructions' own order satisfies
  * the graph. Before allocation it also has the anti-dependences that let tied values, and a phi and
  * its next value, share a register; breaking one of those costs a copy but is not wrong. */
-#ifndef LINDY_SCHED_GRAPH_H
-#define LINDY_SCHED_GRAPH_H
+#ifndef LINDY_ANALYSIS_DEPENDENCES_H
+#define LINDY_ANALYSIS_DEPENDENCES_H
 
 #include "machine/target.h"
 

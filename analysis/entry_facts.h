@@ -1,8 +1,8 @@
 /* analysis/entry_facts.h: what holds whenever a loop is entered, going by the branches that lead to it and by known bits.
  *
  * Requires: forms and registers that are invariant in the loop. An answer of false means only that nothing is proved. */
-#ifndef LINDY_OPT_ENTRY_FACTS_H
-#define LINDY_OPT_ENTRY_FACTS_H
+#ifndef LINDY_ANALYSIS_ENTRY_FACTS_H
+#define LINDY_ANALYSIS_ENTRY_FACTS_H
 
 #include "analysis/affine.h"
 #include "analysis/known_bits.h"

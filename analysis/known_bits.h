@@ -1,8 +1,8 @@
 /* analysis/known_bits.h: which bits of an integer are zero, and how many copy its sign.
  *
  * Requires: generic code. The facts hold whenever the value is not poison. */
-#ifndef LINDY_OPT_KNOWN_BITS_H
-#define LINDY_OPT_KNOWN_BITS_H
+#ifndef LINDY_ANALYSIS_KNOWN_BITS_H
+#define LINDY_ANALYSIS_KNOWN_BITS_H
 
 #include "ir/ir.h"
 

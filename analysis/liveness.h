@@ -2,8 +2,8 @@
  *
  * Requires: SSA form. A phi's input is live out of its predecessor; its result is not live in.
  * Effort:   linear in the size of the answer. All of it lives in the scratch arena. */
-#ifndef LINDY_REGALLOC_LIVENESS_H
-#define LINDY_REGALLOC_LIVENESS_H
+#ifndef LINDY_ANALYSIS_LIVENESS_H
+#define LINDY_ANALYSIS_LIVENESS_H
 
 #include "ir/ir.h"
 

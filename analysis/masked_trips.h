@@ -4,8 +4,8 @@
  * Ensures:  if it is proved that the mask is full on every trip but the last, the mask counts the elements that are
  *           left, and a TAIL_MASK names it. A counter that starts from that instruction's number of elements, and
  *           loses a vector of them on each trip while more are left, gives the same trips and the same masks. */
-#ifndef LINDY_OPT_MASKED_TRIPS_H
-#define LINDY_OPT_MASKED_TRIPS_H
+#ifndef LINDY_ANALYSIS_MASKED_TRIPS_H
+#define LINDY_ANALYSIS_MASKED_TRIPS_H
 
 #include "analysis/trip_count.h"
 

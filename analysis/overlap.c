@@ -8,11 +8,12 @@
 /* With these no span is longer than 2^30 bytes and a little, so sums of lengths do not wrap. */
 enum { GREATEST_STEP = 1 << 12, GREATEST_TABLE = 1 << 20, GREATEST_TRAVEL = 1 << 30 };
 
-/* Without packets, the vector loops of a nest are mostly too short to gain. A masked access counts in full. */
+/* A masked access that the target builds from others touches more than its lanes. */
 static bool is_plain(const Function *function, const Insn *insn) {
     if (!is_access_opcode(insn->op) || insn->memory->is_volatile) return false;
-    return !insn_names_vector(function, insn) ||
-           (target_of(function)->has_packets ? !insn_mask(insn) : block_depth(insn->block) == 1);
+    if (!insn_names_vector(function, insn)) return true;
+    if (insn_mask(insn) && target_of(function)->vector_unit->build_access) return false;
+    return block_depth(insn->block) == 1 || core_of(function)->versions_nested_vectors;
 }
 
 /* An invariant plus an index that its bits bound. */

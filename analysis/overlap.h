@@ -1,8 +1,8 @@
 /* analysis/overlap.h: which accesses of a loop may overlap only for all that is known, and a test that they do not.
  *
  * Requires: generic code, and a loop of one block whose trip count is built. */
-#ifndef LINDY_OPT_OVERLAP_H
-#define LINDY_OPT_OVERLAP_H
+#ifndef LINDY_ANALYSIS_OVERLAP_H
+#define LINDY_ANALYSIS_OVERLAP_H
 
 #include "analysis/affine.h"
 #include "analysis/known_bits.h"

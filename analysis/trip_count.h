@@ -3,8 +3,8 @@
  * The count is exact under wrap-around and lies from 1 to 2^32 - 1. A loop that might make 2^32
  * trips, or step over its limit, has none. A no-wrap flag counts only where wrapping would make the
  * latch's own branch undefined. */
-#ifndef LINDY_OPT_TRIP_COUNT_H
-#define LINDY_OPT_TRIP_COUNT_H
+#ifndef LINDY_ANALYSIS_TRIP_COUNT_H
+#define LINDY_ANALYSIS_TRIP_COUNT_H
 
 #include "analysis/affine.h"
 #include "analysis/known_bits.h"

@@ -1,6 +1,6 @@
 /* analysis/unit_liveness.h: which register units may be read, in code that has its registers and its frame. */
-#ifndef LINDY_REGALLOC_UNIT_LIVENESS_H
-#define LINDY_REGALLOC_UNIT_LIVENESS_H
+#ifndef LINDY_ANALYSIS_UNIT_LIVENESS_H
+#define LINDY_ANALYSIS_UNIT_LIVENESS_H
 
 #include "machine/target.h"
 

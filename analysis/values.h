@@ -1,6 +1,6 @@
 /* analysis/values.h: value numbering, for a pass that walks the blocks in order. */
-#ifndef LINDY_OPT_VALUES_H
-#define LINDY_OPT_VALUES_H
+#ifndef LINDY_ANALYSIS_VALUES_H
+#define LINDY_ANALYSIS_VALUES_H
 
 #include "ir/ir.h"
 

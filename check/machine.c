@@ -1,5 +1,5 @@
 /* The machine checker's rules that hold on every target. */
-#include "emit/passes.h"
+#include "check/machine.h"
 #include "ir/print.h"
 #include "machine/target.h"
 
@@ -42,7 +42,7 @@ static void check_operand(const Function *function, const Insn *insn, int index)
 static void check_insn(const Function *function, const Insn *insn) {
     const Target *target = target_of(function);
     require(function, insn, !(insn->info->features & ~function->machine->features), "the CPU lacks this instruction");
-    require(function, insn, target->has_packets || !(insn->flags & INSN_JOINS), "this target has no packets");
+    require(function, insn, target->issue.has_packets || !(insn->flags & INSN_JOINS), "this target has no packets");
     for (int index = 0; index < insn->info->operand_count; index++) check_operand(function, insn, index);
     EACH_USE (use, insn)
         require(function, insn, !use->tied || use->reg == insn->operands[use->tied - 1].reg, "tied operands differ");

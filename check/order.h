@@ -5,8 +5,8 @@
  * memory, and in the registers that the verifier and the value checker do not follow: physical ones before
  * allocation; after it the frame's, and all in a block that has a twin. It knows nothing of the dependence graph,
  * but trusts the same alias facts. */
-#ifndef LINDY_SCHED_ORDER_CHECK_H
-#define LINDY_SCHED_ORDER_CHECK_H
+#ifndef LINDY_CHECK_ORDER_H
+#define LINDY_CHECK_ORDER_H
 
 #include "ir/ir.h"
 

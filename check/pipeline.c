@@ -37,7 +37,7 @@ static void assign(Run *run, Reg reg, Symbolic value) {
 }
 
 static bool waits_for_filling(const Function *function, const Operand *operand) {
-    return operand && operand->flags & OPERAND_GUARD && operand->reg == target_of(function)->filled_predicate;
+    return operand && operand->flags & OPERAND_GUARD && operand->reg == target_of(function)->loops.filled_predicate;
 }
 
 static bool adds_constant(const Function *function, const Insn *insn) {

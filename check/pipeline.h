@@ -4,8 +4,8 @@
  * of the kernel (a count of 0 never enters a hardware loop). They must make the same accesses
  * with the same addresses and values, leave the same values behind, and keep in order any two
  * accesses that may overlap. It knows nothing of the dependence graph or the schedule. */
-#ifndef LINDY_SCHED_PIPELINE_CHECK_H
-#define LINDY_SCHED_PIPELINE_CHECK_H
+#ifndef LINDY_CHECK_PIPELINE_H
+#define LINDY_CHECK_PIPELINE_H
 
 #include "sched/modulo/expand.h"
 

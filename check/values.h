@@ -5,15 +5,10 @@
  * register unit must hold, and carries that demand backwards through moves, spill slots, packets
  * and edges until a definition meets it. So it covers allocation, late scheduling and the target's
  * own rewrites alike, and shares no logic with any of them. */
-#ifndef LINDY_REGALLOC_VALUE_CHECK_H
-#define LINDY_REGALLOC_VALUE_CHECK_H
+#ifndef LINDY_CHECK_VALUES_H
+#define LINDY_CHECK_VALUES_H
 
 #include "ir/ir.h"
-
-void note_values(Function *function);
-
-/* The note for an edge that replaces two in a row. */
-uint32_t join_edge_notes(Function *function, uint32_t first, uint32_t second);
 
 /* Requires: the frame is laid out. Fails the compilation if a read may see another value. */
 void check_values(Function *function);

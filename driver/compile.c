@@ -6,9 +6,9 @@
 #include "driver/workers.h"
 #include "emit/passes.h"
 #include "import/constraint_syntax.h"
+#include "import/limits.h"
 #include "import/llvm_bridge.h"
 #include "import/old_syntax.h"
-#include "ir/limits.h"
 #include "report/report.h"
 
 #include <pthread.h>
@@ -115,6 +115,8 @@ Function *compilation_import(Compilation *compilation, Workbench *workbench, LLV
                                          module_layer(&workbench->lasting, compilation->module));
     function->machine = machine;
     function->target_opcodes = machine->target->opcodes;
+    function->target_registers = machine->target->registers;
+    function->target_register_count = machine->target->register_count;
     function->options = compilation->options.code;
     import_function(compilation->importer, source, function);
     compilation->module->has_assembly_macros = function->module->has_assembly_macros;
@@ -191,8 +193,8 @@ Bytes compile(Compilation *compilation, const char *name, Bytes input) {
     McOutput kind = compilation->options.file_type == FILE_ASSEMBLY ? MC_ASSEMBLY : MC_OBJECT;
     compilation->emitter =
         mc_emitter_create(machine->subtarget, kind, compilation->module->source_name, &compilation->options.assembler);
-    if (machine->target->begin_module)
-        machine->target->begin_module(compilation->emitter, machine, compilation->module);
+    if (machine->target->output.begin_module)
+        machine->target->output.begin_module(compilation->emitter, machine, compilation->module);
     compilation->debug = dwarf_begin(compilation->emitter, compilation->module, compilation->source);
     mc_assembly(compilation->emitter, machine->subtarget, compilation->module->assembly, NULL);
     mc_flush_literals(compilation->emitter);

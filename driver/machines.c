@@ -1,6 +1,9 @@
 #include "driver/machines.h"
 
+#include "emit/mc/mc.h"
+#include "emit/unwind.h"
 #include "import/inputs.h"
+#include "targets/targets.h"
 
 const Target *machines_find_target(const Options *options, const char *module_triple) {
     return target_find(options->architecture ? options->architecture
@@ -66,7 +69,11 @@ static Machine *add_machine(Machines *machines, const char *key, const char *cpu
     Machine *machine = NEW(machines->arena, Machine);
     PUSH(machines->arena, machines->known, (KnownMachine){key, machine});
     *machine = (Machine){.target = machines->target,
-                         .subtarget = mc_subtarget_create(machines->target->backend, machines->triple, cpu, features)};
+                         .subtarget = mc_subtarget_create(machines->target->backend, machines->triple, cpu, features),
+                         .core = target_core(machines->target, cpu),
+                         .unwinder = machines->options->object.exception_model == EXCEPTIONS_DWARF
+                                         ? &dwarf_unwinder
+                                         : machines->target->frames.unwinder};
     if (machine->subtarget) return machine;
     if (*cpu) fail(machines->arena->diagnostics, "unknown CPU '%s' for %s", cpu, machines->target->name);
     fail(machines->arena->diagnostics, "unsupported target '%s'", machines->triple);
@@ -84,8 +91,8 @@ const Machine *machines_get(Machines *machines, const char *cpu, const char *fea
     const char *all = arena_format(machines->arena, "%s%s", own,
                                    known_features(machines, generic, machines->options->features, true));
     Machine *machine = add_machine(machines, key, cpu, all + !!*all);
-    const char *refusal = configure(machines->arena, machine,
-                                    &(MachineRequest){machines->triple, cpu, asks_hard_float(machines), soft_float});
+    const char *refusal =
+        configure(machines->arena, machine, &(MachineRequest){machines->triple, asks_hard_float(machines), soft_float});
     if (refusal) fail(machines->arena->diagnostics, "%s", refusal);
     return machine;
 }
@@ -95,7 +102,7 @@ static bool supports_cpu(Arena *arena, const Target *target, const char *cpu) {
     McSubtarget *subtarget = mc_subtarget_create(
         target->backend, arena_format(arena, "%s%s", target->name, strchr(target->default_triple, '-')), cpu, "");
     bool supports = subtarget && !configure(arena, &(Machine){.target = target, .subtarget = subtarget},
-                                            &(MachineRequest){.triple = target->default_triple, .cpu = cpu});
+                                            &(MachineRequest){.triple = target->default_triple});
     mc_subtarget_destroy(subtarget);
     return supports;
 }

@@ -1,6 +1,7 @@
 /* The lindy command: files and help round the library. */
 #include "driver/crashes.h"
 #include "driver/files.h"
+#include "targets/targets.h"
 
 #include <lindy/lindy.h>
 

@@ -1,4 +1,4 @@
-/* driver/pipeline.h: the passes that compile one function, as one list. */
+/* driver/pipeline.h: runs the passes of driver/passes.h on one function, and prints and times them. */
 #ifndef LINDY_DRIVER_PIPELINE_H
 #define LINDY_DRIVER_PIPELINE_H
 
@@ -8,6 +8,7 @@
 /* Takes a function from import to checked machine code. Unit tests stop it after the pass `last`; NULL runs all. */
 void pipeline_run(Function *function, const Options *options, Stopwatch *stopwatch, const char *last);
 
+/* Of any target. A phase counts, and stands for its last pass. */
 bool pipeline_has_pass(const char *name);
 void pipeline_list_passes(FILE *out);
 

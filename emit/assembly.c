@@ -39,7 +39,8 @@ static const char *referenced_text(const Function *function, const Insn *insn, c
     AssemblyOperand numbered = insn->assembly->operands[number];
     if (numbered.is_label) return label_text(function, insn, numbered.index);
     Operand operand = named_operand(insn, numbered);
-    return target_of(function)->assembly_operand(function, &operand, numbered.is_address, modifier[*modifier == ':']);
+    return target_of(function)->assembly->operand_text(function, &operand, numbered.is_address,
+                                                       modifier[*modifier == ':']);
 }
 
 static const char *filled_text(const Function *function, const Insn *insn) {
@@ -67,7 +68,7 @@ static const char *filled_text(const Function *function, const Insn *insn) {
 
 typedef struct {
     const Function *function;
-    const AssemblySpelling *spelling;
+    const AssemblySyntax *syntax;
     Text text;
 } Lines;
 
@@ -77,37 +78,37 @@ typedef struct {
 
 static const char *register_text(const Function *function, Reg reg) {
     Operand operand = operand_use(reg);
-    return target_of(function)->assembly_operand(function, &operand, false, 0);
+    return target_of(function)->assembly->operand_text(function, &operand, false, 0);
 }
 
 static void add_move(Lines *lines, Reg to, Reg from) {
-    ADD_LINE(lines, lines->spelling->move, register_text(lines->function, to), register_text(lines->function, from));
+    ADD_LINE(lines, lines->syntax->move, register_text(lines->function, to), register_text(lines->function, from));
 }
 
 static void give_back(Lines *lines, const Insn *insn) {
     EACH_REVERSED (lent, insn->assembly->lent) {
         if (lent.output) add_move(lines, insn->operands[lent.output - 1].reg, lent.reg);
-        ADD_LINE(lines, lines->spelling->pop, register_text(lines->function, lent.reg));
+        ADD_LINE(lines, lines->syntax->pop, register_text(lines->function, lent.reg));
     }
 }
 
 static void add_exits(Lines *lines, const Insn *insn) {
     const Function *function = lines->function;
     uint32_t count = 0;
-    ADD_LINE(lines, lines->spelling->jump, exit_label(function, insn, 0));
+    ADD_LINE(lines, lines->syntax->jump, exit_label(function, insn, 0));
     EACH_TARGET (target, insn) {
         ADD_LINE(lines, "%s:", exit_label(function, insn, ++count));
         give_back(lines, insn);
-        ADD_LINE(lines, lines->spelling->jump, assembly_label(function, target->block));
+        ADD_LINE(lines, lines->syntax->jump, assembly_label(function, target->block));
     }
     ADD_LINE(lines, "%s:", exit_label(function, insn, 0));
 }
 
 const char *assembly_text(const Function *function, const Insn *insn) {
     if (!insn->assembly->lent.count) return filled_text(function, insn);
-    Lines lines = {.function = function, .spelling = target_of(function)->spelling};
+    Lines lines = {.function = function, .syntax = target_of(function)->assembly};
     EACH (lent, insn->assembly->lent) {
-        ADD_LINE(&lines, lines.spelling->push, register_text(function, lent.reg));
+        ADD_LINE(&lines, lines.syntax->push, register_text(function, lent.reg));
         if (lent.input) add_move(&lines, lent.reg, insn->operands[lent.input - 1].reg);
     }
     ADD_LINE(&lines, "%s", filled_text(function, insn));
@@ -125,14 +126,14 @@ static bool has_literal(const char *text) {
 
 bool assembly_may_want_literals(const Function *function, const Insn *insn) {
     const Module *module = function->module;
-    return target_of(function)->spelling->pool &&
+    return target_of(function)->assembly->pool &&
            (has_literal(insn->assembly->text) || (module->has_assembly_macros && has_literal(module->assembly)));
 }
 
 const char *assembly_pool_text(const Function *function, const Insn *insn) {
-    Lines lines = {.function = function, .spelling = target_of(function)->spelling};
+    Lines lines = {.function = function, .syntax = target_of(function)->assembly};
     const char *after = arena_format(function->scratch, ".Lpool%s", unique_text(function, insn));
-    ADD_LINE(&lines, lines.spelling->jump, after);
-    return arena_format(function->scratch, "%.*s%s\n%s:", (int)lines.text.count, lines.text.items, lines.spelling->pool,
+    ADD_LINE(&lines, lines.syntax->jump, after);
+    return arena_format(function->scratch, "%.*s%s\n%s:", (int)lines.text.count, lines.text.items, lines.syntax->pool,
                         after);
 }

@@ -1,6 +1,7 @@
 /* DWARF call frame information, which is exact at every instruction. It is read off the final code, so the prologue
  * and the epilogues may be scheduled like any other instructions. */
 #include "emit/passes.h"
+#include "emit/unwind.h"
 
 struct CallFrames {
     McEmitter *emitter;
@@ -41,13 +42,13 @@ static void step(const Function *function, const Insn *insn, FrameState *state) 
     Reg stack = target->stack_pointer;
     if (insn_is(insn, LEAVES_FUNCTION)) return;
     step_saves(function, insn, state);
-    if (insn->op == target->add_immediate && insn_result(insn) == stack && insn_input(insn, 0) == stack)
+    if (insn->op == target->addressing.add_immediate && insn_result(insn) == stack && insn_input(insn, 0) == stack)
         state->depth -= insn->operands[2].value;
     if (insn->op == OP_COPY && insn_result(insn) == frame->anchor && insn_input(insn, 0) == stack)
         state->base = frame->anchor;
     if (insn->op == OP_COPY && insn_result(insn) == stack && insn_input(insn, 0) == frame->anchor)
         state->depth = frame->anchor_depth;
-    target->step_frame(function, insn, state);
+    target->frames.step(function, insn, state);
 }
 
 static FrameState *find_states(const Function *function) {

@@ -1,6 +1,7 @@
 /* Streams a finished function to MC. */
 #include "emit/passes.h"
 #include "emit/stream.h"
+#include "layout/relax.h"
 #include "machine/target.h"
 
 typedef struct {
@@ -132,7 +133,7 @@ static void write_statement(Writer *writer, const Insn *insn) {
 static void write_block(Writer *writer, const Block *block, Encoding *packet) {
     const Function *function = writer->function;
     /* MC moves padding into the packet before only if no label is near, and debug information brings labels. */
-    if (block->align && target_of(function)->has_packets) label_here(writer, "padding");
+    if (block->align && target_of(function)->issue.has_packets) label_here(writer, "padding");
     if (block->align) mc_align(writer->emitter, block->align, function->machine->subtarget);
     if (block->kernel.stages > 1 && function->module->options.has_comments)
         mc_comment(writer->emitter,
@@ -146,7 +147,7 @@ static void write_block(Writer *writer, const Block *block, Encoding *packet) {
         if (writer->debug) dwarf_mark(writer->debug, insn);
         if (insn_is_assembly(insn) && insn->assembly->label) place_label(writer, insn->assembly->label);
         else if (insn_is_assembly(insn)) write_statement(writer, insn);
-        else target_of(function)->encode(function, insn, packet);
+        else target_of(function)->output.encode(function, insn, packet);
         for (McInsn *encoded = packet->insns + before; encoded < packet->insns + packet->count; encoded++)
             for (uint32_t at = 0; at < encoded->count; at++) resolve(writer, &encoded->operands[at]);
         if (block->record && block->record->kernel_cycles && insn->kernel_cycle)
@@ -242,7 +243,8 @@ void emit_function(McEmitter *emitter, DebugUnit *debug, const Function *functio
     name_blocks(&writer);
     emit_code_section(emitter, function);
     McSymbol *start = emit_symbol_attributes(emitter, symbol);
-    uint32_t align = function->optimise_size ? target_of(function)->code_align : target_of(function)->function_align;
+    uint32_t align =
+        function->optimise_size ? target_of(function)->output.code_align : core_of(function)->function_align;
     align = MAX(MAX(symbol->align, align), function->has_type_hash ? 4 : 1);
     mc_align(emitter, align, function->machine->subtarget);
     if (function->has_type_hash) write_type_hash(emitter, function, align);

@@ -7,12 +7,13 @@ static uint32_t slot_of(const Function *function, const Insn *insn) {
     const Insn *first = insn;
     while (first->previous && first->previous->kernel_cycle == insn->kernel_cycle) first = first->previous;
     unsigned taken = 0;
-    for (int choices = 1; choices <= function->machine->core->issue_slots; choices++)
+    for (int choices = 1; choices <= core_of(function)->issue_slots; choices++)
         for (const Insn *member = first; member && member->kernel_cycle == insn->kernel_cycle; member = member->next) {
             unsigned slots = target_of(function)
-                                 ->usage(function, member,
-                                         member->info->stored != NO_OPERAND &&
-                                             member->operands[member->info->stored].flags & OPERAND_NEW)
+                                 ->issue
+                                 .usage(function, member,
+                                        member->info->stored != NO_OPERAND &&
+                                            member->operands[member->info->stored].flags & OPERAND_NEW)
                                  .slots;
             if (__builtin_popcount(slots) != choices) continue;
             unsigned slot = bit_length(slots & ~taken ? slots & ~taken : slots) - 1;
@@ -24,7 +25,7 @@ static uint32_t slot_of(const Function *function, const Insn *insn) {
 
 /* A core's first pipe is its floating one. */
 static uint32_t kind_of(const Function *function, const Insn *insn) {
-    unsigned pipe = target_of(function)->usage(function, insn, false).pipe;
+    unsigned pipe = target_of(function)->issue.usage(function, insn, false).pipe;
     return insn_accesses_memory(insn) ? 1 : !pipe ? 0 : pipe == 1 ? 2 : 3;
 }
 
@@ -35,7 +36,7 @@ void list_in_kernel(McEmitter *emitter, const Function *function, const Insn *in
     static const char *const kinds[] = {"integer", "load and store", "floating point", "vector integer"};
     Arena *arena = function->module->arena;
     LoopRecord *record = insn->block->record;
-    uint32_t slot_count = function->machine->core->issue_slots;
+    uint32_t slot_count = core_of(function)->issue_slots;
     while (record->unit_names.count < (slot_count > 1 ? slot_count : COUNT_OF(kinds) - !function->machine->vectors))
         PUSH(arena, record->unit_names, (slot_count > 1 ? slots : kinds)[record->unit_names.count]);
     KernelEntry entry = {insn_is_assembly(insn) ? "(inline assembly)" : "",

@@ -1,41 +1,10 @@
-/* emit/passes.h: from allocated code to MC's stream, in order. */
+/* emit/passes.h: from final code to MC's stream. */
 #ifndef LINDY_EMIT_PASSES_H
 #define LINDY_EMIT_PASSES_H
 
 #include "emit/dwarf/dwarf.h"
 #include "emit/mc/mc.h"
 #include "machine/target.h"
-
-/* Ensures: the prologue and epilogues are in place, and stack slots are offsets from a register. */
-void lay_out_frame(Function *function);
-/* Its first step, which gives the bytes that the slots and the outgoing arguments take. */
-uint32_t place_slots(Function *function);
-
-/* Where size counts, blocks that end alike share their last instructions. Requires: the frame is laid out. */
-void merge_tails(Function *function);
-
-/* Ensures: blocks lie in their final order, and a jump to the next one is a FALL. From here on the
- * CFG is only linked, not analysed, since analysis would sort the blocks. */
-void lay_out_blocks(Function *function);
-/* For the layout: a copy of a block, which is in no list yet; and copies of the short loops that end in a branch. */
-Block *copy_allocated_block(Function *function, Block *original, float frequency);
-void repeat_short_loops(Function *function);
-
-/* Offsets in the function, whose differences are upper bounds. A block's literals follow its end, which allows for their
- * alignment. */
-typedef struct {
-    uint32_t start, end;
-} BlockExtent;
-/* By block id, in the scratch arena. Also sets each instruction's mark to the offset of its packet. */
-const BlockExtent *measure_code(const Function *function);
-
-/* For a target's finaliser. Calls `widen` on each instruction that names a block, with an upper
- * bound on the bytes from the start of its packet to there, until no call changes anything. */
-typedef bool (*Widener)(Function *function, Insn *insn, int64_t distance);
-void relax_branches(Function *function, Widener widen);
-
-/* The machine checker: operand ranges, classes, ties and CPU features, then the target's own rules. */
-void check_machine(Function *function);
 
 /* assembly.c: an ASSEMBLY instruction's text, in the scratch arena, and the most bytes that it can take. */
 const char *assembly_text(const Function *function, const Insn *insn);

@@ -148,8 +148,9 @@ static McSectionKind special_kind(const Module *module, const Target *target, co
     const Symbol *symbol = module_symbol(module, variable->symbol);
     if (kind == MC_READ_ONLY && symbol->is_string && symbol->align == 1 && !needs_own_section(symbol))
         return MC_STRINGS;
-    bool is_small = target->has_small_data && variable->size && variable->size <= module->options.small_data_limit &&
-                    symbol->linkage < LINKAGE_INTERNAL && !module->is_position_independent;
+    bool is_small = target->output.has_small_data && variable->size &&
+                    variable->size <= module->options.small_data_limit && symbol->linkage < LINKAGE_INTERNAL &&
+                    !module->is_position_independent;
     return is_small && kind == MC_WRITABLE ? MC_SMALL_WRITABLE : is_small && kind == MC_ZEROED ? MC_SMALL_ZEROED : kind;
 }
 

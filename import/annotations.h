@@ -1,8 +1,8 @@
 /* import/annotations.h: reads the attributes and metadata that LLVM hangs on functions and instructions.
  *
  * Private to the importer. LLVM's number for each kind is looked up by name once, and not at every use. */
-#ifndef LINDY_IR_IMPORT_ANNOTATIONS_H
-#define LINDY_IR_IMPORT_ANNOTATIONS_H
+#ifndef LINDY_IMPORT_ANNOTATIONS_H
+#define LINDY_IMPORT_ANNOTATIONS_H
 
 #include "import/import.h"
 

@@ -52,7 +52,8 @@ static void import_stack_alignment(Importer *importer, LLVMValueRef source) {
     Function *function = importer->function;
     const Target *target = target_of(function);
     bool is_handler = import_string_attribute(function->scratch, source, "interrupt");
-    if (is_handler && !target->has_plain_interrupts) fail(importer->diagnostics, "unsupported attribute 'interrupt'");
+    if (is_handler && !target->calls.has_plain_interrupts)
+        fail(importer->diagnostics, "unsupported attribute 'interrupt'");
     uint32_t own = import_attribute_value(importer, source, LLVMAttributeFunctionIndex, ATTRIBUTE_ALIGNSTACK),
              align = MAX(MAX(own, importer->stack_align), target->stack_align);
     bool distrusts = !is_handler && (own || import_string_attribute(function->scratch, source, "stackrealign"));

@@ -92,7 +92,7 @@ static Type unnamed_vector_part(Importer *importer, LLVMValueRef call, unsigned 
     if (index < LLVMCountParamTypes(LLVMGetCalledFunctionType(call)) || LLVMGetTypeKind(given) != LLVMVectorTypeKind)
         return TYPE_NONE;
     Type type = import_type(importer, given);
-    VectorPassing passing = machine->target->vector_passing(machine, type);
+    VectorPassing passing = machine->target->calls.vector_passing(machine, type);
     if (type_bits(type) % 8 || (type_lanes(passing.part) && type_total_bits(passing.widened) == type_total_bits(type)))
         return TYPE_NONE;
     return type_total_bits(type) > 32 ? TYPE_I64 : TYPE_I32;
@@ -107,10 +107,11 @@ static void describe_unnamed_vector(Importer *importer, LLVMValueRef vector, Typ
     const Target *target = target_of(importer->function);
     PUSH(importer->function->arena, *all,
          (ArgumentFacts){.block_length = count,
-                         .vector_align = target->convention->aligns_unnamed_vectors && count > 1 ? align & -align : 0});
+                         .vector_align =
+                             target->calls.convention->aligns_unnamed_vectors && count > 1 ? align & -align : 0});
     while (--count)
         PUSH(importer->function->arena, *all,
-             (ArgumentFacts){.is_on_stack = target->convention->aligns_unnamed_vectors});
+             (ArgumentFacts){.is_on_stack = target->calls.convention->aligns_unnamed_vectors});
 }
 
 static RegVector import_argument(Importer *importer, LLVMValueRef call, unsigned index) {

@@ -1,6 +1,6 @@
 /* import/constraint_syntax.h: finds the constraints of inline assembly that LLVM would read past the end of. */
-#ifndef LINDY_IR_CONSTRAINT_SYNTAX_H
-#define LINDY_IR_CONSTRAINT_SYNTAX_H
+#ifndef LINDY_IMPORT_CONSTRAINT_SYNTAX_H
+#define LINDY_IMPORT_CONSTRAINT_SYNTAX_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -77,7 +77,7 @@ static bool has_code(const char *codes, const char *letters) {
 
 const ConstraintCode *constraint_code(const Statement *statement, const Constraint *constraint, ConstraintKind kind) {
     if (*constraint->codes == '{') return NULL;
-    for (const ConstraintCode *code = statement->target->constraint_codes; code->letters; code++)
+    for (const ConstraintCode *code = statement->target->assembly->constraint_codes; code->letters; code++)
         if (code->kind == kind && has_code(constraint->codes, code->letters)) return code;
     return NULL;
 }
@@ -113,7 +113,7 @@ static bool allows(const ConstraintCode *code, Reg reg) {
 
 /* The first of each run of this many core registers that the code allows. */
 static const uint8_t *runs_for(const Statement *statement, const ConstraintCode *code, unsigned count) {
-    const uint8_t *all = statement->target->register_pairs;
+    const uint8_t *all = statement->target->assembly->register_pairs;
     uint8_t *runs = NEW_ARRAY(statement->function->scratch, uint8_t, strlen((const char *)all) + 1), *next = runs;
     for (const uint8_t *first = all; *first; first++) {
         bool fits = count == 2 || strchr((const char *)all, *first + 2);

@@ -1,8 +1,8 @@
 /* import/constraints.h: reads the constraints of inline assembly, and settles the registers that they allow.
  *
  * Private to the importer. A constraint that the target lacks, or that does not suit its type, fails the compilation. */
-#ifndef LINDY_IR_IMPORT_CONSTRAINTS_H
-#define LINDY_IR_IMPORT_CONSTRAINTS_H
+#ifndef LINDY_IMPORT_CONSTRAINTS_H
+#define LINDY_IMPORT_CONSTRAINTS_H
 
 #include "import/importer.h"
 #include "machine/target.h"

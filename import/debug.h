@@ -3,8 +3,8 @@
  * It lies beside the code, and no pass reads or updates it, so it cannot change the code. An instruction's location
  * names the point of the input that it came from. What a variable holds at a point follows from the input alone;
  * where that value is, is found in the final code. */
-#ifndef LINDY_IR_DEBUG_H
-#define LINDY_IR_DEBUG_H
+#ifndef LINDY_IMPORT_DEBUG_H
+#define LINDY_IMPORT_DEBUG_H
 
 #include "import/llvm_bridge_debug.h"
 #include "ir/ir.h"

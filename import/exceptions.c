@@ -58,7 +58,7 @@ static void receive_exception(Importer *importer, LLVMValueRef invoke, Block *ed
     Operand operands[2];
     for (unsigned at = 0; at < COUNT_OF(operands); at++) {
         operands[at] = operand_def(reg_create(function, TYPE_I32));
-        operands[at].fixed = target_of(function)->convention->words[at];
+        operands[at].fixed = target_of(function)->calls.convention->words[at];
     }
     build_insn(&builder, OP_RECEIVE, operands, COUNT_OF(operands));
     EACH (value, values) {

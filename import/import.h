@@ -3,8 +3,8 @@
  * Requires: a verified module with the target's data layout, which is within the limits of ir/limits.h.
  * Ensures:  generic SSA in which pointers are integers, aggregates are lists of scalars and integers
  *           keep their widths. A construct that Lindy cannot compile fails here, by name. */
-#ifndef LINDY_IR_IMPORT_H
-#define LINDY_IR_IMPORT_H
+#ifndef LINDY_IMPORT_IMPORT_H
+#define LINDY_IMPORT_IMPORT_H
 
 #include "ir/ir.h"
 

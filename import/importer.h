@@ -1,6 +1,6 @@
 /* import/importer.h: what the import_*.c files share. Private to them. */
-#ifndef LINDY_IR_IMPORTER_H
-#define LINDY_IR_IMPORTER_H
+#ifndef LINDY_IMPORT_IMPORTER_H
+#define LINDY_IMPORT_IMPORTER_H
 
 #include "import/annotations.h"
 #include "import/import.h"

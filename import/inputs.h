@@ -1,6 +1,6 @@
 /* import/inputs.h: the rows of import/inputs.def that Lindy refuses. */
-#ifndef LINDY_IR_INPUTS_H
-#define LINDY_IR_INPUTS_H
+#ifndef LINDY_IMPORT_INPUTS_H
+#define LINDY_IMPORT_INPUTS_H
 
 #include <stdbool.h>
 

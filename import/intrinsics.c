@@ -98,7 +98,7 @@ static const IntrinsicAlias *find_alias(const VectorUnit *unit, const char *name
 }
 
 static const AssemblyIntrinsic *find_assembly(const Machine *machine, const char *name) {
-    for (const AssemblyIntrinsic *row = machine->target->assembly_intrinsics; row->name; row++)
+    for (const AssemblyIntrinsic *row = machine->target->assembly->intrinsics; row->name; row++)
         if (!strcmp(row->name, name) && !(row->features & ~machine->features)) return row;
     return NULL;
 }

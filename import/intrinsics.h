@@ -1,8 +1,8 @@
 /* import/intrinsics.h: the tables of target-independent intrinsics. Private to the importer.
  *
  * A row's function builds one use from generic opcodes. Unless the row works across lanes, it sees only scalars. */
-#ifndef LINDY_IR_INTRINSICS_H
-#define LINDY_IR_INTRINSICS_H
+#ifndef LINDY_IMPORT_INTRINSICS_H
+#define LINDY_IMPORT_INTRINSICS_H
 
 #include "import/importer.h"
 #include "machine/target.h"

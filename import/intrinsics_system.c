@@ -172,13 +172,13 @@ static Reg access_register(Use *use) {
     for (char *letter = name; *letter; letter++) *letter = (char)tolower((unsigned char)*letter);
     if (!*name || name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_:")])
         fail(function->diagnostics, "invalid register name '%s'", name);
-    const char *text = target_of(function)->register_access(function->scratch, name, !use->type);
+    const char *text = target_of(function)->assembly->register_access(function->scratch, name, !use->type);
     RegVector results = import_statement(use->importer, use->call, text, use->type ? "=r" : "r", 1);
     return results.count ? results.items[0] : 0;
 }
 
 static Reg thread_pointer(Use *use) {
-    return target_of(use->builder->function)->build_reference(use->builder, REFERENCE_THREAD_POINTER, 0);
+    return target_of(use->builder->function)->addressing.build_reference(use->builder, REFERENCE_THREAD_POINTER, 0);
 }
 
 static Reg type_number(Use *use) {

@@ -1,4 +1,4 @@
-#include "ir/limits.h"
+#include "import/limits.h"
 
 #include "import/tokens.h"
 #include "support/bits.h"

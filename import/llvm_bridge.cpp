@@ -1,7 +1,7 @@
 #include "import/llvm_bridge.h"
 
 #include "import/constraint_syntax.h"
-#include "ir/limits.h"
+#include "import/limits.h"
 
 #include <llvm-c/ErrorHandling.h>
 #include <llvm/AsmParser/LLParser.h>

@@ -1,6 +1,6 @@
 /* import/llvm_bridge.h: LLVM's parser and verifier, and the few facts that its C API hides. */
-#ifndef LINDY_IR_LLVM_BRIDGE_H
-#define LINDY_IR_LLVM_BRIDGE_H
+#ifndef LINDY_IMPORT_LLVM_BRIDGE_H
+#define LINDY_IMPORT_LLVM_BRIDGE_H
 
 #include <llvm-c/Core.h>
 

@@ -1,8 +1,8 @@
 /* import/llvm_bridge_debug.h: the bridge's view of debug metadata, most of which LLVM's C API hides.
  *
  * Tags, attributes and operations have DWARF's numbers. Texts live as long as the module, and end in a zero. */
-#ifndef LINDY_IR_LLVM_BRIDGE_DEBUG_H
-#define LINDY_IR_LLVM_BRIDGE_DEBUG_H
+#ifndef LINDY_IMPORT_LLVM_BRIDGE_DEBUG_H
+#define LINDY_IMPORT_LLVM_BRIDGE_DEBUG_H
 
 #include <llvm-c/Core.h>
 

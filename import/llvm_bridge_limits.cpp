@@ -1,4 +1,4 @@
-#include "ir/limits.h"
+#include "import/limits.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>

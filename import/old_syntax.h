@@ -1,6 +1,6 @@
 /* import/old_syntax.h: mends the text of older IR where LLVM's parser no longer does. */
-#ifndef LINDY_IR_OLD_SYNTAX_H
-#define LINDY_IR_OLD_SYNTAX_H
+#ifndef LINDY_IMPORT_OLD_SYNTAX_H
+#define LINDY_IMPORT_OLD_SYNTAX_H
 
 #include "support/arena.h"
 

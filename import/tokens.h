@@ -2,8 +2,8 @@
  *
  * Requires: a zero byte ends the text, and each `at` lies outside strings and comments.
  * Ensures:  no result lies past that byte. A string or a comment that is not closed runs up to it. */
-#ifndef LINDY_IR_TOKENS_H
-#define LINDY_IR_TOKENS_H
+#ifndef LINDY_IMPORT_TOKENS_H
+#define LINDY_IMPORT_TOKENS_H
 
 #include <stdbool.h>
 

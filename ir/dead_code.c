@@ -1,5 +1,4 @@
-/* Dead code elimination. */
-#include "opt/passes.h"
+#include "ir/dead_code.h"
 
 typedef enum { VALUE_UNSEEN, VALUE_UNREAD, VALUE_NEEDED } ValueState;
 

@@ -1,6 +1,6 @@
 /* ir/fold.h: what generic integer opcodes compute. */
-#ifndef LINDY_OPT_FOLD_H
-#define LINDY_OPT_FOLD_H
+#ifndef LINDY_IR_FOLD_H
+#define LINDY_IR_FOLD_H
 
 #include "ir/opcode.h"
 

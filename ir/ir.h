@@ -34,6 +34,16 @@ typedef struct {
     uint64_t words[MAX_UNITS / 64];
 } UnitSet;
 
+/* A row of the target's table of registers. */
+typedef struct {
+    const char *name; /* as MC spells it */
+    uint8_t first_unit, unit_count;
+    uint8_t register_class; /* 0 if it holds no virtual register */
+    uint8_t halves[2];
+    bool is_callee_saved;
+    bool is_reserved; /* holds what outlasts a call and is no value of the program, such as the stack pointer */
+} RegisterInfo;
+
 typedef enum { OPERAND_REG, OPERAND_IMMEDIATE, OPERAND_BLOCK, OPERAND_SYMBOL, OPERAND_SLOT, OPERAND_TABLE } OperandKind;
 /* All of a register, a half, or one of its four quarters. */
 typedef enum { PART_WHOLE, PART_LOW, PART_HIGH, PART_FIRST_QUARTER } Part;
@@ -331,12 +341,15 @@ typedef struct {
     Module *module;
     const Machine *machine;
     const OpcodeInfo *target_opcodes;
+    const RegisterInfo *target_registers;
+    uint32_t target_register_count;
     CodeOptions options;
     SymbolId symbol;
     Signature signature;
     SourceLocation location; /* of its name */
     bool optimise_size, forbids_jump_tables;
     bool is_selected, is_allocated, is_final;
+    bool names_vectors; /* before they are lowered, on a machine with a vector unit */
 
     BlockVector blocks;   /* the entry first */
     uint32_t block_count; /* ids handed out, so the size of a side array */
@@ -461,6 +474,7 @@ static inline Operand *insn_guard(const Insn *insn) {
     return insn->count && insn->operands[insn->count - 1].flags & OPERAND_GUARD ? &insn->operands[insn->count - 1]
                                                                                 : NULL;
 }
+static inline bool is_plain_jump(const Insn *insn) { return insn->op == OP_JUMP && !insn_guard(insn); }
 /* The registers that an operand cannot be, as in OperandInfo. */
 static inline uint32_t operand_barred(const Insn *insn, const Operand *operand) {
     uint32_t index = operand - insn->operands;
@@ -475,15 +489,8 @@ bool insn_names_physical(const Insn *insn);
 bool insn_is_pure(const Insn *insn);
 /* It matters even if no virtual result is read. */
 bool insn_must_stay(const Insn *insn);
-/* Though it may be pure, it runs only where the input has it: never in vain, never as one with a twin, and on its own
- * side of all that may see a sticky flag. Such are the intrinsics that set a sticky flag, and what finds the stack protector's guard. */
-bool insn_is_anchored(const Function *function, const Insn *insn);
 static inline bool insn_may_see_sticky(const Insn *insn) {
     return insn_is(insn, SEES_STICKY | IS_CALL) || insn_is_assembly(insn);
-}
-/* It may run where the input does not run it. */
-static inline bool insn_may_speculate(const Function *function, const Insn *insn) {
-    return insn_is_pure(insn) && !insn_is(insn, IS_COSTLY) && !insn_is_anchored(function, insn);
 }
 /* It is pure and reads no register, so it can be run again anywhere. */
 bool insn_is_constant(const Insn *insn);

@@ -3,7 +3,7 @@
 #ifndef LINDY_IR_LIMITS_H
 #define LINDY_IR_LIMITS_H
 
-#include <llvm-c/Core.h>
+#include <stdint.h>
 
 enum {
     MAX_NESTING = 1000, /* of types, and of brackets in text */
@@ -16,19 +16,4 @@ enum {
     MAX_STACK_BYTES = 1 << 30, /* of a frame, and of a call's arguments */
 };
 
-#ifdef __cplusplus
-extern "C" {
-#else
-#include "support/arena.h"
-
-/* Fails on text that LLVM's parser could not get through. Does not look for other faults. */
-void check_text_limits(Arena *arena, const char *text);
-#endif
-
-/* A message if a module that is not yet verified passes a limit, to be freed with LLVMDisposeMessage(); or NULL. */
-char *llvm_check_limits(LLVMModuleRef module);
-
-#ifdef __cplusplus
-}
-#endif
 #endif

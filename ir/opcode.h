@@ -2,7 +2,7 @@
  *
  * Generic rows come from opcodes.def and have only a name and flags. Target rows are generated from
  * the target's instruction table and MC's facts; the selector, scheduler, allocator, checkers and
- * emitter all read them. */
+ * emitter all read them. How long an instruction takes is its core's business: see machine/core.h. */
 #ifndef LINDY_IR_OPCODE_H
 #define LINDY_IR_OPCODE_H
 
@@ -44,32 +44,15 @@ typedef struct {
     bool (*test)(int64_t); /* if set, decides in place of the bounds */
 } ImmediateRange;
 
-/* A target may have timings for this many cores. */
-enum { MAX_MODELS = 2 };
-
 typedef enum { EXPECTS_REGISTER, EXPECTS_IMMEDIATE, EXPECTS_CONDITION } OperandRole;
 
 typedef struct {
     uint8_t role; /* an OperandRole */
     uint8_t register_class;
-    uint8_t tied;             /* 1 + the index of the result that overwrites this input, or 0 */
-    int8_t stage[MAX_MODELS]; /* half cycles after issue when a result is ready, or an input is needed */
+    uint8_t tied; /* 1 + the index of the result that overwrites this input, or 0 */
     ImmediateRange range;
     uint32_t barred; /* a bit for each register of the class that it cannot take; such registers are below 32 */
 } OperandInfo;
-
-/* What an instruction takes from the cycle in which it issues. */
-typedef struct {
-    uint8_t slots;       /* it needs one of these issue slots; none if 0 */
-    uint8_t extra_slots; /* and this many of any kind */
-    uint8_t other_slots; /* and one of these, though it has no word there */
-    uint8_t cycles;      /* it holds the slots for this long */
-    uint8_t pipe;        /* a bit for the pipe that it blocks, if any */
-    uint8_t pipe_cycles;
-    uint16_t unit_sets; /* of four vector units: bit m is set if it may take just those in mask m; 0 if it needs none */
-    uint16_t traits;    /* bits that the target defines */
-    uint16_t excludes;  /* it cannot issue beside an instruction with any of these traits */
-} Usage;
 
 enum { MAX_LISTED_OPERANDS = 6, MAX_IMPLICIT_REGISTERS = 3, NO_OPERAND = -1 };
 
@@ -86,7 +69,7 @@ typedef struct {
     Opcode guarded;              /* the form that takes a guard, or 0 */
     Opcode post_increment;       /* the form that also advances the base, or 0 */
     uint8_t implicit_results[MAX_IMPLICIT_REGISTERS], implicit_inputs[MAX_IMPLICIT_REGISTERS];
-    Usage usage[MAX_MODELS];
+    uint16_t traits; /* bits that the target defines */
     const OperandInfo *operands;
     const char *layout; /* MC's operands in order: a digit for one of ours, or a letter that the target defines */
     const char *variants[VARIANT_COUNT];

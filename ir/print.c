@@ -1,7 +1,5 @@
 #include "ir/print.h"
 
-#include "machine/target.h"
-
 #include <ctype.h>
 #include <inttypes.h>
 
@@ -17,7 +15,7 @@ static const char *register_text(const Function *function, const Operand *operan
     static const char *const parts[] = {"", ".low", ".high", ".0", ".1", ".2", ".3"};
     Reg reg = operand->reg;
     if (!reg_is_virtual(reg))
-        return reg < target_of(function)->register_count && reg ? target_of(function)->registers[reg].name : "none";
+        return reg < function->target_register_count && reg ? function->target_registers[reg].name : "none";
     const Insn *def = reg < function->registers.count ? reg_def(function, reg) : NULL;
     if (def && (def->op == OP_CONSTANT || def->op == OP_ADDRESS)) return operand_text(function, &def->operands[1]);
     if (operand_is_def(operand))

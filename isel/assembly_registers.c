@@ -44,7 +44,7 @@ static int favoured_registers_left(const Function *function, const Insn *insn) {
         left -= !operand->tied && operand_barred(insn, operand);
     }
     for (Reg reg = 1; reg < 32; reg++)
-        left += target->favoured_registers >> reg & 1 && !units_touch(&taken, target, reg);
+        left += target->favours.registers >> reg & 1 && !units_touch(&taken, target, reg);
     return left;
 }
 
@@ -61,7 +61,7 @@ static void favour(Favours *favours, unsigned long number) {
         return;
     favours->left--;
     for (uint32_t at = 0; at < insn->count; at++)
-        if (at == index || insn->operands[at].tied == index + 1) favours->barred[at] = ~target->favoured_registers;
+        if (at == index || insn->operands[at].tied == index + 1) favours->barred[at] = ~target->favours.registers;
 }
 
 static void favour_named(Favours *favours, const char *text, const char *end) {
@@ -73,7 +73,7 @@ static void favour_named(Favours *favours, const char *text, const char *end) {
 
 static bool may_need_favour(const Target *target, const char *line, const char *end) {
     for (; line < end; line++)
-        for (const char *const *word = target->favour_words; *word; word++)
+        for (const char *const *word = target->assembly->favour_words; *word; word++)
             if (!strncasecmp(line, *word, strlen(*word))) return true;
     return false;
 }
@@ -104,5 +104,5 @@ void settle_assembly_registers(Function *function, Insn *insn) {
     if (frame->is_dynamic) lend(function, insn, assembly, target->frame_base);
     if (frame->has_record || target->registers[target->frame_pointer].is_reserved)
         lend(function, insn, assembly, target->frame_pointer);
-    if (target->favoured_registers) favour_operands(function, insn, assembly);
+    if (target->favours.registers) favour_operands(function, insn, assembly);
 }

@@ -2,8 +2,8 @@
  * readers and is left out if they have folded it in. */
 #include "ir/cfg.h"
 #include "ir/print.h"
+#include "isel/passes.h"
 #include "isel/selector.h"
-#include "lower/passes.h"
 #include "opt/passes.h"
 
 #define RARE_EDGE 0.2f
@@ -21,7 +21,7 @@ static void select_callee(Selector *selector, Insn *call) {
     if (!selector->function->machine->has_long_calls && match_address(selector, callee->reg, false, &address))
         *callee = address;
     else if (call->op == OP_TAIL_CALL || call->signature->landing)
-        callee->fixed = target_of(selector->function)->convention->tail_call_register;
+        callee->fixed = target_of(selector->function)->calls.convention->tail_call_register;
 }
 
 /* Values reach their fixed registers by copies, which the allocator mostly removes. */
@@ -70,10 +70,10 @@ static void select_jump(Selector *selector, Insn *jump) {
 static void select_loop_control(Selector *selector, Insn *insn) {
     Function *function = selector->function;
     const Target *target = target_of(function);
-    Reg counter = target->loop_counters[insn->operands[1].value];
+    Reg counter = target->loops.counters[insn->operands[1].value];
     int64_t count;
     if (insn->op == OP_LOOP_START && reg_is_constant(function, insn_input(insn, 0), &count) &&
-        (uint32_t)count - 1 < target->loop_immediate_limit)
+        (uint32_t)count - 1 < target->loops.immediate_limit)
         insn->operands[0] = operand_immediate((uint32_t)count);
     select_uses(selector, insn);
     if (insn->op == OP_LOOP_END) insn_add_operand(function, insn, operand_use(counter));
@@ -94,7 +94,7 @@ static void select_by_rule(Selector *selector, Insn *insn) {
     selector->mask = insn_mask(insn) ? insn_mask(insn)->reg : 0;
     if (insn->op == OP_INTRINSIC || insn->op == OP_INTRINSIC_EFFECT) {
         select_intrinsic(selector, insn, &value);
-    } else if (!target_of(function)->select_value(selector, insn, &value)) {
+    } else if (!target_of(function)->selection.value(selector, insn, &value)) {
         if (insn->op == OP_LOW || insn->op == OP_HIGH)
             value = emit_part(selector, value, insn->op == OP_LOW ? PART_LOW : PART_HIGH);
         else if (insn->op == OP_PAIR) value = emit_pair(selector, value, insn->operands[2]);

@@ -13,8 +13,9 @@ const Insn *match_operation(const Selector *selector, Reg reg, Opcode op, bool i
     if (selector->uses[reg] == 1 && def->block == here) return def;
     if (!is_shared) return NULL;
     const Insn *last_input = reg_def(function, def->operands[def->count - 1].reg);
-    /* A sum of two registers that is needed anyway is as good an address as its inputs, unless a load could share its packet. */
-    bool saves_wait = target_of(function)->has_packets && def->block == here && insn_is(selector->root, READS_MEMORY);
+    /* A sum of two registers that is needed anyway is as good an address as its inputs, unless a load could issue beside it. */
+    bool saves_wait =
+        core_of(function)->folds_shared_sums && def->block == here && insn_is(selector->root, READS_MEMORY);
     if (op == OP_ADD && last_input->op != OP_CONSTANT && selector->address_uses[reg] != selector->uses[reg] &&
         !saves_wait)
         return NULL;
@@ -75,7 +76,7 @@ Operand leave_mask(Selector *selector, Reg outer, Operand result) {
 Operand emit_definition(Selector *selector, Operand value) {
     const Insn *def = reg_def(selector->function, value.reg);
     Operand result;
-    if (!target_of(selector->function)->select_value(selector, def, &result))
+    if (!target_of(selector->function)->selection.value(selector, def, &result))
         fail_internally(selector->function->diagnostics, "no rule makes '%s'", insn_text(selector->function, def));
     return result;
 }
@@ -216,7 +217,7 @@ Operand emit_condition(Selector *selector, Operand value) {
     Function *function = selector->function;
     const Insn *def = reg_def(function, value.reg);
     Operand condition;
-    if (!target_of(function)->select_condition(selector, def, &condition))
+    if (!target_of(function)->selection.condition(selector, def, &condition))
         fail_internally(function->diagnostics, "no rule tests '%s'", insn_text(function, def));
     return emit_register(selector, condition);
 }

@@ -1,7 +1,7 @@
 /* Makes the call or the assembly after each SIDE_EXIT a terminator, so that the allocator puts nothing between
  * it and the places where it may go. Its results are received anew on the usual way out. */
 #include "ir/builder.h"
-#include "lower/passes.h"
+#include "isel/passes.h"
 
 static bool may_leave(const Insn *insn) {
     return (insn->op == OP_CALL && insn->signature->landing) || (insn->op == OP_ASSEMBLY && insn->assembly->has_labels);

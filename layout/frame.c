@@ -1,5 +1,5 @@
 /* Has the target build the frame round the stack slots, and turns those into offsets. */
-#include "emit/passes.h"
+#include "layout/passes.h"
 #include "machine/target.h"
 
 static FramePlan plan_frame(Function *function) {
@@ -30,7 +30,7 @@ static void keep_frame_base(Function *function) {
 }
 
 static void replace_by_sum(Function *function, Insn *insn, Operand result, Operand base, int64_t offset) {
-    Opcode add = target_of(function)->add_immediate;
+    Opcode add = target_of(function)->addressing.add_immediate;
     insn_insert(insn->block, insn, target_insn(function, add, OPERANDS(result, base, operand_immediate(offset))));
     insn_remove(insn);
 }
@@ -88,7 +88,7 @@ void lay_out_frame(Function *function) {
     FramePlan plan = plan_frame(function);
     if (function->frame.is_naked && (plan.body_size || function->frame.is_dynamic || function->frame.has_record))
         fail(function->diagnostics, "a naked function needs a frame");
-    uint32_t frame_size = function->frame.is_naked ? 0 : target_of(function)->build_frame(function, &plan);
+    uint32_t frame_size = function->frame.is_naked ? 0 : target_of(function)->frames.build(function, &plan);
     function->frame.size = frame_size + function->frame.argument_save_size;
     warn_of_size(function);
     EACH_FUNCTION_INSN (insn, function) settle_in_frame(function, insn, frame_size);

@@ -1,7 +1,8 @@
 /* Tail merging: blocks that end in the same instructions, and go the same way, share one copy of them. */
 #include "analysis/unit_liveness.h"
-#include "emit/passes.h"
 #include "ir/cfg.h"
+#include "layout/passes.h"
+#include "machine/target.h"
 #include "regalloc/merged_values.h"
 
 /* A return that is merged becomes a jump, which gains nothing unless more goes with it. */

@@ -1,4 +1,5 @@
 /* Measures the final code, and has the target widen what does not reach. */
+#include "layout/relax.h"
 #include "emit/passes.h"
 #include "machine/target.h"
 
@@ -17,7 +18,7 @@ static uint32_t measure_block(const Function *function, const Block *block, uint
         Encoding encoding;
         encoding.count = encoding.bytes = encoding.packet_flags = 0;
         if (insn_is_assembly(insn)) encoding.bytes = assembly_size_bound(function, insn);
-        else target_of(function)->encode(function, insn, &encoding);
+        else target_of(function)->output.encode(function, insn, &encoding);
         insn->mark = insn->flags & INSN_JOINS ? insn->previous->mark : offset;
         offset = advanced(function, offset, encoding.bytes);
     }

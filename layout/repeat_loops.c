@@ -1,10 +1,10 @@
 /* A short loop that tests for its own end pays for a taken branch on each trip. Copies of it, laid end to end, fall into
  * one another instead. The code has its registers, so the copies are exact. */
-#include "emit/passes.h"
 #include "ir/cfg.h"
+#include "layout/passes.h"
 #include "machine/target.h"
 
-enum { MOST_INSTRUCTIONS = 24, MOST_ADDED = 48, MOST_COPIES = 4, MOST_BLOCKS = 4 };
+enum { MOST_INSTRUCTIONS = 24, MOST_ADDED = 48, MOST_BLOCKS = 4 };
 #define LEAST_TRIPS 3.0f
 
 /* 0 if it may not be copied. */
@@ -36,7 +36,8 @@ static uint32_t count_copies(const Function *function, const Block *first, const
         if (!length_of(block) || block->loop != last->loop) return 1;
         length += length_of(block);
     }
-    uint32_t copies = MIN(MIN(MOST_INSTRUCTIONS / length, MOST_COPIES), 1 + (MOST_ADDED - *added) / length);
+    uint32_t copies =
+        MIN(MIN(MOST_INSTRUCTIONS / length, core_of(function)->most_loop_copies), 1 + (MOST_ADDED - *added) / length);
     *added += copies ? (copies - 1) * length : 0;
     return copies;
 }
@@ -57,6 +58,7 @@ static void repeat(Function *function, BlockVector *all, uint32_t count, Block *
 }
 
 void repeat_short_loops(Function *function) {
+    if (function->optimise_size || core_of(function)->most_loop_copies < 2) return;
     BlockVector originals = function->blocks, all = {0};
     uint32_t untouched = 0, added = 0;
     EACH (block, originals) {

@@ -1,7 +1,8 @@
 /* Places the stack slots. Locals whose lives never meet share bytes, and the busiest slots lie nearest the stack
  * pointer, where offsets are short. */
-#include "emit/passes.h"
 #include "ir/limits.h"
+#include "layout/passes.h"
+#include "machine/target.h"
 
 /* No instruction gains from a longer reach. A rare access still takes room in the code. */
 enum { LONGEST_REACH = 4096, GAPS_TRIED = 8 };

@@ -1,8 +1,8 @@
 /* lower/calls.h: what the files that apply the calling convention share. Private to them.
  *
  * A `list` gathers the operands of the entry, call or return that is being lowered, each fixed to its register. */
-#ifndef LINDY_ISEL_CALLS_H
-#define LINDY_ISEL_CALLS_H
+#ifndef LINDY_LOWER_CALLS_H
+#define LINDY_LOWER_CALLS_H
 
 #include "ir/builder.h"
 #include "lower/convention.h"
@@ -27,7 +27,7 @@ static inline Area area_of_slot(Function *function, uint32_t slot) {
 }
 
 static inline Reg word_register(const Builder *builder, uint32_t index) {
-    return target_of(builder->function)->convention->words[index];
+    return target_of(builder->function)->calls.convention->words[index];
 }
 
 static inline void add_fixed(Builder *builder, OperandVector *list, Operand operand, Reg fixed) {

@@ -8,8 +8,8 @@ Assigner assigner_for_arguments(const Function *function, const Signature *signa
                            ? machine->passes_floats_in_registers
                            : signature->convention == CONVENTION_FLOAT_REGISTERS;
     return (Assigner){.diagnostics = function->diagnostics,
-                      .convention = machine->target->convention,
-                      .word_count = machine->target->convention->word_count,
+                      .convention = machine->target->calls.convention,
+                      .word_count = machine->target->calls.convention->word_count,
                       .has_unnamed_on_stack = machine->variadics == VARIADICS_ON_STACK,
                       .uses_float_registers = asks_floats && machine->has_float_registers && !signature->is_variadic};
 }

@@ -1,6 +1,6 @@
 /* lower/convention.h: where a calling convention puts each value, worked out from the target's table. */
-#ifndef LINDY_ISEL_CONVENTION_H
-#define LINDY_ISEL_CONVENTION_H
+#ifndef LINDY_LOWER_CONVENTION_H
+#define LINDY_LOWER_CONVENTION_H
 
 #include "machine/target.h"
 

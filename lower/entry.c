@@ -6,7 +6,7 @@
  * function has no room for them. */
 static int32_t save_words(Builder *builder, OperandVector *list, Area area, uint32_t first, uint32_t count) {
     Function *function = builder->function;
-    int32_t offset = 4 * ((int32_t)first - target_of(function)->convention->word_count);
+    int32_t offset = 4 * ((int32_t)first - target_of(function)->calls.convention->word_count);
     uint32_t room = function->frame.is_naked ? 0 : align_up(-offset, target_of(function)->stack_align);
     function->frame.argument_save_size = MAX(function->frame.argument_save_size, room);
     for (uint32_t at = 0; at < count; at++) {
@@ -41,7 +41,7 @@ static void receive_return_address(Builder *builder, OperandVector *list) {
         if (insn->op != OP_RETURN_ADDRESS) continue;
         if (!address)
             add_fixed(builder, list, operand_def(address = reg_create(function, TYPE_I32)),
-                      target_of(function)->convention->link_register);
+                      target_of(function)->calls.convention->link_register);
         insn_replace(function, insn, address);
     }
 }

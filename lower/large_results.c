@@ -16,7 +16,7 @@ static bool part_fits(const Function *function, Assigner *assigner, Type type) {
 }
 
 static VectorPassing passing_of(const Function *function, Type type) {
-    return type_lanes(type) ? target_of(function)->vector_passing(function->machine, type)
+    return type_lanes(type) ? target_of(function)->calls.vector_passing(function->machine, type)
                             : (VectorPassing){.widened = type, .part = type};
 }
 

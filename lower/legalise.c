@@ -26,7 +26,7 @@ Insn *call_with_inputs(Builder *builder, const Insn *insn, const char *name, Typ
 static Reg call_routine(Builder *builder, const Insn *insn, const RuntimeRoutine *routine) {
     Function *function = builder->function;
     Type wanted = reg_type(function, insn_result(insn)), type = wanted == TYPE_I1 ? TYPE_I32 : wanted;
-    Insn *call = call_with_inputs(builder, insn, routine->name, type, target_of(function)->routine_convention);
+    Insn *call = call_with_inputs(builder, insn, routine->name, type, target_of(function)->calls.routine_convention);
     Reg result = insn_result(call);
     if (routine->second_result) {
         Operand operands[] = {operand_def(reg_create(function, type)), call->operands[0], call->operands[1],

@@ -1,8 +1,8 @@
 /* lower/limbs.h: arithmetic on integers of more than 64 bits, as lists of 64-bit limbs.
  *
  * The low limb comes first. As with promoted values, the top limb's spare bits hold anything. */
-#ifndef LINDY_ISEL_LIMBS_H
-#define LINDY_ISEL_LIMBS_H
+#ifndef LINDY_LOWER_LIMBS_H
+#define LINDY_LOWER_LIMBS_H
 
 #include "ir/builder.h"
 

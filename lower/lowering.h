@@ -1,6 +1,6 @@
 /* lower/lowering.h: the builders that the lowering passes share. */
-#ifndef LINDY_ISEL_LOWERING_H
-#define LINDY_ISEL_LOWERING_H
+#ifndef LINDY_LOWER_LOWERING_H
+#define LINDY_LOWER_LOWERING_H
 
 #include "ir/builder.h"
 

@@ -1,6 +1,6 @@
-/* lower/passes.h: the passes that take imported IR to target instructions, in the order that they first run. */
-#ifndef LINDY_ISEL_PASSES_H
-#define LINDY_ISEL_PASSES_H
+/* lower/passes.h: the passes that take imported IR to what the rules cover, in the order that they first run. */
+#ifndef LINDY_LOWER_PASSES_H
+#define LINDY_LOWER_PASSES_H
 
 #include "ir/ir.h"
 
@@ -17,6 +17,8 @@ void pack_vectors(Function *function);
 
 /* Rewrites what a vector unit can do in fewer instructions or narrower lanes, before the types are fixed. */
 void combine_vectors(Function *function);
+/* Goes on from there, after the target's own idioms: splits addresses, or narrows arithmetic. Removes what has died. */
+void narrow_vectors(Function *function);
 /* Ensures: the only vectors left fill one register of the machine's, or are its masks, and rules cover all that is
  * done to them. Their scalar operands have legal types. */
 void lower_vectors(Function *function);
@@ -41,22 +43,7 @@ void lower_switches(Function *function);
 /* Ensures: a selection rule covers every instruction, whatever its inputs. It may run again. */
 void legalise(Function *function);
 
-/* Tests the two sides of an `and` or `or` one after the other: for branches, and with flags for selects too. */
-void split_conditions(Function *function);
-
 /* Refuses, or warns of, each call that is left of a function with the attribute `error` or `warning`. */
 void diagnose_calls(Function *function);
-
-/* Requires: legal code. Ensures: only target opcodes, copies, pairs, phis and control flow are left. */
-void select_instructions(Function *function);
-
-/* Makes one phi of two that carry the halves of a pair of vector registers. */
-void pair_vector_phis(Function *function);
-
-/* Ensures: no SIDE_EXIT is left; the call or assembly that may leave by it is a terminator. */
-void attach_side_exits(Function *function);
-
-/* Selects generic instructions that a later pass has added, listed in order. Only jumps may read a comparison. */
-void select_added(Function *function, InsnVector insns);
 
 #endif

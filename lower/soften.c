@@ -43,7 +43,7 @@ static Reg convert(Builder *builder, Type to, Reg value) {
     }
     const RuntimeRoutine *routine = to == TYPE_BF16 ? NULL : target_routine(target, OP_FCONVERT, to, from);
     if (routine)
-        return insn_result(build_library_call(builder, routine->name, to, &value, 1, target->routine_convention));
+        return insn_result(build_library_call(builder, routine->name, to, &value, 1, target->calls.routine_convention));
     return type_bits(to) > type_bits(from) ? CONVERT_BY_CALL(builder, "__extend%s%s2", to, value)
                                            : CONVERT_BY_CALL(builder, "__trunc%s%s2", to, value);
 }
@@ -152,7 +152,7 @@ static bool is_floating_operation(const Insn *insn) {
 }
 
 static unsigned lift_of(const Function *function, Type type) {
-    return type == TYPE_BF16 && target_of(function)->convention->has_bfloat_on_top ? 16 : 0;
+    return type == TYPE_BF16 && target_of(function)->calls.convention->has_bfloat_on_top ? 16 : 0;
 }
 
 /* `whole` is the integer that the parts make. */

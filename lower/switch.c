@@ -54,7 +54,7 @@ static void collect_ranges(Switch *lowering, const Insn *insn) {
 static uint64_t span(const Range *first, const Range *last) { return (uint64_t)last->high - (uint64_t)first->low; }
 
 static bool has_inline_tables(const Function *function) {
-    return target_of(function)->inline_table_limit && !function->machine->is_execute_only;
+    return target_of(function)->output.inline_table_limit && !function->machine->is_execute_only;
 }
 
 static const Range *end_of_table(const Switch *lowering, const Range *first) {
@@ -121,7 +121,7 @@ static Block *build_table(const Switch *lowering, Cluster cluster, Reg index) {
     Operand *operands = NEW_ARRAY(function->scratch, Operand, entries + 2);
     operands[0] = operand_use(build_convert(&builder, OP_LOW, TYPE_I32, index));
     operands[1] = operand_immediate(1);
-    if (!has_inline_tables(function) || entries > target_of(function)->inline_table_limit)
+    if (!has_inline_tables(function) || entries > target_of(function)->output.inline_table_limit)
         build_entry_load(&builder, operands[0].reg, operands);
     const Range *range = cluster.first;
     for (uint32_t at = 0; at < entries; at++) {

@@ -1,6 +1,6 @@
 /* lower/transfer.h: replaces values of an entry, a call or a return by several, and keeps the signature in step. */
-#ifndef LINDY_ISEL_TRANSFER_H
-#define LINDY_ISEL_TRANSFER_H
+#ifndef LINDY_LOWER_TRANSFER_H
+#define LINDY_LOWER_TRANSFER_H
 
 #include "ir/builder.h"
 

@@ -16,14 +16,15 @@ static Reg thread_variable(Builder *builder, SymbolId id) {
                                                                                     : THREAD_INITIAL_EXEC;
     ThreadModel model = MAX(allowed, symbol->thread_model);
     if (model == THREAD_DYNAMIC) {
-        Reg index = target->build_reference(builder, REFERENCE_THREAD_INDEX, id);
+        Reg index = target->addressing.build_reference(builder, REFERENCE_THREAD_INDEX, id);
         return insn_result(build_library_call(builder, "__tls_get_addr", TYPE_I32, &index, 1, CONVENTION_DEFAULT));
     }
-    Reg thread = target->build_reference(builder, REFERENCE_THREAD_POINTER, 0);
-    return build_binary(builder, OP_ADD, thread,
-                        model == THREAD_LOCAL_EXEC
-                            ? target->build_reference(builder, REFERENCE_THREAD_OFFSET, id)
-                            : build_linked_load(builder, target->build_reference(builder, REFERENCE_THREAD_ENTRY, id)));
+    Reg thread = target->addressing.build_reference(builder, REFERENCE_THREAD_POINTER, 0);
+    return build_binary(
+        builder, OP_ADD, thread,
+        model == THREAD_LOCAL_EXEC
+            ? target->addressing.build_reference(builder, REFERENCE_THREAD_OFFSET, id)
+            : build_linked_load(builder, target->addressing.build_reference(builder, REFERENCE_THREAD_ENTRY, id)));
 }
 
 static Reg plain_address(Builder *builder, SymbolId id) {
@@ -32,8 +33,8 @@ static Reg plain_address(Builder *builder, SymbolId id) {
     if (!function->module->is_position_independent) return reg_address(function, OPERAND_SYMBOL, id);
     /* A weak symbol that is absent has the address 0, which lies at no fixed distance. */
     if (symbol->is_local && (symbol->is_defined || symbol->linkage != LINKAGE_WEAK))
-        return target_of(function)->build_reference(builder, REFERENCE_RELATIVE, id);
-    return build_linked_load(builder, target_of(function)->build_reference(builder, REFERENCE_ENTRY, id));
+        return target_of(function)->addressing.build_reference(builder, REFERENCE_RELATIVE, id);
+    return build_linked_load(builder, target_of(function)->addressing.build_reference(builder, REFERENCE_ENTRY, id));
 }
 
 Reg build_address_of(Builder *builder, SymbolId id) {

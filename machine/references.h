@@ -1,6 +1,6 @@
 /* machine/references.h: how code finds the address of a symbol, under each relocation model and for thread-local data. */
-#ifndef LINDY_IR_REFERENCES_H
-#define LINDY_IR_REFERENCES_H
+#ifndef LINDY_MACHINE_REFERENCES_H
+#define LINDY_MACHINE_REFERENCES_H
 
 #include "ir/builder.h"
 

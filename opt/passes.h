@@ -2,12 +2,11 @@
 #ifndef LINDY_OPT_PASSES_H
 #define LINDY_OPT_PASSES_H
 
+#include "ir/dead_code.h"
 #include "ir/ir.h"
 
 /* ---- On generic or selected code ---- */
 
-/* Removes what no effect depends on, cycles of phis included. */
-void remove_dead_code(Function *function);
 /* Reads through copies and pairs, merges twin pure instructions and removes dead code. */
 void merge_values(Function *function);
 /* Even a debug build must drop what `llvm.is.constant` guards, which may call a function that does not exist. */
@@ -29,6 +28,8 @@ void normalise_counters(Function *function);
 
 /* Folds constants and identities, and puts each expression in the one form that the rules expect. */
 void simplify(Function *function);
+/* A phi that lies a constant above another becomes that sum. */
+void merge_related_phis(Function *function);
 /* Loads at once the neighbouring bytes that a sum puts together, on a machine that allows it at any alignment. */
 void merge_loads(Function *function);
 /* Removes the stores that a later one of the same block overwrites unread. */
@@ -53,6 +54,9 @@ void reverse_counters(Function *function);
  * a branch around it that is taken when the count is zero into a LOOP_TEST. */
 void finish_hardware_loops(Function *function);
 
+/* Tests the two sides of an `and` or `or` one after the other: for branches, and with flags for selects too. */
+void split_conditions(Function *function);
+
 /* Orders the terms of sums and the like for a core that issues several instructions at once. */
 void reassociate(Function *function);
 
@@ -71,7 +75,9 @@ void place_constants(Function *function);
 /* Folds the step of a pointer into its last access. */
 void form_post_increments(Function *function);
 
-/* A phi that lies a constant above another becomes that sum. */
-void merge_related_phis(Function *function);
+/* Makes one phi of two that carry the halves of a pair of vector registers. */
+void pair_vector_phis(Function *function);
+/* Where a class has one register, makes a value again for its reader if another has come between. */
+void remake_crowded_values(Function *function);
 
 #endif

@@ -1,5 +1,4 @@
 /* Gives bundles their registers, the longest first. */
-#include "check/values.h"
 #include "ir/print.h"
 #include "regalloc/allocator.h"
 #include "regalloc/passes.h"
@@ -11,8 +10,6 @@
 /* Added to every length, so that a very short bundle does not outweigh one that is used far more. */
 enum { LENGTH_BIAS = 24 };
 enum { LONG_FUNCTION = 80 };
-/* A store and a load. */
-#define SAVING_COST 2.0f
 
 typedef struct {
     uint64_t priority;
@@ -177,8 +174,8 @@ static bool is_worth_saving(const Queue *queue, const Bundle *bundle, Reg reg) {
         return true;
     float remaking = -constant->block->frequency;
     EACH (use, bundle->uses) remaking += operand_is_def(use.operand) ? 0 : use.insn->block->frequency;
-    if (constant->op == allocator->target->load_address || insn_needs_extension(constant)) remaking *= 2;
-    return remaking >= SAVING_COST * allocator->function->blocks.items[0]->frequency;
+    if (constant->op == allocator->target->addressing.load_address || insn_needs_extension(constant)) remaking *= 2;
+    return remaking >= core_of(allocator->function)->save_cycles * allocator->function->blocks.items[0]->frequency;
 }
 
 static void allocate_bundle(Queue *queue, Bundle *bundle) {
@@ -227,10 +224,8 @@ static bool gains_by_short_registers(const Function *function) {
 }
 
 void allocate_registers(Function *function) {
-    isolate_ties(function);
-    note_values(function);
     Allocator allocator = {.function = function, .target = target_of(function), .liveness = liveness_analyse(function)};
-    if (gains_by_short_registers(function)) allocator.short_units = allocator.target->short_units;
+    if (gains_by_short_registers(function)) allocator.short_units = allocator.target->favours.short_units;
     build_ranges(&allocator);
     assign_registers(&allocator);
     recolour(&allocator);

@@ -12,11 +12,10 @@
  * suits all the operands that name a value. */
 void isolate_ties(Function *function);
 
-/* Where a class has one register, makes a value again for its reader if another has come between. */
-void remake_crowded_values(Function *function);
+/* Requires: isolated ties. Numbers the values, for the value checker and for debuggers: see value_record.h. */
+void note_values(Function *function);
 
-/* Requires: selected SSA. Ensures: no virtual register and no phi is left, and the value checker has
- * its notes. Spill slots are still SLOT operands. */
+/* Requires: noted values. Ensures: no virtual register and no phi is left. Spill slots are still SLOT operands. */
 void allocate_registers(Function *function);
 
 #endif

@@ -15,7 +15,7 @@ typedef struct {
     int64_t steps_left;
 } Recolourer;
 
-static bool is_favoured(const Target *target, Reg reg) { return target->favoured_registers >> reg & 1; }
+static bool is_favoured(const Target *target, Reg reg) { return target->favours.registers >> reg & 1; }
 static Reg other_of(const Recolourer *recolourer, Reg reg) { return recolourer->pair[reg == recolourer->pair[0]]; }
 
 static void join_chain(Recolourer *recolourer, Bundle *bundle) {
@@ -110,14 +110,15 @@ static uint64_t most_favoured_first(const void *item) {
 void recolour(Allocator *allocator) {
     Function *function = allocator->function;
     const Target *target = allocator->target;
-    if (!target->favoured_registers || !function->options.level) return;
+    if (!target->favours.registers || !function->options.level) return;
     BundleVector words = {0};
     int64_t steps = function->options.level > 2 ? THOROUGH_STEPS_PER_BUNDLE : STEPS_PER_BUNDLE;
     Recolourer recolourer = {.allocator = allocator};
     EACH (bundle, allocator->bundles) {
         if (!bundle->ranges.count || !bundle->assigned || bundle->register_class != target->word_class) continue;
         EACH (use, bundle->uses)
-            bundle->favour += target->favour_of(use.insn) * (function->optimise_size ? 1 : use.insn->block->frequency);
+            bundle->favour +=
+                target->favours.gain(use.insn) * (function->optimise_size ? 1 : use.insn->block->frequency);
         PUSH(function->scratch, bundle->family->pieces, bundle);
         if (bundle->favour > 0) PUSH(function->scratch, words, bundle);
         recolourer.steps_left += steps;

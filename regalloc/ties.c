@@ -18,7 +18,7 @@ static void isolate(Function *function, Insn *insn, Operand *use) {
     Reg own = reg_create_like(function, use->tied ? insn->operands[use->tied - 1].reg : use->reg);
     if (!use->part && insn_is_constant(def) &&
         (def->op == OP_UNDEFINED ||
-         (target_of(function)->usage(function, def, false).cycles == 1 && !insn->block->loop))) {
+         (target_of(function)->issue.usage(function, def, false).cycles == 1 && !insn->block->loop))) {
         Insn *again = insn_clone(function, def);
         insn_set_result(function, again, 0, own);
         insn_insert(insn->block, insn, again);

@@ -27,6 +27,9 @@ static inline uint32_t value_in(const Function *function, const Operand *operand
     return operand->stamp ? function->values->words.items[operand->stamp + unit] : 0;
 }
 
+/* The note for an edge that replaces two in a row. */
+uint32_t join_edge_notes(Function *function, uint32_t first, uint32_t second);
+
 /* What a value was before an edge's phis renamed it. */
 uint32_t value_before_edge(const ValueRecord *record, uint32_t edge, uint32_t value);
 

@@ -23,7 +23,7 @@ static uint32_t vector_demand(Usage usage, unsigned units) {
 
 UnitUse unit_use(const DepGraph *graph, Unit unit, bool with_copies) {
     UnitUse use = {unit.name, 0, unit.pipe ? 1 : (uint32_t)__builtin_popcount(unit.slots)};
-    bool is_all = unit.slots == low_mask(graph->function->machine->core->issue_slots);
+    bool is_all = unit.slots == low_mask(core_of(graph->function)->issue_slots);
     for (const Node *node = graph->nodes; node < graph->nodes + graph->count; node++) {
         Usage usage = node->usage;
         if (!with_copies && is_avoidable_copy(graph, node)) continue;
@@ -39,7 +39,7 @@ UnitUse unit_use(const DepGraph *graph, Unit unit, bool with_copies) {
 
 uint32_t resource_bound(const DepGraph *graph, bool with_copies) {
     uint32_t bound = 1;
-    for (const Unit *unit = graph->function->machine->core->units; unit->name; unit++) {
+    for (const Unit *unit = core_of(graph->function)->units; unit->name; unit++) {
         UnitUse use = unit_use(graph, *unit, with_copies);
         bound = MAX(bound, (use.demand + use.capacity - 1) / use.capacity);
     }

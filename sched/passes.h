@@ -9,9 +9,6 @@
  * that this takes are ones that allocation would add anyway, and now they can be scheduled. */
 void isolate_loop_phis(Function *function);
 
-/* Pipelines the hardware loops of one block, where that is cheaper. Requires isolated phis and ties. */
-void pipeline_loops(Function *function);
-
 /* Orders each block for speed, as far as the registers allow. */
 void schedule_before_allocation(Function *function);
 

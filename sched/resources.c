@@ -44,7 +44,7 @@ static bool occupy(Cycle *cycle, Usage usage, unsigned elapsed, unsigned issue_s
 }
 
 bool reserve(Reservations *table, Usage usage, int32_t cycle) {
-    unsigned length = MAX(usage.cycles, usage.pipe_cycles), issue_slots = table->function->machine->core->issue_slots;
+    unsigned length = MAX(usage.cycles, usage.pipe_cycles), issue_slots = core_of(table->function)->issue_slots;
     if (table->period && length > table->period) return false;
     if (!length) return true;
     Cycle first = *cycle_at(table, cycle);
@@ -61,5 +61,5 @@ bool reserve(Reservations *table, Usage usage, int32_t cycle) {
 
 bool has_no_slot(const Reservations *table, uint32_t cycle) {
     return cycle < table->cycles.capacity &&
-           table->cycles.items[cycle].slot_sets == 1u << low_mask(table->function->machine->core->issue_slots);
+           table->cycles.items[cycle].slot_sets == 1u << low_mask(core_of(table->function)->issue_slots);
 }

@@ -35,8 +35,8 @@ static int32_t operands_ready(const Clock *clock, const Insn *first) {
             EACH_UNIT (unit, target, use->reg) {
                 const Write *write = &clock->writes[unit];
                 if (write->insn && !(use->flags & OPERAND_NEW) && !takes_no_time(insn))
-                    ready = MAX(ready, write->cycle + (int32_t)target->latency(clock->function, write->insn, write->def,
-                                                                               insn, use));
+                    ready = MAX(ready, write->cycle + (int32_t)target->issue.latency(clock->function, write->insn,
+                                                                                     write->def, insn, use));
             }
     return ready;
 }
@@ -44,11 +44,11 @@ static int32_t operands_ready(const Clock *clock, const Insn *first) {
 /* Returns when it issues. */
 static int32_t issue(Clock *clock, const Insn *first) {
     const Target *target = target_of(clock->function);
-    int32_t cycle = MAX(operands_ready(clock, first), clock->now + target->has_packets);
+    int32_t cycle = MAX(operands_ready(clock, first), clock->now + target->issue.has_packets);
     bool is_paired = clock->credits_pairs && clock->unpaired && cycle == clock->now &&
-                     target->pairs(clock->function, clock->unpaired, first);
-    while (!target->has_packets && !is_paired &&
-           !reserve(&clock->table, target->usage(clock->function, first, false), cycle))
+                     target->issue.pairs(clock->function, clock->unpaired, first);
+    while (!target->issue.has_packets && !is_paired &&
+           !reserve(&clock->table, target->issue.usage(clock->function, first, false), cycle))
         cycle++;
     EACH_IN_PACKET (insn, first)
         EACH_DEF (def, insn)
@@ -61,12 +61,12 @@ static int32_t issue(Clock *clock, const Insn *first) {
 static void run_pass(Clock *clock, Block *block) {
     const Target *target = target_of(clock->function);
     EACH_INSN (insn, block) {
-        bool starts_packet =
-            !(insn->flags & INSN_JOINS) && (!takes_no_time(insn) || (target->has_packets && insn->op == OP_LOOP_END));
+        bool starts_packet = !(insn->flags & INSN_JOINS) &&
+                             (!takes_no_time(insn) || (target->issue.has_packets && insn->op == OP_LOOP_END));
         insn->mark = starts_packet ? issue(clock, insn) : clock->now;
         if (!insn_is(insn, IS_TERMINATOR) || insn->operands[0].block != block) continue;
         if (!takes_no_time(insn) && !block->record->uncounted_form)
-            clock->now += target->taken_branch_cycles + !target->has_packets;
+            clock->now += core_of(clock->function)->taken_branch_cycles + !target->issue.has_packets;
         clock->unpaired = NULL;
         return;
     }
@@ -75,7 +75,7 @@ static void run_pass(Clock *clock, Block *block) {
 static float cycles_per_pass(Function *function, Block *block, bool credits_pairs) {
     Clock *clock = NEW(function->scratch, Clock);
     *clock = (Clock){.function = function,
-                     .credits_pairs = credits_pairs && target_of(function)->pairs,
+                     .credits_pairs = credits_pairs && target_of(function)->issue.pairs,
                      .table = {.function = function}};
     for (unsigned pass = 0; pass < WARM_PASSES; pass++) run_pass(clock, block);
     int32_t start = clock->now;

@@ -3,6 +3,7 @@
 #include "driver/crashes.h"
 #include "driver/files.h"
 #include "import/inputs.h"
+#include "targets/targets.h"
 
 #include <sys/stat.h>
 

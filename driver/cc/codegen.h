@@ -1,6 +1,6 @@
 /* driver/cc/codegen.h: turns a job of clang's that makes code into one that makes IR, and a call of Lindy. */
-#ifndef LINDY_CC_CODEGEN_H
-#define LINDY_CC_CODEGEN_H
+#ifndef LINDY_DRIVER_CC_CODEGEN_H
+#define LINDY_DRIVER_CC_CODEGEN_H
 
 #include "driver/cc/process.h"
 #include "driver/options.h"

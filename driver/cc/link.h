@@ -1,6 +1,6 @@
 /* driver/cc/link.h: completes clang's link job with the libraries that Lindy's code needs. */
-#ifndef LINDY_CC_LINK_H
-#define LINDY_CC_LINK_H
+#ifndef LINDY_DRIVER_CC_LINK_H
+#define LINDY_DRIVER_CC_LINK_H
 
 #include "driver/cc/process.h"
 #include "driver/cc/request.h"

@@ -2,8 +2,8 @@
  *
  * picolibc, libgcc and libstdc++ are looked for where Debian's arm-none-eabi packages put them, under /usr or the
  * prefix that was given. `probe` is a -cc1 command with the user's flags, which choose among the multilibs. */
-#ifndef LINDY_CC_PICOLIBC_H
-#define LINDY_CC_PICOLIBC_H
+#ifndef LINDY_DRIVER_CC_PICOLIBC_H
+#define LINDY_DRIVER_CC_PICOLIBC_H
 
 #include "driver/cc/process.h"
 #include "driver/cc/request.h"

@@ -2,8 +2,8 @@
  *
  * Asking clang leaves it the meaning of every flag, of response files and of the inputs' names. Temporary files that
  * the jobs name lie in the workspace. */
-#ifndef LINDY_CC_PLAN_H
-#define LINDY_CC_PLAN_H
+#ifndef LINDY_DRIVER_CC_PLAN_H
+#define LINDY_DRIVER_CC_PLAN_H
 
 #include "driver/cc/process.h"
 

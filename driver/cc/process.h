@@ -2,8 +2,8 @@
  *
  * No shell is involved. A signal that would end lindy-cc goes to the running child, and ends lindy-cc only in
  * workspace_close(), once the folder is gone. */
-#ifndef LINDY_CC_PROCESS_H
-#define LINDY_CC_PROCESS_H
+#ifndef LINDY_DRIVER_CC_PROCESS_H
+#define LINDY_DRIVER_CC_PROCESS_H
 
 #include "driver/cc/words.h"
 

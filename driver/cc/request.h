@@ -1,6 +1,6 @@
 /* driver/cc/request.h: the command line of lindy-cc, parted into what clang reads and what it does not. */
-#ifndef LINDY_CC_REQUEST_H
-#define LINDY_CC_REQUEST_H
+#ifndef LINDY_DRIVER_CC_REQUEST_H
+#define LINDY_DRIVER_CC_REQUEST_H
 
 #include "driver/cc/words.h"
 

@@ -1,6 +1,6 @@
 /* driver/cc/words.h: a command line, as a list of words that no shell ever sees. */
-#ifndef LINDY_CC_WORDS_H
-#define LINDY_CC_WORDS_H
+#ifndef LINDY_DRIVER_CC_WORDS_H
+#define LINDY_DRIVER_CC_WORDS_H
 
 #include "support/bits.h"
 #include "support/vector.h"

@@ -1,6 +1,6 @@
 /* emit/dwarf/code.h: one function's code, as the files that describe it share it. */
-#ifndef LINDY_DWARF_CODE_H
-#define LINDY_DWARF_CODE_H
+#ifndef LINDY_EMIT_DWARF_CODE_H
+#define LINDY_EMIT_DWARF_CODE_H
 
 #include "emit/dwarf/unit.h"
 #include "emit/dwarf/whereabouts.h"

@@ -1,6 +1,6 @@
 /* emit/dwarf/constants.h: DWARF's numbers, from LLVM's list. */
-#ifndef LINDY_DWARF_CONSTANTS_H
-#define LINDY_DWARF_CONSTANTS_H
+#ifndef LINDY_EMIT_DWARF_CONSTANTS_H
+#define LINDY_EMIT_DWARF_CONSTANTS_H
 
 enum {
 #define HANDLE_DW_TAG(number, name, ...) DW_TAG_##name = (number),

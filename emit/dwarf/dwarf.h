@@ -3,8 +3,8 @@
  * Requires: final code, which it only reads.
  * Ensures:  one compilation unit for the module. A variable is shown with the value that the source gives it at the
  *           line shown, or as optimised out. */
-#ifndef LINDY_DWARF_DWARF_H
-#define LINDY_DWARF_DWARF_H
+#ifndef LINDY_EMIT_DWARF_DWARF_H
+#define LINDY_EMIT_DWARF_DWARF_H
 
 #include "emit/mc/mc.h"
 #include "import/import.h"

@@ -1,6 +1,6 @@
 /* emit/dwarf/entries.h: a tree of debugging information entries, and its encoding. */
-#ifndef LINDY_DWARF_ENTRIES_H
-#define LINDY_DWARF_ENTRIES_H
+#ifndef LINDY_EMIT_DWARF_ENTRIES_H
+#define LINDY_EMIT_DWARF_ENTRIES_H
 
 #include "emit/dwarf/constants.h"
 #include "emit/stream.h"

@@ -1,6 +1,6 @@
 /* emit/dwarf/expressions.h: turns LLVM's debug expressions into DWARF's. */
-#ifndef LINDY_DWARF_EXPRESSIONS_H
-#define LINDY_DWARF_EXPRESSIONS_H
+#ifndef LINDY_EMIT_DWARF_EXPRESSIONS_H
+#define LINDY_EMIT_DWARF_EXPRESSIONS_H
 
 #include "emit/dwarf/unit.h"
 

@@ -36,8 +36,9 @@ static bool push_address(void *context, Stream *out, unsigned index) {
     const DebugUnit *unit = globals->unit;
     const Symbol *symbol = module_symbol(unit->module, globals->current);
     put_byte(out, symbol->thread_model ? DW_OP_const4u : DW_OP_addr);
-    put_address(out, (Address){.symbol = emit_reference(unit->emitter, unit->module, globals->current),
-                               .specifier = symbol->thread_model ? globals->target->thread_offset_specifier : NULL});
+    put_address(out,
+                (Address){.symbol = emit_reference(unit->emitter, unit->module, globals->current),
+                          .specifier = symbol->thread_model ? globals->target->output.thread_offset_specifier : NULL});
     if (symbol->thread_model) put_byte(out, DW_OP_form_tls_address);
     return !symbol->is_emulated;
 }

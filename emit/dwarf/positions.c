@@ -34,10 +34,10 @@ static void spread_points(Position *first, const Position *end, bool is_entry) {
 
 static bool has_inside(const Function *function, const Insn *insn) {
     if (call_in(insn)) return true;
-    if (insn_is_assembly(insn) || target_of(function)->has_packets || takes_no_code(insn)) return false;
+    if (insn_is_assembly(insn) || target_of(function)->issue.has_packets || takes_no_code(insn)) return false;
     Encoding encoding;
     encoding.count = encoding.bytes = encoding.packet_flags = 0;
-    target_of(function)->encode(function, insn, &encoding);
+    target_of(function)->output.encode(function, insn, &encoding);
     return encoding.count > 1;
 }
 

@@ -1,6 +1,6 @@
 /* emit/dwarf/unit.h: the compilation unit, as the files of this folder share it. */
-#ifndef LINDY_DWARF_UNIT_H
-#define LINDY_DWARF_UNIT_H
+#ifndef LINDY_EMIT_DWARF_UNIT_H
+#define LINDY_EMIT_DWARF_UNIT_H
 
 #include "emit/dwarf/dwarf.h"
 #include "emit/dwarf/entries.h"

@@ -2,8 +2,8 @@
  *
  * Ensures: a location that is said to hold a value holds its latest instance on every path. Some that do are left out.
  * Effort:  bounded by the number of holdings that are kept. */
-#ifndef LINDY_DWARF_WHEREABOUTS_H
-#define LINDY_DWARF_WHEREABOUTS_H
+#ifndef LINDY_EMIT_DWARF_WHEREABOUTS_H
+#define LINDY_EMIT_DWARF_WHEREABOUTS_H
 
 #include "regalloc/value_record.h"
 

@@ -58,8 +58,7 @@ static json::Object describeTiming(const MCSubtargetInfo &info, unsigned schedCl
         {"advances", std::move(advances)}};
 }
 
-void mc_describe_opcodes(McSubtarget *const *subtargets, size_t count, FILE *out) {
-    const McSubtarget *subtarget = subtargets[0];
+void mc_describe_opcodes(const McSubtarget *subtarget, FILE *out) {
     const MCSubtargetInfo &info = *subtarget->info;
     std::unique_ptr<MCRegisterInfo> registers(subtarget->target->createMCRegInfo(info.getTargetTriple()));
     std::unique_ptr<MCInstrInfo> instructions(subtarget->target->createMCInstrInfo());
@@ -68,16 +67,14 @@ void mc_describe_opcodes(McSubtarget *const *subtargets, size_t count, FILE *out
         const MCInstrDesc &description = instructions->get(opcode);
         if (description.isPseudo()) continue;
         unsigned schedClass = description.getSchedClass();
-        json::Array writes, timings;
-        for (const McSubtarget *each : ArrayRef(subtargets, count))
-            timings.push_back(describeTiming(*each->info, schedClass));
+        json::Array writes;
         for (MCPhysReg reg : description.implicit_defs()) writes.push_back(registers->getName(reg));
         std::string line;
         json::Value facts = json::Object{{"name", instructions->getName(opcode)},
                                          {"results", description.getNumDefs()},
                                          {"operands", describeOperands(description, *registers, itineraries)},
                                          {"stages", describeStages(itineraries, schedClass)},
-                                         {"timings", std::move(timings)},
+                                         {"timing", describeTiming(info, schedClass)},
                                          {"writes", std::move(writes)}};
         raw_string_ostream(line) << facts;
         fprintf(out, "%s\n", line.c_str());

@@ -2,22 +2,17 @@
  *
  * Opcodes and registers go by MC's names, in strings that outlive the emitter. One stream of calls
  * gives either kind of output. No call fails: the first error is kept for mc_error(). */
-#ifndef LINDY_EMIT_MC_H
-#define LINDY_EMIT_MC_H
+#ifndef LINDY_EMIT_MC_MC_H
+#define LINDY_EMIT_MC_MC_H
 
-#include <stdbool.h>
+#include "machine/encoding.h"
+
 #include <stddef.h>
-#include <stdint.h>
 #include <stdio.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-typedef struct McBackend McBackend;
-typedef struct McSubtarget McSubtarget;
-typedef struct McEmitter McEmitter;
-typedef struct McSymbol McSymbol;
 
 /* ---- CPUs ---- */
 
@@ -32,44 +27,7 @@ const char *mc_cpu_name(const McSubtarget *subtarget, size_t index);
 const char *mc_feature_description(const McSubtarget *subtarget, const char *name);
 
 /* Writes a line of JSON for each opcode: operands, slots and timing. The table generator reads it. */
-void mc_describe_opcodes(McSubtarget *const *subtargets, size_t count, FILE *out);
-
-/* ---- Instructions ---- */
-
-/* A block or a table is numbered within its function, and a symbol within the module. MC_AFTER is the
- * address just past the run of instructions that the operand is in, and MC_WITHIN that of its instruction `index`.
- * MC_LITERAL lies `value` bytes into the literals of block `index`. */
-typedef enum {
-    MC_REGISTER,
-    MC_IMMEDIATE,
-    MC_SYMBOL,
-    MC_BLOCK,
-    MC_TABLE,
-    MC_LITERAL,
-    MC_AFTER,
-    MC_WITHIN
-} McOperandKind;
-typedef enum { MC_WHOLE, MC_EXTENDED, MC_LOWER_HALF, MC_UPPER_HALF } McModifier;
-
-typedef struct {
-    McOperandKind kind;
-    McModifier modifier;
-    uint32_t index;
-    const char *name;         /* of a register; NULL is MC's "no register" */
-    const char *specifier;    /* the kind of relocation, as the assembler spells it; or NULL */
-    bool is_from_after;       /* the value counts from the address that MC_AFTER stands for */
-    McSymbol *symbol, *minus; /* set from the rest before the bridge sees the operand */
-    int64_t value;
-} McOperand;
-
-enum { MC_MAX_OPERANDS = 16 };
-enum { MC_ENDS_INNER_LOOP = 1, MC_ENDS_OUTER_LOOP = 2 };
-
-typedef struct {
-    const char *opcode;
-    uint32_t count;
-    McOperand operands[MC_MAX_OPERANDS];
-} McInsn;
+void mc_describe_opcodes(const McSubtarget *subtarget, FILE *out);
 
 /* ---- Output ---- */
 

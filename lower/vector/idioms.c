@@ -1,10 +1,10 @@
 /* Vectorisers widen lanes so that nothing overflows. A vector unit has instructions that do the same work in the
  * narrow lanes, and this finds them. */
 #include "analysis/values.h"
+#include "ir/dead_code.h"
 #include "lower/passes.h"
 #include "lower/vector/narrow_lanes.h"
 #include "lower/vector/vectors.h"
-#include "opt/passes.h"
 
 enum { NARROWING_DEPTH = 4 };
 
@@ -303,11 +303,10 @@ static Reg combined(Builder *builder, const Insn *insn) {
 }
 
 void combine_vectors(Function *function) {
-    bool has_vectors = false;
     if (!function->machine->vectors) return;
     EACH_FUNCTION_INSN (insn, function) {
         if (!insn_names_vector(function, insn)) continue;
-        has_vectors = true;
+        function->names_vectors = true;
         read_through_copies(function, insn);
         if (insn->count < 2 || !insn_is_pure(insn) || insn->op == OP_VECTOR ||
             type_lanes(reg_type(function, insn_input(insn, 0))) < function->machine->vectors->bits / WIDEST_LANE)
@@ -316,10 +315,13 @@ void combine_vectors(Function *function) {
         Reg value = combined(&builder, insn);
         if (value) insn_replace(function, insn, value);
     }
-    if (!has_vectors) return;
+    if (!function->names_vectors) return;
     EACH (block, function->blocks)
         EACH_PHI (phi, block) read_through_copies(function, phi);
-    if (function->machine->vectors->combine) function->machine->vectors->combine(function);
+}
+
+void narrow_vectors(Function *function) {
+    if (!function->names_vectors) return;
     if (widens_in_memory(function->machine->vectors)) split_vector_addresses(function);
     else narrow_vector_arithmetic(function);
     remove_dead_code(function);

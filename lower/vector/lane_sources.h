@@ -1,6 +1,6 @@
 /* lower/vector/lane_sources.h: follows a lane back through shuffles, insertions and extractions. */
-#ifndef LINDY_ISEL_LANE_SOURCES_H
-#define LINDY_ISEL_LANE_SOURCES_H
+#ifndef LINDY_LOWER_VECTOR_LANE_SOURCES_H
+#define LINDY_LOWER_VECTOR_LANE_SOURCES_H
 
 #include "ir/ir.h"
 

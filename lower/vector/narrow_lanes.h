@@ -1,8 +1,8 @@
 /* lower/vector/narrow_lanes.h: sees through the extensions of vectors to the narrow lanes that hold their values.
  *
  * Requires: generic code. It looks only at a value's own definition: an extension, a splat or a constant. */
-#ifndef LINDY_ISEL_NARROW_LANES_H
-#define LINDY_ISEL_NARROW_LANES_H
+#ifndef LINDY_LOWER_VECTOR_NARROW_LANES_H
+#define LINDY_LOWER_VECTOR_NARROW_LANES_H
 
 #include "ir/builder.h"
 

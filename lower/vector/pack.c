@@ -15,7 +15,7 @@ static Reg packed(Builder *builder, Reg value) {
 }
 
 static const TargetIntrinsic *find_operation(const Target *target, Opcode op, Type type) {
-    for (const PackedOperation *row = target->packed_operations; row->intrinsic; row++)
+    for (const PackedOperation *row = target->selection.packed_operations; row->intrinsic; row++)
         if (row->op == op && (row->type == type || !row->type)) return target_intrinsic(target, row->intrinsic);
     return NULL;
 }
@@ -128,7 +128,7 @@ static bool multiplies_words(const Function *function, const Block *block) {
 }
 
 void pack_vectors(Function *function) {
-    if (!target_of(function)->packed_operations) return;
+    if (!target_of(function)->selection.packed_operations) return;
     bool *spares_words = NEW_ARRAY(function->scratch, bool, function->block_count);
     EACH (block, function->blocks) spares_words[block->id] = multiplies_words(function, block);
     EACH_FUNCTION_INSN (insn, function) {

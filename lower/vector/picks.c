@@ -65,7 +65,7 @@ Reg extract_lane(Lowerer *lowerer, Reg part, Type element, unsigned byte) {
                              build_with(builder, OP_LSHR,
                                         build_across(builder, OP_MASK_BITS, TYPE_I32, OPERANDS(operand_use(part))),
                                         byte));
-    if (lowerer->unit->scalar_delay) return lane_from_memory(lowerer, part, element, byte);
+    if (core_of(lowerer->function)->lane_delay) return lane_from_memory(lowerer, part, element, byte);
     bool is_direct = type_is_float(element) &&
                      target_supports(lowerer->function, OP_EXTRACT, element, native_type(lowerer->unit, element));
     unsigned bits = is_direct ? type_bits(element) : MIN(container_bits(element), 32);
@@ -265,7 +265,7 @@ static Reg insert_through_memory(Picker *picker, Reg vector) {
 
 static Reg assemble(Picker *picker) {
     Reg vector = background(picker);
-    if (picker->lowerer->unit->scalar_delay && picker->slots - occurrences(picker, 0) > MOST_DIRECT_INSERTS)
+    if (core_of(picker->lowerer->function)->lane_delay && picker->slots - occurrences(picker, 0) > MOST_DIRECT_INSERTS)
         return insert_through_memory(picker, vector);
     for (unsigned slot = 0; slot < picker->slots; slot++)
         if (picker->scalars[slot]) vector = insert_lane(picker, vector, slot, picker->scalars[slot]);

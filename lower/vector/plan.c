@@ -171,7 +171,7 @@ void plan_vectors(Lowerer *lowerer) {
     const Function *function = lowerer->function;
     InsnVector found = {0};
     lowerer->partners = new_registers(lowerer, function->registers.count);
-    if (lowerer->unit->scalar_delay) find_scalar_values(lowerer);
+    if (core_of(lowerer->function)->lane_delay) find_scalar_values(lowerer);
     EACH_FUNCTION_INSN (insn, function)
         if (works_by_lanes(function, insn) && insn_names_vector(function, insn)) {
             connect(lowerer, insn);

@@ -10,7 +10,7 @@ typedef struct {
 } Passer;
 
 static VectorPassing passing_of(const Function *function, Type type) {
-    VectorPassing passing = target_of(function)->vector_passing(function->machine, type);
+    VectorPassing passing = target_of(function)->calls.vector_passing(function->machine, type);
     if (!passing.part)
         fail(function->diagnostics, "unsupported argument or result of type '%s'", type_text(function, type));
     return passing;

@@ -3,8 +3,8 @@
  * A vector of any type is held as scalars, one for each lane, or in vector registers under some layout. Each
  * instruction is done in the layout that the plan gives it, and asks for its inputs in that layout. All changes of
  * layout, and all shuffles, are permutations of bytes, which the target builds. */
-#ifndef LINDY_ISEL_VECTORS_H
-#define LINDY_ISEL_VECTORS_H
+#ifndef LINDY_LOWER_VECTOR_VECTORS_H
+#define LINDY_LOWER_VECTOR_VECTORS_H
 
 #include "ir/builder.h"
 #include "lower/vector/lane_sources.h"

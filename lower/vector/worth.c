@@ -1,10 +1,8 @@
 /* Some vector units are far from the scalar core: a lane takes long to come back. So the values that instructions
  * connect in any way stay together, in vector registers or in scalars, whichever takes fewer instructions. */
+#include "analysis/cost.h"
 #include "lower/transfer.h"
 #include "lower/vector/vectors.h"
-
-/* A vector instruction counts twice, since few of them share a packet in a short chain. */
-enum { PER_REGISTER = 2, SHORT_LOAD = 6, SHORT_STORE = 10, MASKED = 60, SHUFFLE = 4 };
 
 typedef struct {
     float in_registers, in_scalars;
@@ -12,7 +10,6 @@ typedef struct {
 } Costs;
 
 typedef struct {
-    const Lowerer *lowerer;
     const Function *function;
     Reg *partners;
     Costs *costs;     /* on the leader of each group */
@@ -59,21 +56,9 @@ static unsigned crossing_cost(Appraiser *appraiser, const Insn *insn, bool is_sc
         if (is_scalar == (!insn_is(def, HAS_EFFECTS) && is_beyond_unit(function, def))) continue;
         appraiser->is_fetched[operand->reg] = true;
         cost += (insn->op == OP_EXTRACT ? 0 : type_lanes(reg_type(function, operand->reg))) +
-                (is_scalar ? appraiser->lowerer->unit->scalar_delay : 0);
+                (is_scalar ? core_of(function)->lane_delay : 0);
     }
     return cost;
-}
-
-static unsigned cost_in_registers(const Appraiser *appraiser, const Insn *insn, unsigned bits) {
-    const VectorUnit *unit = appraiser->lowerer->unit;
-    unsigned cost = PER_REGISTER * (bits + unit->bits - 1) / unit->bits;
-    if (insn->op == OP_REDUCE) return cost + SHUFFLE * bit_length(MIN(bits, unit->bits) / 32) + unit->scalar_delay;
-    if (insn->op == OP_VECTOR) return SHUFFLE * cost / PER_REGISTER;
-    if (insn->op == OP_PHI || insn->op == OP_UNDEFINED) return 0;
-    if (insn_mask(insn)) return cost + MASKED;
-    return cost + (!insn_accesses_memory(insn) || bits % unit->bits == 0 ? 0
-                   : insn->op == OP_LOAD                                 ? SHORT_LOAD
-                                                                         : SHORT_STORE);
 }
 
 static bool is_free_in_scalars(const Function *function, const Insn *insn) {
@@ -92,23 +77,23 @@ static void appraise(Appraiser *appraiser, const Insn *insn, Costs *costs) {
         lanes = MAX(lanes, type_lanes(type));
         bits = MAX(bits, type_total_bits(type));
         if (is_transfer(insn))
-            costs->needs_registers |= target_of(function)->vector_passing(function->machine, type).is_in_vectors;
+            costs->needs_registers |= target_of(function)->calls.vector_passing(function->machine, type).is_in_vectors;
     }
     if (is_transfer(insn)) return;
     costs->needs_registers |= insn_is(insn, HAS_EFFECTS) || insn->op == OP_INTRINSIC || needs_vector_unit(insn->op);
     if (costs->needs_registers) return;
     bool is_scalar = is_beyond_unit(function, insn);
-    unsigned in_scalars = is_free_in_scalars(function, insn) ? 0 : insn_mask(insn) ? 3 * lanes : lanes;
+    unsigned in_scalars = is_free_in_scalars(function, insn) ? 0 : cost_in_lanes(function, insn, lanes);
     costs->in_scalars += insn->block->frequency * (float)in_scalars;
     costs->in_registers +=
         insn->block->frequency * (float)(crossing_cost(appraiser, insn, is_scalar) +
-                                         (is_scalar ? in_scalars : cost_in_registers(appraiser, insn, bits)));
+                                         (is_scalar ? in_scalars : cost_in_vectors(function, insn, bits)));
 }
 
 void find_scalar_values(Lowerer *lowerer) {
     Function *function = lowerer->function;
     uint32_t count = function->registers.count;
-    Appraiser appraiser = {lowerer, function, NEW_ARRAY(function->scratch, Reg, count),
+    Appraiser appraiser = {function, NEW_ARRAY(function->scratch, Reg, count),
                            NEW_ARRAY(function->scratch, Costs, count), NEW_ARRAY(function->scratch, bool, count)};
     EACH_FUNCTION_INSN (insn, function)
         if (!is_transfer(insn)) connect(&appraiser, insn);

@@ -114,7 +114,7 @@ void finish_hardware_loops(Function *function) {
         if (loop->start && !loop->end) insn_remove(loop->start);
         if (!loop->start || !loop->end) continue;
         estimate_trips(&known, loop->end->operands[0].block, insn_input(loop->start, 0));
-        if (target_of(function)->has_loop_test && !has_tail_mask(function, loop->end->block->loop))
+        if (target_of(function)->loops.has_test && !has_tail_mask(function, loop->end->block->loop))
             fold_guard(function, loop->start);
     }
     cfg_analyse(function);

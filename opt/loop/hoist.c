@@ -1,5 +1,6 @@
 /* Loop-invariant code motion. */
 #include "ir/cfg.h"
+#include "machine/target.h"
 #include "opt/passes.h"
 
 static bool is_invariant(const Function *function, const Loop *loop, const Insn *insn) {

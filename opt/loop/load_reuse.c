@@ -105,7 +105,7 @@ static bool is_worth_carrying(const Reuser *reuser, const Access *load, Origin o
     enum { NEAR_BYTES = 64 };
     if (origin.trips > reuser->spare_registers || magnitude(offset_from(load, origin.access)) > NEAR_BYTES)
         return false;
-    return reuser->loop.function->machine->core->issue_slots > 2 || stores(origin.access);
+    return core_of(reuser->loop.function)->issue_slots > 2 || stores(origin.access);
 }
 
 static bool reuse_in(Reuser *reuser) {

@@ -34,8 +34,8 @@ static void add_access(const AffineLoop *loop, StreamVector *streams, Insn *insn
     int32_t offset = 0;
     EACH (known, *streams) {
         int64_t distance = (int32_t)(form.constant - known->form.constant);
-        if (!affine_same_terms(known->form, form) ||
-            MAX(distance, known->greatest) - MIN(distance, known->least) > target_of(function)->greatest_offset)
+        if (!affine_same_terms(known->form, form) || MAX(distance, known->greatest) - MIN(distance, known->least) >
+                                                         target_of(function)->addressing.greatest_offset)
             continue;
         stream = known;
         offset = (int32_t)distance;
@@ -77,9 +77,9 @@ static bool can_step_at_last_access(const AffineLoop *loop, const Stream *stream
     const Target *target = target_of(loop->function);
     Access last = LAST(stream->accesses);
     return affine_is_constant(stream->step) && runs_every_trip(loop, last.insn) && last.insn->op != OP_GATHER &&
-           last.insn->op != OP_SCATTER && stream->least - last.offset >= target->least_offset &&
-           target->can_post_increment(reg_type(loop->function, last.insn->operands[0].reg), last.insn->memory->size,
-                                      (int32_t)stream->step.constant);
+           last.insn->op != OP_SCATTER && stream->least - last.offset >= target->addressing.least_offset &&
+           target->addressing.can_post_increment(reg_type(loop->function, last.insn->operands[0].reg),
+                                                 last.insn->memory->size, (int32_t)stream->step.constant);
 }
 
 /* The phi that is this stream's pointer already, or 0. */
@@ -91,7 +91,7 @@ static Reg existing_pointer(const Stream *stream) {
 /* The offset of the last access, or of the pair that it will be the upper half of. */
 static int32_t last_offset(const AffineLoop *loop, const Stream *stream) {
     Access last = LAST(stream->accesses);
-    if (!target_of(loop->function)->pairs_words) return last.offset;
+    if (!target_of(loop->function)->addressing.pairs_words) return last.offset;
     uint32_t below = 0;
     for (uint32_t at = stream->accesses.count; at-- > 0;) {
         Access access = stream->accesses.items[at];
@@ -177,7 +177,7 @@ static void step_addresses(const AffineLoop *loop, Insn *access) {
            before = affine_subtract(affine_start(loop, form), step);
     if (!before.is_known || !affine_is_constant(step) || !step.constant || type_bits(type) != 32 ||
         !reg_equals(function, access->operands[3].reg, 32) || loop_defines(function, loop->loop, offsets) ||
-        !target_of(function)->can_post_increment(type, type_bytes(type), (int32_t)step.constant))
+        !target_of(function)->addressing.can_post_increment(type, type_bytes(type), (int32_t)step.constant))
         return;
     Reg base = affine_build(loop, before);
     Builder builder = builder_at_end(function, loop->preheader);
@@ -216,7 +216,7 @@ static void reduce_loop(const AffineLoop *loop) {
         EACH_INSN (insn, block)
             if (insn_accesses_memory(insn)) add_access(loop, &streams, insn);
     unsigned budget = pointer_budget(target_of(function));
-    bool is_crowded = streams.count > budget && target_of(function)->has_packets;
+    bool is_crowded = streams.count > budget && core_of(function)->shares_crowded_pointers;
     bool old_pointers_die = counts_in_hardware(loop) && leaves_only_by_latch(loop);
     EACH (stream, streams) {
         stream->origin = stream->least;

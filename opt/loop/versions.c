@@ -1,12 +1,12 @@
 /* A loop that is slow only because its arrays may overlap gets a second version, which runs if a test finds them apart. */
+#include "analysis/cost.h"
 #include "analysis/overlap.h"
 #include "analysis/trip_count.h"
 #include "ir/cfg.h"
-#include "ir/opcode_kinds.h"
 #include "machine/target.h"
 #include "opt/passes.h"
 
-enum { LONGEST_BODY = 160, MOST_RIVALRIES = 4, FEWEST_TRIPS = 8, SLOW_LATENCY = 2, VECTOR_ACCESS_CYCLES = 3 };
+enum { LONGEST_BODY = 160, MOST_RIVALRIES = 4, FEWEST_TRIPS = 8 };
 #define LEAST_GAIN 1.05f
 #define CHANCE_APART 0.95f
 
@@ -43,11 +43,6 @@ static bool can_leave(const Overlaps *overlaps, const Insn *access) {
     return true;
 }
 
-/* Without packets, a vector instruction holds its pipe for several cycles. */
-static bool takes_beats(const Overlaps *overlaps, const Insn *insn) {
-    return !target_of(overlaps->loop->function)->has_packets && insn_names_vector(overlaps->loop->function, insn);
-}
-
 static bool waits_for_store(const Overlaps *overlaps, const Insn *load, bool is_tested) {
     EACH_INSN (store, overlaps->loop->latch)
         if (insn_is(store, WRITES_MEMORY) && may_conflict(overlaps, store, load, is_tested)) return true;
@@ -67,28 +62,21 @@ static unsigned chain_length(const Overlaps *overlaps, bool is_tested) {
             if (insn_is(store, WRITES_MEMORY) && may_conflict(overlaps, store, insn, is_tested))
                 start = MAX(start, map_get(&ready, (uintptr_t)store));
         if (!start) continue;
-        bool is_slow = insn_is(insn, READS_MEMORY) || insn->op == OP_MUL || is_floating_opcode(insn->op);
-        if (takes_beats(overlaps, insn))
-            is_slow = insn->op != OP_SELECT && insn->op != OP_BITCAST && insn->op != OP_SPLIT;
         *map_at(scratch, &ready, insn->result_count ? insn_result(insn) : (uintptr_t)insn) =
-            start + (is_slow ? SLOW_LATENCY : 1);
+            start + cost_latency(overlaps->loop->function, insn);
         if (insn_is(insn, WRITES_MEMORY)) longest = MAX(longest, start);
     }
     return longest;
 }
 
 static float trip_cycles(const Overlaps *overlaps, bool is_tested) {
-    float slots = overlaps->loop->function->machine->core->issue_slots, work = 0, accesses = 0;
-    EACH_INSN (insn, overlaps->loop->latch) {
-        if (insn->op == OP_PHI || insn_is(insn, IS_TERMINATOR) || is_address_work(overlaps, insn) ||
-            (is_tested && can_leave(overlaps, insn)))
-            continue;
-        bool is_vector = takes_beats(overlaps, insn);
-        work += insn->op != OP_LANE_MASK && !(is_vector && (insn->op == OP_SELECT || insn->op == OP_BITCAST));
-        accesses += insn_accesses_memory(insn) * (is_vector ? VECTOR_ACCESS_CYCLES : 1);
-    }
-    float chain = (float)chain_length(overlaps, is_tested);
-    return MAX(MAX(work / slots, accesses / MIN(slots, 2)), chain);
+    Work work = {0};
+    EACH_INSN (insn, overlaps->loop->latch)
+        if (insn->op != OP_PHI && !insn_is(insn, IS_TERMINATOR) && !is_address_work(overlaps, insn) &&
+            !(is_tested && can_leave(overlaps, insn)))
+            cost_add_work(overlaps->loop->function, insn, &work);
+    float busy = cost_of_work(overlaps->loop->function, work), chain = (float)chain_length(overlaps, is_tested);
+    return MAX(busy, chain);
 }
 
 static bool is_candidate(Function *function, const Loop *loop) {

@@ -2,7 +2,6 @@
 #include "ir/cfg.h"
 #include "machine/target.h"
 #include "opt/passes.h"
-#include "regalloc/passes.h"
 
 /* One that reads vectors would keep them alive for longer, which costs more than it saves. */
 static bool can_remake(const Function *function, const Insn *def) {

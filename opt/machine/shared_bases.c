@@ -30,8 +30,8 @@ static int by_position(const void *first, const void *second) {
 }
 
 static Opcode based_form(const Target *target, const Insn *insn) {
-    if (insn->op == target->load_address) return target->add_immediate;
-    return target->based_form ? target->based_form(insn->op) : 0;
+    if (insn->op == target->addressing.load_address) return target->addressing.add_immediate;
+    return target->addressing.based_form ? target->addressing.based_form(insn->op) : 0;
 }
 
 static MentionVector find_mentions(Sharer *sharer) {
@@ -39,7 +39,7 @@ static MentionVector find_mentions(Sharer *sharer) {
     MentionVector mentions = {0};
     EACH_FUNCTION_INSN (insn, function) {
         EACH_VIRTUAL_USE (use, insn)
-            if (reg_def(function, use->reg)->op == sharer->target->load_address)
+            if (reg_def(function, use->reg)->op == sharer->target->addressing.load_address)
                 PUSH(function->scratch, sharer->readers[use->reg], insn);
         if (!based_form(sharer->target, insn) || insn_guard(insn) || insn_names_physical(insn) ||
             insn->flags & INSN_ANCHORED)
@@ -125,13 +125,13 @@ static void share_one_base(const Sharer *sharer, Mention *first, const Mention *
         home = common_dominator(home ? home : mention->insn->block, mention->insn->block);
         frequency += mention->insn->block->frequency;
     }
-    if (sharers.count < (function->optimise_size ? LEAST_SHARERS_FOR_SIZE : sharer->target->least_base_sharers) ||
+    if (sharers.count < (function->optimise_size ? LEAST_SHARERS_FOR_SIZE : core_of(function)->least_base_sharers) ||
         (!function->optimise_size && frequency < home->frequency))
         return;
     Operand symbol = *first->symbol;
     symbol.value += start - first->position;
     Reg base = reg_create_in_class(function, sharer->target->word_class);
-    Insn *def = target_insn(function, sharer->target->load_address, OPERANDS(operand_def(base), symbol));
+    Insn *def = target_insn(function, sharer->target->addressing.load_address, OPERANDS(operand_def(base), symbol));
     insn_insert(home, earliest->insn->block == home ? earliest->insn : block_terminator(home), def);
     EACH_POINTER (mention, sharers) rebase(sharer, mention, base, mention->position - start);
 }
@@ -143,7 +143,9 @@ void share_bases(Function *function) {
     if (!mentions.count) return;
     for (Mention *first = mentions.items, *end = first, *last = first + mentions.count; first < last; first = end) {
         int64_t start = first->position & -BASE_GRANULE;
-        while (end < last && end->region == first->region && end->position - start <= sharer.target->base_reach) end++;
+        while (end < last && end->region == first->region &&
+               end->position - start <= sharer.target->addressing.base_reach)
+            end++;
         share_one_base(&sharer, first, end, start);
     }
     merge_values(function);

@@ -2,7 +2,6 @@
  * pair lets it work in place. It runs on selected code, in which a use can name half of a pair. */
 #include "ir/builder.h"
 #include "ir/cfg.h"
-#include "lower/passes.h"
 #include "machine/target.h"
 #include "opt/passes.h"
 

@@ -2,7 +2,6 @@
  * two jumps share the packet of their comparisons, which one on the joined result cannot. */
 #include "ir/builder.h"
 #include "ir/cfg.h"
-#include "lower/passes.h"
 #include "machine/target.h"
 #include "opt/passes.h"
 

@@ -1,13 +1,12 @@
 /* If-conversion. Pure instructions of a short arm run on both paths; its loads and stores get a guard,
  * so no access runs that the source would not run. */
+#include "analysis/cost.h"
 #include "ir/builder.h"
 #include "ir/cfg.h"
-#include "ir/opcode_kinds.h"
 #include "machine/target.h"
 #include "opt/passes.h"
 
-enum { MAX_NESTING = 8, TOO_COSTLY = 1000, FORCED_LIMIT = 64 };
-#define PREDICTABLE 0.1f
+enum { MAX_NESTING = 8, FORCED_LIMIT = 64 };
 
 /* A triangle has one arm and a diamond two. Arm 0 is where the branch jumps. */
 typedef struct {
@@ -31,54 +30,23 @@ static bool find_hammock(Block *head, Hammock *hammock) {
     return hammock->join;
 }
 
-static unsigned words_of(const Function *function, Reg reg) {
-    return target_class_of(target_of(function), reg_type(function, reg)) ? 1 : 2;
-}
-
-static unsigned select_cost(const Function *function, Reg reg) {
-    return type_lanes(reg_type(function, reg)) ? TOO_COSTLY : words_of(function, reg);
-}
-
-static unsigned speculation_cost(const Function *function, const Insn *insn) {
-    const Target *target = target_of(function);
-    if (insn_is(insn, IS_TERMINATOR) || insn->op == OP_COPY || insn->op == OP_FREEZE || insn->op == OP_LOW ||
-        insn->op == OP_HIGH)
-        return 0;
-    if (insn_accesses_memory(insn)) {
-        /* The architecture leaves a conditional access to a half unpredictable. */
-        if (insn->memory->is_volatile || insn_names_vector(function, insn) || (insn_guard(insn) && target->flags) ||
-            reg_type(function, insn->operands[0].reg) == TYPE_F16)
-            return TOO_COSTLY;
-        return 1 + !!insn_guard(insn);
-    }
-    if (!insn_may_speculate(function, insn)) return TOO_COSTLY;
-    if (is_floating_opcode(insn->op) && type_bits(reg_type(function, insn_result(insn))) > 32) return TOO_COSTLY;
-    return words_of(function, insn_result(insn));
-}
-
 static Operand *input_from_side(const Hammock *hammock, const Insn *phi, unsigned side) {
     return phi_input(phi, hammock->arms[side] ? hammock->arms[side] : hammock->head);
 }
 
-/* A branch in an innermost loop also keeps it from being pipelined. */
 static unsigned cost_limit(const Function *function, const Block *head) {
-    const Target *target = target_of(function);
     bool is_in_kernel = head->loop && head->loop->is_innermost && !function->optimise_size;
-    if (is_in_kernel && function->options.force_pipeliner) return FORCED_LIMIT;
-    if (function->optimise_size) return target->speculation_limit / 2;
-    float probability = head->branch_probability;
-    if (probability != 0 && MIN(probability, 1 - probability) < PREDICTABLE) return target->speculation_limit / 2;
-    return is_in_kernel ? target->loop_speculation_limit : target->speculation_limit;
+    return is_in_kernel && function->options.force_pipeliner ? FORCED_LIMIT : cost_of_branch(function, head);
 }
 
 static bool is_worth_converting(const Function *function, const Hammock *hammock) {
     unsigned cost = 0, limit = cost_limit(function, hammock->head);
     for (unsigned side = 0; side < 2; side++)
         if (hammock->arms[side])
-            EACH_INSN (insn, hammock->arms[side]) cost += speculation_cost(function, insn);
+            EACH_INSN (insn, hammock->arms[side]) cost += cost_of_speculation(function, insn);
     EACH_PHI (phi, hammock->join)
         if (input_from_side(hammock, phi, 0)->reg != input_from_side(hammock, phi, 1)->reg)
-            cost += select_cost(function, insn_result(phi));
+            cost += cost_of_select(function, insn_result(phi));
     return cost <= limit;
 }
 
@@ -139,9 +107,10 @@ static bool join_tests(Function *function, Block *head, Block *second, Block *sh
         return false;
     Block *other = second->successors.items[second->successors.items[0] == shared];
     unsigned cost = 1;
-    EACH_INSN (insn, second) cost += speculation_cost(function, insn);
+    EACH_INSN (insn, second) cost += cost_of_speculation(function, insn);
     EACH_PHI (phi, shared)
-        if (phi_input(phi, head)->reg != phi_input(phi, second)->reg) cost += select_cost(function, insn_result(phi));
+        if (phi_input(phi, head)->reg != phi_input(phi, second)->reg)
+            cost += cost_of_select(function, insn_result(phi));
     if (other->loop != head->loop || other->order <= second->order || 2 * cost > cost_limit(function, head))
         return false;
     Insn *branch = block_terminator(head);

@@ -1,11 +1,12 @@
 /* Rebuilds chains of one associative operation so that the latest input comes last. What the trip before has made counts
  * as later than anything else, which shortens recurrences. The chain stays a chain, so sums still take in products. */
+#include "analysis/cost.h"
 #include "ir/builder.h"
 #include "ir/cfg.h"
 #include "machine/target.h"
 #include "opt/passes.h"
 
-enum { MOST_LEAVES = 32, CARRIED = 1 << 12, SLOW = 2 };
+enum { MOST_LEAVES = 32, CARRIED = 1 << 12 };
 
 typedef struct {
     Reg reg;
@@ -52,7 +53,7 @@ static void note_time(Rebuilder *rebuilder, const Insn *insn) {
     if (insn->op == OP_PHI) time = is_carried(rebuilder->function, insn) ? CARRIED : 0;
     else
         EACH_VIRTUAL_USE (use, insn)
-            time = MAX(time, time_of(rebuilder, use->reg) + (insn_is(insn, READS_MEMORY) ? SLOW : 1));
+            time = MAX(time, time_of(rebuilder, use->reg) + cost_in_chain(rebuilder->function, insn));
     EACH_VIRTUAL_DEF (def, insn) rebuilder->time[def->reg] = time;
 }
 
@@ -128,11 +129,11 @@ static bool is_held_by_latency(Rebuilder *rebuilder) {
         count += insn->op != OP_PHI;
         EACH_VIRTUAL_DEF (def, insn) depth = MAX(depth, rebuilder->time[def->reg] % CARRIED);
     }
-    return 2 * depth * rebuilder->function->machine->core->issue_slots >= count;
+    return 2 * depth * core_of(rebuilder->function)->issue_slots >= count;
 }
 
 void reassociate(Function *function) {
-    if (function->machine->core->issue_slots == 1 || function->optimise_size) return;
+    if (core_of(function)->issue_slots == 1 || function->optimise_size) return;
     uint32_t count = function->registers.count;
     Rebuilder rebuilder = {.function = function,
                            .uses = count_uses(function),

@@ -2,8 +2,8 @@
  *
  * A rule, simplify_NAME(), gives the register that replaces the instruction in hand, or 0. It builds before that
  * instruction, and what it builds is simplified in turn, so no two rules may undo each other. */
-#ifndef LINDY_OPT_SIMPLIFIER_H
-#define LINDY_OPT_SIMPLIFIER_H
+#ifndef LINDY_OPT_SCALAR_SIMPLIFIER_H
+#define LINDY_OPT_SCALAR_SIMPLIFIER_H
 
 #include "analysis/known_bits.h"
 #include "ir/builder.h"

@@ -30,9 +30,9 @@ static void schedule_run(Function *function, Insn *first, const Insn *end, Graph
         if (other.length < best.length) best = other;
     }
     if (is_polished) polish_order(&graph, best.order, kind == GRAPH_LOOP, NULL, NULL);
-    if (function->options.level && target_of(function)->packet_bytes) compact_schedule(&graph, kind, &best);
+    if (function->options.level && target_of(function)->issue.packet_bytes) compact_schedule(&graph, kind, &best);
     list_apply(&graph, &best);
-    for (uint32_t at = 1; target_of(function)->has_packets && at < graph.count; at++) {
+    for (uint32_t at = 1; target_of(function)->issue.has_packets && at < graph.count; at++) {
         if (best.cycle[best.order[at]] != best.cycle[best.order[at - 1]]) continue;
         graph.nodes[best.order[at]].insn->flags |= INSN_JOINS;
         mark_new_operands(target_of(function), graph.nodes[best.order[at]].insn);
@@ -65,6 +65,6 @@ void schedule_block_again(Function *function, Block *block) {
 }
 
 void schedule_after_allocation(Function *function) {
-    if (function->options.level || target_of(function)->has_packets)
+    if (function->options.level || target_of(function)->issue.has_packets)
         EACH (block, function->blocks) schedule_block(function, block);
 }

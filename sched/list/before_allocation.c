@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-enum { CYCLES_PER_SPILL = 3, MANY_SPILLS = 8 };
+enum { MANY_SPILLS = 8 };
 
 typedef struct {
     Function *function;
@@ -56,7 +56,7 @@ static uint32_t likely_spills(Scheduler *scheduler, const DepGraph *graph, const
 }
 
 static uint32_t cost_of_spills(void *scheduler, const DepGraph *graph, const uint32_t *order) {
-    return CYCLES_PER_SPILL * likely_spills(scheduler, graph, order);
+    return core_of(graph->function)->spill_cycles * likely_spills(scheduler, graph, order);
 }
 
 /* An order that takes more registers has to repay their saving and restoring, which is done once for all its runs. */
@@ -68,7 +68,7 @@ static float cost_of_saves(const Scheduler *scheduler, const Block *block) {
 static void schedule_run(Scheduler *scheduler, Insn *first, const Insn *end, GraphKind kind) {
     static const uint32_t wide_windows[] = {ANY_ORDER, 32, 16, 8, 4, IN_ORDER},
                           narrow_windows[] = {IN_ORDER, 2, 4, 8, 16, ANY_ORDER};
-    const uint32_t *windows = scheduler->function->machine->core->issue_slots > 1 ? wide_windows : narrow_windows;
+    const uint32_t *windows = core_of(scheduler->function)->issue_slots > 1 ? wide_windows : narrow_windows;
     Arena before = *scheduler->function->scratch;
     DepGraph graph = graph_build(scheduler->function, first, end, kind);
     bool is_polished = polish_applies(&graph);
@@ -82,11 +82,11 @@ static void schedule_run(Scheduler *scheduler, Insn *first, const Insn *end, Gra
         if (is_polished) trial.length = time_order(&graph, trial.order, kind == GRAPH_LOOP);
         uint32_t spills = likely_spills(scheduler, &graph, trial.order);
         float saves = cost_of_saves(scheduler, first->block),
-              cost = (float)(trial.length + CYCLES_PER_SPILL * spills) + saves;
+              cost = (float)(trial.length + core_of(scheduler->function)->spill_cycles * spills) + saves;
         if (cost < least_cost) best = trial, least_cost = cost, peak = scheduler->peak;
         if (!spills && saves == 0 &&
             (windows[at] >= graph.count || (!is_polished && trial.length <= problem.least_length) ||
-             trial.length <= graph.count / scheduler->function->machine->core->issue_slots))
+             trial.length <= graph.count / core_of(scheduler->function)->issue_slots))
             break;
     }
     scheduler->paid_for = MAX(scheduler->paid_for, peak);
@@ -118,8 +118,8 @@ static void start_block(Scheduler *scheduler, const Liveness *liveness, const Bl
     const Function *function = scheduler->function;
     const Target *target = target_of(function);
     memcpy(scheduler->capacity, scheduler->sizes, sizeof scheduler->capacity);
-    if (block->loop && block->loop->header->expected_trips && target_allocates(target, target->loop_counters[0]))
-        add_pressure(function, scheduler->capacity, target->loop_counters[0], -1);
+    if (block->loop && block->loop->header->expected_trips && target_allocates(target, target->loops.counters[0]))
+        add_pressure(function, scheduler->capacity, target->loops.counters[0], -1);
     memset(scheduler->pressure, 0, sizeof scheduler->pressure);
     live_reset(&scheduler->live, liveness->out[block->id]);
     scheduler->trial++;
@@ -163,19 +163,6 @@ static void schedule_block(Scheduler *scheduler, const Liveness *liveness, Block
     }
 }
 
-/* A step that only a phi reads goes after the other readers of its base, so that it can overwrite that. */
-static void sink_steps(Function *function) {
-    uint32_t *uses = count_uses(function);
-    EACH (block, function->blocks)
-        EACH_PHI (phi, block)
-            EACH_PHI_INPUT (input, phi) {
-                Insn *step = reg_def(function, input->reg);
-                if (uses[input->reg] == 1 && step->block == input[1].block && step->block != block &&
-                    !step->block->kernel.stages && insn_is(step, ADDS_IMMEDIATE) && insn_is_pure(step))
-                    insn_move(step->block, block_terminator(step->block), step);
-            }
-}
-
 static void measure_banks(Scheduler *scheduler) {
     const Function *function = scheduler->function;
     const Target *target = target_of(function);
@@ -188,7 +175,6 @@ static void measure_banks(Scheduler *scheduler) {
 }
 
 void schedule_before_allocation(Function *function) {
-    if (target_of(function)->has_packets) sink_steps(function);
     Liveness liveness = liveness_analyse(function);
     Scheduler scheduler = {.function = function,
                            .live = live_create(function),

@@ -52,7 +52,7 @@ static int bytes_at(const Compactor *compactor, int32_t place) {
     const Packet *packet = &compactor->packets[place];
     const Insn *members[MOST_MEMBERS];
     for (uint32_t at = 0; at < packet->count; at++) members[at] = compactor->graph->nodes[packet->nodes[at]].insn;
-    return target_of(compactor->function)->packet_bytes(members, packet->count);
+    return target_of(compactor->function)->issue.packet_bytes(members, packet->count);
 }
 
 /* Returns the bytes that the move saves. */
@@ -76,7 +76,7 @@ static bool fits(Compactor *compactor, int32_t place) {
         bool takes_new_value = false;
         EACH (dep, node->predecessors)
             takes_new_value |= dep.is_new_value && !dep.distance && compactor->place[dep.node] == place;
-        Usage usage = target_of(compactor->function)->usage(compactor->function, node->insn, takes_new_value);
+        Usage usage = target_of(compactor->function)->issue.usage(compactor->function, node->insn, takes_new_value);
         if (!reserve(&compactor->table, usage, 0)) return false;
     }
     return true;

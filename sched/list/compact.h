@@ -4,8 +4,8 @@
  * Ensures:  dependences of distance 0 and the machine's resources are respected. Only code that is optimised for
  *           size gains stalls or packets.
  * Effort:   a bounded number of places is tried for each instruction. */
-#ifndef LINDY_SCHED_COMPACT_H
-#define LINDY_SCHED_COMPACT_H
+#ifndef LINDY_SCHED_LIST_COMPACT_H
+#define LINDY_SCHED_LIST_COMPACT_H
 
 #include "sched/list/list.h"
 

@@ -3,8 +3,8 @@
  * Requires: the nodes are all of a block but its phis, in SSA form, and each one's mark is its index. No dependence is read.
  * Ensures:  no access passes a store that it may overlap, and nothing an effect or an instruction that names a
  *           physical register. A budget bounds the tests of overlap. */
-#ifndef LINDY_SCHED_DEMAND_ORDER_H
-#define LINDY_SCHED_DEMAND_ORDER_H
+#ifndef LINDY_SCHED_LIST_DEMAND_ORDER_H
+#define LINDY_SCHED_LIST_DEMAND_ORDER_H
 
 #include "analysis/dependences.h"
 

@@ -34,7 +34,7 @@ ListProblem list_prepare(const DepGraph *graph) {
     }
     for (uint32_t at = 0; at < graph->count; at++)
         height[at] = 8 * height[at] + 7 - (uint32_t)__builtin_popcount(graph->nodes[at].usage.slots);
-    uint32_t width = graph->function->machine->core->issue_slots;
+    uint32_t width = core_of(graph->function)->issue_slots;
     problem.least_length = MAX(problem.least_length, (slots + width - 1) / width);
     return problem;
 }
@@ -53,7 +53,7 @@ static Usage usage_at(const Lister *lister, uint32_t index, int32_t cycle) {
     if (node->insn->info->stored != NO_OPERAND)
         EACH (dep, node->predecessors)
             if (dep.is_new_value && !dep.distance && lister->out.cycle[dep.node] == cycle)
-                return target_of(function)->usage(function, node->insn, true);
+                return target_of(function)->issue.usage(function, node->insn, true);
     return node->usage;
 }
 

@@ -1,8 +1,8 @@
 /* sched/list/list.h: list scheduling of a dependence graph, cycle by cycle, longest path first.
  *
  * Ensures: dependences of distance 0 and the machine's resources are respected. */
-#ifndef LINDY_SCHED_LIST_H
-#define LINDY_SCHED_LIST_H
+#ifndef LINDY_SCHED_LIST_LIST_H
+#define LINDY_SCHED_LIST_LIST_H
 
 #include "analysis/dependences.h"
 

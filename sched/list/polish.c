@@ -22,8 +22,8 @@ typedef struct {
 
 static bool opens_run(const DepGraph *graph, const uint32_t *order, uint32_t at) {
     const Target *target = target_of(graph->function);
-    return target->needs_opener &&
-           target->needs_opener(at ? graph->nodes[order[at - 1]].insn : NULL, graph->nodes[order[at]].insn);
+    return target->issue.needs_opener &&
+           target->issue.needs_opener(at ? graph->nodes[order[at - 1]].insn : NULL, graph->nodes[order[at]].insn);
 }
 
 uint32_t count_openers(const DepGraph *graph, const uint32_t *order) {
@@ -33,7 +33,7 @@ uint32_t count_openers(const DepGraph *graph, const uint32_t *order) {
 }
 
 bool polish_applies(const DepGraph *graph) {
-    if (target_of(graph->function)->has_packets || graph->count > MAX_GRAPH_NODES) return false;
+    if (target_of(graph->function)->issue.has_packets || graph->count > MAX_GRAPH_NODES) return false;
     for (uint32_t at = 0; at < graph->count; at++)
         if (graph->nodes[at].usage.pipe_cycles > 1) return true;
     return false;

@@ -4,8 +4,8 @@
  * runs of masked ones. This sees both.
  * Ensures: dependences of distance 0 are respected.
  * Effort:  bounded by a step count. */
-#ifndef LINDY_SCHED_POLISH_H
-#define LINDY_SCHED_POLISH_H
+#ifndef LINDY_SCHED_LIST_POLISH_H
+#define LINDY_SCHED_LIST_POLISH_H
 
 #include "analysis/dependences.h"
 

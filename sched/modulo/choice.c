@@ -5,10 +5,8 @@
 #include "sched/list/polish.h"
 
 enum {
-    CYCLES_PER_EXIT = 1,
     FORCED_SLACK = 8,
     CLOSE_INTERVALS = 4,
-    MOST_CHOSEN_UNROLLING = 4,
     LONG_BODY = 32,
     MOST_UNROLLED_INSTRUCTIONS = 4096,
     UNROLLED_SPARE_REGISTERS = 1
@@ -38,7 +36,7 @@ static bool fits_registers(const DepGraph *graph, const ModuloSchedule *schedule
 
 /* A tuple needs its registers side by side, which the count of those that are live does not show. */
 static bool overlaps_tuples(const DepGraph *graph, const ModuloSchedule *schedule) {
-    if (schedule->stages == 1 || target_of(graph->function)->has_packets) return false;
+    if (schedule->stages == 1 || core_of(graph->function)->pipelines_tuples) return false;
     for (uint32_t at = 0; at < graph->count; at++)
         if ((graph->nodes[at].insn->op == OP_JOIN || graph->nodes[at].insn->op == OP_SPLIT) &&
             graph->function->frame.has_vectors)
@@ -101,7 +99,7 @@ static bool may_run_early(const DepGraph *graph, const ModuloSchedule *schedule,
 /* The epilogue needs every stage but the last to have begun. */
 static bool needs_no_prologue(const Chooser *chooser, const DepGraph *graph, const ModuloSchedule *schedule) {
     uint32_t least_trips = chooser->block->has_exact_trips ? chooser->block->expected_trips : 1;
-    if (schedule->stages < 2 || schedule->stages > target_of(chooser->function)->most_filled_stages ||
+    if (schedule->stages < 2 || schedule->stages > target_of(chooser->function)->loops.most_filled_stages ||
         schedule->unrolling > 1 || least_trips + 1 < schedule->stages)
         return false;
     for (uint32_t at = 0; at < graph->count; at++)
@@ -115,7 +113,8 @@ static uint64_t fixed_cost(const Chooser *chooser, const ModuloSchedule *schedul
     uint64_t filling = schedule->stages > 1 ? (chooser->out.plain_length + schedule->length) / 2 : schedule->interval;
     if (chooser->block->has_exact_trips || schedule->has_no_prologue) return filling;
     /* Rounds that an unrolled kernel leaves over each have a test, and end in a jump. */
-    return filling + CYCLES_PER_EXIT * (schedule->stages - 1 + (schedule->unrolling > 1 ? 2 + schedule->unrolling : 0));
+    return filling + core_of(chooser->function)->exit_cycles *
+                         (schedule->stages - 1 + (schedule->unrolling > 1 ? 2 + schedule->unrolling : 0));
 }
 
 /* A count that is not a constant is divided by shifting. */
@@ -208,11 +207,10 @@ static void read_unrolling_hints(Chooser *chooser, const DepGraph *graph) {
         chooser->out.unmet_unrolling = "the kernel would be too long";
     else chooser->wanted_unrolling = wanted;
     bool is_unasked = hints.only_forced && !hints.may_unroll;
-    chooser->most_unrolling = chooser->wanted_unrolling ? chooser->wanted_unrolling
-                              : is_barred || is_unasked ? 1
-                              : graph->count > LONG_BODY && target_of(graph->function)->has_packets
-                                  ? MOST_CHOSEN_UNROLLING / 2
-                                  : MOST_CHOSEN_UNROLLING;
+    chooser->most_unrolling = chooser->wanted_unrolling  ? chooser->wanted_unrolling
+                              : is_barred || is_unasked  ? 1
+                              : graph->count > LONG_BODY ? core_of(graph->function)->most_long_unrolling
+                                                         : core_of(graph->function)->most_unrolling;
 }
 
 /* With no pipelining, or no schedule, the plain order can still be unrolled or rotated. */

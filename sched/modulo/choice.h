@@ -1,8 +1,8 @@
 /* sched/modulo/choice.h: picks the cheapest way to run a hardware loop of one block. The plain loop is always a candidate.
  *
  * Costs are modelled cycles at the expected trip count. Nothing is changed, so it can be asked "what if". */
-#ifndef LINDY_SCHED_CHOICE_H
-#define LINDY_SCHED_CHOICE_H
+#ifndef LINDY_SCHED_MODULO_CHOICE_H
+#define LINDY_SCHED_MODULO_CHOICE_H
 
 #include "sched/modulo/modulo.h"
 

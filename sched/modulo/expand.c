@@ -48,13 +48,13 @@ static bool enter_kernel(Expander *expander, const Insn *start, Reg rounds, Bloc
                      ? build_word(builder, (uint32_t)exact / schedule->unrolling)
                      : build_counted(expander, OP_LSHR, rounds, trailing_zeros(schedule->unrolling));
     bool may_pass = expander->out.count && passes != expander->out.count,
-         tests = may_pass && target_of(expander->function)->has_loop_test;
+         tests = may_pass && target_of(expander->function)->loops.has_test;
     Operand operands[] = {operand_use(passes), start->operands[1], start->operands[2],
                           tests ? operand_block(after) : operand_immediate(expander->stages)};
     Insn *own = note_generic(expander, build_insn(builder, tests ? OP_LOOP_TEST : OP_LOOP_START, operands,
                                                   3 + (tests || schedule->has_no_prologue)));
     if (schedule->has_no_prologue)
-        insn_add_operand(expander->function, own, operand_def(target_of(expander->function)->filled_predicate));
+        insn_add_operand(expander->function, own, operand_def(target_of(expander->function)->loops.filled_predicate));
     if (may_pass && !tests)
         build_exit(expander, schedule->unrolling > 1 ? passes : expander->out.count,
                    schedule->unrolling > 1 ? 0 : expander->stages - 1, after, kernel, 0.1f);

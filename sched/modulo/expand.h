@@ -6,8 +6,8 @@
  * own, so no instruction runs that the plain loop would not run. An unrolled kernel holds several rounds, and
  * those that it leaves over follow it. A kernel with no prologue runs its late stages on junk at first,
  * with their stores switched off. */
-#ifndef LINDY_SCHED_EXPAND_H
-#define LINDY_SCHED_EXPAND_H
+#ifndef LINDY_SCHED_MODULO_EXPAND_H
+#define LINDY_SCHED_MODULO_EXPAND_H
 
 #include "sched/modulo/modulo.h"
 

@@ -35,7 +35,7 @@ static void describe_units(const DepGraph *graph, LoopRecord *record) {
     record->limit = LIMIT_RECURRENCE;
     record->limit_text = arena_format(arena, "a recurrence of %u instruction%s", record->chain.count,
                                       record->chain.count == 1 ? "" : "s");
-    for (const Unit *unit = graph->function->machine->core->units; unit->name; unit++) {
+    for (const Unit *unit = core_of(graph->function)->units; unit->name; unit++) {
         UnitUse use = unit_use(graph, *unit, false);
         if (use.demand) PUSH(arena, record->units, use);
         if (record->limit == LIMIT_RESOURCE || record->recurrence_bound > record->resource_bound ||

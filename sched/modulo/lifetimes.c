@@ -70,8 +70,8 @@ void modulo_peak_pressure(const DepGraph *graph, const ModuloSchedule *schedule,
     const Target *target = target_of(function);
     Pressure *rows = NEW_ARRAY(function->scratch, Pressure, schedule->interval);
     count_lifetimes(graph, schedule, rows);
-    const Reg held[] = {graph->nodes[0].insn->block->expected_trips ? target->loop_counters[0] : 0,
-                        schedule->has_no_prologue ? target->filled_predicate : 0};
+    const Reg held[] = {graph->nodes[0].insn->block->expected_trips ? target->loops.counters[0] : 0,
+                        schedule->has_no_prologue ? target->loops.filled_predicate : 0};
     for (size_t at = 0; at < COUNT_OF(held); at++)
         if (target_allocates(target, held[at]))
             add_lifetime(function, rows, schedule->interval, held[at], 0, (int32_t)schedule->interval);

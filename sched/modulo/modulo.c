@@ -3,8 +3,8 @@
 #include "sched/list/list.h"
 #include "sched/resources.h"
 
-enum { UNBOUNDED = 1 << 24, STEP_BUDGET = 1 << 22, RETRIES = 12, SETTLING_ROUNDS = 16 };
-enum { NARROW_CORE_SHARE = 16, THOROUGH_FACTOR = 8 };
+enum { UNBOUNDED = 1 << 24, RETRIES = 12, SETTLING_ROUNDS = 16 };
+enum { LONGEST_BODY = 1024, THOROUGH_FACTOR = 8 };
 
 /* A dependence at the interval in hand. */
 typedef struct {
@@ -31,15 +31,15 @@ typedef struct {
     uint32_t *ring, ring_size; /* a power of two */
 } Attempt;
 
-/* A core of few slots has little to gain in a body so long that the search is costly. -O3 searches for longer. */
+/* -O3 searches for longer. */
 ModuloProblem modulo_prepare(const DepGraph *graph) {
     const Function *function = graph->function;
-    int32_t steps = function->machine->core->issue_slots > 2 ? STEP_BUDGET : STEP_BUDGET / NARROW_CORE_SHARE;
+    int32_t steps = core_of(function)->modulo_steps;
     return (ModuloProblem){graph, swing_order(graph), function->options.level > 2 ? THOROUGH_FACTOR * steps : steps};
 }
 
 /* Ordering the nodes takes steps that grow with their square. */
-bool modulo_can_afford(uint32_t count) { return (uint64_t)count * count * 4 <= STEP_BUDGET; }
+bool modulo_can_afford(uint32_t count) { return count <= LONGEST_BODY; }
 
 /* Storing a new value takes other slots, so that is left for the final scheduler to find. */
 static int32_t least_gap(const Attempt *attempt, Dep dep) {

@@ -5,8 +5,8 @@
  *           pipe is overbooked modulo the interval, and no physical register is live between stages.
  *           The kernel needs no copies if it is unrolled as often as the schedule says.
  * Effort:   bounded by a step count, never by a clock, so output is reproducible. */
-#ifndef LINDY_SCHED_MODULO_H
-#define LINDY_SCHED_MODULO_H
+#ifndef LINDY_SCHED_MODULO_MODULO_H
+#define LINDY_SCHED_MODULO_MODULO_H
 
 #include "analysis/dependences.h"
 

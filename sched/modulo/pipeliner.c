@@ -1,10 +1,8 @@
-/* Pipelines the hardware loops of one block, and records why the others stay as they are. */
-#include "check/pipeline.h"
+#include "sched/modulo/pipeliner.h"
+
 #include "ir/cfg.h"
-#include "lower/passes.h"
 #include "opt/passes.h"
 #include "sched/modulo/choice.h"
-#include "sched/passes.h"
 
 static uint32_t body_length(const Block *block) {
     uint32_t count = 0;
@@ -72,16 +70,14 @@ static bool *find_outliving(const Function *function) {
     return outlives;
 }
 
-static void apply(const Choice *choice, Block *block, Insn *start, const bool *outlives) {
+static Expansion apply(const Choice *choice, Block *block, Insn *start, const bool *outlives) {
     const ModuloSchedule *schedule = &choice->schedule;
     block->record->stages = schedule->stages;
     block->record->unrolling = schedule->unrolling;
     block->record->scheduled_interval = schedule->interval;
     if (schedule->stages > 1) block->record->why_not_pipelined = NULL;
     Block *from = block->predecessors.items[block->predecessors.items[0] == block];
-    Expansion expansion = expand_schedule(choice->graph, schedule, from, start, outlives);
-    check_pipeline(choice->graph->function, &expansion);
-    select_added(choice->graph->function, expansion.generic);
+    return expand_schedule(choice->graph, schedule, from, start, outlives);
 }
 
 /* A loop that cannot be scheduled still has its bounds. One that counts for itself has its branch among its instructions. */
@@ -95,7 +91,9 @@ static void explain_unscheduled(Function *function, const Loop *loop, LoopRecord
     explain_loop(&graph, NULL, record);
 }
 
-static void pipeline_loop(Function *function, const Loop *loop, const HardwareLoop *hardware, const bool *outlives) {
+static bool pipeline_loop(const Pipeliner *pipeliner, const Loop *loop, Expansion *out) {
+    Function *function = pipeliner->function;
+    const bool *outlives = pipeliner->outlives;
     LoopRecord *record = loop_record(function, loop);
     Block *block = loop->header;
     const char *unable = loop->is_innermost ? obstacle(function, loop, record, outlives) : "it holds other loops",
@@ -105,7 +103,7 @@ static void pipeline_loop(Function *function, const Loop *loop, const HardwareLo
     if (unable || (unwilling && !hints.unroll_count && !hints.unrolls_fully)) {
         warn_of_hints(function, record, record->why_not_pipelined, record->why_not_pipelined);
         explain_unscheduled(function, loop, record);
-        return;
+        return false;
     }
     Insn *end = block_terminator(block);
     DepGraph plain = graph_build(function, block_body(block), end, GRAPH_LOOP),
@@ -115,20 +113,26 @@ static void pipeline_loop(Function *function, const Loop *loop, const HardwareLo
     if (!unwilling) record->why_not_pipelined = verdict(function, &choice, record);
     warn_of_hints(function, record, unwilling ? unwilling : choice.unmet_interval, choice.unmet_unrolling);
     if (function->options.explains_loops) explain_loop(&graph, &choice, record);
-    if (choice.graph) apply(&choice, block, hardware[end->operands[2].value].start, outlives);
+    if (choice.graph) *out = apply(&choice, block, pipeliner->hardware[end->operands[2].value].start, outlives);
+    return choice.graph;
 }
 
-void pipeline_loops(Function *function) {
-    if (!function->loops.count) return;
+Pipeliner pipeliner_start(Function *function) {
     cfg_add_preheaders(function);
-    const HardwareLoop *hardware = find_hardware_loops(function);
-    const bool *outlives = find_outliving(function);
-    EACH (loop, function->loops) {
-        Arena before = *function->scratch;
-        pipeline_loop(function, loop, hardware, outlives);
-        arena_rewind(function->scratch, before);
+    Pipeliner pipeliner = {.function = function, .hardware = find_hardware_loops(function)};
+    pipeliner.outlives = find_outliving(function);
+    pipeliner.between_loops = *function->scratch;
+    return pipeliner;
+}
+
+bool pipeliner_next(Pipeliner *pipeliner, Expansion *out) {
+    Function *function = pipeliner->function;
+    while (pipeliner->next < function->loops.count) {
+        arena_rewind(function->scratch, pipeliner->between_loops);
+        if (pipeline_loop(pipeliner, function->loops.items[pipeliner->next++], out)) return true;
     }
     cfg_analyse(function);
     simplify_flow(function);
     remove_dead_code(function);
+    return false;
 }

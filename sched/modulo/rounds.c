@@ -103,7 +103,7 @@ void rounds_skip_prologue(Expander *expander, RoundState *state) {
 static void guard_late_store(const Expander *expander, Insn *store) {
     Function *function = expander->function;
     insn_set_opcode(function, store, store->info->guarded);
-    insn_add_operand(function, store, operand_guard(target_of(function)->filled_predicate, IF_TRUE));
+    insn_add_operand(function, store, operand_guard(target_of(function)->loops.filled_predicate, IF_TRUE));
 }
 
 static void note_place(const Expander *expander, Insn *instance, const Node *node, int32_t round) {

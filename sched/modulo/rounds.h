@@ -1,8 +1,8 @@
 /* sched/modulo/rounds.h: emits the rounds of a modulo schedule, and tracks which register holds each instance of a value.
  *
  * Private to sched/modulo/expand.c, which makes the blocks and the branches that the rounds lie between. */
-#ifndef LINDY_SCHED_ROUNDS_H
-#define LINDY_SCHED_ROUNDS_H
+#ifndef LINDY_SCHED_MODULO_ROUNDS_H
+#define LINDY_SCHED_MODULO_ROUNDS_H
 
 #include "sched/modulo/expand.h"
 

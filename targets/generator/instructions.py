@@ -16,8 +16,8 @@ from __future__ import annotations
 
 import json
 import re
+import subprocess
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, Callable, Iterable, Optional
 
 from .text import Line
@@ -30,7 +30,7 @@ class Operand:
     role: str  # REGISTER, IMMEDIATE or CONDITION
     register_class: str = "0"
     tied: int = 0
-    stages: list[int] = field(default_factory=list)  # for each core
+    mc_index: Optional[int] = None  # among MC's operands, if it is one of them
     range: str = "0"
     barred: str = "0"
 
@@ -47,7 +47,7 @@ class Instruction:
     lane_span: int = 0
     guarded: Optional[str] = None
     variants: dict[int, str] = field(default_factory=dict)
-    usages: list[dict[str, object]] = field(default_factory=list)  # for each core
+    traits: list[str] = field(default_factory=list)  # as C names them
 
     def listed(self, key: str) -> list[str]:
         return self.words[key].split(",") if self.words.get(key) else []
@@ -88,14 +88,16 @@ def read_operands(instruction: Instruction, classes: dict[str, str], special: Ca
         else:
             text = ranges.pop(0)
             operand = Operand("CONDITION") if text == "cond" else Operand("IMMEDIATE", range=range_initialiser(text))
-        operand.stages = [facts["cycle"]]
+        operand.mc_index = index
         instruction.operands.append(operand)
     if ranges:
         raise instruction.line.error(f"{instruction.name} has fewer immediates than ranges")
 
 
-def read_facts(path: Path) -> Facts:
-    return {row["name"]: row for row in map(json.loads, path.read_text().splitlines())}
+def read_facts(describer: list[str], cpu: str) -> Facts:
+    """`describer` is the command that prints them, but for the CPU whose timing they have."""
+    lines = subprocess.check_output([*describer, cpu], text=True).splitlines()
+    return {row["name"]: row for row in map(json.loads, lines)}
 
 
 def read_instructions(lines: list[Line], facts: Facts) -> list[Instruction]:
@@ -127,15 +129,13 @@ def features(instruction: Instruction) -> list[str]:
     return [f"FEATURE_{name.upper()}" for name in instruction.listed("needs")]
 
 
-def _braced(items: Iterable[object]) -> str:
+def braced(items: Iterable[object]) -> str:
     return "{" + ", ".join(map(str, items)) + "}"
 
 
 def _row(instruction: Instruction) -> str:
-    if len(instruction.usages) != len(instruction.facts["timings"]):
-        raise instruction.line.error(f"describe.py must give {instruction.name} a usage for each CPU in target.cmake")
-    operands = ", ".join(_braced([f"EXPECTS_{each.role}", each.register_class, each.tied, _braced(each.stages or [0]),
-                                  _braced([each.range]), each.barred]) for each in instruction.operands)
+    operands = ", ".join(braced([f"EXPECTS_{each.role}", each.register_class, each.tied, braced([each.range]),
+                                 each.barred]) for each in instruction.operands)
     fields = {
         "name": f'"{instruction.name}"',
         "flags": " | ".join(flag for word, flag in FLAGS.items() if word in instruction.words),
@@ -147,7 +147,7 @@ def _row(instruction: Instruction) -> str:
         "post_increment": instruction.words.get("post"),
         "implicit_results": instruction.listed("sets") and "{" + instruction.words["sets"] + "}",
         "implicit_inputs": instruction.listed("reads") and "{" + instruction.words["reads"] + "}",
-        "usage": _braced(_braced(f".{key} = {value}" for key, value in each.items()) for each in instruction.usages),
+        "traits": " | ".join(instruction.traits),
         "operands": operands and f"(const OperandInfo[]){{{operands}}}",
         "layout": f'"{instruction.layout}"',
         "variants": "{" + ", ".join(f'[{bits}] = "{name}"' for bits, name in instruction.variants.items()) + "}",
@@ -157,11 +157,11 @@ def _row(instruction: Instruction) -> str:
 
 
 def opcode_header(target: str, instructions: list[Instruction]) -> str:
-    """The opcodes, and declarations of all that opcodes.c and rules.c define."""
+    """The opcodes, and declarations of all that opcodes.c, rules.c and cores.c define."""
     first, *rest = (instruction.name for instruction in instructions)
     return "\n".join(["#pragma once", '#include "machine/target.h"', f"enum {{\n    {first} = OP_FIRST_TARGET,",
                       *(f"    {name}," for name in rest), f"    {target.upper()}_OPCODE_END\n}};",
-                      f"extern const OpcodeInfo {target}_opcodes[];",
+                      f"extern const OpcodeInfo {target}_opcodes[];", f"extern const Core {target}_cores[];",
                       f"extern const IntrinsicTable {target}_intrinsics;",
                       f"bool {target}_supports(uint32_t features, Opcode op, Type result, Type input);",
                       *(f"bool {target}_select_{what}(Selector *selector, const Insn *root, Operand *result);"

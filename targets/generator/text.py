@@ -60,7 +60,7 @@ def _expand_families(line: Line, families: Families) -> list[Line]:
 
 def read_families(path: Path) -> Families:
     families: Families = {}
-    for line in _join_lines(path) if path.exists() else []:
+    for line in join_lines(path) if path.exists() else []:
         head, members = line.text.split("=")
         name, *fields = head.replace(",", " ").split()
         rows = [[value.strip() for value in member.split(",")] for member in members.split("|")]
@@ -68,7 +68,7 @@ def read_families(path: Path) -> Families:
     return families
 
 
-def _join_lines(path: Path) -> list[Line]:
+def join_lines(path: Path) -> list[Line]:
     lines: list[Line] = []
     for number, raw in enumerate(path.read_text().splitlines(), 1):
         text = raw.split("//")[0].rstrip()
@@ -86,4 +86,4 @@ def expand_choices(lines: list[Line]) -> list[Line]:
 
 
 def read_lines(path: Path, families: Families) -> list[Line]:
-    return expand_choices([each for line in _join_lines(path) for each in _expand_families(line, families)])
+    return expand_choices([each for line in join_lines(path) for each in _expand_families(line, families)])

@@ -31,8 +31,8 @@ static bool can_take_slots(const Packet *packet, uint32_t at, unsigned taken) {
     const Insn *insn = packet->members[at];
     Opcode op = hexagon_stand_in(packet->function, insn);
     if (!op) return can_take_slots(packet, at + 1, taken);
-    unsigned slots = hexagon_stores_new_value(insn) ? 1 : opcode_info(packet->function, op)->usage[0].slots;
-    unsigned other = insn->info->usage[0].other_slots;
+    unsigned slots = hexagon_stores_new_value(insn) ? 1 : timing_of(packet->function, op)->usage.slots;
+    unsigned other = timing_of(packet->function, insn->op)->usage.other_slots;
     for (unsigned slot = 1; slot <= slots && !(other & taken); slot <<= 1)
         if (slots & ~taken & slot && can_take_slots(packet, at + 1, taken | slot | other)) return true;
     return false;
@@ -41,7 +41,7 @@ static bool can_take_slots(const Packet *packet, uint32_t at, unsigned taken) {
 static bool can_take_units(const Packet *packet, uint32_t at, unsigned taken) {
     if (at == packet->count) return true;
     const Insn *insn = packet->members[at];
-    unsigned sets = opcode_info(packet->function, hexagon_stand_in(packet->function, insn))->usage[0].unit_sets;
+    unsigned sets = timing_of(packet->function, hexagon_stand_in(packet->function, insn))->usage.unit_sets;
     if (!sets || hexagon_stores_new_value(insn)) return can_take_units(packet, at + 1, taken);
     for (unsigned units = 1; sets >> units; units++)
         if (sets >> units & 1 && !(units & taken) && can_take_units(packet, at + 1, taken | units)) return true;
@@ -60,10 +60,10 @@ static bool is_produced(const Packet *packet, const Insn *reader, const Operand 
     for (uint32_t at = 0; packet->members[at] != reader; at++) {
         const Insn *writer = packet->members[at];
         if (!writer->result_count || insn_result(writer) != use->reg || insn_guard(writer)) continue;
-        if (writer->info->usage[0].traits & TRAIT_LATE_PREDICATE && use->reg >= P0) return false;
-        if (hexagon_jumps_on_new_value(reader) && writer->info->usage[0].traits & TRAIT_FLOATING) return false;
+        if (writer->info->traits & TRAIT_LATE_PREDICATE && use->reg >= P0) return false;
+        if (hexagon_jumps_on_new_value(reader) && writer->info->traits & TRAIT_FLOATING) return false;
         if (is_hvx(reader) && !is_store(reader)) return writer->flags & INSN_CURRENT;
-        if (is_hvx(reader) && writer->info->usage[0].traits & TRAIT_VECTOR_ACCESS) return false;
+        if (is_hvx(reader) && writer->info->traits & TRAIT_VECTOR_ACCESS) return false;
         return !is_store(writer) && !insn_is(writer, IS_CALL);
     }
     return false;
@@ -97,16 +97,18 @@ static void check_two(const Packet *packet, const Insn *first, const Insn *secon
         if (hexagon_stores_new_value(one) || hexagon_jumps_on_new_value(one) || one->op == S2_allocframe ||
             one->op == L4_return || (insn_is(one, READS_MEMORY) && is_store(one) && !is_hvx(one)))
             require(packet, one, !is_store(other), "it cannot issue beside a store");
-        require(packet, one, !(one->info->usage[0].traits & TRAIT_ALONE) && !insn_is_assembly(one),
+        require(packet, one, !(one->info->traits & TRAIT_ALONE) && !insn_is_assembly(one),
                 "it needs a packet to itself");
         if (one->flags & INSN_CURRENT)
             EACH_USE (use, other)
                 require(packet, other,
                         use->flags & OPERAND_NEW || !registers_overlap(&hexagon_target, use->reg, insn_result(one)),
                         "it reads a value that a load of its packet hides");
-        require(packet, one, !(one->info->usage[0].pipe & other->info->usage[0].pipe),
-                "two vector loads, or two vector stores");
-        if (one->info->usage[0].traits & TRAIT_VECTOR_ACCESS && !(packet->function->machine->features & FEATURE_V62))
+        require(
+            packet, one,
+            !(timing_of(packet->function, one->op)->usage.pipe & timing_of(packet->function, other->op)->usage.pipe),
+            "two vector loads, or two vector stores");
+        if (one->info->traits & TRAIT_VECTOR_ACCESS && !(packet->function->machine->features & FEATURE_V62))
             require(packet, one, !is_branch(other) || is_direct_jump(other),
                     "before v62 it cannot issue beside an indirect branch");
         if (one->op == OP_LOOP_START)

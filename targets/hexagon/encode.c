@@ -38,7 +38,7 @@ static void encode_by_table(const Insn *insn, Encoding *out) {
         uint32_t index = *letter == 'G' ? insn->count - 1 : (uint32_t)(*letter - '0');
         bool is_extended = *letter != 'G' && operand_needs_extension(&info->operands[index], &insn->operands[index]);
         McOperand operand = extended_if(is_extended, operand_at(insn, index), out);
-        if (info->usage[0].traits & TRAIT_VECTOR_ACCESS) operand.value /= VECTOR_BYTES;
+        if (info->traits & TRAIT_VECTOR_ACCESS) operand.value /= VECTOR_BYTES;
         encoded_add(encoded, operand);
     }
     if (is_gather(insn))

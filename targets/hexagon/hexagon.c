@@ -1,7 +1,7 @@
 /* Hexagon's answer to machine/target.h. */
 #include "targets/hexagon/hexagon.h"
 
-#include "emit/passes.h"
+#include "emit/unwind.h"
 
 static const Feature features[] = {{"v60", FEATURE_V60},
                                    {"v62", FEATURE_V62},
@@ -59,20 +59,6 @@ static const PackedOperation packed_operations[] = {
 };
 // clang-format on
 
-static const Core core = {PACKET_WORDS, 0,
-                          (const Unit[]){{"issue slots 0-3", 0xf, 0},
-                                         {"memory slots 0-1", 0x3, 0},
-                                         {"multiply and shift slots 2-3", 0xc, 0},
-                                         {"slot 0", 0x1, 0},
-                                         {"slot 3", 0x8, 0},
-                                         {"vector units", 0xf << VECTOR_UNIT_SHIFT, 0},
-                                         {"vector multipliers", 0xc << VECTOR_UNIT_SHIFT, 0},
-                                         {"vector permute unit", 0x1 << VECTOR_UNIT_SHIFT, 0},
-                                         {"vector shift unit", 0x2 << VECTOR_UNIT_SHIFT, 0},
-                                         {"vector load port", 0, PIPE_VECTOR_LOAD},
-                                         {"vector store port", 0, PIPE_VECTOR_STORE},
-                                         {NULL, 0, 0}}};
-
 /* MC has already given plain `hvx` the version of the CPU. */
 static void configure_vectors(Machine *machine) {
     uint32_t features = machine->features;
@@ -91,7 +77,6 @@ static const char *configure(Machine *machine, const MachineRequest *request) {
     machine->variadics = strstr(request->triple, "musl") ? VARIADICS_TWO_AREAS : VARIADICS_ON_STACK;
     configure_vectors(machine);
     machine->loop_levels = 2;
-    machine->core = &core;
     return NULL;
 }
 
@@ -120,6 +105,8 @@ const Target hexagon_target = {
     .backend = &mc_hexagon_backend,
     .features = features,
     .configure = configure,
+    .cores = hexagon_cores,
+    .opcodes = hexagon_opcodes,
 
     .registers = hexagon_registers,
     .register_count = HEXAGON_REGISTER_COUNT,
@@ -129,72 +116,39 @@ const Target hexagon_target = {
     .predicate_class = CLASS_PREDICATE,
     .word_class = CLASS_WORD,
     .double_word_class = CLASS_PAIR,
-    .vector_unit = &hexagon_vector_unit,
-    .short_units = SHORT_UNITS,
     .stack_pointer = R29,
     .frame_base = R0 + 27,
     .frame_pointer = R30,
-    .add_immediate = A2_addi,
     .stack_align = 8,
-    .function_align = 16,
-    .loop_align = 16,
-    .code_align = 4,
-    .has_small_data = true,
+    .favours = {.short_units = SHORT_UNITS},
 
-    .convention = &hexagon_convention,
-    .vector_passing = hexagon_vector_passing,
-    .routines = routines,
-    .inline_copy_limit = 12,
-    .speculation_limit = 10,
-    .loop_speculation_limit = 20,
+    .vector_unit = &hexagon_vector_unit,
+    .assembly = &hexagon_assembly,
+    .calls = {.convention = &hexagon_convention, .vector_passing = hexagon_vector_passing, .routines = routines},
+    .frames = {.unwinder = &dwarf_unwinder, .step = hexagon_step_frame, .build = hexagon_build_frame},
+    .selection = {.supports = hexagon_supports,
+                  .value = hexagon_select_value,
+                  .condition = hexagon_select_condition,
+                  .intrinsics = &hexagon_intrinsics,
+                  .packed_operations = packed_operations},
+    .addressing = {.add_immediate = A2_addi,
+                   .build_reference = hexagon_build_reference,
+                   .least_offset = -1024,
+                   .greatest_offset = 1023,
+                   .can_post_increment = can_post_increment,
+                   .load_address = A2_tfrsi,
+                   .based_form = based_form,
+                   .base_reach = INT16_MAX},
+    .loops = {.counters = (const uint8_t[]){LC0, LC1},
+              .immediate_limit = 1023,
+              .filled_predicate = P0 + 3,
+              .most_filled_stages = 4},
+    .issue = {.has_packets = true,
+              .packet_bytes = hexagon_packet_bytes,
+              .usage = hexagon_usage,
+              .latency = hexagon_latency},
+    .output = {.code_align = 4, .has_small_data = true, .thread_offset_specifier = "DTPREL", .encode = hexagon_encode},
 
-    .opcodes = hexagon_opcodes,
-    .supports = hexagon_supports,
-    .select_value = hexagon_select_value,
-    .select_condition = hexagon_select_condition,
-    .intrinsics = &hexagon_intrinsics,
-    .assembly_intrinsics = hexagon_assembly_intrinsics,
-    .packed_operations = packed_operations,
-
-    .build_reference = hexagon_build_reference,
-    .unwinder = &dwarf_unwinder,
-    .step_frame = hexagon_step_frame,
-    .thread_offset_specifier = "DTPREL",
-
-    .constraint_codes = hexagon_constraint_codes,
-    .register_alias = hexagon_register_alias,
-    .register_access = hexagon_register_access,
-    .register_pairs = (const uint8_t[]){R0, R0 + 2, R0 + 4, R0 + 6, R0 + 8, R0 + 10, R0 + 12, R0 + 14, 0},
-    .spelling = &hexagon_spelling,
-    .assembly_operand = hexagon_assembly_operand,
-
-    .least_offset = -1024,
-    .greatest_offset = 1023,
-    .can_post_increment = can_post_increment,
-
-    .load_address = A2_tfrsi,
-    .based_form = based_form,
-    .base_reach = INT16_MAX,
-    .least_base_sharers = 4,
-
-    .loop_counters = (const uint8_t[]){LC0, LC1},
-    .loop_immediate_limit = 1023,
-    .loop_words = (const char *const[]){"loop", "endloop", "sp1loop", "sp2loop", "sp3loop", "call", "lc", "sa0", "sa1",
-                                        "c0", "c1", "c2", "c3", "usr", "trap", NULL},
-    .filled_predicate = P0 + 3,
-    .most_filled_stages = 4,
-
-    .taken_branch_cycles = 1,
-    .has_packets = true,
-    .packet_bytes = hexagon_packet_bytes,
-    .usage = hexagon_usage,
-    .latency = hexagon_latency,
-
-    .combine_scalars = hexagon_pack_sums,
-    .after_selection = hexagon_after_selection,
-    .build_frame = hexagon_build_frame,
-    .before_packets = hexagon_before_packets,
-    .finalise = hexagon_finalise,
+    .passes = &hexagon_passes,
     .check = hexagon_check,
-    .encode = hexagon_encode,
 };

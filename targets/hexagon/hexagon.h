@@ -1,6 +1,6 @@
 /* targets/hexagon/hexagon.h: what Hexagon's files, and the code generated from its tables, share. */
-#ifndef LINDY_TARGETS_HEXAGON_H
-#define LINDY_TARGETS_HEXAGON_H
+#ifndef LINDY_TARGETS_HEXAGON_HEXAGON_H
+#define LINDY_TARGETS_HEXAGON_HEXAGON_H
 
 #include "isel/guards.h"
 #include "machine/target.h"
@@ -93,7 +93,7 @@ enum { INSN_OWNS_PREDICATE = TARGET_FLAG(0) };
 enum { INSN_CURRENT = TARGET_FLAG(1), INSN_TEMPORARY = TARGET_FLAG(2) };
 
 static inline bool is_hvx(const Insn *insn) { return insn->info->features & FEATURES_OF_HVX_VERSIONS; }
-static inline bool is_gather(const Insn *insn) { return insn->info->usage[0].traits & TRAIT_GATHERS; }
+static inline bool is_gather(const Insn *insn) { return insn->info->traits & TRAIT_GATHERS; }
 static inline bool is_vector_aligned(const Insn *access) { return access->memory->align >= VECTOR_BYTES; }
 /* Whether its packet may read what it loads. */
 static inline bool may_be_current(const Insn *insn) { return is_hvx(insn) && insn->info->variants[VARIANT_CURRENT]; }
@@ -159,13 +159,8 @@ Opcode hexagon_stand_in(const Function *function, const Insn *insn);
 enum { SHORT_UNITS = 0x00ff00ff };
 int hexagon_packet_bytes(const Insn *const *members, uint32_t count);
 
-/* assembly.c */
-extern const AssemblySpelling hexagon_spelling;
-extern const ConstraintCode hexagon_constraint_codes[];
-extern const AssemblyIntrinsic hexagon_assembly_intrinsics[];
-RegisterRun hexagon_register_alias(const char *name);
-const char *hexagon_assembly_operand(const Function *function, const Operand *operand, bool is_address, char modifier);
-const char *hexagon_register_access(Arena *arena, const char *name, bool writes);
+extern const AssemblySyntax hexagon_assembly; /* assembly.c */
+extern const TargetPasses hexagon_passes;     /* passes.c */
 
 /* ---- On generic code ---- */
 
@@ -192,7 +187,13 @@ bool is_invariant_here(const Selector *selector, Reg reg);
 
 /* ---- On selected code, in SSA ---- */
 
-void hexagon_after_selection(Function *function);        /* peephole.c */
+/* peephole.c */
+void hexagon_skip_predicate_transfers(Function *function);
+void hexagon_free_predicates(Function *function);
+void hexagon_spare_sums(Function *function);
+void hexagon_shorten_chains(Function *function);
+
+void hexagon_sink_steps(Function *function);             /* sink_steps.c */
 void hexagon_pair_vector_sums(Function *function);       /* vector_peephole.c */
 void hexagon_form_memory_operations(Function *function); /* memory_operations.c */
 void hexagon_predicate_muxes(Function *function);        /* predicate.c */
@@ -204,7 +205,7 @@ void hexagon_note_own_predicates(Function *function);    /* compare_jump.c */
 uint32_t hexagon_build_frame(Function *function, const FramePlan *plan);
 void hexagon_step_frame(const Function *function, const Insn *insn, FrameState *state);
 
-void hexagon_before_packets(Function *function); /* peephole.c */
+void hexagon_commute_adds(Function *function);   /* peephole.c */
 void hexagon_forward_copies(Function *function); /* forward_copies.c */
 
 /* predicate.c: a mux that keeps one of its inputs in place becomes a guarded move. */
@@ -219,7 +220,8 @@ Reg hexagon_vector_scratch(const Function *function);
 
 /* ---- On packets ---- */
 
-void hexagon_finalise(Function *function);                                      /* finalise.c */
+void hexagon_address_loops(Function *function);                                 /* finalise.c */
+void hexagon_relax(Function *function);                                         /* finalise.c */
 void hexagon_fill_packets(Function *function);                                  /* fill_packets.c */
 void hexagon_settle_vector_loads(Function *function);                           /* vector_finalise.c */
 void hexagon_check(const Function *function);                                   /* check.c */

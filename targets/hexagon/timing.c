@@ -56,7 +56,7 @@ Usage hexagon_usage(const Function *function, const Insn *insn, bool takes_new_v
         return (Usage){
             .cycles = 1, .traits = TRAIT_ENDS_LOOP, .excludes = TRAIT_JUMP | TRAIT_LONE_BRANCH | TRAIT_SETS_UP_LOOP};
     if (!op) return (Usage){.cycles = 1};
-    Usage usage = opcode_info(function, op)->usage[0];
+    Usage usage = timing_of(function, op)->usage;
     usage.extra_slots = op == TRAP || insn->flags & INSN_FAR;
     for (uint32_t at = 0; at < insn->info->operand_count; at++)
         usage.extra_slots += operand_needs_extension(&insn->info->operands[at], &insn->operands[at]);
@@ -81,7 +81,7 @@ static bool can_store_as_new(const Function *function, const Insn *writer, const
     if (use - store->operands != store->info->stored || !store->info->variants[VARIANT_NEW_VALUE]) return false;
     if (def != writer->operands || def->reg != use->reg || insn_guard(writer)) return false;
     if (is_hvx(store))
-        return is_hvx(writer) && !use->part && !(writer->info->usage[0].traits & (TRAIT_VECTOR_ACCESS | TRAIT_ALONE));
+        return is_hvx(writer) && !use->part && !(writer->info->traits & (TRAIT_VECTOR_ACCESS | TRAIT_ALONE));
     if (operand_class(function, def) != CLASS_WORD || is_hvx(writer)) return false;
     return !insn_is(writer, WRITES_MEMORY | HAS_EFFECTS) && !use->part;
 }
@@ -95,10 +95,9 @@ static bool can_load_as_current(const Function *function, const Insn *load, cons
 /* A copy of vectors is timed as the instruction that it becomes. */
 static int stage_of(const Function *function, const Insn *insn, const Operand *operand, int usual) {
     uint32_t index = operand - insn->operands;
-    const OpcodeInfo *info = insn->op == OP_COPY && operand_class(function, insn->operands) >= CLASS_VECTOR
-                                 ? opcode_info(function, copy_opcode(function, insn))
-                                 : insn->info;
-    return index < info->operand_count && info->operands[index].stage[0] ? info->operands[index].stage[0] : usual;
+    bool copies_vectors = insn->op == OP_COPY && operand_class(function, insn->operands) >= CLASS_VECTOR;
+    const int8_t *stages = timing_of(function, copies_vectors ? copy_opcode(function, insn) : insn->op)->stages;
+    return index < MAX_LISTED_OPERANDS && stages[index] ? stages[index] : usual;
 }
 
 unsigned hexagon_latency(const Function *function, const Insn *writer, const Operand *def, const Insn *reader,
@@ -106,7 +105,7 @@ unsigned hexagon_latency(const Function *function, const Insn *writer, const Ope
     if (reader->op == OP_JOIN || reader->op == OP_SPLIT || writer->op == OP_UNDEFINED) return 0;
     bool may_be_new = can_store_as_new(function, writer, def, reader, use) ||
                       can_load_as_current(function, writer, def, reader, use) ||
-                      (use->flags & OPERAND_GUARD && !(writer->info->usage[0].traits & TRAIT_LATE_PREDICATE));
+                      (use->flags & OPERAND_GUARD && !(writer->info->traits & TRAIT_LATE_PREDICATE));
     if (use->flags & OPERAND_PASSED || (may_be_new && !function->is_final)) return 0;
     bool reads_early = reader->op == OP_LOOP_START || insn_is(reader, IS_CALL);
     return stage_latency(

@@ -7,11 +7,9 @@ const VectorUnit hexagon_vector_unit = {
     .mask_class = CLASS_MASK,
     .slot_align = VECTOR_BYTES,
     .scratch = R28,
-    .scalar_delay = 45,
     .aliases = (const IntrinsicAlias[]){{.name = NULL}},
     .permute = hexagon_permute,
     .build_access = hexagon_build_vector_access,
-    .shape_loops = hexagon_align_streams,
 };
 
 Reg hexagon_build_hvx(Builder *builder, const char *name, Type type, Reg first, Reg second, Reg third) {

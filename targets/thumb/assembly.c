@@ -3,7 +3,7 @@
 
 #include <ctype.h>
 
-const ConstraintCode thumb_constraint_codes[] = {
+static const ConstraintCode constraint_codes[] = {
     {.letters = "rgX", .kind = CONSTRAINT_INTEGER},
     {.letters = "l",
      .kind = CONSTRAINT_INTEGER,
@@ -26,17 +26,14 @@ const ConstraintCode thumb_constraint_codes[] = {
     {.letters = "^U", .kind = CONSTRAINT_MEMORY},
     {.letters = NULL}};
 
-const AssemblySpelling thumb_spelling = {
-    .push = "str %s, [sp, #-8]!", .pop = "ldr %s, [sp], #8", .move = "mov %s, %s", .jump = "b %s", .pool = ".ltorg"};
-
-RegisterRun thumb_register_alias(const char *name) {
+static RegisterRun register_alias(const char *name) {
     static const char *const from_r9[] = {"sb", "sl", "fp", "ip", "r13", "r14", "r15"};
     for (uint32_t at = 0; at < COUNT_OF(from_r9); at++)
         if (!strcmp(name, from_r9[at])) return (RegisterRun){R0 + 9 + at, 1};
     return strcmp(name, "p0") ? (RegisterRun){0} : (RegisterRun){P0, 1};
 }
 
-const char *thumb_register_access(Arena *arena, const char *name, bool writes) {
+static const char *register_access(Arena *arena, const char *name, bool writes) {
     bool is_floating = !strncmp(name, "fpscr", strlen("fpscr")) || !strcmp(name, "vpr") || !strcmp(name, "p0");
     const char *mnemonic = target_registers_named(&thumb_target, name).count && !is_floating ? "mov"
                            : is_floating ? (writes ? "vmsr" : "vmrs")
@@ -57,7 +54,7 @@ const char *thumb_register_access(Arena *arena, const char *name, bool writes) {
                  "movs r0, #0\nb 2f\n.p2align 2\n1: movs r0, #1\n2:"
 #define JUMP_OPERANDS "=&{r0},{r1},~{r1},~{r2},~{r3},~{r4},~{r5},~{r8},~{r9},~{r10},~{r11},~{r12},~{lr}"
 
-const AssemblyIntrinsic thumb_assembly_intrinsics[] = {
+static const AssemblyIntrinsic assembly_intrinsics[] = {
     PLAIN("debugtrap", "bkpt #0", ""), PLAIN("arm.space", ".space ${1:c}", "=r,i"),
     FLOATING("arm.get.fpscr", "vmrs $0, fpscr", "=r"), FLOATING("arm.set.fpscr", "vmsr fpscr, $0", "r"),
     FLOATING("get.fpenv", "vmrs $0, fpscr", "=r"), FLOATING("set.fpenv", "vmsr fpscr, $0", "r"),
@@ -105,10 +102,26 @@ static const char *register_text(Arena *arena, Reg reg, bool is_address, char mo
     }
 }
 
-const char *thumb_assembly_operand(const Function *function, const Operand *operand, bool is_address, char modifier) {
+static const char *assembly_operand(const Function *function, const Operand *operand, bool is_address, char modifier) {
     if (operand->kind == OPERAND_REG) return register_text(function->scratch, operand->reg, is_address, modifier);
     if (operand->kind != OPERAND_IMMEDIATE) return target_constant_text(function, operand, "", modifier);
     if (modifier == 'B') return arena_format(function->scratch, "%d", (int)~operand->value);
     if (modifier == 'L') return arena_format(function->scratch, "%d", (int)(operand->value & 0xffff));
     return target_constant_text(function, operand, "#", modifier);
 }
+
+const AssemblySyntax thumb_assembly = {
+    .constraint_codes = constraint_codes,
+    .intrinsics = assembly_intrinsics,
+    .register_alias = register_alias,
+    .register_access = register_access,
+    .operand_text = assembly_operand,
+    .register_pairs = (const uint8_t[]){R0, R0 + 2, R0 + 4, R0 + 8, R0 + 10, 0},
+    .favour_words = (const char *const[]){"vld", "vst", "cbz", "cbnz", "muls", ".n ", ".n\t", ".inst", NULL},
+    .loop_words = (const char *const[]){"lr", "r14", "bl", "dls", "wls", "le", "svc", NULL},
+    .push = "str %s, [sp, #-8]!",
+    .pop = "ldr %s, [sp], #8",
+    .move = "mov %s, %s",
+    .jump = "b %s",
+    .pool = ".ltorg",
+};

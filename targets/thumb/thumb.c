@@ -41,8 +41,6 @@ static const VectorUnit vector_unit = {
     .aliases = thumb_aliases,
     .permute = thumb_permute,
     .build_constant = thumb_build_vector_constant,
-    .combine = thumb_combine_complex,
-    .mask_tails = thumb_mask_tails,
 };
 
 static const char *configure(Machine *machine, const MachineRequest *request) {
@@ -59,7 +57,6 @@ static const char *configure(Machine *machine, const MachineRequest *request) {
     machine->is_execute_only = machine->features & FEATURE_EXECUTE_ONLY;
     machine->reserved = machine->reserved_with = machine->features & FEATURE_RESERVED_R9 ? R0 + 9 : 0;
     machine->variadics = VARIADICS_CONTIGUOUS;
-    machine->core = thumb_core(request->cpu);
     machine->has_float_registers = machine->features & FEATURE_FLOAT_REGISTERS;
     machine->passes_floats_in_registers = request->hard_float_abi;
     machine->allows_unaligned = !(machine->features & FEATURE_STRICT_ALIGN);
@@ -74,12 +71,6 @@ static bool can_post_increment(Type type, uint32_t bytes, int64_t step) {
     return !type_is_float(type) && magnitude(step) <= 255;
 }
 
-static void before_packets(Function *function) {
-    thumb_renumber(function);
-    thumb_reach_far_slots(function);
-    thumb_shield_from_tails(function);
-}
-
 const Target thumb_target = {
     .name = "thumb",
     .architectures = (const char *const[]){"thumb", "thumbv*", "arm", "armv*", NULL},
@@ -88,6 +79,8 @@ const Target thumb_target = {
     .backend = &mc_thumb_backend,
     .features = features,
     .configure = configure,
+    .cores = thumb_cores,
+    .opcodes = thumb_opcodes,
 
     .registers = thumb_registers,
     .register_count = THUMB_REGISTER_COUNT,
@@ -98,75 +91,42 @@ const Target thumb_target = {
     .word_class = CLASS_WORD,
     .single_class = CLASS_SINGLE,
     .double_class = CLASS_DOUBLE,
-    .vector_unit = &vector_unit,
-    .favoured_registers = 0xff << R0,
-    .favour_of = thumb_low_register_gain,
     .stack_pointer = SP,
     .frame_base = R0 + 6,
     .frame_pointer = R7,
     .flags = FLAGS,
-    .add_immediate = ADD_IMMEDIATE,
     .stack_align = 8,
-    .function_align = 4,
-    .loop_align = 4,
-    .code_align = 2,
-    .has_plain_interrupts = true,
-    .has_constants_with_code = true,
+    .favours = {.registers = 0xff << R0, .gain = thumb_low_register_gain},
 
-    .convention = &thumb_convention,
-    .vector_passing = thumb_vector_passing,
-    .routines = routines,
-    .routine_convention = CONVENTION_INTEGER_REGISTERS,
-    .inline_copy_limit = 16,
-    .inline_table_limit = 8192,
-    .speculation_limit = 4,
-    .loop_speculation_limit = 4,
+    .vector_unit = &vector_unit,
+    .assembly = &thumb_assembly,
+    .calls = {.has_plain_interrupts = true,
+              .convention = &thumb_convention,
+              .vector_passing = thumb_vector_passing,
+              .routines = routines,
+              .routine_convention = CONVENTION_INTEGER_REGISTERS},
+    .frames = {.unwinder = &thumb_unwinder, .step = thumb_step_frame, .build = thumb_build_frame},
+    .selection = {.supports = thumb_supports,
+                  .value = thumb_select_value,
+                  .condition = thumb_select_condition,
+                  .intrinsics = &thumb_intrinsics},
+    .addressing = {.add_immediate = ADD_IMMEDIATE,
+                   .build_reference = thumb_build_reference,
+                   .least_offset = -255,
+                   .greatest_offset = 1020,
+                   .pairs_words = true,
+                   .can_post_increment = can_post_increment,
+                   .load_address = MOVE_WORD,
+                   .base_reach = 4095},
+    .loops = {.counters = (const uint8_t[]){LR}, .has_test = true},
+    .issue = {.pairs = thumb_pairs, .needs_opener = thumb_needs_vpst, .usage = thumb_usage, .latency = thumb_latency},
+    .output = {.code_align = 2,
+               .has_constants_with_code = true,
+               .inline_table_limit = 8192,
+               .thread_offset_specifier = "TLSLDO",
+               .encode = thumb_encode,
+               .begin_module = thumb_write_attributes},
 
-    .opcodes = thumb_opcodes,
-    .supports = thumb_supports,
-    .select_value = thumb_select_value,
-    .select_condition = thumb_select_condition,
-    .intrinsics = &thumb_intrinsics,
-    .assembly_intrinsics = thumb_assembly_intrinsics,
-
-    .build_reference = thumb_build_reference,
-    .unwinder = &thumb_unwinder,
-    .step_frame = thumb_step_frame,
-    .thread_offset_specifier = "TLSLDO",
-
-    .constraint_codes = thumb_constraint_codes,
-    .register_alias = thumb_register_alias,
-    .register_access = thumb_register_access,
-    .register_pairs = (const uint8_t[]){R0, R0 + 2, R0 + 4, R0 + 8, R0 + 10, 0},
-    .spelling = &thumb_spelling,
-    .favour_words = (const char *const[]){"vld", "vst", "cbz", "cbnz", "muls", ".n ", ".n\t", ".inst", NULL},
-    .assembly_operand = thumb_assembly_operand,
-
-    .least_offset = -255,
-    .greatest_offset = 1020,
-    .pairs_words = true,
-    .can_post_increment = can_post_increment,
-
-    .load_address = MOVE_WORD,
-    .base_reach = 4095,
-    .least_base_sharers = 2,
-
-    .loop_counters = (const uint8_t[]){LR},
-    .has_loop_test = true,
-    .loop_words = (const char *const[]){"lr", "r14", "bl", "dls", "wls", "le", "svc", NULL},
-
-    .taken_branch_cycles = 2,
-    .pairs = thumb_pairs,
-    .needs_opener = thumb_needs_vpst,
-    .usage = thumb_usage,
-    .latency = thumb_latency,
-
-    .combine_scalars = thumb_combine_sums,
-    .after_selection = thumb_after_selection,
-    .build_frame = thumb_build_frame,
-    .before_packets = before_packets,
-    .finalise = thumb_finalise,
+    .passes = &thumb_passes,
     .check = thumb_check,
-    .encode = thumb_encode,
-    .begin_module = thumb_write_attributes,
 };

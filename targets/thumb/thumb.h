@@ -1,6 +1,6 @@
 /* targets/thumb/thumb.h: what Thumb's files, and the code generated from its tables, share. */
-#ifndef LINDY_TARGETS_THUMB_H
-#define LINDY_TARGETS_THUMB_H
+#ifndef LINDY_TARGETS_THUMB_THUMB_H
+#define LINDY_TARGETS_THUMB_THUMB_H
 
 #include "ir/cfg.h"
 #include "isel/guards.h"
@@ -38,11 +38,16 @@ enum {
 /* Sets of core registers, as OperandInfo bars them. */
 enum { EVEN_REGISTERS = 0x5555 << R0, ODD_REGISTERS = 0xaaaa << R0, HIGH_REGISTERS = 0xff00 << R0 };
 enum { PIPE_FLOAT = 1, PIPE_MULTIPLY = 2, PIPE_STORE = 4, PIPE_LOAD = 8, PIPE_INTEGER = 16 };
-/* Traits. */
+/* Traits of instructions. The last is a core's, so only a Usage has it. */
 enum {
-    FORWARDS_TO_STORE = 1, /* a vector store gets its result a cycle early */
-    SUMS_LANES = 2,        /* a lane that is zero in either input adds nothing */
-    ADDS_BY_LANE = 4,      /* its tied input is added to lane by lane, though the others are read in pairs */
+    SUMS_LANES = 1,        /* a lane that is zero in either input adds nothing */
+    ADDS_BY_LANE = 2,      /* its tied input is added to lane by lane, though the others are read in pairs */
+    FORWARDS_TO_STORE = 4, /* a vector store gets its result a cycle early */
+};
+/* Traits of cores. */
+enum {
+    PAIRS_SHORT_FORMS = 1,    /* two 16-bit instructions issue together if one is simple */
+    QUICK_SHORT_MULTIPLY = 2, /* the 16-bit multiply takes one cycle */
 };
 
 enum {
@@ -110,19 +115,13 @@ extern const Convention thumb_convention;
 VectorPassing thumb_vector_passing(const Machine *machine, Type vector);
 
 /* timing.c */
-const Core *thumb_core(const char *cpu);
 Usage thumb_usage(const Function *function, const Insn *insn, bool takes_new_value);
 unsigned thumb_latency(const Function *function, const Insn *writer, const Operand *def, const Insn *reader,
                        const Operand *use);
 bool thumb_pairs(const Function *function, const Insn *first, const Insn *second);
 
-/* assembly.c */
-extern const AssemblySpelling thumb_spelling;
-extern const ConstraintCode thumb_constraint_codes[];
-extern const AssemblyIntrinsic thumb_assembly_intrinsics[];
-RegisterRun thumb_register_alias(const char *name);
-const char *thumb_assembly_operand(const Function *function, const Operand *operand, bool is_address, char modifier);
-const char *thumb_register_access(Arena *arena, const char *name, bool writes);
+extern const AssemblySyntax thumb_assembly; /* assembly.c */
+extern const TargetPasses thumb_passes;     /* passes.c */
 
 /* ---- On generic code ---- */
 
@@ -162,9 +161,9 @@ void thumb_mask_tails(Function *function); /* tail_masks.c */
 /* tail_peeling.c: if it pays, takes the marker out and peels the last trip. That leaves the CFG's analysis stale. */
 bool thumb_peel_tail(Function *function, Insn *marker, HardwareLoop loop, unsigned lanes);
 
-void thumb_after_selection(Function *function);           /* peephole.c */
-void thumb_share_flags(Function *function, Block *block); /* flags.c */
-void thumb_pair_accesses(Function *function);             /* paired_accesses.c */
+void thumb_simplify_float_moves(Function *function); /* peephole.c */
+void thumb_share_flags(Function *function);          /* flags.c */
+void thumb_pair_accesses(Function *function);        /* paired_accesses.c */
 
 /* vector_peephole.c */
 void thumb_simplify_vectors(Function *function);
@@ -179,9 +178,15 @@ void thumb_step_frame(const Function *function, const Insn *insn, FrameState *st
 
 void thumb_reach_far_slots(Function *function); /* far_slots.c */
 void thumb_renumber(Function *function);        /* renumber.c */
-void thumb_finalise(Function *function);        /* finalise.c */
-void thumb_join_accesses(Block *block);         /* joined_accesses.c */
+void thumb_join_accesses(Function *function);   /* joined_accesses.c */
 bool thumb_settle_tables(Function *function);   /* table_branches.c */
+
+/* finalise.c */
+void thumb_end_uncounted_loops(Function *function);
+void thumb_fold_zero_tests(Function *function);
+void thumb_form_blocks(Function *function); /* IT and VPT */
+void thumb_settle_loop_starts(Function *function);
+void thumb_relax(Function *function);
 
 /* literals.c */
 void thumb_pool_literals(Function *function);

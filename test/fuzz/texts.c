@@ -1,9 +1,10 @@
 /* The targets that take a file or a command line as it is. */
 #include "driver/input.h"
 #include "import/constraint_syntax.h"
+#include "import/limits.h"
 #include "import/old_syntax.h"
-#include "ir/limits.h"
 #include "support/words.h"
+#include "targets/targets.h"
 #include "test/fuzz/fuzz.h"
 
 void fuzz_input(Compilation *compilation, Bytes input) {

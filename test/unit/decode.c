@@ -1,5 +1,7 @@
 /* The disassembler's check of what is written, on instructions that QEMU would run. */
+#include "emit/mc/mc.h"
 #include "machine/target.h"
+#include "targets/targets.h"
 
 #include <stdio.h>
 

@@ -2,6 +2,7 @@
  *
  * How many a function gets follows from its name and length. Besides the checkers and the campaign's own comparison,
  * every modulo schedule that is found, used or not, and every allocation must keep the promises of its header. */
+#include "driver/pipeline_loops.h"
 #include "regalloc/allocator.h"
 #include "regalloc/passes.h"
 #include "sched/modulo/modulo.h"
@@ -82,7 +83,7 @@ static unsigned count_slots(unsigned slots) { return slots ? 1 + count_slots(slo
 
 /* By Hall's theorem, a row fits if no set of slots is all that more instructions can take than it has members. */
 static void check_slots(const DepGraph *graph, const ModuloSchedule *schedule, uint32_t row) {
-    for (unsigned slots = 1; slots < 1u << graph->function->machine->core->issue_slots; slots++) {
+    for (unsigned slots = 1; slots < 1u << core_of(graph->function)->issue_slots; slots++) {
         unsigned confined = 0;
         for (uint32_t at = 0; at < graph->count; at++)
             confined += schedule->cycle[at] % schedule->interval == row && graph->nodes[at].usage.slots &&

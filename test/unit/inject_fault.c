@@ -4,10 +4,11 @@
  *   inject_fault count 0 none FLAGS...     compiles rightly, and prints how many places each fault has
  *
  * OFF names the checkers to switch off, among pipeline, order, values and machine. */
+#include "check/machine.h"
 #include "check/order.h"
 #include "check/pipeline.h"
 #include "check/values.h"
-#include "emit/passes.h"
+#include "machine/target.h"
 #include "regalloc/allocator.h"
 #include "regalloc/passes.h"
 #include "sched/passes.h"
@@ -96,7 +97,8 @@ DepGraph intercepted_graph_build(Function *function, Insn *first, const Insn *en
         for (Forgotten each = {node, 0}; each.kind < COUNT_OF(dropped); each.kind++) {
             if (has_dependence(&graph, each, 0) && strikes(part, dropped[each.kind]))
                 graph = graph_filter(&graph, is_remembered, &each);
-            if (target_of(function)->has_packets && has_dependence(&graph, each, 1) && strikes(part, "no-latency"))
+            if (target_of(function)->issue.has_packets && has_dependence(&graph, each, 1) &&
+                strikes(part, "no-latency"))
                 clear_latencies(&graph, each);
         }
     return graph;
@@ -203,7 +205,7 @@ static void spoil_packet(const Function *function, Insn *insn) {
         if (use->flags & OPERAND_NEW && strikes(part, "old-value")) use->flags &= ~OPERAND_NEW;
     if (!is_ordinary(insn)) return;
     if (is_ordinary(insn->previous) && !(insn->flags & INSN_JOINS)) {
-        if (target_of(function)->has_packets && strikes(part, "merged-packets")) insn->flags |= INSN_JOINS;
+        if (target_of(function)->issue.has_packets && strikes(part, "merged-packets")) insn->flags |= INSN_JOINS;
         if (strikes(part, "swapped-neighbours")) place_after(insn->previous, insn);
     }
     if (insn->flags & INSN_JOINS && strikes(part, "split-packet")) insn->flags &= ~INSN_JOINS;

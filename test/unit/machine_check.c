@@ -1,5 +1,5 @@
 /* The machine checker refuses operands, packets, IT blocks and loops that the hardware would not run as meant. */
-#include "emit/passes.h"
+#include "check/machine.h"
 #include "test/unit/Inputs/harness.h"
 
 // clang-format off
@@ -255,4 +255,4 @@ static const Breakage breakages[] = {
     {NAMED(stack_pointer_as_input), difference_source, "it cannot take SP or PC", "thumb"},
 };
 
-int main(void) { return try_breakages((Stage){"finalise", NULL, check_machine}, breakages, COUNT_OF(breakages)) != 0; }
+int main(void) { return try_breakages((Stage){"seal", NULL, check_machine}, breakages, COUNT_OF(breakages)) != 0; }

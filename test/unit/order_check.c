@@ -124,7 +124,7 @@ static const Breakage in_final_code[] = {
 };
 
 int main(void) {
-    Stage early = {"schedule", NULL, check_order}, late = {"finalise", NULL, check_order};
+    Stage early = {"schedule", NULL, check_order}, late = {"seal", NULL, check_order};
     return try_breakages(early, on_both_sides, COUNT_OF(on_both_sides)) +
                try_breakages(late, on_both_sides, COUNT_OF(on_both_sides)) +
                try_breakages(early, before_allocation, COUNT_OF(before_allocation)) +

@@ -101,4 +101,4 @@ static const Breakage breakages[] = {
     {NAMED(flags_overwritten), guarded_store_source, "overwrites a value that is still needed", "thumb"},
 };
 
-int main(void) { return try_breakages((Stage){"finalise", NULL, check_values}, breakages, COUNT_OF(breakages)) != 0; }
+int main(void) { return try_breakages((Stage){"seal", NULL, check_values}, breakages, COUNT_OF(breakages)) != 0; }

@@ -118,6 +118,6 @@ int main(void) {
     failures += try_breakages(before_selection, generic, COUNT_OF(generic));
     failures += try_breakages(after_selection, in_ssa, COUNT_OF(in_ssa));
     failures += try_breakages(after_selection, selected, COUNT_OF(selected));
-    failures += try_breakages((Stage){"finalise", NULL, verify_function}, allocated, COUNT_OF(allocated));
+    failures += try_breakages((Stage){"seal", NULL, verify_function}, allocated, COUNT_OF(allocated));
     return failures != 0;
 }

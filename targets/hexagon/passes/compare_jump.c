@@ -37,7 +37,7 @@ unsigned hexagon_new_value_condition(const Insn *compare) {
 static bool gives_new_value(const Insn *writer, Reg reg) {
     if (!writer->result_count || insn_result(writer) != reg || insn_guard(writer) || writer->op == OP_ENTRY)
         return false;
-    return !(writer->info->usage[0].traits & TRAIT_FLOATING);
+    return !(writer->info->traits & TRAIT_FLOATING);
 }
 
 /* Whether the jump surely needs no extender. Every packet counts as full, since it may yet be filled. */
@@ -66,7 +66,7 @@ bool hexagon_packet_takes(const Function *function, const Insn *packet, Usage us
 }
 
 static bool has_room(const Function *function, Insn *last, const Insn *jump) {
-    Usage usage = opcode_info(function, NEW_VALUE_JUMP)->usage[0];
+    Usage usage = timing_of(function, NEW_VALUE_JUMP)->usage;
     usage.extra_slots = !is_near(function, jump);
     return hexagon_packet_takes(function, packet_start(last), usage);
 }

@@ -156,8 +156,7 @@ static void take_second_jump(Function *function, Insn *branch) {
         return;
     EACH_IN_PACKET (member, packet) {
         if (!hexagon_writes(member, insn_guard(second)->reg)) continue;
-        if (member->info->usage[0].traits & TRAIT_LATE_PREDICATE || insn_result(member) != insn_guard(second)->reg)
-            return;
+        if (member->info->traits & TRAIT_LATE_PREDICATE || insn_result(member) != insn_guard(second)->reg) return;
     }
     EACH_IN_PACKET (member, packet)
         if (hexagon_writes(member, insn_guard(second)->reg)) insn_guard(second)->flags |= OPERAND_NEW;
@@ -179,7 +178,6 @@ static void fill_block(Function *function, UnitSet *live_in, Block *block) {
 }
 
 void hexagon_fill_packets(Function *function) {
-    if (!function->options.level) return;
     UnitSet *live_in = find_live_units(function);
     BlockVector kept = {0};
     EACH (block, function->blocks) {

@@ -1,6 +1,6 @@
 /* Gives each loop's set-up its start address, and extends the branches that do not reach. */
-#include "emit/passes.h"
 #include "ir/cfg.h"
+#include "layout/relax.h"
 #include "targets/hexagon/hexagon.h"
 
 enum { LOOP_REACH = 1 << 8, NEW_VALUE_JUMP_REACH = 1 << 10, GUARDED_JUMP_REACH = 1 << 16, JUMP_REACH = 1 << 23 };
@@ -39,8 +39,7 @@ static bool widen(Function *function, Insn *insn, int64_t distance) {
     return true;
 }
 
-void hexagon_finalise(Function *function) {
-    hexagon_fill_packets(function);
+void hexagon_address_loops(Function *function) {
     const HardwareLoop *loops = find_hardware_loops(function);
     static const char *const forms[] = {"loop0", "loop1", "sp1loop0", "sp2loop0", "sp3loop0"};
     for (const HardwareLoop *loop = loops; loop < loops + function->hardware_loop_count; loop++) {
@@ -50,6 +49,6 @@ void hexagon_finalise(Function *function) {
         if (loop->end && record_around(loop->end))
             record_around(loop->end)->form = forms[hexagon_loop_kind(loop->start)];
     }
-    relax_branches(function, widen);
-    hexagon_settle_vector_loads(function);
 }
+
+void hexagon_relax(Function *function) { relax_branches(function, widen); }

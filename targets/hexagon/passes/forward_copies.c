@@ -17,6 +17,7 @@ static void forward(Insn *copy) {
 }
 
 void hexagon_forward_copies(Function *function) {
+    if (function->optimise_size) return;
     EACH_FUNCTION_INSN (insn, function)
         if (insn->op == OP_COPY && is_plain_word(insn_result(insn)) && is_plain_word(insn_input(insn, 0)))
             forward(insn);

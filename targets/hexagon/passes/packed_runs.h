@@ -2,8 +2,8 @@
  *
  * The elements are fetched eight bytes at a time, from the aligned blocks that hold them, so no load touches a block
  * that the source does not. One instruction then adds four or eight terms. */
-#ifndef LINDY_TARGETS_HEXAGON_PACKED_RUNS_H
-#define LINDY_TARGETS_HEXAGON_PACKED_RUNS_H
+#ifndef LINDY_TARGETS_HEXAGON_PASSES_PACKED_RUNS_H
+#define LINDY_TARGETS_HEXAGON_PASSES_PACKED_RUNS_H
 
 #include "analysis/affine.h"
 #include "targets/hexagon/hexagon.h"

@@ -2,7 +2,6 @@
 #include "ir/cfg.h"
 #include "opt/passes.h"
 #include "targets/hexagon/hexagon.h"
-#include "targets/hexagon/passes/renaming.h"
 
 /* Intrinsics pass predicates to one another as words. */
 static bool skip_predicate_transfer(Function *function, Insn *insn) {
@@ -63,7 +62,7 @@ static void shift_apart(Function *function, const uint32_t *uses, Insn *insn, co
     insn_rewrite(function, insn, form->plain, OPERANDS(insn->operands[0], sum, operand_use(shifted)));
 }
 
-static void shorten_chains(Function *function) {
+void hexagon_shorten_chains(Function *function) {
     const uint32_t *uses = count_uses(function);
     EACH_FUNCTION_INSN (insn, function) {
         insn->mark = 1;
@@ -96,7 +95,7 @@ static void repeat_tests(Function *function, const Loop *loop) {
     }
 }
 
-static void free_predicates(Function *function) {
+void hexagon_free_predicates(Function *function) {
     bool changed = false;
     EACH (loop, function->loops) {
         if (!loop->is_innermost || !loop->parent || !aligns_streams(function, loop)) continue;
@@ -107,29 +106,20 @@ static void free_predicates(Function *function) {
     if (changed) remove_dead_code(function);
 }
 
-void hexagon_after_selection(Function *function) {
+void hexagon_skip_predicate_transfers(Function *function) {
     bool changed = false;
     EACH_FUNCTION_INSN (insn, function) changed |= skip_predicate_transfer(function, insn);
     if (changed) merge_values(function);
-    free_predicates(function);
-    hexagon_pair_vector_sums(function);
-    hexagon_form_memory_operations(function);
+}
+
+void hexagon_spare_sums(Function *function) {
     const uint32_t *uses = count_uses(function);
     EACH_FUNCTION_INSN (insn, function)
         if (insn->op == M2_maci || insn->op == M2_macsip) spare_sum(function, uses, insn);
-    shorten_chains(function);
-    hexagon_predicate_muxes(function);
-    hexagon_note_own_predicates(function);
 }
 
-void hexagon_before_packets(Function *function) {
-    hexagon_use_scratch(function);
-    if (!function->options.level) return;
-    /* Half a duplex adds only to its first input. */
+/* Half a duplex adds only to its first input. */
+void hexagon_commute_adds(Function *function) {
     EACH_FUNCTION_INSN (insn, function)
         if (insn->op == A2_add && insn_result(insn) == insn_input(insn, 1)) SWAP(insn->operands[1], insn->operands[2]);
-    hexagon_guard_moves(function);
-    if (function->optimise_size) return;
-    hexagon_forward_copies(function);
-    hexagon_rename_temporaries(function);
 }

@@ -84,6 +84,7 @@ static void rename_in_block(Function *function, const UnitSet *live_in, Block *b
 }
 
 void hexagon_rename_temporaries(Function *function) {
+    if (function->optimise_size) return;
     if (!function->loops.count) return;
     const UnitSet *live_in = find_live_units(function);
     EACH (block, function->blocks)

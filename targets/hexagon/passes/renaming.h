@@ -1,6 +1,6 @@
 /* targets/hexagon/passes/renaming.h: moves a value that lives within one block to another register, after allocation. */
-#ifndef LINDY_TARGETS_HEXAGON_RENAMING_H
-#define LINDY_TARGETS_HEXAGON_RENAMING_H
+#ifndef LINDY_TARGETS_HEXAGON_PASSES_RENAMING_H
+#define LINDY_TARGETS_HEXAGON_PASSES_RENAMING_H
 
 #include "ir/ir.h"
 

@@ -155,7 +155,7 @@ static void cut_streams(Function *function, const Loop *loop) {
 }
 
 void hexagon_align_streams(Function *function) {
-    if (!function->loops.count || function->optimise_size) return;
+    if (!function->frame.has_vectors || !function->loops.count || function->optimise_size) return;
     cfg_add_preheaders(function);
     EACH (loop, function->loops) cut_streams(function, loop);
     merge_values(function);

@@ -16,12 +16,6 @@ CLASSES = {"IntRegs": "CLASS_WORD", "DoubleRegs": "CLASS_PAIR", "PredRegs": "CLA
            "IntRegsLow8": "CLASS_WORD ABOVE_R7", "HvxVR": "CLASS_VECTOR", "HvxWR": "CLASS_VECTOR_PAIR",
            "HvxQR": "CLASS_MASK"}
 NEGATED, NEW_GUARD, NEW_VALUE = 1, 2, 4
-# The traits that may not share a packet with each trait. The relation is symmetric.
-EXCLUDES = {
-    "STORE": ["LONE_STORE"], "LONE_STORE": ["STORE"], "SATURATES": ["SETS_UP_LOOP"],
-    "SETS_UP_LOOP": ["SATURATES", "LONE_BRANCH"], "JUMP": ["LONE_BRANCH"], "ALONE": ["ENDS_LOOP"],
-    "LONE_BRANCH": ["JUMP", "LONE_BRANCH", "SETS_UP_LOOP"],
-}
 
 
 def _find(facts: Facts, stem: str) -> list[str]:
@@ -41,15 +35,9 @@ def _guarded_variants(name: str, facts: Facts) -> dict[int, str]:
     return variants if "store" in name else {bits: each for bits, each in variants.items() if bits < NEW_VALUE}
 
 
-def _set_usage(instruction: Instruction) -> None:
+def _traits(instruction: Instruction) -> list[str]:
     traits = instruction.listed("traits") + ["STORE"] * ("store" in instruction.words)
-    traits += ["FLOATING"] * instruction.name.startswith("F2_")
-    excludes = [other for trait in traits for other in EXCLUDES.get(trait, [])]
-    usage = {"slots": instruction.words.get("slots", instruction.facts["stages"][0]), "cycles": 1}
-    for key, names in (("traits", traits), ("excludes", excludes)):
-        usage[key] = " | ".join(f"TRAIT_{name}" for name in names) or 0
-    is_vector = instruction.variants[0].startswith("V6_")
-    instruction.usages = [{**usage, **(vectors.usage(instruction) if is_vector else {})}]
+    return [f"TRAIT_{name}" for name in traits + ["FLOATING"] * instruction.name.startswith("F2_")]
 
 
 def _guarded_form(plain: Instruction, facts: Facts) -> Instruction:
@@ -76,5 +64,5 @@ def describe(instruction: Instruction, facts: Facts) -> list[Instruction]:
         rows.append(_guarded_form(instruction, facts))
         instruction.guarded = rows[1].name
     for row in rows:
-        _set_usage(row)
+        row.traits = _traits(row)
     return rows

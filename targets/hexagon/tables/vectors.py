@@ -9,29 +9,12 @@ import re
 
 from ...generator.instructions import Facts, Instruction, Operand
 
-# The bits of MC's itineraries, and the sets of the four vector units that each stands for.
-UNIT_SETS = {0x40: 1, 0x80: 2, 0x100: 4, 0x200: 8, 0x800: 3, 0x1000: 12, 0x2000: 15}
-PIPES = {0x20: "PIPE_VECTOR_STORE", 0x400: "PIPE_VECTOR_LOAD"}
-SLOTS = 0xf
 NEW_VALUE, CURRENT, TEMPORARY = 4, 1, 2
 # MC's tables do not say which instructions need each kind of floating point. The first match counts.
 FLOATING_FEATURES = {
     "hvx_ieee": r"V6_v(cvt|fm|fneg|assign_fp|dmpy_sf|abs_(f8|hf|sf)|(max|min)_bf|(add|sub|mpy)_[hs]f_([hsb]f|f8))",
     "hvx_qfloat": r"V6_(\w+_qf|v(add|sub|max|min|ilog2|mpy_rt)_[hs]f|veq[hs]f|vgtbf)",
 }
-
-
-def usage(instruction: Instruction) -> dict[str, object]:
-    """The first stage of an itinerary has the issue slots, and the others what else it takes."""
-    found: dict[str, object] = {}
-    for stage in instruction.facts["stages"][1:]:
-        if stage in PIPES:
-            found.update(pipe=PIPES[stage], pipe_cycles=1)
-        elif stage <= SLOTS:
-            found["other_slots"] = stage
-        else:
-            found["unit_sets"] = sum(1 << units for bit, units in UNIT_SETS.items() if stage & bit)
-    return found
 
 
 def complete(instruction: Instruction, facts: Facts) -> None:
@@ -44,7 +27,7 @@ def complete(instruction: Instruction, facts: Facts) -> None:
         del instruction.operands[1:]
         instruction.layout = "0" * len(instruction.layout)
     if "gathers" in words:
-        instruction.operands.append(Operand("REGISTER", "CLASS_WORD", stages=[1]))
+        instruction.operands.append(Operand("REGISTER", "CLASS_WORD"))
     forms = {NEW_VALUE: name.replace("vS32b_", "vS32b_new_"), CURRENT: name.replace("vL32b_", "vL32b_cur_"),
              TEMPORARY: name.replace("vL32b_", "vL32b_tmp_")}
     if "pred" not in name:

@@ -246,6 +246,7 @@ static void combine_weaving(Function *function, Insn *insn) {
 }
 
 void thumb_combine_complex(Function *function) {
+    if (!function->names_vectors) return;
     EACH_FUNCTION_INSN (insn, function)
         if (insn->op == OP_VECTOR) combine_weaving(function, insn);
 }

@@ -2,8 +2,8 @@
  * low-overhead loop. `wls` and `le` have counted as setting the flags all along, so a compare and a
  * branch can always take their place. */
 #include "check/order.h"
-#include "emit/passes.h"
 #include "ir/cfg.h"
+#include "layout/relax.h"
 #include "targets/thumb/thumb.h"
 
 enum { IT_BLOCK_LENGTH = 4, PROGRAM_COUNTER_LEAD = 4, ZERO_TEST_REACH = 126, LOOP_REACH = 4094 };
@@ -91,10 +91,10 @@ static bool follow_ends(const Function *function) {
 
 /* The core remembers one `le`, and repeats it for nothing. So a loop that calls nothing, and is likely to go round
  * several times, ends in one even without a count. */
-static void end_uncounted_loops(const Function *function) {
+void thumb_end_uncounted_loops(Function *function) {
     bool *is_ended = NEW_ARRAY(function->scratch, bool, function->block_count);
-    if (!function->options.level || !function->options.hardware_loops || !function->machine->loop_levels ||
-        function->optimise_size || function->options.force_loop_fallback)
+    if (!function->options.hardware_loops || !function->machine->loop_levels || function->optimise_size ||
+        function->options.force_loop_fallback)
         return;
     EACH_REVERSED (block, function->blocks) {
         const Loop *loop = block->loop;
@@ -128,18 +128,24 @@ static void record_forms(const Function *function) {
             if (jump->flags & INSN_LOOPS_BACK) record_around(jump)->uncounted_form = "le";
 }
 
-void thumb_finalise(Function *function) {
-    end_uncounted_loops(function);
+void thumb_fold_zero_tests(Function *function) {
+    EACH (block, function->blocks) fold_zero_test(function, block);
+}
+
+void thumb_form_blocks(Function *function) {
     EACH (block, function->blocks) {
-        if (function->options.level) thumb_join_accesses(block);
-        fold_zero_test(function, block);
         mark_dead_flags(block);
         form_it_blocks(function, block);
         thumb_form_vpt_blocks(function, block);
     }
+}
+
+void thumb_settle_loop_starts(Function *function) {
     thumb_settle_tail_starts(function);
     follow_ends(function);
-    thumb_pool_literals(function);
+}
+
+void thumb_relax(Function *function) {
     do relax_branches(function, widen);
     while (follow_ends(function) || thumb_settle_tail_starts(function) || thumb_settle_tables(function) ||
            thumb_settle_literals(function));

@@ -117,11 +117,15 @@ static void fold_into_sum(Function *function, Insn *compare) {
     insn_remove(sum);
 }
 
-void thumb_share_flags(Function *function, Block *block) {
+static void share_in_block(Function *function, Block *block) {
     remove_repeats(block, false);
     remove_repeats(block, true);
     InsnVector compares = {0};
     EACH_INSN (insn, block)
         if (insn->op == t2CMPri || insn->op == t2CMPrr) PUSH(function->scratch, compares, insn);
     EACH (compare, compares) fold_into_sum(function, compare);
+}
+
+void thumb_share_flags(Function *function) {
+    EACH (block, function->blocks) share_in_block(function, block);
 }

@@ -77,7 +77,11 @@ static void join_with_later(Insn *first) {
     }
 }
 
-void thumb_join_accesses(Block *block) {
+static void join_in_block(Block *block) {
     EACH_INSN (insn, block)
         if (is_available(insn) && (is_aligned_word(insn) || is_single_float(insn))) join_with_later(insn);
+}
+
+void thumb_join_accesses(Function *function) {
+    EACH (block, function->blocks) join_in_block(block);
 }

@@ -1,6 +1,6 @@
 /* Literal pools. Loading a word that lies in the code takes six bytes, or two if it is there already, where `movw` and
  * `movt` take eight. A pool follows a block that nothing falls out of, and lies after the loads that read it. */
-#include "emit/passes.h"
+#include "layout/relax.h"
 #include "targets/thumb/thumb.h"
 
 /* The reaches allow for the program counter's lead and its rounding. */

@@ -26,16 +26,11 @@ static bool skip_round_trip(Function *function, Insn *move) {
     return true;
 }
 
-void thumb_after_selection(Function *function) {
+void thumb_simplify_float_moves(Function *function) {
     bool has_dead_code = false;
-    thumb_simplify_vectors(function);
-    EACH (block, function->blocks) {
-        thumb_share_flags(function, block);
-        EACH_INSN (insn, block) {
-            if (insn->op == VMOVSR) has_dead_code |= skip_round_trip(function, insn);
-            else if ((insn->op == VMOVS || insn->op == VMOVD) && insn_guard(insn)) select_without_guard(function, insn);
-        }
+    EACH_FUNCTION_INSN (insn, function) {
+        if (insn->op == VMOVSR) has_dead_code |= skip_round_trip(function, insn);
+        else if ((insn->op == VMOVS || insn->op == VMOVD) && insn_guard(insn)) select_without_guard(function, insn);
     }
     if (has_dead_code) remove_dead_code(function);
-    thumb_pair_accesses(function);
 }

@@ -1,6 +1,6 @@
 /* `tbb` and `tbh`, whose tables count halfwords forwards. A case that they cannot reach gets a branch after the table. */
-#include "emit/passes.h"
 #include "ir/cfg.h"
+#include "layout/relax.h"
 #include "targets/thumb/thumb.h"
 
 enum { BYTE_REACH = 2 * UINT8_MAX, HALFWORD_REACH = 2 * UINT16_MAX, BRANCH_BYTES = 4 };

@@ -63,7 +63,7 @@ static bool is_masked_load(const Tail *tail, Reg reg) {
 
 /* Lanes that a masked load has cleared add nothing to a sum, nor to a sum of products. */
 static bool sums_zeros(const Tail *tail, const Insn *insn) {
-    if (!(insn->info->usage[0].traits & SUMS_LANES)) return false;
+    if (!(insn->info->traits & SUMS_LANES)) return false;
     EACH_USE (use, insn)
         if (is_vector_state(tail->function, use) && is_masked_load(tail, use->reg)) return true;
     return false;
@@ -82,7 +82,7 @@ static void examine_beatwise(Tail *tail, const Insn *insn) {
              !sums_zeros(tail, insn))
         tail->why_not = "a reduction is not under the mask";
     else if (insn->info->lane_span > 8) tail->why_not = "it carries bits from lane to lane";
-    bool adds_by_lane = insn->info->usage[0].traits & ADDS_BY_LANE && insn->info->lane_span == 2 * tail->lane_bytes;
+    bool adds_by_lane = insn->info->traits & ADDS_BY_LANE && insn->info->lane_span == 2 * tail->lane_bytes;
     EACH_WHERE (use, insn,
                 is_wider && operand_is_use(use) && is_vector_state(tail->function, use) && !(use->tied && adds_by_lane))
         need_whole(tail, use->reg, "it works on lanes that are wider than the mask's");
@@ -209,6 +209,7 @@ static void mask_tail(Function *function, Insn *marker, const HardwareLoop *loop
 }
 
 void thumb_mask_tails(Function *function) {
+    if (!function->machine->vectors) return;
     InsnVector markers = {0};
     EACH_FUNCTION_INSN (insn, function)
         if (insn->op == OP_TAIL_MASK) PUSH(function->scratch, markers, insn);

@@ -4,6 +4,7 @@
 
 #include "driver/compile.h"
 #include "machine/target.h"
+#include "targets/targets.h"
 
 typedef struct {
     const char *name;

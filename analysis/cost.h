@@ -1,0 +1,39 @@
+/* analysis/cost.h: the cost model for generic code, which has no instructions yet to look up.
+ *
+ * A pass that weighs a rewrite asks here, and keeps no cycle constant of its own. Every figure is the core's, from
+ * machine/core.h. They are estimates: a wrong one gives slower code, never wrong code. */
+#ifndef LINDY_ANALYSIS_COST_H
+#define LINDY_ANALYSIS_COST_H
+
+#include "machine/target.h"
+
+/* ---- In cycles ---- */
+
+/* Until an instruction's result is ready, or its store is done. */
+unsigned cost_latency(const Function *function, const Insn *insn);
+/* The same in a chain of sums, which takes products in at no delay. */
+unsigned cost_in_chain(const Function *function, const Insn *insn);
+
+/* What a run of instructions takes from the core, whatever their order. */
+typedef struct {
+    float issued, accesses;
+} Work;
+void cost_add_work(const Function *function, const Insn *insn, Work *work);
+float cost_of_work(const Function *function, Work work);
+
+/* ---- In scalar instructions ---- */
+
+/* More than any limit. */
+enum { TOO_COSTLY = 1000 };
+
+/* Of running an instruction on a path that does not need it, and of choosing between two values like `reg`. */
+unsigned cost_of_speculation(const Function *function, const Insn *insn);
+unsigned cost_of_select(const Function *function, Reg reg);
+/* The most of those that it pays to spend to be rid of the branch that ends a block. */
+unsigned cost_of_branch(const Function *function, const Block *block);
+
+/* Of an instruction on vectors: in the registers that `bits` fill, or lane by lane. */
+unsigned cost_in_vectors(const Function *function, const Insn *insn, unsigned bits);
+unsigned cost_in_lanes(const Function *function, const Insn *insn, unsigned lanes);
+
+#endif

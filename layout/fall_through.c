@@ -1,0 +1,59 @@
+/* Makes the most of the final order of blocks: drops jumps to the next one, and aligns hot loops. */
+#include "ir/cfg.h"
+#include "layout/passes.h"
+#include "machine/target.h"
+
+static void fall_into(const Function *function, Block *block, const Block *next) {
+    Insn *branch = block_terminator(block), *jump = block->last;
+    if (jump->op != OP_JUMP) return;
+    if (branch != jump && branch->op == OP_JUMP) {
+        /* Of two jumps, the first should take the likelier way. */
+        const Block *first = branch->operands[0].block, *second = jump->operands[0].block;
+        if (first == next || (second != next && edge_frequency(block, second) > edge_frequency(block, first))) {
+            SWAP(branch->operands[0], jump->operands[0]);
+            insn_guard(branch)->condition ^= 1;
+            if (block->branch_probability != 0) block->branch_probability = 1 - block->branch_probability;
+        }
+    }
+    if (jump->operands[0].block == next) insn_set_opcode(function, jump, OP_FALL);
+}
+
+/* The padding runs on each entry, which the few trips of an inner loop do not repay. */
+static bool is_entered_often(const Function *function, const Block *block) {
+    uint32_t least_trips = core_of(function)->least_trips_to_pad;
+    return least_trips && !function->options.loop_align && block_depth(block) > 1 &&
+           !(block->has_exact_trips && block->expected_trips >= least_trips);
+}
+
+static bool is_hot_loop(const Function *function, const Block *block) {
+    if (is_entered_often(function, block)) return false;
+    const Insn *branch = block_terminator(block);
+    return !function->optimise_size && branch->op == OP_LOOP_END && branch->operands[0].block == block;
+}
+
+/* A block that only its neighbour above enters is scheduled with it, unless the edge renames values. */
+static void join_straight_runs(Function *function) {
+    uint32_t kept = 0;
+    EACH (block, function->blocks) {
+        Block *above = kept ? function->blocks.items[kept - 1] : NULL;
+        if (!above || block_terminator(above)->op != OP_FALL || above->last->operands[0].index ||
+            block->predecessors.count != 1) {
+            function->blocks.items[kept++] = block;
+            continue;
+        }
+        insn_remove(above->last);
+        EACH_INSN (insn, block) insn_move(above, NULL, insn);
+        above->branch_probability = block->branch_probability;
+    }
+    function->blocks.count = kept;
+}
+
+void fall_through(Function *function) {
+    EACH (block, function->blocks) {
+        fall_into(function, block, block_at + 1 < function->blocks.count ? function->blocks.items[block_at + 1] : NULL);
+        if (is_hot_loop(function, block))
+            block->align = function->options.loop_align ? function->options.loop_align : core_of(function)->loop_align;
+    }
+    join_straight_runs(function);
+    cfg_link(function);
+}

@@ -1,0 +1,28 @@
+/* layout/passes.h: from allocated code to its final order, with a frame round it. */
+#ifndef LINDY_LAYOUT_PASSES_H
+#define LINDY_LAYOUT_PASSES_H
+
+#include "ir/ir.h"
+
+/* Ensures: the prologue and epilogues are in place, and stack slots are offsets from a register. */
+void lay_out_frame(Function *function);
+/* Its first step, which gives the bytes that the slots and the outgoing arguments take. */
+uint32_t place_slots(Function *function);
+
+/* Where size counts, blocks that end alike share their last instructions. Requires: the frame is laid out. */
+void merge_tails(Function *function);
+
+/* Leads each jump past the blocks that only jump again. */
+void thread_jumps(Function *function);
+/* Ensures: blocks lie in their final order. From here on the CFG is only linked, since analysis would sort them. */
+void order_blocks(Function *function);
+/* Where speed counts, these copy the short blocks that a jump leads to, and the short loops that end in a branch. */
+void copy_tails(Function *function);
+void repeat_short_loops(Function *function);
+/* Ensures: a jump to the next block is a FALL, or the two are one; and hot loops are aligned. */
+void fall_through(Function *function);
+
+/* A copy of a block, which is in no list yet. */
+Block *copy_allocated_block(Function *function, Block *original, float frequency);
+
+#endif

@@ -1,0 +1,20 @@
+/* layout/relax.h: measures the final code, and has the target widen what does not reach. */
+#ifndef LINDY_LAYOUT_RELAX_H
+#define LINDY_LAYOUT_RELAX_H
+
+#include "ir/ir.h"
+
+/* Offsets in the function, whose differences are upper bounds. A block's literals follow its end, which allows for their
+ * alignment. */
+typedef struct {
+    uint32_t start, end;
+} BlockExtent;
+/* By block id, in the scratch arena. Also sets each instruction's mark to the offset of its packet. */
+const BlockExtent *measure_code(const Function *function);
+
+/* For a target's finaliser. Calls `widen` on each instruction that names a block, with an upper
+ * bound on the bytes from the start of its packet to there, until no call changes anything. */
+typedef bool (*Widener)(Function *function, Insn *insn, int64_t distance);
+void relax_branches(Function *function, Widener widen);
+
+#endif

@@ -1,0 +1,55 @@
+/* machine/vector_unit.h: a target's vector registers, and what the lowering of vectors cannot learn from its rules. */
+#ifndef LINDY_MACHINE_VECTOR_UNIT_H
+#define LINDY_MACHINE_VECTOR_UNIT_H
+
+#include "ir/builder.h"
+
+enum { MAX_VECTOR_BYTES = 128, ANY_BYTE = -1 };
+
+/* For each byte of a register: which byte of the sources, laid end to end, it takes; or ANY_BYTE. */
+typedef struct {
+    int16_t from[MAX_VECTOR_BYTES];
+} ByteMap;
+
+/* An intrinsic that is imported as an opcode, or as another intrinsic. `arguments` has a letter for each:
+ *   a  an input            f  the first input               u  no input: if it is not 0, `unsigned_op` is meant
+ *   m  the mask operand    p  selects between the result and the `i` or `k` argument, as `m` does if there is one
+ *   i  no input: the value where the mask is off             k  both that and an input
+ * A c is an input that must be a constant, and a 0 adds that constant as an input. */
+typedef struct {
+    const char *name, *arguments;
+    const char *plain; /* the other intrinsic, or NULL */
+    Opcode op, unsigned_op, float_op;
+} IntrinsicAlias;
+
+/* A load or a store of a register's first `facts.size` bytes, or of those that are on in a mask. */
+typedef struct {
+    Reg value; /* 0 for a load, which gives zero where a mask is off, and anything past its size */
+    Reg address, mask;
+    Reg length; /* if set, the mask has just this many first bytes on */
+    MemoryFacts facts;
+} PartAccess;
+
+/* A target whose rules cover LANE_MASK has a pass that takes each TAIL_MASK out of selected code. */
+typedef struct {
+    uint32_t bits;
+    uint8_t classes[3], mask_class; /* for one, two and four registers */
+    uint8_t slot_align; /* that its registers need in the frame; the target realigns a frame that has such slots */
+    Reg scratch; /* if set, a function with vectors leaves it to the target, for far slots and for moving masks */
+    bool tests_under_masks;        /* a comparison can take a mask, so `and` joins two more cheaply than `or` */
+    const IntrinsicAlias *aliases; /* ended by a NULL name */
+    /* The sources have any types that fill a register, and so has the result. */
+    Reg (*permute)(Builder *builder, const Reg *sources, const ByteMap *map);
+    /* A constant whose lanes differ; or 0, and it is loaded from memory. May be NULL. */
+    Reg (*build_constant)(Builder *builder, const uint8_t *bytes);
+    /* If set, rules cover only plain accesses of whole registers, and this builds the others. Such a unit is taken to have
+     * no widening loads and no gathers. */
+    Reg (*build_access)(Builder *builder, const PartAccess *access);
+} VectorUnit;
+
+/* The type of one register whose lanes are these elements. */
+static inline Type native_type(const VectorUnit *unit, Type element) {
+    return type_vector(type_element(element), unit->bits / type_bits(element));
+}
+
+#endif
