@@ -63,9 +63,7 @@ const Operand *tied_input(const Insn *insn, Reg result) {
     return NULL;
 }
 
-static bool in_graph(const DepGraph *graph, const Insn *insn) {
-    return insn->mark < graph->count && graph->nodes[insn->mark].insn == insn;
-}
+static bool in_graph(const DepGraph *graph, const Insn *insn) { return graph_index(graph, insn) != NO_NODE; }
 
 static Reg next_value(const GraphBuilder *builder, Reg reg) {
     const Insn *phi = reg_def_if(builder->function, reg, OP_PHI);
@@ -98,7 +96,8 @@ static void read_value(GraphBuilder *builder, uint32_t turn, const Operand *use)
     Dep dep = data_dep(builder, writer, def, reader, use);
     if (writer->op == OP_COPY && builder->kind == GRAPH_PIPELINED)
         dep.forwarded_latency = latency_past_copy(builder, writer, reader, use);
-    connect(builder, writer->mark, turn + (def->reg != use->reg ? builder->graph->count : 0), dep);
+    connect(builder, graph_index(builder->graph, writer), turn + (def->reg != use->reg ? builder->graph->count : 0),
+            dep);
 }
 
 /* The values of a class that has one register must take turns in it. */
@@ -210,9 +209,10 @@ static void free_from_step(GraphBuilder *builder, uint32_t index) {
         if (!range_holds(&info->operands[info->offset].range, offset->value + trips * step)) return;
     node->stepping_base = next;
     node->step = (int32_t)step;
+    uint32_t stepper = graph_index(builder->graph, reg_def(builder->function, next));
     Dep loose = {.kind = DEP_REUSE, .latency = 1, .distance = LOOSE_DISTANCE};
-    graph_add(builder->graph, index, reg_def(builder->function, next)->mark, loose);
-    graph_add(builder->graph, reg_def(builder->function, next)->mark, index, loose);
+    graph_add(builder->graph, index, stepper, loose);
+    graph_add(builder->graph, stepper, index, loose);
 }
 
 /* Nothing may follow a terminator, and a jump cannot share the packet that ends a hardware loop. */
@@ -224,13 +224,23 @@ static void order_terminators(DepGraph *graph) {
     }
 }
 
-DepGraph graph_build(Function *function, Insn *first, const Insn *end, GraphKind kind) {
-    DepGraph graph = {.function = function, .is_loop = kind != GRAPH_STRAIGHT};
-    for (Insn *insn = first; insn != end; insn = insn->next) insn->mark = graph.count++;
+DepGraph graph_of_nodes(Function *function, Insn *first, const Insn *end) {
+    DepGraph graph = {.function = function};
+    for (Insn *insn = first; insn != end; insn = insn->next) graph.count++;
     graph.nodes = NEW_ARRAY(function->scratch, Node, graph.count);
-    for (Insn *insn = first; insn != end; insn = insn->next)
-        graph.nodes[insn->mark] =
-            (Node){.insn = insn, .usage = target_of(function)->issue.usage(function, insn, false)};
+    if (!function->is_allocated) map_reserve(function->scratch, &graph.numbers, graph.count);
+    for (uint32_t at = 0; at < graph.count; at++, first = first->next) {
+        graph.nodes[at].insn = first;
+        if (!function->is_allocated) *map_at(function->scratch, &graph.numbers, first->id) = at + 1;
+    }
+    return graph;
+}
+
+DepGraph graph_build(Function *function, Insn *first, const Insn *end, GraphKind kind) {
+    DepGraph graph = graph_of_nodes(function, first, end);
+    graph.is_loop = kind != GRAPH_STRAIGHT;
+    for (Node *node = graph.nodes; node < graph.nodes + graph.count; node++)
+        node->usage = target_of(function)->issue.usage(function, node->insn, false);
     GraphBuilder builder = {.graph = &graph, .function = function, .block = first->block, .kind = kind};
     if (!function->is_allocated) map_reserve(function->scratch, &builder.webs, graph.count), find_webs(&builder);
     for (uint32_t at = 0; kind == GRAPH_PIPELINED && at < graph.count; at++) free_from_step(&builder, at);

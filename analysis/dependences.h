@@ -44,6 +44,7 @@ typedef struct {
     Node *nodes;
     uint32_t count;
     bool is_loop; /* else every distance is 0 */
+    Map numbers;  /* before allocation: 1 + the index of each node, by its instruction's id */
 } DepGraph;
 
 typedef enum {
@@ -52,8 +53,17 @@ typedef enum {
     GRAPH_PIPELINED, /* and let accesses move freely past the step of their base */
 } GraphKind;
 
-/* The instructions from `first` up to `end`. Sets each one's mark to its index. Lives in the scratch arena. */
+/* The instructions from `first` up to `end`. Lives in the scratch arena. */
 DepGraph graph_build(Function *function, Insn *first, const Insn *end, GraphKind kind);
+
+/* Only the nodes, with no usage and no dependences. */
+DepGraph graph_of_nodes(Function *function, Insn *first, const Insn *end);
+
+/* Before allocation: the index of an instruction's node, or NO_NODE. */
+#define NO_NODE UINT32_MAX
+static inline uint32_t graph_index(const DepGraph *graph, const Insn *insn) {
+    return (uint32_t)map_get(&graph->numbers, insn->id) - 1;
+}
 
 /* The same nodes, with just the dependences that `keeps` takes. */
 typedef bool (*DepFilter)(const void *context, const DepGraph *graph, uint32_t from, Dep dep);
@@ -71,7 +81,7 @@ static inline Reg carried_value(const Function *function, const Block *block, Re
     return phi && phi->block == block ? phi_input(phi, block)->reg : reg;
 }
 
-/* ---- Between graph.c and graph_memory.c ---- */
+/* ---- Between dependences.c and memory_dependences.c ---- */
 void graph_add(DepGraph *graph, uint32_t from, uint32_t to, Dep dep);
 void graph_add_memory(DepGraph *graph, GraphKind kind);
 /* If `reg` is another register plus a constant, gives that operand and adds the constant to *offset. */

@@ -76,7 +76,7 @@ static void track_physical(const Function *function, const Insn *insn, Address *
     const Operand *base = stepped_base(insn);
     Address stepped = base ? held[target->registers[base->reg].first_unit] : (Address){0};
     EACH_DEF (def, insn)
-        EACH_UNIT (unit, target, def->reg) held[unit] = (Address){.root = key_of_pair(2 + insn->mark, unit)};
+        EACH_UNIT (unit, target, def->reg) held[unit] = (Address){.root = key_of_pair(2 + insn->id, unit)};
     if (!base) return;
     stepped.offset += insn->operands[insn->info->offset].value;
     held[target->registers[insn->operands[insn->result_count - 1].reg].first_unit] = stepped;

@@ -63,7 +63,7 @@ static void add_access(Overlaps *overlaps, KnownBitsTable *known, Insn *access) 
     if (at == MAX_SPANS) return;
     if (at == overlaps->spans.count) PUSH(function->scratch, overlaps->spans, own);
     PUSH(function->scratch, overlaps->spans.items[at].accesses, access);
-    access->mark = at + 1;
+    *map_at(function->scratch, &overlaps->numbers, access->id) = at + 1;
 }
 
 static bool are_rivals(const Span *first, const Span *second, const LoopRecord *record) {
@@ -79,10 +79,8 @@ static bool are_rivals(const Span *first, const Span *second, const LoopRecord *
 
 bool find_overlaps(const AffineLoop *loop, KnownBitsTable *known, Overlaps *out) {
     *out = (Overlaps){.loop = loop};
-    EACH_INSN (insn, loop->latch) {
-        insn->mark = 0;
+    EACH_INSN (insn, loop->latch)
         if (insn_accesses_memory(insn)) add_access(out, known, insn);
-    }
     Span *spans = out->spans.items;
     for (uint32_t first = 0; first < out->spans.count; first++)
         for (uint32_t second = 0; second < first; second++)
@@ -100,10 +98,11 @@ unsigned count_rivalries(const Overlaps *overlaps) {
 /* Accesses of one stepping span are a known distance apart, which the scheduler works out for itself. */
 bool may_conflict(const Overlaps *overlaps, const Insn *first, const Insn *second, bool is_tested) {
     if (!facts_may_alias(first->memory, second->memory)) return false;
-    if (!first->mark || !second->mark) return true;
-    const Span *span = &overlaps->spans.items[first->mark - 1];
-    if (first->mark == second->mark) return span->is_scattered;
-    return !is_tested || !(span->rivals >> (second->mark - 1) & 1);
+    uint32_t one = span_number(overlaps, first), other = span_number(overlaps, second);
+    if (!one || !other) return true;
+    const Span *span = &overlaps->spans.items[one - 1];
+    if (one == other) return span->is_scattered;
+    return !is_tested || !(span->rivals >> (other - 1) & 1);
 }
 
 /* The lowest address of a span, and how far its highest byte lies above that. */
@@ -152,9 +151,10 @@ Reg build_overlap_test(const Overlaps *overlaps, KnownBitsTable *known, Reg coun
                : build_binary(&builder, OP_AND, all, build_with(&builder, OP_ULE, count, (int64_t)most_trips));
 }
 
-void promise_apart(const Overlaps *overlaps, Insn *access, const LoopRecord *domain) {
+void promise_apart(const Overlaps *overlaps, const Insn *access, Insn *copy, const LoopRecord *domain) {
+    uint32_t number = span_number(overlaps, access);
     Arena *arena = overlaps->loop->function->arena;
-    if (!access->mark || !overlaps->spans.items[access->mark - 1].rivals) return;
+    if (!number || !overlaps->spans.items[number - 1].rivals) return;
     MemoryFacts *facts = arena_copy(arena, access->memory, sizeof *facts);
     AccessPromises *promises = NEW(arena, AccessPromises);
     if (facts->promises) *promises = *facts->promises;
@@ -162,10 +162,10 @@ void promise_apart(const Overlaps *overlaps, Insn *access, const LoopRecord *dom
     /* Other accesses may share the old lists, so these must move before they grow. */
     promises->scopes.capacity = promises->scopes.count;
     promises->excluded.capacity = promises->excluded.count;
-    PUSH(arena, promises->scopes, (AliasScope){(uintptr_t)domain + access->mark, (uintptr_t)domain});
-    for (uint32_t rivals = overlaps->spans.items[access->mark - 1].rivals; rivals; rivals &= rivals - 1)
+    PUSH(arena, promises->scopes, (AliasScope){(uintptr_t)domain + number, (uintptr_t)domain});
+    for (uint32_t rivals = overlaps->spans.items[number - 1].rivals; rivals; rivals &= rivals - 1)
         PUSH(arena, promises->excluded,
              (AliasScope){(uintptr_t)domain + trailing_zeros(rivals) + 1, (uintptr_t)domain});
     facts->promises = promises;
-    access->memory = facts;
+    copy->memory = facts;
 }

@@ -21,8 +21,14 @@ typedef struct {
 
 typedef struct {
     const AffineLoop *loop;
-    VECTOR(Span) spans; /* the mark of each access is 1 + the index of its span, or 0 */
+    VECTOR(Span) spans;
+    Map numbers;
 } Overlaps;
+
+/* 1 + the index of an access's span, or 0. */
+static inline uint32_t span_number(const Overlaps *overlaps, const Insn *access) {
+    return (uint32_t)map_get(&overlaps->numbers, access->id);
+}
 
 /* False if no test could part any two accesses. */
 bool find_overlaps(const AffineLoop *loop, KnownBitsTable *known, Overlaps *out);
@@ -35,6 +41,6 @@ bool may_conflict(const Overlaps *overlaps, const Insn *first, const Insn *secon
 Reg build_overlap_test(const Overlaps *overlaps, KnownBitsTable *known, Reg count);
 
 /* Gives a copy of an access the promise that the test has made good. `domain` is used for nothing else. */
-void promise_apart(const Overlaps *overlaps, Insn *access, const LoopRecord *domain);
+void promise_apart(const Overlaps *overlaps, const Insn *access, Insn *copy, const LoopRecord *domain);
 
 #endif

@@ -86,6 +86,7 @@ LANES.update({
     for version in (60, 62, 65, 66, 68)
 })
 LANES["thumb-m85"] = replace(LANES["thumb"], name="thumb-m85", cpu="cortex-m85", suites=())
+LANES["thumb-m52"] = replace(LANES["thumb"], name="thumb-m52", cpu="cortex-m52", suites=())
 LANES["mve-integer"] = replace(LANES["mve"], name="mve-integer", features="-mve.fp", suites=())
 
 

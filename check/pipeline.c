@@ -22,7 +22,8 @@ typedef struct {
 typedef struct {
     const Function *function;
     Map roots, offsets; /* by register */
-    Map runs;           /* by mark */
+    const Map *originals;
+    Map runs; /* by the id of the plain loop's instruction */
     VECTOR(Event) events;
     uint32_t unfilled; /* passes of the kernel until its late stores run */
     uint32_t visits;
@@ -71,6 +72,11 @@ static Symbolic evaluate(const Run *run, const Operand *operand) {
     return operand->part ? (Symbolic){digest(operand->part, value), 0} : value;
 }
 
+static uint32_t original_of(const Run *run, const Insn *insn) {
+    uint32_t original = (uint32_t)map_get(run->originals, insn->id);
+    return original ? original : insn->id;
+}
+
 static void execute(Run *run, const Insn *insn) {
     const OpcodeInfo *info = insn->info;
     if (insn->op == OP_COPY && !insn_names_physical(insn) &&
@@ -85,16 +91,16 @@ static void execute(Run *run, const Insn *insn) {
     bool has_base = info->base != NO_OPERAND && insn->operands[info->offset].kind == OPERAND_IMMEDIATE;
     Symbolic base = has_base ? evaluate(run, &insn->operands[info->base]) : (Symbolic){0};
     Symbolic sum = {base.root, base.offset + (has_base ? (uint32_t)insn->operands[info->offset].value : 0)};
+    bool is_junk = insn->op == OP_UNDEFINED && original_of(run, insn) == NOT_OF_THE_BODY;
     /* An instruction and its guarded form compute the same. */
-    uint64_t hash = insn->mark == NOT_OF_THE_BODY ? hash_mix(0, insn_result(insn))
-                    : info->guarded               ? info->guarded
-                                                  : insn->op;
+    uint64_t hash = is_junk ? hash_mix(0, insn_result(insn)) : info->guarded ? info->guarded : insn->op;
     if (has_base) hash = digest(hash, sum);
     EACH_WHERE (input, insn, !operand_is_def(input) && !waits_for_filling(run->function, input))
         if (!has_base || (input != &insn->operands[info->base] && input != &insn->operands[info->offset]))
             hash = hash_mix(digest(hash, evaluate(run, input)), input->condition);
     if (insn_accesses_memory(insn)) {
-        Event event = {insn, key_of_pair(insn->mark, ++*map_at(run->function->scratch, &run->runs, insn->mark)), hash,
+        uint32_t original = original_of(run, insn);
+        Event event = {insn, key_of_pair(original, ++*map_at(run->function->scratch, &run->runs, original)), hash,
                        insn_is(insn, POST_INCREMENTS) ? base : sum, run->visits};
         PUSH(run->function->scratch, run->events, event);
         hash = hash_mix(hash, event.identity);
@@ -223,7 +229,8 @@ static void compare_events(const Run *plain, const Run *pipelined, uint32_t trip
 }
 
 static void check_trips(const Function *function, const Expansion *expansion, Control control) {
-    Run plain = {.function = function, .loop = expansion->plain->record}, pipelined = {.function = function};
+    Run plain = {.function = function, .originals = &expansion->originals, .loop = expansion->plain->record},
+        pipelined = plain;
     run_plain(&plain, expansion, control.trips);
     run_expansion(&pipelined, expansion, control);
     compare_events(&plain, &pipelined, control.trips);

@@ -1,6 +1,7 @@
 #include "check/verify.h"
 
 #include "ir/cfg.h"
+#include "ir/insn_table.h"
 #include "ir/print.h"
 #include "machine/target.h"
 
@@ -12,13 +13,13 @@ static bool may_fall_through(const Insn *insn) {
     return insn_guard(insn) || insn->op == OP_LOOP_END || insn->op == OP_LOOP_TEST || insn_has_side_exit(insn);
 }
 
-static void verify_structure(const Function *function, Block *block) {
+static void verify_structure(const Function *function, const Block *block, InsnTable *positions) {
     REQUIRE(function, block->last, "invalid IR: block b%u is empty", block->id);
     require(function, block->last, insn_is(block->last, IS_TERMINATOR) && !may_fall_through(block->last),
             "control runs off the block");
     uint32_t position = 0;
     EACH_INSN (insn, block) {
-        insn->mark = position++;
+        insn_table_set(function, positions, insn, position++);
         require(function, insn, insn->block == block && (!insn->next || insn->next->previous == insn), "broken links");
         require(function, insn, insn->op != OP_PHI || !insn->previous || insn->previous->op == OP_PHI,
                 "a phi is not at the top");
@@ -29,7 +30,7 @@ static void verify_structure(const Function *function, Block *block) {
     }
 }
 
-static void verify_use(const Function *function, const Insn *insn, const Operand *use) {
+static void verify_use(const Function *function, const Insn *insn, const Operand *use, const InsnTable *positions) {
     require(function, insn, use->reg < function->registers.count && reg_def(function, use->reg),
             "a register has no definition");
     const Insn *def = reg_def(function, use->reg);
@@ -40,7 +41,8 @@ static void verify_use(const Function *function, const Insn *insn, const Operand
     const Block *from = def->block, *to = insn->op == OP_PHI ? use[1].block : insn->block;
     bool is_placed = from && from->order < function->blocks.count && function->blocks.items[from->order] == from;
     require(function, insn, is_placed, "a definition was removed");
-    bool in_order = insn->op == OP_PHI || from != to || def->mark < insn->mark;
+    bool in_order =
+        insn->op == OP_PHI || from != to || insn_table_get(positions, def) < insn_table_get(positions, insn);
     require(function, insn, block_dominates(from, to) && in_order, "a definition does not dominate its use");
 }
 
@@ -111,7 +113,7 @@ static void verify_classes(const Function *function, const Insn *insn) {
     }
 }
 
-static void verify_insn(const Function *function, const Insn *insn, uint32_t *expected) {
+static void verify_insn(const Function *function, const Insn *insn, const InsnTable *positions, uint32_t *expected) {
     require(function, insn, !insn_accesses_memory(insn) || insn->memory, "memory facts are missing");
     if (function->is_allocated) {
         EACH_REGISTER (operand, insn)
@@ -120,7 +122,7 @@ static void verify_insn(const Function *function, const Insn *insn, uint32_t *ex
     }
     EACH_VIRTUAL_DEF (def, insn)
         require(function, insn, reg_def(function, def->reg) == insn, "a register has two definitions");
-    EACH_VIRTUAL_USE (use, insn) verify_use(function, insn, use);
+    EACH_VIRTUAL_USE (use, insn) verify_use(function, insn, use, positions);
     if (insn->op == OP_PHI) verify_phi(function, insn, expected);
     else if (!function->is_selected) verify_types(function, insn);
     else verify_classes(function, insn);
@@ -128,6 +130,7 @@ static void verify_insn(const Function *function, const Insn *insn, uint32_t *ex
 
 void verify_function(Function *function) {
     uint32_t *expected = NEW_ARRAY(function->scratch, uint32_t, function->block_count);
-    EACH (block, function->blocks) verify_structure(function, block);
-    EACH_FUNCTION_INSN (insn, function) verify_insn(function, insn, expected);
+    InsnTable positions = insn_table_create(function);
+    EACH (block, function->blocks) verify_structure(function, block, &positions);
+    EACH_FUNCTION_INSN (insn, function) verify_insn(function, insn, &positions, expected);
 }

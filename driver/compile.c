@@ -18,8 +18,8 @@ static _Thread_local Compilation *running;
 
 /* LLVM exits if this returns. Its objects are left half changed, so they are abandoned and not destroyed. */
 static void on_fatal_error(const char *reason) {
-    mc_emitter_abandon(running->emitter);
-    running->emitter = NULL;
+    mc_emitter_abandon(running->emitter), mc_emitter_abandon(running->meter.emitter);
+    running->emitter = running->meter.emitter = NULL;
     running->context = NULL;
     fail(running->module_arena.diagnostics, "%s", reason);
 }
@@ -36,12 +36,13 @@ void compilation_enter(Compilation *compilation) {
 void compilation_start(Compilation *compilation) {
     *compilation = (Compilation){.module_arena = {.diagnostics = &compilation->diagnostics},
                                  .stopwatch = {.arena = &compilation->module_arena},
+                                 .meter = {.options = &compilation->options.assembler},
                                  .machines = {.arena = &compilation->module_arena, .options = &compilation->options}};
 }
 
 void compilation_free(Compilation *compilation) {
     if (heap_is_abandoned()) return;
-    mc_emitter_destroy(compilation->emitter);
+    mc_emitter_destroy(compilation->emitter), mc_emitter_destroy(compilation->meter.emitter);
     machines_free(&compilation->machines);
     if (compilation->context) LLVMContextDispose(compilation->context);
     for (Workbench *workbench = compilation->workbenches; workbench; workbench = workbench->older) {
@@ -75,7 +76,8 @@ static void parse(Compilation *compilation, const char *name, Bytes input) {
                                            &compilation->options, &error);
     compilation->diagnostics.is_reading = false;
     if (!error) return;
-    const char *message = arena_format(&compilation->module_arena, "%s", error);
+    const char *message =
+        arena_format(&compilation->module_arena, "%s%s", input_advice(&compilation->module_arena, name), error);
     LLVMDisposeMessage(error);
     fail_verbatim(&compilation->diagnostics, message);
 }
@@ -118,6 +120,8 @@ Function *compilation_import(Compilation *compilation, Workbench *workbench, LLV
     function->target_registers = machine->target->registers;
     function->target_register_count = machine->target->register_count;
     function->options = compilation->options.code;
+    function->meter = &compilation->meter;
+    if (!compilation->meter.subtarget) compilation->meter.subtarget = machine->subtarget;
     import_function(compilation->importer, source, function);
     compilation->module->has_assembly_macros = function->module->has_assembly_macros;
     return function;
@@ -190,6 +194,7 @@ Bytes compile(Compilation *compilation, const char *name, Bytes input) {
     compilation_read(compilation, name, input);
     Workbench *workbench = compilation_workbench(compilation, &compilation->diagnostics);
     const Machine *machine = module_machine(compilation, &workbench->scratch);
+    compilation->meter.subtarget = machine->subtarget;
     McOutput kind = compilation->options.file_type == FILE_ASSEMBLY ? MC_ASSEMBLY : MC_OBJECT;
     compilation->emitter =
         mc_emitter_create(machine->subtarget, kind, compilation->module->source_name, &compilation->options.assembler);

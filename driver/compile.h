@@ -7,6 +7,7 @@
 #include "driver/machines.h"
 #include "driver/pipeline.h"
 #include "emit/dwarf/dwarf.h"
+#include "emit/measure_assembly.h"
 #include "import/import.h"
 
 /* The memory of one function at a time. Its arenas name the diagnostics that the function fails to. */
@@ -29,6 +30,7 @@ typedef struct {
     Module *module;
     Importer *importer;
     McEmitter *emitter;
+    AssemblyMeter meter;
     DebugUnit *debug;
     VECTOR(const Module *) layers; /* those with variables */
     Map printed_rules;             /* by the address of the title */

@@ -5,8 +5,11 @@
 #include "driver/compile.h"
 
 /* A copy in the arena, followed by a zero: bitcode as it is, and text as UTF-8 with no byte-order mark and with LF
- * for CRLF. Fails on source, assembly, objects and archives, saying what to run instead. */
-Bytes input_as_ir(Arena *arena, const char *name, Bytes input);
+ * for CRLF. Fails on objects and archives, saying what to run instead. */
+Bytes input_as_ir(Arena *arena, Bytes input);
+
+/* For input that does not parse: a line that says what its suffix suggests running instead, or "". */
+const char *input_advice(Arena *arena, const char *name);
 
 bool is_bitcode(Bytes input);
 

@@ -49,7 +49,7 @@ static Bytes timings(Compilation *compilation) {
 static void fill_result(LindyResult *result, Compilation *compilation, const char *name, Bytes input) {
     const Options *options = &compilation->options;
     compilation->diagnostics.file = name;
-    Bytes code = compile(compilation, name, input_as_ir(&compilation->module_arena, name, input));
+    Bytes code = compile(compilation, name, input_as_ir(&compilation->module_arena, input));
     if (options->file_type != FILE_NONE) append_output(result, LINDY_CODE, code);
     append_output(result, LINDY_DIAGNOSTICS, compilation_messages(compilation));
     if (options->time_passes) append_output(result, LINDY_DIAGNOSTICS, timings(compilation));

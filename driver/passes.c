@@ -5,6 +5,7 @@
 #include "check/values.h"
 #include "check/verify.h"
 #include "driver/pipeline_loops.h"
+#include "emit/measure_assembly.h"
 #include "ir/compact.h"
 #include "isel/passes.h"
 #include "layout/passes.h"
@@ -177,7 +178,9 @@ const Step steps[] = {
     SHARED_PASSES("finishing",
         PASS("note-last-order", note_order, 0),
         PASS("packets", schedule_after_allocation, 0,
-             AFTER("fall-through", "spills, the frame and joined blocks are scheduled with the rest"))),
+             AFTER("fall-through", "spills, the frame and joined blocks are scheduled with the rest")),
+        PASS("measure-assembly", measure_assembly, 0,
+             AFTER("packets", "a statement's size depends on its registers, and its meaning on what came before it"))),
     TARGET_PASSES("finishing", ON_SCHEDULED_CODE),
     SHARED_PASSES("finishing",
         PASS("seal", seal, 0)),

@@ -5,9 +5,8 @@
 #include "targets/targets.h"
 
 static bool is_listed(const char *list, const char *name) {
-    size_t length = strlen(name);
     for (const char *at = list; at && (at = strstr(at, name)); at++)
-        if ((at == list || at[-1] == ',') && (!at[length] || at[length] == ',')) return true;
+        if ((at == list || at[-1] == ',') && strcspn(at, ",") == strlen(name)) return true;
     return false;
 }
 
@@ -16,33 +15,50 @@ static void print_after(const Function *function, const char *name) {
     print_function(stderr, function);
 }
 
-static void end_pass(Function *function, const Options *options, Stopwatch *stopwatch, const char *name) {
-    stopwatch_lap(stopwatch, name);
-    if (options->print_after_all || (options->print_after && is_listed(options->print_after, name)))
-        print_after(function, name);
-    arena_reset(function->scratch);
+typedef struct {
+    Function *function;
+    const Options *options;
+    Stopwatch *stopwatch;
+    const char *last_skipped, *last; /* each may be NULL */
+} Run;
+
+static void end_pass(const Run *run, const char *name) {
+    stopwatch_lap(run->stopwatch, name);
+    if (run->options->print_after_all || is_listed(run->options->print_after, name)) print_after(run->function, name);
+    arena_reset(run->function->scratch);
 }
 
-/* Returns whether it has come to `last`. */
-static bool run_step(const Step *step, Function *function, const Options *options, Stopwatch *stopwatch,
-                     const char *last) {
+/* Returns whether there is more to run. */
+static bool run_step(Run *run, const Step *step) {
+    Function *function = run->function;
     EACH_PASS (pass, step, target_of(function)) {
-        if (function->options.level < pass->least_level) continue;
-        function->diagnostics->pass = pass->name;
-        pass->run(function);
-        end_pass(function, options, stopwatch, pass->name);
-        if (last && !strcmp(last, pass->name)) return true;
+        if (run->last_skipped) {
+            if (!strcmp(run->last_skipped, pass->name)) run->last_skipped = NULL;
+        } else if (function->options.level >= pass->least_level) {
+            function->diagnostics->pass = pass->name;
+            pass->run(function);
+            end_pass(run, pass->name);
+            if (run->last && !strcmp(run->last, pass->name)) return false;
+        }
     }
-    if (options->print_after && ends_phase(step) && is_listed(options->print_after, step->phase))
-        print_after(function, step->phase);
-    return false;
+    if (is_listed(run->options->print_after, step->phase) && ends_phase(step)) print_after(function, step->phase);
+    return true;
+}
+
+static void run_steps(Run run) {
+    EACH_STEP (step)
+        if (!run_step(&run, step)) break;
+    run.function->diagnostics->pass = NULL;
 }
 
 void pipeline_run(Function *function, const Options *options, Stopwatch *stopwatch, const char *last) {
-    end_pass(function, options, stopwatch, "import");
-    EACH_STEP (step)
-        if (run_step(step, function, options, stopwatch, last)) break;
-    function->diagnostics->pass = NULL;
+    Run run = {function, options, stopwatch, .last = last};
+    end_pass(&run, "import");
+    run_steps(run);
+}
+
+void pipeline_resume(Function *function, const Options *options, const char *last) {
+    run_steps((Run){function, options, &(Stopwatch){0}, .last_skipped = last});
 }
 
 bool pipeline_has_pass(const char *name) {

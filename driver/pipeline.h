@@ -5,8 +5,10 @@
 #include "driver/options.h"
 #include "driver/stopwatch.h"
 
-/* Takes a function from import to checked machine code. Unit tests stop it after the pass `last`; NULL runs all. */
+/* Takes a function from import to checked machine code. It stops after the pass `last`, unless that is NULL. */
 void pipeline_run(Function *function, const Options *options, Stopwatch *stopwatch, const char *last);
+/* Runs the passes after that one, untimed. */
+void pipeline_resume(Function *function, const Options *options, const char *last);
 
 /* Of any target. A phase counts, and stands for its last pass. */
 bool pipeline_has_pass(const char *name);

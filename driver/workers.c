@@ -34,10 +34,25 @@ typedef void (*Stage)(Compilation *compilation, Job *job);
 static void import(Compilation *compilation, Job *job) {
     job->function = compilation_import(compilation, job->workbench, job->source);
 }
-static void run_passes(Compilation *compilation, Job *job) {
-    pipeline_run(job->function, &compilation->options, &(Stopwatch){0}, NULL);
+
+static bool has_assembly(const Function *function) {
+    EACH_FUNCTION_INSN (insn, function)
+        if (insn_is_assembly(insn)) return true;
+    return false;
 }
-static void emit(Compilation *compilation, Job *job) { compilation_emit(compilation, job->function); }
+
+/* Assembly is measured in the module's order, so the passes from there on wait for the function's turn. */
+static const char last_pass_out_of_turn[] = "packets";
+
+static void run_passes(Compilation *compilation, Job *job) {
+    pipeline_run(job->function, &compilation->options, &(Stopwatch){0}, last_pass_out_of_turn);
+    if (!has_assembly(job->function)) pipeline_resume(job->function, &compilation->options, last_pass_out_of_turn);
+}
+
+static void emit(Compilation *compilation, Job *job) {
+    if (!job->function->is_final) pipeline_resume(job->function, &compilation->options, last_pass_out_of_turn);
+    compilation_emit(compilation, job->function);
+}
 
 static void attempt(Compilation *compilation, Job *job, Stage stage) {
     if (job->has_failed) return;

@@ -6,7 +6,7 @@ const char *assembly_label(const Function *function, const Block *block) {
 }
 
 static const char *unique_text(const Function *function, const Insn *insn) {
-    return arena_format(function->scratch, "%u_%u_%u", function->symbol, insn->block->id, insn->mark);
+    return arena_format(function->scratch, "%u_%u", function->symbol, insn->id);
 }
 
 /* Each way out of a statement first gives back what it was lent. */
@@ -116,18 +116,6 @@ const char *assembly_text(const Function *function, const Insn *insn) {
     give_back(&lines, insn);
     PUSH(function->scratch, lines.text, '\0');
     return lines.text.items;
-}
-
-static bool has_literal(const char *text) {
-    for (; (text = strchr(text, ',')); text++)
-        if (text[1 + strspn(text + 1, " \t")] == '=') return true;
-    return false;
-}
-
-bool assembly_may_want_literals(const Function *function, const Insn *insn) {
-    const Module *module = function->module;
-    return target_of(function)->assembly->pool &&
-           (has_literal(insn->assembly->text) || (module->has_assembly_macros && has_literal(module->assembly)));
 }
 
 const char *assembly_pool_text(const Function *function, const Insn *insn) {

@@ -11,7 +11,7 @@ typedef struct {
     CallSiteVector sites;
     IndexVector *labels_at; /* by block: the labels of a computed goto */
     Map placed_labels, literals;
-    uint32_t size;      /* at most; 0 until it is needed */
+    Extents extents;    /* measured when first needed */
     CallFrames *frames; /* or NULL */
     DebugCode *debug;   /* or NULL */
 } Writer;
@@ -109,13 +109,12 @@ static void write_other_labels(Writer *writer) {
 static bool needs_own_pool(Writer *writer, const Insn *statement) {
     enum { LITERAL_REACH = 4000 };
     const Function *function = writer->function;
-    if (!assembly_may_want_literals(function, statement)) return false;
-    if (!writer->size) {
-        const Block *last = LAST(function->blocks);
-        writer->size = measure_code(function)[last->id].end + 4 * last->literals.count +
-                       LABEL_STUB_BYTES * function->labels.all.count;
-    }
-    return writer->size - statement->mark > LITERAL_REACH;
+    if (!statement->assembly->has_literals) return false;
+    if (!writer->extents.blocks) writer->extents = measure_code(function);
+    const Block *last = LAST(function->blocks);
+    uint32_t size =
+        writer->extents.blocks[last->id].end + 4 * last->literals.count + LABEL_STUB_BYTES * function->labels.all.count;
+    return size - insn_table_get(&writer->extents.offsets, statement) > LITERAL_REACH;
 }
 
 static void write_statement(Writer *writer, const Insn *insn) {

@@ -6,11 +6,9 @@
 #include "emit/mc/mc.h"
 #include "machine/target.h"
 
-/* assembly.c: an ASSEMBLY instruction's text, in the scratch arena, and the most bytes that it can take. */
+/* assembly.c: an ASSEMBLY instruction's text, in the scratch arena. */
 const char *assembly_text(const Function *function, const Insn *insn);
-uint32_t assembly_size_bound(const Function *function, const Insn *insn);
-/* Whether it may load a literal of the assembler's; and text that puts those right after it, within the same bound. */
-bool assembly_may_want_literals(const Function *function, const Insn *insn);
+/* Text that puts a statement's literals right after it. */
 const char *assembly_pool_text(const Function *function, const Insn *insn);
 /* The name by which inline assembly jumps to a block. */
 const char *assembly_label(const Function *function, const Block *block);

@@ -46,7 +46,7 @@ bool suits_registers(const Statement *statement, const Constraint *constraint);
 /* An operand with no register yet. `type` becomes that of the register: a float may travel as its bits, or the reverse. */
 Operand constraint_register(Statement *statement, const Constraint *constraint, Type *type);
 
-/* import_alternatives.c: settles each constraint's codes and passing, by the cheapest alternative that suits them all. */
+/* alternatives.c: settles each constraint's codes and passing, by the cheapest alternative that suits them all. */
 void choose_alternative(Statement *statement);
 /* Whether the input is a number or a symbol that the text can hold. */
 bool constraint_immediate(const Statement *statement, const Constraint *constraint, Operand *out);

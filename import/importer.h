@@ -1,4 +1,4 @@
-/* import/importer.h: what the import_*.c files share. Private to them. */
+/* import/importer.h: what the files of this folder share. Private to them. */
 #ifndef LINDY_IMPORT_IMPORTER_H
 #define LINDY_IMPORT_IMPORTER_H
 
@@ -54,11 +54,11 @@ static inline char *import_string(Arena *arena, const char *text, size_t length)
     return length ? memcpy(copy, text, length) : copy;
 }
 
-/* import_symbols.c */
+/* symbols.c */
 /* Whether it is a thread-local variable that the run-time library provides. */
 bool import_is_emulated(const Importer *importer, LLVMValueRef global);
 
-/* import_constants.c */
+/* constants.c */
 /* symbol - minus + addend. Either symbol may be 0. With a symbol, it is only the low word of a wider constant. */
 typedef struct {
     SymbolId symbol, minus;
@@ -73,19 +73,19 @@ uint64_t import_constant_bits(Importer *importer, LLVMValueRef constant);
 typedef void (*IndexVisitor)(void *context, LLVMValueRef index, uint64_t scale);
 int64_t import_element_offset(Importer *importer, LLVMValueRef pointer, IndexVisitor visit, void *context);
 
-/* import_attributes.c */
+/* attributes.c */
 void import_function_attributes(Importer *importer, LLVMValueRef source);
 void import_module_flags(Importer *importer);
 /* The value of a module flag, or 0. */
 uint32_t import_module_number(Importer *importer, const char *flag);
 
-/* import_debug.c */
+/* debug.c */
 /* 0 if the module has no debug information. */
 unsigned import_dwarf_version(Importer *importer);
 /* Requires: the function's instructions are imported, into blocks whose first ids follow the input's order. */
 void import_function_source(Importer *importer, LLVMValueRef source);
 
-/* import_values.c */
+/* values.c */
 _Noreturn void import_refuse_type(Importer *importer, LLVMTypeRef type);
 Type import_type(Importer *importer, LLVMTypeRef type);
 FieldVector import_fields(Importer *importer, LLVMTypeRef type);
@@ -98,14 +98,14 @@ Reg import_bare(Importer *importer, LLVMValueRef value);
 RegVector import_new_registers(Importer *importer, LLVMTypeRef type);
 RegVector import_list(Importer *importer, const Reg *scalars, uint32_t count);
 
-/* import_arithmetic.c: an instruction or constant expression with one scalar result and no effects. */
+/* arithmetic.c: an instruction or constant expression with one scalar result and no effects. */
 Reg import_expression(Importer *importer, LLVMValueRef value, LLVMOpcode opcode);
 
 /* A shift's amount or a lane's index: an i32, or a vector if it differs from lane to lane. */
 Reg import_amount(Importer *importer, Reg amount);
 Reg import_float_comparison(Builder *builder, LLVMRealPredicate predicate, Reg left, Reg right);
 
-/* import_memory.c. An alignment of 0 stands for 1. */
+/* memory.c. An alignment of 0 stands for 1. */
 MemoryFacts import_memory_facts(Importer *importer, LLVMValueRef access, LLVMValueRef pointer, uint32_t size,
                                 uint32_t align);
 RegVector import_load(Importer *importer, LLVMValueRef load);
@@ -114,14 +114,14 @@ MemoryFacts import_call_facts(Importer *importer, LLVMValueRef call, LLVMValueRe
                               uint32_t align);
 void import_store(Importer *importer, LLVMValueRef store);
 
-/* import_stack.c */
+/* stack.c */
 Reg import_alloca(Importer *importer, LLVMValueRef alloca);
 Reg import_va_arg(Importer *importer, LLVMValueRef va_arg);
 
-/* import_lifetimes.c: fills in `lives` and `living_from`, before any instruction is imported. */
+/* lifetimes.c: fills in `lives` and `living_from`, before any instruction is imported. */
 void import_lifetimes(Importer *importer, LLVMValueRef source);
 
-/* import_labels.c */
+/* labels.c */
 /* 0 if the block's function is not compiled here. */
 SymbolId import_label(Importer *importer, LLVMBasicBlockRef block);
 /* Makes the symbols of a function's labels, with the module's others. */
@@ -130,19 +130,19 @@ void declare_labels(Importer *importer, LLVMValueRef source);
 void import_labels(Importer *importer, LLVMValueRef source);
 void import_indirect_branch(Importer *importer, LLVMValueRef branch);
 
-/* import_atomics.c. These may leave the builder in a new block. */
+/* atomics.c. These may leave the builder in a new block. */
 void import_fence(Importer *importer);
 Reg import_atomic_load(Importer *importer, LLVMValueRef access);
 void import_atomic_store(Importer *importer, LLVMValueRef access);
 Reg import_atomic_update(Importer *importer, LLVMValueRef access);
 RegVector import_compare_exchange(Importer *importer, LLVMValueRef access);
 
-/* import_calls.c */
+/* calls.c */
 void import_parameters(Importer *importer, LLVMValueRef source);
 RegVector import_call(Importer *importer, LLVMValueRef call);
 bool import_returns_twice(const Importer *importer, LLVMValueRef call);
 
-/* import_vectors.c */
+/* vectors.c */
 /* A scalar is its own every lane. */
 Reg import_lane(Importer *importer, Reg value, uint32_t lane);
 /* A lane that is 0 is undefined. */
@@ -151,7 +151,7 @@ Reg import_vector_of(Importer *importer, Type element, RegVector lanes);
 Reg import_uniform(Importer *importer, Reg value);
 Reg import_vector_operation(Importer *importer, LLVMValueRef value, LLVMOpcode opcode);
 
-/* import_assembly.c. A statement's inputs are the call's arguments from `first_argument` on. */
+/* assembly.c. A statement's inputs are the call's arguments from `first_argument` on. */
 RegVector import_assembly(Importer *importer, LLVMValueRef call);
 /* Whether a mere word of later assembly may stand for any amount of code. */
 bool import_may_define_macros(const char *assembly);
@@ -160,7 +160,7 @@ RegVector import_statement(Importer *importer, LLVMValueRef call, const char *te
 /* Reads the results of an `asm goto`, which each of its ways out leaves in a stack slot. */
 RegVector import_goto_results(Importer *importer, LLVMValueRef call);
 
-/* import_function.c */
+/* function.c */
 /* A block that only goes on to a successor of a terminator, and that the successor's phis know as that edge. */
 Block *import_edge(Importer *importer, LLVMValueRef terminator, unsigned successor);
 /* Ends the builder's block with a SIDE_EXIT to these blocks, and goes on in a new one. */
@@ -169,10 +169,10 @@ void import_side_exit(Importer *importer, Block *const *exits, uint32_t count);
 SourceLocation import_location(Importer *importer, LLVMMetadataRef location);
 Block *import_block_of(Importer *importer, LLVMBasicBlockRef block);
 
-/* import_loops.c: once the CFG is analysed, gives each loop its record and settles all that is pending. */
+/* loops.c: once the CFG is analysed, gives each loop its record and settles all that is pending. */
 void import_loops(Importer *importer, LLVMValueRef source);
 
-/* import_exceptions.c */
+/* exceptions.c */
 void import_invoke(Importer *importer, LLVMValueRef invoke);
 void import_resume(Importer *importer, LLVMValueRef resume);
 /* The number, from 1, by which the function's tables know a type of exception. */

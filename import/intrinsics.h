@@ -38,7 +38,7 @@ struct Intrinsic {
 extern const Intrinsic integer_intrinsics[], float_intrinsics[], strict_operations[], vector_intrinsics[],
     system_intrinsics[];
 
-/* import_aliases.c */
+/* aliases.c */
 RegVector import_aliased_intrinsic(Importer *importer, LLVMValueRef call, const IntrinsicAlias *alias);
 
 /* The row's opcode, applied to the inputs. */

@@ -13,6 +13,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
 #include <llvm/IR/Verifier.h>
+#include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/SourceMgr.h>
 
 using namespace llvm;
@@ -96,6 +97,13 @@ LLVMModuleRef llvm_read_module(LLVMContextRef context, const char *name, const c
     if (module && verify(*module, name, errors)) return wrap(module.release());
     *error = LLVMCreateMessage(StringRef(message).rtrim().str().c_str());
     return nullptr;
+}
+
+bool llvm_utf16_to_utf8(const char *bytes, size_t *size, char *out) {
+    std::string text;
+    bool isValid = convertUTF16ToUTF8String(ArrayRef(bytes, *size), text);
+    *size = text.copy(out, text.size());
+    return isValid;
 }
 
 void llvm_handle_fatal_errors(void (*handler)(const char *reason)) {

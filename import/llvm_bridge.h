@@ -3,6 +3,7 @@
 #define LINDY_IMPORT_LLVM_BRIDGE_H
 
 #include <llvm-c/Core.h>
+#include <stdbool.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -15,6 +16,9 @@ typedef const char *(*LayoutChooser)(void *context, const char *triple);
  * and sets *error to a located message, to be freed with LLVMDisposeMessage(). */
 LLVMModuleRef llvm_read_module(LLVMContextRef context, const char *name, const char *bytes, size_t size,
                                LayoutChooser choose_layout, void *chooser_context, char **error);
+
+/* Converts text that starts with a byte-order mark, and sets *size. `out` has twice the room. False if it is invalid. */
+bool llvm_utf16_to_utf8(const char *bytes, size_t *size, char *out);
 
 /* LLVM calls the handler, which must not return, for its fatal errors and when it runs out of memory. */
 void llvm_handle_fatal_errors(void (*handler)(const char *reason));

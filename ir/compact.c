@@ -16,6 +16,7 @@ static void move_block(Function *function, Block *block) {
 void compact_code(Function *function) {
     if (function->registers.count < LEAST_REGISTERS) return;
     SWAP(function->code, function->old_code);
+    function->insn_count = 1;
     EACH (block, function->blocks) move_block(function, block);
     if (!function->source) arena_free(function->old_code);
 }

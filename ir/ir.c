@@ -16,7 +16,7 @@ Reg reg_create(Function *function, Type type) {
 static void create_floating(Function *function, Opcode op, Reg reg, Operand value) {
     Arena *code = function->code;
     function->code = function->arena;
-    insn_create(function, op, OPERANDS(operand_def(reg), value));
+    insn_rewrite(function, NEW(function->code, Insn), op, OPERANDS(operand_def(reg), value));
     function->code = code;
 }
 
@@ -105,6 +105,7 @@ void insn_rewrite(Function *function, Insn *insn, Opcode op, const Operand *oper
 
 Insn *insn_create(Function *function, Opcode op, const Operand *operands, uint32_t count) {
     Insn *insn = NEW(function->code, Insn);
+    insn->id = function->insn_count++;
     insn_rewrite(function, insn, op, operands, count);
     return insn;
 }
@@ -129,6 +130,7 @@ void insn_add_operand(Function *function, Insn *insn, Operand operand) {
 Insn *insn_clone(Function *function, const Insn *insn) {
     Insn *clone = arena_take(function->code, sizeof *clone);
     *clone = *insn;
+    clone->id = function->insn_count++;
     move_operands(function, clone, insn->operands, insn->count);
     clone->previous = clone->next = NULL;
     clone->block = NULL;
@@ -227,6 +229,7 @@ Function *function_create(Arena *arena, Arena *scratch, Arena code[2], Module *m
                            .code = &code[0],
                            .old_code = &code[1],
                            .module = module,
+                           .insn_count = 1,
                            .diagnostics = arena->diagnostics};
     RESERVE(arena, function->registers, FIRST_VIRTUAL);
     function->registers.count = FIRST_VIRTUAL;

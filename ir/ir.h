@@ -4,7 +4,7 @@
  * after selection. Virtual registers are in SSA form until allocation replaces them. Every block
  * ends in terminators that name all its successors: at most one that may not jump, then one that does.
  * Only a packet of the final code may hold two that may not.
- * Blocks and registers have dense numbers, and a pass keeps its own facts in arrays beside them. */
+ * Blocks, instructions and registers have dense numbers, and a pass keeps its own facts in arrays beside them. */
 #ifndef LINDY_IR_IR_H
 #define LINDY_IR_IR_H
 
@@ -150,6 +150,10 @@ typedef struct {
     bool has_labels;
     VECTOR(LentRegister) lent;
     SymbolId label; /* if set, it has no text, and only marks the place that this symbol stands for */
+
+    /* Once it is measured. */
+    uint32_t bytes;    /* at most */
+    bool has_literals; /* it asks the assembler for some, which those bytes allow for */
 } Assembly;
 
 enum {
@@ -174,11 +178,14 @@ struct Insn {
     Operand *operands;
     uint32_t count, result_count;
     uint32_t flags;
-    uint32_t mark; /* free for the running pass */
-    uint32_t turn; /* where the order checker last saw it, or 0 */
+    uint32_t id; /* for side tables; a copy has its own, and compact_code() gives all new ones */
     Opcode op;
+
+    /* Notes for the checkers and the report. They outlast the pass that makes them, and copies keep them. */
     uint16_t kernel_cycle, stage; /* in a kernel: where the pipeliner put it, with cycles counted from 1 */
     uint16_t chain_link;          /* from 1: its place in the recurrence that its loop's record shows */
+    uint32_t turn;                /* where the order checker last saw it, or 0 */
+
     union {
         const MemoryFacts *memory;  /* on loads, stores and the memory intrinsics */
         const Signature *signature; /* on a call */
@@ -353,6 +360,7 @@ typedef struct {
 
     BlockVector blocks;   /* the entry first */
     uint32_t block_count; /* ids handed out, so the size of a side array */
+    uint32_t insn_count;  /* the same; they start at 1, since all that lie in no block for good share 0 */
     uint32_t table_count, hardware_loop_count;
     uint8_t *masked_lanes; /* by loop number, or NULL: if not 0, its counter counts elements, this many a trip */
     VECTOR(VirtualRegister) registers; /* indexed by Reg */
@@ -366,6 +374,7 @@ typedef struct {
     VECTOR(const char *) object_names; /* by the number in memory facts, if loops are explained */
     VECTOR(const char *) fired_rules;  /* their titles, if they are to be printed */
     FunctionSource *source;            /* for debuggers, or NULL */
+    struct AssemblyMeter *meter;       /* the module's */
     struct ValueRecord *values;        /* what the value checker noted before allocation */
     struct OrderRecord *order;         /* what the order checker noted before the latest scheduler */
 } Function;

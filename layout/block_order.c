@@ -2,11 +2,10 @@
 #include "ir/builder.h"
 #include "ir/cfg.h"
 #include "layout/passes.h"
+#include "machine/target.h"
 #include "regalloc/value_record.h"
 #include "support/sort.h"
 
-/* Falling into a block saves a whole jump, not just the penalty of a taken one. Where size counts, that comes first. */
-#define PLAIN_JUMP_BONUS 1.3f
 enum { THREADING_LIMIT = 8 };
 
 typedef struct {
@@ -47,7 +46,9 @@ static void add_edge(const Function *function, EdgeVector *edges, const Insn *ju
     Block *from = jump->block, *to = jump->operands[0].block;
     if (from == to || (to->order < from->order && !(to->loop && to->loop == from->loop && to->loop->is_innermost)))
         return;
-    float frequency = edge_frequency(from, to) * (from->successors.count == 1 ? PLAIN_JUMP_BONUS : 1);
+    float frequency =
+        edge_frequency(from, to) * (from->successors.count == 1 ? core_of(function)->plain_jump_weight : 1);
+    /* Where size counts, saving a whole jump comes first. */
     if (function->optimise_size) frequency = (from->successors.count == 1) + frequency / (frequency + 1);
     PUSH(function->scratch, *edges, (Edge){from, to, frequency});
 }

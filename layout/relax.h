@@ -2,15 +2,21 @@
 #ifndef LINDY_LAYOUT_RELAX_H
 #define LINDY_LAYOUT_RELAX_H
 
-#include "ir/ir.h"
+#include "ir/insn_table.h"
 
 /* Offsets in the function, whose differences are upper bounds. A block's literals follow its end, which allows for their
  * alignment. */
 typedef struct {
     uint32_t start, end;
 } BlockExtent;
-/* By block id, in the scratch arena. Also sets each instruction's mark to the offset of its packet. */
-const BlockExtent *measure_code(const Function *function);
+
+typedef struct {
+    BlockExtent *blocks; /* by id */
+    InsnTable offsets;   /* of each instruction's packet */
+} Extents;
+
+/* Requires: inline assembly is measured. The result lives in the scratch arena. */
+Extents measure_code(const Function *function);
 
 /* For a target's finaliser. Calls `widen` on each instruction that names a block, with an upper
  * bound on the bytes from the start of its packet to there, until no call changes anything. */

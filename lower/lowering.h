@@ -10,7 +10,7 @@ void build_any_store(Builder *builder, Reg value, Reg address, MemoryFacts facts
 /* Builds a MEMCPY, MEMMOVE or MEMSET as loads and stores. False if it is too long, or of unknown length. */
 bool expand_block_operation(Builder *builder, const Insn *insn);
 
-/* vector_picks.c: one vector register with these bytes. */
+/* vector/picks.c: one vector register with these bytes. */
 Reg build_vector_constant(Builder *builder, const uint8_t *bytes);
 /* The same register, with lanes of this element type. */
 Reg build_as_lanes(Builder *builder, Reg part, Type element);

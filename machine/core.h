@@ -64,9 +64,10 @@ typedef struct {
 
     /* ---- Tuning ---- */
     uint8_t function_align, loop_align;
-    uint8_t least_trips_to_pad;     /* an inner loop of a nest is aligned only if it makes this many; 0 aligns all */
-    uint8_t inline_copy_limit;      /* the most loads or stores that replace a call of memcpy or memset */
-    uint8_t speculation_limit;      /* the most instructions worth running in vain to save a branch */
+    float plain_jump_weight;    /* what falling into a block saves, if that is a whole jump and not just a taken one */
+    uint8_t least_trips_to_pad; /* an inner loop of a nest is aligned only if it makes this many; 0 aligns all */
+    uint8_t inline_copy_limit;  /* the most loads or stores that replace a call of memcpy or memset */
+    uint8_t speculation_limit;  /* the most instructions worth running in vain to save a branch */
     uint8_t loop_speculation_limit; /* the same in an innermost loop */
     uint8_t least_base_sharers;     /* addresses that repay a register for their base, where speed counts */
     uint8_t most_loop_copies;       /* of a short loop that ends in a branch, laid end to end */

@@ -6,6 +6,7 @@
 #define LINDY_REGALLOC_ALLOCATOR_H
 
 #include "analysis/liveness.h"
+#include "ir/insn_table.h"
 #include "machine/target.h"
 #include "regalloc/occupancy.h"
 
@@ -69,11 +70,16 @@ typedef struct {
     uint32_t short_units; /* the target's, if they are to be taken first */
     Liveness liveness;
     uint32_t *block_start; /* by order, and one more for the end */
-    Insn **insn_at;        /* by half the position; NULL at the start of a block */
-    Family **family_of;    /* by register */
-    BundleVector bundles;  /* all that were ever made; one that was merged or split has no ranges */
+    InsnTable positions;
+    Insn **insn_at;       /* by half the position; NULL at the start of a block */
+    Family **family_of;   /* by register */
+    BundleVector bundles; /* all that were ever made; one that was merged or split has no ranges */
     Occupancy occupancy;
 } Allocator;
+
+static inline uint32_t position_of(const Allocator *allocator, const Insn *insn) {
+    return insn_table_get(&allocator->positions, insn);
+}
 
 static inline Block *block_at(const Allocator *allocator, uint32_t position) {
     Insn *const *insn = &allocator->insn_at[position / 2];

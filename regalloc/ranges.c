@@ -37,10 +37,12 @@ static void number_instructions(Allocator *allocator) {
     InsnVector all = {0};
     RESERVE_EXACTLY(function->scratch, all, function->blocks.count + count_insns(function));
     allocator->block_start = NEW_ARRAY(function->scratch, uint32_t, function->blocks.count + 1);
+    allocator->positions = insn_table_create(function);
     EACH (block, function->blocks) {
         PUSH(function->scratch, all, NULL);
         EACH_INSN (insn, block) {
-            insn->mark = insn->op == OP_PHI ? allocator->block_start[block_at] : 2 * all.count;
+            allocator->positions.items[insn->id] =
+                insn->op == OP_PHI ? allocator->block_start[block_at] : 2 * all.count;
             if (insn->op != OP_PHI) PUSH(function->scratch, all, insn);
         }
         allocator->block_start[block_at + 1] = 2 * all.count;
@@ -101,8 +103,8 @@ static void add_operand(RangeBuilder *builder, Insn *insn, Operand *operand, uin
     Allocator *allocator = builder->allocator;
     Arena *scratch = allocator->function->scratch;
     bool is_def = operand_is_def(operand);
-    uint32_t last = insn->mark + (is_def && insn->op != OP_PHI),
-             position = writes_early(insn, operand) ? insn->mark : last;
+    uint32_t start = position_of(allocator, insn), last = start + (is_def && insn->op != OP_PHI),
+             position = writes_early(insn, operand) ? start : last;
     Range range = {is_def && insn->op != OP_RECEIVE ? position : block_start, last + 1, operand->reg};
     if (!reg_is_virtual(operand->reg)) {
         EACH_UNIT (unit, allocator->target, operand->reg)
@@ -132,7 +134,9 @@ static void add_block(RangeBuilder *builder, const Block *block, const UnitSet *
     EACH_INSN_REVERSED (insn, block) {
         EACH_DEF (def, insn) add_operand(builder, insn, def, from);
         if (insn_is(insn, IS_CALL))
-            EACH_IN_SET (unit, clobbers) occupancy_fix(&allocator->occupancy, unit, insn->mark + 1, insn->mark + 2);
+            EACH_IN_SET (unit, clobbers)
+                occupancy_fix(&allocator->occupancy, unit, position_of(allocator, insn) + 1,
+                              position_of(allocator, insn) + 2);
         if (insn->op != OP_PHI)
             EACH_USE (use, insn) add_operand(builder, insn, use, from);
     }

@@ -123,7 +123,8 @@ static void move_within_blocks(Resolver *resolver, Reg reg) {
     for (const Range *piece = pieces->items + 1; piece < pieces->items + pieces->count; piece++) {
         const Insn *insn = resolver->allocator->insn_at[piece->from / 2];
         if (is_still_in_memory(resolver, pieces, piece)) continue;
-        if (piece[-1].to == piece->from && insn && reg_def(resolver->function, reg)->mark + 1 != piece->from)
+        if (piece[-1].to == piece->from && insn &&
+            position_of(resolver->allocator, reg_def(resolver->function, reg)) + 1 != piece->from)
             add_move(resolver, moves_at(resolver, piece->from), reg, piece->reg, operand_use(reg), piece[-1].reg,
                      insn->block->frequency);
     }
@@ -151,9 +152,10 @@ static void choose_store_point(Resolver *resolver, Reg reg) {
     Value *value = &resolver->values[reg];
     if (value->spill_frequency == 0) return;
     const Insn *def = reg_def(resolver->function, reg);
-    Reg born_in = register_at(resolver, reg, def->mark + (def->op != OP_PHI));
+    uint32_t birth = position_of(resolver->allocator, def);
+    Reg born_in = register_at(resolver, reg, birth + (def->op != OP_PHI));
     if (born_in && value->spill_frequency < def->block->frequency) return;
-    if (born_in) add_move(resolver, moves_at(resolver, def->mark + 2), reg, 0, operand_use(reg), born_in, 0);
+    if (born_in) add_move(resolver, moves_at(resolver, birth + 2), reg, 0, operand_use(reg), born_in, 0);
     value->stored_at_birth = true;
 }
 
@@ -180,7 +182,8 @@ static Block *resolve_edge(Resolver *resolver, Block *from, Block *to) {
     MoveVector moves = moves_on_edge(resolver, from, to);
     if (!moves.count) return NULL;
     Builder builder = builder_at_end(resolver->function, from);
-    UnitSet busy = busy_units(allocator, builder.position->mark, allocator->block_start[from->order + 1]);
+    UnitSet busy =
+        busy_units(allocator, position_of(allocator, builder.position), allocator->block_start[from->order + 1]);
     bool is_plain_jump = builder.position == from->last && from->last->op == OP_JUMP;
     bool is_likeliest = to->predecessors.count > 1 && edge_frequency(from, to) * 2 > from->frequency;
     /* A block of its own costs nothing if `to` has no other predecessor: layout joins the two. */
@@ -228,7 +231,7 @@ static void build_regrouping(const Allocator *allocator, Insn *insn) {
             PUSH(function->scratch, moves,
                  (Move){joins ? part : loose, joins ? loose : part, reg_class(function, part.reg)});
     }
-    UnitSet busy = busy_units(allocator, insn->mark, insn->mark + 2);
+    UnitSet busy = busy_units(allocator, position_of(allocator, insn), position_of(allocator, insn) + 2);
     Builder builder = builder_before(function, insn);
     build_moves(&builder, moves, busy);
     insn_remove(insn);

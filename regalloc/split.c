@@ -83,7 +83,8 @@ static CutVector cuts_at_gap(const Allocator *allocator, const Bundle *bundle) {
     uint32_t count = bundle->uses.count, best = 0;
     uint64_t widest = 0;
     for (uint32_t at = 1; at < count; at++) {
-        uint64_t width = key_of_pair(uses[at].insn->mark - uses[at - 1].insn->mark, MIN(at, count - at));
+        uint32_t gap = position_of(allocator, uses[at].insn) - position_of(allocator, uses[at - 1].insn);
+        uint64_t width = key_of_pair(gap, MIN(at, count - at));
         if (width > widest) best = at, widest = width;
     }
     CutVector cuts = {0};

@@ -5,9 +5,9 @@
 #ifndef LINDY_REPORT_REMARKS_H
 #define LINDY_REPORT_REMARKS_H
 
+#include "report/llvm_bridge.h"
 #include "report/warnings.h"
 
-typedef enum { REMARK_PASSED, REMARK_MISSED, REMARK_ANALYSIS, REMARK_KIND_COUNT } RemarkKind;
 typedef enum { REMARKS_OF_HARDWARE_LOOPS, REMARKS_OF_PIPELINER, REMARK_PASS_COUNT } RemarkPass;
 
 typedef struct {
@@ -17,11 +17,6 @@ typedef struct {
 /* The passes in whose names a POSIX extended expression finds a match. Returns NULL, or what is wrong with it. */
 const char *remark_passes_matching(Arena *arena, const char *pattern, RemarkPassSet *passes);
 const char *remark_pass_name(RemarkPass pass);
-
-/* The values, joined, make the message. The key of mere words is "String". */
-typedef struct {
-    const char *key, *value;
-} RemarkArgument;
 
 typedef struct {
     const LoopRecord *loop;

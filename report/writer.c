@@ -17,8 +17,6 @@ void put(Writer *writer, const char *format, ...) {
     writer->text.count += length;
 }
 
-enum { REPLACEMENT = 0xfffd, LAST_CODE = 0x10ffff };
-
 typedef struct {
     const char *bytes;
     int length;
@@ -26,20 +24,10 @@ typedef struct {
     bool is_stray; /* one byte that starts no valid sequence of UTF-8 */
 } Character;
 
-static Character decode(const char *at) {
-    static const uint32_t least_code[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
-    const unsigned char *bytes = (const unsigned char *)at;
-    Character stray = {at, 1, REPLACEMENT, true};
-    int length = 8 - (int)bit_length(bytes[0] ^ 0xffu);
-    if (!length) return (Character){at, 1, bytes[0], false};
-    if (length == 1 || length > 4) return stray;
-    uint32_t code = bytes[0] & low_mask(7 - length);
-    for (int next = 1; next < length; next++) {
-        if (bytes[next] >> 6 != 2) return stray;
-        code = code << 6 | (bytes[next] & 0x3f);
-    }
-    bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
-    return code < least_code[length] || code > LAST_CODE || is_surrogate ? stray : (Character){at, length, code, false};
+static Character decode(const char *at, const char *end) {
+    uint32_t code;
+    int length = (int)llvm_decode_character(at, end, &code);
+    return length ? (Character){at, length, code, false} : (Character){at, 1, 0, true};
 }
 
 static bool is_visible(Character character) {
@@ -64,17 +52,11 @@ static void put_for_html(Writer *writer, Character character) {
     else put_for_terminal(writer, character);
 }
 
-static void put_for_json(Writer *writer, Character character) {
-    if (character.code == '"' || character.code == '\\') put(writer, "\\");
-    if (is_visible(character)) put_for_terminal(writer, character);
-    else put(writer, "\\u%04x", character.code);
-}
-
 static const char *escape(Arena *arena, const char *raw, void (*put_character)(Writer *, Character)) {
     Writer writer = {.arena = arena};
     RESERVE(arena, writer.text, strlen(raw) + 1);
-    while (*raw) {
-        Character character = decode(raw);
+    for (const char *end = raw + strlen(raw); raw < end;) {
+        Character character = decode(raw, end);
         put_character(&writer, character);
         raw += character.length;
     }
@@ -85,6 +67,13 @@ static const char *escape(Arena *arena, const char *raw, void (*put_character)(W
 const char *escape_for_terminal(Arena *arena, const char *raw) { return escape(arena, raw, put_for_terminal); }
 const char *escape_for_html(Arena *arena, const char *raw) { return escape(arena, raw, put_for_html); }
 
-const char *quote_for_json(Arena *arena, const char *raw) {
-    return arena_format(arena, "\"%s\"", escape(arena, raw, put_for_json));
+static void put_bytes(void *writer, const char *bytes, size_t size) { put(writer, "%.*s", (int)size, bytes); }
+Sink writer_sink(Writer *writer) { return (Sink){put_bytes, writer}; }
+
+/* JSON allows in a string much that a terminal would act on. */
+static void put_for_json(Writer *writer, Character character) {
+    if (is_visible(character) || character.code == '\n') put_bytes(writer, character.bytes, character.length);
+    else put(writer, "\\u%04x", character.code);
 }
+
+const char *escape_json(Arena *arena, const char *json) { return escape(arena, json, put_for_json); }

@@ -2,6 +2,7 @@
 #ifndef LINDY_REPORT_WRITER_H
 #define LINDY_REPORT_WRITER_H
 
+#include "report/llvm_bridge.h"
 #include "support/vector.h"
 
 #include <stdbool.h>
@@ -12,6 +13,7 @@ typedef struct {
 } Writer;
 
 void put(Writer *writer, const char *format, ...) PRINTF_LIKE(2);
+Sink writer_sink(Writer *writer);
 
 /* A terminal shows the result as it stands: controls and stray bytes are spelt as in IR, like \1B. */
 const char *escape_for_terminal(Arena *arena, const char *raw);
@@ -19,7 +21,7 @@ const char *escape_for_terminal(Arena *arena, const char *raw);
 /* The same with markup escaped too, for an element's content or a quoted attribute. */
 const char *escape_for_html(Arena *arena, const char *raw);
 
-/* With its quotes. A stray byte becomes U+FFFD. */
-const char *quote_for_json(Arena *arena, const char *raw);
+/* The same JSON, with those characters as \u escapes. */
+const char *escape_json(Arena *arena, const char *json);
 
 #endif

@@ -57,13 +57,16 @@ static int32_t issue(Clock *clock, const Insn *first) {
     return clock->now = cycle;
 }
 
-/* Leaves the cycle of each instruction in its mark. */
+/* Gives each instruction its cycle of the kernel. */
 static void run_pass(Clock *clock, Block *block) {
+    int32_t first = 0;
     const Target *target = target_of(clock->function);
     EACH_INSN (insn, block) {
         bool starts_packet = !(insn->flags & INSN_JOINS) &&
                              (!takes_no_time(insn) || (target->issue.has_packets && insn->op == OP_LOOP_END));
-        insn->mark = starts_packet ? issue(clock, insn) : clock->now;
+        int32_t cycle = starts_packet ? issue(clock, insn) : clock->now;
+        if (insn == block->first) first = cycle;
+        insn->kernel_cycle = MIN(cycle - first + 1, UINT16_MAX);
         if (!insn_is(insn, IS_TERMINATOR) || insn->operands[0].block != block) continue;
         if (!takes_no_time(insn) && !block->record->uncounted_form)
             clock->now += core_of(clock->function)->taken_branch_cycles + !target->issue.has_packets;
@@ -144,9 +147,7 @@ static void time_loop(Function *function, Block *block, LoopRecord *record) {
     float pass = cycles_per_pass(function, block, false);
     record->interval = pass / (float)record->unrolling;
     record->kernel_cycles = (uint32_t)(pass + 0.5f);
-    uint32_t first = block->first->mark;
     EACH_INSN (insn, block) {
-        insn->kernel_cycle = MIN(insn->mark - first + 1, UINT16_MAX);
         record->spills += !!(insn->flags & INSN_SPILLS);
         if (insn_is(insn, IS_TERMINATOR) && insn->operands[0].block == block) break;
     }

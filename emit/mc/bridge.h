@@ -107,9 +107,9 @@ struct McEmitter {
     bool hasFailed() const { return !error.text.empty(); }
 };
 
-// mc_bridge_decode.cpp: whether the disassembler takes an instruction or a packet. If not, that is the error.
+// decode.cpp: whether the disassembler takes an instruction or a packet. If not, that is the error.
 bool decodesWell(McEmitter &emitter, const MCSubtargetInfo &info, const MCInst &inst, const char *opcode);
-// mc_bridge_parse.cpp: keeps one of MC's messages.
+// parse.cpp: keeps one of MC's messages.
 void noteMessage(McEmitter &emitter, const SMDiagnostic &diagnostic);
 
 inline MCSymbol *unwrap(McSymbol *symbol) { return reinterpret_cast<MCSymbol *>(symbol); }

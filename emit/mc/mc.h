@@ -140,6 +140,14 @@ const char *mc_instruction_text(McEmitter *emitter, const McSubtarget *subtarget
 /* Parses text and streams what it says. Messages about it, even late ones, give back `origin`. */
 void mc_assembly(McEmitter *emitter, const McSubtarget *subtarget, const char *text, const void *origin);
 
+/* Upper bounds on what text adds to the current section. */
+typedef struct {
+    uint64_t bytes, literal_bytes;
+    bool is_known; /* else there is more: it rests on addresses, the text leaves the section, or it has an error */
+} McSize;
+/* For an object that is never finished. Parses the text, and writes its literals after it. */
+McSize mc_measure_assembly(McEmitter *emitter, const McSubtarget *subtarget, const char *text);
+
 /* Writes the literals that such text has asked for in the current section. */
 void mc_flush_literals(McEmitter *emitter);
 

@@ -87,7 +87,7 @@ static inline Reg *new_registers(const Lowerer *lowerer, uint32_t count) {
     return NEW_ARRAY(lowerer->function->scratch, Reg, count);
 }
 
-/* vector_plan.c */
+/* plan.c */
 void plan_vectors(Lowerer *lowerer);
 Layout planned_layout(const Lowerer *lowerer, const Insn *insn);
 /* In order, in the narrowest containers that fill a register. */
@@ -95,7 +95,7 @@ Layout natural_layout(const Lowerer *lowerer, Type type);
 /* It is built in whatever layout is asked for. */
 bool is_made_on_demand(const Function *function, Reg reg);
 
-/* vector_worth.c: for a unit that is far from the scalar core, marks the values that are quicker there. */
+/* worth.c: for a unit that is far from the scalar core, marks the values that are quicker there. */
 void find_scalar_values(Lowerer *lowerer);
 
 /* Where a lane's container starts. */
@@ -104,7 +104,7 @@ typedef struct {
     uint32_t byte;
 } Place;
 
-/* vector_parts.c */
+/* parts.c */
 Place place_of_lane(const Lowerer *lowerer, Source source);
 Type part_type(const Lowerer *lowerer, Type type, Layout layout);
 void set_home(Lowerer *lowerer, Reg reg, Layout layout, const Reg *regs);
@@ -114,21 +114,21 @@ Reg lane_of(Lowerer *lowerer, Reg reg, uint32_t lane);
 /* A scalar counts for each of `lanes` lanes. */
 const Reg *parts_of(Lowerer *lowerer, Reg reg, uint32_t lanes, Layout layout, Extension extension);
 
-/* vector_picks.c: one register with these lanes of this element type. Only constants and scalars are extended. */
+/* picks.c: one register with these lanes of this element type. Only constants and scalars are extended. */
 Reg pick_lanes(Lowerer *lowerer, const Source *sources, Type element, unsigned bits, Extension extension);
 Reg extract_lane(Lowerer *lowerer, Reg part, Type element, unsigned byte);
 
 /* Each of these lowers an instruction in vector registers, or returns false and builds nothing that matters. */
-bool lower_arithmetic(Lowerer *lowerer, const Insn *insn, Layout layout); /* vector_arithmetic.c */
-bool lower_access(Lowerer *lowerer, const Insn *insn, Layout layout);     /* vector_memory.c */
-bool lower_reduction(Lowerer *lowerer, const Insn *insn, Layout layout);  /* vector_reductions.c */
+bool lower_arithmetic(Lowerer *lowerer, const Insn *insn, Layout layout); /* arithmetic.c */
+bool lower_access(Lowerer *lowerer, const Insn *insn, Layout layout);     /* memory.c */
+bool lower_reduction(Lowerer *lowerer, const Insn *insn, Layout layout);  /* reductions.c */
 
-/* vector_arithmetic.c: an opcode on registers whose containers hold these elements; 0 if the unit cannot do it. */
+/* arithmetic.c: an opcode on registers whose containers hold these elements; 0 if the unit cannot do it. */
 Reg build_in_containers(Builder *builder, Opcode op, Type element, const Reg inputs[3]);
 /* How the opcode needs narrow lanes extended in their containers. */
 Extension container_extension(Opcode op);
 
-/* vector_lanes.c: lowers any instruction but a phi or a transfer, to scalars. */
+/* lanes.c: lowers any instruction but a phi or a transfer, to scalars. */
 void lower_by_lanes(Lowerer *lowerer, const Insn *insn);
 /* Piece number `index`, of this type, of the bits that `parts` make when laid end to end. */
 Reg repack(Builder *builder, const Reg *parts, Type type, uint32_t index);
@@ -137,12 +137,12 @@ const Reg *lanes_of(Lowerer *lowerer, Reg reg);
 const Reg *bits_of(Lowerer *lowerer, Reg reg);
 void define_from_bits(Lowerer *lowerer, Reg reg, const Reg *parts);
 
-/* vector_ranges.c: does arithmetic in the narrowest lanes that hold its exact values, and widens a step at a time. */
+/* ranges.c: does arithmetic in the narrowest lanes that hold its exact values, and widens a step at a time. */
 void narrow_vector_arithmetic(Function *function);
-/* vector_addresses.c: takes what is common to all lanes out of the addresses of gathers and scatters. */
+/* addresses.c: takes what is common to all lanes out of the addresses of gathers and scatters. */
 void split_vector_addresses(Function *function);
 
-/* vector_transfers.c */
+/* transfers.c */
 void lower_transfer(Lowerer *lowerer, Insn *insn);
 
 #endif

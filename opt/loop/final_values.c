@@ -4,28 +4,29 @@
 #include "ir/cfg.h"
 #include "opt/passes.h"
 
-/* Marks what the loop needs for its effects and its branches, as against what only later code needs. */
-static void mark_needed_inside(const AffineLoop *loop) {
+/* By id: what the loop needs for its effects and its branches, as against what only later code needs. */
+static Map find_needed_inside(const AffineLoop *loop) {
     Function *function = loop->function;
     InsnVector work = {0};
+    Map needed = {0};
     EACH_LOOP_BLOCK (block, function, loop->loop)
-        EACH_INSN (insn, block) {
-            insn->mark = insn_must_stay(insn) || !affine_step(loop, affine_of(loop, insn_result(insn))).is_known;
-            if (insn->mark) PUSH(function->scratch, work, insn);
-        }
-    EACH (insn, work)
-        EACH_USE (use, insn) {
-            Insn *def = reg_def(function, use->reg);
-            if (!loop_contains(loop->loop, def->block) || def->mark) continue;
-            def->mark = true;
-            PUSH(function->scratch, work, def);
-        }
+        EACH_INSN (insn, block)
+            if (insn_must_stay(insn) || !affine_step(loop, affine_of(loop, insn_result(insn))).is_known)
+                PUSH(function->scratch, work, insn);
+    while (work.count) {
+        const Insn *insn = POP(work);
+        if ((*map_at(function->scratch, &needed, insn->id))++) continue;
+        EACH_USE (use, insn)
+            if (loop_defines(function, loop->loop, use->reg))
+                PUSH(function->scratch, work, reg_def(function, use->reg));
+    }
+    return needed;
 }
 
 /* The last value of a form, from that of a pointer which the loop keeps anyway and which moves in step; or 0. */
-static Reg final_from_pointer(const AffineLoop *loop, Affine start, Affine step) {
+static Reg final_from_pointer(const AffineLoop *loop, const Map *needed, Affine start, Affine step) {
     EACH_PHI (phi, loop->loop->header) {
-        if (!phi->mark) continue;
+        if (!map_get(needed, phi->id)) continue;
         Affine form = affine_of(loop, insn_result(phi)), drift = affine_subtract(affine_step(loop, form), step),
                gap = affine_subtract(affine_subtract(start, step), affine_start(loop, form));
         if (!affine_is_constant(drift) || drift.constant || !affine_is_constant(gap)) continue;
@@ -40,15 +41,15 @@ static void build_finals(const AffineLoop *loop, Map *finals) {
     Function *function = loop->function;
     const Insn *start = loop->preheader->last;
     while (start->op != OP_LOOP_START) start = start->previous;
-    mark_needed_inside(loop);
+    Map needed = find_needed_inside(loop);
     Builder builder = builder_at_end(function, loop->preheader);
     EACH_LOOP_BLOCK (block, function, loop->loop)
         EACH_INSN (insn, block) {
-            if (insn->mark) continue;
+            if (map_get(&needed, insn->id)) continue;
             Affine form = affine_of(loop, insn_result(insn)), step = affine_step(loop, form);
             Affine before = affine_subtract(affine_start(loop, form), step);
             if (!before.is_known) return;
-            Reg final = final_from_pointer(loop, affine_start(loop, form), step);
+            Reg final = final_from_pointer(loop, &needed, affine_start(loop, form), step);
             if (!final) {
                 Reg travelled = build_binary(&builder, OP_MUL, insn_input(start, 0), affine_build(loop, step));
                 final = build_binary(&builder, OP_ADD, affine_build(loop, before), travelled);

@@ -26,7 +26,8 @@ static bool is_address_work(const Overlaps *overlaps, const Insn *insn) {
 /* An access to one place that nothing else in the loop touches, once the test has passed. A load can go before the
  * loop, and a store after it. */
 static bool can_leave(const Overlaps *overlaps, const Insn *access) {
-    const Span *span = access->mark ? &overlaps->spans.items[access->mark - 1] : NULL;
+    uint32_t number = span_number(overlaps, access);
+    const Span *span = number ? &overlaps->spans.items[number - 1] : NULL;
     if (!span || span->step || span->is_scattered || insn_guard(access) || insn_mask(access) ||
         loop_defines(overlaps->loop->function, overlaps->loop->loop, access->operands[1].reg))
         return false;
@@ -36,8 +37,8 @@ static bool can_leave(const Overlaps *overlaps, const Insn *access) {
             !(insn_is(access, WRITES_MEMORY) || insn_is(other, WRITES_MEMORY)))
             continue;
         int64_t distance = (int32_t)(affine_of(overlaps->loop, other->operands[1].reg).constant - own.constant);
-        if (other->mark == access->mark ? distance < access->memory->size && -distance < other->memory->size
-                                        : may_conflict(overlaps, access, other, true))
+        if (span_number(overlaps, other) == number ? distance < access->memory->size && -distance < other->memory->size
+                                                   : may_conflict(overlaps, access, other, true))
             return false;
     }
     return true;
@@ -162,7 +163,7 @@ static void improve(Function *function, const Plan *plan, const Version *apart, 
             insn_move(to, to->last, own);
             if (to == apart->entry) merge_with_twin(function, own);
         } else {
-            promise_apart(&plan->overlaps, own, domain);
+            promise_apart(&plan->overlaps, insn, own, domain);
         }
     }
 }

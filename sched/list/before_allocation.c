@@ -132,13 +132,12 @@ static void start_block(Scheduler *scheduler, const Liveness *liveness, const Bl
 
 /* Scalarised vectors do each step for all their lanes in turn, which no window on that order can mend. */
 static void relieve_pressure(Scheduler *scheduler, Block *block) {
-    DepGraph graph = {.function = scheduler->function};
-    for (Insn *insn = block_body(block); insn; insn = insn->next) insn->mark = graph.count++;
-    if (graph.count < MANY_SPILLS) return;
-    graph.nodes = NEW_ARRAY(graph.function->scratch, Node, graph.count);
+    uint32_t length = 0;
+    for (const Insn *insn = block_body(block); insn && length < MANY_SPILLS; insn = insn->next) length++;
+    if (length < MANY_SPILLS) return;
+    DepGraph graph = graph_of_nodes(scheduler->function, block_body(block), NULL);
     uint32_t *given = NEW_ARRAY(graph.function->scratch, uint32_t, graph.count);
-    for (Insn *insn = block_body(block); insn; insn = insn->next)
-        graph.nodes[given[insn->mark] = insn->mark].insn = insn;
+    for (uint32_t at = 0; at < graph.count; at++) given[at] = at;
     uint32_t spills = likely_spills(scheduler, &graph, given);
     if (spills < MANY_SPILLS) return;
     ListSchedule demanded = {.order = order_by_demand(&graph)};

@@ -1,6 +1,6 @@
 /* sched/list/demand_order.h: an order that makes each value just before it is first read, the deepest input first.
  *
- * Requires: the nodes are all of a block but its phis, in SSA form, and each one's mark is its index. No dependence is read.
+ * Requires: the nodes are all of a block but its phis, in SSA form. No dependence is read.
  * Ensures:  no access passes a store that it may overlap, and nothing an effect or an instruction that names a
  *           physical register. A budget bounds the tests of overlap. */
 #ifndef LINDY_SCHED_LIST_DEMAND_ORDER_H

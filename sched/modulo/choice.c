@@ -82,7 +82,8 @@ static bool may_run_early(const DepGraph *graph, const ModuloSchedule *schedule,
     const Node *node = &graph->nodes[index];
     const Insn *insn = node->insn;
     const Function *function = graph->function;
-    if (node->stepping_base && modulo_stage(schedule, reg_def(function, node->stepping_base)->mark)) return false;
+    if (node->stepping_base && modulo_stage(schedule, graph_index(graph, reg_def(function, node->stepping_base))))
+        return false;
     if (!modulo_stage(schedule, index)) return true;
     if (!insn_is(insn, WRITES_MEMORY)) {
         EACH_PHI (phi, insn->block)

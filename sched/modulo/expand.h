@@ -11,7 +11,7 @@
 
 #include "sched/modulo/modulo.h"
 
-/* An instance has the mark of its instruction. An UNDEFINED that stands for a value of no trip has this one. */
+/* For an UNDEFINED that stands for a value of no trip. */
 #define NOT_OF_THE_BODY UINT32_MAX
 
 typedef struct {
@@ -21,10 +21,10 @@ typedef struct {
     Reg count;           /* holds the trip count, or is 0 if that is plain->expected_trips */
     uint32_t stages, unrolling;
     InsnVector generic; /* tests of the count, yet to be selected */
+    Map originals; /* by id: of an instance of an access, the id of that access in the plain loop; or NOT_OF_THE_BODY */
 } Expansion;
 
-/* Each new instruction has the mark of the one that it is an instance of. `outlives` is indexed by
- * register. The CFG analysis is stale afterwards. */
+/* `outlives` is indexed by register. The CFG analysis is stale afterwards. */
 Expansion expand_schedule(const DepGraph *graph, const ModuloSchedule *schedule, Block *from, Insn *start,
                           const bool *outlives);
 

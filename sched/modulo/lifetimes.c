@@ -56,7 +56,7 @@ static void count_lifetimes(const DepGraph *graph, const ModuloSchedule *schedul
             Reg reg = carried_value(function, block, use->reg);
             const Insn *def = reg_def(function, reg);
             bool is_steady = def->block != block || def->op == OP_PHI || reg == graph->nodes[at].stepping_base;
-            int32_t born = def->block == block && def->op != OP_PHI ? schedule->cycle[def->mark] : 0;
+            int32_t born = def->block == block && def->op != OP_PHI ? schedule->cycle[graph_index(graph, def)] : 0;
             int32_t length = is_steady ? interval : schedule->cycle[at] + (reg != use->reg) * interval - born;
             if (!is_steady && !use->tied && insn_is(graph->nodes[at].insn, WRITES_EARLY)) length++;
             uint64_t *known = map_at(function->scratch, &covered, reg);

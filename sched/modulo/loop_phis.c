@@ -21,16 +21,17 @@ static void copy_next_value(Function *function, Insn *phi) {
     Operand *input = phi_input(phi, phi->block);
     Builder builder = builder_at_end(function, phi->block);
     Reg copy = reg_create_like(function, insn_result(phi));
-    build_insn(&builder, OP_COPY, OPERANDS(operand_def(copy), *input))->mark = true; /* only the phi reads it */
+    build_insn(&builder, OP_COPY, OPERANDS(operand_def(copy), *input));
     *input = operand_use(copy);
 }
 
-/* In a delay line, the copy that hands a phi on to the next also serves the code after the loop. */
-static bool reuse_copy(Function *function, const Insn *phi, Reg old) {
+/* In a delay line, the copy that hands a phi on to the next also serves the code after the loop. Only the phi
+ * reads one that this pass has added. */
+static bool reuse_copy(Function *function, const Insn *phi, Reg old, uint32_t first_added) {
     EACH_PHI (next, phi->block) {
         Reg handed = phi_input(next, phi->block)->reg;
         Insn *copy = reg_def_if(function, handed, OP_COPY);
-        if (!copy || copy->block != phi->block || !copy->mark ||
+        if (!copy || copy->block != phi->block || copy->id < first_added ||
             !operands_equal(&copy->operands[1], &(Operand){.kind = OPERAND_REG, .reg = insn_result(phi)}))
             continue;
         insn_set_result(function, copy, 0, old);
@@ -41,16 +42,24 @@ static bool reuse_copy(Function *function, const Insn *phi, Reg old) {
 }
 
 /* The phi gets a new register. The old one, which is all that later code knows, becomes a copy. */
-static void copy_at_top(Function *function, Insn *phi, bool for_body_too) {
-    Reg old = insn_result(phi), fresh = reg_create_like(function, old);
-    if (!for_body_too)
-        EACH_INSN (insn, phi->block)
-            EACH_USE (use, insn)
-                if (use->reg == old) use->reg = fresh;
-    insn_set_result(function, phi, 0, fresh);
-    if (!for_body_too && reuse_copy(function, phi, old)) return;
+static void copy_at_top(Function *function, Insn *phi, Reg old) {
     Builder builder = builder_before(function, block_body(phi->block));
-    build_insn(&builder, OP_COPY, OPERANDS(operand_def(old), operand_use(fresh)));
+    build_insn(&builder, OP_COPY, OPERANDS(operand_def(old), operand_use(insn_result(phi))));
+}
+
+/* Returns its old register. */
+static Reg renew(Function *function, Insn *phi) {
+    Reg old = insn_result(phi);
+    insn_set_result(function, phi, 0, reg_create_like(function, old));
+    return old;
+}
+
+static void copy_for_later_code(Function *function, Insn *phi, uint32_t first_added) {
+    Reg old = renew(function, phi);
+    EACH_INSN (insn, phi->block)
+        EACH_USE (use, insn)
+            if (use->reg == old) use->reg = insn_result(phi);
+    if (!reuse_copy(function, phi, old, first_added)) copy_at_top(function, phi, old);
 }
 
 static bool has_own_next_value(const Function *function, const Insn *phi) {
@@ -78,27 +87,27 @@ static bool is_begun_too_soon(const Function *function, const Insn *phi, const u
 static bool settle(Function *function, Insn *phi, bool gives_up) {
     Insn *def = reg_def(function, phi_input(phi, phi->block)->reg);
     if (!is_read_after(def, insn_result(phi))) return false;
-    if (gives_up) copy_at_top(function, phi, true);
+    if (gives_up) copy_at_top(function, phi, renew(function, phi));
     else if (can_sink(def)) insn_move(phi->block, block_terminator(phi->block), def);
     else copy_next_value(function, phi);
     return true;
 }
 
 static void isolate(Function *function, Block *block, uint32_t *uses) {
-    uint32_t length = 0;
-    EACH_INSN (insn, block) length++, insn->mark = false;
+    uint32_t length = 0, first_added = function->insn_count;
+    InsnVector outliving = {0};
+    EACH_INSN (insn, block) length++;
     if (length > 2 * MAX_GRAPH_NODES) return;
     EACH_PHI (phi, block) {
         uint32_t outside = uses[insn_result(phi)];
         EACH_INSN (insn, block)
             EACH_USE (use, insn) outside -= use->reg == insn_result(phi);
-        phi->mark = outside;
+        if (outside) PUSH(function->scratch, outliving, phi);
     }
     EACH_PHI (phi, block)
         if (!has_own_next_value(function, phi) || is_begun_too_soon(function, phi, uses))
             copy_next_value(function, phi);
-    EACH_PHI (phi, block)
-        if (phi->mark) copy_at_top(function, phi, false);
+    EACH (phi, outliving) copy_for_later_code(function, phi, first_added);
     bool changed = true;
     for (unsigned round = 0; changed; round++) {
         changed = false;

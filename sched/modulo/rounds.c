@@ -84,6 +84,10 @@ RoundState rounds_first_state(const Expander *expander) {
     return state;
 }
 
+static void note_original(Expander *expander, const Insn *insn, uint32_t original) {
+    *map_at(expander->function->scratch, &expander->out.originals, insn->id) = original;
+}
+
 void rounds_skip_prologue(Expander *expander, RoundState *state) {
     state->round = expander->stages - 2;
     EACH_POINTER (value, expander->values) {
@@ -92,8 +96,9 @@ void rounds_skip_prologue(Expander *expander, RoundState *state) {
             instances[age] = value->initial && !age ? initial_operand(value)
                                                     : operand_use(reg_create_like(expander->function, value->reg));
             if (!value->initial || age)
-                build_insn(&expander->builder, OP_UNDEFINED, OPERANDS(operand_def(instances[age].reg)))->mark =
-                    NOT_OF_THE_BODY;
+                note_original(expander,
+                              build_insn(&expander->builder, OP_UNDEFINED, OPERANDS(operand_def(instances[age].reg))),
+                              NOT_OF_THE_BODY);
         }
         state->iteration[index_of(expander, value)] = state->round - value->stage;
     }
@@ -118,6 +123,7 @@ static void note_place(const Expander *expander, Insn *instance, const Node *nod
 
 static void emit_instance(Expander *expander, RoundState *state, const Node *node, int32_t stage) {
     Insn *instance = insn_clone(expander->function, node->insn);
+    if (insn_accesses_memory(instance)) note_original(expander, instance, node->insn->id);
     int32_t iteration = state->round - stage;
     EACH_VIRTUAL_USE (use, instance) {
         const BodyValue *value = value_of(expander, use->reg);

@@ -3,7 +3,8 @@
 A line is a word and its values:
   cpus NAME...        the CPUs that it serves, as -mcpu names them; * stands for all that no core names
   model NAME          the CPU whose scheduling model in MC gives each instruction's timing
-  like CORE           what this file does not say is as in cores/CORE.txt; all `unit` lines count as one, as do `time`
+  like CORE           what this file does not say is as in cores/CORE.txt. Its `time` lines come before this file's,
+                      and `time afresh` drops all before it. This file's `unit` lines, if any, replace its
   traits NAME...      the target's own traits of cores
   unit "NAME" KEY=N   a resource that can limit a loop: slots=MASK, vectors=MASK of vector units, or pipe=NAME
   time WHICH KEY=N... corrects the model. WHICH is kinds and patterns of names, with commas between, all of which
@@ -58,7 +59,8 @@ def read_core(path: Path, folder: Path) -> Core:
         other = folder / f"{like.text}.txt"
         if not other.exists() or other.samefile(path):
             raise like.error(f"there is no other core '{like.text}'")
-        core = {**{key: lines for key, lines in read_core(other, folder).items() if key != "cpus"}, **core}
+        base = {key: lines for key, lines in read_core(other, folder).items() if key != "cpus"}
+        core = {**base, **core, "time": base.get("time", []) + core.get("time", [])}
     if missing := [key for key in ("cpus", "model", "unit", *_settings()) if key not in core]:
         raise TableError(f"{path}: error: '{missing[0]}' is not set")
     return core
@@ -98,7 +100,9 @@ def _timing_row(name: str, timing: Timing) -> str:
 
 
 def _row(core: Core, timings: dict[str, Timing]) -> list[str]:
-    for line in core.get("time", []):
+    lines = core.get("time", [])
+    start = max((index + 1 for index, line in enumerate(lines) if line.text == "afresh"), default=0)
+    for line in lines[start:]:
         _correct(line, timings)
     cpus = braced([*(f'"{name}"' for name in core["cpus"][0].text.split()), "NULL"])
     units = braced([*map(_unit, core["unit"]), "{NULL, 0, 0}"])

@@ -93,9 +93,10 @@ void fuzz_assembly(Compilation *compilation, Bytes input) {
     compilation_read(compilation, "assembly", (Bytes){module, strlen(module)});
     Function *function = compilation_import(compilation, compilation_workbench(compilation, &compilation->diagnostics),
                                             compilation_next(compilation, NULL));
-    pipeline_run(function, &compilation->options, &compilation->stopwatch, NULL);
+    /* The text is filled in, but not assembled: it could ask for any file, or any number of repeats. */
+    pipeline_run(function, &compilation->options, &compilation->stopwatch, "packets");
     EACH_FUNCTION_INSN (insn, function)
-        if (insn_is_assembly(insn)) EXPECT(compilation, assembly_size_bound(function, insn) > 0);
+        if (insn_is_assembly(insn)) EXPECT(compilation, assembly_text(function, insn));
 }
 
 /* ---- Names ---- */

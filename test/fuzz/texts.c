@@ -8,7 +8,7 @@
 #include "test/fuzz/fuzz.h"
 
 void fuzz_input(Compilation *compilation, Bytes input) {
-    Bytes text = input_as_ir(&compilation->module_arena, "input", input);
+    Bytes text = input_as_ir(&compilation->module_arena, input);
     EXPECT(compilation, text.size <= 2 * input.size && !text.bytes[text.size]);
     check_text_limits(&compilation->module_arena, text.bytes);
     check_constraint_syntax(&compilation->module_arena, text.bytes);

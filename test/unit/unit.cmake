@@ -16,3 +16,11 @@ foreach(source ${unit_sources})
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
   endif()
 endforeach()
+
+# Lindy with one more core. Its table of cores takes the place of the one in lindy_core.
+if("thumb" IN_LIST LINDY_TARGETS)
+  generate_tables(thumb ${GENERATED}/added_core ${CMAKE_CURRENT_LIST_DIR}/Inputs/cortex-m52.txt)
+  add_executable(added_core ${PROJECT_SOURCE_DIR}/driver/main.c ${GENERATED}/added_core/cores.c)
+  target_link_libraries(added_core lindy_core)
+  set_target_properties(added_core PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/unit)
+endif()

@@ -135,10 +135,10 @@ static bool replaces_loads(Packer *packer, InsnVector sums) {
                 if (!side || term.value != insn_result(term.sides[0].load))
                     PUSH(packer->function->scratch, loads, term.sides[side].load);
     }
-    EACH (load, loads) load->mark = packer->uses[insn_result(load)];
-    EACH (load, loads) load->mark--;
+    Map reads = {0};
+    EACH (load, loads) ++*map_at(packer->function->scratch, &reads, load->id);
     EACH (load, loads)
-        if (load->mark) return false;
+        if (map_get(&reads, load->id) != packer->uses[insn_result(load)]) return false;
     return loads.count;
 }
 
@@ -154,17 +154,20 @@ static void pack_sum(Packer *packer, Insn *root) {
 
 /* The new loads stand where the sum ends, so nothing in the block may write. */
 static InsnVector find_sums(const Packer *packer, const Block *block) {
-    InsnVector sums = {0};
+    Function *function = packer->function;
+    InsnVector adds = {0}, sums = {0};
+    Map is_inner = {0};
     EACH_INSN (insn, block) {
-        if (insn->op == OP_ADD && insn_result(insn) >= packer->counted) continue;
-        if (insn_is(insn, WRITES_MEMORY | HAS_EFFECTS)) return (InsnVector){0};
-        insn->mark = insn->op == OP_ADD && !type_lanes(reg_type(packer->function, insn_result(insn)));
-        for (unsigned side = 0; insn->mark && side < 2; side++)
-            if (sole_def(packer, insn_input(insn, side), OP_ADD))
-                reg_def(packer->function, insn_input(insn, side))->mark = 0;
+        if (insn_is(insn, WRITES_MEMORY | HAS_EFFECTS)) return sums;
+        if (insn->op != OP_ADD || insn_result(insn) >= packer->counted ||
+            type_lanes(reg_type(function, insn_result(insn))))
+            continue;
+        PUSH(function->scratch, adds, insn);
+        EACH_USE (use, insn)
+            if (sole_def(packer, use->reg, OP_ADD)) *map_at(function->scratch, &is_inner, use->reg) = true;
     }
-    EACH_INSN (insn, block)
-        if (insn->mark && insn_result(insn) < packer->counted) PUSH(packer->function->scratch, sums, insn);
+    EACH (add, adds)
+        if (!map_get(&is_inner, insn_result(add))) PUSH(function->scratch, sums, add);
     return sums;
 }
 

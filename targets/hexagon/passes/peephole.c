@@ -1,5 +1,6 @@
 /* Rewrites of selected code, and those that the choice of registers makes possible. */
 #include "ir/cfg.h"
+#include "ir/insn_table.h"
 #include "opt/passes.h"
 #include "targets/hexagon/hexagon.h"
 
@@ -43,16 +44,19 @@ static const ShiftInto shifts_into[] = {
 };
 // clang-format on
 
-/* The mark of an instruction is the length of the longest chain that leads to it in its block. */
-static uint32_t depth_of(const Function *function, const Insn *reader, const Operand *use) {
+/* `depths` has the length of the longest chain that leads to each instruction in its block. */
+static uint32_t depth_of(const Function *function, const InsnTable *depths, const Insn *reader, const Operand *use) {
     const Insn *def = reg_def(function, use->reg);
-    return def->block == reader->block ? def->mark : 0;
+    return def->block == reader->block ? insn_table_get(depths, def) : 0;
 }
 
 /* If the sum is needed again and comes last, the copy of it would be on the longest path. A shift apart is not. */
-static void shift_apart(Function *function, const uint32_t *uses, Insn *insn, const ShiftInto *form) {
+static void shift_apart(Function *function, const uint32_t *uses, const InsnTable *depths, Insn *insn,
+                        const ShiftInto *form) {
     Operand sum = insn->operands[1];
-    if (uses[sum.reg] == 1 || depth_of(function, insn, &sum) <= depth_of(function, insn, &insn->operands[2])) return;
+    if (uses[sum.reg] == 1 ||
+        depth_of(function, depths, insn, &sum) <= depth_of(function, depths, insn, &insn->operands[2]))
+        return;
     Reg shifted = reg_create_like(function, insn_result(insn));
     Insn *shift =
         target_insn(function, form->shift, OPERANDS(operand_def(shifted), insn->operands[2], insn->operands[3]));
@@ -64,13 +68,15 @@ static void shift_apart(Function *function, const uint32_t *uses, Insn *insn, co
 
 void hexagon_shorten_chains(Function *function) {
     const uint32_t *uses = count_uses(function);
+    InsnTable depths = insn_table_create(function);
     EACH_FUNCTION_INSN (insn, function) {
-        insn->mark = 1;
-        if (insn->op == OP_PHI) continue;
-        EACH_VIRTUAL_USE (use, insn) insn->mark = MAX(insn->mark, depth_of(function, insn, use) + 1);
+        uint32_t depth = 0;
+        if (insn->op != OP_PHI)
+            EACH_VIRTUAL_USE (use, insn) depth = MAX(depth, depth_of(function, &depths, insn, use));
+        insn_table_set(function, &depths, insn, depth + 1);
         for (const ShiftInto *form = shifts_into; insn->count == 4 && form < shifts_into + COUNT_OF(shifts_into);
              form++)
-            if (insn->op == form->joined) shift_apart(function, uses, insn, form);
+            if (insn->op == form->joined) shift_apart(function, uses, &depths, insn, form);
     }
 }
 

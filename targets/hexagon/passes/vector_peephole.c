@@ -1,5 +1,6 @@
 /* A widening product gives a pair. Where both its halves are added to something, one instruction does it all. */
 #include "analysis/values.h"
+#include "ir/insn_table.h"
 #include "opt/passes.h"
 #include "targets/hexagon/hexagon.h"
 
@@ -28,7 +29,7 @@ static const Fusion *fusion_of(const Function *function, const Insn *product) {
     return NULL;
 }
 
-static void fuse(Function *function, const Insn *product, const Fusion *fusion, const Readers *readers, Insn *first) {
+static Insn *fuse(Function *function, const Insn *product, const Fusion *fusion, const Readers *readers, Insn *first) {
     Builder builder = builder_before(function, first);
     Operand low = *readers->sums[0], high = *readers->sums[1], sum = operand_use(low.reg);
     if (low.reg != high.reg || low.part != PART_LOW || high.part != PART_HIGH)
@@ -38,22 +39,24 @@ static void fuse(Function *function, const Insn *product, const Fusion *fusion, 
                               OPERANDS(operand_def(reg_create_in_class(function, CLASS_VECTOR_PAIR)), sum,
                                        product->operands[1], product->operands[2]));
     fused->location = first->location;
-    fused->mark = first->mark; /* later adds read it through the copies, and ask where it stands */
     insn_insert(first->block, first, fused);
     for (unsigned half = 0; half < 2; half++) {
         insn_replace(function, readers->adds[half], insn_result(fused));
         readers->adds[half]->operands[1].part = part_at(half, 2);
     }
+    return fused;
 }
 
-static bool comes_before(const Function *function, const Operand *value, const Insn *position) {
+static bool comes_before(const Function *function, const InsnTable *positions, const Operand *value,
+                         const Insn *position) {
     const Insn *def = reg_def(function, value->reg);
-    return def->block != position->block || def->mark < position->mark;
+    return def->block != position->block || insn_table_get(positions, def) < insn_table_get(positions, position);
 }
 
-static void fuse_in_block(Function *function, Block *block, const uint32_t *uses, Map *readers_of) {
+static void fuse_in_block(Function *function, Block *block, const uint32_t *uses, Map *readers_of,
+                          InsnTable *positions) {
     uint32_t position = 0;
-    EACH_INSN (insn, block) insn->mark = ++position;
+    EACH_INSN (insn, block) insn_table_set(function, positions, insn, ++position);
     EACH_INSN (add, block) {
         if (add->op != V6_vaddw && add->op != V6_vaddh) continue;
         read_through_copies(function, add);
@@ -68,8 +71,12 @@ static void fuse_in_block(Function *function, Block *block, const uint32_t *uses
             unsigned index = part_index(half->part);
             readers->adds[index] = add, readers->sums[index] = &add->operands[3 - side];
             Insn *first = readers->adds[!index];
-            if (first && first != add && first->op == add->op && comes_before(function, readers->sums[index], first))
-                fuse(function, product, fusion, readers, first);
+            if (!first || first == add || first->op != add->op ||
+                !comes_before(function, positions, readers->sums[index], first))
+                continue;
+            /* Later adds read it through the copies, and ask where it stands. */
+            insn_table_set(function, positions, fuse(function, product, fusion, readers, first),
+                           insn_table_get(positions, first));
         }
     }
 }
@@ -78,6 +85,7 @@ void hexagon_pair_vector_sums(Function *function) {
     if (!function->frame.has_vectors) return;
     const uint32_t *uses = count_uses(function);
     Map readers_of = {0};
-    EACH (block, function->blocks) fuse_in_block(function, block, uses, &readers_of);
+    InsnTable positions = insn_table_create(function);
+    EACH (block, function->blocks) fuse_in_block(function, block, uses, &readers_of, &positions);
     merge_values(function);
 }

@@ -22,17 +22,20 @@ static uint64_t key_of_literal(const Insn *load) {
     return key_of_pair(value->kind == OPERAND_SYMBOL ? value->index : 0, (uint32_t)value->value);
 }
 
-static bool reaches(const Insn *load, uint32_t pool_end) { return pool_end - load->mark <= reach_of(load); }
+static bool reaches(const Extents *extents, const Insn *load, uint32_t pool_end) {
+    return pool_end - insn_table_get(&extents->offsets, load) <= reach_of(load);
+}
 
 /* A load into a high register is wide, and gains only by sharing its word. */
-static void build_pool(Function *function, Block *block, InsnVector loads, uint32_t end) {
+static void build_pool(Function *function, Block *block, InsnVector loads, const Extents *extents) {
+    uint32_t end = extents->blocks[block->id].end;
     Map savings = {0}, numbers = {0};
     EACH (load, loads)
-        if (reaches(load, end))
+        if (reaches(extents, load, end))
             *map_at(function->scratch, &savings, key_of_literal(load)) +=
                 PAIR_BYTES - (is_low_register(insn_result(load)) ? 2 : 4);
     EACH (load, loads) {
-        if (!reaches(load, end) || map_get(&savings, key_of_literal(load)) <= WORD_BYTES) continue;
+        if (!reaches(extents, load, end) || map_get(&savings, key_of_literal(load)) <= WORD_BYTES) continue;
         uint64_t *number = map_at(function->scratch, &numbers, key_of_literal(load));
         if (!*number) {
             PUSH(function->arena, block->literals, load->operands[1]);
@@ -54,17 +57,18 @@ void thumb_pool_literals(Function *function) {
     if (!function->optimise_size || !function->options.level || function->machine->is_execute_only ||
         function->frame.is_naked)
         return;
-    const BlockExtent *extents = measure_code(function);
+    Extents extents = measure_code(function);
     Block **blocks = function->blocks.items;
     InsnVector waiting = {0};
     for (uint32_t at = 0; at < function->blocks.count; at++) {
         EACH_INSN (insn, blocks[at])
             if (may_be_pooled(function, insn)) PUSH(function->scratch, waiting, insn);
         if (!waiting.count || blocks[at]->last->op == OP_FALL) continue;
-        if (at + 1 < function->blocks.count &&
-            extents[blocks[next_gap(function, at + 1)]->id].end - waiting.items[0]->mark <= NARROW_REACH)
+        if (at + 1 < function->blocks.count && extents.blocks[blocks[next_gap(function, at + 1)]->id].end -
+                                                       insn_table_get(&extents.offsets, waiting.items[0]) <=
+                                                   NARROW_REACH)
             continue;
-        build_pool(function, blocks[at], waiting, extents[blocks[at]->id].end);
+        build_pool(function, blocks[at], waiting, &extents);
         waiting.count = 0;
     }
 }
@@ -78,13 +82,13 @@ void thumb_move_literals(Function *function, Block *from, Block *to) {
 }
 
 bool thumb_settle_literals(Function *function) {
-    const BlockExtent *extents = NULL;
+    Extents extents = {0};
     bool changed = false;
     EACH_FUNCTION_INSN (insn, function) {
         if (!is_pooled(insn)) continue;
-        if (!extents) extents = measure_code(function);
+        if (!extents.blocks) extents = measure_code(function);
         uint64_t literal = insn->operands[2].value;
-        if (reaches(insn, extents[literal >> 32].end + WORD_BYTES * ((uint32_t)literal + 1))) continue;
+        if (reaches(&extents, insn, extents.blocks[literal >> 32].end + WORD_BYTES * ((uint32_t)literal + 1))) continue;
         insn->flags &= ~INSN_POOLED;
         changed = true;
     }

@@ -96,7 +96,6 @@ static bool pair_with_later(Function *function, const Pairing *pairing, Insn *fi
             !operands_equal(base_of(first), base_of(second)) ||
             magnitude(access_offset(first) - access_offset(second)) != 4 || !may_meet(first, second))
             continue;
-        first->mark = second->mark = true;
         pair_up(function, pairing, first, second);
         return true;
     }
@@ -105,12 +104,10 @@ static bool pair_with_later(Function *function, const Pairing *pairing, Insn *fi
 
 static bool pair_in_block(Function *function, const Pairing *pairing, Block *block) {
     InsnVector candidates = {0};
-    EACH_INSN (insn, block) {
-        insn->mark = false;
+    EACH_INSN (insn, block)
         if (insn->op == pairing->single && is_candidate(function, insn)) PUSH(function->scratch, candidates, insn);
-    }
     bool has_paired = false;
-    EACH (insn, candidates) has_paired |= !insn->mark && pair_with_later(function, pairing, insn);
+    EACH (insn, candidates) has_paired |= insn->block && pair_with_later(function, pairing, insn);
     return has_paired;
 }
 

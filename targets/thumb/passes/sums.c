@@ -4,6 +4,7 @@
 #include "analysis/alias.h"
 #include "analysis/known_bits.h"
 #include "ir/cfg.h"
+#include "ir/insn_table.h"
 #include "opt/passes.h"
 #include "targets/thumb/thumb.h"
 
@@ -22,6 +23,7 @@ typedef struct {
     uint32_t *uses, counted;
     bool *has_other_reader; /* than a multiply */
     Map words;              /* by the two halves */
+    InsnTable positions;
 
     Insn *root, *first; /* of the sum's instructions */
     Addend terms[MOST_TERMS];
@@ -32,6 +34,8 @@ static bool is_sum(const Insn *insn) { return insn->op == OP_ADD || insn->op == 
 static bool is_product(const Insn *insn) { return insn->op == OP_MUL || insn->op == OP_SMUL_WIDE; }
 static Type sum_type(const Summer *summer) { return reg_type(summer->function, insn_result(summer->root)); }
 
+static uint32_t position_of(const Summer *summer, const Insn *insn) { return insn_table_get(&summer->positions, insn); }
+
 static Insn *private_def(const Summer *summer, Reg reg) {
     Insn *def = reg_def(summer->function, reg);
     return reg < summer->counted && summer->uses[reg] == 1 && def->block == summer->root->block ? def : NULL;
@@ -39,7 +43,7 @@ static Insn *private_def(const Summer *summer, Reg reg) {
 
 static void collect_terms(Summer *summer, Insn *sum, bool is_negative) {
     summer->promised++;
-    if (sum->mark < summer->first->mark) summer->first = sum;
+    if (position_of(summer, sum) < position_of(summer, summer->first)) summer->first = sum;
     for (unsigned side = 0; side < 2; side++) {
         Addend term = {.value = insn_input(sum, side), .is_negative = is_negative != (side && sum->op == OP_SUB)};
         Insn *def = private_def(summer, term.value);
@@ -66,8 +70,8 @@ static Insn *half_load(const Summer *summer, Reg reg) {
 }
 
 /* The word is loaded where the later half was, so the earlier must not change on the way. */
-static bool stays_until(const Insn *load, const Insn *end) {
-    if (end->mark - load->mark > FARTHEST_APART) return false;
+static bool stays_until(const Summer *summer, const Insn *load, const Insn *end) {
+    if (position_of(summer, end) - position_of(summer, load) > FARTHEST_APART) return false;
     for (const Insn *insn = load; insn != end; insn = insn->next)
         if (insn_is(insn, HAS_EFFECTS) || (insn_is(insn, WRITES_MEMORY) && facts_may_alias(load->memory, insn->memory)))
             return false;
@@ -80,7 +84,8 @@ static bool are_neighbours(const Summer *summer, Reg low, Reg high) {
     Affine gap = affine_add(affine_expanded(summer->function, insn_input(second, 0)),
                             affine_expanded(summer->function, insn_input(first, 0)), UINT32_MAX);
     if (!affine_is_constant(gap) || gap.constant != 2) return false;
-    return first->mark < second->mark ? stays_until(first, second) : stays_until(second, first);
+    return position_of(summer, first) < position_of(summer, second) ? stays_until(summer, first, second)
+                                                                    : stays_until(summer, second, first);
 }
 
 static Reg shifted_by_half(const Function *function, Reg reg, Opcode op) {
@@ -110,10 +115,10 @@ static Reg load_word(Summer *summer, Insn *low, Insn *high) {
     MemoryFacts facts = *low->memory;
     facts.size = 4;
     facts_keep_shared(&facts, high->memory);
-    Insn *later = low->mark < high->mark ? high : low;
+    Insn *later = position_of(summer, low) < position_of(summer, high) ? high : low;
     Builder builder = builder_before(summer->function, later);
     Reg word = build_load(&builder, OP_LOAD, TYPE_I32, insn_input(low, 0), facts);
-    reg_def(summer->function, word)->mark = later->mark;
+    insn_table_set(summer->function, &summer->positions, reg_def(summer->function, word), position_of(summer, later));
     return word;
 }
 
@@ -169,13 +174,15 @@ static bool find_partner(Summer *summer, Addend *low) {
 
 static Insn *later_def(const Summer *summer, Insn *latest, Reg reg) {
     Insn *def = reg_def(summer->function, reg);
-    return def->block == summer->root->block && def->op != OP_PHI && (!latest || def->mark > latest->mark) ? def
-                                                                                                           : latest;
+    return def->block == summer->root->block && def->op != OP_PHI &&
+                   (!latest || position_of(summer, def) > position_of(summer, latest))
+               ? def
+               : latest;
 }
 
 /* A plain term goes before a product that is ready as soon, since it can start the sum. */
-static uint64_t rank_of(const Addend *term) {
-    return key_of_pair(term->ready ? term->ready->mark : 0, 2 * term->is_negative + !!term->factors[0]);
+static uint64_t rank_of(const Summer *summer, const Addend *term) {
+    return key_of_pair(term->ready ? position_of(summer, term->ready) : 0, 2 * term->is_negative + !!term->factors[0]);
 }
 
 static void order_terms(Summer *summer) {
@@ -183,7 +190,8 @@ static void order_terms(Summer *summer) {
         if (term->factors[0])
             term->ready = later_def(summer, later_def(summer, NULL, term->factors[0]), term->factors[1]);
         else if (term->value) term->ready = later_def(summer, NULL, term->value);
-        for (Addend *at = term; at > summer->terms && rank_of(at - 1) > rank_of(at); at--) SWAP(at[-1], at[0]);
+        for (Addend *at = term; at > summer->terms && rank_of(summer, at - 1) > rank_of(summer, at); at--)
+            SWAP(at[-1], at[0]);
     }
 }
 
@@ -215,13 +223,13 @@ static void rebuild(Summer *summer) {
     Type type = sum_type(summer);
     Builder builder = builder_before(summer->function, summer->root);
     builder.position = summer->first;
-    uint32_t reached = summer->first->mark;
+    uint32_t reached = position_of(summer, summer->first);
     Reg sums[2] = {0};
     for (const Addend *term = summer->terms; term < summer->terms + summer->count; term++) {
         if (!term->value) continue;
-        if (term->ready && term->ready->mark >= reached) {
-            reached = term->ready->mark + 1;
-            while (builder.position != summer->root && builder.position->mark < reached)
+        if (term->ready && position_of(summer, term->ready) >= reached) {
+            reached = position_of(summer, term->ready) + 1;
+            while (builder.position != summer->root && position_of(summer, builder.position) < reached)
                 builder.position = builder.position->next;
         }
         bool is_apart = term->is_negative && type == TYPE_I64;
@@ -253,7 +261,7 @@ static InsnVector survey(Summer *summer) {
     bool *is_inner = NEW_ARRAY(function->scratch, bool, summer->counted);
     uint32_t position = 0;
     EACH_FUNCTION_INSN (insn, function) {
-        insn->mark = ++position;
+        insn_table_set(function, &summer->positions, insn, ++position);
         EACH_USE (use, insn) {
             summer->has_other_reader[use->reg] |= !is_product(insn);
             is_inner[use->reg] =
@@ -274,6 +282,7 @@ void thumb_combine_sums(Function *function) {
     Summer summer = {.function = function,
                      .uses = count_uses(function),
                      .counted = function->registers.count,
+                     .positions = insn_table_create(function),
                      .has_other_reader = NEW_ARRAY(function->scratch, bool, function->registers.count)};
     InsnVector roots = survey(&summer);
     bool has_changed = false;

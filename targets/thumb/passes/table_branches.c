@@ -27,27 +27,27 @@ static void add_hops(Function *function, Insn *jump, bool for_all, BlockVector *
 }
 
 /* From the start of the table to the farthest case after it. */
-static uint32_t distance_to_cases(const Insn *jump, const BlockExtent *extents, bool *goes_back) {
-    uint32_t farthest = 0;
+static uint32_t distance_to_cases(const Insn *jump, const Extents *extents, bool *goes_back) {
+    uint32_t farthest = 0, table = insn_table_get(&extents->offsets, jump) + BRANCH_BYTES;
     EACH_TARGET (target, jump) {
         if (target->block->order <= jump->block->order) *goes_back = true;
-        else farthest = MAX(farthest, extents[target->block->id].start - jump->mark - BRANCH_BYTES);
+        else farthest = MAX(farthest, extents->blocks[target->block->id].start - table);
     }
     return farthest;
 }
 
 bool thumb_settle_tables(Function *function) {
-    const BlockExtent *extents = NULL;
+    Extents extents = {0};
     BlockVector originals = function->blocks, blocks = {0};
     bool changed = false;
     EACH (block, originals)
-        if (!extents && has_inline_table(block->last)) extents = measure_code(function);
-    if (!extents) return false;
+        if (!extents.blocks && has_inline_table(block->last)) extents = measure_code(function);
+    if (!extents.blocks) return false;
     EACH (block, originals) {
         PUSH(function->arena, blocks, block);
         if (!has_inline_table(block->last)) continue;
         bool goes_back = false;
-        uint32_t distance = distance_to_cases(block->last, extents, &goes_back);
+        uint32_t distance = distance_to_cases(block->last, &extents, &goes_back);
         if (goes_back || distance > HALFWORD_REACH) add_hops(function, block->last, distance > HALFWORD_REACH, &blocks);
         int64_t *entry_bytes = &block->last->operands[1].value;
         if (distance > BYTE_REACH && *entry_bytes == 1) *entry_bytes = 2, changed = true;

@@ -22,7 +22,6 @@ static DepGraph graph_of_full_trip(Function *function, Block *body, Reg mask, Gr
         if (!is_under(node->insn, mask)) continue;
         node->insn = insn_clone(function, node->insn);
         node->insn->block = body;
-        node->insn->mark = node - graph.nodes;
         insn_remove_operand(node->insn, insn_mask(node->insn));
     }
     return graph;
