@@ -118,8 +118,8 @@ void note_order(Function *function) {
     Address *held = NEW_ARRAY(function->scratch, Address, MAX(function->registers.count, MAX_UNITS));
     uint32_t most = 1 + count_insns(function);
     uint64_t names = 0;
-    if (most > record->turns.capacity) *record = (OrderRecord){0};
-    RESERVE(function->arena, record->turns, most);
+    if (most > record->turns.capacity) RESERVE_EXACTLY(function->arena, record->turns, most);
+    record->turns.items[0] = (Turn){0};
     record->turns.count = 1;
     EACH (block, function->blocks) {
         for (unsigned unit = 0; unit < target_of(function)->unit_count; unit++) held[unit] = (Address){++names, 0};

@@ -35,6 +35,7 @@ enum {
     CAN_MERGE = 1 << 13,       /* under a mask, it may take one more input: a tied one, for the lanes that are off */
     IS_STICKY = 1 << 14,       /* it may set a flag that stays set, as on saturation */
     SEES_STICKY = 1 << 15,     /* it reads or writes such a flag outright, though it has no effects */
+    MAY_EXTEND = 1 << 16,      /* one of its immediates is extendable */
 };
 
 typedef struct {
@@ -81,7 +82,7 @@ static inline bool opcode_shifts(Opcode op) { return op >= OP_SHL && op <= OP_RO
 
 static inline bool range_holds(const ImmediateRange *range, int64_t value) {
     if (range->test) return range->test(value);
-    return value >= range->minimum && value <= range->maximum && value % (1 << range->shift) == 0;
+    return value >= range->minimum && value <= range->maximum && !(value & ((1 << range->shift) - 1));
 }
 
 #endif

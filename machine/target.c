@@ -109,6 +109,7 @@ bool operand_needs_extension(const OperandInfo *info, const Operand *operand) {
 }
 
 bool insn_needs_extension(const Insn *insn) {
+    if (!insn_is(insn, MAY_EXTEND)) return false;
     for (uint32_t at = 0; at < insn->info->operand_count; at++)
         if (operand_needs_extension(&insn->info->operands[at], &insn->operands[at])) return true;
     return false;

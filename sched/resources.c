@@ -25,7 +25,7 @@ static uint16_t take_units(uint16_t sets, uint16_t choices) {
     return after;
 }
 
-static bool occupy(Cycle *cycle, Usage usage, unsigned elapsed, unsigned issue_slots) {
+static inline bool occupy(Cycle *cycle, Usage usage, unsigned elapsed, unsigned issue_slots) {
     if (!cycle->is_used) *cycle = (Cycle){.is_used = true, .slot_sets = 1, .unit_sets = 1};
     if (elapsed < usage.pipe_cycles) {
         if (cycle->pipes & usage.pipe) return false;
@@ -47,8 +47,9 @@ bool reserve(Reservations *table, Usage usage, int32_t cycle) {
     unsigned length = MAX(usage.cycles, usage.pipe_cycles), issue_slots = core_of(table->function)->issue_slots;
     if (table->period && length > table->period) return false;
     if (!length) return true;
-    Cycle first = *cycle_at(table, cycle);
+    Cycle *row = cycle_at(table, cycle), first = *row;
     if (!occupy(&first, usage, 0, issue_slots)) return false;
+    if (length == 1) return *row = first, true;
     for (unsigned elapsed = 1; elapsed < length; elapsed++) {
         Cycle trial = *cycle_at(table, cycle + (int32_t)elapsed);
         if (!occupy(&trial, usage, elapsed, issue_slots)) return false;

@@ -126,6 +126,7 @@ static void sink_next_values(const Function *function, const Loop *loop) {
 }
 
 void isolate_loop_phis(Function *function) {
+    if (!function->loops.count) return;
     uint32_t *uses = count_uses(function);
     EACH (loop, function->loops) {
         if (loop_is_one_block(loop)) isolate(function, loop->header, uses);

@@ -136,9 +136,11 @@ def braced(items: Iterable[object]) -> str:
 def _row(instruction: Instruction) -> str:
     operands = ", ".join(braced([f"EXPECTS_{each.role}", each.register_class, each.tied, braced([each.range]),
                                  each.barred]) for each in instruction.operands)
+    flags = [flag for word, flag in FLAGS.items() if word in instruction.words]
+    may_extend = any(".extendable = 1" in each.range for each in instruction.operands)
     fields = {
         "name": f'"{instruction.name}"',
-        "flags": " | ".join(flag for word, flag in FLAGS.items() if word in instruction.words),
+        "flags": " | ".join(flags + ["MAY_EXTEND"] * may_extend),
         "features": " | ".join(features(instruction)),
         "result_count": instruction.results,
         "operand_count": len(instruction.operands),

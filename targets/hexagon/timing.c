@@ -58,7 +58,7 @@ Usage hexagon_usage(const Function *function, const Insn *insn, bool takes_new_v
     if (!op) return (Usage){.cycles = 1};
     Usage usage = timing_of(function, op)->usage;
     usage.extra_slots = op == TRAP || insn->flags & INSN_FAR;
-    for (uint32_t at = 0; at < insn->info->operand_count; at++)
+    for (uint32_t at = 0; insn_is(insn, MAY_EXTEND) && at < insn->info->operand_count; at++)
         usage.extra_slots += operand_needs_extension(&insn->info->operands[at], &insn->operands[at]);
     if (usage.traits & TRAIT_ALONE || must_not_share_word(function, insn)) usage.extra_slots = PACKET_WORDS - 1;
     if (usage.slots && !(function->machine->features & FEATURE_PACKETS))

@@ -119,9 +119,10 @@ void hexagon_skip_predicate_transfers(Function *function) {
 }
 
 void hexagon_spare_sums(Function *function) {
-    const uint32_t *uses = count_uses(function);
+    const uint32_t *uses = NULL;
     EACH_FUNCTION_INSN (insn, function)
-        if (insn->op == M2_maci || insn->op == M2_macsip) spare_sum(function, uses, insn);
+        if (insn->op == M2_maci || insn->op == M2_macsip)
+            spare_sum(function, uses = uses ? uses : count_uses(function), insn);
 }
 
 /* Half a duplex adds only to its first input. */
