@@ -19,13 +19,14 @@ struct Search {
     SmallPtrSet<const void *, 16> seenLists{};
     SmallDenseSet<unsigned, 16> seenKinds{};
 
-    void consider(AnnotationPlace where, StringRef name, const char *value) {
-        if (!found && test(where, name.data(), value)) found = name.data(), place = where;
+    // LLVM ends the names and values of attributes with a zero.
+    void consider(AnnotationPlace where, StringRef name, StringRef value) {
+        if (!found && test(where, name.begin(), value.begin())) found = name.begin(), place = where;
     }
 
     void inSet(AnnotationPlace where, AttributeSet set) {
         for (Attribute each : set) {
-            if (each.isStringAttribute()) consider(where, each.getKindAsString(), each.getValueAsString().data());
+            if (each.isStringAttribute()) consider(where, each.getKindAsString(), each.getValueAsString());
             else consider(where, Attribute::getNameFromAttrKind(each.getKindAsEnum()), "");
         }
     }
