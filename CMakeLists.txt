@@ -73,21 +73,26 @@ target_link_libraries(lindy_mc ${LLVM_LIBRARIES} z zstd)
 
 set(FOLDERS support ir machine analysis import lower opt isel sched regalloc layout check emit report)
 list(TRANSFORM FOLDERS APPEND /*.c)
-file(GLOB_RECURSE SOURCES CONFIGURE_DEPENDS ${FOLDERS} import/*.cpp report/*.cpp)
+file(GLOB_RECURSE SOURCES CONFIGURE_DEPENDS ${FOLDERS} import/*.cpp check/*.cpp report/*.cpp)
 file(GLOB TOP_SOURCES CONFIGURE_DEPENDS targets/*.c driver/*.c)
 list(APPEND SOURCES ${TOP_SOURCES})
 list(FILTER SOURCES EXCLUDE REGEX "driver/main.c$")
-file(GLOB GENERATOR CONFIGURE_DEPENDS targets/generator/*.py)
+file(GLOB GENERATOR CONFIGURE_DEPENDS targets/generator/*.py ir/opcodes.def ir/meanings.txt)
+
+set(SHARED_TABLES ${GENERATED}/meanings.c ${GENERATED}/wide_meanings.c)
+add_custom_command(OUTPUT ${SHARED_TABLES} COMMAND Python3::Interpreter -B -m targets.generator.generate_shared ${GENERATED}
+                   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DEPENDS ${GENERATOR})
+list(APPEND SOURCES ${SHARED_TABLES})
 
 # A target's tables are made from its instruction list, its rules, its cores and MC's facts. More arguments are cores.
 function(generate_tables target to)
   file(MAKE_DIRECTORY ${to})
   file(GLOB_RECURSE tables CONFIGURE_DEPENDS targets/${target}/*.txt targets/${target}/*.py)
-  add_custom_command(OUTPUT ${to}/opcodes.h ${to}/opcodes.c ${to}/rules.c ${to}/rules.tsv ${to}/cores.c
+  add_custom_command(OUTPUT ${to}/opcodes.h ${to}/opcodes.c ${to}/meanings.c ${to}/rules.c ${to}/rules.tsv ${to}/cores.c
                      COMMAND Python3::Interpreter -B -m targets.generator.generate ${target} ${to} ${LLVM_INCLUDE}
                              $<TARGET_FILE:lindy_describe_${target}> ${${target}_TRIPLE} ${ARGN}
                      WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-                     DEPENDS ${GENERATOR} lindy_describe_${target} ${tables} ${ARGN} ir/opcodes.def machine/core.h)
+                     DEPENDS ${GENERATOR} lindy_describe_${target} ${tables} ${ARGN} machine/core.h)
 endfunction()
 
 foreach(target ${LINDY_TARGETS})
@@ -98,7 +103,7 @@ foreach(target ${LINDY_TARGETS})
   set_target_properties(lindy_describe_${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${to})
   generate_tables(${target} ${to})
   file(GLOB_RECURSE own CONFIGURE_DEPENDS targets/${target}/*.c)
-  list(APPEND SOURCES ${own} ${to}/opcodes.h ${to}/opcodes.c ${to}/rules.c ${to}/cores.c)
+  list(APPEND SOURCES ${own} ${to}/opcodes.h ${to}/opcodes.c ${to}/meanings.c ${to}/rules.c ${to}/cores.c)
 endforeach()
 
 add_library(lindy_core STATIC ${SOURCES})

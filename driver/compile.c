@@ -96,6 +96,8 @@ void compilation_read(Compilation *compilation, const char *name, Bytes input) {
     compilation->module->options = compilation->options.object;
     compilation->importer = import_module(compilation->module, compilation->source);
     if (compilation->options.code.level) cluster_variables(compilation->module, compilation->machines.target);
+    if (compilation->options.code.validation)
+        compilation->validation.atlas = atlas_create(&compilation->module_arena, compilation->module);
     stopwatch_lap(&compilation->stopwatch, "import");
 }
 
@@ -124,6 +126,7 @@ Function *compilation_import(Compilation *compilation, Workbench *workbench, LLV
     if (!compilation->meter.subtarget) compilation->meter.subtarget = machine->subtarget;
     import_function(compilation->importer, source, function);
     compilation->module->has_assembly_macros = function->module->has_assembly_macros;
+    if (function->options.validation) validation_begin(&compilation->validation, function);
     return function;
 }
 
@@ -173,6 +176,7 @@ static void print_new_rules(Compilation *compilation, const Function *function) 
 
 void compilation_emit(Compilation *compilation, const Function *function) {
     print_new_rules(compilation, function);
+    if (function->validation) validation_add(&compilation->validation, &compilation->module_arena, function);
     function->diagnostics->pass = "emit";
     emit_function(compilation->emitter, compilation->debug, function);
     end_emission(compilation);

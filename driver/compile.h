@@ -6,6 +6,7 @@
 
 #include "driver/machines.h"
 #include "driver/pipeline.h"
+#include "driver/validation.h"
 #include "emit/dwarf/dwarf.h"
 #include "emit/measure_assembly.h"
 #include "import/import.h"
@@ -32,6 +33,7 @@ typedef struct {
     McEmitter *emitter;
     AssemblyMeter meter;
     DebugUnit *debug;
+    ValidationSummary validation;
     VECTOR(const Module *) layers; /* those with variables */
     Map printed_rules;             /* by the address of the title */
 } Compilation;

@@ -53,6 +53,10 @@ static void fill_result(LindyResult *result, Compilation *compilation, const cha
     if (options->file_type != FILE_NONE) append_output(result, LINDY_CODE, code);
     append_output(result, LINDY_DIAGNOSTICS, compilation_messages(compilation));
     if (options->time_passes) append_output(result, LINDY_DIAGNOSTICS, timings(compilation));
+    if (options->code.validation) {
+        const char *summary = validation_text(&compilation->validation, &compilation->module_arena);
+        append_output(result, LINDY_DIAGNOSTICS, (Bytes){summary, strlen(summary)});
+    }
     if (options->report_format) append_output(result, LINDY_LOOP_REPORT, compilation_report(compilation));
     if (options->remarks_output) append_output(result, LINDY_REMARKS, compilation_remarks(compilation));
 }

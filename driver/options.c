@@ -71,6 +71,12 @@ static void set_report_format(const Setting *setting) {
     setting->options->report_format = REPORT_TEXT + (setting->value ? choose(setting, REPORT_FORMATS) : 0);
 }
 
+static void set_validation(const Setting *setting) {
+    static const Validation levels[] = {VALIDATE_VERBOSELY, VALIDATE_NOTHING, VALIDATE_QUIETLY};
+    setting->options->code.validation =
+        setting->value ? levels[choose(setting, "verbose|false|true")] : VALIDATE_QUIETLY;
+}
+
 static void set_path(const Setting *setting) {
     if (!*setting->value) fail(setting->arena->diagnostics, "-%s needs a value", setting->flag->name);
     set_text(setting);
@@ -149,6 +155,7 @@ static const Flag flags[] = {
     {"no-warn", NULL, set_switch, FIELD(assembler.is_quiet), "drop the assembler's warnings"},
     {"W", "NAME|no-NAME|error=NAME|no-error=NAME", set_warning, FIELD(warnings), "show or hide a warning, or make it an error; -Werror for all"},
     {"w", NULL, set_switch, FIELD(warnings.silences_all), "show no warning"},
+    {"validate", "[=verbose]", set_validation, 0, "run each function's IR and its final code on generated inputs, and compare"},
     {"verify-machineinstrs", NULL, check_switch, 0, "accepted; the checkers always run"},
     {"enable-hardware-loops", NULL, set_switch, FIELD(code.hardware_loops), "count loops in hardware (default true)"},
     {"enable-pipeliner", NULL, set_switch, FIELD(code.pipeliner), "pipeline loops (default true)"},

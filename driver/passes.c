@@ -5,6 +5,7 @@
 #include "check/values.h"
 #include "check/verify.h"
 #include "driver/pipeline_loops.h"
+#include "driver/validation.h"
 #include "emit/measure_assembly.h"
 #include "ir/compact.h"
 #include "isel/passes.h"
@@ -16,12 +17,17 @@
 
 static void seal(Function *function) { function->is_final = true; }
 
+void run_pass(const Pass *pass, Function *function) {
+    function->diagnostics->pass = pass->name;
+    pass->run(function);
+}
+
 #define TARGET_PASSES(phase, at) {(phase), NULL, true, (at)}
 #define SHARED_PASSES(title, ...) {.phase = (title), .passes = PASSES(__VA_ARGS__)}
 
 /* A row has the pass's name, its function, and the least level of optimisation at which it runs. */
 // clang-format off
-const Step steps[] = {
+const Stretch stretches[] = {
     /* Every type, call and switch becomes one that the machine has. */
     SHARED_PASSES("lowering",
         PASS("protect-stack", protect_stack, 0),
@@ -191,6 +197,7 @@ const Step steps[] = {
         PASS("check-values", check_values, 0),
         PASS("check-order", check_order, 0),
         PASS("check-machine", check_machine, 0),
+        PASS("validate", validate_function, 0),
         PASS("record-loops", finish_loop_records, 0)),
     {.phase = NULL},
 };

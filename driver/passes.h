@@ -4,23 +4,27 @@
 
 #include "machine/target.h"
 
-/* A run of shared passes, or the target's at one point. A phase is one or more steps in a row. */
+/* A run of shared passes, or the target's at one point. A phase is one or more stretches in a row. */
 typedef struct {
     const char *phase;
     const Pass *passes; /* ended by a NULL name */
     bool is_targets;
     Point point;
-} Step;
+} Stretch;
 
 /* Ended by a NULL phase. */
-extern const Step steps[];
+extern const Stretch stretches[];
 
-static inline const Pass *passes_of(const Step *step, const Target *target) {
-    return step->is_targets ? (*target->passes)[step->point] : step->passes;
+void run_pass(const Pass *pass, Function *function);
+
+static inline const Pass *passes_of(const Stretch *stretch, const Target *target) {
+    return stretch->is_targets ? (*target->passes)[stretch->point] : stretch->passes;
 }
-static inline bool ends_phase(const Step *step) { return !step[1].phase || strcmp(step->phase, step[1].phase) != 0; }
+static inline bool ends_phase(const Stretch *stretch) {
+    return !stretch[1].phase || strcmp(stretch->phase, stretch[1].phase) != 0;
+}
 
-#define EACH_STEP(name) for (const Step *name = steps; name->phase; name++)
-#define EACH_PASS(pass, step, target) for (const Pass *pass = passes_of(step, target); pass && pass->name; pass++)
+#define EACH_STRETCH(name) for (const Stretch *name = stretches; name->phase; name++)
+#define EACH_PASS(pass, stretch, target) for (const Pass *pass = passes_of(stretch, target); pass && pass->name; pass++)
 
 #endif

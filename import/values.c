@@ -126,8 +126,15 @@ static RegVector *known_value(Importer *importer, LLVMValueRef value) {
     return (RegVector *)(uintptr_t)map_get(&importer->values, key_of(value));
 }
 
+static bool is_pointer(LLVMTypeRef type) {
+    return LLVMGetTypeKind(LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type) ==
+           LLVMPointerTypeKind;
+}
+
 static void remember(Importer *importer, LLVMValueRef value, RegVector scalars) {
     Arena *scratch = importer->function->scratch;
+    if (importer->function->options.validation && is_pointer(LLVMTypeOf(value)))
+        reg_info(importer->function, scalars.items[0])->is_pointer = true;
     *map_at(scratch, &importer->values, key_of(value)) = (uintptr_t)arena_copy(scratch, &scalars, sizeof scalars);
 }
 

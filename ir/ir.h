@@ -233,6 +233,7 @@ typedef struct {
     Type type;
     uint8_t register_class;
     uint8_t extension, extended_from; /* the convention says that the value is extended from this many bits */
+    bool is_pointer;                  /* in the input, as far as the validator has asked */
     Insn *def;
 } VirtualRegister;
 
@@ -331,6 +332,8 @@ enum { LABEL_STUB_BYTES = 4 };
 
 typedef enum { CONTRACT_WHERE_MARKED, CONTRACT_ALL, CONTRACT_NO_FMULADD } Contraction;
 
+typedef enum { VALIDATE_NOTHING, VALIDATE_QUIETLY, VALIDATE_VERBOSELY } Validation;
+
 typedef struct {
     unsigned level;       /* of optimisation, 0 to 3 */
     unsigned records;     /* a RecordPolicy; the function's own replaces the command line's */
@@ -338,6 +341,7 @@ typedef struct {
     uint32_t loop_align;  /* in place of the target's, or 0 */
     bool hardware_loops, pipeliner, loop_versions, force_pipeliner, force_loop_fallback;
     bool explains_loops, prints_rules;
+    unsigned validation; /* a Validation */
 } CodeOptions;
 
 typedef struct {
@@ -355,7 +359,7 @@ typedef struct {
     Signature signature;
     SourceLocation location; /* of its name */
     bool optimise_size, forbids_jump_tables;
-    bool is_selected, is_allocated, is_final;
+    bool has_placed_calls, is_selected, is_allocated, is_final;
     bool names_vectors; /* before they are lowered, on a machine with a vector unit */
 
     BlockVector blocks;   /* the entry first */
@@ -371,12 +375,13 @@ typedef struct {
     bool has_type_hash; /* UBSan finds `type_hash` just before the function */
     uint32_t type_signature, type_hash;
     Map constants;
-    VECTOR(const char *) object_names; /* by the number in memory facts, if loops are explained */
-    VECTOR(const char *) fired_rules;  /* their titles, if they are to be printed */
-    FunctionSource *source;            /* for debuggers, or NULL */
-    struct AssemblyMeter *meter;       /* the module's */
-    struct ValueRecord *values;        /* what the value checker noted before allocation */
-    struct OrderRecord *order;         /* what the order checker noted before the latest scheduler */
+    VECTOR(const char *) object_names;   /* by the number in memory facts, if loops are explained */
+    VECTOR(const char *) fired_rules;    /* their titles, if they are to be printed */
+    FunctionSource *source;              /* for debuggers, or NULL */
+    struct AssemblyMeter *meter;         /* the module's */
+    struct ValueRecord *values;          /* what the value checker noted before allocation */
+    struct OrderRecord *order;           /* what the order checker noted before the latest scheduler */
+    struct ValidationRecord *validation; /* or NULL */
 } Function;
 
 /* ---- Registers ---- */

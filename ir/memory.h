@@ -53,6 +53,7 @@ typedef struct {
     const AccessPromises *promises; /* or NULL */
     bool has_offset, is_volatile;
     bool is_invariant; /* nothing writes there */
+    bool is_guard;     /* it is the stack protector's */
 } MemoryFacts;
 
 #endif

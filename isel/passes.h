@@ -13,4 +13,7 @@ void attach_side_exits(Function *function);
 /* Selects generic instructions that a later pass has added, listed in order. Only jumps may read a comparison. */
 void select_added(Function *function, InsnVector insns);
 
+/* For the validator: selects just the intrinsics and the other opcodes that have no meaning of their own, where it can. */
+void select_opaque_instructions(Function *function);
+
 #endif

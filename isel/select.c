@@ -1,5 +1,6 @@
 /* Walks a function from its end to its start, so that each instruction is selected after all its
  * readers and is left out if they have folded it in. */
+#include "analysis/values.h"
 #include "ir/cfg.h"
 #include "ir/print.h"
 #include "isel/passes.h"
@@ -81,32 +82,37 @@ static void select_loop_control(Selector *selector, Insn *insn) {
     if (insn->op != OP_LOOP_START && target->flags) insn_add_operand(function, insn, operand_def(target->flags));
 }
 
-static void select_intrinsic(Selector *selector, const Insn *insn, Operand *result) {
-    const TargetIntrinsic *intrinsic = intrinsic_of(selector->function, insn);
-    if (!intrinsic->select(selector, insn, result))
-        fail_at(selector->function->diagnostics, insn->location,
-                "the CPU lacks '%s', or an argument is not a constant in its range", intrinsic->name);
+static bool is_intrinsic(const Insn *insn) { return insn->op == OP_INTRINSIC || insn->op == OP_INTRINSIC_EFFECT; }
+
+static bool emit_by_rule(Selector *selector, const Insn *insn, Operand *value) {
+    if (is_intrinsic(insn)) return intrinsic_of(selector->function, insn)->select(selector, insn, value);
+    if (target_of(selector->function)->selection.value(selector, insn, value)) return true;
+    if (insn->op == OP_LOW || insn->op == OP_HIGH)
+        *value = emit_part(selector, *value, insn->op == OP_LOW ? PART_LOW : PART_HIGH);
+    if (insn->op == OP_PAIR) *value = emit_pair(selector, *value, insn->operands[2]);
+    return insn->op == OP_LOW || insn->op == OP_HIGH || insn->op == OP_PAIR || insn->op == OP_COPY;
 }
 
-static void select_by_rule(Selector *selector, Insn *insn) {
+static bool replace_by_rule(Selector *selector, Insn *insn) {
     Function *function = selector->function;
     Operand value = operand_use(insn->count > 1 ? insn_input(insn, 0) : 0);
     selector->mask = insn_mask(insn) ? insn_mask(insn)->reg : 0;
-    if (insn->op == OP_INTRINSIC || insn->op == OP_INTRINSIC_EFFECT) {
-        select_intrinsic(selector, insn, &value);
-    } else if (!target_of(function)->selection.value(selector, insn, &value)) {
-        if (insn->op == OP_LOW || insn->op == OP_HIGH)
-            value = emit_part(selector, value, insn->op == OP_LOW ? PART_LOW : PART_HIGH);
-        else if (insn->op == OP_PAIR) value = emit_pair(selector, value, insn->operands[2]);
-        else if (insn->op != OP_COPY)
-            fail_internally(function->diagnostics, "no rule selects '%s'", insn_text(function, insn));
-    }
+    if (!emit_by_rule(selector, insn, &value)) return false;
     /* A rule that does not name the results leaves them in the order of its last instruction. */
     if (insn->result_count == 2 && reg_def(function, insn->operands[1].reg) == insn)
         build_insn(&selector->builder, OP_COPY, OPERANDS(insn->operands[1], emit_second(selector, value)));
     selector->mask = 0;
     if (!insn->result_count) insn_remove(insn);
     else insn_rewrite(function, insn, OP_COPY, OPERANDS(insn->operands[0], emit_register(selector, value)));
+    return true;
+}
+
+static void select_by_rule(Selector *selector, Insn *insn) {
+    Function *function = selector->function;
+    if (replace_by_rule(selector, insn)) return;
+    REQUIRE(function, is_intrinsic(insn), "no rule selects '%s'", insn_text(function, insn));
+    fail_at(function->diagnostics, insn->location, "the CPU lacks '%s', or an argument is not a constant in its range",
+            intrinsic_of(function, insn)->name);
 }
 
 /* A use can name half of a pair whose halves have no parts of their own, and then needs no move. */
@@ -229,5 +235,23 @@ void select_added(Function *function, InsnVector insns) {
         bool is_folded = insn_is(insn, IS_COMPARISON) && target_of(function)->flags;
         if (is_folded) insn_remove(insn);
         else select_insn(&selector, insn);
+    }
+}
+
+static bool is_opaque(const Insn *insn) {
+    return is_intrinsic(insn) || insn->op == OP_THREAD_POINTER || insn->op == OP_FENCE || insn->op == OP_TRAP ||
+           (insn->op >= OP_LOAD_LINKED && insn->op <= OP_STORE_CONDITIONAL_16);
+}
+
+/* Constant vectors stay generic, since they may have types that no rule builds. */
+void select_opaque_instructions(Function *function) {
+    EACH_FUNCTION_INSN (insn, function) {
+        if (!is_opaque(insn)) continue;
+        Selector selector = {.function = function, .builder = builder_before(function, insn), .root = insn};
+        read_through_copies(function, insn);
+        EACH_USE (use, insn)
+            if (type_lanes(reg_type(function, use->reg)) && !reg_def(function, use->reg)->block)
+                use->reg = build_unary(&selector.builder, OP_COPY, use->reg);
+        replace_by_rule(&selector, insn);
     }
 }

@@ -93,6 +93,7 @@ void lower_calls(Function *function) {
             edges_changed = true;
             break;
         }
+    function->has_placed_calls = true;
     if (edges_changed) cfg_analyse(function);
     EACH (block, function->blocks)
         if (block->last->op == OP_RETURN) lower_return(function, block->last);

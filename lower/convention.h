@@ -30,6 +30,9 @@ Assigner assigner_for_results(const Function *function, const Signature *signatu
 /* Call it for each value in turn. */
 Placement assign_value(Assigner *assigner, Type type, const ArgumentFacts *facts, bool is_named);
 
+/* large_results.c: if not, it goes through memory. */
+bool result_fits_registers(const Function *function, const Signature *signature);
+
 static inline bool placed_in_registers(Placement placement) { return placement.whole || placement.word_count; }
 
 #endif

@@ -20,7 +20,7 @@ static VectorPassing passing_of(const Function *function, Type type) {
                             : (VectorPassing){.widened = type, .part = type};
 }
 
-static bool fits_registers(const Function *function, const Signature *signature) {
+bool result_fits_registers(const Function *function, const Signature *signature) {
     Assigner assigner = assigner_for_results(function, signature);
     EACH (field, signature->result_layout.fields) {
         VectorPassing passing = passing_of(function, field.type);
@@ -101,9 +101,10 @@ static Reg receive_buffer(Function *function) {
 }
 
 void demote_large_results(Function *function) {
-    Reg buffer = fits_registers(function, &function->signature) ? 0 : receive_buffer(function);
+    Reg buffer = result_fits_registers(function, &function->signature) ? 0 : receive_buffer(function);
     EACH_FUNCTION_INSN (insn, function) {
-        if (insn->op == OP_CALL && !fits_registers(function, insn->signature)) demote_call(function, insn, buffer);
+        if (insn->op == OP_CALL && !result_fits_registers(function, insn->signature))
+            demote_call(function, insn, buffer);
         if (insn->op == OP_RETURN && buffer) demote_return(function, insn, buffer);
     }
     function->signature.result_layout.fields.count = 0;

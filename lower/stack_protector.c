@@ -5,7 +5,7 @@
 #include "machine/references.h"
 
 #define FAILURE_PROBABILITY 0.001f
-static const MemoryFacts guard_facts = {.size = 4, .align = 4, .is_volatile = true};
+static const MemoryFacts guard_facts = {.size = 4, .align = 4, .is_volatile = true, .is_guard = true};
 
 static bool needs_protection(const Function *function) {
     const Frame *frame = &function->frame;

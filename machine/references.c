@@ -3,7 +3,10 @@
 #include "machine/target.h"
 
 Reg build_linked_load(Builder *builder, Reg address) {
-    return build_load(builder, OP_LOAD, TYPE_I32, address, (MemoryFacts){.size = 4, .align = 4, .is_invariant = true});
+    Reg entry =
+        build_load(builder, OP_LOAD, TYPE_I32, address, (MemoryFacts){.size = 4, .align = 4, .is_invariant = true});
+    reg_info(builder->function, entry)->is_pointer = true;
+    return entry;
 }
 
 /* The symbol's own model counts where it is cheaper than what the kind of image allows. */

@@ -7,6 +7,7 @@
 #define LINDY_MACHINE_TARGET_H
 
 #include "machine/assembly.h"
+#include "machine/behaviour.h"
 #include "machine/calls.h"
 #include "machine/core.h"
 #include "machine/encoding.h"
@@ -143,6 +144,7 @@ struct Target {
     LoopRules loops;
     IssueRules issue;
     OutputRules output;
+    Behaviour behaviour;
 
     const TargetPasses *passes;
     /* The machine checker's rules of this target. Fails the compilation on a breach. */

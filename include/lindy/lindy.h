@@ -17,8 +17,9 @@ extern "C" {
 typedef struct LindyResult LindyResult;
 
 typedef enum {
-    LINDY_CODE = 0,        /* assembly or an ELF object, as -filetype asks */
-    LINDY_DIAGNOSTICS = 1, /* lines for a terminal: the error, or else warnings, -pass-remarks and -time-passes */
+    LINDY_CODE = 0, /* assembly or an ELF object, as -filetype asks */
+    LINDY_DIAGNOSTICS =
+        1, /* lines for a terminal: the error, or else warnings, remarks, times and what was validated */
     LINDY_LOOP_REPORT = 2, /* with -loop-report[=text|json|html] */
     LINDY_REMARKS = 3      /* YAML, with -pass-remarks-output=- */
 } LindyOutput;

@@ -33,6 +33,7 @@ class Operand:
     mc_index: Optional[int] = None  # among MC's operands, if it is one of them
     range: str = "0"
     barred: str = "0"
+    bits: int = 32
 
 
 @dataclass
@@ -159,12 +160,13 @@ def _row(instruction: Instruction) -> str:
 
 
 def opcode_header(target: str, instructions: list[Instruction]) -> str:
-    """The opcodes, and declarations of all that opcodes.c, rules.c and cores.c define."""
+    """The opcodes, and declarations of all that the other generated files define."""
     first, *rest = (instruction.name for instruction in instructions)
     return "\n".join(["#pragma once", '#include "machine/target.h"', f"enum {{\n    {first} = OP_FIRST_TARGET,",
                       *(f"    {name}," for name in rest), f"    {target.upper()}_OPCODE_END\n}};",
                       f"extern const OpcodeInfo {target}_opcodes[];", f"extern const Core {target}_cores[];",
-                      f"extern const IntrinsicTable {target}_intrinsics;",
+                      f"extern const IntrinsicTable {target}_intrinsics;", f"extern const Meaning {target}_meanings[];",
+                      f"bool {target}_holds(unsigned condition, uint32_t value, uint32_t other);",
                       f"bool {target}_supports(uint32_t features, Opcode op, Type result, Type input);",
                       *(f"bool {target}_select_{what}(Selector *selector, const Insn *root, Operand *result);"
                         for what in ("value", "condition")), ""])

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import json
-import re
 from itertools import groupby
 
+from .expression_code import UNUSED_IS_ALLOWED, Compiler
 from .instructions import Instruction, features
+from .patterns import Pattern, type_test
 from .rules import Node, Rule
+from .tables import Tables
 
 PARAMETERS = "(Selector *selector, const Insn *root, Operand *result)"
 # How the forms of a result that are no instruction are written in C.
@@ -31,36 +33,23 @@ LIST_FORMS = {"join": "emit_join", "results": "emit_results"}
 TAKE_CONSTANTS = {"extract", "insert", "gather", "scatter"}
 
 
-def _type_test(subject: str, name: str) -> str:
-    if name in ("vector", "mask"):
-        return f"type_is_{name}({subject})"
-    if found := re.fullmatch(r"v(\d+)(\w+)", name):
-        return f"{subject} == VECTOR_TYPE(TYPE_{found[2].upper()}, {found[1]})"
-    return f"{subject} == TYPE_{name.upper()}"
-
-
-class CompiledRule:
+class CompiledRule(Pattern):
     """One rule as C: the tests that decide whether it applies, and the statements that emit it."""
 
-    def __init__(self, rule: Rule, instructions: dict[str, Instruction], function: str) -> None:
-        self.rule, self.instructions, self.function = rule, instructions, function
-        self.kinds = {"root": "value"}
-        self.declarations = ["Reg v_root = root->result_count ? insn_result(root) : 0;"]
-        self.tests: list[str] = []
+    def __init__(self, rule: Rule, compiler: Compiler, instructions: dict[str, Instruction], function: str) -> None:
+        super().__init__(rule, compiler, "selector")
+        self.instructions, self.function = instructions, function
         self.statements: list[str] = []
         self.features: set[str] = set()
         self.emitted = self.folded = 0
         self.has_effects = self.is_sticky = False
-        self._match_root(rule.pattern)
-        self.tests += [f"({rule.guard})"] if rule.guard else []
         for name, step in rule.steps:
             self.result = self._value(step)
             self.statements += [f"Operand v_{name} = {self.result};"] if name else []
             self.kinds[name] = "step"
 
-    @property
-    def is_intrinsic(self) -> bool:
-        return self.rule.pattern.name.startswith("llvm.")
+    def definition_of(self, node: Node, reg: str) -> str:
+        return f"match_operation(selector, {reg}, OP_{node.name.upper()}, {str('*' in node.head).lower()})"
 
     @property
     def is_on_vectors(self) -> bool:
@@ -79,56 +68,15 @@ class CompiledRule:
         """The rule that saves the most comes first, then the more specific. The order in the file plays no part."""
         nodes = self.rule.pattern.walk()
         saved = sum(node.kind in ("operation", "number") for node in nodes) + self.folded - self.emitted
-        return -saved - self.rule.preference, -len(nodes) - bool(self.rule.guard), self.rule.name, self.rule.line.text
-
-    def _match_root(self, pattern: Node) -> None:
-        if pattern.kind != "operation":
-            self._match(pattern, "v_root")
-            return
-        self._match_type(pattern, "v_root")
-        for index, child in enumerate(pattern.children or ()):
-            self._match(child, f"insn_input(root, {index})")
-
-    def _match_type(self, node: Node, reg: str) -> None:
-        if node.type:
-            self.tests.append(_type_test(f"reg_type(function, {reg})", node.type))
-
-    def _match(self, node: Node, reg: str) -> None:
-        self._match_type(node, reg)
-        if node.kind == "operation":
-            insn, shared = f"n{len(self.declarations)}", str("*" in node.head).lower()
-            self.declarations.append(f"const Insn *{insn};")
-            self.tests.append(f"({insn} = match_operation(selector, {reg}, OP_{node.name.upper()}, {shared}))")
-            for index, child in enumerate(node.children or ()):
-                self._match(child, f"insn_input({insn}, {index})")
-        elif node.kind == "number":
-            self.tests.append(f"reg_equals(function, {reg}, {node.name})")
-        elif node.name in self.kinds:
-            self.tests.append(f"v_{node.name} == {reg}")
-        else:
-            self._bind(node, reg)
-
-    def _bind(self, node: Node, reg: str) -> None:
-        self.kinds[node.name] = node.kind
-        self.declarations.append(f"Reg v_{node.name};")
-        self.tests.append(f"(v_{node.name} = {reg})")
-        if node.kind == "constant":
-            self.declarations.append(f"int64_t {node.name};")
-            self.tests.append(f"reg_is_constant(function, {reg}, &{node.name})")
-        elif node.kind != "value":
-            self.declarations.append(f"Operand {node.name};")
-            self.tests.append(f"match_address(selector, {reg}, {str(node.kind == 'slot').lower()}, &{node.name})")
-
-    @staticmethod
-    def _integer(node: Node) -> str:
-        return node.head[1:-1] if node.kind == "code" else node.name
+        is_guarded = bool(self.rule.guard) or any(node.flags for node in nodes)
+        return -saved - self.rule.preference, -len(nodes) - is_guarded, self.rule.name, self.rule.line.text
 
     def _immediate(self, node: Node) -> str:
         self.folded += node.kind != "number"
         if node.head == "plus" and node.children:
             self.folded += 1
-            return f"address_plus({node.children[0].name}, {self._integer(node.children[1])})"
-        return node.name if self.kinds.get(node.name) == "symbol" else f"operand_immediate({self._integer(node)})"
+            return f"address_plus({node.children[0].name}, {self.integer(node.children[1])})"
+        return node.name if self.kinds.get(node.name) == "symbol" else f"operand_immediate({self.integer(node)})"
 
     def _inputs(self, node: Node) -> str:
         """The opcode and its inputs, as the arguments of an emit function."""
@@ -175,7 +123,7 @@ class CompiledRule:
 
     def _value(self, node: Node) -> str:
         if node.kind in ("number", "code"):
-            return f"operand_use(reg_constant(function, TYPE_I32, {self._integer(node)}))"
+            return f"operand_use(reg_constant(function, TYPE_I32, {self.integer(node)}))"
         if node.kind == "register":
             return f"operand_use({node.name})"
         if node.kind != "operation":
@@ -207,7 +155,7 @@ class CompiledRule:
         if self.rule.is_condition or self.rule.guard or not children or len(names) != len(children):
             return ""
         types = [("result", pattern.type), ("input", children[0].type)]
-        tests = [_type_test(key, it) for key, it in types if it] or ["!type_lanes(result)"]
+        tests = [type_test(key, it) for key, it in types if it] or ["!type_lanes(result)"]
         return " && ".join([self.feature_test("features"), *tests])
 
 
@@ -243,18 +191,17 @@ def _intrinsic_table(target: str, rules: list[CompiledRule]) -> list[str]:
     return [*parts, "\n".join([table, *rows, "}};"])]
 
 
-def matcher_source(target: str, rules: list[Rule], instructions: list[Instruction]) -> str:
-    by_name = {instruction.name: instruction for instruction in instructions}
-    compiled = [CompiledRule(rule, by_name, f"rule_{rule.name}_{index}") for index, rule in enumerate(rules)]
+def matcher_source(target: str, tables: Tables) -> str:
+    by_name = {instruction.name: instruction for instruction in tables.instructions}
+    compiler = Compiler(tables.meanings.definitions)
+    compiled = [CompiledRule(rule, compiler, by_name, f"rule_{rule.name}_{index}")
+                for index, rule in enumerate(tables.rules)]
     compiled.sort(key=lambda each: each.rank)
     _refuse_ties(compiled)
-    parts = [f'#include "isel/selector.h"\n#include "targets/{target}/{target}.h"',
-             "/* A rule need not use all that it binds. */\n" + "\n".join(
-                 f'#pragma GCC diagnostic ignored "-Wunused-{what}"'
-                 for what in ("variable", "but-set-variable", "parameter")),
-             *(each.definition() for each in compiled)]
-    parts += _intrinsic_table(target, [each for each in compiled if each.is_intrinsic])
-    compiled = [each for each in compiled if not each.is_intrinsic]
+    parts = [f'#include "isel/facts.h"\n#include "targets/{target}/{target}.h"', UNUSED_IS_ALLOWED,
+             *compiler.functions.values(), *(each.definition() for each in compiled)]
+    parts += _intrinsic_table(target, [each for each in compiled if each.rule.is_intrinsic])
+    compiled = [each for each in compiled if not each.rule.is_intrinsic]
     for head, kind in (("static bool select_scalar", (False, False)), ("static bool select_vector", (False, True)),
                        (f"bool {target}_select_condition", (True, False))):
         cases = [(each.root_opcode, f"{each.function}(selector, root, result)")

@@ -12,6 +12,7 @@ from typing import Optional
 from .text import Line
 
 TOKEN = re.compile(r"\{[^{}]*\}|[();]|[^\s();]+")
+FLAG = re.compile(r"\.(nsw|nuw)\b")
 RULE = re.compile(r"(condition )?(\w+): *(.*?)(?: +if +\{(.*)\})?(?: +prefer +(-?\d+))? +=> +(.*)")
 
 
@@ -24,7 +25,16 @@ class Node:
 
     @property
     def name(self) -> str:
-        return self.head.split(":")[0].lstrip("#@%$").rstrip("*")
+        return FLAG.sub("", re.split("[:=]", self.head)[0].lstrip("#@%$").rstrip("*"))
+
+    @property
+    def flags(self) -> list[str]:
+        return FLAG.findall(self.head)
+
+    @property
+    def label(self) -> str:
+        """The name that `(op=label ...)` gives the operation's value."""
+        return self.head.partition(":")[0].partition("=")[2]
 
     @property
     def type(self) -> str:
@@ -57,6 +67,10 @@ class Rule:
     guard: Optional[str]
     preference: int
     steps: list[tuple[str, Node]] = field(default_factory=list)  # the last has no name, and is the result
+
+    @property
+    def is_intrinsic(self) -> bool:
+        return self.pattern.name.startswith("llvm.")
 
 
 def _parse(tokens: list[str], line: Line) -> Node:

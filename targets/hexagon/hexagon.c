@@ -148,6 +148,10 @@ const Target hexagon_target = {
               .usage = hexagon_usage,
               .latency = hexagon_latency},
     .output = {.code_align = 4, .has_small_data = true, .thread_offset_specifier = "DTPREL", .encode = hexagon_encode},
+    .behaviour = {.meanings = hexagon_meanings,
+                  .holds = hexagon_holds,
+                  .decode = hexagon_decode,
+                  .temporary = INSN_TEMPORARY},
 
     .passes = &hexagon_passes,
     .check = hexagon_check,

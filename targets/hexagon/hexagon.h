@@ -2,7 +2,6 @@
 #ifndef LINDY_TARGETS_HEXAGON_HEXAGON_H
 #define LINDY_TARGETS_HEXAGON_HEXAGON_H
 
-#include "isel/guards.h"
 #include "machine/target.h"
 #include "targets/hexagon/opcodes.h"
 
@@ -97,10 +96,6 @@ static inline bool is_gather(const Insn *insn) { return insn->info->traits & TRA
 static inline bool is_vector_aligned(const Insn *access) { return access->memory->align >= VECTOR_BYTES; }
 /* Whether its packet may read what it loads. */
 static inline bool may_be_current(const Insn *insn) { return is_hvx(insn) && insn->info->variants[VARIANT_CURRENT]; }
-static inline bool repeats_in_words(const Function *function, const Insn *constant) {
-    int64_t bits = repeated_bits(function, constant);
-    return (int32_t)bits == bits >> 32;
-}
 
 static inline bool hexagon_jumps_on_new_value(const Insn *insn) {
     return insn->op == OP_JUMP && insn_guard(insn) && insn_guard(insn)->condition >= IF_NEW_EQUAL;
@@ -178,13 +173,6 @@ extern const VectorUnit hexagon_vector_unit;
 /* An intrinsic, named without "llvm.hexagon.V6." and ".128B", whose result has this type. Unused inputs are 0. */
 Reg hexagon_build_hvx(Builder *builder, const char *name, Type type, Reg first, Reg second, Reg third);
 
-/* ---- For the rules, in guards.c ---- */
-
-/* The store of a constant has a short offset, which a stack slot's may outgrow. */
-bool takes_constant_store(const Selector *selector, Reg base);
-/* The shift of an invariant is hoisted, and a plain add is quicker than one that shifts. */
-bool is_invariant_here(const Selector *selector, Reg reg);
-
 /* ---- On selected code, in SSA ---- */
 
 /* peephole.c */
@@ -226,6 +214,7 @@ void hexagon_fill_packets(Function *function);                                  
 void hexagon_settle_vector_loads(Function *function);                           /* vector_finalise.c */
 void hexagon_check(const Function *function);                                   /* check.c */
 void hexagon_encode(const Function *function, const Insn *insn, Encoding *out); /* encode.c */
+void hexagon_decode(Function *copy);                                            /* decode.c */
 
 /* compare_jump.c */
 void hexagon_form_compare_jump(Function *function, Block *block);

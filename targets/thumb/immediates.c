@@ -12,12 +12,3 @@ bool is_modified_immediate(int64_t value) {
 bool is_addend(int64_t value) {
     return magnitude(value) < 4096 || is_modified_immediate(value) || is_modified_immediate(-value);
 }
-
-/* A sign, an exponent from -3 to 4, and four bits of fraction. */
-int64_t float_immediate(int64_t bits, unsigned width) {
-    unsigned fraction_bits = type_fraction_bits(TYPE_FLOATING | width), exponent_bits = width - 1 - fraction_bits;
-    int64_t exponent =
-        (int64_t)zero_extend(bits >> fraction_bits, exponent_bits) - (int64_t)low_mask(exponent_bits - 1);
-    if (zero_extend(bits, fraction_bits - 4) || exponent < -3 || exponent > 4) return -1;
-    return (bits < 0) << 7 | ((exponent + 3) ^ 4) << 4 | (bits >> (fraction_bits - 4) & 15);
-}

@@ -126,6 +126,10 @@ const Target thumb_target = {
                .thread_offset_specifier = "TLSLDO",
                .encode = thumb_encode,
                .begin_module = thumb_write_attributes},
+    .behaviour = {.meanings = thumb_meanings,
+                  .holds = thumb_holds,
+                  .decode = thumb_decode,
+                  .loop_masked = INSN_TAIL_MASKED},
 
     .passes = &thumb_passes,
     .check = thumb_check,

@@ -3,7 +3,6 @@
 #define LINDY_TARGETS_THUMB_THUMB_H
 
 #include "ir/cfg.h"
-#include "isel/guards.h"
 #include "machine/target.h"
 #include "targets/thumb/opcodes.h"
 
@@ -138,22 +137,12 @@ void thumb_combine_sums(Function *function);                                    
 bool is_modified_immediate(int64_t value);
 /* One add or subtract takes it. */
 bool is_addend(int64_t value);
-/* The 8-bit form of a float with these bits, or -1. */
-int64_t float_immediate(int64_t bits, unsigned width);
 
-/* vector_operands.c. The first two give MC's encoding of a vector immediate, or -1 if there is none. */
-int64_t vector_immediate(const Function *function, const Insn *constant, unsigned bits, bool is_inverted);
-int64_t byte_in_lane(int64_t value, unsigned bits);
-/* Of a float that is a power of two; else 0. */
-int64_t exact_exponent(int64_t bits);
+/* vector_operands.c */
 /* `vidup` and its like can count by it. */
 bool is_vector_step(int64_t step);
-/* The bytes of the widest elements by which a load or a store of a whole register can go. */
-unsigned access_unit(const Function *function, const Insn *access);
 /* One instruction makes the mask, for this reader alone, and could run under another. */
-bool is_maskable_test(const Selector *selector, Reg mask);
-
-static inline unsigned lane_bits(const Function *function, Reg reg) { return type_bits(reg_type(function, reg)); }
+bool fact_is_maskable_test(const Selector *selector, Reg mask);
 
 /* ---- On selected code, in SSA ---- */
 
@@ -228,6 +217,8 @@ void thumb_encode_as(const Form *form, const char *opcode, const char *layout, u
 
 /* encode_control.c: returns false if the instruction is no branch, call, return or loop control. */
 bool thumb_encode_control(const Function *function, const Insn *insn, Encoding *out);
+
+void thumb_decode(Function *copy); /* decode.c */
 
 /* narrow.c: encodes a 16-bit form, if one fits. */
 bool thumb_encode_narrow(const Form *form, Encoding *out);

@@ -5,8 +5,8 @@
 #include <stdio.h>
 
 static bool comes_before(const Target *target, const char *name, const Pass *later) {
-    EACH_STEP (step)
-        EACH_PASS (pass, step, target) {
+    EACH_STRETCH (stretch)
+        EACH_PASS (pass, stretch, target) {
             if (pass == later) return false;
             if (!strcmp(pass->name, name)) return true;
         }
@@ -14,8 +14,8 @@ static bool comes_before(const Target *target, const char *name, const Pass *lat
 }
 
 static bool is_phase(const char *name) {
-    EACH_STEP (step)
-        if (!strcmp(step->phase, name)) return true;
+    EACH_STRETCH (stretch)
+        if (!strcmp(stretch->phase, name)) return true;
     return false;
 }
 
@@ -28,10 +28,10 @@ static const char *fault_of(const Target *target, const Pass *pass) {
 
 int main(void) {
     unsigned points = 0, faults = 0;
-    EACH_STEP (step) {
-        points += step->is_targets ? 1u << step->point : 0;
+    EACH_STRETCH (stretch) {
+        points += stretch->is_targets ? 1u << stretch->point : 0;
         for (const Target *const *target = all_targets; *target; target++)
-            EACH_PASS (pass, step, *target)
+            EACH_PASS (pass, stretch, *target)
                 if (fault_of(*target, pass))
                     faults++, printf("%s on %s: %s\n", pass->name, (*target)->name, fault_of(*target, pass));
     }

@@ -15,6 +15,9 @@ from . import vectors
 CLASSES = {"IntRegs": "CLASS_WORD", "DoubleRegs": "CLASS_PAIR", "PredRegs": "CLASS_PREDICATE",
            "IntRegsLow8": "CLASS_WORD ABOVE_R7", "HvxVR": "CLASS_VECTOR", "HvxWR": "CLASS_VECTOR_PAIR",
            "HvxQR": "CLASS_MASK"}
+# Of a value in a meaning. A vector predicate has a byte for each of its bits.
+CLASS_BITS = {"CLASS_WORD": 32, "CLASS_PAIR": 64, "CLASS_PREDICATE": 8, "CLASS_VECTOR": 1024, "CLASS_VECTOR_PAIR": 2048,
+              "CLASS_MASK": 1024}
 NEGATED, NEW_GUARD, NEW_VALUE = 1, 2, 4
 
 

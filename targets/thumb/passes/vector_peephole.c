@@ -62,14 +62,19 @@ static void read_through_mask(Function *function, Insn *insn) {
         insn_replace(function, insn, insn_result(source));
 }
 
+/* MC packs a word with one byte that is not zero as twice that byte's place, above the byte. */
+static bool packs_word(int64_t packed, int64_t value) {
+    return packed >> 8 < 8 && (packed & 0xff) << 4 * (packed >> 8) == (uint32_t)value;
+}
+
 static bool makes_words_of(const Insn *def, int64_t value) {
     if (insn_guard(def) || insn_mask(def)) return false;
     switch (def->op) {
     case t2MOVi:
     case t2MOVi16: return def->operands[1].value == value;
     case t2MVNi: return def->operands[1].value == ~value;
-    case MVE_VMOVimmi32: return def->operands[1].value == byte_in_lane(value, 32);
-    case MVE_VMVNimmi32: return def->operands[1].value == byte_in_lane(~value, 32);
+    case MVE_VMOVimmi32: return packs_word(def->operands[1].value, value);
+    case MVE_VMVNimmi32: return packs_word(def->operands[1].value, ~value);
     default: return false;
     }
 }

@@ -13,7 +13,10 @@ CLASSES = {"HPR": "CLASS_SINGLE", "SPR": "CLASS_SINGLE", "DPR": "CLASS_DOUBLE", 
            "MQQPR": "CLASS_TWO_VECTORS", "MQQQQPR": "CLASS_FOUR_VECTORS", "VCCR": "CLASS_MASK",
            "tGPR": "CLASS_WORD HIGH_REGISTERS", "tGPREven": "CLASS_WORD ODD_REGISTERS",
            "tGPROdd": "CLASS_WORD EVEN_REGISTERS",
-           **dict.fromkeys(("GPR", "rGPR", "GPRnopc", "GPRwithZR", "GPRwithZRnosp"), "CLASS_WORD")}
+           **dict.fromkeys(("GPR", "rGPR", "GPRnopc", "GPRwithZR", "GPRwithZRnosp", "GPRsp"), "CLASS_WORD")}
+# Of a value in a meaning. A mask has a byte for each of its bits.
+CLASS_BITS = {"CLASS_WORD": 32, "CLASS_SINGLE": 32, "CLASS_DOUBLE": 64, "CLASS_VECTOR": 128, "CLASS_TWO_VECTORS": 256,
+              "CLASS_FOUR_VECTORS": 512, "CLASS_MASK": 128}
 # These set APSR.Q or FPSCR.QC.
 STICKY = re.compile(r"t2(QADD|QSUB|[SU]SAT(16)?|SMLA[BTW][BT]|SML[AS]DX?|SMUADX?)|MVE_[VSU]Q.*")
 

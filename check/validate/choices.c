@@ -1,0 +1,122 @@
+#include "check/validate/choices.h"
+
+#include "check/validate/addresses.h"
+#include "check/validate/place.h"
+
+enum { MOST_CONSTANTS = 256, REGION_BYTES = 1 << 18, BLOCK_BYTES = 128, NEAR_ELEMENTS = 9 };
+
+Taste taste_of(const Function *function) {
+    Taste taste = {.least_align = BLOCK_BYTES, .greatest_align = 1, .most_lanes = 1};
+    EACH (info, function->registers) {
+        taste.most_lanes = MAX(taste.most_lanes, type_lanes(info.type));
+        if (info.def && info.def->op == OP_CONSTANT && taste.constants.count < MOST_CONSTANTS)
+            PUSH(function->arena, taste.constants, info.def->operands[1].value);
+    }
+    EACH_FUNCTION_INSN (insn, function) {
+        bool is_block = insn->op >= OP_MEMCPY && insn->op <= OP_MEMSET;
+        if (!is_block && !insn_accesses_memory(insn)) continue;
+        uint32_t align = insn_is_generic(insn) ? MIN(MAX(insn->memory->align, 1), BLOCK_BYTES) : 8;
+        if (insn->memory->object_kind == OBJECT_LOCAL || insn->memory->object_kind == OBJECT_GLOBAL) continue;
+        taste.least_align = MIN(taste.least_align, align);
+        taste.greatest_align = MAX(taste.greatest_align, align);
+    }
+    taste.least_align = MIN(taste.least_align, taste.greatest_align);
+    return taste;
+}
+
+typedef struct {
+    uint64_t state;
+} Dice;
+
+static uint64_t roll(Dice *dice) {
+    dice->state += UINT64_C(0x632be59bd9b4e019);
+    return hash_mix(hash_mix(dice->state, dice->state >> 32), 1);
+}
+static uint32_t below(Dice *dice, uint32_t bound) { return (uint32_t)(roll(dice) >> 16) % bound; }
+static bool chance(Dice *dice, uint32_t percent) { return below(dice, 100) < percent; }
+#define ONE_OF(dice, ...) ((const uint32_t[]){__VA_ARGS__})[below(dice, COUNT_OF(((const uint32_t[]){__VA_ARGS__})))]
+
+Chooser chooser_start(Arena *arena, const Taste *taste, const Plan *plan) {
+    Dice dice = {hash_mix(plan->seed, 1)};
+    Chooser chooser = {.arena = arena, .taste = taste, .seed = roll(&dice)};
+    chooser.small_limit = ONE_OF(&dice, 3, 6, 10, 18, 40, 70) * (chance(&dice, 60) ? (taste->most_lanes + 7) / 8 : 1);
+    chooser.small_percent[INPUT_ARGUMENT] = ONE_OF(&dice, 100, 100, 75, 50, 15);
+    chooser.small_percent[INPUT_RESULT] = ONE_OF(&dice, 100, 75, 30);
+    chooser.small_percent[INPUT_MEMORY] = ONE_OF(&dice, 100, 90, 50, 10, 0);
+    chooser.shared_percent = ONE_OF(&dice, 0, 0, 0, 50, 100);
+    chooser.null_percent = ONE_OF(&dice, 0, 0, 0, 15);
+    chooser.pointer_align = chance(&dice, 70) ? taste->greatest_align : chance(&dice, 50) ? taste->least_align : 8 * taste->greatest_align;
+    chooser.whole_floats_percent = ONE_OF(&dice, 100, 100, 50, 0);
+    chooser.special_floats_percent = ONE_OF(&dice, 0, 0, 0, 5, 30);
+    for (; plan->earlier; plan = plan->earlier) {
+        uint64_t *setting = map_at(arena, &chooser.settings, plan->key);
+        if (!*setting) *setting = (uintptr_t)plan;
+    }
+    return chooser;
+}
+
+/* Pointers lie far apart, or else equal or a few elements off. */
+static uint32_t some_pointer(const Chooser *chooser, Dice *dice) {
+    if (chance(dice, chooser->null_percent)) return 0;
+    bool is_shared = chance(dice, chooser->shared_percent);
+    uint32_t regions = (LAST_CHOSEN_ADDRESS - FIRST_CHOSEN_ADDRESS) / REGION_BYTES;
+    uint32_t region = is_shared ? chooser_pick(chooser, 0, regions) : below(dice, regions);
+    uint32_t elements = below(dice, is_shared && chance(dice, 70) ? NEAR_ELEMENTS : BLOCK_BYTES);
+    return FIRST_CHOSEN_ADDRESS + region * REGION_BYTES + REGION_BYTES / 2 + elements * chooser->pointer_align;
+}
+
+static uint64_t some_integer(const Chooser *chooser, Dice *dice, InputKind kind, unsigned bits) {
+    if (chance(dice, chooser->small_percent[kind])) return below(dice, chooser->small_limit);
+    uint64_t nudge = (uint64_t)below(dice, 3) - 1;
+    uint32_t way = below(dice, 10), constants = chooser->taste->constants.count;
+    if (way == 0) return -(uint64_t)below(dice, chooser->small_limit);
+    if (way == 1) return sign_bit(bits) + nudge;
+    if (way == 2) return ((UINT64_C(1) << below(dice, bits)) + nudge) * (chance(dice, 50) ? 1 : UINT64_MAX);
+    if (way == 3 && constants) return chooser->taste->constants.items[below(dice, constants)] + nudge;
+    return way == 4 ? (uint64_t)sign_extend(roll(dice), 1 + below(dice, bits)) : roll(dice);
+}
+
+/* The top 64 bits of a float. Whole numbers keep arithmetic exact, so that fusing or reordering it changes nothing. */
+static uint64_t some_float(const Chooser *chooser, Dice *dice, Type type) {
+    unsigned bits = MIN(type_bits(type), 64), fraction = type_fraction_bits(type) - (type_bits(type) - bits);
+    uint64_t sign = chance(dice, 40) ? sign_bit(bits) : 0, bias = type_exponent_bias(type), infinity = 2 * bias + 1;
+    uint64_t random = roll(dice) & low_mask(fraction);
+    if (chance(dice, chooser->special_floats_percent)) {
+        uint64_t field = ONE_OF(dice, 0, 0, 1, infinity - 1, infinity, infinity, below(dice, infinity));
+        return sign | field << fraction | (chance(dice, 50) ? 0 : random | (uint64_t)(field == infinity) << (fraction - 1));
+    }
+    if (!chance(dice, chooser->whole_floats_percent)) return sign | (bias - 6 + below(dice, 14)) << fraction | random;
+    uint64_t whole = 1 + below(dice, MIN(chooser->small_limit, 9));
+    unsigned top = bit_length(whole) - 1;
+    return sign | (((bias + top - 1) << fraction) + (whole << (fraction - top)));
+}
+
+static void write_value(Dice *dice, Input input, uint64_t value, uint8_t *bytes) {
+    unsigned bits = type_bits(input.type), count = lane_bytes(input.type);
+    bool is_short = bits <= 64 || chance(dice, 50);
+    for (unsigned at = 0; at < count; at += sizeof value) {
+        uint64_t word = !at ? value : is_short ? -(value >> 63) : roll(dice);
+        if (input.type == TYPE_F128) word = at ? value : value << 32 ? roll(dice) : 0;
+        word &= low_mask(bits - 8 * at);
+        memcpy(bytes + at, &word, MIN(count - at, sizeof word));
+    }
+}
+
+uint32_t choose_input(Chooser *chooser, Input input, bool is_noted, uint8_t *bytes) {
+    uint64_t key = hash_mix(key_of_pair(input.place, input.turn), input.kind + 1);
+    Dice dice = {key ^ chooser->seed};
+    const Plan *setting = (const Plan *)(uintptr_t)map_get(&chooser->settings, key);
+    uint64_t value = setting                     ? setting->value
+                     : input.is_pointer          ? some_pointer(chooser, &dice)
+                     : type_is_float(input.type) ? some_float(chooser, &dice, input.type)
+                                                 : some_integer(chooser, &dice, input.kind, MIN(type_bits(input.type), 64));
+    write_value(&dice, input, value, bytes);
+    if (!is_noted) return 0;
+    PUSH(chooser->arena, chooser->choices, (Choice){input, key, value & low_mask(type_bits(input.type))});
+    return chooser->choices.count;
+}
+
+uint32_t choose_word(const Chooser *chooser, uint32_t address, uint32_t turn) {
+    Dice dice = {key_of_pair(address, turn) ^ chooser->seed};
+    return chance(&dice, 30) ? some_pointer(chooser, &dice) : (uint32_t)some_integer(chooser, &dice, INPUT_MEMORY, 32);
+}

@@ -1,0 +1,66 @@
+/* check/validate/choices.h: the inputs of a trial, each chosen when it is first needed.
+ *
+ * An input has a key, which says where it is read: an argument, an address, the result of the n-th call. Its value follows
+ * from that and the trial's plan alone, so changing one input leaves the others as they were. */
+#ifndef LINDY_CHECK_VALIDATE_CHOICES_H
+#define LINDY_CHECK_VALIDATE_CHOICES_H
+
+#include "ir/ir.h"
+
+/* A seed, and inputs that are set outright. The latest setting of a key counts. */
+typedef struct Plan {
+    uint64_t seed;
+    const struct Plan *earlier; /* NULL if it sets nothing */
+    uint64_t key, value;
+} Plan;
+
+typedef enum { INPUT_ARGUMENT, INPUT_RESULT, INPUT_MEMORY } InputKind;
+
+typedef struct {
+    InputKind kind;
+    uint32_t place; /* the argument's number, the event's number, or the address */
+    uint32_t turn;  /* tells the inputs of one place apart */
+    Type type;      /* a scalar */
+    bool is_pointer;
+} Input;
+
+typedef struct {
+    Input input;
+    uint64_t key, value; /* the value's low bits */
+} Choice;
+
+/* What suits a function. */
+typedef struct {
+    VECTOR(int64_t) constants;
+    uint32_t least_align, greatest_align; /* of its accesses */
+    uint32_t most_lanes;
+} Taste;
+
+Taste taste_of(const Function *function);
+
+typedef struct {
+    Arena *arena;
+    const Taste *taste;
+    uint64_t seed;
+    Map settings;           /* by key: the plan */
+    VECTOR(Choice) choices; /* in order; an origin is 1 + an index here */
+
+    /* The trial's style. */
+    uint32_t small_limit, small_percent[INPUT_MEMORY + 1];
+    uint32_t shared_percent, null_percent, pointer_align;
+    uint32_t whole_floats_percent, special_floats_percent;
+} Chooser;
+
+Chooser chooser_start(Arena *arena, const Taste *taste, const Plan *plan);
+
+/* Writes the bytes of one lane. Returns the origin, if it is to be noted, or else 0. */
+uint32_t choose_input(Chooser *chooser, Input input, bool is_noted, uint8_t *bytes);
+/* A word of unknown type. */
+uint32_t choose_word(const Chooser *chooser, uint32_t address, uint32_t turn);
+
+/* A number below the bound, which depends on the seed and on `salt`. */
+static inline uint32_t chooser_pick(const Chooser *chooser, uint64_t salt, uint32_t bound) {
+    return (uint32_t)(hash_mix(hash_mix(chooser->seed, salt), bound) >> 16) % bound;
+}
+
+#endif

@@ -1,0 +1,287 @@
+/* Runs the meaning of an instruction, under its mask. */
+#include "check/validate/run.h"
+#include "check/validate/steering.h"
+#include "ir/print.h"
+
+#include <math.h>
+
+/* ---- Memory, for meanings ---- */
+
+static Access access_of(const Step *step, uint32_t count) {
+    const Insn *insn = step->insn;
+    Access access = {.side = step->run->side, .facts = insn_accesses_memory(insn) ? insn->memory : NULL};
+    if (access.side == CODE) return access;
+    Reg value = insn->operands[0].reg;
+    Type type = insn_is_generic(insn) ? reg_type(step->run->function, value) : TYPE_NONE;
+    access.type = lane_bytes(type) == count ? type_element(type) : type_integer(8 * count);
+    access.is_scalar = type && !type_lanes(type);
+    access.is_pointer = type && reg_info(step->run->function, value)->is_pointer;
+    access.origin = access.is_scalar ? step->run->origins[value] : 0;
+    return access;
+}
+
+void step_require_sure(Step *step) {
+    if (step->is_doubtful) run_fail(step->run, "it depends on a value that is not defined");
+}
+
+void step_misaligned(Step *step, uint32_t address) {
+    Run *run = step->run;
+    if (run->side == SOURCE) run_fail(run, "it makes a misaligned access");
+    run_fail(run, arena_format(run->memory->arena, "'%s' is misaligned at %#x", insn_text(run->function, step->insn), address));
+}
+
+/* An interrupt may write below the stack pointer at any time. A whole block is loaded for the bytes at its end. */
+static void require_in_frame(Run *run, uint32_t address) {
+    const Function *function = run->function;
+    uint32_t top;
+    memcpy(&top, run->now + run->homes[target_of(function)->stack_pointer].at, sizeof top);
+    if (address < top && address < (top & -(function->frame.has_vectors ? greatest_slot_align(function) : 1)) && is_on_stack(run->addresses, address))
+        run_fail(run, "a load reads below the stack pointer");
+}
+
+void step_read_memory(Step *step, uint32_t address, uint32_t count, uint8_t *bytes) {
+    Run *run = step->run;
+    Access access = access_of(step, count);
+    uint8_t doubts[MAX_VECTOR_BYTES];
+    step_require_sure(step);
+    if (run->has_frame) require_in_frame(run, address);
+    memory_read(run->memory, &access, address, count, bytes, doubts);
+    step->is_doubtful = any_is_set(doubts, count);
+    if (access.is_scalar) run->origins[insn_result(step->insn)] = access.origin;
+}
+
+void step_write_memory(Step *step, uint32_t count, const uint8_t *bytes) {
+    Access access = access_of(step, count);
+    uint8_t doubts[MAX_VECTOR_BYTES];
+    memset(doubts, step->is_doubtful, count);
+    memory_write(step->run->memory, &access, step->address, count, bytes, doubts);
+}
+
+/* ---- Guards and masks ---- */
+
+bool run_guard_holds(Run *run, const Insn *insn, const Operand *guard) {
+    uint32_t value = run_word(run, guard);
+    if (reg_is_virtual(guard->reg)) return (value ^ guard->condition) & 1;
+    bool compares = insn->op == OP_JUMP && insn->count > 2;
+    return target_of(run->function)->behaviour.holds(guard->condition, value, compares ? run_word(run, &insn->operands[1]) : 0);
+}
+
+static Place by_bytes(Place place, Type element) { return (Place){place.bytes, place.size, type_vector(element, place.size), place.size, 1}; }
+
+/* On its last trip, a loop that counts elements masks those that are not there. */
+static void apply_loop_mask(Step *step) {
+    Run *run = step->run;
+    uint32_t left = run_word(run, &(Operand){.reg = target_of(run->function)->loops.counters[0]});
+    if (left >= run->loop_lanes) return;
+    Place mask = by_bytes((Place){.bytes = run_spare_vector(run), .size = run->function->machine->vectors->bits / 8}, TYPE_I1);
+    for (uint32_t at = 0; at < mask.size; at++)
+        mask.bytes[at] = at * run->loop_lanes / mask.size < left && (!step->mask.bytes || step->mask.bytes[at]);
+    step->mask = mask;
+}
+
+/* What is off in a vector keeps the tied input, or what its register held. What is off in a mask is cleared. */
+static void merge_result(Step *step, uint32_t index, bool is_mask) {
+    Run *run = step->run;
+    const Operand *result = &step->insn->operands[index];
+    Place place = step->places[index], old = reg_is_virtual(result->reg) ? (Place){0} : run_input(run, result, 0);
+    EACH_USE (use, step->insn)
+        if (use->tied == index + 1) old = run_input(run, use, 0);
+    for (uint32_t at = 0; at < place.size; at++) {
+        const uint8_t *flag = step->mask.bytes + at * step->mask.size / place.size;
+        if (!*flag) {
+            place.bytes[at] = is_mask ? 0 : old.bytes ? old.bytes[at] : (uint8_t)~place.bytes[at];
+            place.bytes[run->size + at] = !is_mask && (old.bytes ? old.bytes[run->size + at] : step->has_doubts);
+        }
+        place.bytes[run->size + at] |= flag[run->size];
+    }
+}
+
+/* ---- Generic opcodes ---- */
+
+Step step_start(Run *run, const Insn *insn) {
+    Step step;
+    step.mask.bytes = step.picker.bytes = NULL;
+    step.doubts = run->size;
+    step.has_doubts = run->side == SOURCE;
+    step.is_doubtful = step.stays_doubtful = step.saturates = step.is_guarded = step.flushes = false;
+    step.is_strict = !run->function->machine->allows_unaligned;
+    step.flags = 0, step.align = 1, step.lane_start = 0;
+    step.insn = insn, step.run = run;
+    step.places[0] = step.places[FIRST_INPUT] = (Place){0};
+    return step;
+}
+
+void step_generic(Step *step, Opcode op) {
+    const Place *result = &step->places[0], *first = &step->places[FIRST_INPUT];
+    step->flushes = (result->lanes > 1 || first->lanes > 1) && step->run->function->machine->vectors;
+    step->run->steps += MAX(result->lanes, first->lanes) / 2;
+    (MAX(type_bits(result->type), type_bits(first->type)) > 64 ? wide_meanings : generic_meanings)[op].run(step);
+}
+
+static Place typed(const Run *run, Place place, const Operand *operand) {
+    return place_of_type(run->function, operand->kind == OPERAND_REG ? reg_type(run->function, operand->reg) : TYPE_I32, place.bytes);
+}
+
+/* The bytes of a mask's lane may differ, and these opcodes keep them apart. */
+static void go_by_bytes(Step *step, Opcode op) {
+    Place *result = &step->places[0], *inputs = &step->places[FIRST_INPUT];
+    bool is_logic = op >= OP_AND && op <= OP_XOR && type_is_mask(result->type);
+    bool selects = op == OP_SELECT && type_is_mask(inputs[0].type) && inputs[0].size == result->size &&
+                   inputs[1].size == result->size && inputs[2].size == result->size;
+    Type element = type_is_mask(result->type) ? TYPE_I1 : TYPE_I8;
+    if (is_logic && (inputs[0].size != result->size || inputs[1].size != result->size)) return;
+    if (is_logic || selects || op == OP_MASK_BITS) inputs[0] = by_bytes(inputs[0], TYPE_I1);
+    if (is_logic || selects || op == OP_BITS_MASK) *result = by_bytes(*result, element);
+    if (is_logic || selects) inputs[1] = by_bytes(inputs[1], element);
+    if (selects) inputs[2] = by_bytes(inputs[2], element);
+}
+
+static double size_of_float(const uint8_t *bytes, Type type) {
+    uint64_t bits = 0;
+    memcpy(&bits, bytes, lane_bytes(type));
+    int fraction = (int)type_fraction_bits(type), field = (int)((bits & low_mask(type_bits(type) - 1)) >> fraction);
+    return ldexp((double)((bits & low_mask(fraction)) | (uint64_t)(field > 0) << fraction), MAX(field, 1) - type_exponent_bias(type) - fraction);
+}
+
+/* Whole numbers that stay small give one sum or product in any order. */
+static bool has_one_total(Place lanes, Opcode op) {
+    Type type = type_element(lanes.type);
+    if (type_bits(type) > 64) return false;
+    double bound = op == OP_FMUL;
+    for (uint32_t at = 0; at < lanes.lanes; at++) {
+        double size = size_of_float(lanes.bytes + at * lanes.stride, type);
+        if (size != floor(size)) return false;
+        bound = op == OP_FMUL ? bound * MAX(size, 1.0) : bound + size;
+    }
+    return bound < ldexp(1, (int)type_fraction_bits(type) + 1);
+}
+
+static void reduce(Step *step) {
+    Run *run = step->run;
+    Place total = step->places[0], lanes = step->places[FIRST_INPUT], lane = total;
+    Opcode op = run_word(run, &step->insn->operands[2]);
+    step->stays_doubtful = step->has_doubts && (op == OP_FADD || op == OP_FMUL) && !has_one_total(lanes, op);
+    step->flags = op == OP_FADD ? INSN_IGNORES_ZERO_SIGN : 0;
+    step->flushes = run->function->machine->vectors;
+    lane.bytes = lanes.bytes;
+    run_copy(run, total, lane);
+    for (uint32_t at = 1; at < lanes.lanes; at++) {
+        lane.bytes += lanes.stride;
+        step->places[FIRST_INPUT] = total, step->places[FIRST_INPUT + 1] = lane;
+        (type_bits(total.type) > 64 ? wide_meanings : generic_meanings)[op].run(step);
+    }
+    run->steps += lanes.lanes;
+}
+
+/* A value counts as coming from the first of its inputs that has an origin, or in some trials from the last. */
+static void pass_origin(Run *run, const Insn *insn) {
+    uint32_t origin = 0;
+    EACH_VIRTUAL_USE (use, insn)
+        if (run->origins[use->reg] && (!origin || run->memory->chooser->seed & 1)) origin = run->origins[use->reg];
+    run->origins[insn_result(insn)] = origin;
+}
+
+static void run_generic(Step *step, const Insn *insn) {
+    Run *run = step->run;
+    Place *input = &step->places[FIRST_INPUT];
+    EACH_OPERAND (operand, insn) {
+        if (operand_is_def(operand)) step->places[0] = typed(run, run_result(run, operand), operand);
+        else if (operand->flags & OPERAND_MASK) step->mask = typed(run, run_input(run, operand, 0), operand);
+        else if (!(operand->flags & OPERAND_GUARD)) *input = typed(run, run_input(run, operand, input - step->places), operand), input++;
+    }
+    if (run->side == SOURCE) {
+        step->flags = insn->flags;
+        step->align = insn_accesses_memory(insn) ? insn->memory->align : 1;
+        if (insn->result_count) pass_origin(run, insn);
+        run->maybe_saturated |= insn_is(insn, IS_STICKY);
+    }
+    go_by_bytes(step, insn->op);
+    if (insn->op == OP_REDUCE) reduce(step);
+    else step_generic(step, insn->op);
+    if (step->mask.bytes && step->places[0].lanes > 1 && !insn_accesses_memory(insn)) merge_result(step, 0, type_is_mask(step->places[0].type));
+    if (run->steering && insn->op >= OP_EQ && insn->op <= OP_FGE) steering_note(run->steering, run, insn);
+}
+
+/* ---- Target opcodes ---- */
+
+static Place target_input(Step *step, uint32_t index, unsigned cell) {
+    const Operand *operand = &step->insn->operands[index];
+    if (step->insn->info->operands[index].role != EXPECTS_CONDITION) return run_input(step->run, operand, cell);
+    return run_input(step->run, &(Operand){.kind = OPERAND_IMMEDIATE, .value = run_guard_holds(step->run, step->insn, operand)}, cell);
+}
+
+/* An instruction that has no meaning gives the same results for the same inputs. */
+static void run_unknown(Step *step) {
+    const OpcodeInfo *info = step->insn->info;
+    uint64_t hash = step->insn->op;
+    for (uint32_t at = info->result_count; at < info->operand_count; at++) {
+        const uint8_t *bytes = step->places[FIRST_INPUT + at - info->result_count].bytes;
+        uint32_t size = class_bytes(step->run->function, info->operands[at].register_class);
+        step->is_doubtful |= any_is_set(bytes + step->doubts, size);
+        while (size--) hash = hash_mix(hash, bytes[size]);
+    }
+    step->saturates = info->flags & IS_STICKY && hash & 1;
+    const VectorUnit *unit = step->run->function->machine->vectors;
+    for (uint32_t at = 0; at < info->result_count; at++) {
+        Place result = step->places[at];
+        bool is_mask = unit && info->operands[at].register_class == unit->mask_class;
+        for (uint32_t byte = 0; byte < result.size; byte++) result.bytes[byte] = (hash = hash_mix(hash, byte)) >> 8 & (is_mask ? 1 : UINT8_MAX);
+        memset(result.bytes + step->doubts, step->is_doubtful, result.size);
+    }
+}
+
+static bool has_doubtful_input(const Step *step) {
+    EACH_USE (use, step->insn) {
+        Place place = run_input(step->run, use, 0);
+        if (any_is_set(place.bytes + step->doubts, place.size)) return true;
+    }
+    return false;
+}
+
+static void note_saturation(const Step *step) {
+    Run *run = step->run;
+    bool is_doubtful = step->has_doubts && has_doubtful_input(step);
+    run->surely_saturated |= step->saturates && !is_doubtful && step->insn->flags & INSN_ANCHORED;
+    run->maybe_saturated |= step->saturates || is_doubtful;
+}
+
+static void bind_target_operands(Step *step, const Meaning *meaning) {
+    Run *run = step->run;
+    const Insn *insn = step->insn;
+    const OpcodeInfo *info = insn->info;
+    for (uint32_t at = 0; at < info->result_count; at++) step->places[at] = run_result(run, &insn->operands[at]);
+    for (uint32_t at = info->result_count, place = FIRST_INPUT; at < info->operand_count; at++, place++)
+        step->places[place] = target_input(step, at, place);
+    for (unsigned at = 0; at < MAX_NAMED_REGISTERS && meaning->reads[at]; at++)
+        step->places[FIRST_READ + at] = run_input(run, &(Operand){.reg = meaning->reads[at]}, 0);
+    for (unsigned at = 0; at < MAX_NAMED_REGISTERS && meaning->writes[at]; at++)
+        step->places[FIRST_WRITTEN + at] = run_result(run, &(Operand){.reg = meaning->writes[at]});
+    const Operand *mask = info->lane_span ? insn_mask(insn) : NULL;
+    if (mask) *(meaning->picks ? &step->picker : &step->mask) = by_bytes(run_input(run, mask, 0), TYPE_I1);
+    if (run->loop_lanes && insn->flags & target_of(run->function)->behaviour.loop_masked) apply_loop_mask(step);
+    step->is_guarded = insn_guard(insn);
+}
+
+static bool run_target(Step *step, const Insn *insn) {
+    const Function *function = step->run->function;
+    const Meaning *meaning = &target_of(function)->behaviour.meanings[insn->op - OP_FIRST_TARGET];
+    if (!meaning->run && insn_is(insn, HAS_EFFECTS)) return false;
+    bind_target_operands(step, meaning);
+    (meaning->run ? meaning->run : run_unknown)(step);
+    step->run->steps += (step->places[0].size + step->places[FIRST_INPUT].size) / 16;
+    for (uint32_t at = 0; step->mask.bytes && !insn_accesses_memory(insn) && at < insn->result_count; at++)
+        if (step->places[at].size == step->mask.size)
+            merge_result(step, at, insn->info->operands[at].register_class == function->machine->vectors->mask_class);
+    if (insn_is(insn, IS_STICKY)) note_saturation(step);
+    return true;
+}
+
+bool run_operation(Run *run, const Insn *insn) {
+    Step step = step_start(run, insn);
+    if (!insn_is_generic(insn)) return run_target(&step, insn);
+    Type moved = insn->op == OP_LOAD || insn->op == OP_STORE ? reg_type(run->function, insn->operands[0].reg) : TYPE_NONE;
+    if (type_lanes(moved) && type_bits(moved) % 8) run_packed_access(run, insn);
+    else if (generic_meanings[insn->op].run || insn->op == OP_REDUCE) run_generic(&step, insn);
+    else run_fail(run, "it has an intrinsic whose arguments only later become constants");
+    return true;
+}

@@ -1,0 +1,51 @@
+/* check/validate/place.h: one instruction as its meaning sees it.
+ *
+ * Each byte of a value has a doubt, which is set where the source allows several values: poison, undef, the bits of a
+ * NaN. A lane of a result is in doubt if anything that was read to compute it is. */
+#ifndef LINDY_CHECK_VALIDATE_PLACE_H
+#define LINDY_CHECK_VALIDATE_PLACE_H
+
+#include "machine/behaviour.h"
+
+typedef struct {
+    uint8_t *bytes;
+    uint32_t size;
+    /* Of a generic operand. A lane of a mask has a byte of 0 or 1 for each byte that it masks. */
+    Type type;
+    uint32_t lanes, stride;
+} Place;
+
+/* Results come first. targets/generator/meaning_code.py has these numbers too. */
+enum { FIRST_INPUT = 3, FIRST_READ = 9, FIRST_WRITTEN = 12, PLACE_COUNT = 15 };
+
+struct Step {
+    Place places[PLACE_COUNT];
+    Place mask, picker; /* their bytes are NULL if there is none */
+    size_t doubts;      /* how far each byte's doubt lies after it */
+    bool has_doubts;    /* it is the source's instruction */
+    bool is_doubtful, stays_doubtful;
+    bool saturates, is_guarded, is_strict, flushes;
+    uint32_t flags, align;
+    uint32_t lane_start; /* the byte at which the lane in hand starts */
+    uint32_t address;    /* of the store in hand */
+    const Insn *insn;
+    struct Run *run;
+};
+
+/* Each ends the trial if the access has no meaning. A load may add doubt. */
+void step_read_memory(Step *step, uint32_t address, uint32_t count, uint8_t *bytes);
+void step_write_memory(Step *step, uint32_t count, const uint8_t *bytes);
+void step_require_sure(Step *step);
+_Noreturn void step_misaligned(Step *step, uint32_t address);
+
+extern const Meaning generic_meanings[OP_FIRST_TARGET], wide_meanings[OP_FIRST_TARGET];
+
+static inline bool any_is_set(const uint8_t *bytes, uint32_t count) {
+    uint8_t all = 0;
+    while (count--) all |= bytes[count];
+    return all;
+}
+
+static inline uint32_t lane_bytes(Type type) { return (type_bits(type) + 7) / 8; }
+
+#endif

@@ -1,0 +1,32 @@
+/* isel/facts.h: what the guards of selection rules may ask. `bits(a)` in a guard is fact_bits() here. */
+#ifndef LINDY_ISEL_FACTS_H
+#define LINDY_ISEL_FACTS_H
+
+#include "ir/cfg.h"
+#include "isel/selector.h"
+#include "support/numbers.h"
+
+/* Of a lane. */
+static inline unsigned fact_bits(const Selector *selector, Reg reg) {
+    return type_bits(reg_type(selector->function, reg));
+}
+
+/* Of the access that is being selected. */
+static inline uint32_t fact_align(const Selector *selector) { return selector->root->memory->align; }
+static inline bool fact_is_masked(const Selector *selector) { return insn_mask(selector->root); }
+
+static inline bool fact_is_slot(const Selector *selector, Reg reg) {
+    Operand slot;
+    return match_address(selector, reg, true, &slot);
+}
+
+static inline bool fact_is_table_in_loop(const Selector *selector, Reg address) {
+    return reg_def(selector->function, address)->operands[1].kind == OPERAND_TABLE && selector->builder.block->loop;
+}
+
+static inline bool fact_is_invariant_here(const Selector *selector, Reg reg) {
+    const Loop *loop = selector->builder.block->loop;
+    return loop && loop->is_innermost && !loop_defines(selector->function, loop, reg);
+}
+
+#endif

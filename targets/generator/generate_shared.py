@@ -1,0 +1,26 @@
+"""Writes what suits every target: the meanings of the generic opcodes, for narrow and for wide integers.
+
+Usage: python3 -m targets.generator.generate_shared FOLDER
+"""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+
+from .meaning_code import generic_source
+from .meanings import read_generic_meanings
+from .text import TableError
+
+
+def generate(folder: Path) -> None:
+    meanings = read_generic_meanings()
+    (folder / "meanings.c").write_text(generic_source(meanings, "support/numbers.h", "generic_meanings"))
+    (folder / "wide_meanings.c").write_text(generic_source(meanings, "check/validate/wide_numbers.h", "wide_meanings"))
+
+
+if __name__ == "__main__":
+    try:
+        generate(Path(sys.argv[1]))
+    except TableError as error:
+        sys.exit(str(error))
