@@ -79,9 +79,9 @@ list(APPEND SOURCES ${TOP_SOURCES})
 list(FILTER SOURCES EXCLUDE REGEX "driver/main.c$")
 file(GLOB GENERATOR CONFIGURE_DEPENDS targets/generator/*.py ir/opcodes.def ir/meanings.txt)
 
-set(SHARED_TABLES ${GENERATED}/meanings.c ${GENERATED}/wide_meanings.c)
+set(SHARED_TABLES ${GENERATED}/meanings.c ${GENERATED}/wide_meanings.c ${GENERATED}/simplifications.c)
 add_custom_command(OUTPUT ${SHARED_TABLES} COMMAND Python3::Interpreter -B -m targets.generator.generate_shared ${GENERATED}
-                   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DEPENDS ${GENERATOR})
+                   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DEPENDS ${GENERATOR} opt/scalar/simplifications.txt)
 list(APPEND SOURCES ${SHARED_TABLES})
 
 # A target's tables are made from its instruction list, its rules, its cores and MC's facts. More arguments are cores.

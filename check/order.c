@@ -24,6 +24,8 @@ typedef struct {
 /* An instruction's turn is its index here. 0 is for those that nothing depends on. */
 typedef struct OrderRecord {
     VECTOR(Turn) turns;
+    bool *has_twin; /* by block, up to `block_count` */
+    uint32_t block_count;
 } OrderRecord;
 
 /* ---- Addresses. `held` is indexed by virtual register, or by a physical one's first unit. ---- */
@@ -89,7 +91,7 @@ static Address follow(const Function *function, Address *held, const Insn *insn,
  * one that a block's twin made a trip before. */
 static bool is_unfollowed(const Function *function, const Insn *insn, const Operand *operand) {
     if (!function->is_allocated) return !reg_is_virtual(operand->reg);
-    if (insn->block->has_twin) return true;
+    if (insn->block->id < function->order->block_count && function->order->has_twin[insn->block->id]) return true;
     if (operand->stamp) return false;
     int index = (int)(operand - insn->operands);
     if (insn->flags & INSN_SPILLS) return index == insn->info->base;
@@ -112,6 +114,19 @@ static Turn describe(const Function *function, const Insn *insn, Address address
     return turn;
 }
 
+/* A block of a loop has a twin if it was copied after allocation, which shows in a form that occurs twice. */
+static void find_twins(Function *function, OrderRecord *record) {
+    Map homes = {0};
+    record->has_twin = NEW_ARRAY(function->arena, bool, record->block_count = function->block_count);
+    EACH (block, function->blocks)
+        for (const Insn *insn = block->loop ? block->first : NULL; insn; insn = insn->next) {
+            if (!insn->form || insn_is_constant(insn)) continue;
+            uint64_t *home = map_at(function->scratch, &homes, insn->form);
+            if (*home) record->has_twin[*home - 1] = record->has_twin[block->id] = true;
+            *home = block->id + 1;
+        }
+}
+
 void note_order(Function *function) {
     if (!function->order) function->order = NEW(function->arena, OrderRecord);
     OrderRecord *record = function->order;
@@ -119,6 +134,7 @@ void note_order(Function *function) {
     uint32_t most = 1 + count_insns(function);
     uint64_t names = 0;
     if (most > record->turns.capacity) RESERVE_EXACTLY(function->arena, record->turns, most);
+    if (function->is_allocated) find_twins(function, record);
     record->turns.items[0] = (Turn){0};
     record->turns.count = 1;
     EACH (block, function->blocks) {
@@ -136,8 +152,8 @@ void note_order(Function *function) {
         record->turns.items[at].next_weighty = next;
 }
 
-void note_folded_test(Function *function, const Insn *test) {
-    function->order->turns.items[test->turn].is_weighty = false;
+void note_replaced(Function *function, const Insn *insn) {
+    function->order->turns.items[insn->turn].is_weighty = false;
 }
 
 /* ---- After it ---- */

@@ -12,8 +12,8 @@
 
 void note_order(Function *function);
 
-/* A branch has taken over the work of this comparison, which may therefore go. */
-void note_folded_test(Function *function, const Insn *test);
+/* A declared rewrite has given the work of this instruction, which touches no memory, to another. So it may go. */
+void note_replaced(Function *function, const Insn *insn);
 
 /* Requires: since note_order(), no block was copied, and instructions moved only to blocks that are laid out earlier.
  * Fails the compilation if an access or an effect is lost, repeated or out of order. */

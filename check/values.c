@@ -3,6 +3,7 @@
 #include "ir/cfg.h"
 #include "ir/print.h"
 #include "machine/target.h"
+#include "regalloc/form_record.h"
 #include "regalloc/value_record.h"
 
 typedef struct {
@@ -176,4 +177,5 @@ void check_values(Function *function) {
     EACH_REVERSED (block, function->blocks) undo_block(&checker, block, true);
     EACH (block, checker.work)
         if (checker.pending[block->id].count) undo_block(&checker, block, false);
+    EACH_FUNCTION_INSN (insn, function) require_form(function, insn);
 }

@@ -185,6 +185,7 @@ struct Insn {
     uint16_t kernel_cycle, stage; /* in a kernel: where the pipeliner put it, with cycles counted from 1 */
     uint16_t chain_link;          /* from 1: its place in the recurrence that its loop's record shows */
     uint32_t turn;                /* where the order checker last saw it, or 0 */
+    uint32_t form;                /* see regalloc/form_record.h; or 0 */
 
     union {
         const MemoryFacts *memory;  /* on loads, stores and the memory intrinsics */
@@ -206,7 +207,6 @@ struct Block {
     uint32_t align;
     uint32_t expected_trips; /* on the header of a hardware loop */
     bool has_exact_trips;
-    bool has_twin; /* in its loop: a copy that was made after allocation, so their values have the same numbers */
     KernelRecord kernel;
     LoopRecord *record;     /* on a loop's header */
     OperandVector literals; /* words that follow its code */

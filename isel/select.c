@@ -243,15 +243,18 @@ static bool is_opaque(const Insn *insn) {
            (insn->op >= OP_LOAD_LINKED && insn->op <= OP_STORE_CONDITIONAL_16);
 }
 
-/* Constant vectors stay generic, since they may have types that no rule builds. */
+/* Constant floats and vectors stay generic, since they may have types that no rule builds. */
+static void select_opaque(Function *function, Insn *insn) {
+    Selector selector = {.function = function, .builder = builder_before(function, insn), .root = insn};
+    read_through_copies(function, insn);
+    EACH_USE (use, insn)
+        if (reg_type(function, use->reg) > TYPE_I64 && !reg_def(function, use->reg)->block)
+            use->reg = build_unary(&selector.builder, OP_COPY, use->reg);
+    replace_by_rule(&selector, insn);
+}
+
 void select_opaque_instructions(Function *function) {
-    EACH_FUNCTION_INSN (insn, function) {
-        if (!is_opaque(insn)) continue;
-        Selector selector = {.function = function, .builder = builder_before(function, insn), .root = insn};
-        read_through_copies(function, insn);
-        EACH_USE (use, insn)
-            if (type_lanes(reg_type(function, use->reg)) && !reg_def(function, use->reg)->block)
-                use->reg = build_unary(&selector.builder, OP_COPY, use->reg);
-        replace_by_rule(&selector, insn);
-    }
+    EACH_REVERSED (block, function->blocks)
+        EACH_INSN_REVERSED (insn, block)
+            if (is_opaque(insn)) select_opaque(function, insn);
 }

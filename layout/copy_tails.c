@@ -24,7 +24,6 @@ Block *copy_allocated_block(Function *function, Block *original, float frequency
     Block *copy = block_create(function);
     EACH_INSN (insn, original) insn_insert(copy, NULL, insn_clone(function, insn));
     copy->loop = original->loop;
-    copy->has_twin = original->has_twin = original->loop != NULL;
     copy->branch_probability = original->branch_probability;
     copy->frequency = frequency;
     return copy;

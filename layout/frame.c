@@ -1,6 +1,7 @@
 /* Has the target build the frame round the stack slots, and turns those into offsets. */
 #include "layout/passes.h"
 #include "machine/target.h"
+#include "regalloc/form_record.h"
 
 static FramePlan plan_frame(Function *function) {
     const Target *target = target_of(function);
@@ -32,6 +33,7 @@ static void keep_frame_base(Function *function) {
 static void replace_by_sum(Function *function, Insn *insn, Operand result, Operand base, int64_t offset) {
     Opcode add = target_of(function)->addressing.add_immediate;
     insn_insert(insn->block, insn, target_insn(function, add, OPERANDS(result, base, operand_immediate(offset))));
+    rewrite_end(insn->previous);
     insn_remove(insn);
 }
 
@@ -72,7 +74,7 @@ static void settle_in_frame(Function *function, Insn *insn, uint32_t frame_size)
     case OP_CALL: pass_frame_registers(function, insn); break;
     default:
         if (insn_is(insn, TAKES_SLOT) && insn->operands[insn->info->base].kind == OPERAND_SLOT)
-            resolve_slot(function, insn, frame_size);
+            rewrite_begin(function, insn), resolve_slot(function, insn, frame_size), rewrite_end(insn);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "regalloc/merged_values.h"
 
 #include "machine/target.h"
+#include "regalloc/form_record.h"
 #include "regalloc/value_record.h"
 
 typedef struct {
@@ -72,7 +73,9 @@ static EdgeNote merge_all(Merger *merger, IndexVector phis) {
     Insn **twins = NEW_ARRAY(merger->function->scratch, Insn *, merger->count);
     for (uint32_t at = 0; at < merger->count; at++) twins[at] = merger->runs[at].first;
     while (twins[0]) {
+        for (uint32_t at = 0; at < merger->count; at++) rewrite_begin(merger->function, twins[at]);
         EACH_REGISTER (operand, twins[0]) merge_operand(merger, twins, operand - twins[0]->operands);
+        rewrite_end(twins[0]);
         for (uint32_t at = 0; at < merger->count; at++) twins[at] = twins[at]->next;
     }
     EdgeNote exit = {0};

@@ -205,7 +205,7 @@ static void resolve_edges(Resolver *resolver, Block *from, Block **middles) {
             Block *middle = middles[target->block->id];
             if (!middle) continue;
             middle->last->operands[0] = *target;
-            *target = operand_block(middle);
+            target->block = middle, target->index = 0;
         }
 }
 

@@ -1,6 +1,7 @@
 #include "regalloc/value_record.h"
 
 #include "machine/target.h"
+#include "regalloc/form_record.h"
 #include "regalloc/passes.h"
 
 static unsigned units_of(const Function *function, const Operand *operand) {
@@ -78,6 +79,14 @@ void note_values(Function *function) {
     for (uint32_t at = 0; at < function->hardware_loop_count; at++) counters[at] = new_stamp(function, 1);
     EACH_FUNCTION_INSN (insn, function) stamp_insn(function, insn, stamps, counters);
     note_edges(function, stamps);
+    note_forms(function);
+}
+
+Operand operand_half(const Function *function, Operand whole, unsigned half) {
+    const RegisterInfo *registers = target_of(function)->registers;
+    whole.reg = registers[whole.reg].halves[half];
+    if (whole.stamp) whole.stamp += half * registers[whole.reg].unit_count;
+    return whole;
 }
 
 uint32_t join_edge_notes(Function *function, uint32_t first, uint32_t second) {

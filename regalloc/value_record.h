@@ -27,6 +27,9 @@ static inline uint32_t value_in(const Function *function, const Operand *operand
     return operand->stamp ? function->values->words.items[operand->stamp + unit] : 0;
 }
 
+/* The operand that names one half of an allocated register, and of its value. */
+Operand operand_half(const Function *function, Operand whole, unsigned half);
+
 /* The note for an edge that replaces two in a row. */
 uint32_t join_edge_notes(Function *function, uint32_t first, uint32_t second);
 

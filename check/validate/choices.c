@@ -3,10 +3,13 @@
 #include "check/validate/addresses.h"
 #include "check/validate/place.h"
 
-enum { MOST_CONSTANTS = 256, REGION_BYTES = 1 << 18, BLOCK_BYTES = 128, NEAR_ELEMENTS = 9 };
+enum { MOST_CONSTANTS = 256, REGION_BYTES = 1 << 18, BLOCK_BYTES = 128, NEAR_ELEMENTS = 9, GENTLE_SEEDS = 2 };
 
 Taste taste_of(const Function *function) {
-    Taste taste = {.least_align = BLOCK_BYTES, .greatest_align = 1, .most_lanes = 1};
+    Taste taste = {.least_align = BLOCK_BYTES,
+                   .greatest_align = 1,
+                   .most_lanes = 1,
+                   .bounds = NEW_ARRAY(function->arena, uint32_t, function->registers.count)};
     EACH (info, function->registers) {
         taste.most_lanes = MAX(taste.most_lanes, type_lanes(info.type));
         if (info.def && info.def->op == OP_CONSTANT && taste.constants.count < MOST_CONSTANTS)
@@ -36,18 +39,33 @@ static uint32_t below(Dice *dice, uint32_t bound) { return (uint32_t)(roll(dice)
 static bool chance(Dice *dice, uint32_t percent) { return below(dice, 100) < percent; }
 #define ONE_OF(dice, ...) ((const uint32_t[]){__VA_ARGS__})[below(dice, COUNT_OF(((const uint32_t[]){__VA_ARGS__})))]
 
+/* The first seeds are those least likely to do anything undefined, since most later plans descend from them. */
+static void make_gentle(Chooser *chooser, uint64_t seed) {
+    chooser->small_limit = seed ? 20 : 7;
+    chooser->small_percent[INPUT_ARGUMENT] = chooser->small_percent[INPUT_RESULT] = 100;
+    chooser->small_percent[INPUT_MEMORY] = seed ? 80 : 100;
+    chooser->shared_percent = chooser->null_percent = chooser->special_floats_percent = 0;
+    chooser->pointer_align = chooser->taste->greatest_align;
+    chooser->whole_floats_percent = 100;
+}
+
 Chooser chooser_start(Arena *arena, const Taste *taste, const Plan *plan) {
     Dice dice = {hash_mix(plan->seed, 1)};
     Chooser chooser = {.arena = arena, .taste = taste, .seed = roll(&dice)};
-    chooser.small_limit = ONE_OF(&dice, 3, 6, 10, 18, 40, 70) * (chance(&dice, 60) ? (taste->most_lanes + 7) / 8 : 1);
+    chooser.small_limit = ONE_OF(&dice, 3, 6, 10, 18, 30, 70);
+    chooser.count_scale = chance(&dice, 60) ? (taste->most_lanes + 7) / 8 : 1;
+    chooser.stride_percent = taste->greatest_align > 8 ? ONE_OF(&dice, 0, 50, 100) : 0;
     chooser.small_percent[INPUT_ARGUMENT] = ONE_OF(&dice, 100, 100, 75, 50, 15);
     chooser.small_percent[INPUT_RESULT] = ONE_OF(&dice, 100, 75, 30);
     chooser.small_percent[INPUT_MEMORY] = ONE_OF(&dice, 100, 90, 50, 10, 0);
     chooser.shared_percent = ONE_OF(&dice, 0, 0, 0, 50, 100);
     chooser.null_percent = ONE_OF(&dice, 0, 0, 0, 15);
-    chooser.pointer_align = chance(&dice, 70) ? taste->greatest_align : chance(&dice, 50) ? taste->least_align : 8 * taste->greatest_align;
+    chooser.pointer_align = chance(&dice, 70)   ? taste->greatest_align
+                            : chance(&dice, 50) ? taste->least_align
+                                                : 8 * taste->greatest_align;
     chooser.whole_floats_percent = ONE_OF(&dice, 100, 100, 50, 0);
     chooser.special_floats_percent = ONE_OF(&dice, 0, 0, 0, 5, 30);
+    if (plan->seed < GENTLE_SEEDS) make_gentle(&chooser, plan->seed);
     for (; plan->earlier; plan = plan->earlier) {
         uint64_t *setting = map_at(arena, &chooser.settings, plan->key);
         if (!*setting) *setting = (uintptr_t)plan;
@@ -66,13 +84,18 @@ static uint32_t some_pointer(const Chooser *chooser, Dice *dice) {
 }
 
 static uint64_t some_integer(const Chooser *chooser, Dice *dice, InputKind kind, unsigned bits) {
-    if (chance(dice, chooser->small_percent[kind])) return below(dice, chooser->small_limit);
+    if (chance(dice, chooser->small_percent[kind])) {
+        if (kind != INPUT_ARGUMENT) return below(dice, chooser->small_limit);
+        return chance(dice, chooser->stride_percent) ? below(dice, 4) * chooser->taste->greatest_align
+                                                     : below(dice, chooser->small_limit * chooser->count_scale);
+    }
     uint64_t nudge = (uint64_t)below(dice, 3) - 1;
     uint32_t way = below(dice, 10), constants = chooser->taste->constants.count;
     if (way == 0) return -(uint64_t)below(dice, chooser->small_limit);
     if (way == 1) return sign_bit(bits) + nudge;
     if (way == 2) return ((UINT64_C(1) << below(dice, bits)) + nudge) * (chance(dice, 50) ? 1 : UINT64_MAX);
     if (way == 3 && constants) return chooser->taste->constants.items[below(dice, constants)] + nudge;
+    if (way == 5) return (roll(dice) & UINT64_MAX / 15) * 15;
     return way == 4 ? (uint64_t)sign_extend(roll(dice), 1 + below(dice, bits)) : roll(dice);
 }
 
@@ -83,7 +106,8 @@ static uint64_t some_float(const Chooser *chooser, Dice *dice, Type type) {
     uint64_t random = roll(dice) & low_mask(fraction);
     if (chance(dice, chooser->special_floats_percent)) {
         uint64_t field = ONE_OF(dice, 0, 0, 1, infinity - 1, infinity, infinity, below(dice, infinity));
-        return sign | field << fraction | (chance(dice, 50) ? 0 : random | (uint64_t)(field == infinity) << (fraction - 1));
+        return sign | field << fraction |
+               (chance(dice, 50) ? 0 : random | (uint64_t)(field == infinity) << (fraction - 1));
     }
     if (!chance(dice, chooser->whole_floats_percent)) return sign | (bias - 6 + below(dice, 14)) << fraction | random;
     uint64_t whole = 1 + below(dice, MIN(chooser->small_limit, 9));
@@ -106,13 +130,17 @@ uint32_t choose_input(Chooser *chooser, Input input, bool is_noted, uint8_t *byt
     uint64_t key = hash_mix(key_of_pair(input.place, input.turn), input.kind + 1);
     Dice dice = {key ^ chooser->seed};
     const Plan *setting = (const Plan *)(uintptr_t)map_get(&chooser->settings, key);
-    uint64_t value = setting                     ? setting->value
-                     : input.is_pointer          ? some_pointer(chooser, &dice)
-                     : type_is_float(input.type) ? some_float(chooser, &dice, input.type)
-                                                 : some_integer(chooser, &dice, input.kind, MIN(type_bits(input.type), 64));
+    uint64_t value = setting            ? setting->value
+                     : input.is_pointer ? some_pointer(chooser, &dice)
+                     : type_is_float(input.type)
+                         ? some_float(chooser, &dice, input.type)
+                         : some_integer(chooser, &dice, input.kind, MIN(type_bits(input.type), 64));
+    uint32_t bound = setting ? 0 : chooser->taste->bounds[input.site];
+    if (bound && zero_extend((int64_t)value, type_bits(input.type)) >= bound)
+        value = below(&dice, MIN(bound, chooser->small_limit * chooser->count_scale));
     write_value(&dice, input, value, bytes);
     if (!is_noted) return 0;
-    PUSH(chooser->arena, chooser->choices, (Choice){input, key, value & low_mask(type_bits(input.type))});
+    PUSH(chooser->arena, chooser->choices, (Choice){input, key, value & low_mask(type_bits(input.type)), setting, 0});
     return chooser->choices.count;
 }
 

@@ -22,11 +22,14 @@ typedef struct {
     uint32_t turn;  /* tells the inputs of one place apart */
     Type type;      /* a scalar */
     bool is_pointer;
+    Reg site; /* the source's register that takes it, or 0 */
 } Input;
 
 typedef struct {
     Input input;
     uint64_t key, value; /* the value's low bits */
+    bool is_set;         /* by the plan */
+    uint32_t tests;      /* how many comparisons it has come to */
 } Choice;
 
 /* What suits a function. */
@@ -34,6 +37,7 @@ typedef struct {
     VECTOR(int64_t) constants;
     uint32_t least_align, greatest_align; /* of its accesses */
     uint32_t most_lanes;
+    uint32_t *bounds; /* by site: 0, or what an input that has turned out to count trips stays below */
 } Taste;
 
 Taste taste_of(const Function *function);
@@ -47,6 +51,7 @@ typedef struct {
 
     /* The trial's style. */
     uint32_t small_limit, small_percent[INPUT_MEMORY + 1];
+    uint32_t count_scale, stride_percent; /* an argument may count the lanes of vectors, or lead from one to another */
     uint32_t shared_percent, null_percent, pointer_align;
     uint32_t whole_floats_percent, special_floats_percent;
 } Chooser;

@@ -4,7 +4,7 @@
 #include "check/validate/llvm_bridge.h"
 #include "check/validate/place.h"
 
-enum { FIRST_VALID_ADDRESS = 4096, LARGEST_ALLOCA = 1 << 14, GUARD_BYTE = 0xa5 };
+enum { LAST_PAGE_BYTES = 4096, LARGEST_ALLOCA = 1 << 14, GUARD_BYTE = 0xa5 };
 
 /* What accesses with like facts have done since the last event. */
 typedef struct Visit {
@@ -27,7 +27,9 @@ struct Granule {
     uint8_t bytes[SIDE_COUNT][GRANULE], doubts[GRANULE];
 };
 
-#define EACH_BIT(name, mask) for (uint32_t name##_left = (mask), name; name##_left && (name = trailing_zeros(name##_left), true); name##_left &= name##_left - 1)
+#define EACH_BIT(name, mask)                                                                                           \
+    for (uint32_t name##_left = (mask), name; name##_left && (name = trailing_zeros(name##_left), true);               \
+         name##_left &= name##_left - 1)
 
 static Granule *create_granule(Memory *memory, uint32_t address) {
     Granule *granule = NEW(memory->arena, Granule);
@@ -81,13 +83,16 @@ static Chunk chunk_of(Memory *memory, Side side, uint32_t address, uint32_t coun
     return (Chunk){granule_of(memory, side, address + done), done, start, taken, (uint32_t)low_mask(taken) << start};
 }
 
-#define EACH_CHUNK(name, memory, side, address, bytes) for (Chunk name = chunk_of(memory, side, address, bytes, 0); name.granule; name = chunk_of(memory, side, address, bytes, name.done + name.count))
+#define EACH_CHUNK(name, memory, side, address, bytes)                                                                 \
+    for (Chunk name = chunk_of(memory, side, address, bytes, 0); name.granule;                                         \
+         name = chunk_of(memory, side, address, bytes, name.done + name.count))
 
 /* ---- What the source must not do ---- */
 
 static bool have_same_promises(const MemoryFacts *first, const MemoryFacts *second) {
-    return first->object_kind == second->object_kind && first->object == second->object && first->living == second->living &&
-           first->alias_type == second->alias_type && first->promises == second->promises;
+    return first->object_kind == second->object_kind && first->object == second->object &&
+           first->living == second->living && first->alias_type == second->alias_type &&
+           first->promises == second->promises;
 }
 
 static bool breaks_promise(const Visit *earlier, const MemoryFacts *facts, uint32_t mask, bool stores) {
@@ -103,18 +108,21 @@ static void visit(Memory *memory, Granule *granule, MemoryFacts facts, uint32_t 
     facts.has_offset = false;
     Visit *own = NULL;
     for (Visit *earlier = granule->visits; earlier; earlier = earlier->next) {
-        if (breaks_promise(earlier, &facts, mask, stores)) end_undefined(memory->ending, "accesses overlap that are promised not to");
+        if (breaks_promise(earlier, &facts, mask, stores))
+            end_undefined(memory->ending, "accesses overlap that are promised not to");
         if (have_same_promises(&earlier->facts, &facts)) own = earlier;
     }
-    if (!own) own = granule->visits = arena_copy(memory->arena, &(Visit){.facts = facts, .next = granule->visits}, sizeof *own);
+    if (!own)
+        own = granule->visits =
+            arena_copy(memory->arena, &(Visit){.facts = facts, .next = granule->visits}, sizeof *own);
     *(stores ? &own->written : &own->read) |= mask;
 }
 
 static void check_source(Memory *memory, const MemoryFacts *facts, Chunk chunk, bool stores) {
     Granule *granule = chunk.granule;
     bool is_volatile = facts && facts->is_volatile, is_invariant = facts && facts->is_invariant;
-    if (granule->address + FIRST_VALID_ADDRESS < 2 * FIRST_VALID_ADDRESS && !is_volatile)
-        end_undefined(memory->ending, "it follows a null pointer");
+    if (granule->address >= -(uint32_t)LAST_PAGE_BYTES && !is_volatile)
+        end_undefined(memory->ending, "its addresses wrap round");
     if (chunk.mask & ~shared_bytes(memory, granule)) end_undefined(memory->ending, "it reaches into its frame");
     if (chunk.mask & (stores ? granule->constant : is_invariant ? granule->changed : 0))
         end_undefined(memory->ending, "it writes to constant memory");
@@ -130,7 +138,8 @@ static void note_volatile(Memory *memory, const Access *access, VolatileAccess m
     for (uint32_t back = MIN(memory->volatiles.count, 4); back; back--)
         repeats |= memory->volatiles.items[memory->volatiles.count - back].address == made.address;
     if (repeats && !made.is_divisible && !made.is_store && !is_on_stack(memory->addresses, made.address)) {
-        Input input = {INPUT_MEMORY, made.address, ~memory->volatile_turn++, access->type, access->is_pointer};
+        Input input = {INPUT_MEMORY, made.address,       ~memory->volatile_turn++,
+                       access->type, access->is_pointer, access->site};
         if (access->type) choose_input(memory->chooser, input, false, bytes);
     }
     if (!made.is_divisible) memcpy(&made.value, bytes, made.count);
@@ -139,7 +148,8 @@ static void note_volatile(Memory *memory, const Access *access, VolatileAccess m
 
 static const VolatileAccess *next_volatile(Memory *memory) {
     for (; memory->volatiles_matched < memory->volatiles.count; memory->volatiles_matched++)
-        if (!memory->volatiles.items[memory->volatiles_matched].is_divisible) return &memory->volatiles.items[memory->volatiles_matched];
+        if (!memory->volatiles.items[memory->volatiles_matched].is_divisible)
+            return &memory->volatiles.items[memory->volatiles_matched];
     return NULL;
 }
 
@@ -156,9 +166,11 @@ static void match_volatile(Memory *memory, VolatileAccess made, uint8_t *bytes) 
     }
     enum { LARGEST_BLOCK = 128 };
     EACH_REVERSED (whole, memory->volatiles)
-        if (whole.is_divisible && made.address / LARGEST_BLOCK - whole.address / LARGEST_BLOCK <= (whole.count + LARGEST_BLOCK) / LARGEST_BLOCK)
+        if (whole.is_divisible && made.address / LARGEST_BLOCK - whole.address / LARGEST_BLOCK <=
+                                      (whole.count + LARGEST_BLOCK) / LARGEST_BLOCK)
             return;
-    END_DIFFERENT(memory->ending, "the code makes a volatile access of %u bytes at %#x, and the source does not", made.count, made.address);
+    END_DIFFERENT(memory->ending, "the code makes a volatile access of %u bytes at %#x, and the source does not",
+                  made.count, made.address);
 }
 
 static void follow_volatile(Memory *memory, const Access *access, VolatileAccess made, uint8_t *bytes) {
@@ -177,13 +189,14 @@ static void fill(Memory *memory, Access *access, uint32_t address, Chunk chunk) 
     Granule *granule = chunk.granule;
     uint32_t missing = chunk.mask & ~granule->known[access->side], origin = 0, word = 0, word_at = GRANULE;
     uint8_t lane[WIDEST_INTEGER / 8];
-    Input input = {INPUT_MEMORY, address, granule->turn, access->type, access->is_pointer};
+    Input input = {INPUT_MEMORY, address, granule->turn, access->type, access->is_pointer, access->site};
     if (access->type) origin = choose_input(memory->chooser, input, access->is_scalar, lane);
     EACH_BIT (at, missing) {
         if (!access->type && word_at != at / 4)
             word_at = at / 4, word = choose_word(memory->chooser, granule->address + 4 * word_at, granule->turn);
         uint8_t byte = access->type ? lane[granule->address + at - address] : (uint8_t)(word >> at % 4 * 8);
-        if (!(granule->known[SOURCE] >> at & 1)) granule->bytes[SOURCE][at] = byte, granule->doubts[at] = 0, granule->origins[at / 2] = origin;
+        if (!(granule->known[SOURCE] >> at & 1))
+            granule->bytes[SOURCE][at] = byte, granule->doubts[at] = 0, granule->origins[at / 2] = origin;
         if (!(granule->known[CODE] >> at & 1)) granule->bytes[CODE][at] = byte;
     }
     granule->known[SOURCE] |= missing, granule->known[CODE] |= missing;
@@ -214,7 +227,8 @@ void memory_read(Memory *memory, Access *access, uint32_t address, uint32_t coun
         if (!chunk.done) access->origin = granule->origins[chunk.start / 2];
     }
     if (access->facts && access->facts->is_volatile)
-        follow_volatile(memory, access, (VolatileAccess){address, count, .is_doubtful = any_is_set(doubts, count)}, bytes);
+        follow_volatile(memory, access, (VolatileAccess){address, count, .is_doubtful = any_is_set(doubts, count)},
+                        bytes);
 }
 
 static void set_chunk(Side side, Chunk chunk, const uint8_t *bytes, const uint8_t *doubts) {
@@ -223,7 +237,8 @@ static void set_chunk(Side side, Chunk chunk, const uint8_t *bytes, const uint8_
     chunk.granule->known[side] |= chunk.mask;
 }
 
-void memory_write(Memory *memory, const Access *access, uint32_t address, uint32_t count, const uint8_t *bytes, const uint8_t *doubts) {
+void memory_write(Memory *memory, const Access *access, uint32_t address, uint32_t count, const uint8_t *bytes,
+                  const uint8_t *doubts) {
     EACH_CHUNK (chunk, memory, access->side, address, count) {
         Granule *granule = chunk.granule;
         if (access->side == SOURCE) {
@@ -236,14 +251,18 @@ void memory_write(Memory *memory, const Access *access, uint32_t address, uint32
         set_chunk(access->side, chunk, bytes, doubts);
     }
     if (access->facts && access->facts->is_volatile)
-        follow_volatile(memory, access, (VolatileAccess){address, count, true, .is_doubtful = any_is_set(doubts, count)}, (uint8_t *)bytes);
+        follow_volatile(memory, access,
+                        (VolatileAccess){address, count, true, .is_doubtful = any_is_set(doubts, count)},
+                        (uint8_t *)bytes);
 }
 
 void memory_get(Memory *memory, Side side, uint32_t address, uint32_t count, uint8_t *bytes, uint8_t *doubts) {
-    EACH_CHUNK (chunk, memory, side, address, count) get_chunk(memory, &(Access){.side = side}, address, chunk, bytes, doubts);
+    EACH_CHUNK (chunk, memory, side, address, count)
+        get_chunk(memory, &(Access){.side = side}, address, chunk, bytes, doubts);
 }
 
-void memory_set(Memory *memory, Side side, uint32_t address, uint32_t count, const uint8_t *bytes, const uint8_t *doubts) {
+void memory_set(Memory *memory, Side side, uint32_t address, uint32_t count, const uint8_t *bytes,
+                const uint8_t *doubts) {
     EACH_CHUNK (chunk, memory, side, address, count) set_chunk(side, chunk, bytes, doubts);
 }
 
@@ -264,20 +283,25 @@ void memory_move_stack(Memory *memory, uint32_t top) {
 /* A store of the value that is there already could still race with another thread's. */
 static void compare_granule(Memory *memory, Granule *granule) {
     uint32_t stray = granule->is_on_stack ? 0 : granule->stored[CODE] & ~granule->stored[SOURCE];
-    if (stray) END_DIFFERENT(memory->ending, "the code writes to %#x, and the source does not", granule->address + trailing_zeros(stray));
+    if (stray)
+        END_DIFFERENT(memory->ending, "the code writes to %#x, and the source does not",
+                      granule->address + trailing_zeros(stray));
     uint32_t stored = (granule->stored[SOURCE] | granule->stored[CODE]) & shared_bytes(memory, granule);
     EACH_BIT (at, stored & granule->known[SOURCE]) {
         if (granule->doubts[at]) continue;
         if (!(granule->known[CODE] >> at & 1))
             END_DIFFERENT(memory->ending, "the source writes to %#x, and the code does not", granule->address + at);
         if (granule->bytes[SOURCE][at] != granule->bytes[CODE][at])
-            END_DIFFERENT(memory->ending, "the byte at %#x is %#x, and should be %#x", granule->address + at, granule->bytes[CODE][at], granule->bytes[SOURCE][at]);
+            END_DIFFERENT(memory->ending, "the byte at %#x is %#x, and should be %#x", granule->address + at,
+                          granule->bytes[CODE][at], granule->bytes[SOURCE][at]);
     }
 }
 
 void memory_compare(Memory *memory, bool has_frame) {
     const VolatileAccess *missed = next_volatile(memory);
-    if (missed) END_DIFFERENT(memory->ending, "the code lacks a volatile access of %u bytes at %#x", missed->count, missed->address);
+    if (missed)
+        END_DIFFERENT(memory->ending, "the code lacks a volatile access of %u bytes at %#x", missed->count,
+                      missed->address);
     EACH (granule, memory->stored) {
         if (has_frame || !granule->is_on_stack) compare_granule(memory, granule);
         granule->stored[SOURCE] = granule->stored[CODE] = 0;
@@ -291,7 +315,8 @@ void memory_compare_reads(Memory *memory, uint32_t block_bytes) {
         bool is_near = false;
         for (uint32_t at = 0; at < block_bytes; at += GRANULE)
             is_near |= granule_of(memory, CODE, (granule->address & -MAX(block_bytes, GRANULE)) + at)->is_touched;
-        if (!is_near) END_DIFFERENT(memory->ending, "the code reads near %#x, and the source does not", granule->address);
+        if (!is_near)
+            END_DIFFERENT(memory->ending, "the code reads near %#x, and the source does not", granule->address);
     }
 }
 

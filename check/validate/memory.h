@@ -38,6 +38,7 @@ typedef struct {
     const MemoryFacts *facts; /* or NULL */
     Type type;                /* of a lane that is loaded, or TYPE_NONE */
     bool is_pointer, is_scalar;
+    Reg site;
     uint32_t origin; /* of the value: see choices.h. A load sets it */
 } Access;
 
@@ -47,7 +48,8 @@ void memory_write(Memory *memory, const Access *access, uint32_t address, uint32
                   const uint8_t *doubts);
 /* As the caller or a callee would: one side's bytes, with no check, and with no need for the other to follow. */
 void memory_get(Memory *memory, Side side, uint32_t address, uint32_t count, uint8_t *bytes, uint8_t *doubts);
-void memory_set(Memory *memory, Side side, uint32_t address, uint32_t count, const uint8_t *bytes, const uint8_t *doubts);
+void memory_set(Memory *memory, Side side, uint32_t address, uint32_t count, const uint8_t *bytes,
+                const uint8_t *doubts);
 
 /* The source's dynamic allocas now start here. What they gain is undefined. */
 void memory_move_stack(Memory *memory, uint32_t top);

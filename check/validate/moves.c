@@ -4,12 +4,15 @@
 enum { LONGEST_BLOCK = 1 << 14 };
 
 static Place typed_input(Run *run, const Operand *operand) {
-    return place_of_type(run->function, reg_type(run->function, operand->reg), run_input(run, operand, 0).bytes);
+    return place_of_type(run->function, reg_type(run->function, operand->reg), run_input(run, operand).bytes);
 }
 static Place typed_result(Run *run, const Insn *insn) {
-    return place_of_type(run->function, reg_type(run->function, insn_result(insn)), run_result(run, insn->operands).bytes);
+    return place_of_type(run->function, reg_type(run->function, insn_result(insn)),
+                         run_result(run, insn->operands).bytes);
 }
-static Place part_of(Place whole, uint32_t start, uint32_t size) { return (Place){.bytes = whole.bytes + start, .size = size}; }
+static Place part_of(Place whole, uint32_t start, uint32_t size) {
+    return (Place){.bytes = whole.bytes + start, .size = size};
+}
 
 static bool is_mask_register(const Run *run, const Operand *operand) {
     const VectorUnit *unit = run->function->machine->vectors;
@@ -18,7 +21,8 @@ static bool is_mask_register(const Run *run, const Operand *operand) {
 
 /* A mask goes to a word as its bits, and to a vector as bytes of a third operand, or of ones. */
 static void convert_mask(Run *run, const Insn *copy, Place to, Place from) {
-    uint32_t pattern = copy->count > 2 ? run_word(run, &copy->operands[2]) : UINT32_MAX, lanes = MAX(to.size, from.size);
+    uint32_t pattern = copy->count > 2 ? run_word(run, &copy->operands[2]) : UINT32_MAX,
+             lanes = MAX(to.size, from.size);
     bool to_mask = is_mask_register(run, copy->operands);
     memset(to.bytes, 0, to.size);
     for (uint32_t at = 0; at < lanes; at++) {
@@ -29,8 +33,9 @@ static void convert_mask(Run *run, const Insn *copy, Place to, Place from) {
 }
 
 static void copy(Run *run, const Insn *insn) {
-    Place from = run_input(run, &insn->operands[1], 0), to = run_result(run, insn->operands);
-    if (is_mask_register(run, &insn->operands[0]) != is_mask_register(run, &insn->operands[1])) convert_mask(run, insn, to, from);
+    Place from = run_input(run, &insn->operands[1]), to = run_result(run, insn->operands);
+    if (is_mask_register(run, &insn->operands[0]) != is_mask_register(run, &insn->operands[1]))
+        convert_mask(run, insn, to, from);
     else run_copy(run, to, from);
     run->origins[insn_result(insn)] = run->origins[insn_input(insn, 0)];
 }
@@ -42,13 +47,15 @@ static void undefined(Run *run, const Insn *insn) {
 static void join(Run *run, const Insn *insn) {
     Place whole = run_result(run, insn->operands);
     uint32_t count = insn->op == OP_PAIR ? 2 : insn->count - 1, size = whole.size / count;
-    for (uint32_t at = 0; at < count; at++) run_copy(run, part_of(whole, at * size, size), run_input(run, &insn->operands[at + 1], 0));
+    for (uint32_t at = 0; at < count; at++)
+        run_copy(run, part_of(whole, at * size, size), run_input(run, &insn->operands[at + 1]));
 }
 
 static void split(Run *run, const Insn *insn) {
-    Place whole = run_input(run, &insn->operands[insn->result_count], 0);
+    Place whole = run_input(run, &insn->operands[insn->result_count]);
     uint32_t size = whole.size / insn->result_count;
-    for (uint32_t at = 0; at < insn->result_count; at++) run_copy(run, run_result(run, &insn->operands[at]), part_of(whole, at * size, size));
+    for (uint32_t at = 0; at < insn->result_count; at++)
+        run_copy(run, run_result(run, &insn->operands[at]), part_of(whole, at * size, size));
 }
 
 static void gather_lanes(Run *run, const Insn *insn) {
@@ -61,7 +68,8 @@ static void gather_lanes(Run *run, const Insn *insn) {
         if (!from.lanes) run_spoil(run, lane);
         else if (!type_is_mask(vector.type)) run_copy(run, lane, part_of(from, 0, from.stride));
         else
-            for (uint32_t byte = 0; byte < lane.size; byte++) run_copy(run, part_of(lane, byte, 1), part_of(from, byte * from.stride / lane.size, 1));
+            for (uint32_t byte = 0; byte < lane.size; byte++)
+                run_copy(run, part_of(lane, byte, 1), part_of(from, byte * from.stride / lane.size, 1));
     }
     run->steps += vector.lanes / 2;
 }
@@ -86,7 +94,8 @@ static Bits packed(Run *run, Place place) {
     for (uint32_t at = 0; at < type_total_bits(place.type); at++) {
         const uint8_t *byte = place.bytes + at / width * place.stride + at % width / 8;
         bits.bytes[at / 8] |= (*byte >> at % width % 8 & 1) << at % 8;
-        bits.doubts[at / 8] |= byte[run->size] || (width == 1 && run->side == SOURCE && memcmp(byte, byte + 1, place.stride - 1) != 0);
+        bits.doubts[at / 8] |=
+            byte[run->size] || (width == 1 && run->side == SOURCE && memcmp(byte, byte + 1, place.stride - 1) != 0);
     }
     return bits;
 }
@@ -107,7 +116,8 @@ static bool is_dense(Type type) { return !type_lanes(type) || type_bits(type) % 
 
 static void cast(Run *run, const Insn *insn) {
     Place from = typed_input(run, &insn->operands[1]), to = typed_result(run, insn);
-    if ((is_dense(from.type) && is_dense(to.type)) || (type_is_mask(from.type) && type_is_mask(to.type))) run_copy(run, to, from);
+    if ((is_dense(from.type) && is_dense(to.type)) || (type_is_mask(from.type) && type_is_mask(to.type)))
+        run_copy(run, to, from);
     else unpack(run, to, packed(run, from));
     run->origins[insn_result(insn)] = run->origins[insn_input(insn, 0)];
 }
@@ -131,7 +141,8 @@ void run_packed_access(Run *run, const Insn *insn) {
 
 static void require_sound_block(Run *run, Opcode op, const uint32_t arguments[3], const MemoryFacts *facts) {
     uint32_t to = arguments[0], from = arguments[1], count = arguments[2];
-    if (op == OP_MEMCPY && to != from && (to - from < count || from - to < count)) run_fail(run, "it copies a block over itself");
+    if (op == OP_MEMCPY && to != from && (to - from < count || from - to < count))
+        run_fail(run, "it copies a block over itself");
     if (facts && (to % MAX(facts[0].align, 1) || (op != OP_MEMSET && from % MAX(facts[1].align, 1))))
         run_fail(run, "it makes a misaligned access");
 }
@@ -143,7 +154,9 @@ void run_block_operation(Run *run, Opcode op, const uint32_t arguments[3], const
     if (run->side == SOURCE) require_sound_block(run, op, arguments, facts);
     uint8_t *bytes = NEW_ARRAY(run->memory->arena, uint8_t, 2 * count), *doubts = bytes + count;
     if (op == OP_MEMSET) memset(bytes, (uint8_t)arguments[1], count);
-    else memory_read(run->memory, &(Access){.side = run->side, .facts = facts ? facts + 1 : NULL}, arguments[1], count, bytes, doubts);
+    else
+        memory_read(run->memory, &(Access){.side = run->side, .facts = facts ? facts + 1 : NULL}, arguments[1], count,
+                    bytes, doubts);
     memory_write(run->memory, &(Access){.side = run->side, .facts = facts}, arguments[0], count, bytes, doubts);
     run->steps += count / 16;
 }
@@ -155,7 +168,15 @@ static void block_operation(Run *run, const Insn *insn) {
 }
 
 const Performer movers[OP_FIRST_TARGET] = {
-    [OP_COPY] = copy, [OP_FREEZE] = copy, [OP_UNDEFINED] = undefined, [OP_PAIR] = join, [OP_JOIN] = join, [OP_SPLIT] = split,
-    [OP_VECTOR] = gather_lanes, [OP_BITCAST] = cast, [OP_MEMCPY] = block_operation, [OP_MEMMOVE] = block_operation,
+    [OP_COPY] = copy,
+    [OP_FREEZE] = copy,
+    [OP_UNDEFINED] = undefined,
+    [OP_PAIR] = join,
+    [OP_JOIN] = join,
+    [OP_SPLIT] = split,
+    [OP_VECTOR] = gather_lanes,
+    [OP_BITCAST] = cast,
+    [OP_MEMCPY] = block_operation,
+    [OP_MEMMOVE] = block_operation,
     [OP_MEMSET] = block_operation,
 };

@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+enum { WIDE_WEIGHT = 64 };
+
 /* ---- Memory, for meanings ---- */
 
 static Access access_of(const Step *step, uint32_t count) {
@@ -16,6 +18,7 @@ static Access access_of(const Step *step, uint32_t count) {
     access.type = lane_bytes(type) == count ? type_element(type) : type_integer(8 * count);
     access.is_scalar = type && !type_lanes(type);
     access.is_pointer = type && reg_info(step->run->function, value)->is_pointer;
+    access.site = access.is_scalar ? value : 0;
     access.origin = access.is_scalar ? step->run->origins[value] : 0;
     return access;
 }
@@ -27,7 +30,8 @@ void step_require_sure(Step *step) {
 void step_misaligned(Step *step, uint32_t address) {
     Run *run = step->run;
     if (run->side == SOURCE) run_fail(run, "it makes a misaligned access");
-    run_fail(run, arena_format(run->memory->arena, "'%s' is misaligned at %#x", insn_text(run->function, step->insn), address));
+    run_fail(run, arena_format(run->memory->arena, "'%s' is misaligned at %#x", insn_text(run->function, step->insn),
+                               address));
 }
 
 /* An interrupt may write below the stack pointer at any time. A whole block is loaded for the bytes at its end. */
@@ -35,7 +39,8 @@ static void require_in_frame(Run *run, uint32_t address) {
     const Function *function = run->function;
     uint32_t top;
     memcpy(&top, run->now + run->homes[target_of(function)->stack_pointer].at, sizeof top);
-    if (address < top && address < (top & -(function->frame.has_vectors ? greatest_slot_align(function) : 1)) && is_on_stack(run->addresses, address))
+    if (address < top && address < (top & -(function->frame.has_vectors ? greatest_slot_align(function) : 1)) &&
+        is_on_stack(run->addresses, address))
         run_fail(run, "a load reads below the stack pointer");
 }
 
@@ -63,17 +68,29 @@ bool run_guard_holds(Run *run, const Insn *insn, const Operand *guard) {
     uint32_t value = run_word(run, guard);
     if (reg_is_virtual(guard->reg)) return (value ^ guard->condition) & 1;
     bool compares = insn->op == OP_JUMP && insn->count > 2;
-    return target_of(run->function)->behaviour.holds(guard->condition, value, compares ? run_word(run, &insn->operands[1]) : 0);
+    return target_of(run->function)
+        ->behaviour.holds(guard->condition, value, compares ? run_word(run, &insn->operands[1]) : 0);
 }
 
-static Place by_bytes(Place place, Type element) { return (Place){place.bytes, place.size, type_vector(element, place.size), place.size, 1}; }
+static Place by_bytes(Place place, Type element) {
+    return (Place){place.bytes, place.size, type_vector(element, place.size), place.size, 1};
+}
+
+/* Which bytes an access touches must be certain, those that it leaves alone included. */
+static void require_sure_mask(Step *step, Place mask) {
+    step->is_doubtful = any_is_set(mask.bytes + step->doubts, mask.size);
+    for (uint32_t at = 0; at < mask.size && mask.stride > 1; at++)
+        step->is_doubtful |= mask.bytes[at] != mask.bytes[at - at % mask.stride];
+    step_require_sure(step);
+}
 
 /* On its last trip, a loop that counts elements masks those that are not there. */
 static void apply_loop_mask(Step *step) {
     Run *run = step->run;
     uint32_t left = run_word(run, &(Operand){.reg = target_of(run->function)->loops.counters[0]});
     if (left >= run->loop_lanes) return;
-    Place mask = by_bytes((Place){.bytes = run_spare_vector(run), .size = run->function->machine->vectors->bits / 8}, TYPE_I1);
+    Place mask =
+        by_bytes((Place){.bytes = run_spare_vector(run), .size = run->function->machine->vectors->bits / 8}, TYPE_I1);
     for (uint32_t at = 0; at < mask.size; at++)
         mask.bytes[at] = at * run->loop_lanes / mask.size < left && (!step->mask.bytes || step->mask.bytes[at]);
     step->mask = mask;
@@ -83,9 +100,9 @@ static void apply_loop_mask(Step *step) {
 static void merge_result(Step *step, uint32_t index, bool is_mask) {
     Run *run = step->run;
     const Operand *result = &step->insn->operands[index];
-    Place place = step->places[index], old = reg_is_virtual(result->reg) ? (Place){0} : run_input(run, result, 0);
+    Place place = step->places[index], old = reg_is_virtual(result->reg) ? (Place){0} : run_input(run, result);
     EACH_USE (use, step->insn)
-        if (use->tied == index + 1) old = run_input(run, use, 0);
+        if (use->tied == index + 1) old = run_input(run, use);
     for (uint32_t at = 0; at < place.size; at++) {
         const uint8_t *flag = step->mask.bytes + at * step->mask.size / place.size;
         if (!*flag) {
@@ -98,28 +115,40 @@ static void merge_result(Step *step, uint32_t index, bool is_mask) {
 
 /* ---- Generic opcodes ---- */
 
-Step step_start(Run *run, const Insn *insn) {
-    Step step;
-    step.mask.bytes = step.picker.bytes = NULL;
-    step.doubts = run->size;
-    step.has_doubts = run->side == SOURCE;
-    step.is_doubtful = step.stays_doubtful = step.saturates = step.is_guarded = step.flushes = false;
-    step.is_strict = !run->function->machine->allows_unaligned;
-    step.flags = 0, step.align = 1, step.lane_start = 0;
-    step.insn = insn, step.run = run;
-    step.places[0] = step.places[FIRST_INPUT] = (Place){0};
-    return step;
+static Step step_for(Run *run, const Insn *insn) {
+    return (Step){.doubts = run->size,
+                  .has_doubts = run->side == SOURCE,
+                  .is_strict = !run->function->machine->allows_unaligned,
+                  .align = 1,
+                  .insn = insn,
+                  .run = run};
 }
 
-void step_generic(Step *step, Opcode op) {
+static void bind_opcode(Step *step, Opcode op) {
     const Place *result = &step->places[0], *first = &step->places[FIRST_INPUT];
     step->flushes = (result->lanes > 1 || first->lanes > 1) && step->run->function->machine->vectors;
-    step->run->steps += MAX(result->lanes, first->lanes) / 2;
-    (MAX(type_bits(result->type), type_bits(first->type)) > 64 ? wide_meanings : generic_meanings)[op].run(step);
+    bool is_wide = MAX(type_bits(result->type), type_bits(first->type)) > 64;
+    step->weight = MAX(result->lanes, first->lanes) * (is_wide ? WIDE_WEIGHT : 1) / 2;
+    step->meaning = (is_wide ? wide_meanings : generic_meanings)[op].run;
+}
+
+void run_opcode(Run *run, Opcode op, Place result, const Place inputs[3]) {
+    Step step = step_for(run, NULL);
+    step.places[0] = result;
+    memcpy(&step.places[FIRST_INPUT], inputs, 3 * sizeof *inputs);
+    bind_opcode(&step, op);
+    step.meaning(&step);
+}
+
+static Place bind_result(Step *step, const Operand *operand) {
+    Place place = run_result(step->run, operand);
+    step->written[step->written_count++] = POP(step->run->written);
+    return place;
 }
 
 static Place typed(const Run *run, Place place, const Operand *operand) {
-    return place_of_type(run->function, operand->kind == OPERAND_REG ? reg_type(run->function, operand->reg) : TYPE_I32, place.bytes);
+    return place_of_type(run->function, operand->kind == OPERAND_REG ? reg_type(run->function, operand->reg) : TYPE_I32,
+                         place.bytes);
 }
 
 /* The bytes of a mask's lane may differ, and these opcodes keep them apart. */
@@ -140,7 +169,8 @@ static double size_of_float(const uint8_t *bytes, Type type) {
     uint64_t bits = 0;
     memcpy(&bits, bytes, lane_bytes(type));
     int fraction = (int)type_fraction_bits(type), field = (int)((bits & low_mask(type_bits(type) - 1)) >> fraction);
-    return ldexp((double)((bits & low_mask(fraction)) | (uint64_t)(field > 0) << fraction), MAX(field, 1) - type_exponent_bias(type) - fraction);
+    return ldexp((double)((bits & low_mask(fraction)) | (uint64_t)(field > 0) << fraction),
+                 MAX(field, 1) - type_exponent_bias(type) - fraction);
 }
 
 /* Whole numbers that stay small give one sum or product in any order. */
@@ -156,21 +186,20 @@ static bool has_one_total(Place lanes, Opcode op) {
     return bound < ldexp(1, (int)type_fraction_bits(type) + 1);
 }
 
-static void reduce(Step *step) {
-    Run *run = step->run;
-    Place total = step->places[0], lanes = step->places[FIRST_INPUT], lane = total;
-    Opcode op = run_word(run, &step->insn->operands[2]);
-    step->stays_doubtful = step->has_doubts && (op == OP_FADD || op == OP_FMUL) && !has_one_total(lanes, op);
-    step->flags = op == OP_FADD ? INSN_IGNORES_ZERO_SIGN : 0;
-    step->flushes = run->function->machine->vectors;
-    lane.bytes = lanes.bytes;
-    run_copy(run, total, lane);
-    for (uint32_t at = 1; at < lanes.lanes; at++) {
-        lane.bytes += lanes.stride;
-        step->places[FIRST_INPUT] = total, step->places[FIRST_INPUT + 1] = lane;
-        (type_bits(total.type) > 64 ? wide_meanings : generic_meanings)[op].run(step);
-    }
-    run->steps += lanes.lanes;
+static void reduce(Step *whole) {
+    Run *run = whole->run;
+    Place total = whole->places[0], lanes = whole->places[FIRST_INPUT];
+    Opcode op = run_word(run, &whole->insn->operands[2]);
+    Step step = step_for(run, NULL);
+    Place *lane = &step.places[FIRST_INPUT + 1];
+    step.places[0] = step.places[FIRST_INPUT] = *lane = total;
+    bind_opcode(&step, op);
+    step.stays_doubtful = step.has_doubts && (op == OP_FADD || op == OP_FMUL) && !has_one_total(lanes, op);
+    step.flags = op == OP_FADD ? INSN_IGNORES_ZERO_SIGN : 0;
+    step.flushes = whole->flushes;
+    lane->bytes = lanes.bytes;
+    run_copy(run, total, *lane);
+    while ((lane->bytes += lanes.stride) < lanes.bytes + lanes.size) step.meaning(&step);
 }
 
 /* A value counts as coming from the first of its inputs that has an origin, or in some trials from the last. */
@@ -181,34 +210,47 @@ static void pass_origin(Run *run, const Insn *insn) {
     run->origins[insn_result(insn)] = origin;
 }
 
-static void run_generic(Step *step, const Insn *insn) {
+static void access_packed(Step *step) { run_packed_access(step->run, step->insn); }
+static void refuse(Step *step) {
+    run_fail(step->run, "it has an intrinsic whose arguments only later become constants");
+}
+
+static void bind_generic(Step *step) {
     Run *run = step->run;
+    const Insn *insn = step->insn;
+    step->meaning = refuse;
+    if (!generic_meanings[insn->op].run && insn->op != OP_REDUCE) return;
     Place *input = &step->places[FIRST_INPUT];
     EACH_OPERAND (operand, insn) {
-        if (operand_is_def(operand)) step->places[0] = typed(run, run_result(run, operand), operand);
-        else if (operand->flags & OPERAND_MASK) step->mask = typed(run, run_input(run, operand, 0), operand);
-        else if (!(operand->flags & OPERAND_GUARD)) *input = typed(run, run_input(run, operand, input - step->places), operand), input++;
+        if (operand_is_def(operand)) step->places[0] = typed(run, bind_result(step, operand), operand);
+        else if (operand->flags & OPERAND_MASK) step->mask = typed(run, run_input(run, operand), operand);
+        else if (!(operand->flags & OPERAND_GUARD)) *input++ = typed(run, run_lasting_input(run, operand), operand);
     }
-    if (run->side == SOURCE) {
-        step->flags = insn->flags;
-        step->align = insn_accesses_memory(insn) ? insn->memory->align : 1;
+    if (step->has_doubts) step->flags = insn->flags;
+    if (step->has_doubts && insn_accesses_memory(insn)) step->align = insn->memory->align;
+    go_by_bytes(step, insn->op);
+    bind_opcode(step, insn->op);
+    Type moved =
+        insn->op == OP_LOAD || insn->op == OP_STORE ? reg_type(run->function, insn->operands[0].reg) : TYPE_NONE;
+    if (type_lanes(moved) && type_bits(moved) % 8) step->meaning = access_packed;
+    if (insn->op == OP_REDUCE) step->meaning = reduce;
+}
+
+static void run_generic(Step *step) {
+    Run *run = step->run;
+    const Insn *insn = step->insn;
+    if (step->has_doubts) {
+        if (step->mask.bytes && insn_accesses_memory(insn)) require_sure_mask(step, step->mask);
         if (insn->result_count) pass_origin(run, insn);
         run->maybe_saturated |= insn_is(insn, IS_STICKY);
     }
-    go_by_bytes(step, insn->op);
-    if (insn->op == OP_REDUCE) reduce(step);
-    else step_generic(step, insn->op);
-    if (step->mask.bytes && step->places[0].lanes > 1 && !insn_accesses_memory(insn)) merge_result(step, 0, type_is_mask(step->places[0].type));
+    step->meaning(step);
+    if (step->mask.bytes && step->places[0].lanes > 1 && !insn_accesses_memory(insn))
+        merge_result(step, 0, type_is_mask(step->places[0].type));
     if (run->steering && insn->op >= OP_EQ && insn->op <= OP_FGE) steering_note(run->steering, run, insn);
 }
 
 /* ---- Target opcodes ---- */
-
-static Place target_input(Step *step, uint32_t index, unsigned cell) {
-    const Operand *operand = &step->insn->operands[index];
-    if (step->insn->info->operands[index].role != EXPECTS_CONDITION) return run_input(step->run, operand, cell);
-    return run_input(step->run, &(Operand){.kind = OPERAND_IMMEDIATE, .value = run_guard_holds(step->run, step->insn, operand)}, cell);
-}
 
 /* An instruction that has no meaning gives the same results for the same inputs. */
 static void run_unknown(Step *step) {
@@ -225,14 +267,15 @@ static void run_unknown(Step *step) {
     for (uint32_t at = 0; at < info->result_count; at++) {
         Place result = step->places[at];
         bool is_mask = unit && info->operands[at].register_class == unit->mask_class;
-        for (uint32_t byte = 0; byte < result.size; byte++) result.bytes[byte] = (hash = hash_mix(hash, byte)) >> 8 & (is_mask ? 1 : UINT8_MAX);
+        for (uint32_t byte = 0; byte < result.size; byte++)
+            result.bytes[byte] = (hash = hash_mix(hash, byte)) >> 8 & (is_mask ? 1 : UINT8_MAX);
         memset(result.bytes + step->doubts, step->is_doubtful, result.size);
     }
 }
 
 static bool has_doubtful_input(const Step *step) {
     EACH_USE (use, step->insn) {
-        Place place = run_input(step->run, use, 0);
+        Place place = run_input(step->run, use);
         if (any_is_set(place.bytes + step->doubts, place.size)) return true;
     }
     return false;
@@ -245,43 +288,69 @@ static void note_saturation(const Step *step) {
     run->maybe_saturated |= step->saturates || is_doubtful;
 }
 
-static void bind_target_operands(Step *step, const Meaning *meaning) {
+static bool is_condition(const Insn *insn, uint32_t index) {
+    return insn->info->operands[index].role == EXPECTS_CONDITION;
+}
+
+static void bind_target(Step *step) {
     Run *run = step->run;
     const Insn *insn = step->insn;
     const OpcodeInfo *info = insn->info;
-    for (uint32_t at = 0; at < info->result_count; at++) step->places[at] = run_result(run, &insn->operands[at]);
-    for (uint32_t at = info->result_count, place = FIRST_INPUT; at < info->operand_count; at++, place++)
-        step->places[place] = target_input(step, at, place);
+    const Meaning *meaning = &target_of(run->function)->behaviour.meanings[insn->op - OP_FIRST_TARGET];
+    if (!meaning->run && insn_is(insn, HAS_EFFECTS)) return;
+    for (uint32_t at = 0; at < info->result_count; at++) step->places[at] = bind_result(step, &insn->operands[at]);
+    for (uint32_t at = info->result_count, place = FIRST_INPUT; at < info->operand_count; at++, place++) {
+        step->places[place] = run_lasting_input(run, is_condition(insn, at) ? &(Operand){.kind = OPERAND_IMMEDIATE}
+                                                                            : &insn->operands[at]);
+        step->has_conditions |= is_condition(insn, at);
+    }
     for (unsigned at = 0; at < MAX_NAMED_REGISTERS && meaning->reads[at]; at++)
-        step->places[FIRST_READ + at] = run_input(run, &(Operand){.reg = meaning->reads[at]}, 0);
+        step->places[FIRST_READ + at] = run_input(run, &(Operand){.reg = meaning->reads[at]});
     for (unsigned at = 0; at < MAX_NAMED_REGISTERS && meaning->writes[at]; at++)
-        step->places[FIRST_WRITTEN + at] = run_result(run, &(Operand){.reg = meaning->writes[at]});
+        step->places[FIRST_WRITTEN + at] = bind_result(step, &(Operand){.reg = meaning->writes[at]});
     const Operand *mask = info->lane_span ? insn_mask(insn) : NULL;
-    if (mask) *(meaning->picks ? &step->picker : &step->mask) = by_bytes(run_input(run, mask, 0), TYPE_I1);
-    if (run->loop_lanes && insn->flags & target_of(run->function)->behaviour.loop_masked) apply_loop_mask(step);
+    step->picker = mask ? by_bytes(run_input(run, mask), TYPE_I1) : (Place){0};
+    step->is_picking = meaning->picks;
     step->is_guarded = insn_guard(insn);
+    step->meaning = meaning->run ? meaning->run : run_unknown;
+    step->weight = MAX(step->places[0].size, step->places[FIRST_INPUT].size) / 5;
 }
 
-static bool run_target(Step *step, const Insn *insn) {
-    const Function *function = step->run->function;
-    const Meaning *meaning = &target_of(function)->behaviour.meanings[insn->op - OP_FIRST_TARGET];
-    if (!meaning->run && insn_is(insn, HAS_EFFECTS)) return false;
-    bind_target_operands(step, meaning);
-    (meaning->run ? meaning->run : run_unknown)(step);
-    step->run->steps += (step->places[0].size + step->places[FIRST_INPUT].size) / 16;
+static void run_target(Step *step) {
+    Run *run = step->run;
+    const Insn *insn = step->insn;
+    for (uint32_t at = insn->result_count; step->has_conditions && at < insn->info->operand_count; at++)
+        if (is_condition(insn, at))
+            *step->places[FIRST_INPUT + at - insn->result_count].bytes =
+                run_guard_holds(run, insn, &insn->operands[at]);
+    if (insn->info->lane_span) step->mask = step->is_picking ? (Place){0} : step->picker;
+    if (run->loop_lanes && insn->flags & target_of(run->function)->behaviour.loop_masked && insn->info->lane_span)
+        apply_loop_mask(step);
+    if (step->has_doubts && insn_accesses_memory(insn))
+        EACH_VIRTUAL_USE (use, insn)
+            if (type_bits(reg_type(run->function, use->reg)) == 1) require_sure_mask(step, run_input(run, use));
+    step->meaning(step);
     for (uint32_t at = 0; step->mask.bytes && !insn_accesses_memory(insn) && at < insn->result_count; at++)
         if (step->places[at].size == step->mask.size)
-            merge_result(step, at, insn->info->operands[at].register_class == function->machine->vectors->mask_class);
+            merge_result(step, at,
+                         insn->info->operands[at].register_class == run->function->machine->vectors->mask_class);
     if (insn_is(insn, IS_STICKY)) note_saturation(step);
-    return true;
+}
+
+static Step *create_step(Run *run, const Insn *insn) {
+    Step *step = NEW(run->function->arena, Step);
+    *step = step_for(run, insn);
+    (insn_is_generic(insn) ? bind_generic : bind_target)(step);
+    return run->steps_by_insn[insn->id] = step;
 }
 
 bool run_operation(Run *run, const Insn *insn) {
-    Step step = step_start(run, insn);
-    if (!insn_is_generic(insn)) return run_target(&step, insn);
-    Type moved = insn->op == OP_LOAD || insn->op == OP_STORE ? reg_type(run->function, insn->operands[0].reg) : TYPE_NONE;
-    if (type_lanes(moved) && type_bits(moved) % 8) run_packed_access(run, insn);
-    else if (generic_meanings[insn->op].run || insn->op == OP_REDUCE) run_generic(&step, insn);
-    else run_fail(run, "it has an intrinsic whose arguments only later become constants");
+    Step *step = run->steps_by_insn[insn->id] ? run->steps_by_insn[insn->id] : create_step(run, insn);
+    if (!step->meaning) return false;
+    step->is_doubtful = step->stays_doubtful = step->saturates = false;
+    if (insn_is_generic(insn)) run_generic(step);
+    else run_target(step);
+    for (uint32_t at = 0; at < step->written_count; at++) PUSH(run->function->arena, run->written, step->written[at]);
+    run->steps += step->weight;
     return true;
 }

@@ -15,12 +15,18 @@ typedef struct {
     uint32_t lanes, stride;
 } Place;
 
-/* Results come first. targets/generator/meaning_code.py has these numbers too. */
-enum { FIRST_INPUT = 3, FIRST_READ = 9, FIRST_WRITTEN = 12, PLACE_COUNT = 15 };
+/* Where a register's bytes lie. A physical one lies alike in every run. */
+typedef struct {
+    uint32_t at, size;
+} Home;
 
+/* Results come first. targets/generator/meaning_code.py has these numbers too. */
+enum { FIRST_INPUT = 3, FIRST_READ = 9, FIRST_WRITTEN = 12, PLACE_COUNT = 15, MAX_WRITTEN = 4 };
+
+/* It is made when its instruction first runs. */
 struct Step {
     Place places[PLACE_COUNT];
-    Place mask, picker; /* their bytes are NULL if there is none */
+    Place mask, picker; /* what it runs under, and its mask operand; their bytes are NULL if there is none */
     size_t doubts;      /* how far each byte's doubt lies after it */
     bool has_doubts;    /* it is the source's instruction */
     bool is_doubtful, stays_doubtful;
@@ -30,6 +36,11 @@ struct Step {
     uint32_t address;    /* of the store in hand */
     const Insn *insn;
     struct Run *run;
+    void (*meaning)(Step *step);
+    uint32_t weight; /* in steps */
+    bool has_conditions, is_picking;
+    Home written[MAX_WRITTEN];
+    uint32_t written_count;
 };
 
 /* Each ends the trial if the access has no meaning. A load may add doubt. */
@@ -44,6 +55,22 @@ static inline bool any_is_set(const uint8_t *bytes, uint32_t count) {
     uint8_t all = 0;
     while (count--) all |= bytes[count];
     return all;
+}
+
+/* Up to eight bytes of a register, after which there is always room for eight more. */
+static inline uint64_t short_value(const uint8_t *bytes, uint32_t count) {
+    uint64_t value;
+    memcpy(&value, bytes, sizeof value);
+    return value << (64 - 8 * count) >> (64 - 8 * count);
+}
+
+/* The usual sizes need no call. */
+static inline void move_bytes(void *to, const void *from, uint32_t count) {
+    if (count == 4) memmove(to, from, 4);
+    else if (count == 1) memmove(to, from, 1);
+    else if (count == 2) memmove(to, from, 2);
+    else if (count == 8) memmove(to, from, 8);
+    else memmove(to, from, count);
 }
 
 static inline uint32_t lane_bytes(Type type) { return (type_bits(type) + 7) / 8; }

@@ -1,14 +1,15 @@
 /* The registers of a run. */
 #include "check/validate/run.h"
 
-/* Before the registers lie a cell of zeros, the scratch cells and a spare vector. */
-enum { CELL_BYTES = 8, SPARE_VECTOR = CELL_BYTES * (1 + PLACE_COUNT), FIRST_REGISTER = SPARE_VECTOR + MAX_VECTOR_BYTES };
+/* Before the registers lie a cell of zeros, the scratch cell and a spare vector. After them lie the immediates. */
+enum { CELL_BYTES = 8, SPARE_VECTOR = 2 * CELL_BYTES, FIRST_REGISTER = SPARE_VECTOR + MAX_VECTOR_BYTES };
 
 uint32_t class_bytes(const Function *function, unsigned register_class) {
     const Target *target = target_of(function);
     if (!register_class) return 4;
     if (target->vector_unit && register_class == target->vector_unit->mask_class) return target->vector_unit->bits / 8;
-    return register_class == target->predicate_class && !target->flags ? 1 : target->classes[register_class].spill_bytes;
+    return register_class == target->predicate_class && !target->flags ? 1
+                                                                       : target->classes[register_class].spill_bytes;
 }
 
 Place place_of_type(const Function *function, Type type, uint8_t *bytes) {
@@ -40,13 +41,15 @@ uint32_t physical_offset(const Function *function, Reg reg) {
 
 static uint32_t virtual_bytes(const Function *function, Reg reg) {
     const VirtualRegister *info = reg_info(function, reg);
-    unsigned register_class = info->def && (function->is_selected || info->register_class) ? reg_class(function, reg) : 0;
+    unsigned register_class =
+        info->def && (function->is_selected || info->register_class) ? reg_class(function, reg) : 0;
     return register_class ? class_bytes(function, register_class) : place_of_type(function, info->type, NULL).size;
 }
 
 static void set_constant(Run *run, Reg reg, const Insn *def) {
     Place place = place_of_type(run->function, reg_type(run->function, reg), run->now + run->homes[reg].at);
-    int64_t value = def->op == OP_CONSTANT ? def->operands[1].value : address_of_operand(run->addresses, &def->operands[1]);
+    int64_t value =
+        def->op == OP_CONSTANT ? def->operands[1].value : address_of_operand(run->addresses, &def->operands[1]);
     unsigned bits = type_bits(place.type);
     for (uint32_t at = 0; at < MIN(place.size, run->homes[reg].size); at++) {
         unsigned byte = bits == 1 ? 0 : at % place.stride;
@@ -61,10 +64,12 @@ static void place_physical(Run *run) {
     UnitSet clobbers = target_call_clobbers(target);
     for (Reg reg = 1; reg < target->register_count; reg++) {
         const RegisterInfo *info = &target->registers[reg];
-        Home home = run->homes[reg] = (Home){info->unit_count ? offsets[info->first_unit] : 0, class_bytes(run->function, info->register_class)};
+        Home home = run->homes[reg] =
+            (Home){info->unit_count ? offsets[info->first_unit] : 0, class_bytes(run->function, info->register_class)};
         bool is_absent = home.size > CELL_BYTES && !run->function->machine->vectors;
         if (info->unit_count != 1 || is_absent || !units_have(&clobbers, info->first_unit)) continue;
-        if (run->clobbered.count && LAST(run->clobbered).at + LAST(run->clobbered).size == home.at) LAST(run->clobbered).size += home.size;
+        if (run->clobbered.count && LAST(run->clobbered).at + LAST(run->clobbered).size == home.at)
+            LAST(run->clobbered).size += home.size;
         else PUSH(run->function->arena, run->clobbered, home);
     }
 }
@@ -79,7 +84,12 @@ void run_create_registers(Run *run) {
         run->homes[reg] = (Home){run->size, virtual_bytes(function, reg)};
         run->size += align_up(run->homes[reg].size, CELL_BYTES);
     }
-    run->size += MAX_VECTOR_BYTES;
+    run->next_cell = run->size;
+    EACH_FUNCTION_INSN (insn, function)
+        EACH_WHERE (operand, insn, operand->kind != OPERAND_REG || operand->reg == target_of(function)->flags)
+            run->size += sizeof(uint32_t);
+    run->size = align_up(run->size, CELL_BYTES) + MAX_VECTOR_BYTES;
+    run->steps_by_insn = NEW_ARRAY(function->arena, Step *, function->insn_count);
     run->now = NEW_ARRAY(function->arena, uint8_t, 4 * (size_t)run->size + run->physical_size);
     run->next = run->now + 2 * (size_t)run->size;
     run->at_entry = run->next + 2 * (size_t)run->size;
@@ -100,13 +110,23 @@ static Place place_of_register(const Run *run, const Operand *operand, uint8_t *
 }
 
 /* A part of an address is one of its halfwords. */
-Place run_input(Run *run, const Operand *operand, unsigned cell) {
-    if (operand->kind == OPERAND_REG) return place_of_register(run, operand, operand->flags & OPERAND_NEW ? run->next : run->now);
-    uint32_t value = operand->kind == OPERAND_IMMEDIATE ? (uint32_t)operand->value : address_of_operand(run->addresses, operand);
+static Place put_in_cell(Run *run, const Operand *operand, uint32_t cell) {
+    uint32_t value =
+        operand->kind == OPERAND_IMMEDIATE ? (uint32_t)operand->value : address_of_operand(run->addresses, operand);
     if (operand->part) value = (uint16_t)(value >> 16 * part_index(operand->part));
-    uint8_t *bytes = run->now + CELL_BYTES * (1 + cell);
-    memcpy(bytes, &value, sizeof value);
-    return (Place){.bytes = bytes, .size = sizeof value};
+    memcpy(run->now + cell, &value, sizeof value);
+    return (Place){.bytes = run->now + cell, .size = sizeof value};
+}
+
+Place run_input(Run *run, const Operand *operand) {
+    if (operand->kind != OPERAND_REG) return put_in_cell(run, operand, CELL_BYTES);
+    return place_of_register(run, operand, operand->flags & OPERAND_NEW ? run->next : run->now);
+}
+
+Place run_lasting_input(Run *run, const Operand *operand) {
+    if (operand->kind == OPERAND_REG) return run_input(run, operand);
+    run->next_cell += sizeof(uint32_t);
+    return put_in_cell(run, operand, run->next_cell - sizeof(uint32_t));
 }
 
 Place run_result(Run *run, const Operand *operand) {
@@ -115,11 +135,6 @@ Place run_result(Run *run, const Operand *operand) {
 }
 
 uint8_t *run_spare_vector(const Run *run) { return run->now + SPARE_VECTOR; }
-
-static void move_bytes(uint8_t *to, const uint8_t *from, uint32_t count) {
-    if (count == sizeof(uint32_t)) memcpy(to, from, sizeof(uint32_t));
-    else memmove(to, from, count);
-}
 
 void run_commit(Run *run) {
     EACH (home, run->written) {
@@ -130,12 +145,10 @@ void run_commit(Run *run) {
 }
 
 uint32_t run_word(Run *run, const Operand *operand) {
-    Place place = run_input(run, operand, 0);
-    uint32_t value = 0;
-    if (run->side == SOURCE && any_is_set(place.bytes + run->size, MIN(place.size, sizeof value)))
+    Place place = run_input(run, operand);
+    if (run->side == SOURCE && short_value(place.bytes + run->size, MIN(place.size, 4)))
         run_fail(run, "it depends on a value that is not defined");
-    move_bytes((uint8_t *)&value, place.bytes, MIN(place.size, sizeof value));
-    return value;
+    return (uint32_t)short_value(place.bytes, MIN(place.size, 4));
 }
 
 void run_set_word(Run *run, Reg reg, uint32_t value) {
@@ -176,7 +189,8 @@ void run_spoil_registers(Run *run, bool spares_saved) {
         EACH (home, run->clobbered) fill_with_noise(run, home, noise);
     else fill_with_noise(run, (Home){FIRST_REGISTER, run->physical_size - FIRST_REGISTER}, noise);
     const VectorUnit *unit = function->machine->vectors;
-    for (const uint8_t *mask = unit ? target_of(function)->classes[unit->mask_class].registers : NULL; mask && *mask; mask++)
+    for (const uint8_t *mask = unit ? target_of(function)->classes[unit->mask_class].registers : NULL; mask && *mask;
+         mask++)
         for (uint32_t at = 0; at < run->homes[*mask].size; at++) run->now[run->homes[*mask].at + at] &= 1;
     memcpy(run->next, run->now, run->physical_size);
     memcpy(run->next + run->size, run->now + run->size, run->physical_size);

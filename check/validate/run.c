@@ -15,7 +15,7 @@ static void enter(Run *run, const Block *block) {
     EACH_PHI (phi, block) {
         const Operand *input = phi_input(phi, run->block);
         if (!input) run_fail(run, "a phi lacks an input");
-        run_copy(run, run_result(run, phi->operands), run_input(run, input, 0));
+        run_copy(run, run_result(run, phi->operands), run_input(run, input));
         run->origins[insn_result(phi)] = run->origins[input->reg];
         run->steps++;
     }
@@ -33,7 +33,8 @@ void run_start(Run *run) {
     run->side_exit = NULL;
     run_spoil_registers(run, false);
     memset(run->now + run->size, false, run->physical_size);
-    run_set_word(run, stack_register(run), run->has_frame ? run->addresses->entry_pointer : run->addresses->stack_pointer);
+    run_set_word(run, stack_register(run),
+                 run->has_frame ? run->addresses->entry_pointer : run->addresses->stack_pointer);
     run_set_word(run, link_register(run), RETURN_ADDRESS);
     enter(run, run->function->blocks.items[0]);
     memcpy(run->at_entry, run->now, run->physical_size);
@@ -44,7 +45,7 @@ void run_start(Run *run) {
 static void jump(Run *run, const Insn *insn) { run->target = insn->operands[0].block; }
 
 static void switch_on(Run *run, const Insn *insn) {
-    Place value = run_input(run, insn->operands, 0);
+    Place value = run_input(run, insn->operands);
     if (any_is_set(value.bytes + run->size, value.size)) run_fail(run, "it depends on a value that is not defined");
     unsigned bits = MIN(type_bits(reg_type(run->function, insn_input(insn, 0))), 64);
     uint64_t low = 0;
@@ -64,7 +65,8 @@ static uint32_t table_index(Run *run, const Insn *insn) {
         return offset % 4 ? UINT32_MAX : offset / 4;
     }
     EACH (label, run->function->labels.jumped_to)
-        if (address_of_operand(run->addresses, &(Operand){.kind = OPERAND_SYMBOL, .index = label}) == value) return label_at;
+        if (address_of_operand(run->addresses, &(Operand){.kind = OPERAND_SYMBOL, .index = label}) == value)
+            return label_at;
     return UINT32_MAX;
 }
 
@@ -101,7 +103,8 @@ static void start_loop(Run *run, const Insn *insn) {
     if (counted_lanes(run, insn)) run->loop_lanes = counted_lanes(run, insn);
     if (!level) run->stages_to_fill = 0;
     EACH_DEF (def, insn)
-        if (def->reg == rules->filled_predicate) run->stages_to_fill = insn->operands[3].value - 1, run_set_word(run, def->reg, 0);
+        if (def->reg == rules->filled_predicate)
+            run->stages_to_fill = insn->operands[3].value - 1, run_set_word(run, def->reg, 0);
 }
 
 static void end_loop(Run *run, const Insn *insn) {
@@ -144,7 +147,8 @@ static void require_restored(Run *run, uint32_t return_address) {
         const RegisterInfo *info = &target->registers[reg];
         bool is_kept = info->is_callee_saved || reg == target->stack_pointer || reg == target->frame_pointer;
         Home home = run->homes[reg];
-        if (is_kept && info->unit_count == 1 && reg != run->function->machine->reserved && memcmp(run->now + home.at, run->at_entry + home.at, home.size) != 0)
+        if (is_kept && info->unit_count == 1 && reg != run->function->machine->reserved &&
+            memcmp(run->now + home.at, run->at_entry + home.at, home.size) != 0)
             run_fail(run, arena_format(run->memory->arena, "it does not restore %s", info->name));
     }
 }
@@ -157,11 +161,13 @@ static void add_event(Run *run, Event event) {
 }
 
 static void add_effect(Run *run, const Insn *insn) {
-    Event event = {insn_is_assembly(insn) ? EVENT_ASSEMBLY : EVENT_EFFECT, insn, .inputs = NEW_ARRAY(run->memory->arena, Place, insn->count)};
+    Event event = {insn_is_assembly(insn) ? EVENT_ASSEMBLY : EVENT_EFFECT, insn,
+                   .inputs = NEW_ARRAY(run->memory->arena, Place, insn->count)};
     EACH_WHERE (input, insn, !operand_is_def(input) && input->kind != OPERAND_BLOCK) {
-        Place place = run_input(run, input, 0), *kept = &event.inputs[event.input_count++];
+        Place place = run_input(run, input), *kept = &event.inputs[event.input_count++];
         *kept = (Place){.bytes = arena_take(run->memory->arena, 2 * place.size), .size = place.size};
-        memcpy(kept->bytes, place.bytes, place.size), memcpy(kept->bytes + place.size, place.bytes + run->size, place.size);
+        memcpy(kept->bytes, place.bytes, place.size),
+            memcpy(kept->bytes + place.size, place.bytes + run->size, place.size);
     }
     add_event(run, event);
 }
@@ -175,21 +181,38 @@ static void leave(Run *run, const Insn *insn) {
 }
 
 static const Performer controls[OP_FIRST_TARGET] = {
-    [OP_JUMP] = jump, [OP_FALL] = jump, [OP_SWITCH] = switch_on, [OP_JUMP_TABLE] = jump_through_table,
-    [OP_UNREACHABLE] = unreachable, [OP_SIDE_EXIT] = note_side_exit, [OP_TAIL_MASK] = nothing,
-    [OP_LOOP_START] = start_loop, [OP_LOOP_TEST] = start_loop, [OP_LOOP_END] = end_loop,
-    [OP_RETURN_ADDRESS] = give_address, [OP_FRAME_POINTER] = give_address, [OP_STACK_POINTER] = give_address,
-    [OP_STACK_SAVE] = give_address, [OP_STACK_GUARD] = give_address, [OP_STACK_RESTORE] = restore_stack,
-    [OP_VA_START] = start_argument_list, [OP_ENTRY] = nothing, [OP_RECEIVE] = receive_fixed,
-    [OP_CALL] = call, [OP_INVOKE] = call, [OP_TAIL_CALL] = call, [OP_RETURN] = leave,
-    [OP_ASSEMBLY] = add_effect, [OP_ASSEMBLY_GOTO] = add_effect,
+    [OP_JUMP] = jump,
+    [OP_FALL] = jump,
+    [OP_SWITCH] = switch_on,
+    [OP_JUMP_TABLE] = jump_through_table,
+    [OP_UNREACHABLE] = unreachable,
+    [OP_SIDE_EXIT] = note_side_exit,
+    [OP_TAIL_MASK] = nothing,
+    [OP_LOOP_START] = start_loop,
+    [OP_LOOP_TEST] = start_loop,
+    [OP_LOOP_END] = end_loop,
+    [OP_RETURN_ADDRESS] = give_address,
+    [OP_FRAME_POINTER] = give_address,
+    [OP_STACK_POINTER] = give_address,
+    [OP_STACK_SAVE] = give_address,
+    [OP_STACK_GUARD] = give_address,
+    [OP_STACK_RESTORE] = restore_stack,
+    [OP_VA_START] = start_argument_list,
+    [OP_ENTRY] = nothing,
+    [OP_RECEIVE] = receive_fixed,
+    [OP_CALL] = call,
+    [OP_INVOKE] = call,
+    [OP_TAIL_CALL] = call,
+    [OP_RETURN] = leave,
+    [OP_ASSEMBLY] = add_effect,
+    [OP_ASSEMBLY_GOTO] = add_effect,
 };
 
 /* In SSA, a result is then its tied input, or anything. */
 static void skip(Run *run, const Insn *insn) {
     EACH_VIRTUAL_DEF (def, insn) run_spoil(run, run_result(run, def));
     EACH_USE (use, insn)
-        if (use->tied) run_copy(run, run_result(run, &insn->operands[use->tied - 1]), run_input(run, use, 0));
+        if (use->tied) run_copy(run, run_result(run, &insn->operands[use->tied - 1]), run_input(run, use));
 }
 
 static void perform(Run *run, const Insn *insn) {
@@ -206,7 +229,7 @@ static void perform(Run *run, const Insn *insn) {
 static void discard_temporaries(Run *run, const Insn *first, const Insn *end) {
     for (const Insn *insn = first; insn != end; insn = insn->next)
         if (insn->flags & target_of(run->function)->behaviour.temporary)
-            run_copy(run, run_result(run, insn->operands), run_input(run, insn->operands, 0));
+            run_copy(run, run_result(run, insn->operands), run_input(run, insn->operands));
 }
 
 /* Loads read memory as it was, so stores go last. */
@@ -233,7 +256,9 @@ static void check_departure(Run *run, const Event *event) {
     const Insn *insn = event->insn;
     if (run->loop_lanes) run_fail(run, "a loop's mask outlasts it");
     if (insn_is(insn, LEAVES_FUNCTION))
-        require_restored(run, insn->op == OP_RETURN ? event->callee : run->has_frame ? register_word(run, link_register(run)) : 0);
+        require_restored(run, insn->op == OP_RETURN ? event->callee
+                              : run->has_frame      ? register_word(run, link_register(run))
+                                                    : 0);
     if (!run->has_frame || !insn_is(insn, IS_CALL)) return;
     uint32_t top = register_word(run, stack_register(run));
     if (top % target_of(run->function)->stack_align || top > run->addresses->stack_pointer)
@@ -258,7 +283,8 @@ Event run_to_event(Run *run) {
 static const Insn *side_exit_of(const Run *run, const Event *event) {
     const Insn *insn = event->insn;
     if (insn_has_side_exit(insn)) return insn;
-    bool may_leave = insn->op == OP_ASSEMBLY ? insn->assembly->has_labels : insn->op == OP_CALL && insn->signature && insn->signature->landing;
+    bool may_leave = insn->op == OP_ASSEMBLY ? insn->assembly->has_labels
+                                             : insn->op == OP_CALL && insn->signature && insn->signature->landing;
     return may_leave ? run->side_exit : NULL;
 }
 

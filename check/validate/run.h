@@ -8,11 +8,6 @@
 #include "check/validate/place.h"
 #include "machine/target.h"
 
-/* Where a register's bytes lie. A physical one lies alike in every run. */
-typedef struct {
-    uint32_t at, size;
-} Home;
-
 typedef enum { EVENT_CALL, EVENT_ASSEMBLY, EVENT_EFFECT, EVENT_RETURN } EventKind;
 
 /* What the world outside a function sees of it, or does for it. */
@@ -38,7 +33,8 @@ typedef struct Run {
     uint32_t blocks_run;
 
     Home *homes;
-    uint32_t size, physical_size;
+    Step **steps_by_insn;
+    uint32_t size, physical_size, next_cell;
     uint8_t *now, *next; /* `size` bytes each, and then their doubts */
     uint8_t *at_entry;   /* the physical registers */
     uint32_t *origins;   /* by register */
@@ -64,8 +60,9 @@ uint32_t class_bytes(const Function *function, unsigned register_class);
 Place place_of_type(const Function *function, Type type, uint8_t *bytes);
 uint32_t physical_offset(const Function *function, Reg reg);
 
-/* An immediate or an address is put in the scratch cell of this number, which is below PLACE_COUNT. */
-Place run_input(Run *run, const Operand *operand, unsigned cell);
+/* An immediate or an address is put in a scratch cell, which the next takes too; or else in one of its own, just once. */
+Place run_input(Run *run, const Operand *operand);
+Place run_lasting_input(Run *run, const Operand *operand);
 Place run_result(Run *run, const Operand *operand);
 uint8_t *run_spare_vector(const Run *run);
 void run_commit(Run *run);
@@ -87,8 +84,7 @@ _Noreturn void run_fail(const Run *run, const char *what);
 /* Any instruction that computes or accesses memory. Returns false if it is an effect with no meaning. */
 bool run_operation(Run *run, const Insn *insn);
 /* A generic opcode on places that are no operands. */
-Step step_start(Run *run, const Insn *insn);
-void step_generic(Step *step, Opcode op);
+void run_opcode(Run *run, Opcode op, Place result, const Place inputs[3]);
 bool run_guard_holds(Run *run, const Insn *insn, const Operand *guard);
 
 /* ---- moves.c ---- */

@@ -2,9 +2,12 @@
 
 enum { SEEN_FALSE = 1, SEEN_TRUE = 2, SEEN_EQUAL = 4, SEEN_BELOW = 8, SEEN_ABOVE = 16, SEEN_ALL = 31 };
 enum { MOST_TRIES = 12, MOST_BOUNDARY_TRIES = 4, MOST_DECIDERS = 24, DEEPEST_TRACE = 8, MOST_CASE_TRIES = 250 };
+enum { LEAST_BOUND = 4, GREATEST_COUNT = 4096, MOST_REPAIRS = 4, FIRST_FRESH_TRIALS = 3 };
 
-Steering steering_start(const Function *source) {
-    return (Steering){.arena = source->arena, .comparisons = NEW_ARRAY(source->arena, Comparison, source->insn_count)};
+Steering steering_start(const Function *source, Taste *taste) {
+    return (Steering){.arena = source->arena,
+                      .taste = taste,
+                      .comparisons = NEW_ARRAY(source->arena, Comparison, source->insn_count)};
 }
 
 static const Plan *plan_with(const Steering *steering, const Plan *earlier, uint64_t key, uint64_t value) {
@@ -28,27 +31,70 @@ static const Plan *vary(const Steering *steering, const Find *find) {
     return plan_with(steering, find->plan, choice->key, value);
 }
 
-static const Plan *take(Queue *queue) { return queue->taken < queue->plans.count ? queue->plans.items[queue->taken++] : NULL; }
-
-const Plan *steering_next(Steering *steering) {
-    uint32_t turn = steering->trials++ % 8;
-    const Plan *plan = turn == 0 ? NULL : take(&steering->urgent);
-    if (!plan && turn % 2) plan = take(&steering->boundaries);
-    if (!plan && turn % 4 >= 2 && steering->finds.count) plan = vary(steering, &steering->finds.items[pick(steering, 0, steering->finds.count)]);
-    steering->deciders.count = 0;
-    return steering->plan = plan ? plan : arena_copy(steering->arena, &(Plan){.seed = steering->trials}, sizeof(Plan));
+static Idea take(Queue *queue) {
+    while (queue->taken < queue->ideas.count) {
+        Idea idea = queue->ideas.items[queue->taken++];
+        if (idea.comparison) idea.comparison->waiting--;
+        if (idea.has_run ? *idea.has_run : idea.comparison && !(idea.outcomes & ~idea.comparison->outcomes)) continue;
+        if (idea.comparison) idea.comparison->tries++;
+        return idea;
+    }
+    return (Idea){0};
 }
 
-void steering_learn(Steering *steering, const Chooser *chooser, bool has_found_blocks, bool was_too_long) {
-    if (!steering->deciders.count) return;
-    if (was_too_long && steering->trials % 2) {
-        const Choice *latest = &chooser->choices.items[LAST(steering->deciders) - 1];
-        PUSH(steering->arena, steering->urgent.plans, plan_with(steering, steering->plan, latest->key, pick(steering, 6, 4)));
+static Idea next_idea(Steering *steering) {
+    Idea idea = steering->idea;
+    uint32_t turn = steering->trials % 8;
+    idea.plan = steering->again ? steering->again : steering->has_met_aim ? NULL : steering->repair;
+    if (idea.plan && idea.repairs++ < MOST_REPAIRS) return idea;
+    idea = turn == 0 || steering->trials <= FIRST_FRESH_TRIALS ? (Idea){0} : take(&steering->urgent);
+    if (!idea.plan && turn % 2 && steering->trials > FIRST_FRESH_TRIALS) idea = take(&steering->boundaries);
+    if (!idea.plan && turn % 4 >= 2 && steering->trials > FIRST_FRESH_TRIALS && steering->finds.count)
+        idea.plan = vary(steering, &steering->finds.items[pick(steering, 0, steering->finds.count)]);
+    if (!idea.plan) idea.plan = arena_copy(steering->arena, &(Plan){.seed = steering->seeds++}, sizeof(Plan));
+    return idea;
+}
+
+const Plan *steering_next(Steering *steering) {
+    steering->trials++;
+    steering->idea = next_idea(steering);
+    steering->urgent.older = steering->urgent.ideas.count,
+    steering->boundaries.older = steering->boundaries.ideas.count;
+    steering->deciders.count = 0;
+    steering->again = steering->repair = NULL;
+    steering->has_met_aim = !steering->idea.comparison;
+    return steering->plan = steering->idea.plan;
+}
+
+static void drop_newer(Queue *queue) {
+    while (queue->ideas.count > queue->older) {
+        Idea idea = POP(queue->ideas);
+        if (idea.comparison) idea.comparison->waiting--;
     }
-    if (!has_found_blocks) return;
+}
+
+void steering_drop_ideas(Steering *steering) { drop_newer(&steering->urgent), drop_newer(&steering->boundaries); }
+
+void steering_keep(Steering *steering, const Chooser *chooser) {
     Find find = {.plan = steering->plan};
     EACH (origin, steering->deciders) PUSH(steering->arena, find.deciders, chooser->choices.items[origin - 1]);
-    PUSH(steering->arena, steering->finds, find);
+    if (find.deciders.count) PUSH(steering->arena, steering->finds, find);
+}
+
+/* A count is an input that comes to many comparisons. One that the plan sets is there for a reason, unless it is huge. */
+bool steering_shorten(Steering *steering, const Chooser *chooser) {
+    const Choice *count = NULL;
+    EACH_POINTER (choice, chooser->choices) {
+        bool may_shrink = choice->value > (choice->is_set ? GREATEST_COUNT : 2) && !type_is_float(choice->input.type);
+        if (choice->tests >= 2 && may_shrink && !choice->input.is_pointer && (!count || choice->value > count->value))
+            count = choice;
+    }
+    if (!count) return false;
+    steering->again = plan_with(steering, steering->plan, count->key, 1 + pick(steering, 6, 2));
+    if (count->is_set || !count->input.site) return true;
+    uint32_t *bound = &steering->taste->bounds[count->input.site];
+    *bound = MIN(MAX(count->value, LEAST_BOUND), *bound ? *bound : GREATEST_COUNT);
+    return true;
 }
 
 /* ---- Tracing a wanted value back to an input ---- */
@@ -73,7 +119,9 @@ static bool invert(Opcode op, bool is_second, uint64_t own, uint64_t other, uint
     case OP_ASHR: *wanted = *wanted << amount | (own & low_mask(amount)); return !is_second;
     case OP_SDIV:
     case OP_UDIV: *wanted *= other; return !is_second;
-    default: return op == OP_COPY || op == OP_FREEZE || op == OP_OR || (op >= OP_SMIN && op <= OP_ABS) || (op >= OP_SEXT && op <= OP_BITCAST) || op == OP_UREM || op == OP_SREM;
+    default:
+        return op == OP_COPY || op == OP_FREEZE || op == OP_OR || (op >= OP_SMIN && op <= OP_ABS) ||
+               (op >= OP_SEXT && op <= OP_BITCAST) || op == OP_UREM || op == OP_SREM;
     }
     return true;
 }
@@ -82,26 +130,28 @@ static bool invert(Opcode op, bool is_second, uint64_t own, uint64_t other, uint
 static const Plan *plan_for(Steering *steering, const Run *run, Reg reg, uint64_t wanted) {
     for (unsigned depth = 0; depth < DEEPEST_TRACE; depth++) {
         const Insn *def = reg_def(run->function, reg);
-        if (def->result_count != 1 || def->count < 2 || def->count > 3 || def->op == OP_PHI || !insn_is_generic(def) || !insn_is_pure(def)) break;
+        if (def->result_count != 1 || def->count < 2 || def->count > 3 || def->op == OP_PHI || !insn_is_generic(def) ||
+            !insn_is_pure(def))
+            break;
         Reg first = insn_input(def, 0), second = def->count == 3 ? insn_input(def, 1) : first;
         bool is_second = run->origins[second] && (!run->origins[first] || pick(steering, depth, 2));
         if (is_second) SWAP(first, second);
         uint64_t earlier = wanted;
-        if (!run->origins[first] || !invert(def->op, is_second, value_of(run, first), value_of(run, second), &earlier)) break;
+        if (!run->origins[first] || !invert(def->op, is_second, value_of(run, first), value_of(run, second), &earlier))
+            break;
         reg = first, wanted = earlier;
     }
     const Choice *choice = &run->memory->chooser->choices.items[run->origins[reg] - 1];
-    return plan_with(steering, steering->plan, choice->key, choice->value + wanted - value_of(run, reg));
+    uint64_t value = choice->value + wanted - value_of(run, reg);
+    if (choice->input.is_pointer && pick(steering, reg, 4))
+        value = align_up((uint32_t)value, steering->taste->greatest_align);
+    return plan_with(steering, steering->plan, choice->key, value);
 }
 
-static void note_decider(Steering *steering, uint32_t origin) {
+static void note_decider(Steering *steering, const Run *run, Reg reg) {
     IndexVector *deciders = &steering->deciders;
-    if (!origin || (deciders->count && LAST(*deciders) == origin)) return;
-    EACH_POINTER (known, *deciders)
-        if (*known == origin) {
-            SWAP(*known, LAST(*deciders));
-            return;
-        }
+    uint32_t origin = run->origins[reg];
+    if (!origin || run->memory->chooser->choices.items[origin - 1].tests++) return;
     if (deciders->count == MOST_DECIDERS) deciders->items[pick(steering, origin, MOST_DECIDERS - 1)] = POP(*deciders);
     PUSH(steering->arena, *deciders, origin);
 }
@@ -113,43 +163,86 @@ static void note_switch(Steering *steering, Run *run, const Insn *insn, Comparis
     for (uint32_t at = 2; at < insn->count && made < MOST_CASE_TRIES; at += 2) {
         const Block *target = insn->operands[at + 1].block;
         if (run->has_run[target->id] && state->tries) continue;
-        Queue *queue = at > 2 && target == insn->operands[at - 1].block ? &steering->boundaries : &steering->urgent;
-        PUSH(steering->arena, queue->plans, plan_for(steering, run, value, insn->operands[at].value));
+        Idea idea = {.plan = plan_for(steering, run, value, insn->operands[at].value)};
+        if (!state->tries) PUSH(steering->arena, steering->boundaries.ideas, idea);
+        idea.has_run = &run->has_run[target->id];
+        PUSH(steering->arena, steering->urgent.ideas, idea);
         made++;
     }
-    if (insn->count > 2) PUSH(steering->arena, steering->boundaries.plans, plan_for(steering, run, value, insn->operands[insn->count - 2].value + 1));
+    if (insn->count > 2)
+        PUSH(steering->arena, steering->boundaries.ideas,
+             (Idea){.plan = plan_for(steering, run, value, insn->operands[insn->count - 2].value + 1)});
     state->tries++, state->trial = steering->trials + made;
 }
 
-static bool leads_somewhere_new(const Run *run) {
+static const bool *unreached_successor(const Run *run) {
     EACH_TERMINATOR (jump, run->block)
         EACH_TARGET (target, jump)
-            if (!run->has_run[target->block->id]) return true;
-    return false;
+            if (!run->has_run[target->block->id]) return &run->has_run[target->block->id];
+    return NULL;
+}
+
+/* Moves one operand, so that the left is this much above the right. */
+static const Plan *plan_for_margin(Steering *steering, const Run *run, const Insn *insn, bool moves_left,
+                                   int64_t margin) {
+    Reg left = insn_input(insn, 0), right = insn_input(insn, 1);
+    return moves_left ? plan_for(steering, run, left, value_of(run, right) + (uint64_t)margin)
+                      : plan_for(steering, run, right, value_of(run, left) - (uint64_t)margin);
+}
+
+static bool is_equality(const Insn *insn) { return insn->op == OP_EQ || insn->op == OP_NE || insn->op == OP_FEQ; }
+
+/* The margin nearest to the boundary at which a comparison comes out the other way. */
+static int64_t opposite_margin(const Insn *insn, bool holds) {
+    if (is_equality(insn)) return holds == (insn->op != OP_NE);
+    return insn->op == OP_FGE ? -(int64_t)holds : holds == (insn->op == OP_SLE || insn->op == OP_ULE);
+}
+
+/* An input that was changed to reach one comparison may turn an earlier one away. Its other operand can make up for that. */
+static void note_repair(Steering *steering, const Run *run, const Insn *insn, bool holds) {
+    const Choice *choices = run->memory->chooser->choices.items;
+    uint32_t left = run->origins[insn_input(insn, 0)], right = run->origins[insn_input(insn, 1)];
+    if (!left || !right || left == right || choices[left - 1].tests > 2) return;
+    bool is_left_set = choices[left - 1].key == steering->plan->key;
+    if (is_left_set || choices[right - 1].key == steering->plan->key)
+        steering->repair = plan_for_margin(steering, run, insn, !is_left_set, opposite_margin(insn, holds));
+}
+
+static void add_idea(Steering *steering, Run *run, const Insn *insn, Comparison *state, bool holds) {
+    Idea idea = {.comparison = state, .outcomes = ~state->outcomes & (SEEN_TRUE | SEEN_FALSE)};
+    if (!idea.outcomes) idea.has_run = unreached_successor(run);
+    bool is_urgent = idea.outcomes || idea.has_run;
+    if (!is_urgent && (is_equality(insn) || state->outcomes == SEEN_ALL || state->tries >= MOST_BOUNDARY_TRIES)) return;
+    if (!is_urgent) idea.outcomes = SEEN_ALL;
+    int64_t margin = is_urgent                         ? opposite_margin(insn, holds)
+                     : !(state->outcomes & SEEN_EQUAL) ? 0
+                     : state->outcomes & SEEN_ABOVE    ? -1
+                                                       : 1;
+    bool moves_left =
+        run->origins[insn_input(insn, 0)] && (!run->origins[insn_input(insn, 1)] || pick(steering, insn->id, 2));
+    idea.plan = plan_for_margin(steering, run, insn, moves_left, margin);
+    PUSH(steering->arena, (is_urgent ? &steering->urgent : &steering->boundaries)->ideas, idea);
+    state->waiting++, state->trial = steering->trials;
 }
 
 void steering_note(Steering *steering, Run *run, const Insn *insn) {
     Comparison *state = &steering->comparisons[insn->id];
     Reg left = insn_input(insn, 0), right = insn->op == OP_SWITCH ? left : insn_input(insn, 1);
     if (type_lanes(reg_type(run->function, left))) return;
-    note_decider(steering, run->origins[left]), note_decider(steering, run->origins[right]);
+    note_decider(steering, run, left), note_decider(steering, run, right);
     if (insn->op == OP_SWITCH) {
         if (state->trial < steering->trials) note_switch(steering, run, insn, state);
         return;
     }
     uint64_t apart = (uint64_t)value_of(run, left) - value_of(run, right);
     bool holds = run->next[run->homes[insn_result(insn)].at];
-    state->outcomes |= (holds ? SEEN_TRUE : SEEN_FALSE) | (apart == 0 ? SEEN_EQUAL : apart == 1 ? SEEN_ABOVE : apart == UINT64_MAX ? SEEN_BELOW : 0);
-    if (state->trial == steering->trials || state->tries >= MOST_TRIES || (!run->origins[left] && !run->origins[right])) return;
-    bool is_urgent = ~state->outcomes & (SEEN_TRUE | SEEN_FALSE) || leads_somewhere_new(run);
-    bool is_equality = insn->op == OP_EQ || insn->op == OP_NE || insn->op == OP_FEQ;
-    if (!is_urgent && (is_equality || state->outcomes == SEEN_ALL || state->tries >= MOST_BOUNDARY_TRIES)) return;
-    /* The left operand is to be this much above the right. */
-    int64_t margin = !is_urgent ? (state->outcomes & SEEN_EQUAL ? state->outcomes & SEEN_ABOVE ? -1 : 1 : 0)
-                     : is_equality ? !apart : holds == (insn->op == OP_SLE || insn->op == OP_ULE) ? 1 : -(insn->op == OP_FGE);
-    bool moves_left = run->origins[left] && (!run->origins[right] || pick(steering, insn->id, 2));
-    const Plan *plan = moves_left ? plan_for(steering, run, left, value_of(run, right) + (uint64_t)margin)
-                                  : plan_for(steering, run, right, value_of(run, left) - (uint64_t)margin);
-    PUSH(steering->arena, (is_urgent ? &steering->urgent : &steering->boundaries)->plans, plan);
-    state->tries++, state->trial = steering->trials;
+    state->outcomes |= (holds ? SEEN_TRUE : SEEN_FALSE) | (apart == 0            ? SEEN_EQUAL
+                                                           : apart == 1          ? SEEN_ABOVE
+                                                           : apart == UINT64_MAX ? SEEN_BELOW
+                                                                                 : 0);
+    steering->has_met_aim |= state == steering->idea.comparison;
+    if (!steering->has_met_aim) note_repair(steering, run, insn, holds);
+    if (state->trial != steering->trials && state->tries < MOST_TRIES && state->waiting < 2 &&
+        (run->origins[left] || run->origins[right]))
+        add_idea(steering, run, insn, state, holds);
 }

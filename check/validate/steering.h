@@ -9,9 +9,9 @@
 #include "check/validate/run.h"
 
 typedef struct {
-    uint8_t outcomes; /* bits for what it has seen */
-    uint8_t tries;
-    uint32_t trial; /* the last in which it made a plan */
+    uint8_t outcomes;       /* bits for what it has seen */
+    uint8_t tries, waiting; /* ideas that have been tried, and that have not */
+    uint32_t trial;         /* the last in which it made a plan */
 } Comparison;
 
 typedef struct {
@@ -19,31 +19,48 @@ typedef struct {
     VECTOR(Choice) deciders; /* some of the inputs that its comparisons depended on */
 } Find;
 
+/* It is dropped if its aim has been reached meanwhile. */
 typedef struct {
-    VECTOR(const Plan *) plans;
-    uint32_t taken;
+    const Plan *plan;
+    Comparison *comparison; /* it aims at these outcomes of it; or NULL */
+    uint8_t outcomes, repairs;
+    const bool *has_run; /* or at this block; or NULL */
+} Idea;
+
+typedef struct {
+    VECTOR(Idea) ideas;
+    uint32_t taken, older; /* the second counts those from before the trial in hand */
 } Queue;
 
 typedef struct Steering {
     Arena *arena;
+    Taste *taste;
     Comparison *comparisons; /* by instruction */
     Queue urgent, boundaries;
     VECTOR(Find) finds;
-    uint32_t trials;
+    uint32_t trials, seeds;
 
     /* Of the trial in hand. */
+    Idea idea;
     const Plan *plan;
+    const Plan *again;  /* to be tried next, with the same aim; or NULL */
+    const Plan *repair; /* the same, unless the trial comes to the comparison that it aims at */
+    bool has_met_aim;
     IndexVector deciders; /* origins */
 } Steering;
 
-Steering steering_start(const Function *source);
+Steering steering_start(const Function *source, Taste *taste);
 const Plan *steering_next(Steering *steering);
 /* After the source has run a comparison or a switch. */
 void steering_note(Steering *steering, Run *run, const Insn *insn);
-/* After a trial, whose chooser is still there. */
-void steering_learn(Steering *steering, const Chooser *chooser, bool has_found_blocks, bool was_too_long);
+/* These come after a trial, whose chooser is still there. */
+void steering_keep(Steering *steering, const Chooser *chooser);
+void steering_drop_ideas(Steering *steering);
+/* The trial ran for too long. Returns whether it has found a count to make smaller. */
+bool steering_shorten(Steering *steering, const Chooser *chooser);
 static inline bool steering_has_ideas(const Steering *steering) {
-    return steering->urgent.taken < steering->urgent.plans.count || steering->boundaries.taken < steering->boundaries.plans.count;
+    return steering->again || steering->urgent.taken < steering->urgent.ideas.count ||
+           steering->boundaries.taken < steering->boundaries.ideas.count;
 }
 
 #endif

@@ -16,7 +16,8 @@ static inline void step_keep_doubt(Step *step) { step->stays_doubtful = step->is
 /* ---- Operands ---- */
 
 /* An index counts modulo the number of lanes. */
-static inline Number step_lane(Step *step, unsigned place, unsigned bits, unsigned lanes, Number index, bool is_signed) {
+static inline Number step_lane(Step *step, unsigned place, unsigned bits, unsigned lanes, Number index,
+                               bool is_signed) {
     const uint8_t *bytes = step->places[place].bytes + (uint32_t)number_low(index) % lanes * (bits / 8);
     uint64_t doubts = 0;
     memcpy(&doubts, bytes + step->doubts, bits / 8);
@@ -31,15 +32,26 @@ static inline void step_put(Step *step, unsigned place, unsigned bits, unsigned 
     memset(bytes + step->doubts, step->is_doubtful, bits / 8);
 }
 
+enum { ARE_NUMBERS_WIDE = sizeof(Number) > 2 * sizeof(uint64_t) };
+
 /* A lane of a mask whose bytes differ has no one value. */
+static inline bool is_in_doubt(const Step *step, const Place *place, const uint8_t *bytes) {
+    return any_is_set(bytes + step->doubts, place->stride) ||
+           (type_bits(place->type) == 1 && memcmp(bytes, bytes + 1, place->stride - 1) != 0);
+}
+
 static inline Number read_lane(Step *step, const Place *place, Number index, bool is_signed) {
-    const uint8_t *bytes = place->bytes + (place->lanes > 1 ? (uint32_t)number_low(index) % place->lanes * place->stride : 0);
-    uint32_t count = lane_bytes(place->type);
+    uint32_t lane = (uint32_t)number_low(index), count = lane_bytes(place->type);
+    const uint8_t *bytes = place->bytes + (lane < place->lanes ? lane : lane % place->lanes) * place->stride;
     if (step->has_doubts)
-        step->is_doubtful |= any_is_set(bytes + step->doubts, place->stride) ||
-                             (count < place->stride && memcmp(bytes, bytes + 1, place->stride - 1) != 0);
-    Number value = number_read(bytes, count);
-    return is_signed ? number_signed(value, number_of(type_bits(place->type))) : value;
+        step->is_doubtful |= !ARE_NUMBERS_WIDE && count == place->stride ? short_value(bytes + step->doubts, count) != 0
+                                                                         : is_in_doubt(step, place, bytes);
+    if (ARE_NUMBERS_WIDE)
+        return is_signed ? number_signed(number_read(bytes, count), number_of(type_bits(place->type)))
+                         : number_read(bytes, count);
+    uint64_t value = short_value(bytes, count);
+    return is_signed ? number_of(sign_extend(value, type_bits(place->type)))
+                     : number_read((const uint8_t *)&value, sizeof value);
 }
 
 static inline Number step_typed_lane(Step *step, unsigned place, Number index, bool is_signed) {
@@ -50,9 +62,15 @@ static inline void step_put_typed(Step *step, unsigned index, unsigned lane, Num
     const Place *place = &step->places[index];
     uint8_t *bytes = place->bytes + lane * place->stride;
     unsigned bits = type_bits(place->type);
-    if (bits == 1) memset(bytes, (int)(number_low(value) & 1), place->stride);
-    else number_write(bytes, place->stride, number_unsigned(value, number_of(bits)));
-    if (step->has_doubts) memset(bytes + step->doubts, step->is_doubtful, place->stride);
+    if (ARE_NUMBERS_WIDE || lane_bytes(place->type) != place->stride) {
+        if (bits == 1) memset(bytes, (int)(number_low(value) & 1), place->stride);
+        else number_write(bytes, place->stride, number_unsigned(value, number_of(bits)));
+        memset(bytes + step->doubts, step->is_doubtful, place->stride);
+        return;
+    }
+    move_bytes(bytes, &(uint64_t){zero_extend(number_low(value), bits)}, place->stride);
+    if (step->has_doubts)
+        move_bytes(bytes + step->doubts, &(uint64_t){step->is_doubtful * (UINT64_MAX / UINT8_MAX)}, place->stride);
 }
 
 static inline Number step_lanes_of(Step *step, unsigned place) { return number_of(step->places[place].lanes); }
@@ -63,7 +81,8 @@ static inline Number step_picks(Step *step, Number lane) { return read_lane(step
 
 /* ---- What is known of the instruction ---- */
 
-#define STEP_VALUE(name, value) static inline Number step_##name(const Step *step) { return number_of(value); }
+#define STEP_VALUE(name, value)                                                                                        \
+    static inline Number step_##name(const Step *step) { return number_of(value); }
 STEP_VALUE(n, type_bits(step->places[0].type))
 STEP_VALUE(m, type_bits(step->places[FIRST_INPUT].type))
 STEP_VALUE(lanes, step->places[0].lanes)
@@ -71,12 +90,12 @@ STEP_VALUE(format, type_element(step->places[0].type) & ~TYPE_FLOATING)
 STEP_VALUE(source, type_element(step->places[FIRST_INPUT].type) & ~TYPE_FLOATING)
 STEP_VALUE(floating, type_is_float(step->places[0].type))
 STEP_VALUE(flushes, step->flushes)
-STEP_VALUE(nsw, step->flags & INSN_NO_SIGNED_WRAP)
-STEP_VALUE(nuw, step->flags & INSN_NO_UNSIGNED_WRAP)
-STEP_VALUE(inbounds, step->flags & INSN_IN_BOUNDS)
-STEP_VALUE(counts_down, step->flags & INSN_COUNTS_TRIPS)
-STEP_VALUE(contracts, step->flags & INSN_CONTRACTS)
-STEP_VALUE(nsz, step->flags & INSN_IGNORES_ZERO_SIGN)
+STEP_VALUE(nsw, step->flags &INSN_NO_SIGNED_WRAP)
+STEP_VALUE(nuw, step->flags &INSN_NO_UNSIGNED_WRAP)
+STEP_VALUE(inbounds, step->flags &INSN_IN_BOUNDS)
+STEP_VALUE(counts_down, step->flags &INSN_COUNTS_TRIPS)
+STEP_VALUE(contracts, step->flags &INSN_CONTRACTS)
+STEP_VALUE(nsz, step->flags &INSN_IGNORES_ZERO_SIGN)
 STEP_VALUE(align, step->align)
 STEP_VALUE(guarded, step->is_guarded)
 STEP_VALUE(is_strict, step->is_strict)
@@ -94,7 +113,8 @@ static inline Number step_low_only(Step *step, Number value, Number bits) {
 }
 
 static inline Number step_saturated(Step *step, Number result, Number exact) {
-    if (!step->mask.bytes || step->mask.bytes[step->lane_start]) step->saturates |= !number_is_true(number_eq(result, exact));
+    if (!step->mask.bytes || step->mask.bytes[step->lane_start])
+        step->saturates |= !number_is_true(number_eq(result, exact));
     return result;
 }
 

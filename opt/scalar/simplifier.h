@@ -1,7 +1,6 @@
-/* opt/scalar/simplifier.h: what the simplify*.c files share. Private to them.
+/* opt/scalar/simplifier.h: what the simplifier's files, and the code generated from simplifications.txt, share.
  *
- * A rule, simplify_NAME(), gives the register that replaces the instruction in hand, or 0. It builds before that
- * instruction, and what it builds is simplified in turn, so no two rules may undo each other. */
+ * A simplification gives the register that replaces the instruction in hand, and builds before that instruction. */
 #ifndef LINDY_OPT_SCALAR_SIMPLIFIER_H
 #define LINDY_OPT_SCALAR_SIMPLIFIER_H
 
@@ -19,80 +18,50 @@ typedef struct {
     Builder builder;
     Insn *insn;
     Type type;
-    unsigned width; /* of the result, or of what a comparison compares */
     Reg left, right;
-    bool has_constant; /* on the right */
-    int64_t constant;
 } Simplifier;
-
-static inline bool has_one_use(const Simplifier *s, Reg reg) { return reg >= s->counted || s->uses[reg] <= 1; }
-
-/* The load that gives the left input, if another may take its place; or NULL. */
-static inline Insn *replaceable_load(const Simplifier *s) {
-    Insn *load = reg_def(s->function, s->left);
-    bool is_private = is_load_opcode(load->op) && s->left < s->counted && s->uses[s->left] == 1;
-    return is_private && !insn_guard(load) && !load->memory->is_volatile ? load : NULL;
-}
 
 static inline Reg number(Simplifier *s, int64_t value) { return reg_constant(s->function, s->type, value); }
 
-static inline bool holds_pairs_apart(const Simplifier *s) { return !target_of(s->function)->double_word_class; }
+/* Generated. Returns whether a rule has matched. */
+bool simplify_by_rule(Simplifier *s, const Insn *root, Reg *result);
 
-static inline bool fits_signed_half(Simplifier *s, Reg reg) { return known_bits(&s->known, reg).signs > 32; }
-
-static inline bool fits_unsigned_half(Simplifier *s, Reg reg) { return known_maximum(&s->known, reg) <= UINT32_MAX; }
-
-static inline Reg on_low_halves(Simplifier *s, Opcode op, Type type, Reg left, Reg right) {
-    Reg low = build_half(&s->builder, OP_LOW, left);
-    return build_typed(&s->builder, op, type, low, build_half(&s->builder, OP_LOW, right), 0);
-}
-
+/* simplify_specially.c. Each gives 0 if it does not apply. */
+extern Reg (*const special_simplifications[OP_FIRST_TARGET])(Simplifier *s);
 /* Steps over an extension within a register, if only the low `bits` of the value matter. */
-static inline Reg without_extension(const Simplifier *s, Reg value, unsigned bits) {
-    Reg x, y;
-    int64_t first, second;
-    if (reg_matches(s->function, value, OP_AND, &x, &first) && !(~first & low_mask(bits))) return x;
-    bool extends = reg_matches(s->function, value, OP_ASHR, &x, &first) &&
-                   reg_matches(s->function, x, OP_SHL, &y, &second) && first == second;
-    return extends && first >= 0 && first + bits <= type_bits(reg_type(s->function, value)) ? y : value;
+Reg without_extension(const Simplifier *s, Reg value, unsigned bits);
+
+/* ---- What guards may ask. Proofs take the first three as true, and the rest as a matter of profit. ---- */
+
+static inline unsigned fact_bits(const Simplifier *s, Reg reg) { return type_bits(reg_type(s->function, reg)); }
+/* It has every bit that the value may have. */
+static inline uint64_t fact_maximum(Simplifier *s, Reg reg) { return known_maximum(&s->known, reg); }
+static inline unsigned fact_signs(Simplifier *s, Reg reg) { return known_bits(&s->known, reg).signs; }
+
+static inline bool fact_has_flags(const Simplifier *s) { return target_of(s->function)->flags; }
+static inline bool fact_holds_pairs_apart(const Simplifier *s) { return !target_of(s->function)->double_word_class; }
+static inline bool fact_has_one_use(const Simplifier *s, Reg reg) { return reg >= s->counted || s->uses[reg] <= 1; }
+static inline bool fact_is_constant(const Simplifier *s, Reg reg) { return reg_def_if(s->function, reg, OP_CONSTANT); }
+static inline bool fact_is_load(const Simplifier *s, Reg reg) { return is_load_opcode(reg_def(s->function, reg)->op); }
+
+/* The pass found it in this block, with one reader. */
+static inline bool fact_is_private(const Simplifier *s, Reg reg) {
+    return reg < s->counted && s->uses[reg] <= 1 && reg_def(s->function, reg)->block == s->insn->block;
 }
 
-/* ---- simplify_arithmetic.c ---- */
+static inline bool fact_is_in_same_loop(const Simplifier *s, Reg reg) {
+    return reg_def(s->function, reg)->block->loop == s->insn->block->loop;
+}
 
-Reg simplify_add(Simplifier *s);
-Reg simplify_sub(Simplifier *s);
-Reg simplify_mul(Simplifier *s);
-Reg simplify_division(Simplifier *s);
-/* Fuses a product with the sum or the difference that reads it. */
-Reg simplify_float_sum(Simplifier *s);
-/* Makes one operation of (x op a) op b, for constants a and b; or gives 0. */
-Reg merge_constants(Simplifier *s);
+static inline bool fact_is_from_outside(const Simplifier *s, Reg reg) {
+    return reg_def(s->function, reg)->block && !fact_is_in_same_loop(s, reg);
+}
 
-/* ---- simplify_bits.c ---- */
-
-Reg simplify_and(Simplifier *s);
-Reg simplify_or(Simplifier *s);
-Reg simplify_xor(Simplifier *s);
-Reg simplify_shift(Simplifier *s);
-Reg simplify_rotate(Simplifier *s);
-/* Matches a test of one bit, and gives the word and that bit. */
-bool match_bit_test(const Simplifier *s, Reg reg, Reg *word, int64_t *bit, bool *wants_set);
-
-/* ---- simplify_conversions.c ---- */
-
-Reg simplify_sext(Simplifier *s);
-Reg simplify_zext(Simplifier *s);
-Reg simplify_half(Simplifier *s);
-Reg simplify_pair(Simplifier *s);
-Reg simplify_bitcast(Simplifier *s);
-Reg simplify_bits_mask(Simplifier *s);
-Reg simplify_splat(Simplifier *s);
-/* The upper half of a pair whose lower half is zero, or 0. */
-Reg only_high_half(Simplifier *s, Reg reg);
-
-/* ---- simplify_conditions.c ---- */
-
-Reg simplify_comparison(Simplifier *s);
-Reg simplify_select(Simplifier *s);
+static inline bool fact_can_test_under_mask(const Simplifier *s, Reg reg) {
+    const Insn *def = reg_def(s->function, reg);
+    const VectorUnit *unit = s->function->machine->vectors;
+    return type_is_mask(s->type) && unit && unit->tests_under_masks && def->op >= OP_EQ && def->op <= OP_FGE &&
+           fact_has_one_use(s, reg);
+}
 
 #endif

@@ -1,47 +1,31 @@
-/* Algebraic simplification: folds constants, and hands every other pure instruction to its opcode's rule. */
+/* Algebraic simplification: folds constants, and tries the rules of simplifications.txt on other pure instructions. */
 #include "analysis/values.h"
 #include "ir/fold.h"
 #include "opt/passes.h"
 #include "opt/scalar/simplifier.h"
 
-static bool is_number(const Simplifier *s, Reg reg) { return reg_def_if(s->function, reg, OP_CONSTANT); }
-
-static Reg (*const rules[OP_FIRST_TARGET])(Simplifier *) = {
-    [OP_ADD] = simplify_add,        [OP_SUB] = simplify_sub,
-    [OP_MUL] = simplify_mul,        [OP_SDIV] = simplify_division,
-    [OP_UDIV] = simplify_division,  [OP_SREM] = simplify_division,
-    [OP_UREM] = simplify_division,  [OP_AND] = simplify_and,
-    [OP_OR] = simplify_or,          [OP_XOR] = simplify_xor,
-    [OP_SHL] = simplify_shift,      [OP_LSHR] = simplify_shift,
-    [OP_ASHR] = simplify_shift,     [OP_ROTATE_RIGHT] = simplify_rotate,
-    [OP_SEXT] = simplify_sext,      [OP_ZEXT] = simplify_zext,
-    [OP_LOW] = simplify_half,       [OP_HIGH] = simplify_half,
-    [OP_PAIR] = simplify_pair,      [OP_BITCAST] = simplify_bitcast,
-    [OP_EQ] = simplify_comparison,  [OP_NE] = simplify_comparison,
-    [OP_SGT] = simplify_comparison, [OP_SLE] = simplify_comparison,
-    [OP_UGT] = simplify_comparison, [OP_ULE] = simplify_comparison,
-    [OP_SELECT] = simplify_select,  [OP_FADD] = simplify_float_sum,
-    [OP_FSUB] = simplify_float_sum, [OP_BITS_MASK] = simplify_bits_mask,
-    [OP_SPLAT] = simplify_splat,
-};
+static Reg folded(Simplifier *s) {
+    Type from = reg_type(s->function, s->left);
+    int64_t first, second = 0, result;
+    bool regroups = s->insn->op == OP_BITCAST && type_lanes(s->type) != type_lanes(from);
+    if (!regroups && reg_is_constant(s->function, s->left, &first) &&
+        (!s->right || reg_is_constant(s->function, s->right, &second)) &&
+        fold_constants(s->insn->op, type_bits(from), first, second, &result))
+        return number(s, result);
+    return fact_maximum(s, insn_result(s->insn)) ? 0 : number(s, 0);
+}
 
 static Reg simplify_value(Simplifier *s, Insn *insn) {
-    Function *function = s->function;
-    if (insn_is(insn, IS_COMMUTATIVE) && is_number(s, insn_input(insn, 0))) SWAP(insn->operands[1], insn->operands[2]);
-    s->builder = builder_before(function, insn);
+    if (insn_is(insn, IS_COMMUTATIVE) && fact_is_constant(s, insn_input(insn, 0)))
+        SWAP(insn->operands[1], insn->operands[2]);
+    s->builder = builder_before(s->function, insn);
     s->insn = insn;
-    s->type = reg_type(function, insn_result(insn));
+    s->type = reg_type(s->function, insn_result(insn));
     s->left = insn_input(insn, 0);
     s->right = insn->count > 2 ? insn_input(insn, 1) : 0;
-    s->width = type_bits(insn_is(insn, IS_COMPARISON) ? reg_type(function, s->left) : s->type);
-    s->has_constant = s->right && reg_is_constant(function, s->right, &s->constant);
-    int64_t first, folded;
-    bool regroups = insn->op == OP_BITCAST && type_lanes(s->type) != type_lanes(reg_type(function, s->left));
-    if (!regroups && reg_is_constant(function, s->left, &first) && (s->has_constant || !s->right) &&
-        fold_constants(insn->op, type_bits(reg_type(function, s->left)), first, s->constant, &folded))
-        return number(s, folded);
-    if (!known_maximum(&s->known, insn_result(insn))) return number(s, 0);
-    return rules[insn->op] ? rules[insn->op](s) : 0;
+    Reg value = folded(s);
+    if (!value && special_simplifications[insn->op]) value = special_simplifications[insn->op](s);
+    return value || simplify_by_rule(s, insn, &value) ? value : 0;
 }
 
 /* The changes that need no new instruction. */

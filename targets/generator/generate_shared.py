@@ -1,4 +1,4 @@
-"""Writes what suits every target: the meanings of the generic opcodes, for narrow and for wide integers.
+"""Writes what suits every target: the generic opcodes' meanings, for narrow and for wide integers, and the simplifier.
 
 Usage: python3 -m targets.generator.generate_shared FOLDER
 """
@@ -10,11 +10,13 @@ from pathlib import Path
 
 from .meaning_code import generic_source
 from .meanings import read_generic_meanings
+from .simplifier_code import simplifier_source
 from .text import TableError
 
 
 def generate(folder: Path) -> None:
     meanings = read_generic_meanings()
+    (folder / "simplifications.c").write_text(simplifier_source(meanings))
     (folder / "meanings.c").write_text(generic_source(meanings, "support/numbers.h", "generic_meanings"))
     (folder / "wide_meanings.c").write_text(generic_source(meanings, "check/validate/wide_numbers.h", "wide_meanings"))
 

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from .expression_code import UNUSED_IS_ALLOWED, Compiler
 from .instructions import Instruction, features
-from .patterns import Pattern, type_test
+from .patterns import Pattern, switch, type_test
 from .rules import Node, Rule
 from .tables import Tables
 
@@ -167,16 +167,6 @@ def _refuse_ties(rules: list[CompiledRule]) -> None:
             raise each.rule.line.error(f"rule {each.rule.name} ties with {seen[key].rule.name}")
 
 
-def _switch(head: str, subject: str, cases: list[tuple[str, str]]) -> str:
-    """`cases` pairs an opcode with a test. A test with no opcode is tried last, for all of them."""
-    lines = [f"{head} {{", f"    switch ({subject}) {{"]
-    for opcode, group in groupby(sorted(cases, key=lambda case: case[0]), key=lambda case: case[0]):
-        tests = " ||\n            ".join(f"({test})" for _, test in group)
-        lines += [f"    case OP_{opcode}:\n        if ({tests}) return true;\n        break;"] if opcode else []
-    last = " || ".join(test for opcode, test in cases if not opcode) or "false"
-    return "\n".join([*lines, "    default: break;", "    }", f"    return {last};", "}"])
-
-
 def _intrinsic_table(target: str, rules: list[CompiledRule]) -> list[str]:
     """Sorted by name, with a function for each that tries its rules."""
     parts: list[str] = []
@@ -206,10 +196,10 @@ def matcher_source(target: str, tables: Tables) -> str:
                        (f"bool {target}_select_condition", (True, False))):
         cases = [(each.root_opcode, f"{each.function}(selector, root, result)")
                  for each in compiled if (each.rule.is_condition, each.is_on_vectors) == kind]
-        parts.append(_switch(head + PARAMETERS, "root->op", cases))
+        parts.append(switch(head + PARAMETERS, "root->op", cases))
     parts.append(f"bool {target}_select_value{PARAMETERS} {{\n    return (insn_names_vector(selector->function, root)"
                  " ? select_vector : select_scalar)(selector, root, result);\n}")
     supported = list(dict.fromkeys((each.root_opcode, test) for each in compiled if (test := each.support_test())))
     head = f"bool {target}_supports(uint32_t features, Opcode op, Type result, Type input)"
-    parts.append(_switch(head, "op", supported))
+    parts.append(switch(head, "op", supported))
     return "\n\n".join(parts) + "\n"

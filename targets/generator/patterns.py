@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
+from itertools import groupby
 from typing import Callable, Optional
 
 from .expression_code import STEP_CALLS, Compiler
 from .expressions import ARITHMETIC, Term, parse_expression
 from .rules import Node, Rule
 
-FLAGS = {"nsw": "INSN_NO_SIGNED_WRAP", "nuw": "INSN_NO_UNSIGNED_WRAP"}
+FLAGS = {"nsw": "INSN_NO_SIGNED_WRAP", "nuw": "INSN_NO_UNSIGNED_WRAP", "inbounds": "INSN_IN_BOUNDS"}
 
 
 def type_test(subject: str, name: str) -> str:
@@ -18,6 +19,16 @@ def type_test(subject: str, name: str) -> str:
     if found := re.fullmatch(r"v(\d+)(\w+)", name):
         return f"{subject} == VECTOR_TYPE(TYPE_{found[2].upper()}, {found[1]})"
     return f"{subject} == TYPE_{name.upper()}"
+
+
+def switch(head: str, subject: str, cases: list[tuple[str, str]]) -> str:
+    """`cases` pairs an opcode with a test. A test with no opcode is tried last, for all of them."""
+    lines = [f"{head} {{", f"    switch ({subject}) {{"]
+    for opcode, group in groupby(sorted(cases, key=lambda case: case[0]), key=lambda case: case[0]):
+        tests = " ||\n            ".join(f"({test})" for _, test in group)
+        lines += [f"    case OP_{opcode}:\n        if ({tests}) return true;\n        break;"] if opcode else []
+    last = " || ".join(test for opcode, test in cases if not opcode) or "false"
+    return "\n".join([*lines, "    default: break;", "    }", f"    return {last};", "}"])
 
 
 def is_fact(term: Term) -> bool:
@@ -43,7 +54,7 @@ class Pattern:
     def expression(self, text: str) -> str:
         def resolve(term: Term, _compile: Callable[[Term], str]) -> Optional[str]:
             registers = [f"v_{argument.head}" for argument in term.arguments or ()]
-            return f"number_of(fact_{term.head}({', '.join([self.context, *registers])}))" if is_fact(term) else None
+            return f"(Number)fact_{term.head}({', '.join([self.context, *registers])})" if is_fact(term) else None
 
         constants = {name: f"number_of({name})" for name, kind in self.kinds.items() if kind == "constant"}
         return self.compiler.compile(parse_expression(text, self.rule.line), self.rule.line, constants, resolve)

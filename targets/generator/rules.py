@@ -12,7 +12,7 @@ from typing import Optional
 from .text import Line
 
 TOKEN = re.compile(r"\{[^{}]*\}|[();]|[^\s();]+")
-FLAG = re.compile(r"\.(nsw|nuw)\b")
+FLAG = re.compile(r"\.(nsw|nuw|inbounds)\b")
 RULE = re.compile(r"(condition )?(\w+): *(.*?)(?: +if +\{(.*)\})?(?: +prefer +(-?\d+))? +=> +(.*)")
 
 

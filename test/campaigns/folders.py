@@ -1,4 +1,4 @@
-"""Where the campaigns lie. Importing this first lets a command use the modules that it shares with bench/."""
+"""Where the campaigns lie. Importing this first lets a command use the modules of bench/ and of the generator."""
 
 import sys
 from pathlib import Path
@@ -6,4 +6,4 @@ from pathlib import Path
 CAMPAIGNS = Path(__file__).resolve().parent
 ROOT = CAMPAIGNS.parent.parent
 BENCH = ROOT / "bench"
-sys.path.insert(1, str(BENCH))
+sys.path[1:1] = [str(BENCH), str(ROOT)]

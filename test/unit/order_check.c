@@ -84,7 +84,7 @@ static void overwritten_before_saved(Function *function) {
 }
 
 static bool is_store_in_repeat(const Insn *insn) {
-    return insn->block->has_twin && insn->block->predecessors.count == 1 && is_store(insn);
+    return insn->block->loop && insn->block->predecessors.count == 1 && is_store(insn);
 }
 
 static Insn *maker_of_stored(Function *function, const Insn *store) {

@@ -87,7 +87,37 @@ static void flags_overwritten(Function *function) {
     place_after(stranger, compare);
 }
 
+static bool is_branch(const Insn *insn) { return insn_guard(insn); }
+
+static void another_opcode(Function *function) {
+    Insn *insn = find_insn(function, is_binary);
+    insn_set_opcode(function, insn, insn->op + 1);
+}
+
+static void another_offset(Function *function) {
+    Insn *load = find_insn(function, is_load);
+    load->operands[load->info->offset].value += 4;
+}
+
+static void another_sense(Function *function) { insn_guard(find_insn(function, is_branch))->condition ^= 1; }
+
+static void another_order(Function *function) {
+    Insn *insn = find_insn(function, is_binary);
+    SWAP(insn->operands[1], insn->operands[2]);
+}
+
+static void made_anew(Function *function) {
+    Insn *insn = find_insn(function, is_binary);
+    place_after(insn_create(function, insn->op, insn->operands, insn->count), insn);
+    drop(insn);
+}
+
 static const Breakage breakages[] = {
+    {NAMED(another_opcode), difference_source, "is not the instruction that was selected", NULL},
+    {NAMED(another_offset), chase_source, "is not the instruction that was selected", NULL},
+    {NAMED(another_sense), guarded_store_source, "is not the instruction that was selected", NULL},
+    {NAMED(another_order), difference_source, "is not the instruction that was selected", NULL},
+    {NAMED(made_anew), difference_source, "is not the instruction that was selected", NULL},
     {NAMED(swapped_registers), difference_source, "value check: ", NULL},
     {NAMED(dropped_spill), spill_source, "value check: ", NULL},
     {NAMED(dropped_reload), spill_source, "value check: ", NULL},

@@ -2,6 +2,7 @@
  * makes the compared value. The jump's guard is then that register, and its condition says how it is
  * compared with the operand before it. */
 #include "check/order.h"
+#include "regalloc/form_record.h"
 #include "sched/resources.h"
 #include "targets/hexagon/hexagon.h"
 
@@ -84,9 +85,11 @@ static void fold(Function *function, Insn *compare, Insn *jump) {
     if (!gives_new_value(first ? first : second, fresh.reg) || !has_room(function, compare->previous, jump)) return;
     fresh.flags = OPERAND_GUARD | OPERAND_NEW;
     fresh.condition = condition ^ insn_guard(jump)->condition;
+    rewrite_begin(function, compare), rewrite_begin(function, jump);
     *insn_guard(jump) = fresh;
     insn_add_operand(function, jump, other);
-    note_folded_test(function, compare);
+    rewrite_end(jump);
+    note_replaced(function, compare);
     insn_remove(compare);
 }
 

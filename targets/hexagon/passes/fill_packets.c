@@ -3,6 +3,7 @@
  * second jump of the packet. No packet is added, so no path gets longer. */
 #include "analysis/unit_liveness.h"
 #include "ir/cfg.h"
+#include "regalloc/form_record.h"
 #include "sched/passes.h"
 #include "targets/hexagon/hexagon.h"
 #include "targets/hexagon/passes/renaming.h"
@@ -96,10 +97,12 @@ static bool hoist_under_guard(const Filler *filler, Insn *load) {
     if (!packet) return false;
     Operand guard = *insn_guard(filler->branch);
     guard.condition ^= filler->branch->operands[0].block != filler->source;
+    rewrite_begin(function, load);
     insn_insert(load->block, load, guarded);
     insn_remove(load);
     join_packet(packet, guarded);
     insn_add_operand(function, guarded, guard);
+    rewrite_end(guarded);
     return true;
 }
 

@@ -2,6 +2,7 @@
 #include "ir/cfg.h"
 #include "ir/insn_table.h"
 #include "opt/passes.h"
+#include "regalloc/form_record.h"
 #include "targets/hexagon/hexagon.h"
 
 /* Intrinsics pass predicates to one another as words. */
@@ -128,5 +129,9 @@ void hexagon_spare_sums(Function *function) {
 /* Half a duplex adds only to its first input. */
 void hexagon_commute_adds(Function *function) {
     EACH_FUNCTION_INSN (insn, function)
-        if (insn->op == A2_add && insn_result(insn) == insn_input(insn, 1)) SWAP(insn->operands[1], insn->operands[2]);
+        if (insn->op == A2_add && insn_result(insn) == insn_input(insn, 1)) {
+            rewrite_begin(function, insn);
+            SWAP(insn->operands[1], insn->operands[2]);
+            rewrite_end(insn);
+        }
 }

@@ -1,6 +1,7 @@
 /* A mux needs its predicate and both inputs a packet early. An instruction with a guard can share the packet of the
  * comparison, and does the mux's work by leaving its register as it was. */
 #include "opt/passes.h"
+#include "regalloc/form_record.h"
 #include "targets/hexagon/hexagon.h"
 
 bool hexagon_has_guarded_form(const Function *function, const Insn *insn) {
@@ -45,9 +46,10 @@ static void replace(Function *function, Insn *mux, unsigned side, Insn *guarded)
 
 static void guard_move(Function *function, Insn *mux, unsigned side) {
     Operand result = mux->operands[0], moved = mux->operands[2 + side];
-    replace(function, mux, side,
-            moved.kind == OPERAND_REG ? target_insn(function, A2_paddit, OPERANDS(result, moved, operand_immediate(0)))
-                                      : target_insn(function, C2_cmoveit, OPERANDS(result, moved)));
+    Insn *move = moved.kind == OPERAND_REG
+                     ? target_insn(function, A2_paddit, OPERANDS(result, moved, operand_immediate(0)))
+                     : target_insn(function, C2_cmoveit, OPERANDS(result, moved));
+    rewrite_begin(function, mux), replace(function, mux, side, move), rewrite_end(move);
 }
 
 static bool guard_producer(Function *function, const uint32_t *uses, Insn *mux, unsigned side) {

@@ -18,6 +18,8 @@ CLASSES = {"IntRegs": "CLASS_WORD", "DoubleRegs": "CLASS_PAIR", "PredRegs": "CLA
 # Of a value in a meaning. A vector predicate has a byte for each of its bits.
 CLASS_BITS = {"CLASS_WORD": 32, "CLASS_PAIR": 64, "CLASS_PREDICATE": 8, "CLASS_VECTOR": 1024, "CLASS_VECTOR_PAIR": 2048,
               "CLASS_MASK": 1024}
+# How a register holds a true i1, in how many bits; and whether floats have types of their own.
+TRUTH, TRUTH_BITS, HAS_FLOAT_TYPES = 255, 8, False
 NEGATED, NEW_GUARD, NEW_VALUE = 1, 2, 4
 
 

@@ -4,6 +4,7 @@
 #include "check/order.h"
 #include "ir/cfg.h"
 #include "layout/relax.h"
+#include "regalloc/form_record.h"
 #include "targets/thumb/thumb.h"
 
 enum { IT_BLOCK_LENGTH = 4, PROGRAM_COUNTER_LEAD = 4, ZERO_TEST_REACH = 126, LOOP_REACH = 4094 };
@@ -41,9 +42,12 @@ static void fold_zero_test(Function *function, Block *block) {
     if (!guard || guard->condition > IF_NE || !compare || compare->op != t2CMPri || compare->operands[1].value) return;
     bool goes_forwards = branch->flags & INSN_LOOPS_BACK || branch->operands[0].block->order > block->order + 1;
     if (!is_low_register(compare->operands[0].reg) || !goes_forwards) return;
-    guard->reg = compare->operands[0].reg;
-    guard->stamp = compare->operands[0].stamp;
-    note_folded_test(function, compare);
+    Operand tested = compare->operands[0];
+    tested.flags = guard->flags, tested.condition = guard->condition;
+    rewrite_begin(function, compare), rewrite_begin(function, branch);
+    *guard = tested;
+    rewrite_end(branch);
+    note_replaced(function, compare);
     insn_remove(compare);
 }
 

@@ -1,6 +1,9 @@
 /* From `dlstp` to the last `letp`, every beat-wise instruction is cut short on the last trip. What the allocator
  * has added there must not be, since other lanes may be read after the loop. */
+#include "check/order.h"
 #include "ir/cfg.h"
+#include "regalloc/form_record.h"
+#include "regalloc/value_record.h"
 #include "targets/thumb/thumb.h"
 
 bool thumb_is_beatwise(const Function *function, const Insn *insn) {
@@ -27,10 +30,8 @@ static void split_into_doubles(Function *function, Insn *insn) {
             insn_set_opcode(function, part, insn_is(insn, WRITES_MEMORY) ? VSTRD : VLDRD);
             part->operands[part->info->offset].value += 8 * half;
         }
-        EACH_WHERE (operand, part, operand->kind == OPERAND_REG && reg_class(function, operand->reg) == CLASS_VECTOR) {
-            operand->reg = thumb_registers[operand->reg].halves[half];
-            if (operand->stamp) operand->stamp += half * thumb_registers[operand->reg].unit_count;
-        }
+        EACH_WHERE (operand, part, operand->kind == OPERAND_REG && reg_class(function, operand->reg) == CLASS_VECTOR)
+            *operand = operand_half(function, *operand, half);
         insn_insert(insn->block, insn, part);
     }
     insn_remove(insn);
@@ -75,18 +76,20 @@ static Approach approach_of(const Function *function, const HardwareLoop *loop) 
 
 /* The old start stays, as a plain one, if the count has to wait in LR. */
 static void start_later(Function *function, Insn *start, Approach approach) {
-    Insn *later = insn_clone(function, start);
+    Operand counter = start->operands[3 + (start->op == OP_LOOP_TEST)], count = start->operands[0];
+    rewrite_begin(function, start);
     if (start->op == OP_LOOP_TEST || approach.changes_count) {
-        Operand counter = start->operands[3 + (start->op == OP_LOOP_TEST)], waiting = counter;
-        waiting.flags = 0;
-        insn_rewrite(function, later, OP_LOOP_START,
-                     OPERANDS(waiting, start->operands[1], start->operands[2], counter));
+        count = counter, count.flags = 0;
         start->flags &= ~INSN_TAIL_MASKED;
     } else {
+        note_replaced(function, start);
         insn_remove(start);
     }
+    Insn *later =
+        insn_create(function, OP_LOOP_START, OPERANDS(count, start->operands[1], start->operands[2], counter));
     later->flags = INSN_TAIL_MASKED;
-    later->turn = 0;
+    later->location = start->location;
+    rewrite_end(later);
     insn_insert(approach.last, block_terminator(approach.last), later);
 }
 

@@ -17,6 +17,8 @@ CLASSES = {"HPR": "CLASS_SINGLE", "SPR": "CLASS_SINGLE", "DPR": "CLASS_DOUBLE", 
 # Of a value in a meaning. A mask has a byte for each of its bits.
 CLASS_BITS = {"CLASS_WORD": 32, "CLASS_SINGLE": 32, "CLASS_DOUBLE": 64, "CLASS_VECTOR": 128, "CLASS_TWO_VECTORS": 256,
               "CLASS_FOUR_VECTORS": 512, "CLASS_MASK": 128}
+# How a register holds a true i1, in how many bits; and whether floats have types of their own.
+TRUTH, TRUTH_BITS, HAS_FLOAT_TYPES = 1, 32, True
 # These set APSR.Q or FPSCR.QC.
 STICKY = re.compile(r"t2(QADD|QSUB|[SU]SAT(16)?|SMLA[BTW][BT]|SML[AS]DX?|SMUADX?)|MVE_[VSU]Q.*")
 

@@ -1,0 +1,1 @@
+"""Proves selection and simplification rules against the meanings of their opcodes. test/campaigns/prove runs it."""
