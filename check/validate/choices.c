@@ -5,17 +5,28 @@
 
 enum { MOST_CONSTANTS = 256, REGION_BYTES = 1 << 18, BLOCK_BYTES = 128, NEAR_ELEMENTS = 9, GENTLE_SEEDS = 2 };
 
+/* A value that a clamp lets through says more than its limits do. */
+static void note_limits(Taste *taste, const Function *function, const Insn *insn) {
+    const Insn *test = insn->op == OP_SELECT ? reg_def_if(function, insn_input(insn, 0), OP_SGT) : NULL;
+    if (test && insn_input(insn, 1) == insn_input(test, 0)) taste->leanings[insn_input(insn, 1)] = -1;
+    if (test && insn_input(insn, 1) == insn_input(test, 1)) taste->leanings[insn_input(insn, 1)] = 1;
+    for (unsigned at = 0; at < 2 && (insn->op == OP_SMIN || insn->op == OP_SMAX); at++)
+        taste->leanings[insn_input(insn, at)] = insn->op == OP_SMIN ? 1 : -1;
+}
+
 Taste taste_of(const Function *function) {
     Taste taste = {.least_align = BLOCK_BYTES,
                    .greatest_align = 1,
                    .most_lanes = 1,
-                   .bounds = NEW_ARRAY(function->arena, uint32_t, function->registers.count)};
+                   .bounds = NEW_ARRAY(function->arena, uint32_t, function->registers.count),
+                   .leanings = NEW_ARRAY(function->arena, int8_t, function->registers.count)};
     EACH (info, function->registers) {
         taste.most_lanes = MAX(taste.most_lanes, type_lanes(info.type));
         if (info.def && info.def->op == OP_CONSTANT && taste.constants.count < MOST_CONSTANTS)
             PUSH(function->arena, taste.constants, info.def->operands[1].value);
     }
     EACH_FUNCTION_INSN (insn, function) {
+        note_limits(&taste, function, insn);
         bool is_block = insn->op >= OP_MEMCPY && insn->op <= OP_MEMSET;
         if (!is_block && !insn_accesses_memory(insn)) continue;
         uint32_t align = insn_is_generic(insn) ? MIN(MAX(insn->memory->align, 1), BLOCK_BYTES) : 8;
@@ -66,6 +77,7 @@ Chooser chooser_start(Arena *arena, const Taste *taste, const Plan *plan) {
     chooser.whole_floats_percent = ONE_OF(&dice, 100, 100, 50, 0);
     chooser.special_floats_percent = ONE_OF(&dice, 0, 0, 0, 5, 30);
     if (plan->seed < GENTLE_SEEDS) make_gentle(&chooser, plan->seed);
+    if (plan->spice) chooser.spice = hash_mix(plan->spice, 2);
     for (; plan->earlier; plan = plan->earlier) {
         uint64_t *setting = map_at(arena, &chooser.settings, plan->key);
         if (!*setting) *setting = (uintptr_t)plan;
@@ -99,6 +111,18 @@ static uint64_t some_integer(const Chooser *chooser, Dice *dice, InputKind kind,
     return way == 4 ? (uint64_t)sign_extend(roll(dice), 1 + below(dice, bits)) : roll(dice);
 }
 
+/* The inputs of one site are of one size. So a factor may be large while a sum stays too small to overflow. */
+static uint64_t spiced_integer(const Chooser *chooser, Dice *dice, Input input) {
+    Dice style = {hash_mix(chooser->spice, input.site)};
+    unsigned bits = MIN(type_bits(input.type), 64), size = MIN(ONE_OF(&style, 0, 0, 8, 14, 64, 64), bits);
+    int leaning = chooser->taste->leanings[input.site];
+    if (leaning && bits > 1 && chance(&style, 70)) return leaning > 0 ? low_mask(bits - 1) : sign_bit(bits);
+    if (bits <= 16 && chance(&style, 50)) size = bits;
+    if (input.kind == INPUT_ARGUMENT && chance(&style, 50)) size = 0;
+    return size && chance(dice, 90) ? (uint64_t)sign_extend(roll(dice), size)
+                                    : some_integer(chooser, dice, input.kind, bits);
+}
+
 /* The top 64 bits of a float. Whole numbers keep arithmetic exact, so that fusing or reordering it changes nothing. */
 static uint64_t some_float(const Chooser *chooser, Dice *dice, Type type) {
     unsigned bits = MIN(type_bits(type), 64), fraction = type_fraction_bits(type) - (type_bits(type) - bits);
@@ -128,13 +152,13 @@ static void write_value(Dice *dice, Input input, uint64_t value, uint8_t *bytes)
 
 uint32_t choose_input(Chooser *chooser, Input input, bool is_noted, uint8_t *bytes) {
     uint64_t key = hash_mix(key_of_pair(input.place, input.turn), input.kind + 1);
-    Dice dice = {key ^ chooser->seed};
+    Dice dice = {key ^ chooser->seed ^ (input.is_pointer ? 0 : chooser->spice)};
     const Plan *setting = (const Plan *)(uintptr_t)map_get(&chooser->settings, key);
-    uint64_t value = setting            ? setting->value
-                     : input.is_pointer ? some_pointer(chooser, &dice)
-                     : type_is_float(input.type)
-                         ? some_float(chooser, &dice, input.type)
-                         : some_integer(chooser, &dice, input.kind, MIN(type_bits(input.type), 64));
+    uint64_t value = setting                     ? setting->value
+                     : input.is_pointer          ? some_pointer(chooser, &dice)
+                     : type_is_float(input.type) ? some_float(chooser, &dice, input.type)
+                     : chooser->spice ? spiced_integer(chooser, &dice, input)
+                                      : some_integer(chooser, &dice, input.kind, MIN(type_bits(input.type), 64));
     uint32_t bound = setting ? 0 : chooser->taste->bounds[input.site];
     if (bound && zero_extend((int64_t)value, type_bits(input.type)) >= bound)
         value = below(&dice, MIN(bound, chooser->small_limit * chooser->count_scale));

@@ -12,6 +12,8 @@ typedef struct Plan {
     uint64_t seed;
     const struct Plan *earlier; /* NULL if it sets nothing */
     uint64_t key, value;
+    uint32_t spice; /* if not 0, the numbers that it does not set are drawn anew, in other sizes */
+    uint32_t steps; /* if not 0, it or a forebear has turned out to need this many */
 } Plan;
 
 typedef enum { INPUT_ARGUMENT, INPUT_RESULT, INPUT_MEMORY } InputKind;
@@ -38,6 +40,7 @@ typedef struct {
     uint32_t least_align, greatest_align; /* of its accesses */
     uint32_t most_lanes;
     uint32_t *bounds; /* by site: 0, or what an input that has turned out to count trips stays below */
+    int8_t *leanings; /* by site: 1 if it may be an upper limit, and -1 if a lower one */
 } Taste;
 
 Taste taste_of(const Function *function);
@@ -45,7 +48,7 @@ Taste taste_of(const Function *function);
 typedef struct {
     Arena *arena;
     const Taste *taste;
-    uint64_t seed;
+    uint64_t seed, spice;
     Map settings;           /* by key: the plan */
     VECTOR(Choice) choices; /* in order; an origin is 1 + an index here */
 

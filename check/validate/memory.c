@@ -132,7 +132,7 @@ static void check_source(Memory *memory, const MemoryFacts *facts, Chunk chunk, 
 
 /* ---- Volatile accesses. One that the source repeats may read something new. ---- */
 
-static void note_volatile(Memory *memory, const Access *access, VolatileAccess made, uint8_t *bytes) {
+static void note_volatile(Memory *memory, Access *access, VolatileAccess made, uint8_t *bytes) {
     made.is_divisible = !access->is_scalar || !is_power_of_two(made.count) || made.count > MIN(access->facts->align, 8);
     bool repeats = false;
     for (uint32_t back = MIN(memory->volatiles.count, 4); back; back--)
@@ -140,7 +140,7 @@ static void note_volatile(Memory *memory, const Access *access, VolatileAccess m
     if (repeats && !made.is_divisible && !made.is_store && !is_on_stack(memory->addresses, made.address)) {
         Input input = {INPUT_MEMORY, made.address,       ~memory->volatile_turn++,
                        access->type, access->is_pointer, access->site};
-        if (access->type) choose_input(memory->chooser, input, false, bytes);
+        if (access->type) access->origin = choose_input(memory->chooser, input, true, bytes);
     }
     if (!made.is_divisible) memcpy(&made.value, bytes, made.count);
     PUSH(memory->arena, memory->volatiles, made);
@@ -173,7 +173,7 @@ static void match_volatile(Memory *memory, VolatileAccess made, uint8_t *bytes) 
                   made.count, made.address);
 }
 
-static void follow_volatile(Memory *memory, const Access *access, VolatileAccess made, uint8_t *bytes) {
+static void follow_volatile(Memory *memory, Access *access, VolatileAccess made, uint8_t *bytes) {
     if (access->facts->is_guard) {
         if (!made.is_store && !is_on_stack(memory->addresses, made.address)) memset(bytes, GUARD_BYTE, made.count);
     } else if (access->side == SOURCE) {
@@ -237,7 +237,7 @@ static void set_chunk(Side side, Chunk chunk, const uint8_t *bytes, const uint8_
     chunk.granule->known[side] |= chunk.mask;
 }
 
-void memory_write(Memory *memory, const Access *access, uint32_t address, uint32_t count, const uint8_t *bytes,
+void memory_write(Memory *memory, Access *access, uint32_t address, uint32_t count, const uint8_t *bytes,
                   const uint8_t *doubts) {
     EACH_CHUNK (chunk, memory, access->side, address, count) {
         Granule *granule = chunk.granule;

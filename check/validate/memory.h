@@ -44,7 +44,7 @@ typedef struct {
 
 /* `doubts` has a byte for each, which for the code is always 0. */
 void memory_read(Memory *memory, Access *access, uint32_t address, uint32_t count, uint8_t *bytes, uint8_t *doubts);
-void memory_write(Memory *memory, const Access *access, uint32_t address, uint32_t count, const uint8_t *bytes,
+void memory_write(Memory *memory, Access *access, uint32_t address, uint32_t count, const uint8_t *bytes,
                   const uint8_t *doubts);
 /* As the caller or a callee would: one side's bytes, with no check, and with no need for the other to follow. */
 void memory_get(Memory *memory, Side side, uint32_t address, uint32_t count, uint8_t *bytes, uint8_t *doubts);

@@ -248,6 +248,10 @@ static void run_generic(Step *step) {
     if (step->mask.bytes && step->places[0].lanes > 1 && !insn_accesses_memory(insn))
         merge_result(step, 0, type_is_mask(step->places[0].type));
     if (run->steering && insn->op >= OP_EQ && insn->op <= OP_FGE) steering_note(run->steering, run, insn);
+    if (run->steering && step->is_doubtful && opcode_shifts(insn->op) &&
+        short_value(step->places[FIRST_INPUT + 1].bytes, MIN(step->places[FIRST_INPUT + 1].stride, 4)) >=
+            type_bits(step->places[0].type))
+        steering_note_wild_shift(run->steering, run, insn);
 }
 
 /* ---- Target opcodes ---- */

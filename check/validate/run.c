@@ -22,6 +22,8 @@ static void enter(Run *run, const Block *block) {
     run_commit(run);
     run->blocks_run += !run->has_run[block->id];
     run->has_run[block->id] = true;
+    if (run->edge_counts)
+        run->edge_counts[hash_mix(run->block ? run->block->id : 0, block->id) >> 8 & run->edge_mask]++;
     run->block = block;
     run->upcoming = block_body(block);
 }
@@ -31,6 +33,7 @@ void run_start(Run *run) {
     run->steps = 0;
     run->surely_saturated = run->maybe_saturated = false;
     run->side_exit = NULL;
+    run->block = NULL;
     run_spoil_registers(run, false);
     memset(run->now + run->size, false, run->physical_size);
     run_set_word(run, stack_register(run),

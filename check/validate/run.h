@@ -31,6 +31,8 @@ typedef struct Run {
     Map passages, routines;    /* by instruction, and by address */
     bool *has_run;             /* by block, in any trial */
     uint32_t blocks_run;
+    uint16_t *edge_counts; /* of the trial in hand, by a hash of the edge; or NULL */
+    uint32_t edge_mask;
 
     Home *homes;
     Step **steps_by_insn;

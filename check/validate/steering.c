@@ -1,8 +1,18 @@
 #include "check/validate/steering.h"
 
-enum { SEEN_FALSE = 1, SEEN_TRUE = 2, SEEN_EQUAL = 4, SEEN_BELOW = 8, SEEN_ABOVE = 16, SEEN_ALL = 31 };
-enum { MOST_TRIES = 12, MOST_BOUNDARY_TRIES = 4, MOST_DECIDERS = 24, DEEPEST_TRACE = 8, MOST_CASE_TRIES = 250 };
-enum { LEAST_BOUND = 4, GREATEST_COUNT = 4096, MOST_REPAIRS = 4, FIRST_FRESH_TRIALS = 3 };
+enum { SEEN_FALSE = 1, SEEN_TRUE = 2, SEEN_BOTH = 3, SEEN_EQUAL = 4, SEEN_BELOW = 8, SEEN_ABOVE = 16, SEEN_ALL = 31 };
+/* Above those lie two bits for each of a comparison's early runs in a trial, but for the first. */
+enum { FIRST_RUN_BIT = 5, EARLY_RUNS = 5 };
+enum { MOST_TRIES = 24, MOST_BOUNDARY_TRIES = 12, MOST_DECIDERS = 24, DEEPEST_TRACE = 8, MOST_CASE_TRIES = 250 };
+enum {
+    LEAST_BOUND = 4,
+    GREATEST_AMOUNT = 64,
+    GREATEST_COUNT = 4096,
+    MOST_REPAIRS = 4,
+    FIRST_FRESH_TRIALS = 3,
+    MOST_FIXED = 100,
+    RUNS_BEFORE_ESCAPE = 3
+};
 
 Steering steering_start(const Function *source, Taste *taste) {
     return (Steering){.arena = source->arena,
@@ -11,7 +21,8 @@ Steering steering_start(const Function *source, Taste *taste) {
 }
 
 static const Plan *plan_with(const Steering *steering, const Plan *earlier, uint64_t key, uint64_t value) {
-    return arena_copy(steering->arena, &(Plan){earlier->seed, earlier, key, value}, sizeof(Plan));
+    return arena_copy(steering->arena, &(Plan){earlier->seed, earlier, key, value, earlier->spice, earlier->steps},
+                      sizeof(Plan));
 }
 
 static uint32_t pick(const Steering *steering, uint64_t salt, uint32_t bound) {
@@ -23,12 +34,19 @@ static const Plan *vary(const Steering *steering, const Find *find) {
     const Choice *choice = &find->deciders.items[pick(steering, 1, find->deciders.count)];
     const Choice *other = &find->deciders.items[pick(steering, 2, find->deciders.count)];
     uint64_t step = (uint64_t)pick(steering, 3, 9) - 4;
-    uint32_t way = pick(steering, 4, 4);
+    uint32_t way = pick(steering, 4, 5);
     uint64_t value = choice->input.is_pointer ? other->value + 4 * step
                      : way == 0               ? choice->value + step
-                     : way == 1               ? (UINT64_C(1) << pick(steering, 5, 10)) + step / 2 % 3
-                                              : pick(steering, 5, way == 2 ? 8 : 40);
+                     : way == 4 ? (uint64_t)sign_extend(hash_mix(steering->trials, 5), 2 + pick(steering, 5, 31))
+                     : way == 1 ? (UINT64_C(1) << pick(steering, 5, 12)) + step / 2 % 3
+                                : pick(steering, 5, way == 2 ? 8 : 40);
     return plan_with(steering, find->plan, choice->key, value);
+}
+
+static const Plan *spice(const Steering *steering, const Find *find) {
+    Plan *plan = arena_copy(steering->arena, find->fixed, sizeof *plan);
+    plan->spice = steering->trials;
+    return plan;
 }
 
 static Idea take(Queue *queue) {
@@ -48,9 +66,14 @@ static Idea next_idea(Steering *steering) {
     idea.plan = steering->again ? steering->again : steering->has_met_aim ? NULL : steering->repair;
     if (idea.plan && idea.repairs++ < MOST_REPAIRS) return idea;
     idea = turn == 0 || steering->trials <= FIRST_FRESH_TRIALS ? (Idea){0} : take(&steering->urgent);
-    if (!idea.plan && turn % 2 && steering->trials > FIRST_FRESH_TRIALS) idea = take(&steering->boundaries);
-    if (!idea.plan && turn % 4 >= 2 && steering->trials > FIRST_FRESH_TRIALS && steering->finds.count)
-        idea.plan = vary(steering, &steering->finds.items[pick(steering, 0, steering->finds.count)]);
+    bool may_follow = turn && steering->trials > FIRST_FRESH_TRIALS;
+    if (!idea.plan && may_follow && steering->spiced < steering->finds.count)
+        idea.plan = spice(steering, &steering->finds.items[steering->spiced++]);
+    if (!idea.plan && may_follow && turn % 2) idea = take(&steering->boundaries);
+    if (!idea.plan && may_follow && turn != 4 && steering->finds.count) {
+        const Find *find = &steering->finds.items[pick(steering, 0, steering->finds.count)];
+        idea.plan = turn % 4 == 3 ? spice(steering, find) : vary(steering, find);
+    }
     if (!idea.plan) idea.plan = arena_copy(steering->arena, &(Plan){.seed = steering->seeds++}, sizeof(Plan));
     return idea;
 }
@@ -60,7 +83,7 @@ const Plan *steering_next(Steering *steering) {
     steering->idea = next_idea(steering);
     steering->urgent.older = steering->urgent.ideas.count,
     steering->boundaries.older = steering->boundaries.ideas.count;
-    steering->deciders.count = 0;
+    steering->deciders.count = steering->met.count = 0;
     steering->again = steering->repair = NULL;
     steering->has_met_aim = !steering->idea.comparison;
     return steering->plan = steering->idea.plan;
@@ -75,8 +98,18 @@ static void drop_newer(Queue *queue) {
 
 void steering_drop_ideas(Steering *steering) { drop_newer(&steering->urgent), drop_newer(&steering->boundaries); }
 
+void steering_confirm(Steering *steering) {
+    EACH (comparison, steering->met) comparison->outcomes |= comparison->latest;
+}
+
+void steering_note_steps(Steering *steering, uint32_t steps) { ((Plan *)steering->plan)->steps = steps; }
+
 void steering_keep(Steering *steering, const Chooser *chooser) {
-    Find find = {.plan = steering->plan};
+    Find find = {.plan = steering->plan, .fixed = steering->plan};
+    uint32_t fixed = 0;
+    EACH (choice, chooser->choices)
+        if (choice.tests && !choice.is_set && !choice.input.is_pointer && fixed++ < MOST_FIXED)
+            find.fixed = plan_with(steering, find.fixed, choice.key, choice.value);
     EACH (origin, steering->deciders) PUSH(steering->arena, find.deciders, chooser->choices.items[origin - 1]);
     if (find.deciders.count) PUSH(steering->arena, steering->finds, find);
 }
@@ -95,6 +128,15 @@ bool steering_shorten(Steering *steering, const Chooser *chooser) {
     uint32_t *bound = &steering->taste->bounds[count->input.site];
     *bound = MIN(MAX(count->value, LEAST_BOUND), *bound ? *bound : GREATEST_COUNT);
     return true;
+}
+
+bool steering_escape(Steering *steering) {
+    uint32_t ways = 0;
+    EACH (comparison, steering->met)
+        if (comparison->escape && (comparison->latest & SEEN_BOTH) != SEEN_BOTH &&
+            !pick(steering, comparison_at, ++ways))
+            steering->again = comparison->escape;
+    return ways;
 }
 
 /* ---- Tracing a wanted value back to an input ---- */
@@ -158,7 +200,7 @@ static void note_decider(Steering *steering, const Run *run, Reg reg) {
 
 static void note_switch(Steering *steering, Run *run, const Insn *insn, Comparison *state) {
     Reg value = insn_input(insn, 0);
-    if (!run->origins[value] || state->tries >= MOST_TRIES / 3) return;
+    if (!run->origins[value] || state->tries >= MOST_TRIES / 4) return;
     uint32_t made = 0;
     for (uint32_t at = 2; at < insn->count && made < MOST_CASE_TRIES; at += 2) {
         const Block *target = insn->operands[at + 1].block;
@@ -208,16 +250,23 @@ static void note_repair(Steering *steering, const Run *run, const Insn *insn, bo
         steering->repair = plan_for_margin(steering, run, insn, !is_left_set, opposite_margin(insn, holds));
 }
 
+static unsigned in_this_run(const Comparison *state, unsigned outcomes) {
+    return state->runs > 1 && state->runs <= EARLY_RUNS ? outcomes << (FIRST_RUN_BIT + 2 * (state->runs - 2)) : 0;
+}
+
 static void add_idea(Steering *steering, Run *run, const Insn *insn, Comparison *state, bool holds) {
-    Idea idea = {.comparison = state, .outcomes = ~state->outcomes & (SEEN_TRUE | SEEN_FALSE)};
+    Idea idea = {.comparison = state, .outcomes = ~(state->outcomes | state->latest) & SEEN_BOTH};
+    unsigned seen = state->outcomes | state->latest;
     if (!idea.outcomes) idea.has_run = unreached_successor(run);
     bool is_urgent = idea.outcomes || idea.has_run;
-    if (!is_urgent && (is_equality(insn) || state->outcomes == SEEN_ALL || state->tries >= MOST_BOUNDARY_TRIES)) return;
-    if (!is_urgent) idea.outcomes = SEEN_ALL;
-    int64_t margin = is_urgent                         ? opposite_margin(insn, holds)
-                     : !(state->outcomes & SEEN_EQUAL) ? 0
-                     : state->outcomes & SEEN_ABOVE    ? -1
-                                                       : 1;
+    if (!is_urgent) idea.outcomes = in_this_run(state, SEEN_BOTH) & ~seen;
+    bool turns = is_urgent || idea.outcomes;
+    if (!turns && (is_equality(insn) || !(SEEN_ALL & ~seen) || state->tries >= MOST_BOUNDARY_TRIES)) return;
+    if (!turns) idea.outcomes = SEEN_ALL;
+    int64_t margin = turns ? opposite_margin(insn, holds) : !(seen & SEEN_EQUAL) ? 0 : seen & SEEN_ABOVE ? -1 : 1;
+    /* The input may count in smaller units than the operand, so later tries go further. */
+    if (turns && !is_equality(insn) && state->tries % 2)
+        margin += (margin > 0 || (!margin && insn->op == OP_FGE) ? 1 : -1) * (INT64_C(2) << state->tries % 12);
     bool moves_left =
         run->origins[insn_input(insn, 0)] && (!run->origins[insn_input(insn, 1)] || pick(steering, insn->id, 2));
     idea.plan = plan_for_margin(steering, run, insn, moves_left, margin);
@@ -225,21 +274,39 @@ static void add_idea(Steering *steering, Run *run, const Insn *insn, Comparison 
     state->waiting++, state->trial = steering->trials;
 }
 
+void steering_note_wild_shift(Steering *steering, const Run *run, const Insn *insn) {
+    uint32_t origin = run->origins[insn_input(insn, 1)];
+    const Choice *amount = origin ? &run->memory->chooser->choices.items[origin - 1] : NULL;
+    if (amount && amount->input.site && amount->value > GREATEST_AMOUNT && !amount->input.is_pointer &&
+        !steering->taste->bounds[amount->input.site])
+        steering->taste->bounds[amount->input.site] = GREATEST_AMOUNT;
+}
+
 void steering_note(Steering *steering, Run *run, const Insn *insn) {
     Comparison *state = &steering->comparisons[insn->id];
     Reg left = insn_input(insn, 0), right = insn->op == OP_SWITCH ? left : insn_input(insn, 1);
     if (type_lanes(reg_type(run->function, left))) return;
     note_decider(steering, run, left), note_decider(steering, run, right);
+    if (state->met_in != steering->trials) {
+        state->met_in = steering->trials, state->runs = state->latest = 0, state->escape = NULL;
+        PUSH(steering->arena, steering->met, state);
+    }
+    bool may_escape = ++state->runs == RUNS_BEFORE_ESCAPE && run->origins[left];
     if (insn->op == OP_SWITCH) {
+        if (may_escape && insn->count > 2)
+            state->escape =
+                plan_for(steering, run, left, insn->operands[2 + 2 * pick(steering, 7, insn->count / 2 - 1)].value);
         if (state->trial < steering->trials) note_switch(steering, run, insn, state);
         return;
     }
     uint64_t apart = (uint64_t)value_of(run, left) - value_of(run, right);
     bool holds = run->next[run->homes[insn_result(insn)].at];
-    state->outcomes |= (holds ? SEEN_TRUE : SEEN_FALSE) | (apart == 0            ? SEEN_EQUAL
-                                                           : apart == 1          ? SEEN_ABOVE
-                                                           : apart == UINT64_MAX ? SEEN_BELOW
-                                                                                 : 0);
+    state->latest |= in_this_run(state, holds ? SEEN_TRUE : SEEN_FALSE);
+    state->latest |= (holds ? SEEN_TRUE : SEEN_FALSE) | (apart == 0            ? SEEN_EQUAL
+                                                         : apart == 1          ? SEEN_ABOVE
+                                                         : apart == UINT64_MAX ? SEEN_BELOW
+                                                                               : 0);
+    if (may_escape) state->escape = plan_for_margin(steering, run, insn, true, opposite_margin(insn, holds));
     steering->has_met_aim |= state == steering->idea.comparison;
     if (!steering->has_met_aim) note_repair(steering, run, insn, holds);
     if (state->trial != steering->trials && state->tries < MOST_TRIES && state->waiting < 2 &&

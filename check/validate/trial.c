@@ -92,7 +92,7 @@ static void compare_inputs(Trial *trial, const Event *wanted, const Event *found
 
 static void compare_saturation(Trial *trial) {
     Run *source = trial->source, *code = trial->code;
-    if (code->surely_saturated && !source->maybe_saturated)
+    if (code->surely_saturated && !source->maybe_saturated && !trial->adds_saturation)
         END_DIFFERENT(&trial->ending, "the code sets a sticky flag, and the source does not");
     if (source->surely_saturated && !code->maybe_saturated && trial->keeps_saturation && code->function->is_selected)
         END_DIFFERENT(&trial->ending, "the source sets a sticky flag, and the code does not");
@@ -112,7 +112,7 @@ static void compare(Trial *trial, const Event *wanted, const Event *found) {
                        argument_places(source, wanted->insn), "a call's argument");
     else compare_inputs(trial, wanted, found);
     if (wanted->kind != EVENT_EFFECT) compare_saturation(trial);
-    memory_compare(&trial->memory, found->insn && !insn_is(found->insn, LEAVES_FUNCTION));
+    memory_compare(&trial->memory, found->insn && found->insn->op != OP_TAIL_CALL);
 }
 
 /* ---- Answering ---- */

@@ -8,6 +8,7 @@ typedef struct {
     Run *source, *code;
     const Taste *taste;
     bool keeps_saturation; /* the code has every intrinsic of the source's that may saturate */
+    bool adds_saturation;  /* a pass has built another kind from plain arithmetic */
 
     /* What came of it. These last until the next trial. */
     Chooser chooser;

@@ -10,8 +10,15 @@
 #include <stdio.h> // DEBUG
 
 /* Steps of both sides count. A trial also costs some for starting. */
-enum { LEAST_STEPS = 6000, STEPS_PER_INSN = 2000, STEPS_OF_START = 40, STEPS_FOR_ONE_END = 1 << 20 };
-enum { LEAST_TRIALS = 40, TRIALS_WITHOUT_NEWS = 200, LONG_TRIALS_TO_LEARN = 3 };
+enum {
+    LEAST_STEPS = 6000,
+    STEPS_PER_INSN = 600,
+    STEPS_PER_FIRST_INSN = 1400,
+    FIRST_INSNS = 600,
+    STEPS_OF_START = 40,
+    STEPS_FOR_ONE_END = 1 << 20
+};
+enum { LEAST_TRIALS = 60, TRIALS_WITHOUT_NEWS = 400, FIRST_PATIENCE = 3, PATIENCE_GROWTH = 3, PATIENT_SHARE = 12 };
 
 struct Validator {
     const Function *final;
@@ -22,6 +29,7 @@ struct Validator {
     Run source, code;
     Trial trial;
     uint64_t step_limit;
+    uint8_t *edges_seen; /* beside the code's counts: a bit for each size of count */
 };
 
 static bool has_frame(const Function *function) { return function->frame.anchor; }
@@ -66,6 +74,15 @@ static bool keeps_saturation(const Function *source, const Function *code) {
     return true;
 }
 
+static bool adds_saturation(const Function *source, const Function *code) {
+    Map known = {0};
+    EACH_FUNCTION_INSN (insn, source)
+        if (insn->flags & INSN_ANCHORED) *map_at(code->scratch, &known, insn->op) = true;
+    EACH_FUNCTION_INSN (insn, code)
+        if (insn->flags & INSN_ANCHORED && !map_get(&known, insn->op)) return true;
+    return false;
+}
+
 Validator *validator_create(const Atlas *atlas, const Function *source, const Function *code) {
     Validator *validator = NEW(code->arena, Validator);
     validator->final = code;
@@ -80,38 +97,76 @@ Validator *validator_create(const Atlas *atlas, const Function *source, const Fu
     if (validator->obstacle) return validator;
     prepare_run(&validator->source, SOURCE, source, &validator->addresses);
     prepare_run(&validator->code, CODE, runnable(code), &validator->addresses);
+    uint32_t edges = 1u << bit_length(8 * validator->code.function->block_count);
+    validator->code.edge_counts = NEW_ARRAY(code->arena, uint16_t, edges), validator->code.edge_mask = edges - 1;
+    validator->edges_seen = NEW_ARRAY(code->arena, uint8_t, edges);
     validator->taste = taste_of(source);
     validator->steering = steering_start(source, &validator->taste);
     validator->source.steering = &validator->steering;
-    validator->trial = (Trial){&validator->source, &validator->code, &validator->taste,
-                               .keeps_saturation = keeps_saturation(source, code)};
+    validator->trial =
+        (Trial){&validator->source, &validator->code, &validator->taste,
+                .keeps_saturation = keeps_saturation(source, code), .adds_saturation = adds_saturation(source, code)};
     return validator;
 }
 
 typedef struct {
-    uint64_t budget, spent;
-    uint32_t latest_news, long_trials;
-    bool has_compared, has_ended;
+    uint64_t budget, spent, usual_limit;
+    uint32_t latest_news, long_trials, next_patience;
+    bool has_compared, has_ended, is_patient;
     const char *why; /* the latest trial that compared nothing stopped */
 } Progress;
 
-static bool has_run_all(const Run *run) { return run->blocks_run == run->function->blocks.count; }
+/* Counts go by 1, 2, 3 and then by powers of two. */
+static bool take_edge_news(Validator *validator) {
+    const Run *code = &validator->code;
+    bool has_news = false;
+    for (uint32_t at = 0; at <= code->edge_mask; at++) {
+        uint32_t count = code->edge_counts[at];
+        if (!count) continue;
+        uint8_t size = 1 << MIN(count <= 3 ? count - 1 : bit_length(count), 7);
+        has_news |= !(validator->edges_seen[at] & size);
+        validator->edges_seen[at] |= size, code->edge_counts[at] = 0;
+    }
+    return has_news;
+}
 
-/* A function whose loops have long, constant counts gets one chance to finish. */
 static bool should_go_on(const Validator *validator, const Progress *progress) {
     uint32_t trials = validator->steering.trials;
-    if (progress->spent >= progress->budget)
-        return !progress->has_ended && 2 * progress->long_trials > trials && progress->spent < STEPS_FOR_ONE_END;
+    if (progress->spent >= progress->budget) return progress->is_patient;
     if (trials < LEAST_TRIALS || steering_has_ideas(&validator->steering)) return true;
-    return !has_run_all(&validator->code) && trials - progress->latest_news < TRIALS_WITHOUT_NEWS;
+    bool has_run_all = validator->code.blocks_run == validator->final->blocks.count;
+    return trials - progress->latest_news < (has_run_all ? LEAST_TRIALS : TRIALS_WITHOUT_NEWS);
+}
+
+static uint64_t limit_for(const Progress *progress, const Plan *plan) {
+    uint64_t limit = MAX(progress->usual_limit, plan->steps);
+    if (!progress->is_patient) return limit;
+    bool is_last_hope = !progress->has_ended && progress->long_trials == FIRST_PATIENCE * PATIENCE_GROWTH;
+    return MAX(limit, is_last_hope ? STEPS_FOR_ONE_END : progress->budget / PATIENT_SHARE);
+}
+
+/* A trial that ran for too long is made shorter. Now and then it gets more steps, since its counts may be constant. */
+static void follow_long_trial(Validator *validator, Progress *progress, bool has_news) {
+    Steering *steering = &validator->steering;
+    bool was_patient = progress->is_patient;
+    progress->is_patient = false;
+    if (!was_patient && steering_shorten(steering, &validator->trial.chooser)) return;
+    bool is_due = !was_patient && ++progress->long_trials == progress->next_patience;
+    if (is_due) progress->next_patience *= PATIENCE_GROWTH;
+    progress->is_patient = is_due || (has_news && !was_patient);
+    if (progress->is_patient) steering->again = steering->plan;
+    else steering_escape(steering);
 }
 
 static void try_next(Validator *validator, Progress *progress) {
     Run *source = &validator->source, *code = &validator->code;
+    Steering *steering = &validator->steering;
     Trial *trial = &validator->trial;
     uint32_t blocks = source->blocks_run + code->blocks_run;
-    trial_run(trial, steering_next(&validator->steering), validator->step_limit);
-    bool has_news = blocks != source->blocks_run + code->blocks_run, is_long = source->steps > source->step_limit;
+    const Plan *plan = steering_next(steering);
+    trial_run(trial, plan, validator->step_limit = limit_for(progress, plan));
+    bool has_news = take_edge_news(validator) || blocks != source->blocks_run + code->blocks_run;
+    bool is_long = source->steps > source->step_limit;
     if (getenv("VD"))
         fprintf(stderr, "DEBUG %s t%u seed %u/%d steps %lu %lu news %d %u/%u q %u %u: %s b%u\n",
                 source->function->diagnostics->function, validator->steering.trials,
@@ -120,19 +175,22 @@ static void try_next(Validator *validator, Progress *progress) {
                 validator->steering.urgent.ideas.count - validator->steering.urgent.taken,
                 validator->steering.boundaries.ideas.count - validator->steering.boundaries.taken, trial->ending.why,
                 source->block->id);
-    progress->spent += STEPS_OF_START + source->steps + code->steps;
-    progress->has_compared |= trial->memory.events > 0;
-    progress->has_ended |= !trial->ending.why;
-    if (!trial->memory.events) progress->why = trial->ending.why;
-    if (has_news) progress->latest_news = validator->steering.trials;
+    progress->spent += MIN(STEPS_OF_START + source->steps + code->steps, progress->budget / PATIENT_SHARE);
     if (trial->ending.is_difference) return;
-    if (has_news) steering_keep(&validator->steering, &trial->chooser);
-    else if (trial->ending.why && !trial->memory.events) steering_drop_ideas(&validator->steering);
-    if (!is_long || steering_shorten(&validator->steering, &trial->chooser)) return;
-    progress->long_trials++;
-    bool may_be_longer = !progress->has_ended || validator->step_limit < progress->budget / 16;
-    if (may_be_longer && progress->long_trials >= LONG_TRIALS_TO_LEARN)
-        validator->step_limit *= progress->has_ended ? 2 : 4, validator->steering.again = validator->steering.plan;
+    if (progress->is_patient && !is_long) steering_note_steps(steering, 2 * source->steps);
+    if (progress->is_patient && !is_long && !progress->has_ended) progress->usual_limit = 2 * source->steps;
+    progress->has_compared |= trial->memory.events > 0, progress->has_ended |= !trial->ending.why;
+    if (trial->memory.events) steering_confirm(steering);
+    else progress->why = trial->ending.why;
+    if (has_news) progress->latest_news = steering->trials, steering_keep(steering, &trial->chooser);
+    else if (!trial->memory.events) steering_drop_ideas(steering);
+    if (is_long) follow_long_trial(validator, progress, has_news);
+    else progress->is_patient = false;
+}
+
+/* The trials of a large function each see only a part of it, and so cost less for its size. */
+static uint64_t budget_for(uint64_t size) {
+    return LEAST_STEPS + STEPS_PER_INSN * size + STEPS_PER_FIRST_INSN * MIN(size, FIRST_INSNS);
 }
 
 Verdict validator_judge(Validator *validator) {
@@ -140,8 +198,8 @@ Verdict validator_judge(Validator *validator) {
     Verdict verdict = {.obstacle = validator->obstacle, .blocks = final->blocks.count};
     if (verdict.obstacle) return verdict;
     uint64_t size = count_insns(validator->source.function) + count_insns(final);
-    Progress progress = {.budget = LEAST_STEPS + STEPS_PER_INSN * size / 2};
-    validator->step_limit = LEAST_STEPS / 8 + 4 * size;
+    Progress progress = {
+        .budget = budget_for(size), .usual_limit = LEAST_STEPS / 8 + 4 * size, .next_patience = FIRST_PATIENCE};
     const Trial *trial = &validator->trial;
     do try_next(validator, &progress);
     while (!trial->ending.is_difference && should_go_on(validator, &progress));

@@ -313,8 +313,8 @@ void intercepted_memory_read(Memory *memory, Access *access, uint32_t address, u
     memset(doubts, false, count);
 }
 
-void intercepted_memory_write(Memory *memory, const Access *access, uint32_t address, uint32_t count,
-                              const uint8_t *bytes, const uint8_t *doubts) {
+void intercepted_memory_write(Memory *memory, Access *access, uint32_t address, uint32_t count, const uint8_t *bytes,
+                              const uint8_t *doubts) {
     (void)access, (void)doubts;
     memcpy(state.image + place_in_image(memory, address, count), bytes, count);
 }
