@@ -46,9 +46,11 @@ const Atlas *atlas_create(Arena *arena, const Module *module) {
     }
     for (SymbolId id = 1; id < count; id++) {
         const Symbol *symbol = module_symbol(module, id);
-        uint64_t size = variables[id] ? variables[id]->size : 0, *start = map_at(arena, &cluster_starts, symbol->cluster);
+        uint64_t size = variables[id] ? variables[id]->size : 0,
+                 *start = map_at(arena, &cluster_starts, symbol->cluster);
         if (!symbol->cluster || !*start)
-            *start = take_room(&next, symbol, variables[id], symbol->cluster ? map_get(&cluster_sizes, symbol->cluster) : size);
+            *start = take_room(&next, symbol, variables[id],
+                               symbol->cluster ? map_get(&cluster_sizes, symbol->cluster) : size);
         atlas->addresses[id] = *start + (symbol->cluster ? symbol->position : 0);
         PUSH(arena, atlas->objects, (Object){atlas->addresses[id], MIN(size, LARGEST_OBJECT), id, variables[id]});
     }
@@ -91,16 +93,20 @@ SymbolId symbol_at(const Addresses *addresses, uint32_t address) {
 
 /* ---- Constant data ---- */
 
-static void copy_piece(const Addresses *addresses, const DataPiece *piece, uint32_t start, uint32_t granule, uint8_t *bytes) {
+static void copy_piece(const Addresses *addresses, const DataPiece *piece, uint32_t start, uint32_t granule,
+                       uint8_t *bytes) {
     uint64_t value = piece->addend;
-    if (!piece->bytes) value += address_of_symbol(addresses, piece->symbol) - (uint64_t)address_of_symbol(addresses, piece->minus);
+    if (!piece->bytes)
+        value += address_of_symbol(addresses, piece->symbol) - (uint64_t)address_of_symbol(addresses, piece->minus);
     for (uint32_t at = 0; at < GRANULE; at++) {
         uint32_t offset = granule + at - start;
-        if (offset < piece->size) bytes[at] = piece->bytes ? piece->bytes[offset] : (uint8_t)(value >> 8 * (offset % 8));
+        if (offset < piece->size)
+            bytes[at] = piece->bytes ? piece->bytes[offset] : (uint8_t)(value >> 8 * (offset % 8));
     }
 }
 
-static uint32_t object_bytes(const Addresses *addresses, Object object, uint32_t granule, uint8_t *bytes, bool *exists) {
+static uint32_t object_bytes(const Addresses *addresses, Object object, uint32_t granule, uint8_t *bytes,
+                             bool *exists) {
     uint32_t within = bytes_within(granule, (AddressRange){object.address, object.address + object.size});
     *exists |= within != 0;
     if (!within || !module_symbol(addresses->module, object.symbol)->is_constant) return 0;
@@ -132,7 +138,8 @@ uint32_t constant_bytes(const Addresses *addresses, uint32_t granule, uint8_t *b
     if (granule < FIRST_OF_LAYER) return *exists = true, table_bytes(addresses, granule, bytes);
     if (granule < FIRST_OF_MODULE)
         EACH_POINTER (variable, addresses->module->variables) {
-            Object object = {address_of_symbol(addresses, variable->symbol), variable->size, variable->symbol, variable};
+            Object object = {address_of_symbol(addresses, variable->symbol), variable->size, variable->symbol,
+                             variable};
             known |= object_bytes(addresses, object, granule, bytes, exists);
         }
     for (uint32_t at = count_before(addresses->atlas, granule + GRANULE); at-- > 0;) {
@@ -187,6 +194,9 @@ const char *addresses_lay_out(Addresses *addresses, const Function *source, cons
     addresses->table_bytes = LINE;
     EACH (block, code->blocks)
         EACH_TERMINATOR (jump, block)
-            if (has_data_table(jump)) addresses->table_bytes = MAX(addresses->table_bytes, align_up(4 * jump->count, LINE));
-    return (uint64_t)addresses->table_bytes * code->table_count > FIRST_OF_LAYER - FIRST_TABLE ? "its jump tables are too large" : NULL;
+            if (has_data_table(jump))
+                addresses->table_bytes = MAX(addresses->table_bytes, align_up(4 * jump->count, LINE));
+    return (uint64_t)addresses->table_bytes * code->table_count > FIRST_OF_LAYER - FIRST_TABLE
+               ? "its jump tables are too large"
+               : NULL;
 }

@@ -19,6 +19,7 @@ _Noreturn static inline void end_undefined(Ending *ending, const char *why) {
     longjmp(ending->escape, 1);
 }
 
-#define END_DIFFERENT(ending, ...) ((ending)->is_difference = true, end_undefined(ending, arena_format((ending)->arena, __VA_ARGS__)))
+#define END_DIFFERENT(ending, ...)                                                                                     \
+    ((ending)->is_difference = true, end_undefined(ending, arena_format((ending)->arena, __VA_ARGS__)))
 
 #endif

@@ -46,7 +46,8 @@ APFloat squareRoot(const APFloat &value) {
 APFloat scaledSum(const APFloat &first, const APFloat &second, const APFloat &addend, int scale) {
     const fltSemantics &quad = APFloat::IEEEquad();
     APFloat sum = converted(first, quad);
-    if (sum.fusedMultiplyAdd(converted(second, quad), converted(addend, quad), APFloat::rmTowardZero) & APFloat::opInexact)
+    if (sum.fusedMultiplyAdd(converted(second, quad), converted(addend, quad), APFloat::rmTowardZero) &
+        APFloat::opInexact)
         sum = APFloat(quad, sum.bitcastToAPInt() | 1);
     return converted(scalbn(sum, scale, nearest), first.getSemantics());
 }
@@ -73,7 +74,9 @@ APInt operate(char operation, const APInt &left, const APInt &right) {
 
 FloatBits llvm_float_operate(FloatOperation operation, unsigned format, const FloatBits inputs[3], int scale) {
     const fltSemantics &semantics = semanticsOf(format);
-    auto input = [&](unsigned at) { return APFloat(semantics, APInt(APFloat::getSizeInBits(semantics), inputs[at].words)); };
+    auto input = [&](unsigned at) {
+        return APFloat(semantics, APInt(APFloat::getSizeInBits(semantics), inputs[at].words));
+    };
     APFloat value = input(0);
     switch (operation) {
     case FLOAT_ADD: value.add(input(1), nearest); break;

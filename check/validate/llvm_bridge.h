@@ -2,7 +2,6 @@
 #ifndef LINDY_CHECK_VALIDATE_LLVM_BRIDGE_H
 #define LINDY_CHECK_VALIDATE_LLVM_BRIDGE_H
 
-
 #include <stdint.h>
 
 #ifdef __cplusplus

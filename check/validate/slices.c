@@ -12,9 +12,14 @@ typedef struct {
 
 static Slice placed(Cutter *cutter, Type type, const ArgumentFacts *facts) {
     Placement placement = assign_value(&cutter->assigner, type, facts, cutter->is_named);
-    Slice slice = {.value = cutter->value, .room = type_total_bits(type), .is_in_memory = !placed_in_registers(placement), .at = placement.offset};
+    Slice slice = {.value = cutter->value,
+                   .room = type_total_bits(type),
+                   .is_in_memory = !placed_in_registers(placement),
+                   .at = placement.offset};
     if (!slice.is_in_memory)
-        slice.at = physical_offset(cutter->function, placement.whole ? placement.whole : cutter->assigner.convention->words[placement.first_word]);
+        slice.at = physical_offset(cutter->function, placement.whole
+                                                         ? placement.whole
+                                                         : cutter->assigner.convention->words[placement.first_word]);
     else slice.room = 8 * placement.size;
     return slice;
 }
@@ -78,9 +83,16 @@ static void cut(Cutter *cutter, Type type, ArgumentFacts facts) {
 
 static void cut_buffer(Cutter *cutter, Passage *passage, const ResultLayout *layout) {
     EACH (field, layout->fields) {
-        if (type_lanes(field.type) && type_bits(field.type) % 8) passage->obstacle = "it passes a result whose lanes are no whole bytes";
+        if (type_lanes(field.type) && type_bits(field.type) % 8)
+            passage->obstacle = "it passes a result whose lanes are no whole bytes";
         uint32_t bits = type_total_bits(field.type);
-        add(cutter, (Slice){.value = field_at, .room = align_up(bits, 8), .extension = EXTEND_ZERO, .is_in_memory = true, .at = field.offset}, 0, bits);
+        add(cutter,
+            (Slice){.value = field_at,
+                    .room = align_up(bits, 8),
+                    .extension = EXTEND_ZERO,
+                    .is_in_memory = true,
+                    .at = field.offset},
+            0, bits);
     }
 }
 
@@ -111,8 +123,10 @@ static Passage own_passage(const Function *function) {
     const Insn *entry = function->blocks.items[0]->first;
     TypeVector results = {0};
     EACH (block, function->blocks)
-        if (block->last->op == OP_RETURN && !results.count) results = types_of(function, block->last->operands, block->last->operands + block->last->count);
-    return passage_for(function, &function->signature, types_of(function, entry->operands, entry->operands + entry->count), results);
+        if (block->last->op == OP_RETURN && !results.count)
+            results = types_of(function, block->last->operands, block->last->operands + block->last->count);
+    return passage_for(function, &function->signature,
+                       types_of(function, entry->operands, entry->operands + entry->count), results);
 }
 
 const Passage *passage_of(Run *run, const Insn *insn) {
@@ -121,8 +135,10 @@ const Passage *passage_of(Run *run, const Insn *insn) {
     const Passage *known = (const Passage *)(uintptr_t)map_get(&run->passages, key);
     if (known) return known;
     const Operand *callee = key ? &insn->operands[insn->result_count] : NULL;
-    Passage passage = key ? passage_for(function, insn->signature, types_of(function, callee + 1, insn->operands + insn->count), types_of(function, insn->operands, callee))
-                          : own_passage(function);
+    Passage passage =
+        key ? passage_for(function, insn->signature, types_of(function, callee + 1, insn->operands + insn->count),
+                          types_of(function, insn->operands, callee))
+            : own_passage(function);
     known = arena_copy(function->arena, &passage, sizeof passage);
     *map_at(function->arena, &run->passages, key) = (uintptr_t)known;
     return known;

@@ -7,7 +7,6 @@
 #include "ir/copy.h"
 #include "ir/dead_code.h"
 #include "isel/passes.h"
-#include <stdio.h> // DEBUG
 
 /* Steps of both sides count. A trial also costs some for starting. */
 enum {
@@ -167,14 +166,6 @@ static void try_next(Validator *validator, Progress *progress) {
     trial_run(trial, plan, validator->step_limit = limit_for(progress, plan));
     bool has_news = take_edge_news(validator) || blocks != source->blocks_run + code->blocks_run;
     bool is_long = source->steps > source->step_limit;
-    if (getenv("VD"))
-        fprintf(stderr, "DEBUG %s t%u seed %u/%d steps %lu %lu news %d %u/%u q %u %u: %s b%u\n",
-                source->function->diagnostics->function, validator->steering.trials,
-                (int)validator->steering.plan->seed, !!validator->steering.plan->earlier, source->steps, code->steps,
-                has_news, code->blocks_run, code->function->blocks.count,
-                validator->steering.urgent.ideas.count - validator->steering.urgent.taken,
-                validator->steering.boundaries.ideas.count - validator->steering.boundaries.taken, trial->ending.why,
-                source->block->id);
     progress->spent += MIN(STEPS_OF_START + source->steps + code->steps, progress->budget / PATIENT_SHARE);
     if (trial->ending.is_difference) return;
     if (progress->is_patient && !is_long) steering_note_steps(steering, 2 * source->steps);

@@ -18,7 +18,8 @@ static inline int64_t number_low(Number value) { return (int64_t)value.words[0];
 static inline int64_t number_order(Number a, Number b) { return number_low(llvm_wide_operate('?', a, b)); }
 static inline bool number_is_true(Number value) { return memcmp(&value, &(Number){0}, sizeof value) != 0; }
 
-#define WIDE_OPERATION(name, value) static inline Number number_##name(Number a, Number b) { return value; }
+#define WIDE_OPERATION(name, value)                                                                                    \
+    static inline Number number_##name(Number a, Number b) { return value; }
 WIDE_OPERATION(add, llvm_wide_operate('+', a, b))
 WIDE_OPERATION(sub, llvm_wide_operate('-', a, b))
 WIDE_OPERATION(mul, llvm_wide_operate('*', a, b))

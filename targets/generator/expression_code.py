@@ -72,7 +72,8 @@ class Compiler:
         if name == "store":
             return "(step_aim(step, {}), step_store(step, {}, {}))".format(*arguments)
         if name in FLOATING:
-            return f"number_floating(FLOAT_{name[1:].upper()}, {arguments[0]}, (Number[4]){{{', '.join(arguments[1:])}}})"
+            rest = ", ".join(arguments[1:])
+            return f"number_floating(FLOAT_{name[1:].upper()}, {arguments[0]}, (Number[4]){{{rest}}})"
         if name in ARITHMETIC and arguments:
             return f"number_{name}({', '.join(arguments)})"
         if name in (STEP_CALLS if arguments else STEP_VALUES):

@@ -74,15 +74,17 @@ class _Table:
         places.update({name: (FIRST_READ + at, 32) for at, name in enumerate(read)})
         places.update({name + "=": (FIRST_WRITTEN + at, 32) for at, name in enumerate(written)})
         names: dict[str, str] = {}
-        body = "\n    ".join(_statement(self.compiler, meaning.line, each, places, names) for each in meaning.statements)
+        body = "\n    ".join(_statement(self.compiler, meaning.line, each, places, names)
+                             for each in meaning.statements)
         function = self.bodies.setdefault(body, f"meaning_{len(self.bodies)}")
-        self.rows.append(f"    [{index}] = {{{function}, {braced(read or [0])}, {braced(written or [0])}, "
+        self.rows.append(f"    [{index}] = {{{function}, {braced(read or ['0'])}, {braced(written or ['0'])}, "
                          f"{int('picks' in meaning.heads())}}},")
 
     def source(self, declaration: str) -> list[str]:
         functions = [f"static void {name}(Step *step) {{\n    {body}\n}}"
                      for body, name in self.bodies.items()]
-        return [UNUSED_IS_ALLOWED, *self.compiler.functions.values(), *functions, "\n".join([f"{declaration} = {{", *self.rows, "};"])]
+        return [UNUSED_IS_ALLOWED, *self.compiler.functions.values(), *functions,
+                "\n".join([f"{declaration} = {{", *self.rows, "};"])]
 
 
 def generic_source(meanings: Meanings, numbers: str, name: str) -> str:

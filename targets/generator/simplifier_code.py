@@ -74,5 +74,6 @@ def simplifier_source(meanings: Meanings) -> str:
     cases = [(rule.pattern.name.upper(), f"{name}(s, root, result)") for name, rule in rules.items()]
     return "\n\n".join(['#include "opt/scalar/simplifier.h"\n#include "support/numbers.h"', UNUSED_IS_ALLOWED,
                         *compiler.functions.values(), *functions,
-                        switch("bool simplify_by_rule(Simplifier *s, const Insn *root, Reg *result)", "root->op", cases),
+                        switch("bool simplify_by_rule(Simplifier *s, const Insn *root, Reg *result)", "root->op",
+                               cases),
                         ""])

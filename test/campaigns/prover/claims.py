@@ -1,4 +1,4 @@
-"""Says what would have to be true for a rule to be wrong: a formula for each lane of its result and each stored byte."""
+"""Says when a rule is wrong: a formula for each lane of its result and each stored byte."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ class RuleSet:
 
 
 def read_rule_set(name: str, build: Path) -> RuleSet:
-    """The current folder must be the project's root. The simplifier's rules work lane by lane, so a lane is a scalar."""
+    """The current folder must be the project's root. The simplifier's rules are lanewise, so a lane is a scalar."""
     if name == SIMPLIFIER:
         universe = Universe([TRUTH, Type(8), Type(16), WORD, PAIR], 0)
         return RuleSet(read_simplifications(), read_generic_meanings(), universe, None)
@@ -66,7 +66,8 @@ def cases_of(rules: RuleSet, rule: Rule) -> Iterator[Case]:
     meaning = rules.generic.opcodes.get(rule.pattern.name) if rule.pattern.kind == "operation" else None
     has_masks = bool(rules.machine and any(each.lane_span for each in rules.machine.instructions.values()))
     for root in rules.universe.typings(rule.pattern):
-        may_be_masked = has_masks and meaning and "on" in meaning.heads() and any(each.type.lanes for each in root.walk())
+        may_be_masked = has_masks and meaning and "on" in meaning.heads() and any(each.type.lanes
+                                                                                  for each in root.walk())
         for align in ALIGNMENTS if "align(" in (rule.guard or "") else (1,):
             if _is_tried_at(rule, root):
                 yield from (Case(root, align, is_masked) for is_masked in (False, True)[:2 if may_be_masked else 1])
@@ -84,7 +85,8 @@ def _stored_differences(wanted: Stores, found: Stores) -> list[Number]:
     if {at: len(each) for at, each in wanted.items()} != {at: len(each) for at, each in found.items()}:
         return [all_of(*(not_(each.doubt) for group in wanted.values() for each in group))]
     return [all_of(not_(right.doubt), or_(not_(eq(not_(right.condition), not_(made.condition))), all_of(
-                right.condition, not_(all_of(eq(right.base, made.base), eq(right.value, made.value), not_(made.doubt))))))
+                right.condition,
+                not_(all_of(eq(right.base, made.base), eq(right.value, made.value), not_(made.doubt))))))
             for at in wanted for right, made in zip(wanted[at], found[at])]
 
 

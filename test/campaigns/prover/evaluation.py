@@ -1,4 +1,4 @@
-"""Evaluates the language of meanings, on formulas or on known numbers, with doubts as check/validate/place.h has them."""
+"""Evaluates meanings, on formulas or on known numbers, with doubts as check/validate/place.h has them."""
 
 from __future__ import annotations
 
@@ -177,7 +177,8 @@ class Step:
         first, last = bounds(index)
         value, doubt = lanes.values[last], lanes.doubts[last]
         for at in range(first, last):
-            value, doubt = choose(eq(index, at), lanes.values[at], value), choose(eq(index, at), lanes.doubts[at], doubt)
+            value, doubt = choose(eq(index, at), lanes.values[at], value), choose(eq(index, at), lanes.doubts[at],
+                                                                                  doubt)
         self.doubt = or_(self.doubt, doubt)
         return value
 
@@ -217,7 +218,8 @@ def _choice(step: Step, names: Names, test: Term, first: Term, second: Term) -> 
     condition = step.evaluate(test, names)
     if not isinstance(condition, Formula):
         return step.evaluate(first if condition else second, names)
-    (chosen, doubt), (other, other_doubt) = step.branch(first, names, condition), step.branch(second, names, not_(condition))
+    (chosen, doubt), (other, other_doubt) = step.branch(first, names, condition), step.branch(second, names,
+                                                                                              not_(condition))
     step.doubt = or_(step.doubt, choose(condition, doubt, other_doubt))
     return choose(condition, chosen, other)
 

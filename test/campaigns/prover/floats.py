@@ -27,7 +27,8 @@ def _decoded(bits: int, value: int) -> Real:
 def _encoded(bits: int, value: Real) -> int:
     fraction, infinity = FRACTION_BITS[bits], 2 * _bias(bits) + 1 << FRACTION_BITS[bits]
     if isinstance(value, float):
-        return (1 << bits) - 1 if math.isnan(value) else (math.copysign(1, value) < 0) << bits - 1 | infinity * bool(value)
+        return (1 << bits) - 1 if math.isnan(value) else (math.copysign(1,
+                                                                        value) < 0) << bits - 1 | infinity * bool(value)
     size = abs(value)
     exponent = size.numerator.bit_length() - size.denominator.bit_length()
     exponent = max(exponent - (size < Fraction(2) ** exponent), 1 - _bias(bits))

@@ -6,7 +6,6 @@ object. The operations are those of support/numbers.h.
 
 from __future__ import annotations
 
-import functools
 from typing import Callable, Union
 
 MOST_FORMULAS = 100_000
@@ -80,14 +79,14 @@ def mul(first: Number, second: Number) -> Number:
 def div(first: Number, second: Number) -> Number:
     if isinstance(first, int) and isinstance(second, int):
         return abs(first) // abs(second) * (1 if (first < 0) == (second < 0) else -1) if second else 0
-    most = max(map(abs, bounds(first)))
+    most = max(abs(end) for end in bounds(first))
     return choose(second, formula("div", (first, second), -most * (min(bounds(first) + bounds(second)) < 0), most), 0)
 
 
 def rem(first: Number, second: Number) -> Number:
     if isinstance(first, int) and isinstance(second, int):
         return first - div(first, second) * second if second else 0  # type: ignore[operator]
-    most = max(map(abs, bounds(second)))
+    most = max(abs(end) for end in bounds(second))
     return choose(second, formula("rem", (first, second), -most * (bounds(first)[0] < 0), most), 0)
 
 
@@ -167,7 +166,10 @@ def choose(condition: Number, chosen: Number, other: Number) -> Number:
 
 
 def all_of(*truths: Number) -> Number:
-    return functools.reduce(lambda rest, truth: choose(truth, rest, 0), reversed(truths), 1)
+    rest: Number = 1
+    for truth in reversed(truths):
+        rest = choose(truth, rest, 0)
+    return rest
 
 
 def _extreme(first: Number, second: Number, is_first: Number, pick: Callable[[int, int], int]) -> Number:

@@ -54,7 +54,8 @@ class GenericSide:
     def evaluate(self, typed: Typed) -> Lanes:
         node = typed.node
         if node.kind in ("number", "code"):
-            return sure(typed.type.bits, *[self.integer(node.head[1:-1] if node.kind == "code" else node.name)] * typed.type.count)
+            return sure(typed.type.bits,
+                        *[self.integer(node.head[1:-1] if node.kind == "code" else node.name)] * typed.type.count)
         if node.kind != "operation":
             if node.name not in self.values:
                 self._bind(typed)

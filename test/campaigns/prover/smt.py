@@ -71,12 +71,14 @@ class Query:
         return f"({self.unknowns[name]} {self._all(inputs, input_bits)})" if inputs else self.unknowns[name]
 
     def _vague(self, value: Formula, bits: int) -> str:
-        whole, input_bits = (bits, bits) if self.products == LOW and value.op == "mul" else (2 * ARGUMENT_BITS, ARGUMENT_BITS)
+        whole, input_bits = (bits, bits) if self.products == LOW and value.op == "mul" else (2 * ARGUMENT_BITS,
+                                                                                             ARGUMENT_BITS)
         self.is_vague = True
         orders = (value.inputs, value.inputs[::-1] if value.op == "mul" else value.inputs)
         result, swapped = (self._unknown(f"${value.op}{whole}", inputs, whole, input_bits) for inputs in orders)
         natural = min(_natural_width(value), whole)
-        extended = f"((_ {'sign' if value.low < 0 else 'zero'}_extend {whole - natural}) {_low(result, natural, whole)})"
+        kind = "sign" if value.low < 0 else "zero"
+        extended = f"((_ {kind}_extend {whole - natural}) {_low(result, natural, whole)})"
         self.facts.append(f"(= {result} {swapped} {extended})")
         return _low(result, bits, whole)
 
@@ -131,5 +133,6 @@ def ask(query: Query, effort: int) -> Answer:
     if verdict not in ("sat", "unsat", "unknown") and "resource limit" not in verdict and "canceled" not in verdict:
         raise RuntimeError(f"z3: {verdict}")
     values = dict(re.findall(r"define-fun (u\d+) \(\) \(_ BitVec \d+\)\s+(#\w+)", output))
-    shown = [f"{name[1:]} = {int('0' + values[own][1:], 0):#x}" for name, own in query.unknowns.items() if own in values]
+    shown = [f"{name[1:]} = {int('0' + values[own][1:], 0):#x}" for name, own in query.unknowns.items()
+             if own in values]
     return Answer(verdict if verdict.endswith("sat") else "unknown", ", ".join(shown))

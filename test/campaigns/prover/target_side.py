@@ -48,7 +48,8 @@ def _in_range(operand: Operand, value: Number) -> Number:
         return all_of(le(-1 << 31, value), le(value, 0xffffffff))
     if "minimum" not in found:
         return 1
-    return all_of(le(found["minimum"], value), le(value, found["maximum"]), not_(and_(value, (1 << found["shift"]) - 1)))
+    return all_of(le(found["minimum"], value), le(value, found["maximum"]),
+                  not_(and_(value, (1 << found["shift"]) - 1)))
 
 
 class TargetSide:
@@ -65,7 +66,8 @@ class TargetSide:
     def in_register(self, value: Lanes, kind: Type) -> Lanes:
         if kind.is_mask:
             each = range(self.machine.vector_bits // 8 // kind.lanes)
-            return Lanes(8, [lane for lane in value.values for _ in each], [lane for lane in value.doubts for _ in each])
+            return Lanes(8, [lane for lane in value.values for _ in each],
+                         [lane for lane in value.doubts for _ in each])
         if kind == TRUTH:
             return Lanes(self.machine.truth_bits, [mul(value.values[0], self.machine.truth)], value.doubts)
         return side_by_side([value, sure(16, self.world.noise(16))]) if kind.bits * kind.count == 16 else value

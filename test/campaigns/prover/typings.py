@@ -101,7 +101,7 @@ class Universe:
         named = [each for part in (node, *children) if (each := type_named(part.type))]
         widened = [each for each in self.integers if each == WORD or each.lanes]
         scalar_amount = bool(children) and children[-1].type == "i32"
-        table = {
+        table: dict[str, list[tuple[Type, ...]]] = {
             **self._conversions(), **self._on_lanes(),
             "shl|[la]shr|rotate_right": [(each, each, each if each.lanes and not scalar_amount else WORD)
                                          for each in self.integers],
@@ -113,7 +113,8 @@ class Universe:
             "load_dealt": [(each, WORD) for each in named], "store_dealt": [(NOTHING, each, WORD) for each in named],
             r"load_[su]\d+": [(each, WORD) for each in widened],
             r"store_\d+": [(NOTHING, each, WORD) for each in widened]}
-        plain = [(each,) * (1 + len(children)) for each in (self.floats if FLOATING.match(node.name) else self.integers)]
+        plain = [(each,) * (1 + len(children))
+                 for each in (self.floats if FLOATING.match(node.name) else self.integers)]
         return next((rows for names, rows in table.items() if re.fullmatch(names, node.name)), plain)
 
     def type_tree(self, node: Node, wanted: Type, bound: dict[str, Type]) -> Iterator[tuple[Typed, dict[str, Type]]]:
