@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from commands import Failure
-from runner import LINDY
+from runner import LINDY, VALIDATING_LINDY
 
 
 def new_parser(description: str | None, epilog: str | None = None) -> argparse.ArgumentParser:
@@ -18,8 +18,9 @@ def new_parser(description: str | None, epilog: str | None = None) -> argparse.A
                                    formatter_class=argparse.RawDescriptionHelpFormatter)
 
 
-def add_backend(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--backend", default=LINDY, help="an llc-style command, with any flags (default: build/lindy)")
+def add_backend(parser: argparse.ArgumentParser, default: str = VALIDATING_LINDY) -> None:
+    parser.add_argument("--backend", default=default,
+                        help=f"an llc-style command, with any flags (default: {default.replace(LINDY, 'build/lindy')})")
 
 
 def positive(text: str) -> int:

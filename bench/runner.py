@@ -13,6 +13,7 @@ from commands import BUILD, HERE, RUNTIME, Failure, built_with_llvm, cached, cal
 from lanes import Lane
 
 LINDY = shlex.quote(str(BUILD / "lindy"))
+VALIDATING_LINDY = f"{LINDY} -validate"
 LLC = "llc-22"
 RULE_RECORD = "LINDY_RULE_RECORD"  # lit sets this variable to a file for each test
 INCLUDE_RUNTIME = shlex.quote(f"-I{RUNTIME}")

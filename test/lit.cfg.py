@@ -36,7 +36,7 @@ def path(name):
 
 
 python = shlex.quote(sys.executable)
-lindy = parameters.get("backend", path(f"{build}/lindy"))
+lindy = parameters.get("backend", path(f"{build}/lindy") + " -validate")
 run = f"{python} {path('test/campaigns/run')} --backend {shlex.quote(lindy)}"
 to_ir = f"-nostdlibinc -I{path('bench/runtime')} -S -emit-llvm -o -"
 

@@ -49,7 +49,7 @@ Outcomes = dict[Trial, str]  # "=" and a hash, or the reason why there is none
 
 @dataclass(frozen=True)
 class Options:
-    backend: str = runner.LINDY
+    backend: str = runner.VALIDATING_LINDY
     levels: tuple[str, ...] = ("2",)
     seed: int = 1
     trials: int = 24  # good ones wanted of each function
