@@ -9,7 +9,7 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from commands import BUILD, HERE, RUNTIME, Failure, built_with_llvm, cached, call
+from commands import BUILD, HERE, RUNTIME, Failure, built_with_llvm, cached, call, digest, remembered
 from lanes import Lane
 
 LINDY = shlex.quote(str(BUILD / "lindy"))
@@ -17,6 +17,8 @@ VALIDATING_LINDY = f"{LINDY} -validate"
 LLC = "llc-22"
 RULE_RECORD = "LINDY_RULE_RECORD"  # lit sets this variable to a file for each test
 INCLUDE_RUNTIME = shlex.quote(f"-I{RUNTIME}")
+# Both targets have 32-bit pointers, unsigned chars and no excess floating-point precision.
+NATIVE = "-m32 -funsigned-char -msse2 -mfpmath=sse -fno-pic -O0 -w"
 # LLVM's pipeliner miscompiles some Hexagon loops, and QEMU 7.2 some :mem_noshuf packets.
 SAFE_HEXAGON = "-mllvm -enable-pipeliner=false -mllvm -slot1-store-slot0-load=false"
 
@@ -102,6 +104,14 @@ def compile_ir(backend: str, ir: Path, lane: Lane, folder: Path, will_run: bool 
     return obj
 
 
+def compile_c(driver: str, source: Path, lane: Lane, flags: str, folder: Path) -> Path:
+    """From the source, by a driver that takes clang's flags."""
+    obj = folder / f"{source.stem}.o"
+    call(f"{driver} {lane.clang} {INCLUDE_RUNTIME} {flags} {annotation(source, 'flags')} -nostdlibinc -c", source,
+         "-o", obj)
+    return obj
+
+
 def compile_ir_via_assembly(backend: str, ir: Path, lane: Lane, folder: Path) -> Path:
     assembly, obj = folder / f"{ir.stem}.s", folder / f"{ir.stem}.o"
     call_backend(f"{backend} {lane.backend} -filetype=asm", ir, assembly)
@@ -125,8 +135,22 @@ def code_size(obj: Path) -> int:
 def link(objects: list[Path], lane: Lane, elf: Path, program: bool = False) -> Path:
     """Links a workload, or with `program` something that has a main()."""
     script = [] if lane.is_hexagon else ["-T", str(RUNTIME / "an547.ld")]
-    call("ld.lld-22 -static --threads=1", *script, "-o", elf, *objects, *runtime(lane.runtime_lane, program))
+    trimming = [] if program else ["--gc-sections"]  # what a workload never calls may lack its own callees
+    call("ld.lld-22 -static --threads=1", *trimming, *script, "-o", elf, *objects, *runtime(lane.runtime_lane, program))
     return elf
+
+
+def native_output(units: list[tuple[Path, str]], timeout: float = 60) -> str:
+    """What a program prints when these sources, each with its flags, are built for this machine."""
+    units = [*units, (RUNTIME / "native.c", ""), (RUNTIME / "support.c", "-ffreestanding")]
+    objects = [cached(clang_command(source, NATIVE, flags) + " -c", source, ".o") for source, flags in units]
+
+    def run(path: Path) -> None:
+        executable = path.with_suffix(".native")
+        call("clang-22 -m32 -no-pie -fuse-ld=lld -Wl,--gc-sections", *objects, "-lm", "-o", executable)
+        path.write_text(call("env", executable, timeout=timeout).strip())
+
+    return remembered(f"{units[0][0].stem}-{digest(objects)}.txt", run).read_text()
 
 
 def _run_metered(elf: Path, lane: Lane, arguments: str, timeout: float) -> str:

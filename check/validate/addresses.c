@@ -5,7 +5,7 @@
 #define FIRST_TABLE 0x01000000u
 #define FIRST_OF_LAYER 0x08000000u
 #define FIRST_OF_MODULE 0x10000000u
-#define STACK_TOP 0xe0000000u
+#define STACK_TOP 0xe35b0000u /* no round number, which an input might be */
 enum { GAP = 4096, LINE = 256, MEBIBYTE = 1 << 20, LARGEST_OBJECT = 16 * MEBIBYTE, LARGEST_FRAME = 256 * MEBIBYTE };
 
 /* ---- The module ---- */

@@ -134,6 +134,8 @@ static void check_source(Memory *memory, const MemoryFacts *facts, Chunk chunk, 
 
 static void note_volatile(Memory *memory, Access *access, VolatileAccess made, uint8_t *bytes) {
     made.is_divisible = !access->is_scalar || !is_power_of_two(made.count) || made.count > MIN(access->facts->align, 8);
+    /* A dynamic alloca may be gone by the time that the code follows. */
+    made.is_divisible |= !(granule_of(memory, SOURCE, made.address)->shared >> made.address % GRANULE & 1);
     bool repeats = false;
     for (uint32_t back = MIN(memory->volatiles.count, 4); back; back--)
         repeats |= memory->volatiles.items[memory->volatiles.count - back].address == made.address;
@@ -310,12 +312,17 @@ void memory_compare(Memory *memory, bool has_frame) {
     memory->events++;
 }
 
+static bool touches_any(Memory *memory, uint32_t address, uint32_t bytes) {
+    for (uint32_t at = 0; at < bytes; at += GRANULE)
+        if (granule_of(memory, CODE, address + at)->is_touched) return true;
+    return false;
+}
+
 void memory_compare_reads(Memory *memory, uint32_t block_bytes) {
     EACH (granule, memory->unread) {
-        bool is_near = false;
-        for (uint32_t at = 0; at < block_bytes; at += GRANULE)
-            is_near |= granule_of(memory, CODE, (granule->address & -MAX(block_bytes, GRANULE)) + at)->is_touched;
-        if (!is_near)
+        bool is_between =
+            touches_any(memory, granule->address - GRANULE, 1) && touches_any(memory, granule->address + GRANULE, 1);
+        if (!is_between && !touches_any(memory, granule->address & -MAX(block_bytes, GRANULE), block_bytes))
             END_DIFFERENT(memory->ending, "the code reads near %#x, and the source does not", granule->address);
     }
 }

@@ -56,7 +56,8 @@ void memory_move_stack(Memory *memory, uint32_t top);
 
 /* At an event: both sides have stored the same, and made the same volatile accesses. */
 void memory_compare(Memory *memory, bool has_frame);
-/* At the end: the code has read only near what the source did, within aligned blocks of this size. */
+/* At the end: the code has read only near what the source did, within aligned blocks of this size, or in a granule
+ * between two that the source touched. */
 void memory_compare_reads(Memory *memory, uint32_t block_bytes);
 
 /* A callee may have changed what lies near an address, or all but the stack. Requires: memory has just been compared. */

@@ -59,6 +59,7 @@ static Load take_value(Run *owner, const Slice *slice, const Place *values) {
         if (any_is_set(value->bytes + owner->size, sizeof address))
             run_fail(owner, "it depends on a value that is not defined");
         memcpy(&address, value->bytes, sizeof address);
+        if (address % slice->align) run_fail(owner, "it makes a misaligned access");
         memory_read(owner->memory, &(Access){.side = owner->side}, address + slice->from, count, load.bytes,
                     load.doubts);
     } else {

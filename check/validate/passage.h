@@ -13,6 +13,7 @@ typedef struct {
     uint32_t bits, room;
     Extension extension;
     bool is_copy;      /* the bytes are those that the value points at */
+    uint32_t align;    /* that such a pointer must have */
     bool is_in_memory; /* `at` counts from the stack pointer, or from a result's buffer; else it is a register's home */
     uint32_t at;
 } Slice;

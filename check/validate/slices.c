@@ -64,7 +64,7 @@ static void cut_vector(Cutter *cutter, Type type, ArgumentFacts facts) {
 static void cut_copy(Cutter *cutter, const ArgumentFacts *facts) {
     Placement placement = assign_value(&cutter->assigner, TYPE_I32, facts, cutter->is_named);
     uint32_t in_words = MIN(4 * placement.word_count, facts->byval_size), rest = facts->byval_size - in_words;
-    Slice slice = {.value = cutter->value, .is_copy = true};
+    Slice slice = {.value = cutter->value, .is_copy = true, .align = MAX(facts->byval_align, 1)};
     if (placement.word_count) {
         slice.at = physical_offset(cutter->function, cutter->assigner.convention->words[placement.first_word]);
         slice.room = 32 * placement.word_count;

@@ -57,6 +57,10 @@ static const char *obstacle_in(const Function *source) {
         if (type_bits(info.type) > WIDEST_INTEGER) return "it has an integer of more than 512 bits";
         bytes += place_of_type(source, info.type, NULL).size;
     }
+    EACH_FUNCTION_INSN (insn, source)
+        if (insn_is_assembly(insn))
+            EACH_REGISTER (operand, insn)
+                if (operand->fixed == target_of(source)->stack_pointer) return "its assembly sets the stack pointer";
     if (source->machine->has_long_calls && source->module->is_position_independent)
         return "it is position-independent and has long calls";
     return bytes > MOST_BYTES ? "its vectors are too large" : NULL;

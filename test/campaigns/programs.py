@@ -11,11 +11,9 @@ from itertools import zip_longest
 from pathlib import Path
 
 import runner
-from commands import BUILD, RUNTIME, Failure, cached, call, digest, remembered
+from commands import BUILD, RUNTIME, Failure, digest
 from lanes import Lane
 
-# Both targets have 32-bit pointers, unsigned chars and no excess floating-point precision.
-NATIVE = "-m32 -funsigned-char -msse2 -mfpmath=sse -fno-pic -O0 -w"
 CASES = RUNTIME / "cases.c"
 
 
@@ -66,15 +64,7 @@ def level_pairs(text: str) -> list[tuple[str, str]]:
 def native_output(program: Program, timeout: float = 60) -> str:
     """What the program prints when it is built for this machine."""
     units = [(source, program.c_flags) for source in program.sources] + program.clang_units()
-    units += [(RUNTIME / "native.c", ""), (RUNTIME / "support.c", "-ffreestanding")]
-    objects = [cached(runner.clang_command(source, NATIVE, flags) + " -c", source, ".o") for source, flags in units]
-
-    def run(path: Path) -> None:
-        executable = path.with_suffix(".native")
-        call("clang-22 -m32 -no-pie -fuse-ld=lld", *objects, "-lm", "-o", executable)
-        path.write_text(call("env", executable, timeout=timeout).strip())
-
-    return remembered(f"{program.sources[0].stem}-{digest(objects)}.txt", run).read_text()
+    return runner.native_output(units, timeout)
 
 
 def first_difference(output: str, expected: str) -> tuple[str, str]:

@@ -12,7 +12,6 @@ from commands import RUNTIME, Failure, cached, call, what_went_wrong
 from lanes import Lane
 from probes import pools
 from probes.probe import FOLDER, Probe, table_source
-from programs import NATIVE
 
 SECONDS = 5
 PIECES = 8  # into which a batch that does not compile is cut
@@ -71,7 +70,7 @@ class Build:
             support = [runner.compile_with_clang(source, lane, "-ffreestanding") for source in self.harness.sources()]
             return runner.link([*self.objects, *support, script], lane, elf, program=True)
         sources = [*self.harness.sources(), FOLDER / "unbuffered.c", RUNTIME / "native.c", RUNTIME / "support.c"]
-        support = [cached(runner.clang_command(source, NATIVE, "-ffreestanding") + " -c", source, ".o")
+        support = [cached(runner.clang_command(source, runner.NATIVE, "-ffreestanding") + " -c", source, ".o")
                    for source in sources]
         call("clang-22 -m32 -no-pie -fuse-ld=lld", *self.objects, *support, script, "-lm", "-o", elf)
         return elf
