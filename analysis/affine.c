@@ -68,7 +68,7 @@ static Affine multiply(Affine first, Affine second) {
 
 static bool is_linear(Opcode op) { return op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_SHL; }
 
-static Affine apply(Opcode op, Affine left, Affine right) {
+Affine affine_apply(Opcode op, Affine left, Affine right) {
     switch (op) {
     case OP_ADD: return affine_add(left, right, 1);
     case OP_SUB: return affine_subtract(left, right);
@@ -89,7 +89,7 @@ static Affine invariant_form(const Function *function, Reg reg, unsigned depth) 
     if (reg_is_constant(function, reg, &value)) return affine_constant(value);
     bool peels = def->op == OP_ADD || def->op == OP_MUL || def->op == OP_SHL;
     if (depth && peels && reg_is_constant(function, insn_input(def, 1), &value))
-        return apply(def->op, invariant_form(function, insn_input(def, 0), depth - 1), affine_constant(value));
+        return affine_apply(def->op, invariant_form(function, insn_input(def, 0), depth - 1), affine_constant(value));
     return affine_of_factor(reg);
 }
 
@@ -99,8 +99,8 @@ static Affine expand(const Function *function, Reg reg, unsigned depth) {
     if (reg_is_constant(function, reg, &value)) return affine_constant(value);
     Affine form = unknown;
     if (depth && is_linear(def->op))
-        form = apply(def->op, expand(function, insn_input(def, 0), depth - 1),
-                     expand(function, insn_input(def, 1), depth - 1));
+        form = affine_apply(def->op, expand(function, insn_input(def, 0), depth - 1),
+                            expand(function, insn_input(def, 1), depth - 1));
     return form.is_known ? form : affine_of_factor(reg);
 }
 
@@ -119,7 +119,7 @@ static Affine form_of_insn(const AffineLoop *loop, const Insn *insn) {
                                                  : unknown;
     if (insn->op == OP_COPY) return affine_of(loop, insn_input(insn, 0));
     if ((!is_linear(insn->op) && insn->op != OP_XOR) || !insn_is_pure(insn)) return unknown;
-    return apply(insn->op, affine_of(loop, insn_input(insn, 0)), affine_of(loop, insn_input(insn, 1)));
+    return affine_apply(insn->op, affine_of(loop, insn_input(insn, 0)), affine_of(loop, insn_input(insn, 1)));
 }
 
 bool affine_find_ends(Function *function, const Loop *loop, AffineLoop *out) {

@@ -41,6 +41,8 @@ Affine affine_of_factor(Reg reg);
 /* first + scale * second */
 Affine affine_add(Affine first, Affine second, uint32_t scale);
 static inline Affine affine_subtract(Affine first, Affine second) { return affine_add(first, second, UINT32_MAX); }
+/* Unknown unless the opcode is linear in these. */
+Affine affine_apply(Opcode op, Affine left, Affine right);
 /* The value on the first trip, and the change on each. Both are invariant, or unknown. */
 Affine affine_start(const AffineLoop *loop, Affine form);
 Affine affine_step(const AffineLoop *loop, Affine form);

@@ -21,6 +21,11 @@ typedef struct {
 void cost_add_work(const Function *function, const Insn *insn, Work *work);
 float cost_of_work(const Function *function, Work work);
 
+/* Of one run of a whole function, from its selected code; and about how many instructions it will have. */
+typedef struct {
+    float cycles, size;
+} Estimate;
+
 /* ---- In scalar instructions ---- */
 
 /* More than any limit. */

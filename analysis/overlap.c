@@ -119,14 +119,18 @@ static Extent extent_of(const AffineLoop *loop, Builder *builder, const Span *sp
 }
 
 /* Two extents meet if the second's start lies from its own reach below the first's start to the first's reach above. */
+Reg build_extents_apart(Builder *builder, Reg distance, Reg first_reach, Reg second_reach) {
+    return build_binary(builder, OP_UGT, build_binary(builder, OP_ADD, distance, second_reach),
+                        build_binary(builder, OP_ADD, first_reach, second_reach));
+}
+
 static Reg build_apart(const AffineLoop *loop, Builder *builder, Extent first, Extent second) {
     Affine gap = affine_subtract(second.start, first.start);
     Reg distance =
         gap.is_known ? affine_build(loop, gap)
                      : build_binary(builder, OP_SUB, affine_build(loop, second.start), affine_build(loop, first.start));
     distance = build_binary(builder, OP_ADD, distance, build_binary(builder, OP_SUB, first.fall, second.fall));
-    return build_binary(builder, OP_UGT, build_binary(builder, OP_ADD, distance, second.reach),
-                        build_binary(builder, OP_ADD, first.reach, second.reach));
+    return build_extents_apart(builder, distance, first.reach, second.reach);
 }
 
 Reg build_overlap_test(const Overlaps *overlaps, KnownBitsTable *known, Reg count) {

@@ -37,6 +37,9 @@ unsigned count_rivalries(const Overlaps *overlaps);
 /* Whether two accesses, of which one stores, must keep their order; before the test, or once it has passed. */
 bool may_conflict(const Overlaps *overlaps, const Insn *first, const Insn *second, bool is_tested);
 
+/* Whether two runs of bytes are apart. The second starts `distance` after the first, and a reach is a length less one. */
+Reg build_extents_apart(Builder *builder, Reg distance, Reg first_reach, Reg second_reach);
+
 /* Builds, in the preheader, a condition that holds only if no span meets a rival in that many trips. */
 Reg build_overlap_test(const Overlaps *overlaps, KnownBitsTable *known, Reg count);
 

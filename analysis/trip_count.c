@@ -2,6 +2,10 @@
 
 #include "analysis/entry_facts.h"
 #include "ir/cfg.h"
+#include "ir/fold.h"
+#include "machine/target.h"
+
+enum { DEEPEST_CONSTANT = 6, USUAL_TRIPS = 32, USUAL_OUTER_TRIPS = 16, USUAL_WIDE_TRIPS = 10 };
 
 /* The loop goes on while `value op limit`, or `limit op value` if swapped. */
 typedef struct {
@@ -72,8 +76,17 @@ static bool increment_has(const ExitTest *test, unsigned flags) {
     return phi && phi->block == test->loop->loop->header && phi_input(phi, test->loop->latch)->reg == test->value;
 }
 
+/* A call or a statement of assembly might end the program before the walk goes astray. */
+static bool may_never_go_on(const AffineLoop *loop) {
+    EACH_LOOP_BLOCK (block, loop->function, loop->loop)
+        EACH_INSN (insn, block)
+            if (insn_is(insn, IS_CALL) || insn_is_assembly(insn)) return true;
+    return false;
+}
+
 bool walks_through_object(const AffineLoop *loop) {
     const Function *function = loop->function;
+    if (may_never_go_on(loop)) return false;
     EACH_LOOP_BLOCK (block, function, loop->loop)
         if (block_dominates(block, loop->latch))
             EACH_INSN (insn, block) {
@@ -174,6 +187,17 @@ static Reg count_while_equal(const ExitTest *test) {
                         build_word(&builder, 1));
 }
 
+static bool evaluate(const Function *function, Reg reg, unsigned depth, int64_t *value) {
+    const Insn *def = reg_def(function, reg);
+    int64_t left, right;
+    if (reg_is_constant(function, reg, value)) return true;
+    if (!depth || def->op < OP_ADD || def->op > OP_UMAX || !evaluate(function, insn_input(def, 0), depth - 1, &left) ||
+        !evaluate(function, insn_input(def, 1), depth - 1, &right) || !fold_constants(def->op, 32, left, right, value))
+        return false;
+    *value = sign_extend(*value, 32);
+    return true;
+}
+
 TripCount build_trip_count(const AffineLoop *loop, KnownBitsTable *known) {
     ExitTest test = {.loop = loop, .known = known};
     if (!find_exit_test(&test) || !affine_subtract(test.start, affine_of(loop, test.limit)).is_known)
@@ -181,6 +205,26 @@ TripCount build_trip_count(const AffineLoop *loop, KnownBitsTable *known) {
     Reg count = (test.op == OP_EQ   ? count_while_equal
                  : test.op == OP_NE ? count_until_equal
                                     : count_until_passed)(&test);
+    int64_t value;
+    if (count && evaluate(loop->function, count, DEEPEST_CONSTANT, &value))
+        count = reg_constant(loop->function, TYPE_I32, value);
     return count ? (TripCount){count, COUNT_RUN_TIME, NULL}
                  : (TripCount){0, COUNT_UNPROVED, "its counter may wrap or step over its limit, or make 2^32 trips"};
+}
+
+/* A loop that clang has unrolled or vectorised does more in each trip. */
+static uint32_t usual_trips(const Function *function, const Loop *loop) {
+    const LoopRecord *record = loop->header->record;
+    if (!loop->is_innermost) return USUAL_OUTER_TRIPS;
+    if (record && (record->hints.no_unrolling || record->hints.has_met_vectoriser)) return USUAL_WIDE_TRIPS;
+    EACH_INSN (insn, loop->header)
+        if (function->frame.has_vectors && insn_names_vector(function, insn)) return USUAL_WIDE_TRIPS;
+    return USUAL_TRIPS;
+}
+
+float guess_trips(KnownBitsTable *known, const Loop *loop, Reg count) {
+    int64_t exact;
+    if (reg_is_constant(known->function, count, &exact)) return (float)(uint32_t)exact;
+    if (loop->header->record && loop->header->record->likely_trips != 0) return loop->header->record->likely_trips;
+    return (float)MIN(known_maximum(known, count) / 2 + 1, usual_trips(known->function, loop));
 }

@@ -16,6 +16,8 @@ typedef struct {
 } TripCount;
 
 TripCount build_trip_count(const AffineLoop *loop, KnownBitsTable *known);
+/* How many trips a loop with this count is likely to make. */
+float guess_trips(KnownBitsTable *known, const Loop *loop, Reg count);
 
 /* No object is large enough for an in-bounds pointer to step through it 2^32 times. */
 bool walks_through_object(const AffineLoop *loop);

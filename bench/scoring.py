@@ -22,7 +22,9 @@ LLC_WORKAROUNDS = ("-enable-pipeliner=false", "-hexagon-vector-combine=false",
                    "-enable-pipeliner=false -hexagon-vector-combine=false -slot1-store-slot0-load=false")
 
 
-def add_scoring_arguments(parser: argparse.ArgumentParser, count_bytes: Callable[[Path], int]) -> None:
+def add_scoring_arguments(parser: argparse.ArgumentParser, count_bytes: Callable[[Path], int],
+                          flags: str = "") -> None:
+    """The flags are for both back ends."""
     ours = parser.add_mutually_exclusive_group()
     ours.add_argument("--backend", help="an llc-style command, with any flags of its own")
     ours.add_argument("--cc", help="a clang-style command, which is given the C source in place of the IR")
@@ -31,7 +33,7 @@ def add_scoring_arguments(parser: argparse.ArgumentParser, count_bytes: Callable
     parser.add_argument("--listing", action="store_true", help="print what ran, with cycles for each line")
     parser.add_argument("--summary", action="store_true", help="print only failures and means")
     parser.add_argument("--json", type=Path, help="also write every figure to this file")
-    parser.set_defaults(count_bytes=count_bytes)
+    parser.set_defaults(count_bytes=count_bytes, backend_flags=flags)
 
 
 def judged_side(options: argparse.Namespace) -> str:
@@ -55,7 +57,7 @@ def best_of_llc(ir: Path, lane: Lane, expected: str, options: argparse.Namespace
         right: dict[bytes, Row] = {}  # by object, which the two levels often share
         for level in levels:
             try:
-                command = f"{runner.LLC} {level} {workaround}".strip()
+                command = f"{runner.LLC} {level} {options.backend_flags} {workaround}".strip()
                 obj = runner.compile_ir(command, ir, lane, CACHE)
                 right[obj.read_bytes()] = right.get(obj.read_bytes()) or trial(command, obj, lane, expected, options)
             except Failure as failure:
@@ -90,7 +92,7 @@ def try_ours(source: Path, ir: Path, lane: Lane, expected: str, options: argpars
             obj = runner.compile_c(options.cc, source, lane, f"-O{options.level}", Path(scratch))
         else:
             level = "" if " -O" in options.backend else " " + backend_level(options)
-            obj = runner.compile_ir(options.backend + level, ir, lane, Path(scratch))
+            obj = runner.compile_ir(f"{options.backend}{level} {options.backend_flags}", ir, lane, Path(scratch))
         return trial(options.cc or options.backend, obj, lane, expected, options)
 
 

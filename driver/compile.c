@@ -46,7 +46,8 @@ void compilation_free(Compilation *compilation) {
     machines_free(&compilation->machines);
     if (compilation->context) LLVMContextDispose(compilation->context);
     for (Workbench *workbench = compilation->workbenches; workbench; workbench = workbench->older) {
-        arena_free(&workbench->scratch), arena_free(&workbench->function), arena_free(&workbench->lasting);
+        for (unsigned at = 0; at < SCRATCH_ARENAS; at++) arena_free(&workbench->scratch[at]);
+        arena_free(&workbench->function), arena_free(&workbench->lasting);
         arena_free(&workbench->code[0]), arena_free(&workbench->code[1]);
     }
     arena_free(&compilation->module_arena);
@@ -54,7 +55,7 @@ void compilation_free(Compilation *compilation) {
 
 Workbench *compilation_workbench(Compilation *compilation, Diagnostics *diagnostics) {
     Arena empty = {.diagnostics = diagnostics};
-    Workbench workbench = {empty, empty, empty, {empty, empty}, compilation->workbenches};
+    Workbench workbench = {empty, empty, {empty, empty, empty}, {empty, empty}, compilation->workbenches};
     return compilation->workbenches = arena_copy(&compilation->module_arena, &workbench, sizeof workbench);
 }
 
@@ -114,8 +115,8 @@ static const Machine *machine_of(Compilation *compilation, Arena *scratch, LLVMV
 Function *compilation_import(Compilation *compilation, Workbench *workbench, LLVMValueRef source) {
     workbench->function.diagnostics->pass = "import";
     arena_reset(&workbench->function), arena_reset(&workbench->code[0]), arena_reset(&workbench->code[1]);
-    const Machine *machine = machine_of(compilation, &workbench->scratch, source);
-    Function *function = function_create(&workbench->function, &workbench->scratch, workbench->code,
+    const Machine *machine = machine_of(compilation, workbench->scratch, source);
+    Function *function = function_create(&workbench->function, workbench->scratch, workbench->code,
                                          module_layer(&workbench->lasting, compilation->module));
     function->machine = machine;
     function->target_opcodes = machine->target->opcodes;
@@ -197,7 +198,7 @@ static void compile_functions(Compilation *compilation, Workbench *workbench) {
 Bytes compile(Compilation *compilation, const char *name, Bytes input) {
     compilation_read(compilation, name, input);
     Workbench *workbench = compilation_workbench(compilation, &compilation->diagnostics);
-    const Machine *machine = module_machine(compilation, &workbench->scratch);
+    const Machine *machine = module_machine(compilation, workbench->scratch);
     compilation->meter.subtarget = machine->subtarget;
     McOutput kind = compilation->options.file_type == FILE_ASSEMBLY ? MC_ASSEMBLY : MC_OBJECT;
     compilation->emitter =

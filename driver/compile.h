@@ -13,8 +13,8 @@
 
 /* The memory of one function at a time. Its arenas name the diagnostics that the function fails to. */
 typedef struct Workbench {
-    Arena lasting, function, scratch; /* the first is for layers and loop records */
-    Arena code[2];
+    Arena lasting, function; /* the first is for layers and loop records */
+    Arena scratch[SCRATCH_ARENAS], code[2];
     struct Workbench *older;
 } Workbench;
 

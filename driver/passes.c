@@ -5,6 +5,7 @@
 #include "check/values.h"
 #include "check/verify.h"
 #include "driver/pipeline_loops.h"
+#include "driver/rehearsals.h"
 #include "driver/validation.h"
 #include "emit/measure_assembly.h"
 #include "ir/compact.h"
@@ -77,8 +78,12 @@ const Stretch stretches[] = {
         PASS("hoist", hoist_invariants, 1,
              AFTER("convert-ifs", "the loop passes want invariants outside, those of converted arms included")),
         PASS("note-loops", note_loops, 0),
+        PASS("jam", jam_loops, 2,
+             AFTER("hoist", "an inner loop's count must be at hand before the nest")),
         PASS("version-loops", version_loops, 2,
              AFTER("convert-ifs", "it takes only loops of one block")),
+        PASS("unroll", unroll_loops, 2,
+             AFTER("version-loops", "the copies overlap only if their arrays are known to be apart")),
         PASS("reuse-loads", reuse_loads, 2,
              AFTER("version-loops", "in the version whose arrays are apart, fewer stores are in the way"))),
     TARGET_PASSES("loops", ON_PLAIN_LOOPS),

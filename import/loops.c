@@ -26,6 +26,7 @@ static void import_hint(LoopHints *hints, ValueVector hint) {
     } known[] = {{"llvm.loop.pipeline.disable", &hints->no_pipelining, NULL},
                  {"llvm.loop.pipeline.initiationinterval", NULL, &hints->interval},
                  {"llvm.loop.unroll.disable", &hints->no_unrolling, NULL},
+                 {"llvm.loop.unroll_and_jam.disable", &hints->no_jamming, NULL},
                  {"llvm.loop.unroll.runtime.disable", &hints->no_runtime_unrolling, NULL},
                  {"llvm.loop.unroll.full", &hints->unrolls_fully, NULL},
                  {"llvm.loop.unroll.enable", &hints->may_unroll, NULL},

@@ -20,7 +20,7 @@ static void create_floating(Function *function, Opcode op, Reg reg, Operand valu
     function->code = code;
 }
 
-static Reg intern(Function *function, Opcode op, Type type, Operand operand) {
+Reg reg_floating(Function *function, Opcode op, Type type, Operand operand) {
     for (uint64_t key = hash_mix(hash_mix(key_of_pair(type, operand.kind), operand.index), operand.value);; key++) {
         uint64_t *reg = map_at(function->arena, &function->constants, key);
         if (!*reg) {
@@ -33,11 +33,11 @@ static Reg intern(Function *function, Opcode op, Type type, Operand operand) {
 }
 
 Reg reg_constant(Function *function, Type type, int64_t value) {
-    return intern(function, OP_CONSTANT, type, operand_immediate(sign_extend(value, type_bits(type))));
+    return reg_floating(function, OP_CONSTANT, type, operand_immediate(sign_extend(value, type_bits(type))));
 }
 
 Reg reg_address(Function *function, OperandKind kind, uint32_t index) {
-    return intern(function, OP_ADDRESS, TYPE_I32, operand_indexed(kind, index));
+    return reg_floating(function, OP_ADDRESS, TYPE_I32, operand_indexed(kind, index));
 }
 
 bool reg_is_constant(const Function *function, Reg reg, int64_t *value) {
@@ -185,6 +185,7 @@ bool insn_is_pure(const Insn *insn) {
 
 bool insn_must_stay(const Insn *insn) {
     if (insn_is(insn, WRITES_MEMORY | HAS_EFFECTS | IS_TERMINATOR)) return true;
+    if (insn->flags & INSN_ANCHORED && insn_is(insn, IS_STICKY)) return true;
     if (insn_is(insn, READS_MEMORY) && insn->memory->is_volatile) return true;
     EACH_DEF (def, insn)
         if (!reg_is_virtual(def->reg)) return true;

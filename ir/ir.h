@@ -335,18 +335,21 @@ typedef enum { CONTRACT_WHERE_MARKED, CONTRACT_ALL, CONTRACT_NO_FMULADD } Contra
 typedef enum { VALIDATE_NOTHING, VALIDATE_QUIETLY, VALIDATE_VERBOSELY } Validation;
 
 typedef struct {
-    unsigned level;       /* of optimisation, 0 to 3 */
-    unsigned records;     /* a RecordPolicy; the function's own replaces the command line's */
-    unsigned contraction; /* a Contraction */
-    uint32_t loop_align;  /* in place of the target's, or 0 */
-    bool hardware_loops, pipeliner, loop_versions, force_pipeliner, force_loop_fallback;
+    unsigned level;         /* of optimisation, 0 to 3 */
+    unsigned records;       /* a RecordPolicy; the function's own replaces the command line's */
+    unsigned contraction;   /* a Contraction */
+    uint32_t loop_align;    /* in place of the target's, or 0 */
+    uint32_t forced_copies; /* of every loop that can have them, or 0 */
+    bool hardware_loops, pipeliner, loop_versions, loop_reshaping, force_pipeliner, force_loop_fallback;
     bool explains_loops, prints_rules;
     unsigned validation; /* a Validation */
 } CodeOptions;
 
+enum { SCRATCH_ARENAS = 3 };
+
 typedef struct {
     Arena *arena;           /* lives as long as the function */
-    Arena *scratch;         /* lives as long as a pass */
+    Arena *scratch;         /* lives as long as a pass; the arenas after it are for excerpts, and theirs */
     Arena *code, *old_code; /* for instructions and their operands; compact_code() moves them from one to the other */
     Diagnostics *diagnostics;
     Module *module;
@@ -397,6 +400,8 @@ static inline Insn *reg_def_if(const Function *function, Reg reg, Opcode op) {
     return def && def->op == op ? def : NULL;
 }
 
+/* The one register of a CONSTANT or an ADDRESS with this operand. */
+Reg reg_floating(Function *function, Opcode op, Type type, Operand operand);
 Reg reg_constant(Function *function, Type type, int64_t value);
 Reg reg_address(Function *function, OperandKind kind, uint32_t index);
 bool reg_is_constant(const Function *function, Reg reg, int64_t *value);

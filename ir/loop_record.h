@@ -11,7 +11,7 @@
 #include <stdbool.h>
 
 typedef struct {
-    bool no_pipelining, no_unrolling, no_runtime_unrolling, no_hoisting, no_versions;
+    bool no_pipelining, no_jamming, no_unrolling, no_runtime_unrolling, no_hoisting, no_versions;
     bool only_forced; /* no transform but those that other hints ask for */
     bool may_unroll, unrolls_fully;
     bool has_met_vectoriser;         /* it is clang's vector loop, or the scalar one that clang keeps beside it */
@@ -82,6 +82,11 @@ typedef struct {
     bool is_removed;             /* it never repeats, and nothing more is said of it */
 
     LoopVersion version;
+    uint32_t copies;                   /* if over 1, a trip does the work of so many of the source's */
+    bool is_remainder;                 /* it runs what such a loop leaves over, or lies in one that does */
+    float likely_trips;                /* a better guess than the usual one, or 0 */
+    float plain_cycles, copied_cycles; /* the estimates that decided on the copies, for one run of the loop */
+    const char *why_not_copied;
     CountKind count_kind;
     uint32_t trips;                  /* the constant count; or else what is expected, if the loop is counted */
     const char *form;                /* the instruction that starts the hardware loop, such as "loop0" or "wls" */

@@ -53,6 +53,7 @@ typedef struct {
     uint8_t beat_latency, beat_access_cycles; /* of a vector operation and of a vector access, if there are beats */
     uint8_t spill_cycles;                     /* of one more value than there are registers */
     uint8_t save_cycles;                      /* of saving and restoring one of the caller's registers */
+    uint8_t loop_entry_cycles;                /* of starting a hardware loop, beyond its instructions */
     uint8_t exit_cycles;                      /* of a test that leaves a pipelined loop's prologue */
 
     /* ---- Costs of vector code, counted in scalar instructions ---- */
@@ -72,7 +73,8 @@ typedef struct {
     uint8_t least_base_sharers;     /* addresses that repay a register for their base, where speed counts */
     uint8_t most_loop_copies;       /* of a short loop that ends in a branch, laid end to end */
     uint8_t most_unrolling, most_long_unrolling; /* of a kernel, unless a hint asks; and of a long one */
-    uint32_t modulo_steps;                       /* the modulo scheduler's budget for a loop */
+    float growth_price;           /* the share of a loop's cycles that must be saved for each share by which it grows */
+    uint32_t modulo_steps;        /* the modulo scheduler's budget for a loop */
     bool pipelines_tuples;        /* there are registers enough to overlap trips that hold tuples of vectors */
     bool versions_nested_vectors; /* an inner vector loop of a nest is long enough to repay a test for overlap */
     bool shares_crowded_pointers; /* short of registers, a stream is better indexed from another than spilled */

@@ -33,6 +33,9 @@ static Words usual_defaults(Arena *arena, const Request *request) {
         PUSH(arena, defaults, "-fcolor-diagnostics");
     /* Or clang would drop -frounding-math and its like, which its own back ends cannot keep. */
     ADD_WORDS(arena, &defaults, "-Xclang", "-fexperimental-strict-floating-point");
+    /* Lindy unrolls loops itself, where that pays on the core. A pragma still unrolls its loop in clang. */
+    if (!words_have(request->clang, "-funroll-loops") && !words_after(request->clang, "-unroll-"))
+        ADD_WORDS(arena, &defaults, "-mllvm", "-unroll-runtime=false", "-mllvm", "-unroll-allow-partial=false");
     PUSH(arena, defaults, "-fuse-ld=lld");
     /* Unlike GCC, clang would put the C library in a partial link for Arm. */
     if (words_have(request->clang, "-r")) PUSH(arena, defaults, "-nostdlib");

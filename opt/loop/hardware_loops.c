@@ -6,8 +6,6 @@
 #include "machine/target.h"
 #include "opt/passes.h"
 
-enum { USUAL_TRIPS = 10 };
-
 static const char *obstacle(const Function *function, const Loop *loop, unsigned level) {
     if (!function->options.hardware_loops) return "hardware loops are switched off";
     if (!function->machine->loop_levels) return "the CPU has no hardware loops";
@@ -90,7 +88,7 @@ static void estimate_trips(KnownBitsTable *known, Block *header, Reg count) {
     int64_t exact;
     header->has_exact_trips = reg_is_constant(known->function, count, &exact);
     header->expected_trips =
-        header->has_exact_trips ? (uint32_t)exact : MIN(known_maximum(known, count) / 2 + 1, USUAL_TRIPS);
+        header->has_exact_trips ? (uint32_t)exact : MAX((uint32_t)(guess_trips(known, header->loop, count) + 0.5f), 1);
     if (!header->record) return;
     header->record->trips = header->expected_trips;
     header->record->count_kind = header->has_exact_trips ? COUNT_CONSTANT : COUNT_RUN_TIME;

@@ -265,5 +265,6 @@ Choice choose_schedule(const DepGraph *graph, uint32_t plain_length, LoopHints h
     read_unrolling_hints(&chooser, graph);
     if (!hints.interval || !follow_interval_hint(&chooser, graph, is_forced))
         choose_any_interval(&chooser, graph, is_forced);
+    chooser.out.cost = chooser.least_cost;
     return chooser.out;
 }

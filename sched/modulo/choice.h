@@ -10,6 +10,7 @@ typedef struct {
     const DepGraph *graph; /* that the schedule is of, or NULL if the plain loop wins */
     ModuloSchedule schedule;
     uint32_t plain_length;
+    uint64_t cost;           /* of the winner */
     uint32_t least_interval; /* of any schedule that fits the registers, whatever it costs to enter */
     uint32_t break_even;     /* the trips from which that one would win, if it does not */
     LimitKind hindrance;     /* what kept out a schedule of a shorter interval than the winner's */

@@ -61,7 +61,7 @@ bool hexagon_packet_takes(const Function *function, const Insn *packet, Usage us
     EACH_IN_PACKET (member, packet) {
         Usage taken = hexagon_usage(function, member, hexagon_stores_new_value(member));
         taken.extra_slots += hexagon_jumps_on_new_value(member) && !is_near(function, member);
-        reserve(&table, taken, 0);
+        if (!reserve(&table, taken, 0)) return false;
     }
     return reserve(&table, usage, 0);
 }

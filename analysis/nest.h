@@ -1,0 +1,36 @@
+/* analysis/nest.h: how the values of a loop, and of the loops inside it, change from one of its trips to the next.
+ *
+ * A value is uniform if every trip computes the same, strided if each adds an invariant to it, and else varying. Here the
+ * variables of an Affine are the loops' trip numbers, which count from 0, and a factor may be any uniform value.
+ * Requires: generic code. */
+#ifndef LINDY_ANALYSIS_NEST_H
+#define LINDY_ANALYSIS_NEST_H
+
+#include "analysis/affine.h"
+
+typedef struct {
+    AffineLoop outer;
+    Map forms, varying;
+} Nest;
+
+/* False unless each loop has a preheader and one latch. A load in an inner loop whose address is uniform counts as
+ * uniform too, so the caller must see that nothing in the nest stores there. */
+bool nest_analyse(Function *function, const Loop *loop, Nest *out);
+
+static inline Reg trip_number(const Loop *loop) { return 1 + loop->header->order; }
+static inline const Loop *numbered_loop(const Function *function, Reg number) {
+    return function->blocks.items[number - 1]->loop;
+}
+
+Affine nest_form(const Nest *nest, Reg reg);
+static inline bool nest_is_uniform(const Nest *nest, Reg reg) { return !map_get(&nest->varying, reg); }
+/* An invariant form, or unknown. */
+Affine nest_stride(const Nest *nest, Reg reg);
+/* Whether a form is known, and all its factors are made before the nest. */
+bool nest_is_fixed(const Nest *nest, Affine form);
+
+/* Whether all trips take one way through the body, and each needs the one before only in its last block. Several can
+ * then go through the blocks side by side. */
+bool nest_runs_in_step(const Nest *nest);
+
+#endif

@@ -1,0 +1,26 @@
+#include "driver/rehearsals.h"
+
+#include "check/verify.h"
+#include "driver/passes.h"
+#include "driver/pipeline_loops.h"
+#include "ir/compact.h"
+#include "opt/loop/reshape.h"
+#include "sched/modulo/estimate.h"
+
+static Estimate estimate_after(Function *excerpt, void (*latest)(Function *function)) {
+    bool has_begun = false;
+    EACH_STRETCH (stretch)
+        EACH_PASS (pass, stretch, target_of(excerpt)) {
+            arena_reset(excerpt->scratch);
+            if (pass->run == pipeline_loops) return estimate_function(excerpt);
+            if (has_begun && pass->run != compact_code && pass->run != verify_function) pass->run(excerpt);
+            has_begun |= pass->run == latest;
+        }
+    fail_internally(excerpt->diagnostics, "the list of passes has no pipeliner");
+}
+
+static Estimate estimate_jammed(Function *excerpt) { return estimate_after(excerpt, jam_loops); }
+static Estimate estimate_unrolled(Function *excerpt) { return estimate_after(excerpt, unroll_loops); }
+
+void jam_loops(Function *function) { reshape_loops(function, true, estimate_jammed); }
+void unroll_loops(Function *function) { reshape_loops(function, false, estimate_unrolled); }

@@ -1,0 +1,10 @@
+/* driver/rehearsals.h: the passes that cost their candidates by taking each through the passes that follow. */
+#ifndef LINDY_DRIVER_REHEARSALS_H
+#define LINDY_DRIVER_REHEARSALS_H
+
+#include "ir/ir.h"
+
+void jam_loops(Function *function);
+void unroll_loops(Function *function);
+
+#endif

@@ -1,0 +1,23 @@
+/* opt/loop/copies.h: makes each trip of a counted loop do the work of several.
+ *
+ * Each block is repeated in place for all of them. In a loop of one block that is unrolling. In a nest it is unroll-and-jam:
+ * the inner loops stay single, and their uniform work is done once. A plain copy of the loop follows, for the trips that are
+ * left over, or for all if the test fails. */
+#ifndef LINDY_OPT_LOOP_COPIES_H
+#define LINDY_OPT_LOOP_COPIES_H
+
+#include "analysis/nest.h"
+
+typedef struct {
+    Nest nest;
+    Reg count, test; /* built in the preheader; the test may be 0 */
+    uint32_t copies;
+} Copying;
+
+/* Requires: the nest runs in step, keeps its order, and leaves only by its latch. The CFG analysis is stale afterwards,
+ * but other loops can still be copied. */
+void copy_trips(const Copying *copying);
+/* Must follow, once for all of them. */
+void tidy_copied_loops(Function *function);
+
+#endif

@@ -1,0 +1,164 @@
+#include "opt/loop/excerpt.h"
+
+#include "analysis/entry_facts.h"
+#include "ir/builder.h"
+#include "ir/cfg.h"
+#include "ir/opcode_kinds.h"
+#include "machine/target.h"
+
+enum { INPUT_DEPTH = 3, GUARDS_TRIED = 12 };
+
+typedef struct {
+    const Function *whole;
+    Function *part;
+    const Loop *loop;
+    uint32_t first_new;
+    Block *entry, *exit, **blocks;
+    Block *preheader;
+    OperandVector parameters, results;
+    Map names, records;
+} Excerpt;
+
+#define DETACH(vector) ((vector).capacity = (vector).count)
+
+static Module *create_module(Arena *arena, const Module *original) {
+    Module *module = arena_copy(arena, original, sizeof *original);
+    Map *names = &module->symbol_by_name;
+    module->arena = arena;
+    names->entries = arena_copy(arena, names->entries, names->capacity * sizeof *names->entries);
+    DETACH(module->symbols), DETACH(module->variables), DETACH(module->warnings);
+    module->loops = (LoopRecordVector){0};
+    return module;
+}
+
+static Function *create_function(const Function *whole) {
+    Arena *arena = whole->scratch;
+    Function *part = function_create(arena, arena + 1, arena, create_module(arena, whole->module));
+    part->old_code = arena;
+    part->machine = whole->machine, part->target_opcodes = whole->target_opcodes;
+    part->target_registers = whole->target_registers, part->target_register_count = whole->target_register_count;
+    part->options = whole->options, part->symbol = whole->symbol;
+    part->options.explains_loops = part->options.prints_rules = false;
+    part->frame.slots = whole->frame.slots, part->frame.has_vectors = whole->frame.has_vectors;
+    DETACH(part->frame.slots);
+    part->has_placed_calls = true;
+    return part;
+}
+
+static Reg create_name(Excerpt *excerpt, Reg reg) {
+    Reg name = reg_create(excerpt->part, TYPE_NONE);
+    *reg_info(excerpt->part, name) = *reg_info(excerpt->whole, reg);
+    return *map_at(excerpt->part->arena, &excerpt->names, reg) = name;
+}
+
+static Reg name_of(Excerpt *excerpt, Reg reg, unsigned depth);
+
+/* Promises are about a loop, which the excerpt knows by a record of its own. */
+static void renew_promises(const Excerpt *excerpt, Insn *access) {
+    Arena *arena = excerpt->part->arena;
+    MemoryFacts *facts = arena_copy(arena, access->memory, sizeof *facts);
+    AccessPromises *promises = arena_copy(arena, facts->promises, sizeof *promises);
+    promises->loop = (const LoopRecord *)(uintptr_t)map_get(&excerpt->records, (uintptr_t)promises->loop);
+    facts->promises = promises;
+    access->memory = facts;
+}
+
+static Insn *clone_into(Excerpt *excerpt, Block *block, const Insn *insn, unsigned depth) {
+    Insn *clone = insn_clone(excerpt->part, insn);
+    EACH_REGISTER (operand, clone)
+        if (!operand_is_def(operand)) operand->reg = name_of(excerpt, operand->reg, depth);
+    for (uint32_t at = 0; at < clone->result_count; at++)
+        insn_set_result(excerpt->part, clone, at, map_get(&excerpt->names, clone->operands[at].reg));
+    if (insn_accesses_memory(clone) && clone->memory->promises) renew_promises(excerpt, clone);
+    insn_insert(block, NULL, clone);
+    return clone;
+}
+
+static Reg name_of(Excerpt *excerpt, Reg reg, unsigned depth) {
+    if (map_get(&excerpt->names, reg)) return map_get(&excerpt->names, reg);
+    const Insn *def = reg_def(excerpt->whole, reg);
+    if (!def->block) return reg_floating(excerpt->part, def->op, reg_type(excerpt->whole, reg), def->operands[1]);
+    bool is_new = def->id >= excerpt->first_new,
+         is_plain = insn_is_pure(def) || (is_load_opcode(def->op) && !insn_guard(def));
+    Reg name = create_name(excerpt, reg);
+    if (is_plain && def->op != OP_PHI && def->result_count == 1 && (depth || is_new))
+        clone_into(excerpt, excerpt->entry, def, is_new ? depth : insn_is_pure(def) ? depth - 1 : 0);
+    else PUSH(excerpt->part->arena, excerpt->parameters, operand_def(name));
+    return name;
+}
+
+static void create_blocks(Excerpt *excerpt) {
+    Function *part = excerpt->part;
+    const Loop *loop = excerpt->loop;
+    excerpt->entry = block_create(part), excerpt->preheader = block_create(part), excerpt->exit = block_create(part);
+    excerpt->blocks = NEW_ARRAY(part->arena, Block *, loop->end - loop->header->order);
+    EACH_LOOP_BLOCK (block, excerpt->whole, loop) {
+        Block *own = excerpt->blocks[block->order - loop->header->order] = block_create(part);
+        own->branch_probability = block->branch_probability;
+        if (block->record) {
+            own->record = arena_copy(part->arena, block->record, sizeof *block->record);
+            *map_at(part->arena, &excerpt->records, (uintptr_t)block->record) = (uintptr_t)own->record;
+        }
+        EACH_INSN (insn, block)
+            EACH_VIRTUAL_DEF (def, insn) create_name(excerpt, def->reg);
+    }
+}
+
+static void copy_body(Excerpt *excerpt, const uint32_t *uses) {
+    const Loop *loop = excerpt->loop;
+    Map inner_uses = {0};
+    EACH_LOOP_BLOCK (block, excerpt->whole, loop)
+        EACH_INSN (insn, block) {
+            Insn *clone = clone_into(excerpt, excerpt->blocks[block->order - loop->header->order], insn, INPUT_DEPTH);
+            EACH_USE (use, insn) ++*map_at(excerpt->part->arena, &inner_uses, use->reg);
+            EACH_TARGET (target, clone)
+                target->block = loop_contains(loop, target->block)
+                                    ? excerpt->blocks[target->block->order - loop->header->order]
+                                : insn->op == OP_PHI ? excerpt->preheader
+                                                     : excerpt->exit;
+        }
+    EACH_LOOP_BLOCK (block, excerpt->whole, loop)
+        EACH_INSN (insn, block)
+            EACH_VIRTUAL_DEF (def, insn)
+                if (insn->id < excerpt->first_new && uses[def->reg] > map_get(&inner_uses, def->reg))
+                    PUSH(excerpt->part->arena, excerpt->results, operand_use(name_of(excerpt, def->reg, 0)));
+}
+
+/* Inner loops may be counted only because of what these branches have tested. Returns the first of the new blocks. */
+static Block *copy_guards(Excerpt *excerpt) {
+    Function *part = excerpt->part;
+    Block *next = excerpt->preheader, *away = block_create(part);
+    const Block *below = loop_preheader(excerpt->loop);
+    build_insn(&(Builder){.function = part, .block = away}, OP_RETURN, NULL, 0);
+    for (unsigned tries = 0; tries < GUARDS_TRIED && below->dominator; tries++, below = below->dominator) {
+        Opcode op;
+        const Insn *compare =
+            below->predecessors.count == 1 ? edge_condition(excerpt->whole, below->dominator, below, &op) : NULL;
+        if (!compare ||
+            (!map_get(&excerpt->names, insn_input(compare, 0)) && !map_get(&excerpt->names, insn_input(compare, 1))))
+            continue;
+        Builder builder = {.function = part, .block = block_create(part)};
+        Reg left = name_of(excerpt, insn_input(compare, 0), 1), right = name_of(excerpt, insn_input(compare, 1), 1);
+        build_branch(&builder, build_binary(&builder, op, left, right), next, away);
+        next = builder.block;
+    }
+    return next;
+}
+
+Function *excerpt_loop(Function *function, const Loop *loop, const uint32_t *uses, uint32_t first_new, Reg values[2]) {
+    Function *part = create_function(function);
+    Excerpt excerpt = {function, part, loop, .first_new = first_new};
+    create_blocks(&excerpt);
+    copy_body(&excerpt, uses);
+    for (unsigned at = 0; at < 2; at++)
+        if (values[at]) values[at] = name_of(&excerpt, values[at], INPUT_DEPTH);
+    Block *first = loop->is_innermost ? excerpt.preheader : copy_guards(&excerpt);
+    build_jump(&(Builder){.function = part, .block = excerpt.entry}, first);
+    build_jump(&(Builder){.function = part, .block = excerpt.preheader}, excerpt.blocks[0]);
+    build_insn(&(Builder){.function = part, .block = excerpt.exit}, OP_RETURN, excerpt.results.items,
+               excerpt.results.count);
+    insn_insert(excerpt.entry, excerpt.entry->first,
+                insn_create(part, OP_ENTRY, excerpt.parameters.items, excerpt.parameters.count));
+    cfg_analyse(part);
+    return part;
+}

@@ -1,0 +1,12 @@
+/* opt/loop/reshape.h: unrolls inner loops, or jams outer ones, where the cycles that this saves repay the bytes. */
+#ifndef LINDY_OPT_LOOP_RESHAPE_H
+#define LINDY_OPT_LOOP_RESHAPE_H
+
+#include "analysis/cost.h"
+
+/* Takes an excerpt through the passes that follow, as far as it must to say what it costs. */
+typedef Estimate Estimator(Function *excerpt);
+
+void reshape_loops(Function *function, bool jams, Estimator *estimate);
+
+#endif

@@ -1,0 +1,77 @@
+#include "sched/modulo/estimate.h"
+
+#include "ir/cfg.h"
+#include "sched/list/list.h"
+#include "sched/modulo/choice.h"
+
+#define UNCOUNTED_TRIPS 8.0f
+
+static float trips_of(const Loop *loop) {
+    const Block *header = loop->header;
+    if (header->record && header->record->likely_trips != 0) return header->record->likely_trips;
+    return header->expected_trips ? (float)header->expected_trips : UNCOUNTED_TRIPS;
+}
+
+static float entries_of(const Loop *loop) {
+    float entries = 1;
+    for (; loop; loop = loop->parent) entries *= trips_of(loop);
+    return entries;
+}
+
+static uint32_t length_of(const Block *block) {
+    uint32_t length = 0;
+    for (const Insn *insn = block_body(block); insn != block->last; insn = insn->next)
+        length += insn->op != OP_COPY && insn->op != OP_ENTRY;
+    return length;
+}
+
+/* How many more registers than there are it needs, in its own order. */
+static float excess_of(const DepGraph *graph) {
+    int capacity[MAX_BANKS], peaks[MAX_BANKS], excess = 0;
+    ListSchedule plain = list_schedule(graph, IN_ORDER);
+    target_bank_sizes(target_of(graph->function), capacity);
+    modulo_peak_pressure(graph, &(ModuloSchedule){.interval = plain.length, .cycle = plain.cycle}, peaks);
+    for (unsigned bank = 0; bank < MAX_BANKS; bank++) excess += MAX(peaks[bank] - capacity[bank], 0);
+    return (float)excess;
+}
+
+/* For one run of the loop. */
+static Estimate estimate_kernel(Function *function, const Loop *loop) {
+    Block *block = loop->header;
+    DepGraph plain = graph_build(function, block_body(block), block_terminator(block), GRAPH_LOOP),
+             graph = graph_build(function, block_body(block), block_terminator(block), GRAPH_PIPELINED);
+    LoopHints hints = loop_record(function, loop)->hints;
+    hints.no_pipelining |= function->masked_lanes || !function->options.pipeliner;
+    Choice choice = choose_schedule(&graph, plain_loop_length(&plain), hints);
+    float interval = (float)(choice.graph ? choice.schedule.interval : choice.plain_length), trips = trips_of(loop),
+          spills = choice.graph ? 0 : excess_of(&plain) * (float)core_of(function)->spill_cycles;
+    float cycles = (float)choice.cost + (trips - (float)block->expected_trips) * interval + trips * spills;
+    uint32_t bodies = choice.graph ? choice.schedule.stages + choice.schedule.unrolling - 1 : 1;
+    if (choice.graph && !block->has_exact_trips)
+        bodies += choice.schedule.unrolling - 1 + (choice.schedule.stages - 1) / 2;
+    return (Estimate){cycles + (float)core_of(function)->loop_entry_cycles,
+                      (float)(bodies * length_of(block)) + spills};
+}
+
+static bool is_kernel(const Block *block) {
+    return block->loop && loop_is_one_block(block->loop) && block_terminator(block)->op == OP_LOOP_END &&
+           length_of(block) > 1 && modulo_can_afford(length_of(block));
+}
+
+/* Outside kernels, instructions are taken to fill half of the slots that are beyond the first. */
+static Estimate estimate_straight(const Function *function, const Block *block) {
+    const Core *core = core_of(function);
+    float length = (float)length_of(block), cycles = 2 * length / (float)(core->issue_slots + 1);
+    bool jumps_back = block->loop && block == loop_latch(block->loop) && block_terminator(block)->op != OP_LOOP_END;
+    return (Estimate){cycles + (jumps_back ? (float)core->taken_branch_cycles : 0), length};
+}
+
+Estimate estimate_function(Function *function) {
+    Estimate total = {1, 0};
+    EACH (block, function->blocks) {
+        Estimate own = is_kernel(block) ? estimate_kernel(function, block->loop) : estimate_straight(function, block);
+        total.cycles += own.cycles * entries_of(is_kernel(block) ? block->loop->parent : block->loop);
+        total.size += own.size;
+    }
+    return total;
+}
