@@ -56,15 +56,20 @@ static bool distinct_objects_may_alias(const MemoryFacts *low, const MemoryFacts
            (low->object_kind == OBJECT_ARGUMENT && high->object_kind <= OBJECT_GLOBAL);
 }
 
+static bool have_one_object(const MemoryFacts *first, const MemoryFacts *second) {
+    return first->object_kind == second->object_kind && first->object == second->object;
+}
+
+bool objects_may_alias(const MemoryFacts *first, const MemoryFacts *second) {
+    if (first->object_kind > second->object_kind) SWAP(first, second);
+    return have_one_object(first, second) || distinct_objects_may_alias(first, second) || may_take_turns(first, second);
+}
+
 /* Types come last: memory may be stored to as one type and then as another. */
 bool facts_may_alias(const MemoryFacts *first, const MemoryFacts *second) {
-    if (first->is_invariant || second->is_invariant) return false;
-    if (first->object_kind != second->object_kind || first->object != second->object) {
-        if (first->object_kind > second->object_kind) SWAP(first, second);
-        if (!distinct_objects_may_alias(first, second)) return may_take_turns(first, second);
-    } else if (first->has_offset && second->has_offset) {
+    if (first->is_invariant || second->is_invariant || !objects_may_alias(first, second)) return false;
+    if (have_one_object(first, second) && first->has_offset && second->has_offset)
         return first->offset < second->offset + second->size && second->offset < first->offset + first->size;
-    }
     if (may_take_turns(first, second) || first->living & second->living & LIVING_IS_REBORN) return true;
     return types_may_alias(first->alias_type, second->alias_type) && !excludes(first->promises, second->promises) &&
            !excludes(second->promises, first->promises);
@@ -89,4 +94,20 @@ void facts_keep_shared(MemoryFacts *facts, const MemoryFacts *other) {
     facts->is_invariant &= other->is_invariant;
     if (other->living != facts->living)
         facts->living = hash_mix(facts->living, other->living) | LIVING_IS_KNOWN | LIVING_IS_REBORN;
+}
+
+const MemoryFacts *facts_set_apart(Arena *arena, const MemoryFacts *old, const LoopRecord *loop, Apartness apartness) {
+    MemoryFacts *facts = arena_copy(arena, old, sizeof *facts);
+    AccessPromises *promises = NEW(arena, AccessPromises);
+    uint64_t domain = (uintptr_t)apartness.domain;
+    if (facts->promises) *promises = *facts->promises;
+    promises->loop = loop;
+    /* Other accesses may share the old lists, so these must move before they grow. */
+    promises->scopes.capacity = promises->scopes.count;
+    promises->excluded.capacity = promises->excluded.count;
+    PUSH(arena, promises->scopes, (AliasScope){domain + apartness.group + 1, domain});
+    for (uint32_t rivals = apartness.rivals; rivals; rivals &= rivals - 1)
+        PUSH(arena, promises->excluded, (AliasScope){domain + trailing_zeros(rivals) + 1, domain});
+    facts->promises = promises;
+    return facts;
 }

@@ -56,7 +56,7 @@ static bool excludes_zero(const AffineLoop *loop, Opcode op, Reg left, Reg right
     return false;
 }
 
-bool is_never_zero_on_entry(const AffineLoop *loop, KnownBitsTable *known, Affine form) {
+static bool is_shown_not_zero(const AffineLoop *loop, KnownBitsTable *known, Affine form) {
     if (affine_is_constant(form)) return form.constant;
     for (Guard guard = {.block = loop->preheader}; next_guard(loop->function, &guard);)
         if (excludes_zero(loop, guard.op, guard.left, guard.right, form)) return true;
@@ -68,6 +68,29 @@ bool is_never_zero_on_entry(const AffineLoop *loop, KnownBitsTable *known, Affin
         return (def->op == OP_SMAX || def->op == OP_UMAX) &&
                reg_is_constant(loop->function, insn_input(def, 1), &least) && least > 0;
     return known_maximum(known, term->factors[0]) + form.constant <= UINT32_MAX;
+}
+
+/* A minimum or a maximum is one of its inputs. */
+static bool is_never_zero_either_way(const AffineLoop *loop, KnownBitsTable *known, Affine form) {
+    if (!form.is_known || form.count != 1 || form.terms[0].factors[1]) return false;
+    Affine whole = affine_add(affine_constant(form.constant), affine_expanded(loop->function, form.terms[0].factors[0]),
+                              form.terms[0].scale);
+    for (const Term *term = whole.terms; whole.is_known && term < whole.terms + whole.count; term++) {
+        const Insn *extreme = reg_def(loop->function, term->factors[0]);
+        if (extreme->op < OP_SMIN || extreme->op > OP_UMAX || term->factors[1]) continue;
+        Affine others = affine_add(whole, affine_of_factor(term->factors[0]), -term->scale);
+        for (unsigned side = 0; side < 2; side++)
+            if (!is_shown_not_zero(
+                    loop, known,
+                    affine_add(others, affine_expanded(loop->function, insn_input(extreme, side)), term->scale)))
+                return false;
+        return true;
+    }
+    return false;
+}
+
+bool is_never_zero_on_entry(const AffineLoop *loop, KnownBitsTable *known, Affine form) {
+    return is_shown_not_zero(loop, known, form) || is_never_zero_either_way(loop, known, form);
 }
 
 bool is_never_negative_on_entry(const AffineLoop *loop, KnownBitsTable *known, Reg reg) {
@@ -92,6 +115,9 @@ bool is_ordered_on_entry(const AffineLoop *loop, bool is_signed, Affine greater,
     for (Guard guard = {.block = loop->preheader}; next_guard(loop->function, &guard);) {
         Reg left = guard.left, right = guard.right;
         Opcode op = guard.op == OP_NE && reg_equals(loop->function, right, 0) ? OP_UGT : guard.op;
+        int64_t bound;
+        /* What is above a natural number as a signed one is so as an unsigned one too. */
+        if (!is_signed && op == OP_SGT && reg_is_constant(loop->function, right, &bound) && bound >= 0) op = OP_UGT;
         bool is_strict = op == (is_signed ? OP_SGT : OP_UGT);
         if (reg_type(loop->function, left) != TYPE_I32 || (!is_strict && op != (is_signed ? OP_SLE : OP_ULE))) continue;
         if (!is_strict) SWAP(left, right);

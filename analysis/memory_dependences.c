@@ -118,7 +118,7 @@ static Dep order_between(const DepGraph *graph, const Address *addresses, uint32
     if (!insn_is(first, WRITES_MEMORY) && !insn_is(second, WRITES_MEMORY)) return none;
     /* Addresses with one origin may overlap whatever their types say. */
     bool are_related = addresses[from].origin && addresses[from].origin == addresses[to].origin;
-    if (!are_related && !facts_may_alias(first->memory, second->memory)) return none;
+    if (!(are_related ? objects_may_alias : facts_may_alias)(first->memory, second->memory)) return none;
     if (!are_related && dep.distance && facts_let_overtake(second->memory, first->memory, first->block->record))
         return none;
     int distance =

@@ -1,6 +1,7 @@
 #include "analysis/nest.h"
 
 #include "ir/cfg.h"
+#include "ir/opcode_kinds.h"
 #include "machine/target.h"
 
 static const Affine unknown;
@@ -97,12 +98,31 @@ static bool compares_in_step(const Nest *nest, const Insn *insn) {
     return affine_is_constant(drift) && !drift.constant;
 }
 
+static bool find_all(Nest *nest) {
+    nest->forms = (Map){0};
+    find_varying(nest);
+    EACH_LOOP_BLOCK (block, nest->outer.function, nest->outer.loop)
+        if (!find_forms(nest, block)) return false;
+    return true;
+}
+
+/* Marks each uniform load beside a store to its own array. Returns whether there is one. */
+static bool find_updates(Nest *nest) {
+    InsnVector stores = {0};
+    EACH_NEST_INSN(insn, nest)
+    if (is_store_opcode(insn->op)) PUSH(nest->outer.function->scratch, stores, insn);
+    EACH_NEST_INSN(load, nest)
+    for (uint32_t at = 0; is_load_opcode(load->op) && nest_is_uniform(nest, insn_result(load)) && at < stores.count;
+         at++)
+        if (affine_same_terms(nest_form(nest, insn_input(load, 0)), nest_form(nest, insn_input(stores.items[at], 1))))
+            nest->has_updates = *map_at(nest->outer.function->scratch, &nest->varying, insn_result(load)) = true;
+    return nest->has_updates;
+}
+
 bool nest_analyse(Function *function, const Loop *loop, Nest *out) {
     *out = (Nest){0};
-    if (!affine_analyse(function, loop, &out->outer)) return false;
-    find_varying(out);
-    EACH_LOOP_BLOCK (block, function, loop)
-        if (!find_forms(out, block)) return false;
+    if (!affine_analyse(function, loop, &out->outer) || !find_all(out) || (find_updates(out) && !find_all(out)))
+        return false;
     EACH_NEST_INSN(insn, out)
     if (compares_in_step(out, insn)) *map_at(function->scratch, &out->varying, insn_result(insn)) = false;
     return true;

@@ -11,10 +11,11 @@
 typedef struct {
     AffineLoop outer;
     Map forms, varying;
+    bool has_updates; /* an inner loop loads and stores the same elements on every outer trip */
 } Nest;
 
 /* False unless each loop has a preheader and one latch. A load in an inner loop whose address is uniform counts as
- * uniform too, so the caller must see that nothing in the nest stores there. */
+ * uniform too, unless a store's address differs from it by a constant. The caller must see that no other store meets it. */
 bool nest_analyse(Function *function, const Loop *loop, Nest *out);
 
 static inline Reg trip_number(const Loop *loop) { return 1 + loop->header->order; }

@@ -15,7 +15,7 @@ enum { STEP_BITS = 13, COUNT_BITS = 16, MOST_TRAVELS = 3, WIDEST_REGION = 1 << 1
 typedef struct {
     Affine form; /* of the lowest */
     uint32_t bytes;
-    uint32_t rivals; /* a bit for each earlier region that it must not meet */
+    uint32_t rivals; /* a bit for each region that it must not meet */
     Reg lowest, reach;
 } Region;
 
@@ -25,6 +25,8 @@ typedef struct {
     Builder builder;
     Region regions[MOST_REGIONS];
     uint32_t region_count, rivalries;
+    InsnVector accesses;
+    Map regions_by_id; /* 1 + the index */
     Map last_trips;    /* by the loop's trip number */
     Reg counts, steps; /* the bits of all that must be small, or 0 */
 } Tester;
@@ -54,6 +56,18 @@ static bool lie_apart(const Nest *nest, const Insn *first, const Insn *second, u
     return true;
 }
 
+/* Every outer trip walks the same elements, one on each inner trip. The copies reach each in their old order. */
+static bool meet_only_in_step(const Nest *nest, const Insn *first, const Insn *second) {
+    Affine form = address_form(nest, first);
+    const Term *walk = &form.terms[form.count ? form.count - 1 : 0];
+    const Loop *inner = first->block->loop;
+    return first->block == second->block && inner->parent == nest->outer.loop && nest_is_fixed(nest, form) &&
+           form.constant == address_form(nest, second).constant && walk->variable == trip_number(inner) &&
+           (walk == form.terms || !walk[-1].variable) && !walk->factors[0] &&
+           !(magnitude((int32_t)walk->scale) >> STEP_BITS) &&
+           magnitude((int32_t)walk->scale) >= MAX(first->memory->size, second->memory->size);
+}
+
 static Region *region_of(Tester *tester, const Insn *access) {
     Affine form = address_form(tester->nest, access);
     Region *region = tester->regions, *end = region + tester->region_count;
@@ -67,6 +81,7 @@ static Region *region_of(Tester *tester, const Insn *access) {
             bytes = MAX(region->bytes, distance + access->memory->size) - MIN(distance, 0);
     region->form.constant += MIN(distance, 0);
     region->bytes = bytes;
+    *map_at(tester->builder.function->scratch, &tester->regions_by_id, access->id) = 1 + (region - tester->regions);
     return bytes <= WIDEST_REGION ? region : NULL;
 }
 
@@ -75,27 +90,25 @@ static bool can_part(Tester *tester, const Insn *first, const Insn *second, uint
     bool keep_order = first->block == second->block && first->block->loop == nest->outer.loop;
     if (keep_order || !may_alias_anywhere(first, second)) return true;
     if (affine_same_terms(address_form(nest, first), address_form(nest, second)))
-        return lie_apart(nest, first, second, trips);
+        return lie_apart(nest, first, second, trips) || meet_only_in_step(nest, first, second);
     /* Two parts of one object would hardly ever pass the test. */
     if (first->memory->pointer && first->memory->pointer == second->memory->pointer) return false;
     Region *one = region_of(tester, first), *other = region_of(tester, second);
     if (!one || !other) return false;
-    if (one < other) SWAP(one, other);
     uint32_t bit = 1u << (other - tester->regions);
     tester->rivalries += !(one->rivals & bit);
-    one->rivals |= bit;
+    one->rivals |= bit, other->rivals |= 1u << (one - tester->regions);
     return tester->rivalries <= MOST_RIVALRIES;
 }
 
 static bool find_rivals(Tester *tester, uint32_t trips) {
     Function *function = tester->builder.function;
-    InsnVector accesses = {0};
     EACH_LOOP_BLOCK (block, function, tester->nest->outer.loop)
         EACH_INSN (insn, block)
-            if (insn_accesses_memory(insn)) PUSH(function->scratch, accesses, insn);
-    if (accesses.count > MOST_ACCESSES) return false;
-    EACH (store, accesses)
-        EACH (other, accesses)
+            if (insn_accesses_memory(insn)) PUSH(function->scratch, tester->accesses, insn);
+    if (tester->accesses.count > MOST_ACCESSES) return false;
+    EACH (store, tester->accesses)
+        EACH (other, tester->accesses)
             if (other->memory->is_volatile || (insn_is(store, WRITES_MEMORY) && !can_part(tester, store, other, trips)))
                 return false;
     return true;
@@ -171,7 +184,7 @@ static Reg build_test(Tester *tester) {
     Reg all = 0;
     for (Region *region = tester->regions; region < tester->regions + tester->region_count; region++) {
         if (!build_extent(tester, region)) return 0;
-        for (uint32_t rivals = region->rivals; rivals; rivals &= rivals - 1) {
+        for (uint32_t rivals = region->rivals & low_mask(region - tester->regions); rivals; rivals &= rivals - 1) {
             const Region *rival = &tester->regions[trailing_zeros(rivals)];
             Reg distance = build_binary(builder, OP_SUB, rival->lowest, region->lowest);
             all = join_bits(builder, OP_AND, all, build_extents_apart(builder, distance, region->reach, rival->reach));
@@ -182,11 +195,26 @@ static Reg build_test(Tester *tester) {
     return build_binary(builder, OP_AND, all, build_with(builder, OP_ULE, sizes, (1 << STEP_BITS) - 1));
 }
 
-bool nest_keeps_order(const Nest *nest, KnownBitsTable *known, Reg count, uint32_t trips, Reg *test) {
+static void note_facts(const Tester *tester, NestOrder *order) {
+    Function *function = tester->builder.function;
+    const void *domain = arena_take(function->arena, 32);
+    EACH (access, tester->accesses) {
+        MemoryFacts *plain = arena_copy(function->arena, access->memory, sizeof *plain);
+        uint32_t number = map_get(&tester->regions_by_id, access->id);
+        plain->promises = NULL;
+        *map_at(function->scratch, &order->facts, access->id) =
+            (uintptr_t)(number ? facts_set_apart(function->arena, plain, record_around(access),
+                                                 (Apartness){domain, number - 1, tester->regions[number - 1].rivals})
+                               : plain);
+    }
+}
+
+bool nest_keeps_order(const Nest *nest, KnownBitsTable *known, Reg count, uint32_t trips, NestOrder *out) {
     Tester tester = {nest, known, .builder = builder_at_end(nest->outer.function, nest->outer.preheader)};
-    *test = 0;
+    *out = (NestOrder){0};
     if (!find_rivals(&tester, trips)) return false;
+    note_facts(&tester, out);
     if (!tester.rivalries) return true;
     note_last_trip(&tester, trip_number(nest->outer.loop), count);
-    return (*test = build_test(&tester));
+    return (out->test = build_test(&tester));
 }

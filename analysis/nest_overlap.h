@@ -8,8 +8,12 @@
 #include "analysis/known_bits.h"
 #include "analysis/nest.h"
 
-/* Whether this many trips may run so. If that depends on the addresses, *test is a condition under which they may, built in
- * the preheader; else it is 0. `count` is the outer loop's trips. */
-bool nest_keeps_order(const Nest *nest, KnownBitsTable *known, Reg count, uint32_t trips, Reg *test);
+typedef struct {
+    Reg test;  /* if it depends on the addresses: the condition, built in the preheader; else 0 */
+    Map facts; /* by the id of each access: its MemoryFacts side by side, with no promises but the test's */
+} NestOrder;
+
+/* Whether this many trips may run so. `count` is the outer loop's trips. */
+bool nest_keeps_order(const Nest *nest, KnownBitsTable *known, Reg count, uint32_t trips, NestOrder *out);
 
 #endif

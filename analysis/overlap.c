@@ -157,19 +157,8 @@ Reg build_overlap_test(const Overlaps *overlaps, KnownBitsTable *known, Reg coun
 
 void promise_apart(const Overlaps *overlaps, const Insn *access, Insn *copy, const LoopRecord *domain) {
     uint32_t number = span_number(overlaps, access);
-    Arena *arena = overlaps->loop->function->arena;
-    if (!number || !overlaps->spans.items[number - 1].rivals) return;
-    MemoryFacts *facts = arena_copy(arena, access->memory, sizeof *facts);
-    AccessPromises *promises = NEW(arena, AccessPromises);
-    if (facts->promises) *promises = *facts->promises;
-    promises->loop = overlaps->loop->latch->record;
-    /* Other accesses may share the old lists, so these must move before they grow. */
-    promises->scopes.capacity = promises->scopes.count;
-    promises->excluded.capacity = promises->excluded.count;
-    PUSH(arena, promises->scopes, (AliasScope){(uintptr_t)domain + number, (uintptr_t)domain});
-    for (uint32_t rivals = overlaps->spans.items[number - 1].rivals; rivals; rivals &= rivals - 1)
-        PUSH(arena, promises->excluded,
-             (AliasScope){(uintptr_t)domain + trailing_zeros(rivals) + 1, (uintptr_t)domain});
-    facts->promises = promises;
-    copy->memory = facts;
+    uint32_t rivals = number ? overlaps->spans.items[number - 1].rivals : 0;
+    if (rivals)
+        copy->memory = facts_set_apart(overlaps->loop->function->arena, access->memory, overlaps->loop->latch->record,
+                                       (Apartness){domain, number - 1, rivals});
 }

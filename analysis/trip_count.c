@@ -5,7 +5,7 @@
 #include "ir/fold.h"
 #include "machine/target.h"
 
-enum { DEEPEST_CONSTANT = 6, USUAL_TRIPS = 32, USUAL_OUTER_TRIPS = 16, USUAL_WIDE_TRIPS = 10 };
+enum { DEEPEST_CONSTANT = 6, USUAL_TRIPS = 100, USUAL_INNER_TRIPS = 32, USUAL_OUTER_TRIPS = 16, USUAL_WIDE_TRIPS = 10 };
 
 /* The loop goes on while `value op limit`, or `limit op value` if swapped. */
 typedef struct {
@@ -170,8 +170,14 @@ static Reg count_until_passed(const ExitTest *test) {
     }
     /* Without a flag, the limit must leave room for the step that passes it. */
     uint32_t extreme = (is_signed ? (uint32_t)INT32_MIN : 0) - rises, room = sign * (extreme - limit.constant);
-    bool has_room = affine_is_constant(limit) && room >= stride + !is_strict;
+    bool has_room = affine_is_constant(limit) && room >= (is_strict && stride > 1 ? stride - 1 : stride + !is_strict);
     if (!has_room && !(is_strict && stride == 1 && leaves_only_by_latch(loop) && walks_through_object(loop))) return 0;
+    Affine last_taken = affine_add(limit, affine_constant(is_strict), -sign);
+    /* If the test would also have passed before the first trip, the count is a plain quotient. */
+    if (has_room && is_ordered_on_entry(loop, is_signed, rises ? last_taken : before, rises ? before : last_taken))
+        return divide_plus(
+            test, affine_build(loop, affine_add(affine_constant(stride), affine_subtract(last_taken, before), sign)),
+            0);
     Reg first_refused = affine_build(loop, affine_add(limit, affine_constant(!is_strict), sign));
     return divide_plus(
         test,
@@ -219,7 +225,7 @@ static uint32_t usual_trips(const Function *function, const Loop *loop) {
     if (record && (record->hints.no_unrolling || record->hints.has_met_vectoriser)) return USUAL_WIDE_TRIPS;
     EACH_INSN (insn, loop->header)
         if (function->frame.has_vectors && insn_names_vector(function, insn)) return USUAL_WIDE_TRIPS;
-    return USUAL_TRIPS;
+    return loop->parent ? USUAL_INNER_TRIPS : USUAL_TRIPS;
 }
 
 float guess_trips(KnownBitsTable *known, const Loop *loop, Reg count) {

@@ -13,6 +13,7 @@ typedef struct {
     Function *function;
     const Nest *nest;
     uint32_t copies;
+    Map facts; /* as in NestOrder */
     Block *entry, *exit;
     Block **blocks; /* in the old loop's order */
     Map names;      /* by the copy and the old register */
@@ -50,20 +51,14 @@ static void create_names(Twin *twin, const Insn *insn) {
                 reg_create_like(twin->function, def->reg);
 }
 
-static void drop_promises(Function *function, Insn *access) {
-    MemoryFacts *facts = arena_copy(function->arena, access->memory, sizeof *facts);
-    facts->promises = NULL;
-    access->memory = facts;
-}
-
 static void clone_insn(const Twin *twin, uint32_t copy, const Insn *insn) {
     Insn *clone = insn_clone(twin->function, insn);
     for (uint32_t at = 0; at < clone->result_count; at++)
         insn_set_result(twin->function, clone, at, name_in(twin, copy, insn->operands[at].reg));
     EACH_USE (use, clone) use->reg = name_in(twin, copy, use->reg);
     EACH_TARGET (target, clone) target->block = twin_of(twin, target->block);
-    if (insn_accesses_memory(insn) && twin->copies > 1 && !twin->nest->outer.loop->is_innermost)
-        drop_promises(twin->function, clone);
+    if (map_get(&twin->facts, insn->id))
+        clone->memory = (const MemoryFacts *)(uintptr_t)map_get(&twin->facts, insn->id);
     insn_insert(twin_of(twin, insn->block), NULL, clone);
 }
 
@@ -93,12 +88,13 @@ static void copy_block(const Twin *twin, const Block *block) {
     twin_of(twin, block)->branch_probability = block->branch_probability;
 }
 
-static Twin create_twin(const Nest *nest, uint32_t copies) {
+static Twin create_twin(const Nest *nest, uint32_t copies, Map facts) {
     Function *function = nest->outer.function;
     const Loop *loop = nest->outer.loop;
     Twin twin = {function,
                  nest,
                  copies,
+                 facts,
                  block_create(function),
                  block_create(function),
                  .blocks = NEW_ARRAY(function->scratch, Block *, loop->end - loop->header->order)};
@@ -124,10 +120,10 @@ static void carry(const Twin *twin, const Insn *phi, Reg first) {
 }
 
 /* The new loop counts for itself. One of a single trip is no loop, unless that would lose a sticky flag. */
-static void close_loop(const Twin *twin, Reg trips) {
+static void close_loop(const Twin *twin, Reg trips, bool is_single) {
     Function *function = twin->function;
     Builder builder = {function, twin_of(twin, twin->nest->outer.latch), NULL, twin->nest->outer.latch->last->location};
-    bool repeats = !reg_equals(function, trips, 1);
+    bool repeats = !is_single && !reg_equals(function, trips, 1);
     EACH_INSN (insn, twin->nest->outer.latch) repeats |= insn_is_anchored(function, insn);
     if (!repeats) {
         build_jump(&builder, twin->exit);
@@ -150,7 +146,7 @@ typedef struct {
 
 static Shares share_trips(const Copying *copying, Builder *builder) {
     int64_t count;
-    Shares shares = {.enters = copying->test};
+    Shares shares = {.enters = copying->order.test};
     if (copying->copies == 1) return (Shares){copying->count, build_word(builder, 0), 0};
     if (reg_is_constant(builder->function, copying->count, &count)) {
         shares.groups = build_word(builder, (uint32_t)count / copying->copies);
@@ -160,7 +156,7 @@ static Shares share_trips(const Copying *copying, Builder *builder) {
     shares.groups = build_with(builder, OP_UDIV, copying->count, copying->copies);
     shares.left = build_with(builder, OP_UREM, copying->count, copying->copies);
     Reg has_group = build_with(builder, OP_NE, shares.groups, 0);
-    shares.enters = copying->test ? build_binary(builder, OP_AND, has_group, copying->test) : has_group;
+    shares.enters = copying->order.test ? build_binary(builder, OP_AND, has_group, copying->order.test) : has_group;
     return shares;
 }
 
@@ -189,7 +185,8 @@ static void attach_rest(const Copying *copying, const Twin *main, const Twin *re
     EACH_PHI (phi, old->loop->header)
         carry(rest, phi, either(main, rest, phi_input(phi, old->preheader)->reg, next_value(main, phi)));
     /* With fewer trips than one group, they are all left over. */
-    close_loop(rest, copying->test ? either(main, rest, copying->count, shares.left) : shares.left);
+    close_loop(rest, copying->order.test ? either(main, rest, copying->count, shares.left) : shares.left,
+               !copying->order.test && copying->copies == 2);
     Builder builder = {function, main->exit, NULL, old->latch->last->location};
     build_branch(&builder, build_with(&builder, OP_EQ, shares.left, 0), join, rest->entry);
     main->exit->branch_probability = CHANCE_OF_NO_REST;
@@ -229,13 +226,13 @@ void copy_trips(const Copying *copying) {
     Function *function = old->function;
     Builder builder = builder_at_end(function, old->preheader);
     Shares shares = share_trips(copying, &builder);
-    Twin main = create_twin(&copying->nest, copying->copies), rest = {0};
+    Twin main = create_twin(&copying->nest, copying->copies, copying->order.facts), rest = {0};
     Block *join = block_create(function),
           *exit = old->latch->successors.items[old->latch->successors.items[0] == old->loop->header];
     EACH_PHI (phi, old->loop->header) carry(&main, phi, phi_input(phi, old->preheader)->reg);
-    close_loop(&main, shares.groups);
+    close_loop(&main, shares.groups, false);
     if (shares.enters || !reg_equals(function, shares.left, 0)) {
-        rest = create_twin(&copying->nest, 1);
+        rest = create_twin(&copying->nest, 1, (Map){0});
         attach_rest(copying, &main, &rest, shares, join);
     } else {
         build_jump(&(Builder){.function = function, .block = main.exit}, join);

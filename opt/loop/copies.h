@@ -6,11 +6,12 @@
 #ifndef LINDY_OPT_LOOP_COPIES_H
 #define LINDY_OPT_LOOP_COPIES_H
 
-#include "analysis/nest.h"
+#include "analysis/nest_overlap.h"
 
 typedef struct {
     Nest nest;
-    Reg count, test; /* built in the preheader; the test may be 0 */
+    Reg count;       /* built in the preheader */
+    NestOrder order; /* empty for a loop of one block */
     uint32_t copies;
 } Copying;
 

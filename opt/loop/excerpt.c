@@ -145,13 +145,12 @@ static Block *copy_guards(Excerpt *excerpt) {
     return next;
 }
 
-Function *excerpt_loop(Function *function, const Loop *loop, const uint32_t *uses, uint32_t first_new, Reg values[2]) {
+Function *excerpt_loop(Function *function, const Loop *loop, const uint32_t *uses, uint32_t first_new, Reg *count) {
     Function *part = create_function(function);
     Excerpt excerpt = {function, part, loop, .first_new = first_new};
     create_blocks(&excerpt);
     copy_body(&excerpt, uses);
-    for (unsigned at = 0; at < 2; at++)
-        if (values[at]) values[at] = name_of(&excerpt, values[at], INPUT_DEPTH);
+    *count = name_of(&excerpt, *count, INPUT_DEPTH);
     Block *first = loop->is_innermost ? excerpt.preheader : copy_guards(&excerpt);
     build_jump(&(Builder){.function = part, .block = excerpt.entry}, first);
     build_jump(&(Builder){.function = part, .block = excerpt.preheader}, excerpt.blocks[0]);

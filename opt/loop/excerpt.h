@@ -7,8 +7,8 @@
 
 #include "ir/ir.h"
 
-/* `values` are registers at hand in the preheader, or 0; each is replaced by its like in the excerpt. What is newer than
+/* `count` is at hand in the preheader, and is replaced by its like in the excerpt. What is newer than
  * instruction `first_new` is copied however long its chain. `uses` is from count_uses(). The excerpt's last loop is the copy. */
-Function *excerpt_loop(Function *function, const Loop *loop, const uint32_t *uses, uint32_t first_new, Reg values[2]);
+Function *excerpt_loop(Function *function, const Loop *loop, const uint32_t *uses, uint32_t first_new, Reg *count);
 
 #endif

@@ -52,18 +52,48 @@ static const char *obstacle(const Function *function, const Loop *loop, uint32_t
     return NULL;
 }
 
-/* Jamming pays by the loads that the copies share, and by the chains of floats that it interleaves. */
+/* A pointer that an inner loop moves on stays where it is if that loop is skipped. If the same trips always skip it, the
+ * pointer steps by an invariant. */
+static void even_out_step(const AffineLoop *loop, Insn *phi) {
+    Function *function = loop->function;
+    const Insn *branch = block_terminator(phi->block->dominator);
+    const Operand *guard = branch->op == OP_JUMP ? insn_guard(branch) : NULL;
+    if (!guard || phi->count != 5 || loop_defines(function, loop->loop, guard->reg)) return;
+    Operand *skipped = phi_input(phi, branch->block);
+    if (!skipped) return;
+    const Operand *moved = skipped == phi->operands + 1 ? skipped + 2 : skipped - 2;
+    Affine distance = affine_subtract(affine_of(loop, moved->reg), affine_of(loop, skipped->reg));
+    if (!affine_is_invariant(distance) || affine_is_invariant(affine_of(loop, skipped->reg))) return;
+    Reg ways[] = {affine_build(loop, distance), reg_constant(function, TYPE_I32, 0)};
+    bool skips_if_true = (branch->operands[0].block == phi->block) == (guard->condition == IF_TRUE);
+    Builder builder = builder_at_end(function, loop->preheader);
+    Reg step = build_select(&builder, guard->reg, ways[skips_if_true], ways[!skips_if_true]);
+    builder = builder_before(function, block_body(phi->block));
+    build_insn(&builder, OP_ADD, OPERANDS(phi->operands[0], operand_use(skipped->reg), operand_use(step)));
+    insn_remove(phi);
+}
+
+static void even_out_steps(Function *function, const Loop *loop) {
+    AffineLoop affine;
+    if (affine_analyse(function, loop, &affine))
+        EACH_LOOP_BLOCK (block, function, loop)
+            EACH_PHI (phi, block)
+                if (block->loop == loop && block != loop->header) even_out_step(&affine, phi);
+}
+
+/* Jamming pays by the accesses that the copies share. */
 static bool has_inner_work_to_share(const Nest *nest) {
     EACH_LOOP_BLOCK (block, nest->outer.function, nest->outer.loop)
         EACH_INSN (insn, block)
             if (block->loop != nest->outer.loop && insn_is(insn, READS_MEMORY) &&
                 nest_is_uniform(nest, insn_result(insn)))
                 return true;
-    return false;
+    return nest->has_updates;
 }
 
 static const char *prepare(Reshaper *reshaper, const Loop *loop, Copying *plan) {
     Function *function = reshaper->function;
+    if (!loop->is_innermost) even_out_steps(function, loop);
     if (!nest_analyse(function, loop, &plan->nest) || !leaves_only_by_latch(&plan->nest.outer))
         return "it has several ways in or out";
     if (!loop->is_innermost && !nest_runs_in_step(&plan->nest))
@@ -77,8 +107,9 @@ static const char *prepare(Reshaper *reshaper, const Loop *loop, Copying *plan) 
     if (!(plan->count = build_trip_count(&plan->nest.outer, &reshaper->known).count)) return "it is not counted";
     if (loop->header->record->hints.no_runtime_unrolling && !reg_def_if(function, plan->count, OP_CONSTANT))
         return "a hint forbids it";
-    if (loop->is_innermost || (nest_keeps_order(&plan->nest, &reshaper->known, plan->count, MOST_JAMMED, &plan->test) &&
-                               (!plan->test || function->options.loop_versions)))
+    if (loop->is_innermost ||
+        (nest_keeps_order(&plan->nest, &reshaper->known, plan->count, MOST_JAMMED, &plan->order) &&
+         (!plan->order.test || function->options.loop_versions)))
         return NULL;
     return "its trips may read what others store";
 }
@@ -88,10 +119,14 @@ static const char *prepare(Reshaper *reshaper, const Loop *loop, Copying *plan) 
 static Estimate rehearse(Reshaper *reshaper, const Copying *plan, uint32_t copies) {
     Function *function = reshaper->function;
     Arena before = *function->scratch;
-    Reg values[] = {plan->count, copies > 1 ? plan->test : 0};
-    Function *excerpt = excerpt_loop(function, plan->nest.outer.loop, reshaper->uses, reshaper->first_new, values);
-    Copying trial = {.count = values[0], .test = values[1], .copies = copies};
+    Copying trial = {.count = plan->count, .copies = copies};
+    Function *excerpt =
+        excerpt_loop(function, plan->nest.outer.loop, reshaper->uses, reshaper->first_new, &trial.count);
     nest_analyse(excerpt, LAST(excerpt->loops), &trial.nest);
+    if (copies > 1 && !plan->nest.outer.loop->is_innermost) {
+        KnownBitsTable known = known_bits_analyse(excerpt);
+        nest_keeps_order(&trial.nest, &known, trial.count, copies, &trial.order);
+    }
     copy_trips(&trial);
     tidy_copied_loops(excerpt);
     Estimate estimate = reshaper->estimate(excerpt);

@@ -12,7 +12,8 @@ from .text import read_lines
 
 TABLE = Path("opt/scalar/simplifications.txt")
 # How an opcode is built, if build_binary() would not find its type.
-BUILDERS = {"low": "build_half(builder, OP_LOW, {})", "high": "build_half(builder, OP_HIGH, {})",
+BUILDERS = {"abs": "build_unary(builder, OP_ABS, {})",
+            "low": "build_half(builder, OP_LOW, {})", "high": "build_half(builder, OP_HIGH, {})",
             "pair": "build_pair(builder, {}, {})", "select": "build_select(builder, {}, {}, {})",
             "sext": "build_convert(builder, OP_SEXT, s->type, {})",
             "zext": "build_convert(builder, OP_ZEXT, s->type, {})",

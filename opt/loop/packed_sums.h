@@ -1,14 +1,11 @@
-/* targets/hexagon/passes/packed_runs.h: adds up a run of terms over neighbouring bytes or halfwords, which packed_sums.c found.
- *
- * The elements are fetched eight bytes at a time, from the aligned blocks that hold them, so no load touches a block
- * that the source does not. One instruction then adds four or eight terms. */
-#ifndef LINDY_TARGETS_HEXAGON_PASSES_PACKED_RUNS_H
-#define LINDY_TARGETS_HEXAGON_PASSES_PACKED_RUNS_H
+/* opt/loop/packed_sums.h: finds sums over neighbouring bytes or halfwords, as unrolled loops have them: dot products,
+ * absolute differences and plain totals. The target adds up each run of terms with its own instructions. */
+#ifndef LINDY_OPT_LOOP_PACKED_SUMS_H
+#define LINDY_OPT_LOOP_PACKED_SUMS_H
 
 #include "analysis/affine.h"
-#include "targets/hexagon/hexagon.h"
 
-enum { BLOCK_BYTES = 8, MOST_TERMS = 64 };
+enum { MOST_TERMS = 64 };
 
 typedef enum { TERM_OTHER, TERM_PRODUCT, TERM_DISTANCE, TERM_ELEMENT, TERM_PACKED } TermKind;
 
@@ -24,8 +21,11 @@ typedef struct {
     Element sides[2]; /* twice the same if there is just one */
 } Summand;
 
+typedef struct SumRules SumRules;
+
 typedef struct {
     Function *function;
+    const SumRules *rules;
     AffineLoop loop;
     uint32_t *uses, counted; /* of the registers that there were at the start */
     Map fetched;             /* by the lowest load and the length: the blocks of a run */
@@ -33,7 +33,7 @@ typedef struct {
     VECTOR(Summand) terms;
 } Packer;
 
-/* Terms of one kind whose elements fill whole blocks. The second side runs up (1) or down (-1) in memory. */
+/* Terms of one kind whose elements fill whole groups. The second side runs up (1) or down (-1) in memory. */
 typedef struct {
     Summand first, last;
     unsigned length;
@@ -47,7 +47,13 @@ static inline Reg add_to(Builder *builder, Reg sum, Reg value) {
     return sum ? build_binary(builder, OP_ADD, sum, value) : value;
 }
 
-/* Builds the run's total at the packer's builder, and adds it to `sum`, which may be 0. */
-Reg hexagon_add_run(Packer *packer, const Run *run, Type type, Reg sum);
+struct SumRules {
+    /* How many terms like this one it takes at a time, in a sum of this type; 0 if none. */
+    unsigned (*group)(const Summand *term, Type type, int direction);
+    /* Builds the run's total at the packer's builder, and adds it to `sum`, which may be 0. */
+    Reg (*add_run)(Packer *packer, const Run *run, Type type, Reg sum);
+};
+
+void pack_sums(Function *function, const SumRules *rules);
 
 #endif
