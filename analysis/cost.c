@@ -2,7 +2,11 @@
 
 #include "ir/opcode_kinds.h"
 
+#include <math.h>
+
 #define PREDICTABLE 0.1f
+/* The code around a loop, which makes its growth count for less. */
+#define SURROUNDINGS 8.0f
 
 static bool takes_beats(const Function *function, const Insn *insn) {
     return core_of(function)->has_beats && insn_names_vector(function, insn);
@@ -30,6 +34,10 @@ void cost_add_work(const Function *function, const Insn *insn, Work *work) {
 
 float cost_of_work(const Function *function, Work work) {
     return MAX(work.issued / core_of(function)->issue_slots, work.accesses / core_of(function)->memory_slots);
+}
+
+float cost_of_growth(const Function *function, float size, float new_size) {
+    return powf((new_size + SURROUNDINGS) / (size + SURROUNDINGS), core_of(function)->growth_price);
 }
 
 static unsigned words_of(const Function *function, Reg reg) {

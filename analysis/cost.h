@@ -26,6 +26,9 @@ typedef struct {
     float cycles, size;
 } Estimate;
 
+/* The factor by which code must get faster to repay growing from one count of instructions to another. */
+float cost_of_growth(const Function *function, float size, float new_size);
+
 /* ---- In scalar instructions ---- */
 
 /* More than any limit. */

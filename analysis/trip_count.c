@@ -5,7 +5,14 @@
 #include "ir/fold.h"
 #include "machine/target.h"
 
-enum { DEEPEST_CONSTANT = 6, USUAL_TRIPS = 100, USUAL_INNER_TRIPS = 32, USUAL_OUTER_TRIPS = 16, USUAL_WIDE_TRIPS = 10 };
+enum {
+    DEEPEST_CONSTANT = 6,
+    USUAL_TRIPS = 100,
+    USUAL_INNER_TRIPS = 32,
+    USUAL_OUTER_TRIPS = 16,
+    USUAL_LEFT_OVER = 6,
+    VECTOR_SHARE = 3
+};
 
 /* The loop goes on while `value op limit`, or `limit op value` if swapped. */
 typedef struct {
@@ -218,14 +225,17 @@ TripCount build_trip_count(const AffineLoop *loop, KnownBitsTable *known) {
                  : (TripCount){0, COUNT_UNPROVED, "its counter may wrap or step over its limit, or make 2^32 trips"};
 }
 
-/* A loop that clang has unrolled or vectorised does more in each trip. */
-static uint32_t usual_trips(const Function *function, const Loop *loop) {
-    const LoopRecord *record = loop->header->record;
-    if (!loop->is_innermost) return USUAL_OUTER_TRIPS;
-    if (record && (record->hints.no_unrolling || record->hints.has_met_vectoriser)) return USUAL_WIDE_TRIPS;
+static bool works_on_vectors(const Function *function, const Loop *loop) {
     EACH_INSN (insn, loop->header)
-        if (function->frame.has_vectors && insn_names_vector(function, insn)) return USUAL_WIDE_TRIPS;
-    return loop->parent ? USUAL_INNER_TRIPS : USUAL_TRIPS;
+        if (function->frame.has_vectors && insn_names_vector(function, insn)) return true;
+    return false;
+}
+
+/* The scalar loop that clang keeps beside a vector one mostly does the few trips that are left over. */
+static uint32_t usual_trips(const Function *function, const Loop *loop) {
+    uint32_t trips = !loop->is_innermost ? USUAL_OUTER_TRIPS : loop->parent ? USUAL_INNER_TRIPS : USUAL_TRIPS;
+    if (loop->is_innermost && works_on_vectors(function, loop)) return trips / VECTOR_SHARE;
+    return loop->header->record && loop->header->record->hints.has_met_vectoriser ? USUAL_LEFT_OVER : trips;
 }
 
 float guess_trips(KnownBitsTable *known, const Loop *loop, Reg count) {

@@ -161,7 +161,8 @@ static const Flag flags[] = {
     {"enable-pipeliner", NULL, set_switch, FIELD(code.pipeliner), "pipeline loops (default true)"},
     {"enable-loop-versions", NULL, set_switch, FIELD(code.loop_versions),
      "test for overlap where that allows a faster loop (default true)"},
-    {"enable-loop-reshaping", NULL, set_switch, FIELD(code.loop_reshaping), "re-roll, unroll and jam loops (default true)"},
+    {"enable-loop-reshaping", NULL, set_switch, FIELD(code.loop_reshaping), "unroll and jam loops (default true)"},
+    {"enable-loop-rerolling", NULL, set_switch, FIELD(code.loop_rerolling), "roll up loops that come unrolled (default true)"},
     {"force-loop-copies", "N", set_number, FIELD(code.forced_copies), "for tests: unroll and jam every loop that can be, up to N times"},
     {"force-pipeliner", NULL, set_switch, FIELD(code.force_pipeliner), "for tests: pipeline every loop that can be"},
     {"force-loop-fallback", NULL, set_switch, FIELD(code.force_loop_fallback), "for tests: end low-overhead loops with a plain branch"},
@@ -237,10 +238,14 @@ static void settle_reports(Options *options) {
 }
 
 Options parse_options(Arena *arena, int count, char *const *arguments) {
-    Options options = {
-        .threads = 1,
-        .code = {.level = 2, .hardware_loops = true, .pipeliner = true, .loop_versions = true, .loop_reshaping = true},
-        .object = {.unique_section_names = true, .has_comments = true}};
+    Options options = {.threads = 1,
+                       .code = {.level = 2,
+                                .hardware_loops = true,
+                                .pipeliner = true,
+                                .loop_versions = true,
+                                .loop_reshaping = true,
+                                .loop_rerolling = true},
+                       .object = {.unique_section_names = true, .has_comments = true}};
     for (RemarkPass pass = 0; pass < REMARK_PASS_COUNT; pass++) options.stored_remarks.has[pass] = true;
     for (int at = 1; at < count; at++) {
         const char *word = arguments[at];

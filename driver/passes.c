@@ -32,6 +32,8 @@ const Stretch stretches[] = {
     /* Every type, call and switch becomes one that the machine has. */
     SHARED_PASSES("lowering",
         PASS("dead-code", remove_dead_code, 0), /* or an unused operation might become a call, and stay */
+        PASS("reroll", reroll_loops, 2,
+             AFTER("dead-code", "copies are compared instruction by instruction, before any pass treats them unalike")),
         PASS("protect-stack", protect_stack, 0),
         PASS("demote-results", demote_large_results, 0),
         PASS("pack-vectors", pack_vectors, 0),

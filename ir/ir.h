@@ -340,7 +340,7 @@ typedef struct {
     unsigned contraction;   /* a Contraction */
     uint32_t loop_align;    /* in place of the target's, or 0 */
     uint32_t forced_copies; /* of every loop that can have them, or 0 */
-    bool hardware_loops, pipeliner, loop_versions, loop_reshaping, force_pipeliner, force_loop_fallback;
+    bool hardware_loops, pipeliner, loop_versions, loop_reshaping, loop_rerolling, force_pipeliner, force_loop_fallback;
     bool explains_loops, prints_rules;
     unsigned validation; /* a Validation */
 } CodeOptions;

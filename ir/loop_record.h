@@ -82,6 +82,7 @@ typedef struct {
     bool is_removed;             /* it never repeats, and nothing more is said of it */
 
     LoopVersion version;
+    uint32_t rolled_copies;            /* how many the input had, if it has been rolled up */
     uint32_t copies;                   /* if over 1, a trip does the work of so many of the source's */
     bool is_remainder;                 /* it runs what such a loop leaves over, or lies in one that does */
     float likely_trips;                /* a better guess than the usual one, or 0 */

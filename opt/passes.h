@@ -19,6 +19,11 @@ void drop_stale_promises(Function *function);
 /* Moves pure instructions out of the loops that do not change their inputs. */
 void hoist_invariants(Function *function);
 
+/* ---- On generic code ---- */
+
+/* Rolls up the loops that come unrolled, with their remainders or with an exit in each copy. */
+void reroll_loops(Function *function);
+
 /* ---- On generic scalar code whose integers have up to 64 bits ---- */
 
 /* Gives loops with narrower or wider counters ones of 32 bits, which the other loop passes understand. */

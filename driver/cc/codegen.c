@@ -125,6 +125,8 @@ Codegen codegen_prepare(const Workspace *workspace, Words job, Words extra_flags
                        .source = LAST(job),
                        .record = words_value(job, "-opt-record-file")};
     ADD_WORDS(arena, &codegen.flags, "lindy", module, "-o", words_value(job, "-o"), "-O0");
+    /* A loop that clang unrolls here, the user has asked it to. */
+    PUSH(arena, codegen.flags, "-enable-loop-rerolling=false");
     for (uint32_t at = 0; at < job.count; at++) {
         const char *flag = translate(arena, job, at);
         if (flag) PUSH(arena, codegen.flags, flag);

@@ -10,14 +10,11 @@
 #include "opt/loop/excerpt.h"
 #include "opt/passes.h"
 
-#include <math.h>
 #include <stdio.h> // DEBUG
 
 enum { LONGEST_UNROLLED = 112, LONGEST_JAMMED = 200, MOST_UNROLLED = 8, MOST_JAMMED = 4, LONGEST_FORCED = 1000 };
 /* A function may grow by this many instructions, or by as many as it has. */
 enum { LEAST_BUDGET = 800 };
-/* What a loop's size is set against when its growth is priced: the code around it. */
-#define SURROUNDINGS 8.0f
 
 typedef struct {
     Function *function;
@@ -37,7 +34,7 @@ static const char *prohibition(const Loop *loop, const LoopRecord *record) {
         return "a hint forbids it";
     if (hints.unroll_count || hints.unrolls_fully || hints.interval || hints.no_pipelining)
         return "a hint settles its shape";
-    if (record->is_remainder && record->likely_trips != 0) return "it makes few trips";
+    if (record->likely_trips != 0) return record->is_remainder ? "it makes few trips" : "it is unrolled already";
     return record->version == VERSION_OVERLAPPING ? "it should seldom run" : NULL;
 }
 
@@ -137,10 +134,6 @@ static Estimate rehearse(Reshaper *reshaper, const Copying *plan, uint32_t copie
     return estimate;
 }
 
-static float price_of(const Function *function, Estimate estimate) {
-    return logf(estimate.cycles) + core_of(function)->growth_price * logf(estimate.size + SURROUNDINGS);
-}
-
 /* A constant count is best divided, and any other can only be shifted. */
 static bool suits_count(const Function *function, Reg count, uint32_t copies) {
     int64_t trips;
@@ -155,7 +148,8 @@ static void choose_copies(Reshaper *reshaper, Copying *plan, uint32_t most) {
     for (uint32_t copies = 2; copies <= most; copies++) {
         if (!suits_count(function, plan->count, copies)) continue;
         Estimate estimate = rehearse(reshaper, plan, copies);
-        if (price_of(function, estimate) < price_of(function, best) && estimate.size - plain.size <= reshaper->budget)
+        if (estimate.cycles * cost_of_growth(function, best.size, estimate.size) < best.cycles &&
+            estimate.size - plain.size <= reshaper->budget)
             best = estimate, plan->copies = copies;
     }
     reshaper->budget -= best.size - plain.size;

@@ -1,5 +1,6 @@
 #include "sched/modulo/choice.h"
 
+#include "analysis/cost.h"
 #include "sched/bounds.h"
 #include "sched/list/list.h"
 #include "sched/list/polish.h"
@@ -131,6 +132,20 @@ static bool settle_unrolling(const Chooser *chooser, const DepGraph *graph, Modu
     return needed <= schedule->unrolling && schedule->unrolling <= MIN(rounds, chooser->most_unrolling);
 }
 
+/* Each early exit from the prologue, and each round that an unrolled kernel may leave over, has an epilogue. */
+float schedule_bodies(const ModuloSchedule *schedule, const Block *block) {
+    float stages = (float)schedule->stages, more = (float)schedule->unrolling - 1;
+    if (schedule->has_no_prologue) return (stages + 1) / 2;
+    return stages + more + (block->has_exact_trips ? more / 2 : more + (stages - 1) / 2);
+}
+
+static uint64_t priced_cost(const Chooser *chooser, const DepGraph *graph, const ModuloSchedule *schedule,
+                            uint64_t cost) {
+    float growth = cost_of_growth(chooser->function, (float)graph->count,
+                                  schedule_bodies(schedule, chooser->block) * (float)graph->count);
+    return chooser->must_schedule ? cost : (uint64_t)((double)cost * growth);
+}
+
 /* Returns whether the method found the best schedule so far. */
 static bool consider(Chooser *chooser, ModuloProblem *problem, uint32_t interval, bool renames, unsigned method) {
     const DepGraph *graph = problem->graph;
@@ -157,8 +172,10 @@ static bool consider(Chooser *chooser, ModuloProblem *problem, uint32_t interval
                 ? MAX((fixed_cost(chooser, &schedule) - interval) / (out->plain_length - interval) + 1, schedule.stages)
                 : 0;
     }
-    if (cost >= chooser->least_cost || (trips < schedule.stages && !chooser->must_schedule)) return false;
-    chooser->least_cost = cost;
+    uint64_t priced = priced_cost(chooser, graph, &schedule, cost);
+    if (priced >= chooser->least_cost || (trips < schedule.stages && !chooser->must_schedule)) return false;
+    chooser->least_cost = priced;
+    out->cost = cost;
     out->graph = graph;
     out->schedule = schedule;
     return true;
@@ -261,10 +278,11 @@ Choice choose_schedule(const DepGraph *graph, uint32_t plain_length, LoopHints h
                        .hints = hints,
                        .least_stages = is_forced ? 2 : 1,
                        .least_cost = UINT64_MAX,
-                       .out = {.plain_length = plain_length, .hindrance = LIMIT_SCHEDULE}};
+                       .out = {.plain_length = plain_length,
+                               .cost = (uint64_t)plain_length * graph->nodes[0].insn->block->expected_trips,
+                               .hindrance = LIMIT_SCHEDULE}};
     read_unrolling_hints(&chooser, graph);
     if (!hints.interval || !follow_interval_hint(&chooser, graph, is_forced))
         choose_any_interval(&chooser, graph, is_forced);
-    chooser.out.cost = chooser.least_cost;
     return chooser.out;
 }

@@ -20,6 +20,9 @@ typedef struct {
 /* `graph` is a GRAPH_PIPELINED one; `plain_length` is the cycles of a plain iteration. */
 Choice choose_schedule(const DepGraph *graph, uint32_t plain_length, LoopHints hints);
 
+/* About how many times the expansion holds the body of this loop. */
+float schedule_bodies(const ModuloSchedule *schedule, const Block *block);
+
 /* The cycles of one trip with no overlap, in the quickest order that the registers allow. The graph is a GRAPH_LOOP. */
 uint32_t plain_loop_length(const DepGraph *graph);
 

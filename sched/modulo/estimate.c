@@ -46,11 +46,8 @@ static Estimate estimate_kernel(Function *function, const Loop *loop) {
     float interval = (float)(choice.graph ? choice.schedule.interval : choice.plain_length), trips = trips_of(loop),
           spills = choice.graph ? 0 : excess_of(&plain) * (float)core_of(function)->spill_cycles;
     float cycles = (float)choice.cost + (trips - (float)block->expected_trips) * interval + trips * spills;
-    uint32_t bodies = choice.graph ? choice.schedule.stages + choice.schedule.unrolling - 1 : 1;
-    if (choice.graph && !block->has_exact_trips)
-        bodies += choice.schedule.unrolling - 1 + (choice.schedule.stages - 1) / 2;
-    return (Estimate){cycles + (float)core_of(function)->loop_entry_cycles,
-                      (float)(bodies * length_of(block)) + spills};
+    float bodies = choice.graph ? schedule_bodies(&choice.schedule, block) : 1;
+    return (Estimate){cycles + (float)core_of(function)->loop_entry_cycles, bodies * (float)length_of(block) + spills};
 }
 
 static bool is_kernel(const Block *block) {
