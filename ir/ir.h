@@ -363,6 +363,7 @@ typedef struct {
     SourceLocation location; /* of its name */
     bool optimise_size, forbids_jump_tables;
     bool has_placed_calls, is_selected, is_allocated, is_final;
+    bool is_excerpt;    /* it is compiled only to see what it costs */
     bool names_vectors; /* before they are lowered, on a machine with a vector unit */
 
     BlockVector blocks;   /* the entry first */

@@ -105,8 +105,22 @@ static const char *describe_version(Arena *arena, const LoopRecord *loop) {
     static const char *const texts[] = {[VERSION_APART] =
                                             "runs if a test finds its arrays apart; `restrict` would spare the test",
                                         [VERSION_OVERLAPPING] = "runs if a test finds that its arrays overlap"};
-    (void)arena;
-    return texts[loop->version];
+    const char *text = texts[loop->version], *rest = "runs the trips that an unrolled or jammed loop leaves over";
+    return !loop->is_remainder ? text : text ? arena_format(arena, "%s; and %s", rest, text) : rest;
+}
+
+static const char *describe_rolling(Arena *arena, const LoopRecord *loop) {
+    return loop->rolled_copies ? arena_format(arena, "from the %u copies that the input has", loop->rolled_copies)
+                               : NULL;
+}
+
+static const char *describe_copies(Arena *arena, const LoopRecord *loop) {
+    if (loop->copies <= 1) return loop->why_not_copied ? with_reason(arena, "one", loop->why_not_copied) : NULL;
+    const char *text =
+        arena_format(arena, "%s %u times", loop->is_innermost ? "unrolled" : "unrolled and jammed", loop->copies);
+    if (loop->plain_cycles == 0) return text;
+    return arena_format(arena, "%s, for an estimated %.0f%% of the modelled cycles", text,
+                        100.0 * loop->copied_cycles / loop->plain_cycles);
 }
 
 static const char *describe_trips(Arena *arena, const LoopRecord *loop) {
@@ -173,6 +187,8 @@ FactVector loop_facts(Arena *arena, const LoopRecord *loop) {
         {"Shape", describe_shape, false},
         {"Hints", describe_hints, false},
         {"Version", describe_version, false},
+        {"Rolled up", describe_rolling, false},
+        {"Copies", describe_copies, false},
         {"Hardware form", describe_form, false},
         {"Tail-predicated", describe_tail, false},
         {"Trip count", describe_trips, false},

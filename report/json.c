@@ -69,6 +69,10 @@ static void put_decisions(Json *json, const LoopRecord *loop) {
     json_string(json, "count_kind", count_kinds[loop->count_kind]);
     put_count_if(json, "trips", loop->trips, loop->trips);
     json_string(json, "runs_if_arrays", (const char *const[]){NULL, "apart", "overlapping"}[loop->version]);
+    put_count_if(json, "rolled_copies", loop->rolled_copies, loop->rolled_copies);
+    put_count(json, "copies", MAX(loop->copies, 1));
+    json_string(json, "why_not_copied", loop->why_not_copied);
+    put_flag(json, "remainder", loop->is_remainder);
     json_string(json, "hardware_form", loop->form);
     json_string(json, "why_no_hardware_form", loop->why_no_form);
     put_flag(json, "tail_predicated", loop->is_tail_masked);

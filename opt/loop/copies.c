@@ -174,6 +174,7 @@ static void add_records(const Twin *rest, float trips) {
         if (!block->record) continue;
         LoopRecord *record = twin_of(rest, block)->record = arena_copy(module->arena, block->record, sizeof *record);
         record->is_remainder = true;
+        if (block == rest->nest->outer.loop->header) record->why_not_copied = NULL;
         PUSH(module->arena, module->loops, record);
     }
     rest->blocks[0]->record->likely_trips = trips;

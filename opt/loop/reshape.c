@@ -10,11 +10,11 @@
 #include "opt/loop/excerpt.h"
 #include "opt/passes.h"
 
-#include <stdio.h> // DEBUG
-
 enum { LONGEST_UNROLLED = 112, LONGEST_JAMMED = 200, MOST_UNROLLED = 8, MOST_JAMMED = 4, LONGEST_FORCED = 1000 };
 /* A function may grow by this many instructions, or by as many as it has. */
 enum { LEAST_BUDGET = 800 };
+/* Of a loop, when its copies are doubled. */
+#define LEAST_GROWTH 1.15f
 
 typedef struct {
     Function *function;
@@ -128,9 +128,6 @@ static Estimate rehearse(Reshaper *reshaper, const Copying *plan, uint32_t copie
     tidy_copied_loops(excerpt);
     Estimate estimate = reshaper->estimate(excerpt);
     arena_rewind(function->scratch, before);
-    if (getenv("RD"))
-        fprintf(stderr, "DEBUG %*s%s x%u: %.1f cycles %.0f size\n", function->arena == function->code ? 4 : 0, "",
-                plan->nest.outer.loop->is_innermost ? "unroll" : "jam", copies, estimate.cycles, estimate.size);
     return estimate;
 }
 
@@ -141,16 +138,31 @@ static bool suits_count(const Function *function, Reg count, uint32_t copies) {
     return copies <= (uint32_t)trips && (is_power_of_two(copies) || ((uint32_t)trips % copies == 0 && trips % 2));
 }
 
+static bool sums_narrow_loads(const Block *body) {
+    bool is_narrow = false;
+    EACH_INSN (insn, body) {
+        if (insn_is(insn, WRITES_MEMORY)) return false;
+        is_narrow |= insn->op >= OP_LOAD_U8 && insn->op <= OP_LOAD_S16;
+    }
+    return is_narrow;
+}
+
 static void choose_copies(Reshaper *reshaper, Copying *plan, uint32_t most) {
     Function *function = reshaper->function;
     LoopRecord *record = plan->nest.outer.loop->header->record;
-    Estimate plain = rehearse(reshaper, plan, 1), best = plain;
+    Estimate plain = rehearse(reshaper, plan, 1), best = plain, latest = plain;
+    bool may_pack = !plan->nest.outer.loop->is_innermost || sums_narrow_loads(plan->nest.outer.latch);
     for (uint32_t copies = 2; copies <= most; copies++) {
         if (!suits_count(function, plan->count, copies)) continue;
         Estimate estimate = rehearse(reshaper, plan, copies);
         if (estimate.cycles * cost_of_growth(function, best.size, estimate.size) < best.cycles &&
             estimate.size - plain.size <= reshaper->budget)
             best = estimate, plan->copies = copies;
+        /* A gain from sharing the loop's own work halves with each doubling. One from packing comes all at once. */
+        if (!may_pack && estimate.cycles * cost_of_growth(function, estimate.size, estimate.size * LEAST_GROWTH) >
+                             (estimate.cycles + latest.cycles) / 2)
+            break;
+        latest = estimate;
     }
     reshaper->budget -= best.size - plain.size;
     record->plain_cycles = plain.cycles, record->copied_cycles = best.cycles;
@@ -190,7 +202,7 @@ void reshape_loops(Function *function, bool jams, Estimator *estimate) {
     cfg_add_preheaders(function);
     Reshaper reshaper = {function, estimate, .budget = (float)MAX(count_insns(function), LEAST_BUDGET)};
     EACH (loop, function->loops)
-        if (loop->is_innermost != jams)
+        if (loop->is_innermost != jams && loop_record(function, loop)->copies <= 1)
             loop_record(function, loop)->why_not_copied =
                 holds_planned_loop(&reshaper, loop) ? "a loop inside it is jammed" : consider(&reshaper, loop);
     EACH_POINTER (plan, reshaper.plans) copy_trips(plan);

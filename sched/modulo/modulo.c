@@ -3,6 +3,8 @@
 #include "sched/list/list.h"
 #include "sched/resources.h"
 
+/* An estimate can do with a smaller search. */
+enum { EXCERPT_THRIFT = 16 };
 enum { UNBOUNDED = 1 << 24, RETRIES = 12, SETTLING_ROUNDS = 16 };
 enum { LONGEST_BODY = 1024, THOROUGH_FACTOR = 8 };
 
@@ -34,7 +36,7 @@ typedef struct {
 /* -O3 searches for longer. */
 ModuloProblem modulo_prepare(const DepGraph *graph) {
     const Function *function = graph->function;
-    int32_t steps = core_of(function)->modulo_steps;
+    int32_t steps = core_of(function)->modulo_steps / (function->is_excerpt ? EXCERPT_THRIFT : 1);
     return (ModuloProblem){graph, swing_order(graph), function->options.level > 2 ? THOROUGH_FACTOR * steps : steps};
 }
 
