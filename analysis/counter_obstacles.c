@@ -40,9 +40,9 @@ static bool may_need_counter(const Function *function, const Insn *assembly) {
 
 const char *counter_obstacle(const Function *function, const Block *block) {
     EACH_INSN (insn, block) {
-        if (insn->op == OP_ASSEMBLY && may_change_counter(function, insn))
+        if (insn_is_assembly(insn) && may_change_counter(function, insn))
             return "it holds inline assembly that may change the loop counter";
-        if (insn->op == OP_ASSEMBLY && may_need_counter(function, insn))
+        if (insn_is_assembly(insn) && may_need_counter(function, insn))
             return "it holds inline assembly that may need the loop counter's register";
         if (!insn_is(insn, IS_CALL)) continue;
         const Insn *callee = reg_def_if(function, insn_input(insn, 0), OP_ADDRESS);
@@ -64,5 +64,5 @@ static void clobber_counters(Function *function, Insn *insn) {
 
 void declare_counter_clobbers(Function *function) {
     EACH_FUNCTION_INSN (insn, function)
-        if (insn->op == OP_ASSEMBLY && may_change_counter(function, insn)) clobber_counters(function, insn);
+        if (insn_is_assembly(insn) && may_change_counter(function, insn)) clobber_counters(function, insn);
 }

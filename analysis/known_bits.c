@@ -138,7 +138,7 @@ static KnownBits compute(KnownBitsTable *table, Reg reg, unsigned depth) {
         return make(width, ~(uint64_t)value, (int)(width - bit_length(value < 0 ? ~value : value)));
     }
     if (!depth || def->op == OP_PHI || def->op == OP_ADDRESS || def->op == OP_UNDEFINED || def->result_count > 1 ||
-        insn_is(def, HAS_EFFECTS))
+        insn_is(def, HAS_EFFECTS) || insn_is_assembly(def))
         return extended(width, info->extension, info->extended_from);
     KnownBits inputs[3] = {0};
     for (uint32_t at = 1; at < MIN(def->count, 4); at++)

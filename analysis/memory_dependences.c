@@ -2,7 +2,7 @@
 #include "analysis/alias.h"
 #include "analysis/dependences.h"
 
-enum { CHAIN_LIMIT = 16, INDEPENDENT = -1 };
+enum { CHAIN_LIMIT = 16, INDEPENDENT = -1, BANKS = 4 };
 
 typedef struct {
     uint64_t root;         /* 0 if unknown */
@@ -137,6 +137,19 @@ static void add_order(DepGraph *graph, const Address *addresses, uint32_t from, 
     if (dep.distance <= farthest) graph_add(graph, from, to, dep);
 }
 
+/* Loads from different rows of one bank cannot share a cycle. It is known only of two with one root. */
+static void part_bank_rivals(DepGraph *graph, const Address *addresses, IndexVector earlier, uint32_t load) {
+    int64_t bytes = core_of(graph->function)->bank_bytes;
+    EACH (rival, earlier) {
+        const Insn *insn = graph->nodes[rival].insn;
+        int64_t apart = addresses[load].offset - addresses[rival].offset;
+        if (addresses[load].root && addresses[rival].root == addresses[load].root && apart &&
+            apart % (BANKS * bytes) == 0 && !addresses[rival].is_barrier && !insn_is(insn, WRITES_MEMORY) &&
+            insn->memory->size <= bytes)
+            graph_add(graph, rival, load, (Dep){.kind = DEP_REUSE, .latency = 1});
+    }
+}
+
 /* Anchored instructions stay between the same two of those that may read or clear a sticky flag. */
 static void order_anchored(DepGraph *graph, GraphKind kind) {
     IndexVector anchored = {0}, watchers = {0};
@@ -173,6 +186,8 @@ void graph_add_memory(DepGraph *graph, GraphKind kind) {
             add_order(graph, addresses, before, at, kind == GRAPH_PIPELINED ? FARTHEST_DISTANCE : 0);
             if (kind == GRAPH_PIPELINED) add_order(graph, addresses, at, before, FARTHEST_DISTANCE);
         }
+        if (is_plain_load && insn->memory->size <= core_of(function)->bank_bytes)
+            part_bank_rivals(graph, addresses, earlier, at);
         if (addresses[at].is_barrier) earlier.count = binding.count = 0;
         PUSH(function->scratch, earlier, at);
         if (!is_plain_load) PUSH(function->scratch, binding, at);

@@ -22,7 +22,8 @@ typedef struct {
     bool swapped;
     Reg value, limit;
     Affine start;
-    int32_t step;
+    int32_t step; /* 0 if it is only known at run time */
+    Affine step_form;
 } ExitTest;
 
 bool leaves_only_by_latch(const AffineLoop *loop) {
@@ -69,9 +70,9 @@ static bool find_exit_test(ExitTest *test) {
     test->limit = insn_input(compare, !test->swapped);
     Affine form = affine_of(loop, test->value), step = affine_step(loop, form);
     test->start = affine_start(loop, form);
-    test->step = (int32_t)step.constant;
-    return affine_is_invariant(affine_of(loop, test->limit)) && test->start.is_known && affine_is_constant(step) &&
-           test->step && test->step != INT32_MIN;
+    test->step_form = step, test->step = affine_is_constant(step) ? (int32_t)step.constant : 0;
+    return affine_is_invariant(affine_of(loop, test->limit)) && test->start.is_known && affine_is_invariant(step) &&
+           (test->step || step.count) && test->step != INT32_MIN;
 }
 
 /* Whether the tested value is the increment of a phi, with one of these flags. */
@@ -91,9 +92,11 @@ static bool may_never_go_on(const AffineLoop *loop) {
     return false;
 }
 
-bool walks_through_object(const AffineLoop *loop) {
+/* The most bytes by which an in-bounds pointer moves on each trip, or 0. */
+static uint32_t walking_pace(const AffineLoop *loop) {
     const Function *function = loop->function;
-    if (may_never_go_on(loop)) return false;
+    uint32_t pace = 0;
+    if (may_never_go_on(loop)) return 0;
     EACH_LOOP_BLOCK (block, function, loop->loop)
         if (block_dominates(block, loop->latch))
             EACH_INSN (insn, block) {
@@ -103,9 +106,19 @@ bool walks_through_object(const AffineLoop *loop) {
                 if (def->op == OP_PHI && def->block == loop->loop->header)
                     def = reg_def(function, phi_input(def, loop->latch)->reg);
                 Affine step = affine_step(loop, affine_of(loop, address));
-                if (def->flags & INSN_IN_BOUNDS && affine_is_constant(step) && step.constant) return true;
+                if (def->flags & INSN_IN_BOUNDS && affine_is_constant(step))
+                    pace = MAX(pace, (uint32_t)magnitude((int32_t)step.constant));
             }
-    return false;
+    return pace;
+}
+
+bool walks_through_object(const AffineLoop *loop) { return walking_pace(loop); }
+
+/* Whether the walk would leave its object, which has less than 2^31 bytes, before the counter got to `extreme`. */
+static bool strays_before_wrapping(const ExitTest *test, uint32_t extreme) {
+    uint32_t room =
+        (test->step > 0 ? extreme - test->start.constant : test->start.constant - extreme) / magnitude(test->step);
+    return affine_is_constant(test->start) && (uint64_t)room * walking_pace(test->loop) > INT32_MAX;
 }
 
 static bool cannot_make_full_circle(const ExitTest *test) {
@@ -128,6 +141,12 @@ static Reg divide_plus(const ExitTest *test, Reg distance, uint32_t more) {
     return build_with(&builder, OP_ADD, stride == 1 ? distance : build_with(&builder, OP_UDIV, distance, stride), more);
 }
 
+/* Of a loop that steps by one through an object. If it has 2^32 trips to make, it must leave by another way. */
+static Reg count_at_most(const ExitTest *test, Reg distance) {
+    Builder builder = builder_at_end(test->loop->function, test->loop->preheader);
+    return build_with(&builder, OP_ADD, build_with(&builder, OP_UMIN, distance, -2), 1);
+}
+
 /* Stepping over the limit by a power of two would go on for ever, which a walk through an object cannot. */
 static bool must_meet_limit(const ExitTest *test, uint32_t stride) {
     return is_power_of_two(stride) && leaves_only_by_latch(test->loop) && walks_through_object(test->loop);
@@ -146,7 +165,8 @@ static Reg count_until_equal(const ExitTest *test) {
     bool is_short = never_wraps || (is_power_of_two(stride) && is_never_zero_on_entry(test->loop, test->known, span)) ||
                     (stride == 1 && cannot_make_full_circle(test));
     if (is_short) return divide_plus(test, affine_build(test->loop, span), 0);
-    return stride == 1 ? 0 : divide_plus(test, affine_build(test->loop, distance), 1);
+    if (stride > 1) return divide_plus(test, affine_build(test->loop, distance), 1);
+    return walks_through_object(test->loop) ? count_at_most(test, affine_build(test->loop, distance)) : 0;
 }
 
 /* How far the limit lies beyond `from`, and then beyond `origin`; the first is never less than zero. */
@@ -178,7 +198,10 @@ static Reg count_until_passed(const ExitTest *test) {
     /* Without a flag, the limit must leave room for the step that passes it. */
     uint32_t extreme = (is_signed ? (uint32_t)INT32_MIN : 0) - rises, room = sign * (extreme - limit.constant);
     bool has_room = affine_is_constant(limit) && room >= (is_strict && stride > 1 ? stride - 1 : stride + !is_strict);
-    if (!has_room && !(is_strict && stride == 1 && leaves_only_by_latch(loop) && walks_through_object(loop))) return 0;
+    bool is_short = is_strict && stride == 1 && walks_through_object(loop);
+    if (!has_room && is_short && !leaves_only_by_latch(loop))
+        return count_at_most(test, distance_to_limit(test, affine_build(loop, limit), test->start, test->start));
+    if (!has_room && !is_short && !(leaves_only_by_latch(loop) && strays_before_wrapping(test, extreme))) return 0;
     Affine last_taken = affine_add(limit, affine_constant(is_strict), -sign);
     /* If the test would also have passed before the first trip, the count is a plain quotient. */
     if (has_room && is_ordered_on_entry(loop, is_signed, rises ? last_taken : before, rises ? before : last_taken))
@@ -190,6 +213,30 @@ static Reg count_until_passed(const ExitTest *test) {
         test,
         distance_to_limit(test, first_refused, test->start, affine_add(test->start, affine_constant(1 - stride), sign)),
         1);
+}
+
+static bool must_end(const AffineLoop *loop) {
+    const LoopRecord *record = loop->loop->header->record;
+    EACH_LOOP_BLOCK (block, loop->function, loop->loop)
+        EACH_INSN (insn, block)
+            if (insn_is(insn, HAS_EFFECTS) || (insn_accesses_memory(insn) && insn->memory->is_volatile)) return false;
+    return record && record->hints.must_progress;
+}
+
+/* It goes on while a value is below its limit. A step that does not rise would wrap or never end, so then there is but one
+ * trip. The few trips of an inner loop seldom repay the division. */
+static Reg count_by_variable_step(const ExitTest *test) {
+    const AffineLoop *loop = test->loop;
+    if (loop->loop->parent || loop->function->optimise_size || !test->swapped || !leaves_only_by_latch(loop) ||
+        !must_end(loop) || (test->op != OP_SGT && test->op != OP_UGT) ||
+        !increment_has(test, test->op == OP_SGT ? INSN_NO_SIGNED_WRAP : INSN_NO_UNSIGNED_WRAP))
+        return 0;
+    Builder builder = builder_at_end(loop->function, loop->preheader);
+    Reg start = affine_build(loop, test->start), limit = affine_build(loop, affine_of(loop, test->limit)),
+        step = build_with(&builder, OP_UMAX, affine_build(loop, test->step_form), 1),
+        gap = build_with(&builder, OP_ADD, build_binary(&builder, OP_SUB, limit, start), -1),
+        count = build_with(&builder, OP_ADD, build_binary(&builder, OP_UDIV, gap, step), 2);
+    return build_select(&builder, build_binary(&builder, test->op, limit, start), count, build_word(&builder, 1));
 }
 
 /* It goes on only while a value that steps equals its limit: so once more, or not at all. */
@@ -215,10 +262,12 @@ TripCount build_trip_count(const AffineLoop *loop, KnownBitsTable *known) {
     ExitTest test = {.loop = loop, .known = known};
     if (!find_exit_test(&test) || !affine_subtract(test.start, affine_of(loop, test.limit)).is_known)
         return without_test(loop);
-    Reg count = (test.op == OP_EQ   ? count_while_equal
+    Reg count = (!test.step         ? count_by_variable_step
+                 : test.op == OP_EQ ? count_while_equal
                  : test.op == OP_NE ? count_until_equal
                                     : count_until_passed)(&test);
     int64_t value;
+    if (!count && !test.step) return without_test(loop);
     if (count && evaluate(loop->function, count, DEEPEST_CONSTANT, &value))
         count = reg_constant(loop->function, TYPE_I32, value);
     return count ? (TripCount){count, COUNT_RUN_TIME, NULL}

@@ -7,6 +7,7 @@
 #include "llvm/MC/MCAsmInfo.h"
 #include "llvm/MC/MCContext.h"
 #include "llvm/MC/MCDisassembler/MCDisassembler.h"
+#include "llvm/MC/MCExpr.h"
 #include "llvm/MC/MCInst.h"
 #include "llvm/MC/MCInstrInfo.h"
 #include "llvm/MC/MCInstrItineraries.h"
@@ -49,6 +50,7 @@ namespace {
 using Cycle = int64_t;
 
 constexpr int kHexagonTakenBranch = 1, kThumbTakenBranch = 2, kThumbDivide = 7;
+constexpr int kStoreShadow = 2, kBankRow = 32;
 constexpr int kVectorToScalar = 15; // packets for HVX data to reach the scalar core
 
 struct Access { // one register unit that an instruction reads or writes
@@ -61,7 +63,8 @@ struct Issue { // a Hexagon packet or a Thumb instruction
     uint64_t address = 0, size = 0, count = 0, cycles = 0;
     std::vector<Access> reads, writes;
     bool endsLoop = false, mustAlign = false;
-    bool vectorLoad = false, vectorStore = false, extracts = false; // Hexagon
+    bool vectorLoad = false, vectorStore = false;
+    bool extracts = false, sharesBank = false; // Hexagon
     Cycle lastIssued = 0;
     std::vector<unsigned> pipes; // Thumb from here on: any one of these serves
     unsigned elementBytes = 0;
@@ -133,6 +136,16 @@ bool isForwardedInPacket(ArrayRef<const MCInst *> members, const MCInst *reader,
     return false;
 }
 
+// Whether both are scalar loads at one base, from different rows of one bank.
+bool shareBank(const MCInst *one, const MCInst *other) {
+    for (const MCInst *inst : {one, other})
+        if (!matches("^(L2_loadr.*|SL[12]_loadr.*)_io$", instrs->getName(inst->getOpcode()))) return false;
+    int64_t first = 0, second = 0;
+    one->getOperand(2).getExpr()->evaluateAsAbsolute(first), other->getOperand(2).getExpr()->evaluateAsAbsolute(second);
+    return one->getOperand(1).getReg() == other->getOperand(1).getReg() && first != second &&
+           (first - second) % kBankRow == 0;
+}
+
 void describePacket(const MCInst &bundle, Issue &packet) {
     packet.endsLoop = bundle.getOperand(0).getImm() & 3;
     std::vector<const MCInst *> members;
@@ -143,6 +156,7 @@ void describePacket(const MCInst &bundle, Issue &packet) {
         bool temporary = name.contains("_tmp_"), vector = name.starts_with("V6_");
         packet.vectorLoad |= vector && desc.mayLoad();
         packet.vectorStore |= vector && desc.mayStore();
+        for (const MCInst *other : members) packet.sharesBank |= shareBank(inst, other);
         packet.extracts |= name == "V6_extractw";
         for (unsigned i = 0; i < inst->size(); i++) {
             if (!inst->getOperand(i).isReg()) continue;
@@ -167,7 +181,7 @@ void timePacket(Issue &packet) {
                 .value_or(1);
         at = std::max<Cycle>(at, from.issued + (latency + 1) / 2); // two core cycles to a packet
     }
-    if (packet.extracts) at += kVectorToScalar;
+    at += packet.sharesBank + (packet.extracts ? kVectorToScalar : 0);
     for (const Access &write : packet.writes) producers[write.unit] = {at, write};
     packet.lastIssued = at;
     now = at + 1;
@@ -228,6 +242,7 @@ int describeTiming(const Thumb &thumb, Issue &issue) {
     int latency = thumb.desc.mayLoad() && !name.starts_with("MVE_") ? 2 : 1;
     for (unsigned i = 0; i < thumb.timedWrites(); i++)
         latency = std::max<int>(latency, cpu->getWriteLatencyEntry(thumb.sched, i)->Cycles);
+    if (name == "tMUL") latency = 2; // as its 32-bit form
     choosePipes(thumb, issue);
     if (name.starts_with("MVE_V") && issue.pipes.empty()) // a row that LLVM's table lacks
         issue.pipes = {pipeNamed("MVE_VMULi32")}, issue.occupancy = latency = 2;
@@ -277,6 +292,7 @@ void describeThumb(const MCInst &inst, Issue &issue) {
     StringRef name = thumb.name;
     issue.elementBytes = matches("^MVE_V..RB", name) ? 1 : matches("^MVE_V..RH", name) ? 2 : 4;
     issue.mustAlign = matches("^MVE_V(LD|ST)R", name); // QEMU faults on the scalar cases itself
+    issue.vectorLoad = matches("^MVE_VLD", name), issue.vectorStore = matches("^MVE_VST", name);
     issue.endsLoop = matches("^(t2LE|t2LEUpdate|MVE_LETP)$", name);
     issue.control = matches("^(t2IT|tB|tBcc|tCBN?Z)$", name);
     issue.pairs = issue.control || matches("^(tHINT|t(ADD|SUB)i[38]|tMOVi8|tMOVr|t[US]XT[BH])$", name);
@@ -299,6 +315,11 @@ void timeThumb(Issue &issue) {
                                                  from.write.writeId);
         at = std::max(at, from.issued + latency);
     }
+    static const Issue *earlier[kStoreShadow];
+    if (issue.vectorLoad && earlier[0] && earlier[0]->vectorStore)
+        at = std::max(at, earlier[0]->lastIssued + kStoreShadow + 1);
+    std::rotate(earlier, earlier + 1, std::end(earlier));
+    earlier[kStoreShadow - 1] = &issue;
     if (!issue.pipes.empty()) {
         unsigned pipe = *std::min_element(issue.pipes.begin(), issue.pipes.end(),
                                           [](unsigned a, unsigned b) { return pipeFree[a] < pipeFree[b]; });
@@ -306,6 +327,7 @@ void timeThumb(Issue &issue) {
         pipeFree[pipe] = at + issue.occupancy;
     }
     for (const Access &write : issue.writes) producers[write.unit] = {at, write};
+    issue.lastIssued = at;
     lastWasPaired = at < now;
     now = at + issue.blocking;
 }

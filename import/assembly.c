@@ -1,7 +1,9 @@
 /* Imports inline assembly. Each operand becomes a register of some class, a fixed register,
- * an immediate, or a register that holds an address. Every statement counts as volatile. */
+ * an immediate, or a register that holds an address. */
+#include "analysis/unit_liveness.h"
 #include "import/constraints.h"
 
+#include <ctype.h>
 #include <strings.h>
 
 static Reg converted_bits(Builder *builder, Type type, Reg value) {
@@ -229,7 +231,44 @@ static void add_inputs_and_labels(Statement *statement) {
     }
 }
 
-static const Assembly *describe_statement(const Statement *statement, const char *text) {
+/* Given a pointer, a statement may well touch memory without saying so. */
+static bool passes_plain_number(const Constraint *constraint) {
+    unsigned bits = type_bits(constraint->type);
+    if (constraint->passing == PASSED_AS_IMMEDIATE) return true;
+    return constraint->passing != PASSED_IN_MEMORY && !constraint->is_indirect && !type_lanes(constraint->type) &&
+           is_power_of_two(bits) && bits >= (type_is_float(constraint->type) ? 32 : 8) && bits <= 64 &&
+           (!constraint->argument || LLVMGetTypeKind(LLVMTypeOf(constraint->argument)) != LLVMPointerTypeKind);
+}
+
+/* A second copy of the text would define it again. */
+static bool may_define_label(const char *text) {
+    for (const char *colon = text; (colon = strchr(colon, ':')); colon++)
+        if (!colon[1] || isspace((unsigned char)colon[1])) return true;
+    return false;
+}
+
+/* Whether it only computes its results from its inputs, in any registers, so that it can be scheduled and copied. */
+static bool is_calm(const Statement *statement, LLVMValueRef call, const char *text, const char *constraints) {
+    LLVMValueRef source = LLVMIsACallInst(call) ? LLVMIsAInlineAsm(LLVMGetCalledValue(call)) : NULL;
+    UnitSet clobbered = statement->clobbered;
+    units_remove(&clobbered, statement->target, statement->target->flags);
+    if (!source || !statement->function->options.level || LLVMGetInlineAsmHasSideEffects(source) ||
+        strstr(constraints, "~{memory}") || may_define_label(text) ||
+        statement->function->module->has_assembly_macros || memcmp(&clobbered, &(UnitSet){0}, sizeof clobbered) != 0)
+        return false;
+    bool has_input = false, has_result = false;
+    EACH (operand, statement->operands) {
+        if (operand.fixed) return false;
+        has_result |= operand_is_def(&operand), has_input |= operand_is_use(&operand);
+    }
+    EACH_POINTER (constraint, statement->constraints)
+        if (!passes_plain_number(constraint) ||
+            statement->numbered[constraint - statement->constraints.items].untouched)
+            return false;
+    return has_input && has_result;
+}
+
+static Assembly *describe_statement(const Statement *statement, const char *text) {
     Arena *arena = statement->function->arena;
     Assembly *assembly = NEW(arena, Assembly);
     *assembly = (Assembly){.text = arena_format(arena, "%s", text),
@@ -258,14 +297,16 @@ RegVector import_statement(Importer *importer, LLVMValueRef call, const char *te
     choose_alternative(&statement);
     add_results(&statement);
     add_inputs_and_labels(&statement);
-    const Assembly *assembly = describe_statement(&statement, text);
+    Assembly *assembly = describe_statement(&statement, text);
     function->module->has_assembly_macros |= import_may_define_macros(text);
     if (LLVMIsACallBrInst(call)) {
         build_goto(&statement, call, assembly);
         return (RegVector){0};
     }
-    build_insn(&importer->builder, OP_ASSEMBLY, statement.operands.items, statement.operands.count)->assembly =
-        assembly;
+    assembly->is_calm = is_calm(&statement, call, text, constraints);
+    build_insn(&importer->builder, assembly->is_calm ? OP_CALM_ASSEMBLY : OP_ASSEMBLY, statement.operands.items,
+               statement.operands.count)
+        ->assembly = assembly;
     return take_results(&statement, statement.operands.items);
 }
 

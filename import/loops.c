@@ -36,6 +36,7 @@ static void import_hint(LoopHints *hints, ValueVector hint) {
                  {"llvm.loop.licm_versioning.disable", &hints->no_versions, NULL},
                  {"llvm.loop.isvectorized", &hints->no_versions, NULL},
                  {"llvm.loop.isvectorized", &hints->has_met_vectoriser, NULL},
+                 {"llvm.loop.mustprogress", &hints->must_progress, NULL},
                  {"llvm.loop.disable_nonforced", &hints->only_forced, NULL}};
     for (size_t at = 0; at < COUNT_OF(known); at++) {
         if (!is_named(hint, known[at].name)) continue;

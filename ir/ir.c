@@ -180,7 +180,7 @@ bool insn_names_physical(const Insn *insn) {
 
 bool insn_is_pure(const Insn *insn) {
     if (insn_is(insn, READS_MEMORY | WRITES_MEMORY | HAS_EFFECTS | IS_TERMINATOR)) return false;
-    return insn->op != OP_PHI && !insn_names_physical(insn);
+    return insn->op != OP_PHI && insn->op != OP_CALM_ASSEMBLY && !insn_names_physical(insn);
 }
 
 bool insn_must_stay(const Insn *insn) {

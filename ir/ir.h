@@ -147,7 +147,7 @@ typedef struct {
     const uint32_t *barred; /* by the instruction's operands, as in OperandInfo; `barred_count` of them */
     uint32_t barred_count;
     UnitSet clobbers;
-    bool has_labels;
+    bool has_labels, is_calm;
     VECTOR(LentRegister) lent;
     SymbolId label; /* if set, it has no text, and only marks the place that this symbol stands for */
 
@@ -465,7 +465,7 @@ void insn_move(Block *block, Insn *position, Insn *insn);
 static inline bool insn_is(const Insn *insn, uint32_t flags) { return insn->info->flags & flags; }
 static inline bool insn_is_generic(const Insn *insn) { return insn->op < OP_FIRST_TARGET; }
 static inline bool insn_is_assembly(const Insn *insn) {
-    return insn->op == OP_ASSEMBLY || insn->op == OP_ASSEMBLY_GOTO;
+    return insn->op == OP_ASSEMBLY || insn->op == OP_CALM_ASSEMBLY || insn->op == OP_ASSEMBLY_GOTO;
 }
 static inline bool insn_has_side_exit(const Insn *insn) {
     return insn->op >= OP_SIDE_EXIT && insn->op <= OP_ASSEMBLY_GOTO;

@@ -14,6 +14,7 @@ typedef struct {
     bool no_pipelining, no_jamming, no_unrolling, no_runtime_unrolling, no_hoisting, no_versions;
     bool only_forced; /* no transform but those that other hints ask for */
     bool may_unroll, unrolls_fully;
+    bool must_progress;              /* it may not go on for ever without an effect */
     bool has_met_vectoriser;         /* it is clang's vector loop, or the scalar one that clang keeps beside it */
     uint32_t interval, unroll_count; /* 0 if not asked for */
 } LoopHints;

@@ -39,7 +39,7 @@ static void select_transfer(Selector *selector, Insn *insn) {
         if (operand_is_def(operand)) build_insn(&after, OP_COPY, OPERANDS(value, operand_use(operand->fixed)));
         else build_insn(&selector->builder, OP_COPY, OPERANDS(operand_def(operand->fixed), value));
         *operand = (Operand){.kind = OPERAND_REG, .flags = operand->flags, .reg = operand->fixed};
-        if (!operand_is_def(operand) && operand != callee && insn->op != OP_ASSEMBLY) operand->flags |= OPERAND_PASSED;
+        if (!operand_is_def(operand) && operand != callee && !insn_is_assembly(insn)) operand->flags |= OPERAND_PASSED;
     }
 }
 
@@ -142,6 +142,7 @@ static void select_insn(Selector *selector, Insn *insn) {
     case OP_TAIL_CALL:
     case OP_RETURN: select_transfer(selector, insn); break;
     case OP_SPLIT: select_split(selector, insn); break;
+    case OP_CALM_ASSEMBLY:
     case OP_ASSEMBLY: select_assembly(selector, insn); break;
     case OP_JUMP: select_jump(selector, insn); break;
     case OP_LOOP_START:

@@ -22,7 +22,10 @@ static void attach(Function *function, Insn *exit) {
     insn_remove(exit);
 }
 
+/* From here on, no pass need tell one kind of statement from the other. */
 void attach_side_exits(Function *function) {
+    EACH_FUNCTION_INSN (insn, function)
+        if (insn->op == OP_CALM_ASSEMBLY) insn_set_opcode(function, insn, OP_ASSEMBLY);
     EACH (block, function->blocks)
         if (block_terminator(block)->op == OP_SIDE_EXIT) attach(function, block_terminator(block));
 }

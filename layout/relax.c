@@ -76,3 +76,12 @@ void relax_branches(Function *function, Widener widen) {
         }
     }
 }
+
+void fit_loops_to_lines(Function *function) {
+    uint32_t line = core_of(function)->fetch_line_bytes;
+    InsnTable offsets = {0};
+    EACH (block, function->blocks)
+        if (line && block->align && !function->options.loop_align && block_terminator(block)->op == OP_LOOP_END &&
+            (measure_block(function, block, &offsets, 0) - 1) % line >= block->align)
+            block->align = line;
+}

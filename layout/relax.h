@@ -18,6 +18,9 @@ typedef struct {
 /* Requires: inline assembly is measured. The result lives in the scratch arena. */
 Extents measure_code(const Function *function);
 
+/* Aligns a hot loop further, if it might else cross one more of the core's fetch lines than it must. */
+void fit_loops_to_lines(Function *function);
+
 /* For a target's finaliser. Calls `widen` on each instruction that names a block, with an upper
  * bound on the bytes from the start of its packet to there, until no call changes anything. */
 typedef bool (*Widener)(Function *function, Insn *insn, int64_t distance);

@@ -58,6 +58,17 @@ static bool is_legal(const Function *function, const Insn *insn) {
                            reg_type(function, insn_input(insn, 0)));
 }
 
+static const char *block_routine(const Function *function, const Insn *insn) {
+    enum { LEAST_ALIGNED_COPY = 32 };
+    const char *aligned = target_of(function)->calls.aligned_copy;
+    int64_t size;
+    return aligned && insn->op == OP_MEMCPY && !function->optimise_size &&
+                   MIN(insn->memory[0].align, insn->memory[1].align) >= 4 &&
+                   reg_is_constant(function, insn_input(insn, 2), &size) && size >= LEAST_ALIGNED_COPY && size % 8 == 0
+               ? aligned
+               : library_names[insn->op];
+}
+
 /* Returns whether it built anything in the instruction's place. */
 static bool legalise_insn(Function *function, Insn *insn) {
     Builder builder = builder_before(function, insn);
@@ -65,7 +76,7 @@ static bool legalise_insn(Function *function, Insn *insn) {
     if (insn->op == OP_MEMCPY || insn->op == OP_MEMMOVE || insn->op == OP_MEMSET) {
         if (!expand_block_operation(&builder, insn))
             lower_call(function,
-                       call_with_inputs(&builder, insn, library_names[insn->op], TYPE_NONE, CONVENTION_DEFAULT));
+                       call_with_inputs(&builder, insn, block_routine(function, insn), TYPE_NONE, CONVENTION_DEFAULT));
         insn_remove(insn);
         return true;
     }

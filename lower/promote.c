@@ -80,7 +80,7 @@ static Extension preferred_extension(const Promoter *promoter, Reg reg) {
 
 static Extension input_extension(const Promoter *promoter, const Insn *insn, uint32_t input) {
     if (insn->op == OP_CALL) return input ? insn->signature->arguments[input - 1].extension : EXTEND_NONE;
-    if (insn->op == OP_ASSEMBLY) return EXTEND_ZERO;
+    if (insn_is_assembly(insn)) return EXTEND_ZERO;
     if (insn->op == OP_RETURN) return promoter->function->signature.result_extension;
     /* The spare bits of a stored byte are zero, as in llc's code. */
     if (insn->op == OP_STORE) return promoter->bits[insn_input(insn, input)] % 8 ? EXTEND_ZERO : EXTEND_NONE;
@@ -177,7 +177,7 @@ static Reg promoted_value(Promoter *promoter, const Insn *insn, Reg original) {
 
 static void promote_insn(Promoter *promoter, Insn *insn) {
     Function *function = promoter->function;
-    bool is_lowered = !is_transfer(insn) && insn->op != OP_ASSEMBLY && insn_names_vector(function, insn);
+    bool is_lowered = !is_transfer(insn) && !insn_is_assembly(insn) && insn_names_vector(function, insn);
     if (is_lowered) return;
     Reg original = insn->result_count ? insn_result(insn) : 0;
     promoter->builder = builder_before(function, insn);
@@ -187,7 +187,7 @@ static void promote_insn(Promoter *promoter, Insn *insn) {
         build_any_store(&promoter->builder, insn_input(insn, 0), insn_input(insn, 1), *insn->memory);
         insn_remove(insn);
     }
-    if (!original || insn_is(insn, HAS_EFFECTS) || insn->op == OP_PHI) return;
+    if (!original || insn_is(insn, HAS_EFFECTS) || insn_is_assembly(insn) || insn->op == OP_PHI) return;
     if (promoter->bits[original] % 32) insn->flags = 0;
     Reg value = promoted_value(promoter, insn, original);
     if (value) insn_replace(function, insn, value);

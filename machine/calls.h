@@ -52,6 +52,7 @@ typedef struct {
     VectorPassing (*vector_passing)(const Machine *machine, Type vector);
     const RuntimeRoutine *routines; /* ended by a NULL name */
     ConventionKind routine_convention;
+    const char *aligned_copy;  /* a memcpy for many whole pairs of words that are likely to be aligned; or NULL */
     bool has_plain_interrupts; /* the hardware saves what a callee may change, and aligns the stack */
 } CallRules;
 

@@ -47,6 +47,9 @@ typedef struct {
     uint8_t memory_slots;        /* loads and stores that may issue in one cycle */
     uint8_t taken_branch_cycles; /* that it loses */
     bool has_beats;              /* a vector instruction holds its pipe for several cycles */
+    uint8_t store_shadow;        /* a vector load loses a cycle this many instructions after a vector store; or 0 */
+    uint8_t bank_bytes;          /* of each of four banks of memory, of which each serves one load in a cycle; or 0 */
+    uint8_t fetch_line_bytes;    /* a hot loop should cross no more of these lines than it must; or 0 */
 
     /* ---- Estimates in cycles, for code that has no instructions yet ---- */
     uint8_t load_latency, multiply_latency, float_latency;

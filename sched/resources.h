@@ -24,4 +24,10 @@ bool reserve(Reservations *table, Usage usage, int32_t cycle);
 /* Whether every issue slot is taken in a cycle of a straight table. */
 bool has_no_slot(const Reservations *table, uint32_t cycle);
 
+/* Whether `load` loses a cycle if it comes Core.store_shadow instructions, and as many cycles, after `store`. */
+static inline bool falls_in_shadow(const Insn *store, const Insn *load) {
+    return store->info->lane_span && load->info->lane_span && insn_is(store, WRITES_MEMORY) &&
+           insn_is(load, READS_MEMORY);
+}
+
 #endif

@@ -5,7 +5,7 @@
 #include "sched/passes.h"
 #include "sched/resources.h"
 
-enum { WARM_PASSES = 3, TIMED_PASSES = 2 };
+enum { WARM_PASSES = 3, TIMED_PASSES = 2, REMEMBERED = 4 };
 
 typedef struct {
     const Insn *insn;
@@ -18,8 +18,10 @@ typedef struct {
     bool credits_pairs;
     Reservations table;
     Write writes[MAX_UNITS];
-    int32_t now;          /* when the last packet issued */
-    const Insn *unpaired; /* the last instruction, if the next may still pair with it */
+    int32_t now;              /* when the last packet issued */
+    const Insn *unpaired;     /* the last instruction, if the next may still pair with it */
+    Write latest[REMEMBERED]; /* a ring of what has issued */
+    uint32_t issued;
 } Clock;
 
 static bool takes_no_time(const Insn *insn) {
@@ -41,10 +43,17 @@ static int32_t operands_ready(const Clock *clock, const Insn *first) {
     return ready;
 }
 
+static int32_t shadow_end(const Clock *clock, const Insn *insn) {
+    uint32_t shadow = core_of(clock->function)->store_shadow;
+    const Write *store = &clock->latest[(clock->issued - shadow) % REMEMBERED];
+    return shadow && store->insn && falls_in_shadow(store->insn, insn) ? store->cycle + (int32_t)shadow + 1 : 0;
+}
+
 /* Returns when it issues. */
 static int32_t issue(Clock *clock, const Insn *first) {
     const Target *target = target_of(clock->function);
     int32_t cycle = MAX(operands_ready(clock, first), clock->now + target->issue.has_packets);
+    cycle = MAX(cycle, shadow_end(clock, first));
     bool is_paired = clock->credits_pairs && clock->unpaired && cycle == clock->now &&
                      target->issue.pairs(clock->function, clock->unpaired, first);
     while (!target->issue.has_packets && !is_paired &&
@@ -54,6 +63,7 @@ static int32_t issue(Clock *clock, const Insn *first) {
         EACH_DEF (def, insn)
             EACH_UNIT (unit, target, def->reg) clock->writes[unit] = (Write){insn, def, cycle};
     clock->unpaired = is_paired ? NULL : first;
+    clock->latest[clock->issued++ % REMEMBERED] = (Write){.insn = first, .cycle = cycle};
     return clock->now = cycle;
 }
 

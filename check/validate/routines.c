@@ -24,6 +24,8 @@ static Routine routine_for(Opcode op, Type result, Type input) {
 
 static Routine of_target(const Target *target, const char *name) {
     Routine routine = {0};
+    if (target->calls.aligned_copy && !strcmp(name, target->calls.aligned_copy))
+        return routine_for(OP_MEMCPY, TYPE_I32, TYPE_I32);
     for (const RuntimeRoutine *row = target->calls.routines; row->name; row++) {
         if (strcmp(row->name, name) != 0) continue;
         bool takes_float = row->op >= OP_FEQ && row->op != OP_SIGNED_TO_FLOAT && row->op != OP_UNSIGNED_TO_FLOAT;

@@ -175,6 +175,30 @@ static void add_effect(Run *run, const Insn *insn) {
     add_event(run, event);
 }
 
+/* A calm statement may run in any order, so it gives the same results for the same text and inputs. */
+static void run_assembly(Run *run, const Insn *insn) {
+    if (!insn->assembly->is_calm) {
+        add_effect(run, insn);
+        return;
+    }
+    uint64_t hash = hash_string(insn->assembly->text);
+    bool is_doubtful = false;
+    EACH_USE (use, insn) {
+        Place input = run_input(run, use);
+        uint64_t value = 0;
+        memcpy(&value, input.bytes, MIN(input.size, sizeof value));
+        hash = hash_mix(hash, value), is_doubtful |= any_is_set(input.bytes + run->size, input.size);
+    }
+    EACH_DEF (def, insn) {
+        Place result = run_result(run, def);
+        run_spoil(run, result);
+        if (def - insn->operands >= insn->result_count) continue;
+        hash = hash_mix(hash, 1);
+        memcpy(result.bytes, &hash, MIN(result.size, sizeof hash)),
+            memset(result.bytes + run->size, is_doubtful, result.size);
+    }
+}
+
 static void call(Run *run, const Insn *insn) {
     add_event(run, (Event){EVENT_CALL, insn, .callee = run_word(run, &insn->operands[insn->result_count])});
 }
@@ -207,7 +231,8 @@ static const Performer controls[OP_FIRST_TARGET] = {
     [OP_INVOKE] = call,
     [OP_TAIL_CALL] = call,
     [OP_RETURN] = leave,
-    [OP_ASSEMBLY] = add_effect,
+    [OP_ASSEMBLY] = run_assembly,
+    [OP_CALM_ASSEMBLY] = run_assembly,
     [OP_ASSEMBLY_GOTO] = add_effect,
 };
 

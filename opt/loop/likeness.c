@@ -169,7 +169,7 @@ static bool insn_is_like(const Likeness *likeness, const Insn *model, const Insn
                          uint32_t earlier) {
     const Function *function = likeness->loop.function;
     if (model->op != insn->op || model->count != insn->count || model->result_count != insn->result_count ||
-        model->result_count > 1 || insn_is(model, HAS_EFFECTS) ||
+        model->result_count > 1 || insn_is(model, HAS_EFFECTS) || insn_is_assembly(model) ||
         (model->result_count && reg_type(function, insn_result(model)) != reg_type(function, insn_result(insn))) ||
         (insn_accesses_memory(model) && !is_same_access(model->memory, insn->memory)))
         return false;

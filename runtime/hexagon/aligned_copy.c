@@ -1,4 +1,4 @@
-/* The copy that llc calls for whole pairs. It is apart from memory.c, so that it brings in a C library's memcpy. */
+/* The copy that Lindy and llc call for whole pairs. It is apart from memory.c, so that it brings in a C library's memcpy. */
 #include "runtime/abi.h"
 
 typedef uint64_t __attribute__((may_alias)) Pair;

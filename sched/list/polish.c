@@ -1,6 +1,7 @@
 #include "sched/list/polish.h"
 
 #include "sched/bounds.h"
+#include "sched/resources.h"
 
 enum { LONG_AGO = -1000, LOOP_PASSES = 3, FARTHEST_MOVE = 6, STEP_BUDGET = 1 << 16, PIPE_COUNT = 8 };
 
@@ -15,6 +16,7 @@ typedef struct {
 typedef struct {
     const DepGraph *graph;
     bool is_loop;
+    uint32_t shadow, length; /* the second leaves out the end of a hardware loop */
     bool may_open[MAX_GRAPH_NODES];
     uint32_t first_input[MAX_GRAPH_NODES + 1];
     DepVector inputs;
@@ -41,6 +43,8 @@ bool polish_applies(const DepGraph *graph) {
 
 static void fill_timetable(Timetable *table, const DepGraph *graph, bool is_loop) {
     table->graph = graph, table->is_loop = is_loop, table->inputs = (DepVector){0};
+    table->shadow = core_of(graph->function)->store_shadow;
+    table->length = graph->count - (graph->nodes[graph->count - 1].insn->op == OP_LOOP_END);
     table->first_input[0] = 0;
     for (uint32_t at = 0; at < graph->count; at++) {
         table->may_open[at] = opens_run(graph, &at, 0);
@@ -67,6 +71,13 @@ static inline int32_t issue(Timer *timer, Usage usage) {
     return cycle;
 }
 
+static void leave_shadow(Timer *timer, const Timetable *table, const uint32_t *order, uint32_t at) {
+    if (at + table->length < table->shadow) return;
+    uint32_t store = order[(at + table->length - table->shadow) % table->length];
+    if (falls_in_shadow(table->graph->nodes[store].insn, table->graph->nodes[order[at]].insn))
+        wait_until(timer, timer->issued[store] + (int32_t)table->shadow + 1);
+}
+
 /* A predecessor that has yet to issue in this pass is one of the pass before. */
 static void run_pass(Timer *timer, const Timetable *table, const uint32_t *order) {
     const DepGraph *graph = table->graph;
@@ -78,6 +89,7 @@ static void run_pass(Timer *timer, const Timetable *table, const uint32_t *order
         for (uint32_t input = table->first_input[order[at]]; input < table->first_input[order[at] + 1]; input++)
             ready = MAX(ready, timer->issued[table->inputs.items[input].node] + table->inputs.items[input].latency);
         wait_until(timer, ready);
+        if (table->shadow && node->usage.pipe_cycles > 1) leave_shadow(timer, table, order, at);
         timer->issued[order[at]] = issue(timer, node->usage);
     }
 }

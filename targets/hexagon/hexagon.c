@@ -124,7 +124,10 @@ const Target hexagon_target = {
 
     .vector_unit = &hexagon_vector_unit,
     .assembly = &hexagon_assembly,
-    .calls = {.convention = &hexagon_convention, .vector_passing = hexagon_vector_passing, .routines = routines},
+    .calls = {.convention = &hexagon_convention,
+              .vector_passing = hexagon_vector_passing,
+              .routines = routines,
+              .aligned_copy = "__hexagon_memcpy_likely_aligned_min32bytes_mult8bytes"},
     .frames = {.unwinder = &dwarf_unwinder, .step = hexagon_step_frame, .build = hexagon_build_frame},
     .selection = {.supports = hexagon_supports,
                   .value = hexagon_select_value,

@@ -1,4 +1,5 @@
 /* Hexagon's own passes, at the points of driver/passes.c. */
+#include "layout/relax.h"
 #include "targets/hexagon/hexagon.h"
 #include "targets/hexagon/passes/renaming.h"
 
@@ -29,6 +30,7 @@ const TargetPasses hexagon_passes = {
         PASS("forward-copies", hexagon_forward_copies, 1),
         PASS("rename-temporaries", hexagon_rename_temporaries, 1)),
     [ON_SCHEDULED_CODE] = PASSES(
+        PASS("fit-loops", fit_loops_to_lines, 1),
         PASS("fill-packets", hexagon_fill_packets, 1,
              AFTER("packets", "it moves instructions across blocks into the slots that are left")),
         PASS("address-loops", hexagon_address_loops, 0),

@@ -36,6 +36,7 @@ Opcode hexagon_stand_in(const Function *function, const Insn *insn) {
     case OP_LOOP_START: return J2_loop0r;
     case OP_RECEIVE:
     case OP_ASSEMBLY_GOTO:
+    case OP_CALM_ASSEMBLY:
     case OP_ASSEMBLY: return Y2_barrier;
     /* Before v62 only the shift unit saturates. */
     case V6_vsathub:
@@ -83,7 +84,7 @@ static bool can_store_as_new(const Function *function, const Insn *writer, const
     if (is_hvx(store))
         return is_hvx(writer) && !use->part && !(writer->info->traits & (TRAIT_VECTOR_ACCESS | TRAIT_ALONE));
     if (operand_class(function, def) != CLASS_WORD || is_hvx(writer)) return false;
-    return !insn_is(writer, WRITES_MEMORY | HAS_EFFECTS) && !use->part;
+    return !insn_is(writer, WRITES_MEMORY | HAS_EFFECTS) && !insn_is_assembly(writer) && !use->part;
 }
 
 static bool can_load_as_current(const Function *function, const Insn *load, const Operand *def, const Insn *reader,

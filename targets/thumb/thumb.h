@@ -44,10 +44,7 @@ enum {
     FORWARDS_TO_STORE = 4, /* a vector store gets its result a cycle early */
 };
 /* Traits of cores. */
-enum {
-    PAIRS_SHORT_FORMS = 1,    /* two 16-bit instructions issue together if one is simple */
-    QUICK_SHORT_MULTIPLY = 2, /* the 16-bit multiply takes one cycle */
-};
+enum { PAIRS_SHORT_FORMS = 1 /* two 16-bit instructions issue together if one is simple */ };
 
 enum {
     FEATURE_MAINLINE = 1 << 0,

@@ -29,9 +29,10 @@ unsigned thumb_latency(const Function *function, const Insn *writer, const Opera
     /* Flags reach a branch that issues beside their writer. */
     if (function->is_final && reader->op == OP_JUMP && use->reg == FLAGS && short_form(function, writer)) return 0;
     uint32_t index = def - writer->operands;
-    if (writer->op == t2MUL && core_of(function)->traits & QUICK_SHORT_MULTIPLY && short_form(function, writer))
-        return 1;
     if (is_free(writer) || (writer->flags & INSN_ABSORBED && writer->info->base == NO_OPERAND)) return 0;
+    /* Such statements mostly stand for multiplies. */
+    if (insn_is_assembly(writer) && writer->assembly->is_calm && index < writer->result_count)
+        return core_of(function)->multiply_latency;
     if (index >= writer->info->result_count) return 1;
     const OpcodeTiming *timing = timing_of(function, writer->op);
     int input = (int)(use - reader->operands), needed = 0;
