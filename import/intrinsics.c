@@ -26,7 +26,7 @@ static const Intrinsic *find_row(const char *name) {
     return NULL;
 }
 
-static Reg import_by_lanes(Use *use) {
+Reg import_by_lanes(Use *use) {
     Importer *importer = use->importer;
     RegVector values = {0}, flags = {0};
     for (uint32_t at = 0; at < type_lanes(use->type); at++) {

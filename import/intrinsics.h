@@ -34,6 +34,9 @@ struct Intrinsic {
 #define OPERATION(name, inputs, opcode) ROW(name, import_operation, inputs, .op = OP_##opcode, .spans_lanes = true)
 #define SPECIAL(name, import, inputs) ROW(name, import, inputs, .op = 0)
 
+/* Imports a use on vectors as one on each lane. */
+Reg import_by_lanes(Use *use);
+
 /* Each is ended by a NULL name. `strict_operations` are the instructions that have a constrained form. */
 extern const Intrinsic integer_intrinsics[], float_intrinsics[], strict_operations[], vector_intrinsics[],
     system_intrinsics[];

@@ -103,7 +103,17 @@ static Reg with_sign_of(Builder *builder, Reg value, Reg giver) {
                          build_binary(builder, OP_OR, size, build_with(builder, OP_SHL, sign, bits - 1)));
 }
 
-static Reg copy_sign(Use *use) { return with_sign_of(use->builder, use->inputs[0], use->inputs[1]); }
+static Reg copy_sign(Use *use) {
+    Builder *builder = use->builder;
+    if (!type_lanes(use->type)) return with_sign_of(builder, use->inputs[0], use->inputs[1]);
+    unsigned bits = type_bits(use->type);
+    if (bits > 64) return import_by_lanes(use);
+    Type integers = type_vector(type_integer(bits), type_lanes(use->type));
+    int64_t sign = sign_extend(sign_bit(bits), bits);
+    Reg size = build_with(builder, OP_AND, build_convert(builder, OP_BITCAST, integers, use->inputs[0]), ~sign),
+        signs = build_with(builder, OP_AND, build_convert(builder, OP_BITCAST, integers, use->inputs[1]), sign);
+    return build_convert(builder, OP_BITCAST, use->type, build_binary(builder, OP_OR, size, signs));
+}
 
 static Reg split_fraction(Use *use) {
     Builder *builder = use->builder;
@@ -225,7 +235,7 @@ const Intrinsic float_intrinsics[] = {
     OPERATION("minnum", 2, FMIN), OPERATION("maxnum", 2, FMAX), OPERATION("floor", 1, FFLOOR), OPERATION("ceil", 1, FCEIL),
     OPERATION("trunc", 1, FTRUNC), OPERATION("round", 1, FROUND), OPERATION("roundeven", 1, FROUNDEVEN),
     OPERATION("rint", 1, FRINT), OPERATION("nearbyint", 1, FNEARBYINT), OPERATION("arithmetic.fence", 1, FREEZE),
-    SPECIAL("copysign", copy_sign, 2), SPECIAL("is.fpclass", float_class, 2), SPECIAL("powi", integer_power, 2),
+    ROW("copysign", copy_sign, 2, .spans_lanes = true), SPECIAL("is.fpclass", float_class, 2), SPECIAL("powi", integer_power, 2),
     MATH("sin", 1), MATH("cos", 1), MATH("tan", 1), MATH("asin", 1), MATH("acos", 1), MATH("atan", 1), MATH("atan2", 2),
     MATH("sinh", 1), MATH("cosh", 1), MATH("tanh", 1), MATH("exp", 1), MATH("exp2", 1), MATH("exp10", 1), MATH("log", 1),
     MATH("log2", 1), MATH("log10", 1), MATH("pow", 2), SPECIAL("ldexp", scale_by_power, 2),

@@ -58,6 +58,7 @@ typedef struct {
 /* As the loop optimiser needs to know it before selection, and the frame and shared bases after it. */
 typedef struct {
     int32_t least_offset, greatest_offset; /* from a base register, for most accesses */
+    bool scales_offsets;                   /* for a scalar, those two count in units of its size */
     bool pairs_words;                      /* in inner loops, two aligned neighbours become one access */
     bool (*can_post_increment)(Type type, uint32_t bytes, int64_t step);
     Opcode add_immediate; /* takes any offset, and the stack pointer on either side */

@@ -169,9 +169,24 @@ static void split_address(Splitter *splitter, Insn *access) {
     access->operands[4].reg = build_word(builder, shift);
 }
 
+static void split_extraction(Splitter *splitter, Insn *insn) {
+    Function *function = splitter->builder.function;
+    Type type = reg_type(function, insn_input(insn, 0));
+    int64_t lane;
+    if (type_element(type) != TYPE_I32 || !insn->block->loop ||
+        !reg_is_constant(function, insn_input(insn, 1), &lane) || (uint64_t)lane >= type_lanes(type))
+        return;
+    splitter->builder = builder_before(function, insn);
+    splitter->lanes = type_lanes(type);
+    Sum sum = split(splitter, insn_input(insn, 0), SEARCH_DEPTH);
+    if (!sum.varying)
+        insn_replace(function, insn, build_with(&splitter->builder, OP_ADD, sum.common, (int32_t)sum.constants[lane]));
+}
+
 void split_vector_addresses(Function *function) {
-    Splitter splitter = {0};
+    Splitter splitter = {.builder.function = function};
     EACH_FUNCTION_INSN (insn, function) {
+        if (insn->op == OP_EXTRACT) split_extraction(&splitter, insn);
         if ((insn->op != OP_GATHER && insn->op != OP_SCATTER) || !reg_equals(function, insn->operands[1].reg, 0) ||
             !reg_equals(function, insn->operands[4].reg, 0))
             continue;

@@ -172,6 +172,30 @@ static Reg distance(Builder *builder, const Insn *insn) {
     return widened(builder, build_narrow(builder, &narrow, OP_SDISTANCE, OP_UDISTANCE), EXTEND_ZERO, insn_result(insn));
 }
 
+static bool is_widened_from(const Function *function, Reg reg, Reg narrow, Opcode extension) {
+    const Insn *def = reg_def_if(function, reg, extension);
+    return reg == narrow || (def && insn_input(def, 0) == narrow);
+}
+
+/* The greater less the lesser. */
+static Reg chosen_difference(Builder *builder, const Insn *select) {
+    const Function *function = builder->function;
+    const Insn *test = reg_def(function, insn_input(select, 0));
+    bool is_signed = test->op == OP_SGT || test->op == OP_SLE, is_negated = test->op == OP_SLE || test->op == OP_ULE;
+    const Insn *down = reg_def_if(function, insn_input(select, 1 + is_negated), OP_SUB),
+               *up = reg_def_if(function, insn_input(select, 2 - is_negated), OP_SUB);
+    if (test->op < OP_SGT || test->op > OP_ULE || !down || !up) return 0;
+    for (unsigned side = 0; side < 2; side++)
+        if (insn_input(down, side) != insn_input(up, !side) ||
+            !is_widened_from(function, insn_input(down, side), insn_input(test, side), is_signed ? OP_SEXT : OP_ZEXT))
+            return 0;
+    Narrow narrow = {{insn_input(test, 0), insn_input(test, 1)},
+                     type_bits(reg_type(function, insn_input(test, 0))),
+                     is_signed ? EXTEND_SIGN : EXTEND_ZERO};
+    return widened(builder, build_narrow(builder, &narrow, OP_SDISTANCE, OP_UDISTANCE), EXTEND_ZERO,
+                   insn_result(select));
+}
+
 /* ---- Sums ---- */
 
 /* A mask that is made from bits may take just some bytes of a lane, so a select under it is no choice of lanes. */
@@ -294,6 +318,7 @@ static Reg combined(Builder *builder, const Insn *insn) {
     case OP_XOR:
     case OP_FADD:
     case OP_FSUB: return under_mask(builder, insn);
+    case OP_SELECT: return chosen_difference(builder, insn);
     case OP_ABS: return distance(builder, insn);
     case OP_REDUCE: return sum_of_lanes(builder, insn);
     case OP_EXTRACT:
@@ -304,9 +329,12 @@ static Reg combined(Builder *builder, const Insn *insn) {
 
 void combine_vectors(Function *function) {
     if (!function->machine->vectors) return;
+    EACH_FUNCTION_INSN (insn, function)
+        function->names_vectors = function->names_vectors || insn_names_vector(function, insn);
+    if (!function->names_vectors) return;
+    if (widens_in_memory(function->machine->vectors)) move_picks_to_loads(function);
     EACH_FUNCTION_INSN (insn, function) {
         if (!insn_names_vector(function, insn)) continue;
-        function->names_vectors = true;
         read_through_copies(function, insn);
         if (insn->count < 2 || !insn_is_pure(insn) || insn->op == OP_VECTOR ||
             type_lanes(reg_type(function, insn_input(insn, 0))) < function->machine->vectors->bits / WIDEST_LANE)
@@ -315,7 +343,6 @@ void combine_vectors(Function *function) {
         Reg value = combined(&builder, insn);
         if (value) insn_replace(function, insn, value);
     }
-    if (!function->names_vectors) return;
     EACH (block, function->blocks)
         EACH_PHI (phi, block) read_through_copies(function, phi);
 }

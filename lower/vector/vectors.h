@@ -139,7 +139,11 @@ void define_from_bits(Lowerer *lowerer, Reg reg, const Reg *parts);
 
 /* ranges.c: does arithmetic in the narrowest lanes that hold its exact values, and widens a step at a time. */
 void narrow_vector_arithmetic(Function *function);
-/* addresses.c: takes what is common to all lanes out of the addresses of gathers and scatters. */
+/* strides.c: has loads take every second or third lane themselves. */
+void move_picks_to_loads(Function *function);
+
+/* addresses.c: takes what is common to all lanes out of the addresses of gathers and scatters, and
+ * works out in scalars the lanes that are taken from an induction. */
 void split_vector_addresses(Function *function);
 
 /* transfers.c */

@@ -17,6 +17,7 @@ typedef struct Stream {
     Affine form, step;
     VECTOR(Access) accesses; /* in the loop's order */
     int32_t least, greatest;
+    int64_t unit;           /* of the offsets that all its accesses can have */
     struct Stream *follows; /* this stream is that one plus an invariant, so it needs no phi */
     Reg pointer;
     int32_t origin; /* the offset that the pointer has */
@@ -32,19 +33,23 @@ static void add_access(const AffineLoop *loop, StreamVector *streams, Insn *insn
     if (!step.is_known || affine_is_invariant(form) || !affine_start(loop, form).is_known) return;
     Stream *stream = NULL;
     int32_t offset = 0;
+    const Addressing *rules = &target_of(function)->addressing;
+    int64_t unit =
+        rules->scales_offsets && !insn_names_vector(function, insn) && !insn_guard(insn) ? insn->memory->size : 1;
     EACH (known, *streams) {
         int64_t distance = (int32_t)(form.constant - known->form.constant);
         if (!affine_same_terms(known->form, form) || MAX(distance, known->greatest) - MIN(distance, known->least) >
-                                                         target_of(function)->addressing.greatest_offset)
+                                                         rules->greatest_offset * MIN(unit, known->unit))
             continue;
         stream = known;
         offset = (int32_t)distance;
     }
     if (!stream) {
         if (streams->count == MAX_STREAMS) return;
-        stream = arena_copy(function->scratch, &(Stream){.form = form, .step = step}, sizeof *stream);
+        stream = arena_copy(function->scratch, &(Stream){.form = form, .step = step, .unit = unit}, sizeof *stream);
         PUSH(function->scratch, *streams, stream);
     }
+    stream->unit = MIN(stream->unit, unit);
     stream->least = MIN(stream->least, offset);
     stream->greatest = MAX(stream->greatest, offset);
     PUSH(function->scratch, stream->accesses, (Access){insn, offset});
@@ -77,7 +82,8 @@ static bool can_step_at_last_access(const AffineLoop *loop, const Stream *stream
     const Target *target = target_of(loop->function);
     Access last = LAST(stream->accesses);
     return affine_is_constant(stream->step) && runs_every_trip(loop, last.insn) && last.insn->op != OP_GATHER &&
-           last.insn->op != OP_SCATTER && stream->least - last.offset >= target->addressing.least_offset &&
+           last.insn->op != OP_SCATTER &&
+           stream->least - last.offset >= target->addressing.least_offset * stream->unit &&
            target->addressing.can_post_increment(reg_type(loop->function, last.insn->operands[0].reg),
                                                  last.insn->memory->size, (int32_t)stream->step.constant);
 }

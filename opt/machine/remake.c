@@ -1,4 +1,4 @@
-/* A class of one register holds one value at a time. Making a value again is quicker than setting it aside. */
+/* A class of one register holds one value at a time. Making a value late, or again, is quicker than setting it aside. */
 #include "ir/cfg.h"
 #include "machine/target.h"
 #include "opt/passes.h"
@@ -28,6 +28,27 @@ static bool arrives(const Function *function, const Block *block, Reg reg) {
     return block->loop && block->loop->is_innermost && is_alone_in(function, block->loop, reg);
 }
 
+static bool names_sole_value(const Function *function, const Insn *insn, bool as_result) {
+    EACH_WHERE (operand, insn, operand_is_virtual(operand) && operand_is_def(operand) == as_result)
+        if (sole_register(function, operand->reg)) return true;
+    return false;
+}
+
+/* A value goes down to its first reader if another takes the register on the way. */
+static void make_late(Function *function, Insn *def) {
+    enum { FARTHEST = 64 };
+    if (def->result_count != 1 || insn_is_generic(def) || !names_sole_value(function, def, true) ||
+        names_sole_value(function, def, false) || !insn_may_speculate(function, def))
+        return;
+    bool has_rival = false;
+    Insn *reader = def->next;
+    for (unsigned steps = 0; !insn_count_reads(reader, insn_result(def)); reader = reader->next) {
+        if (!reader->next || steps++ == FARTHEST) return;
+        has_rival |= names_sole_value(function, reader, true) || names_sole_value(function, reader, false);
+    }
+    if (has_rival) insn_move(def->block, reader, def);
+}
+
 static void remake_in_block(Function *function, Block *block) {
     Reg held = 0, holder = 0; /* the value in the register, and its present name */
     EACH_INSN (insn, block) {
@@ -53,6 +74,9 @@ static void remake_in_block(Function *function, Block *block) {
 void remake_crowded_values(Function *function) {
     if (!function->machine->vectors) return;
     uint32_t registers = function->registers.count;
-    EACH (block, function->blocks) remake_in_block(function, block);
+    EACH (block, function->blocks) {
+        EACH_INSN_REVERSED (insn, block) make_late(function, insn);
+        remake_in_block(function, block);
+    }
     if (function->registers.count != registers) remove_dead_code(function);
 }

@@ -138,6 +138,7 @@ const Target hexagon_target = {
                    .build_reference = hexagon_build_reference,
                    .least_offset = -1024,
                    .greatest_offset = 1023,
+                   .scales_offsets = true,
                    .can_post_increment = can_post_increment,
                    .load_address = A2_tfrsi,
                    .based_form = based_form,
