@@ -11,6 +11,19 @@ static inline unsigned fact_bits(const Selector *selector, Reg reg) {
     return type_bits(reg_type(selector->function, reg));
 }
 
+static inline unsigned fact_signs(const Selector *selector, Reg reg) {
+    return selector->known ? known_bits(selector->known, reg).signs : 1;
+}
+
+/* A comparison, or its negation, that can be made just for the root. */
+static inline bool fact_is_fresh_test(const Selector *selector, Reg reg) {
+    const Insn *def = match_operation(selector, reg, reg_def(selector->function, reg)->op, false);
+    if (def && def->op == OP_XOR && reg_equals(selector->function, insn_input(def, 1), -1))
+        return fact_is_fresh_test(selector, insn_input(def, 0));
+    return def && def->op >= OP_EQ && def->op <= OP_FUNORDERED &&
+           reg_type(selector->function, insn_input(def, 0)) != TYPE_I64;
+}
+
 /* Of the access that is being selected. */
 static inline uint32_t fact_align(const Selector *selector) { return selector->root->memory->align; }
 static inline bool fact_is_masked(const Selector *selector) { return insn_mask(selector->root); }

@@ -214,6 +214,7 @@ void select_instructions(Function *function) {
                          .uses = count_uses(function),
                          .is_needed = NEW_ARRAY(function->scratch, bool, count),
                          .address_uses = NEW_ARRAY(function->scratch, uint32_t, count),
+                         .known = &(KnownBitsTable){.function = function},
                          .counted = count};
     EACH_FUNCTION_INSN (insn, function)
         if (insn_accesses_memory(insn)) selector.address_uses[insn->operands[1].reg]++;

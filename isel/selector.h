@@ -5,6 +5,7 @@
 #ifndef LINDY_ISEL_SELECTOR_H
 #define LINDY_ISEL_SELECTOR_H
 
+#include "analysis/known_bits.h"
 #include "machine/target.h"
 
 struct Selector {
@@ -15,6 +16,7 @@ struct Selector {
     uint32_t *address_uses; /* how many of those are as the address of a load or store */
     bool *is_needed;        /* by selected code */
     uint32_t counted;       /* the registers that those cover */
+    KnownBitsTable *known;  /* filled in as guards ask, which is of code that is not selected yet; or NULL */
     Reg mask;               /* every emitted instruction that can take a mask takes this one, if it is set */
 };
 

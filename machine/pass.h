@@ -21,7 +21,6 @@ typedef struct {
 typedef enum {
     ON_WHOLE_VECTORS,  /* generic code whose vectors have any type; a pass may leave dead code */
     ON_PLAIN_LOOPS,    /* legal generic code, before its loops are counted */
-    ON_COUNTED_LOOPS,  /* the same, after that */
     ON_SELECTED_CODE,  /* in SSA */
     BEFORE_SCHEDULING, /* the same, with kernels; the order checker is watching */
     ON_ALLOCATED_CODE, /* laid out, before it is scheduled again */

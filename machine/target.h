@@ -138,6 +138,7 @@ struct Target {
 
     const VectorUnit *vector_unit; /* of the CPUs that have one; or NULL */
     const AssemblySyntax *assembly;
+    const struct PackRules *packing; /* see opt/pack/rules.h */
     CallRules calls;
     FrameRules frames;
     SelectionRules selection;

@@ -35,8 +35,10 @@ void normalise_counters(Function *function);
 void simplify(Function *function);
 /* A phi that lies a constant above another becomes that sum. */
 void merge_related_phis(Function *function);
-/* Loads at once the neighbouring bytes that a sum puts together, on a machine that allows it at any alignment. */
-void merge_loads(Function *function);
+/* The packing pass, which has one operation do several terms of a sum. It first joins what the source has in parts: the bytes
+ * of a word, and the halves of a product. Once loops are unrolled it packs like terms over neighbouring elements. */
+void pack_parts(Function *function);
+void pack_terms(Function *function);
 /* Removes the stores that a later one of the same block overwrites unread. */
 void remove_dead_stores(Function *function);
 /* Keeps floats in word registers where that saves moves between the two kinds. */
@@ -77,6 +79,8 @@ void thaw_values(Function *function);
 void share_bases(Function *function);
 /* Makes a constant beside its reader, where it would only be copied or would hold a register for little. */
 void place_constants(Function *function);
+/* Moves an instruction down to its readers, where they run less often or the move spares a copy. */
+void sink_values(Function *function);
 /* Folds the step of a pointer into its last access. */
 void form_post_increments(Function *function);
 

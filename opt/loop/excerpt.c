@@ -74,6 +74,19 @@ static Insn *clone_into(Excerpt *excerpt, Block *block, const Insn *insn, unsign
     return clone;
 }
 
+/* A pair that no one register holds comes in as its halves. */
+static void add_parameter(Excerpt *excerpt, Reg name) {
+    Function *part = excerpt->part;
+    if (target_class_of(target_of(part), reg_type(part, name))) {
+        PUSH(part->arena, excerpt->parameters, operand_def(name));
+        return;
+    }
+    Reg halves[] = {reg_create(part, TYPE_I32), reg_create(part, TYPE_I32)};
+    for (unsigned half = 0; half < 2; half++) add_parameter(excerpt, halves[half]);
+    build_insn(&(Builder){.function = part, .block = excerpt->entry}, OP_PAIR,
+               OPERANDS(operand_def(name), operand_use(halves[0]), operand_use(halves[1])));
+}
+
 static Reg name_of(Excerpt *excerpt, Reg reg, unsigned depth) {
     if (map_get(&excerpt->names, reg)) return map_get(&excerpt->names, reg);
     const Insn *def = reg_def(excerpt->whole, reg);
@@ -83,7 +96,7 @@ static Reg name_of(Excerpt *excerpt, Reg reg, unsigned depth) {
     Reg name = create_name(excerpt, reg);
     if (is_plain && def->op != OP_PHI && def->result_count == 1 && (depth || is_new))
         clone_into(excerpt, excerpt->entry, def, is_new ? depth : insn_is_pure(def) ? depth - 1 : 0);
-    else PUSH(excerpt->part->arena, excerpt->parameters, operand_def(name));
+    else add_parameter(excerpt, name);
     return name;
 }
 

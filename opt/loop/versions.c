@@ -7,7 +7,8 @@
 #include "opt/passes.h"
 
 enum { LONGEST_BODY = 160, MOST_RIVALRIES = 4, FEWEST_TRIPS = 8 };
-#define LEAST_GAIN 1.05f
+/* The instructions of a test for one pair of arrays; and how many a function may gain, or a quarter of what it has. */
+enum { TEST_SIZE = 4, LEAST_BUDGET = 600 };
 #define CHANCE_APART 0.95f
 
 typedef struct {
@@ -19,7 +20,9 @@ typedef struct {
 
 /* ---- Whether it pays ---- */
 
-static bool is_address_work(const Overlaps *overlaps, const Insn *insn) {
+static bool is_loop_work(const Overlaps *overlaps, const Insn *insn) {
+    const Operand *exit_test = insn_guard(block_terminator(overlaps->loop->latch));
+    if (insn->result_count == 1 && exit_test && insn_result(insn) == exit_test->reg) return true;
     return insn->result_count == 1 && affine_of(overlaps->loop, insn_result(insn)).is_known;
 }
 
@@ -73,11 +76,17 @@ static unsigned chain_length(const Overlaps *overlaps, bool is_tested) {
 static float trip_cycles(const Overlaps *overlaps, bool is_tested) {
     Work work = {0};
     EACH_INSN (insn, overlaps->loop->latch)
-        if (insn->op != OP_PHI && !insn_is(insn, IS_TERMINATOR) && !is_address_work(overlaps, insn) &&
+        if (insn->op != OP_PHI && !insn_is(insn, IS_TERMINATOR) && !is_loop_work(overlaps, insn) &&
             !(is_tested && can_leave(overlaps, insn)))
             cost_add_work(overlaps->loop->function, insn, &work);
     float busy = cost_of_work(overlaps->loop->function, work), chain = (float)chain_length(overlaps, is_tested);
     return MAX(busy, chain);
+}
+
+static uint32_t length_of(const Block *body) {
+    uint32_t length = 0;
+    EACH_INSN (insn, body) length += insn->op != OP_PHI;
+    return length;
 }
 
 static bool is_candidate(Function *function, const Loop *loop) {
@@ -85,21 +94,25 @@ static bool is_candidate(Function *function, const Loop *loop) {
     if (!loop_is_one_block(loop) || hints.no_versions || hints.only_forced || hints.no_pipelining ||
         loop->header->successors.count != 2)
         return false;
-    unsigned length = 0;
     EACH_INSN (insn, loop->header)
-        if (insn_is(insn, HAS_EFFECTS) || ++length > LONGEST_BODY) return false;
-    return block_terminator(loop->header)->op == OP_JUMP;
+        if (insn_is(insn, HAS_EFFECTS)) return false;
+    return length_of(loop->header) <= LONGEST_BODY && block_terminator(loop->header)->op == OP_JUMP;
 }
 
-static bool make_plan(Function *function, const Loop *loop, KnownBitsTable *known, Plan *plan) {
+static bool make_plan(Function *function, const Loop *loop, KnownBitsTable *known, uint32_t *budget, Plan *plan) {
     AffineLoop *affine = NEW(function->scratch, AffineLoop);
     if (!is_candidate(function, loop) || !affine_analyse(function, loop, affine)) return false;
     if (!known->function) *known = known_bits_analyse(function);
-    if (!find_overlaps(affine, known, &plan->overlaps) || count_rivalries(&plan->overlaps) > MOST_RIVALRIES ||
-        trip_cycles(&plan->overlaps, false) < LEAST_GAIN * trip_cycles(&plan->overlaps, true))
+    if (!find_overlaps(affine, known, &plan->overlaps) || count_rivalries(&plan->overlaps) > MOST_RIVALRIES)
+        return false;
+    uint32_t length = length_of(loop->header), growth = length + TEST_SIZE * count_rivalries(&plan->overlaps);
+    if (growth > *budget ||
+        trip_cycles(&plan->overlaps, false) <
+            cost_of_growth(function, (float)length, (float)(length + growth)) * trip_cycles(&plan->overlaps, true))
         return false;
     Reg count = build_trip_count(affine, known).count;
     if (!count || known_maximum(known, count) <= FEWEST_TRIPS) return false;
+    *budget -= growth;
     plan->leaving = (Map){0};
     EACH_INSN (insn, loop->header)
         if (can_leave(&plan->overlaps, insn)) *map_at(function->scratch, &plan->leaving, (uintptr_t)insn) = true;
@@ -200,8 +213,9 @@ void version_loops(Function *function) {
     KnownBitsTable known = {0}; /* found for the first candidate */
     VECTOR(Plan) plans = {0};
     Plan plan;
+    uint32_t budget = MAX(count_insns(function) / 4, LEAST_BUDGET);
     EACH (loop, function->loops)
-        if (make_plan(function, loop, &known, &plan)) PUSH(function->scratch, plans, plan);
+        if (make_plan(function, loop, &known, &budget, &plan)) PUSH(function->scratch, plans, plan);
     EACH_POINTER (each, plans) apply(function, each);
     if (plans.count) cfg_analyse(function);
 }

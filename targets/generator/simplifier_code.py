@@ -17,8 +17,8 @@ BUILDERS = {"abs": "build_unary(builder, OP_ABS, {})",
             "pair": "build_pair(builder, {}, {})", "select": "build_select(builder, {}, {}, {})",
             "sext": "build_convert(builder, OP_SEXT, s->type, {})",
             "zext": "build_convert(builder, OP_ZEXT, s->type, {})",
-            "smul_wide": "build_typed(builder, OP_SMUL_WIDE, s->type, {}, {}, 0)",
-            "umul_wide": "build_typed(builder, OP_UMUL_WIDE, s->type, {}, {}, 0)"}
+            "smul_wide": "build_typed(builder, OP_SMUL_WIDE, TYPE_I64, {}, {}, 0)",
+            "umul_wide": "build_typed(builder, OP_UMUL_WIDE, TYPE_I64, {}, {}, 0)"}
 
 
 def read_simplifications() -> list[Rule]:

@@ -124,6 +124,7 @@ const Target hexagon_target = {
 
     .vector_unit = &hexagon_vector_unit,
     .assembly = &hexagon_assembly,
+    .packing = &hexagon_packing,
     .calls = {.convention = &hexagon_convention,
               .vector_passing = hexagon_vector_passing,
               .routines = routines,

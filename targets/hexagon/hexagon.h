@@ -118,6 +118,7 @@ static inline Insn *packet_start(Insn *insn) {
 }
 
 extern const Target hexagon_target;
+extern const struct PackRules hexagon_packing;
 
 static inline bool hexagon_reads(const Insn *insn, Reg reg) { return insn_reads_part_of(&hexagon_target, insn, reg); }
 static inline bool hexagon_writes(const Insn *insn, Reg reg) { return insn_writes_part_of(&hexagon_target, insn, reg); }
@@ -163,7 +164,6 @@ Reg hexagon_build_reference(Builder *builder, Reference reference, SymbolId symb
 Reg hexagon_permute(Builder *builder, const Reg *sources, const ByteMap *map);       /* permute.c */
 Reg hexagon_build_vector_access(Builder *builder, const PartAccess *access);         /* vector_accesses.c */
 void hexagon_align_streams(Function *function);                                      /* vector_streams.c */
-void hexagon_pack_sums(Function *function);                                          /* packed_sums.c */
 
 /* networks.c: any bytes of one register. With no builder it gives only the cost. */
 Reg hexagon_route(Builder *builder, Reg source, const ByteMap *map, unsigned *cost);

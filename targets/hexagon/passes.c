@@ -7,8 +7,6 @@
 const TargetPasses hexagon_passes = {
     [ON_PLAIN_LOOPS] = PASSES(
         PASS("align-streams", hexagon_align_streams, 1)),
-    [ON_COUNTED_LOOPS] = PASSES(
-        PASS("pack-sums", hexagon_pack_sums, 1)),
     [ON_SELECTED_CODE] = PASSES(
         PASS("skip-transfers", hexagon_skip_predicate_transfers, 1),
         PASS("free-predicates", hexagon_free_predicates, 1,

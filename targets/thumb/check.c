@@ -51,13 +51,6 @@ static void check_joined(const Function *function, const Insn *insn) {
             "it has lost the instruction that it was joined with");
     const Operand *own = insn->operands, *other = next->operands;
     require(function, insn, own[1].reg == other[1].reg, "the two have different bases");
-    if (next->op == ADD_IMMEDIATE) {
-        require(function, insn,
-                other[0].reg == own[1].reg && !own[2].value &&
-                    other[2].value == 4 * thumb_registers[own[0].reg].unit_count,
-                "it cannot step its base so");
-        return;
-    }
     require(function, insn,
             next->op == insn->op && magnitude(own[2].value - other[2].value) == 4 &&
                 MIN(insn->memory->align, next->memory->align) >= 4,

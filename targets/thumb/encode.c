@@ -161,9 +161,18 @@ static void encode_access(Form form, Encoding *out) {
     encode_wide(&form, out);
 }
 
+/* A float steps its base only as a list of one. */
+static void encode_stepping_float(const Form *form, Encoding *out) {
+    static const char *const lists[2][2] = {{"VSTMSIA_UPD", "VSTMDIA_UPD"}, {"VLDMSIA_UPD", "VLDMDIA_UPD"}};
+    bool loads = info_of(form->op)->flags & READS_MEMORY;
+    thumb_encode_as(form, lists[loads][form->operands[3].value == 8], loads ? "12P0" : "02P1", 0, 4, out);
+}
+
 void thumb_encode_form(Form form, Encoding *out) {
     if (form.op == ADD_IMMEDIATE) encode_sum(form, out);
     else if (form.op == MOVE_WORD || form.op == ADDRESS_FROM_PC) encode_word(&form, out);
+    else if (form.op == VLDRS_POST || form.op == VLDRD_POST || form.op == VSTRS_POST || form.op == VSTRD_POST)
+        encode_stepping_float(&form, out);
     else if (thumb_encode_narrow(&form, out)) return;
     else if (info_of(form.op)->flags & TAKES_SLOT) encode_access(form, out);
     else encode_wide(&form, out);
@@ -200,14 +209,8 @@ static void encode_opening_test(Form form, const Insn *block, Encoding *out) {
 }
 
 static void encode_joined(const Insn *first, const Insn *second, Encoding *out) {
-    static const char *const stepping[2][2] = {{"VSTMSIA_UPD", "VSTMDIA_UPD"}, {"VLDMSIA_UPD", "VLDMDIA_UPD"}};
     McOperand base = reg(first->operands[1].reg), always = encoded_immediate(IF_ALWAYS);
     bool loads = insn_is(first, READS_MEMORY);
-    if (second->op == ADD_IMMEDIATE) {
-        ENCODE(out, stepping[loads][second->operands[2].value == 8], 4, base, base, always, reg(0),
-               reg(first->operands[0].reg));
-        return;
-    }
     if (first->operands[2].value > second->operands[2].value) SWAP(first, second);
     ENCODE(out, loads ? "t2LDRDi8" : "t2STRDi8", 4, reg(first->operands[0].reg), reg(second->operands[0].reg), base,
            encoded_immediate(first->operands[2].value), always, reg(0));

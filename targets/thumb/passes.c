@@ -5,9 +5,6 @@
 const TargetPasses thumb_passes = {
     [ON_WHOLE_VECTORS] = PASSES(
         PASS("complex", thumb_combine_complex, 0)),
-    [ON_COUNTED_LOOPS] = PASSES(
-        PASS("pack-sums", thumb_pack_sums, 1),
-        PASS("combine-sums", thumb_combine_sums, 1)),
     [ON_SELECTED_CODE] = PASSES(
         PASS("mask-tails", thumb_mask_tails, 1),
         PASS("simplify-vectors", thumb_simplify_vectors, 1,

@@ -68,7 +68,8 @@ static bool can_post_increment(Type type, uint32_t bytes, int64_t step) {
     int64_t unit = MIN(bytes / type_lane_count(type), 4);
     if (type_total_bits(type) > 128) return step == bytes;
     if (type_lanes(type)) return step % unit == 0 && magnitude(step / unit) <= 127;
-    return !type_is_float(type) && magnitude(step) <= 255;
+    /* Two floats may be moved as one. */
+    return type_is_float(type) ? bytes >= 4 && (step == bytes || step == 8) : magnitude(step) <= 255;
 }
 
 const Target thumb_target = {
@@ -100,6 +101,7 @@ const Target thumb_target = {
 
     .vector_unit = &vector_unit,
     .assembly = &thumb_assembly,
+    .packing = &thumb_packing,
     .calls = {.has_plain_interrupts = true,
               .convention = &thumb_convention,
               .vector_passing = thumb_vector_passing,

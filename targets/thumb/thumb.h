@@ -101,6 +101,7 @@ static inline bool is_low_register(Reg reg) { return reg >= R0 && reg <= R7; }
 /* ---- The machine ---- */
 
 extern const Target thumb_target;
+extern const struct PackRules thumb_packing;
 
 /* registers.c */
 extern const RegisterInfo thumb_registers[THUMB_REGISTER_COUNT];
@@ -126,8 +127,6 @@ Reg thumb_build_reference(Builder *builder, Reference reference, SymbolId symbol
 void thumb_combine_complex(Function *function);                                    /* complex.c */
 Reg thumb_permute(Builder *builder, const Reg *sources, const ByteMap *map);       /* permute.c */
 Reg thumb_build_vector_constant(Builder *builder, const uint8_t *bytes);           /* vector_operands.c */
-void thumb_pack_sums(Function *function);                                          /* packed_sums.c */
-void thumb_combine_sums(Function *function);                                       /* sums.c */
 
 /* ---- For the rules ---- */
 

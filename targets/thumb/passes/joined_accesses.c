@@ -1,4 +1,4 @@
-/* `ldrd`, `strd`, and the `vldmia` and `vstmia` that step a base. Each is two of our instructions side by side, of which
+/* `ldrd` and `strd`. Each is two of our instructions side by side, of which
  * the second has no code, so that the value checker still sees both. */
 #include "analysis/alias.h"
 #include "targets/thumb/thumb.h"
@@ -15,16 +15,7 @@ static bool is_aligned_word(const Insn *insn) {
            access_offset(insn) % 4 == 0;
 }
 
-static bool is_single_float(const Insn *insn) {
-    return (insn->op == VLDRS || insn->op == VSTRS || insn->op == VLDRD || insn->op == VSTRD) && !access_offset(insn) &&
-           base_of(insn) != SP;
-}
-
 static bool are_partners(const Insn *first, const Insn *second) {
-    if (is_single_float(first))
-        return second->op == ADD_IMMEDIATE && insn_result(second) == base_of(first) &&
-               base_of(second) == base_of(first) &&
-               access_offset(second) == (first->op == VLDRS || first->op == VSTRS ? 4 : 8);
     if (second->op != first->op || !is_aligned_word(second) || base_of(first) != base_of(second) ||
         magnitude(access_offset(first) - access_offset(second)) != 4 ||
         magnitude(MIN(access_offset(first), access_offset(second))) > DOUBLE_REACH)
@@ -79,7 +70,7 @@ static void join_with_later(Insn *first) {
 
 static void join_in_block(Block *block) {
     EACH_INSN (insn, block)
-        if (is_available(insn) && (is_aligned_word(insn) || is_single_float(insn))) join_with_later(insn);
+        if (is_available(insn) && is_aligned_word(insn)) join_with_later(insn);
 }
 
 void thumb_join_accesses(Function *function) {

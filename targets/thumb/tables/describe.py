@@ -1,5 +1,6 @@
 """Completes Thumb's instruction rows from MC's facts. Words of its own in instructions.txt:
   s          the form that sets the flags
+  value=C    a stepping access moves a register of this class, and not of the one that MC gives
 """
 
 from __future__ import annotations
@@ -35,6 +36,8 @@ def _special(instruction: Instruction, index: int) -> str:
 
 def describe(instruction: Instruction, facts: Facts) -> list[Instruction]:
     read_operands(instruction, CLASSES, lambda index: _special(instruction, index))
+    if "value" in instruction.words:
+        instruction.operands["store" in instruction.words].register_class = instruction.words["value"]
     if STICKY.fullmatch(instruction.variants[0]):
         instruction.words["sticky"] = ""
     if instruction.variants[0].startswith("MVE_"):

@@ -1,10 +1,10 @@
 /* Adds up runs of terms over neighbouring bytes or halfwords. The elements are fetched eight bytes at a time, from the aligned
  * blocks that hold them, so no load touches a block that the source does not. One instruction then adds four or eight terms. */
-#include "opt/loop/packed_sums.h"
 #include "ir/cfg.h"
+#include "opt/pack/rules.h"
 #include "targets/hexagon/hexagon.h"
 
-enum { BLOCK_BYTES = 8, MOST_BLOCKS = MOST_TERMS / 4 };
+enum { BLOCK_BYTES = 8, MOST_BLOCKS = MOST_ADDENDS / 4 };
 
 static Reg build_packed(Builder *builder, const char *name, Type type, Reg first, Reg second, Reg third) {
     Function *function = builder->function;
@@ -22,38 +22,38 @@ static bool keeps_alignment(Affine step) {
 }
 
 /* The aligned block that holds the byte `offset` on from an address. With a step, `phase` is the first trip's address. */
-static Reg block_address(Packer *packer, Reg phase, Reg step, int offset) {
-    Function *function = packer->function;
-    Builder outside = builder_at_end(function, packer->loop.preheader), *builder = step ? &outside : &packer->builder;
+static Reg block_address(RunSite *site, Reg phase, Reg step, int offset) {
+    Function *function = site->builder.function;
+    Builder outside = builder_at_end(function, site->loop.preheader), *builder = step ? &outside : &site->builder;
     Reg aligned = build_with(builder, OP_AND, build_with(builder, OP_ADD, phase, offset), -BLOCK_BYTES);
     if (!step) return aligned;
-    Builder latch = builder_at_end(function, packer->loop.latch);
-    Insn *phi = phi_create(function, packer->loop.loop->header, reg_create(function, TYPE_I32));
-    phi_add(function, phi, aligned, packer->loop.preheader);
-    phi_add(function, phi, build_binary(&latch, OP_ADD, insn_result(phi), step), packer->loop.latch);
+    Builder latch = builder_at_end(function, site->loop.latch);
+    Insn *phi = phi_create(function, site->loop.loop->header, reg_create(function, TYPE_I32));
+    phi_add(function, phi, aligned, site->loop.preheader);
+    phi_add(function, phi, build_binary(&latch, OP_ADD, insn_result(phi), step), site->loop.latch);
     return insn_result(phi);
 }
 
-static Reg *fetch(Packer *packer, const Element *lowest, unsigned count) {
-    Builder *builder = &packer->builder;
+static Reg *fetch(RunSite *site, const Element *lowest, unsigned count) {
+    Builder *builder = &site->builder;
     uint64_t *known =
-        map_at(packer->function->scratch, &packer->fetched, key_of_pair(count, insn_result(lowest->load)));
+        map_at(site->builder.function->scratch, &site->fetched, key_of_pair(count, insn_result(lowest->load)));
     if (*known) return (Reg *)(uintptr_t)*known;
-    Reg *blocks = NEW_ARRAY(packer->function->scratch, Reg, count + 1), address = insn_input(lowest->load, 0);
+    Reg *blocks = NEW_ARRAY(site->builder.function->scratch, Reg, count + 1), address = insn_input(lowest->load, 0);
     *known = (uintptr_t)blocks;
     const MemoryFacts *wanted = lowest->load->memory;
     MemoryFacts facts = {
         .object_kind = wanted->object_kind, .object = wanted->object, .size = BLOCK_BYTES, .align = BLOCK_BYTES};
     bool is_aligned = wanted->align >= BLOCK_BYTES;
-    Affine start = affine_start(&packer->loop, lowest->address), stride = affine_step(&packer->loop, lowest->address);
-    Reg step = !is_aligned && start.is_known && keeps_alignment(stride) ? affine_build(&packer->loop, stride) : 0;
-    Reg phase = step ? affine_build(&packer->loop, start) : address;
-    Reg base = is_aligned ? address : block_address(packer, phase, step, 0);
+    Affine start = affine_start(&site->loop, lowest->address), stride = affine_step(&site->loop, lowest->address);
+    Reg step = !is_aligned && start.is_known && keeps_alignment(stride) ? affine_build(&site->loop, stride) : 0;
+    Reg phase = step ? affine_build(&site->loop, start) : address;
+    Reg base = is_aligned ? address : block_address(site, phase, step, 0);
     for (unsigned at = 0; at < count; at++)
         blocks[at] = build_load(builder, OP_LOAD, TYPE_I64, build_with(builder, OP_ADD, base, at * BLOCK_BYTES), facts);
     if (is_aligned) return blocks;
     blocks[count] =
-        build_load(builder, OP_LOAD, TYPE_I64, block_address(packer, phase, step, count * BLOCK_BYTES - 1), facts);
+        build_load(builder, OP_LOAD, TYPE_I64, block_address(site, phase, step, count * BLOCK_BYTES - 1), facts);
     for (unsigned at = 0; at < count; at++)
         blocks[at] = build_packed(builder, "S2.valignrb", TYPE_I64, blocks[at + 1], blocks[at], phase);
     return blocks;
@@ -65,11 +65,11 @@ static Reg reverse_word(Builder *builder, Reg word, unsigned size) {
 }
 
 /* A run's elements in pairs of registers, as bytes or widened to halfwords. Returns how many pairs. */
-static unsigned build_lanes(Packer *packer, const Element *lowest, unsigned length, int direction, bool widens,
+static unsigned build_lanes(RunSite *site, const Element *lowest, unsigned length, int direction, bool widens,
                             Reg *pairs) {
-    Builder *builder = &packer->builder;
+    Builder *builder = &site->builder;
     unsigned size = element_bytes(lowest), count = length * size / BLOCK_BYTES, made = 0;
-    const Reg *blocks = fetch(packer, lowest, count);
+    const Reg *blocks = fetch(site, lowest, count);
     for (unsigned at = 0; at < count; at++) {
         Reg block = blocks[direction > 0 ? at : count - 1 - at];
         if (direction < 0) {
@@ -120,15 +120,15 @@ static Reg flip_signs(Builder *builder, Reg bytes) {
     return build_with(builder, OP_XOR, bytes, (int64_t)0x8080808080808080);
 }
 
-static Reg add_run(Packer *packer, const Run *run, Type type, Reg sum) {
-    Builder *builder = &packer->builder;
+static Reg add_run(RunSite *site, const Run *run, Type type, Reg sum) {
+    Builder *builder = &site->builder;
     const Reduction *how = reduction_for(&run->first, type);
     const Element *sides[] = {&run->first.sides[0], &(run->direction > 0 ? &run->first : &run->last)->sides[1]};
     Reg lanes[2][MOST_BLOCKS];
     unsigned count = 0;
     for (unsigned side = 0; side < 2; side++)
         count =
-            build_lanes(packer, sides[side], run->length, side ? run->direction : 1, how->takes_halfwords, lanes[side]);
+            build_lanes(site, sides[side], run->length, side ? run->direction : 1, how->takes_halfwords, lanes[side]);
     const Reg *right = run->first.kind == TERM_ELEMENT ? NULL : lanes[1];
     if (type == TYPE_I64) return reduce(builder, how, type, sum, lanes[0], right, count);
     Reg biases[] = {sides[0]->bias, sides[1]->bias};
@@ -149,9 +149,9 @@ static Reg add_run(Packer *packer, const Run *run, Type type, Reg sum) {
     return add_to(builder, sum, part);
 }
 
-static unsigned group_of(const Summand *term, Type type, int direction) {
-    (void)type, (void)direction;
+static unsigned group_of(const Function *function, const Summand *term, Type type, int direction) {
+    (void)function, (void)type, (void)direction;
     return BLOCK_BYTES / MIN(element_bytes(&term->sides[0]), element_bytes(&term->sides[1]));
 }
 
-void hexagon_pack_sums(Function *function) { pack_sums(function, &(SumRules){group_of, add_run}); }
+const PackRules hexagon_packing = {.group = group_of, .add_run = add_run};
