@@ -51,11 +51,11 @@ bool nest_is_fixed(const Nest *nest, Affine form) {
     return form.is_known;
 }
 
-Affine nest_stride(const Nest *nest, Reg reg) {
+Affine nest_stride_in(const Nest *nest, const Loop *loop, Reg reg) {
     Affine form = nest_form(nest, reg), stride = {.is_known = form.is_known};
     for (uint32_t at = 0; at < form.count; at++) {
         Term term = form.terms[at];
-        if (term.variable != trip_number(nest->outer.loop)) continue;
+        if (term.variable != trip_number(loop)) continue;
         term.variable = 0;
         if (term.factors[0]) stride.terms[stride.count++] = term;
         else stride.constant = term.scale;
@@ -142,4 +142,24 @@ bool nest_runs_in_step(const Nest *nest) {
             if (is_carried(nest, use->reg) || (insn->op == OP_JUMP && !nest_is_uniform(nest, use->reg))) return false;
     }
     return true;
+}
+
+static Reg made_outside(const Nest *nest, Reg reg, unsigned depth) {
+    Function *function = nest->outer.function;
+    const Insn *def = reg_def(function, reg);
+    if (!loop_contains(nest->outer.loop, def->block)) return reg;
+    bool is_safe =
+        insn_may_speculate(function, def) || (def->op == OP_UDIV && !reg_def(function, insn_input(def, 1))->block);
+    if (!depth || !is_safe || def->result_count != 1) return 0;
+    Insn *copy = insn_clone(function, def);
+    EACH_USE (use, copy)
+        if (!(use->reg = made_outside(nest, use->reg, depth - 1))) return 0;
+    insn_set_result(function, copy, 0, reg_create_like(function, reg));
+    insn_insert(nest->outer.preheader, block_terminator(nest->outer.preheader), copy);
+    return insn_result(copy);
+}
+
+Reg nest_make_outside(const Nest *nest, Reg reg) {
+    enum { DEEPEST = 8 };
+    return made_outside(nest, reg, DEEPEST);
 }

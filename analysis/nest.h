@@ -25,8 +25,11 @@ static inline const Loop *numbered_loop(const Function *function, Reg number) {
 
 Affine nest_form(const Nest *nest, Reg reg);
 static inline bool nest_is_uniform(const Nest *nest, Reg reg) { return !map_get(&nest->varying, reg); }
-/* An invariant form, or unknown. */
-Affine nest_stride(const Nest *nest, Reg reg);
+/* The change on each trip of one of the loops: an invariant form, or unknown. */
+Affine nest_stride_in(const Nest *nest, const Loop *loop, Reg reg);
+static inline Affine nest_stride(const Nest *nest, Reg reg) { return nest_stride_in(nest, nest->outer.loop, reg); }
+/* The same value, made before the nest; or 0. It may be anything where the nest would not have computed it. */
+Reg nest_make_outside(const Nest *nest, Reg reg);
 /* Whether a form is known, and all its factors are made before the nest. */
 bool nest_is_fixed(const Nest *nest, Affine form);
 

@@ -7,7 +7,7 @@
 #include "ir/opcode_kinds.h"
 #include "machine/target.h"
 
-enum { MOST_ACCESSES = 64, MOST_REGIONS = 8, MOST_RIVALRIES = 4, DEEPEST_COUNT = 8 };
+enum { MOST_ACCESSES = 64, MOST_REGIONS = 8, MOST_RIVALRIES = 4, MOST_TRIED_TRIPS = 4096 };
 /* With these, a region is shorter than 2^31 bytes, so a sum of two lengths does not wrap. */
 enum { STEP_BITS = 13, COUNT_BITS = 16, MOST_TRAVELS = 3, WIDEST_REGION = 1 << 16 };
 
@@ -116,22 +116,6 @@ static bool find_rivals(Tester *tester, uint32_t trips) {
 
 /* ---- The test ---- */
 
-/* The same value, made before the nest; or 0. It may be anything where the nest would not have computed it. */
-static Reg made_outside(Tester *tester, Reg reg, unsigned depth) {
-    Function *function = tester->builder.function;
-    const Insn *def = reg_def(function, reg);
-    if (!loop_contains(tester->nest->outer.loop, def->block)) return reg;
-    bool is_safe =
-        insn_may_speculate(function, def) || (def->op == OP_UDIV && !reg_def(function, insn_input(def, 1))->block);
-    if (!depth || !is_safe || def->result_count != 1) return 0;
-    Insn *copy = insn_clone(function, def);
-    EACH_USE (use, copy)
-        if (!(use->reg = made_outside(tester, use->reg, depth - 1))) return 0;
-    insn_set_result(function, copy, 0, reg_create_like(function, reg));
-    insn_insert(tester->builder.block, tester->builder.position, copy);
-    return insn_result(copy);
-}
-
 static Reg join_bits(Builder *builder, Opcode op, Reg all, Reg more) {
     return all ? build_binary(builder, op, all, more) : more;
 }
@@ -149,7 +133,7 @@ static Reg last_trip(Tester *tester, Reg number) {
     Reg count = affine_analyse(function, numbered_loop(function, number), &loop)
                     ? build_trip_count(&loop, tester->known).count
                     : 0;
-    if (count) count = made_outside(tester, count, DEEPEST_COUNT);
+    if (count) count = nest_make_outside(tester->nest, count);
     return count ? note_last_trip(tester, number, count) : 0;
 }
 
@@ -217,4 +201,66 @@ bool nest_keeps_order(const Nest *nest, KnownBitsTable *known, Reg count, uint32
     if (!tester.rivalries) return true;
     note_last_trip(&tester, trip_number(nest->outer.loop), count);
     return (out->test = build_test(&tester));
+}
+
+/* ---- Interchange ---- */
+
+static bool is_same_or_negated(Affine first, Affine second) {
+    Affine difference = affine_subtract(first, second), sum = affine_add(first, second, 1);
+    return (affine_is_constant(difference) && !difference.constant) || (affine_is_constant(sum) && !sum.constant);
+}
+
+/* One loop walks a row, and the other steps by just its length, so no element is met twice. */
+static bool fills_rows(const Nest *nest, const Affine *strides, const Reg *counts, uint32_t size) {
+    for (unsigned along = 0; along < 2; along++)
+        if (affine_is_constant(strides[along]) && magnitude((int32_t)strides[along].constant) >= size &&
+            is_same_or_negated(strides[!along], affine_add(affine_constant(0), affine_of(&nest->outer, counts[along]),
+                                                           strides[along].constant)))
+            return true;
+    return false;
+}
+
+/* Whether they meet on trips of which one is the later in the outer loop, and the other in the inner. */
+static bool meet_crosswise(const int64_t *strides, const int64_t *trips, int64_t apart, int64_t size) {
+    if (trips[0] > MOST_TRIED_TRIPS ||
+        (trips[0] * magnitude(strides[0]) + trips[1] * magnitude(strides[1]) + magnitude(apart)) >> 30)
+        return true;
+    for (int64_t outer = 1 - trips[0]; outer < trips[0]; outer++) {
+        int64_t gap = apart + outer * strides[0], sign = outer > 0 ? -1 : 1,
+                nearest = strides[1] ? -gap / strides[1] * sign : 1;
+        for (int64_t near = nearest - 1; outer && trips[1] > 1 && near <= nearest + 1; near++)
+            if ((int64_t)magnitude(gap + sign * MIN(MAX(near, 1), trips[1] - 1) * strides[1]) < size) return true;
+    }
+    return false;
+}
+
+static bool keep_order_crosswise(const Nest *nest, const Loop *inner, KnownBitsTable *known, const Reg *counts,
+                                 const Insn *store, const Insn *other) {
+    Affine own = address_form(nest, store), others = address_form(nest, other);
+    if (!may_alias_anywhere(store, other)) return true;
+    if (!affine_same_terms(own, others) || !nest_is_fixed(nest, own) || other->block->loop != inner) return false;
+    Reg address = store->operands[1].reg;
+    Affine strides[] = {nest_stride(nest, address), nest_stride_in(nest, inner, address)};
+    uint32_t size = MAX(store->memory->size, other->memory->size);
+    if (own.constant == others.constant && fills_rows(nest, strides, counts, size)) return true;
+    return affine_is_constant(strides[0]) && affine_is_constant(strides[1]) &&
+           !meet_crosswise((int64_t[]){(int32_t)strides[0].constant, (int32_t)strides[1].constant},
+                           (int64_t[]){(int64_t)known_maximum(known, counts[0]),
+                                       MIN((int64_t)known_maximum(known, counts[1]), INT32_MAX)},
+                           (int32_t)(others.constant - own.constant), size);
+}
+
+bool nest_may_interchange(const Nest *nest, const Loop *inner, KnownBitsTable *known, const Reg counts[2]) {
+    InsnVector accesses = {0};
+    EACH_LOOP_BLOCK (block, nest->outer.function, nest->outer.loop)
+        EACH_INSN (insn, block)
+            if (insn_accesses_memory(insn)) PUSH(nest->outer.function->scratch, accesses, insn);
+    if (accesses.count > MOST_ACCESSES) return false;
+    EACH (store, accesses)
+        EACH (other, accesses)
+            if (other->memory->is_volatile ||
+                (insn_is(store, WRITES_MEMORY) &&
+                 (store->block->loop != inner || !keep_order_crosswise(nest, inner, known, counts, store, other))))
+                return false;
+    return true;
 }

@@ -16,4 +16,7 @@ typedef struct {
 /* Whether this many trips may run so. `count` is the outer loop's trips. */
 bool nest_keeps_order(const Nest *nest, KnownBitsTable *known, Reg count, uint32_t trips, NestOrder *out);
 
+/* Whether the two loops of a nest may change places. `counts` has the outer one's trips first; both are made before it. */
+bool nest_may_interchange(const Nest *nest, const Loop *inner, KnownBitsTable *known, const Reg counts[2]);
+
 #endif

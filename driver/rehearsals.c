@@ -19,8 +19,10 @@ static Estimate estimate_after(Function *excerpt, void (*latest)(Function *funct
     fail_internally(excerpt->diagnostics, "the list of passes has no pipeliner");
 }
 
+static Estimate estimate_ordered(Function *excerpt) { return estimate_after(excerpt, order_nests); }
 static Estimate estimate_jammed(Function *excerpt) { return estimate_after(excerpt, jam_loops); }
 static Estimate estimate_unrolled(Function *excerpt) { return estimate_after(excerpt, unroll_loops); }
 
+void order_nests(Function *function) { interchange_loops(function, estimate_ordered); }
 void jam_loops(Function *function) { reshape_loops(function, true, estimate_jammed); }
 void unroll_loops(Function *function) { reshape_loops(function, false, estimate_unrolled); }

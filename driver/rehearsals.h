@@ -4,6 +4,7 @@
 
 #include "ir/ir.h"
 
+void order_nests(Function *function);
 void jam_loops(Function *function);
 void unroll_loops(Function *function);
 

@@ -114,6 +114,13 @@ static const char *describe_rolling(Arena *arena, const LoopRecord *loop) {
                                : NULL;
 }
 
+static const char *describe_order(Arena *arena, const LoopRecord *loop) {
+    (void)arena;
+    if (!loop->is_interchanged) return NULL;
+    return loop->is_innermost ? "with the loop that was inside it, for fewer modelled cycles"
+                              : "with the loop that was around it";
+}
+
 static const char *describe_copies(Arena *arena, const LoopRecord *loop) {
     if (loop->copies <= 1) return loop->why_not_copied ? with_reason(arena, "one", loop->why_not_copied) : NULL;
     const char *text =
@@ -188,6 +195,7 @@ FactVector loop_facts(Arena *arena, const LoopRecord *loop) {
         {"Hints", describe_hints, false},
         {"Version", describe_version, false},
         {"Rolled up", describe_rolling, false},
+        {"Interchanged", describe_order, false},
         {"Copies", describe_copies, false},
         {"Hardware form", describe_form, false},
         {"Tail-predicated", describe_tail, false},

@@ -1,4 +1,4 @@
-/* Chooses how many trips of a loop go into one. Each candidate is built in an excerpt and costed as selected code, so the
+/* Chooses the order of a nest's loops, and how many trips of a loop go into one. Each candidate is built in an excerpt and costed as selected code, so the
  * choice knows of packed sums, paired accesses, shared loads and the core's units without naming any. */
 #include "opt/loop/reshape.h"
 
@@ -8,9 +8,11 @@
 #include "machine/target.h"
 #include "opt/loop/copies.h"
 #include "opt/loop/excerpt.h"
+#include "opt/loop/interchange.h"
 #include "opt/passes.h"
 
 enum { LONGEST_UNROLLED = 112, LONGEST_JAMMED = 200, MOST_UNROLLED = 8, MOST_JAMMED = 4, LONGEST_FORCED = 1000 };
+enum { MOST_NEST_BLOCKS = 6 };
 /* A function may grow by this many instructions, or by as many as it has. */
 enum { LEAST_BUDGET = 800 };
 /* Of a loop, when its copies are doubled. */
@@ -88,6 +90,12 @@ static bool has_inner_work_to_share(const Nest *nest) {
     return nest->has_updates;
 }
 
+static void survey(Reshaper *reshaper) {
+    if (reshaper->uses) return;
+    reshaper->known = known_bits_analyse(reshaper->function);
+    reshaper->uses = count_uses(reshaper->function), reshaper->first_new = reshaper->function->insn_count;
+}
+
 static const char *prepare(Reshaper *reshaper, const Loop *loop, Copying *plan) {
     Function *function = reshaper->function;
     if (!loop->is_innermost) even_out_steps(function, loop);
@@ -97,10 +105,7 @@ static const char *prepare(Reshaper *reshaper, const Loop *loop, Copying *plan) 
         return "its trips take different ways, or need each other";
     if (!loop->is_innermost && !has_inner_work_to_share(&plan->nest) && !function->options.forced_copies)
         return "its trips share no loads in an inner loop";
-    if (!reshaper->uses) {
-        reshaper->known = known_bits_analyse(function);
-        reshaper->uses = count_uses(function), reshaper->first_new = function->insn_count;
-    }
+    survey(reshaper);
     if (!(plan->count = build_trip_count(&plan->nest.outer, &reshaper->known).count)) return "it is not counted";
     if (loop->header->record->hints.no_runtime_unrolling && !reg_def_if(function, plan->count, OP_CONSTANT))
         return "a hint forbids it";
@@ -207,5 +212,66 @@ void reshape_loops(Function *function, bool jams, Estimator *estimate) {
                 holds_planned_loop(&reshaper, loop) ? "a loop inside it is jammed" : consider(&reshaper, loop);
     EACH_POINTER (plan, reshaper.plans) copy_trips(plan);
     if (reshaper.plans.count) tidy_copied_loops(function);
+    else if (reshaper.uses) remove_dead_code(function);
+}
+
+/* ---- Interchange ---- */
+
+static bool gives_values(const Reshaper *reshaper, const Loop *loop) {
+    int64_t outside = 0;
+    EACH_LOOP_BLOCK (block, reshaper->function, loop)
+        EACH_INSN (insn, block) {
+            if (insn->id >= reshaper->first_new) continue;
+            EACH_DEF (def, insn) outside += reshaper->uses[def->reg];
+            EACH_USE (use, insn) outside -= loop_defines(reshaper->function, loop, use->reg);
+        }
+    return outside;
+}
+
+static Estimate rehearse_interchange(Reshaper *reshaper, const Interchange *plan, bool changes) {
+    Function *function = reshaper->function;
+    Arena before = *function->scratch;
+    Interchange trial = {.counts = {plan->counts[0]}};
+    Function *excerpt =
+        excerpt_loop(function, plan->nest.outer.loop, reshaper->uses, reshaper->first_new, trial.counts);
+    KnownBitsTable known = known_bits_analyse(excerpt);
+    if (changes && nest_analyse(excerpt, LAST(excerpt->loops), &trial.nest) && plan_interchange(&trial, &known))
+        interchange_nest(&trial);
+    tidy_copied_loops(excerpt);
+    Estimate estimate = reshaper->estimate(excerpt);
+    arena_rewind(function->scratch, before);
+    return estimate;
+}
+
+static bool should_interchange(Reshaper *reshaper, const Loop *inner, Interchange *plan) {
+    Function *function = reshaper->function;
+    const Loop *outer = inner->parent;
+    uint32_t length = 0;
+    if (!outer || !loop_is_one_block(inner) || outer->end - outer->header->order > MOST_NEST_BLOCKS ||
+        prohibition(inner, loop_record(function, inner)) || prohibition(outer, loop_record(function, outer)) ||
+        obstacle(function, outer, &length) || length > LONGEST_JAMMED)
+        return false;
+    survey(reshaper);
+    *plan = (Interchange){0};
+    if (gives_values(reshaper, outer) || !nest_analyse(function, outer, &plan->nest) ||
+        !leaves_only_by_latch(&plan->nest.outer) ||
+        !(plan->counts[0] = build_trip_count(&plan->nest.outer, &reshaper->known).count) ||
+        !plan_interchange(plan, &reshaper->known))
+        return false;
+    if (function->options.forced_copies) return true;
+    Estimate plain = rehearse_interchange(reshaper, plan, false), changed = rehearse_interchange(reshaper, plan, true);
+    return changed.cycles * cost_of_growth(function, plain.size, changed.size) < plain.cycles;
+}
+
+void interchange_loops(Function *function, Estimator *estimate) {
+    if (function->loops.count < 2 || function->optimise_size || !function->options.loop_reshaping) return;
+    cfg_add_preheaders(function);
+    Reshaper reshaper = {function, estimate, .uses = NULL};
+    VECTOR(Interchange) plans = {0};
+    Interchange plan;
+    EACH (loop, function->loops)
+        if (loop->is_innermost && should_interchange(&reshaper, loop, &plan)) PUSH(function->scratch, plans, plan);
+    EACH_POINTER (each, plans) interchange_nest(each);
+    if (plans.count) tidy_copied_loops(function);
     else if (reshaper.uses) remove_dead_code(function);
 }

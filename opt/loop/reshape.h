@@ -9,4 +9,7 @@ typedef Estimate Estimator(Function *excerpt);
 
 void reshape_loops(Function *function, bool jams, Estimator *estimate);
 
+/* Exchanges the two loops of each innermost nest that is cheaper so. */
+void interchange_loops(Function *function, Estimator *estimate);
+
 #endif
