@@ -79,8 +79,63 @@ static Floor floor_of_one_trip(const Function *function, Affine taken, Affine wa
     return NO_FLOOR;
 }
 
+/* The dividend of a signed division by the lanes, as it is once it is expanded; or 0. */
+static Reg signed_dividend(const Function *function, Reg quotient, uint32_t lanes) {
+    const Insn *shift = reg_def(function, quotient);
+    if (!has_constant(function, shift, OP_ASHR, trailing_zeros(lanes))) return 0;
+    const Insn *sum = reg_def_if(function, insn_input(shift, 0), OP_ADD),
+               *bias = sum ? reg_def(function, insn_input(sum, 1)) : NULL;
+    if (!has_constant(function, bias, OP_LSHR, 32 - trailing_zeros(lanes))) return insn_input(shift, 0);
+    const Insn *sign = reg_def(function, insn_input(bias, 0));
+    return has_constant(function, sign, OP_ASHR, 31) && insn_input(sign, 0) == insn_input(sum, 0) ? insn_input(sum, 0)
+                                                                                                  : 0;
+}
+
+/* The trips are `max((first + lanes - 1) / lanes, 1)`, in signed numbers. Where that is just one, any count will do that gives
+ * its mask. */
+static Reg elements_of_quotient(const AffineLoop *loop, KnownBitsTable *known, Reg trips, Reg first, uint32_t lanes) {
+    Function *function = loop->function;
+    const Insn *raised = reg_def(function, trips);
+    Reg dividend =
+        has_constant(function, raised, OP_SMAX, 1) ? signed_dividend(function, insn_input(raised, 0), lanes) : 0;
+    if (!dividend) return 0;
+    Affine gap =
+        affine_subtract(taken_apart(function, dividend, SEARCH_DEPTH), taken_apart(function, first, SEARCH_DEPTH));
+    if (!affine_is_constant(gap) || gap.constant != lanes - 1) return 0;
+    const Insn *sum = reg_def(function, dividend);
+    if (sum->flags & INSN_NO_SIGNED_WRAP && has_constant(function, sum, OP_ADD, lanes - 1) &&
+        is_never_negative_on_entry(loop, known, first))
+        return first;
+    Builder builder = builder_at_end(function, loop->preheader);
+    return build_select(&builder, build_with(&builder, OP_SGT, dividend, lanes - 1), first,
+                        build_with(&builder, OP_UMIN, first, lanes));
+}
+
+/* Whether a trip with no lane on changes nothing that later code sees, so that one such trip can stand for any number. The
+ * target sees to it that the lanes of a vector are kept. */
+static bool idles_without_lanes(const AffineLoop *loop, const uint32_t *uses, const Insn *mask) {
+    const Function *function = loop->function;
+    Map reads = {0};
+    if (!loop_is_one_block(loop->loop)) return false;
+    EACH_INSN (insn, loop->latch)
+        EACH_USE (use, insn) ++*map_at(function->scratch, &reads, use->reg);
+    EACH_INSN (insn, loop->latch) {
+        bool is_masked = insn_mask(insn) && insn_mask(insn)->reg == insn_result(mask);
+        const Insn *phi = is_masked ? reg_def_if(function, insn_input(insn, 0), OP_PHI) : NULL;
+        bool accumulates = is_masked && insn->op >= OP_SSUM && insn->op <= OP_UDOT && phi &&
+                           phi->block == loop->latch && phi_input(phi, loop->latch)->reg == insn_result(insn);
+        if (!is_masked && !insn_is(insn, IS_TERMINATOR) && insn_must_stay(insn)) return false;
+        EACH_DEF (def, insn)
+            if (!accumulates && !type_lanes(reg_type(function, def->reg)) &&
+                uses[def->reg] != map_get(&reads, def->reg))
+                return false;
+    }
+    return true;
+}
+
 /* What the counter is to start from, or 0. With a count below zero there is one trip, and every lane is on. */
-static Reg counted_elements(const AffineLoop *loop, KnownBitsTable *known, Reg trips, Affine start, uint32_t lanes) {
+static Reg counted_elements(const AffineLoop *loop, KnownBitsTable *known, Reg trips, Affine start, uint32_t lanes,
+                            bool may_be_none) {
     Function *function = loop->function;
     Reg first = affine_build(loop, start);
     Affine wanted = taken_apart(function, first, SEARCH_DEPTH), count = taken_apart(function, trips, SEARCH_DEPTH);
@@ -88,9 +143,9 @@ static Reg counted_elements(const AffineLoop *loop, KnownBitsTable *known, Reg t
         return wanted.constant && (wanted.constant - 1) / lanes + 1 == count.constant ? first : 0;
     bool may_wrap = false;
     Affine taken = elements_in(known, trips, lanes, &may_wrap), gap = affine_subtract(taken, wanted);
-    if (!taken.is_known) return 0;
+    if (!taken.is_known) return elements_of_quotient(loop, known, trips, first, lanes);
     if (affine_is_constant(gap))
-        return !gap.constant && (!may_wrap || is_never_zero_on_entry(loop, known, start)) ? first : 0;
+        return !gap.constant && (!may_wrap || may_be_none || is_never_zero_on_entry(loop, known, start)) ? first : 0;
     Floor floor = floor_of_one_trip(function, taken, wanted, lanes);
     if (!floor) return 0;
     if (floor == UNSIGNED_FLOOR || is_never_negative_on_entry(loop, known, first)) return first;
@@ -112,7 +167,8 @@ static void count_down(const AffineLoop *loop, Insn *mask, Affine start, uint32_
     mask->operands[2].reg = insn_result(left);
 }
 
-static bool mark_if_tail(const AffineLoop *loop, KnownBitsTable *known, Insn *mask, Reg trips, uint32_t loop_number) {
+static bool mark_if_tail(const AffineLoop *loop, KnownBitsTable *known, const uint32_t *uses, Insn *mask, Reg trips,
+                         uint32_t loop_number) {
     Function *function = loop->function;
     uint32_t lanes = type_lanes(reg_type(function, insn_result(mask)));
     Affine base = affine_of(loop, insn_input(mask, 0)), count = affine_of(loop, insn_input(mask, 1)),
@@ -122,7 +178,8 @@ static bool mark_if_tail(const AffineLoop *loop, KnownBitsTable *known, Insn *ma
         return false;
     if (!affine_is_invariant(count) && !reg_equals(function, insn_input(mask, 0), 0)) return false;
     if (origin.constant && !(affine_is_constant(count) && count.constant > origin.constant)) return false;
-    Reg elements = counted_elements(loop, known, trips, start, lanes);
+    Reg elements = counted_elements(loop, known, trips, start, lanes,
+                                    affine_is_invariant(count) && idles_without_lanes(loop, uses, mask));
     if (!elements) return false;
     uint32_t divisor = 1u << trailing_zeros(~known_bits(known, elements).zeros | lanes);
     if (affine_is_invariant(count)) count_down(loop, mask, start, lanes);
@@ -133,14 +190,15 @@ static bool mark_if_tail(const AffineLoop *loop, KnownBitsTable *known, Insn *ma
     return true;
 }
 
-void mark_tail_mask(const AffineLoop *loop, KnownBitsTable *known, Reg trips, uint32_t loop_number) {
+void mark_tail_mask(const AffineLoop *loop, KnownBitsTable *known, const uint32_t *uses, Reg trips,
+                    uint32_t loop_number) {
     const char *why_not = NULL;
     EACH_LOOP_BLOCK (block, loop->function, loop->loop)
         EACH_INSN (insn, block) {
             if (insn->op != OP_LANE_MASK || !loop->loop->is_innermost) continue;
             why_not = leaves_only_by_latch(loop) ? "its mask is not proved to be full on every trip but the last"
                                                  : "it has more than one way out";
-            if (leaves_only_by_latch(loop) && mark_if_tail(loop, known, insn, trips, loop_number)) return;
+            if (leaves_only_by_latch(loop) && mark_if_tail(loop, known, uses, insn, trips, loop_number)) return;
         }
     loop_record(loop->function, loop->loop)->why_not_tail_masked = why_not;
 }

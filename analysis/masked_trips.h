@@ -9,6 +9,7 @@
 
 #include "analysis/trip_count.h"
 
-void mark_tail_mask(const AffineLoop *loop, KnownBitsTable *known, Reg trips, uint32_t loop_number);
+void mark_tail_mask(const AffineLoop *loop, KnownBitsTable *known, const uint32_t *uses, Reg trips,
+                    uint32_t loop_number);
 
 #endif

@@ -502,6 +502,11 @@ static inline uint32_t operand_barred(const Insn *insn, const Operand *operand) 
     return insn_is_assembly(insn) && index < insn->assembly->barred_count ? insn->assembly->barred[index] : 0;
 }
 Operand *insn_mask(const Insn *insn);
+/* Or neither has one. */
+static inline bool insns_share_mask(const Insn *first, const Insn *second) {
+    const Operand *one = insn_mask(first), *other = insn_mask(second);
+    return one && other ? one->reg == other->reg : one == other;
+}
 void insn_remove_operand(Insn *insn, Operand *operand);
 bool insn_names_vector(const Function *function, const Insn *insn);
 bool insn_names_physical(const Insn *insn);

@@ -41,6 +41,7 @@ static Function *create_function(const Function *whole) {
     part->options.explains_loops = part->options.prints_rules = false;
     part->frame.slots = whole->frame.slots, part->frame.has_vectors = whole->frame.has_vectors;
     DETACH(part->frame.slots);
+    part->names_vectors = whole->names_vectors;
     part->has_placed_calls = part->is_excerpt = true;
     return part;
 }

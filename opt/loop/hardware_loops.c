@@ -43,6 +43,7 @@ void form_hardware_loops(Function *function) {
     if (!function->loops.count) return;
     cfg_add_preheaders(function);
     KnownBitsTable known = known_bits_analyse(function);
+    const uint32_t *uses = function->machine->vectors && function->names_vectors ? count_uses(function) : NULL;
     uint32_t *levels_inside = NEW_ARRAY(function->scratch, uint32_t, function->block_count);
     EACH (loop, function->loops) {
         uint32_t level = levels_inside[loop->header->id];
@@ -53,8 +54,8 @@ void form_hardware_loops(Function *function) {
         record->count_kind = trips.kind;
         record->why_no_form = reason ? reason : trips.why_not;
         record->why_not_pipelined = loop->is_innermost ? "it is no hardware loop" : "it holds other loops";
-        if (!record->why_no_form && function->machine->vectors)
-            mark_tail_mask(&affine, &known, trips.count, function->hardware_loop_count);
+        if (!record->why_no_form && uses)
+            mark_tail_mask(&affine, &known, uses, trips.count, function->hardware_loop_count);
         if (!record->why_no_form) convert(&affine, trips.count, level++);
         if (loop->parent) levels_inside[loop->parent->header->id] = MAX(levels_inside[loop->parent->header->id], level);
     }

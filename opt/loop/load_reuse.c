@@ -40,8 +40,7 @@ static Access describe(const AffineLoop *loop, Insn *insn) {
     Affine step = affine_step(loop, access.form);
     access.step = (int32_t)step.constant;
     access.form.is_known &= affine_is_constant(step) && affine_start(loop, access.form).is_known;
-    access.is_plain = access.form.is_known && !insn_guard(insn) && !insn->memory->is_volatile &&
-                      !insn_names_vector(loop->function, insn);
+    access.is_plain = access.form.is_known && !insn_guard(insn) && !insn->memory->is_volatile;
     return access;
 }
 
@@ -52,12 +51,17 @@ static bool may_write(const Access *store, const Access *load, int64_t trips) {
     return apart < load->insn->memory->size && -apart < store->insn->memory->size;
 }
 
+/* Vector registers are too few to carry values from trip to trip, and narrow lanes would have to be extended again. */
+static bool suits_vector(const Insn *from, const Insn *to, int64_t trips) {
+    return !trips && insns_share_mask(from, to) && (from->op == to->op || (from->op == OP_STORE && to->op == OP_LOAD));
+}
+
 static bool gives_value(const Function *function, const Access *source, const Access *load, int64_t trips) {
     const Insn *from = source->insn, *to = load->insn;
     return source->is_plain && affine_same_terms(source->form, load->form) &&
            offset_from(load, source) == trips * load->step && from->memory->size == to->memory->size &&
            reg_type(function, from->operands[0].reg) == reg_type(function, insn_result(to)) &&
-           (stores(source) || from->op == to->op);
+           (insn_names_vector(function, to) ? suits_vector(from, to, trips) : stores(source) || from->op == to->op);
 }
 
 /* Goes back through the accesses in the order in which they ran. */
@@ -72,10 +76,13 @@ static Origin find_origin(const Reuser *reuser, const Access *load) {
 }
 
 static Reg value_of(Function *function, const Access *source, const Insn *load) {
-    if (!stores(source) || load->op == OP_LOAD) return source->insn->operands[0].reg;
+    Reg value = source->insn->operands[0].reg;
     Builder builder = builder_before(function, source->insn->next);
+    if (stores(source) && insn_mask(load))
+        return build_select(&builder, insn_mask(load)->reg, value, build_constant_like(&builder, value, 0));
+    if (!stores(source) || load->op == OP_LOAD) return value;
     return build_extend_within(&builder, load->op == OP_LOAD_S8 || load->op == OP_LOAD_S16 ? EXTEND_SIGN : EXTEND_ZERO,
-                               insn_input(source->insn, 0), 8 * load->memory->size);
+                               value, 8 * load->memory->size);
 }
 
 /* The first trips' values are loaded before the loop. Each lies between two places that its first trip touches, the

@@ -6,7 +6,7 @@
 enum { FARTHEST_STORE = 48 };
 
 static bool is_plain_store(const Insn *insn) {
-    return is_store_opcode(insn->op) && !insn_guard(insn) && !insn_mask(insn) && !insn->memory->is_volatile;
+    return is_store_opcode(insn->op) && !insn_guard(insn) && !insn->memory->is_volatile;
 }
 
 /* Only what holds whatever the types say, since a program may read back as one type what it stored as another. */
@@ -25,7 +25,7 @@ static bool is_overwritten(const Insn *store) {
             (insn_accesses_memory(insn) && insn->memory->is_volatile))
             return false;
         if (is_plain_store(insn) && insn->op == store->op && insn_input(insn, 1) == insn_input(store, 1) &&
-            insn->memory->size == store->memory->size)
+            insn->memory->size == store->memory->size && insns_share_mask(insn, store))
             return true;
     }
     return false;
