@@ -11,6 +11,8 @@ enum {
     USUAL_INNER_TRIPS = 32,
     USUAL_OUTER_TRIPS = 16,
     USUAL_LEFT_OVER = 6,
+    USUAL_RUN_LENGTH = 8,
+    DEEPEST_SOURCE = 6,
     VECTOR_SHARE = 3
 };
 
@@ -280,9 +282,20 @@ static bool works_on_vectors(const Function *function, const Loop *loop) {
     return false;
 }
 
+/* Whether the value comes from data that each trip of the loop reads afresh. */
+static bool comes_from_data(const Function *function, const Loop *loop, Reg reg, unsigned depth) {
+    const Insn *def = reg_def(function, reg);
+    if (!depth || !loop_defines(function, loop, reg) || (def->op == OP_PHI && def->block == loop->header)) return false;
+    if (insn_is(def, READS_MEMORY)) return loop_defines(function, loop, insn_input(def, 0));
+    EACH_USE (use, def)
+        if (comes_from_data(function, loop, use->reg, depth - 1)) return true;
+    return def->op == OP_PHI && def->block->loop != loop;
+}
+
 /* The scalar loop that clang keeps beside a vector one mostly does the few trips that are left over. */
-static uint32_t usual_trips(const Function *function, const Loop *loop) {
+static uint32_t usual_trips(const Function *function, const Loop *loop, Reg count) {
     uint32_t trips = !loop->is_innermost ? USUAL_OUTER_TRIPS : loop->parent ? USUAL_INNER_TRIPS : USUAL_TRIPS;
+    if (loop->parent && comes_from_data(function, loop->parent, count, DEEPEST_SOURCE)) trips = USUAL_RUN_LENGTH;
     if (loop->is_innermost && works_on_vectors(function, loop)) return trips / VECTOR_SHARE;
     return loop->header->record && loop->header->record->hints.has_met_vectoriser ? USUAL_LEFT_OVER : trips;
 }
@@ -291,5 +304,5 @@ float guess_trips(KnownBitsTable *known, const Loop *loop, Reg count) {
     int64_t exact;
     if (reg_is_constant(known->function, count, &exact)) return (float)(uint32_t)exact;
     if (loop->header->record && loop->header->record->likely_trips != 0) return loop->header->record->likely_trips;
-    return (float)MIN(known_maximum(known, count) / 2 + 1, usual_trips(known->function, loop));
+    return (float)MIN(known_maximum(known, count) / 2 + 1, usual_trips(known->function, loop, count));
 }

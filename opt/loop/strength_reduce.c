@@ -2,6 +2,7 @@
  * each stream gets one pointer that steps. The induction variables that they came from often die. */
 #include "analysis/trip_count.h"
 #include "ir/cfg.h"
+#include "ir/opcode_kinds.h"
 #include "machine/target.h"
 #include "opt/loop/final_values.h"
 #include "opt/passes.h"
@@ -214,7 +215,30 @@ static void use_pointer(Function *function, const Stream *stream) {
     }
 }
 
-static void reduce_loop(const AffineLoop *loop) {
+/* By register: whether it is needed for more than addresses, and the sums and phis that lead to them. */
+static bool *find_plain_values(const Function *function) {
+    bool *is_plain = NEW_ARRAY(function->scratch, bool, function->registers.count);
+    IndexVector found = {0};
+    EACH_FUNCTION_INSN (insn, function)
+        if (insn->op != OP_ADD && insn->op != OP_PHI)
+            EACH_USE (use, insn)
+                if (!is_access_opcode(insn->op) || use != address_of(insn)) PUSH(function->scratch, found, use->reg);
+    while (found.count) {
+        Reg reg = POP(found);
+        const Insn *def = reg_def(function, reg);
+        if (!is_plain[reg] && (def->op == OP_ADD || def->op == OP_PHI))
+            EACH_USE (use, def) PUSH(function->scratch, found, use->reg);
+        is_plain[reg] = true;
+    }
+    return is_plain;
+}
+
+/* The pointer that is there does not point at its last access, and so cannot step with it. */
+static bool gains_by_new_origin(const AffineLoop *loop, const Stream *stream) {
+    return can_step_at_last_access(loop, stream) && stream->form.constant + (uint32_t)LAST(stream->accesses).offset;
+}
+
+static void reduce_loop(const AffineLoop *loop, const bool *is_plain, uint32_t known) {
     Function *function = loop->function;
     step_few_gathers(loop);
     StreamVector streams = {0};
@@ -226,12 +250,14 @@ static void reduce_loop(const AffineLoop *loop) {
     bool old_pointers_die = counts_in_hardware(loop) && leaves_only_by_latch(loop);
     EACH (stream, streams) {
         stream->origin = stream->least;
+        Reg old = existing_pointer(stream);
         for (uint32_t at = stream_at; at-- > 0 && !stream->follows;)
             if (streams.items[at]->pointer && may_follow(streams.items[at], stream))
                 stream->follows = streams.items[at];
         if (stream->follows) {
             follow(loop, stream);
-        } else if ((existing_pointer(stream) && !old_pointers_die) ||
+        } else if ((old && !old_pointers_die &&
+                    (old >= known || is_plain[old] || !gains_by_new_origin(loop, stream))) ||
                    (is_crowded && index_from_neighbour(loop, streams, stream))) {
             continue;
         } else if (budget && is_worth_a_pointer(loop, stream)) {
@@ -248,8 +274,10 @@ void reduce_strength(Function *function) {
     if (!function->loops.count) return;
     cfg_add_preheaders(function);
     AffineLoop affine;
+    const bool *is_plain = find_plain_values(function);
+    uint32_t known = function->registers.count;
     EACH (loop, function->loops)
-        if (loop->is_innermost && affine_analyse(function, loop, &affine)) reduce_loop(&affine);
+        if (loop->is_innermost && affine_analyse(function, loop, &affine)) reduce_loop(&affine, is_plain, known);
     remove_dead_code(function);
     compute_final_values(function);
 }

@@ -6,9 +6,11 @@
 #include "machine/target.h"
 #include "opt/passes.h"
 
-enum { LONGEST_BODY = 160, MOST_RIVALRIES = 4, FEWEST_TRIPS = 8 };
+enum { LONGEST_BODY = 160, MOST_RIVALRIES = 4 };
 /* The instructions of a test for one pair of arrays; and how many a function may gain, or a quarter of what it has. */
 enum { TEST_SIZE = 4, LEAST_BUDGET = 600 };
+/* A run of the loop must gain this many times what the test takes. */
+enum { LEAST_RETURN = 4 };
 #define CHANCE_APART 0.95f
 
 typedef struct {
@@ -106,12 +108,13 @@ static bool make_plan(Function *function, const Loop *loop, KnownBitsTable *know
     if (!find_overlaps(affine, known, &plan->overlaps) || count_rivalries(&plan->overlaps) > MOST_RIVALRIES)
         return false;
     uint32_t length = length_of(loop->header), growth = length + TEST_SIZE * count_rivalries(&plan->overlaps);
-    if (growth > *budget ||
-        trip_cycles(&plan->overlaps, false) <
-            cost_of_growth(function, (float)length, (float)(length + growth)) * trip_cycles(&plan->overlaps, true))
-        return false;
+    float plain = trip_cycles(&plan->overlaps, false), apart = trip_cycles(&plan->overlaps, true),
+          price = cost_of_growth(function, (float)length, (float)(length + growth));
+    if (growth > *budget || plain < price * apart) return false;
     Reg count = build_trip_count(affine, known).count;
-    if (!count || known_maximum(known, count) <= FEWEST_TRIPS) return false;
+    float test =
+        cost_of_work(function, (Work){.issued = (float)(growth - length)}) + (float)core_of(function)->exit_cycles;
+    if (!count || (plain - apart) * guess_trips(known, loop, count) < LEAST_RETURN * test) return false;
     *budget -= growth;
     plan->leaving = (Map){0};
     EACH_INSN (insn, loop->header)
