@@ -147,7 +147,7 @@ def native_output(units: list[tuple[Path, str]], timeout: float = 60) -> str:
 
     def run(path: Path) -> None:
         executable = path.with_suffix(".native")
-        call("clang-22 -m32 -no-pie -fuse-ld=lld -Wl,--gc-sections", *objects, "-lm", "-o", executable)
+        call("clang-22 -m32 -no-pie -fuse-ld=lld -Wl,--gc-sections,-z,nostart-stop-gc", *objects, "-lm", "-o", executable)
         path.write_text(call("env", executable, timeout=timeout).strip())
 
     return remembered(f"{units[0][0].stem}-{digest(objects)}.txt", run).read_text()

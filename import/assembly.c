@@ -250,11 +250,9 @@ static bool may_define_label(const char *text) {
 /* Whether it only computes its results from its inputs, in any registers, so that it can be scheduled and copied. */
 static bool is_calm(const Statement *statement, LLVMValueRef call, const char *text, const char *constraints) {
     LLVMValueRef source = LLVMIsACallInst(call) ? LLVMIsAInlineAsm(LLVMGetCalledValue(call)) : NULL;
-    UnitSet clobbered = statement->clobbered;
-    units_remove(&clobbered, statement->target, statement->target->flags);
     if (!source || !statement->function->options.level || LLVMGetInlineAsmHasSideEffects(source) ||
         strstr(constraints, "~{memory}") || may_define_label(text) ||
-        statement->function->module->has_assembly_macros || memcmp(&clobbered, &(UnitSet){0}, sizeof clobbered) != 0)
+        statement->function->module->has_assembly_macros || statement->names_clobbers)
         return false;
     bool has_input = false, has_result = false;
     EACH (operand, statement->operands) {

@@ -47,6 +47,7 @@ void parse_constraints(Statement *statement, LLVMValueRef call, const char *list
         constraint.codes = constraint.text + prefix;
         for (const char *brace = constraint.codes; (brace = strchr(brace, '{')); brace++) {
             RegisterRun run = braced_registers(statement, brace);
+            statement->names_clobbers |= *constraint.text == '~' && run.count && run.first != statement->target->flags;
             for (Reg reg = run.first; reg < run.first + run.count; reg++)
                 units_add(*constraint.text == '~' ? &statement->clobbered : &statement->named, statement->target, reg);
         }

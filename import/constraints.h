@@ -30,6 +30,7 @@ typedef struct {
     VECTOR(Constraint) constraints;
     OperandVector operands;
     UnitSet named, clobbered;
+    bool names_clobbers; /* other than the flags */
     AssemblyOperand *numbered;
     uint32_t label_count;
     uint32_t barred[MOST_OPERAND_WORDS * MAX_ASSEMBLY_OPERANDS]; /* by operand */

@@ -133,6 +133,7 @@ struct Target {
     Reg frame_base;    /* callee-saved; holds the stack pointer's first value when that moves */
     Reg frame_pointer; /* points at the frame record, in a function that has one */
     Reg flags;         /* the condition flags, or 0 if conditions live in predicate registers */
+    Reg float_flags;   /* where a floating comparison leaves its result first; or 0 */
     uint32_t stack_align;
     FavouredRegisters favours;
 

@@ -70,14 +70,17 @@ static bool advance(Rest *rest) {
 }
 
 /* Until the blocks are formed, an instruction's own operands say. */
+static void apply_condition(const Decoder *decoder, Insn *insn, unsigned condition) {
+    if (decoder->function->is_final)
+        condition = decoder->it.pattern ? decoder->it_condition ^ decoder->it.is_else : IF_ALWAYS;
+    if (condition != IF_ALWAYS) insn_add_operand(decoder->function, insn, operand_guard(FLAGS, condition));
+}
+
 static void apply_blocks(Decoder *decoder, Insn *insn, unsigned condition, bool is_masked) {
     Function *function = decoder->function;
-    if (function->is_final) {
-        condition = decoder->it.pattern ? decoder->it_condition ^ decoder->it.is_else : IF_ALWAYS;
-        is_masked = decoder->vpt.pattern && insn->info->lane_span;
-    }
+    if (function->is_final) is_masked = decoder->vpt.pattern && insn->info->lane_span;
     if (is_masked || insn->op == MVE_VPSEL) insn_add_operand(function, insn, operand_mask(P0));
-    if (condition != IF_ALWAYS) insn_add_operand(function, insn, operand_guard(FLAGS, condition));
+    apply_condition(decoder, insn, condition);
     advance(&decoder->it);
     if (advance(&decoder->vpt)) add_target(decoder, MVE_VPNOT, OPERANDS(operand_def(P0), operand_use(P0)))->flags = 0;
 }
@@ -194,6 +197,7 @@ enum { LIST_STORES = 1, LIST_DESCENDS = 2, LIST_ON_STACK = 4 };
 /* A return address that is popped goes by way of LR. */
 static void decode_list(Decoder *decoder, const McInsn *encoded, int kind) {
     uint32_t first = kind & LIST_ON_STACK ? 2 : 4;
+    const Insn *before = decoder->builder.block->last;
     Operand base = kind & LIST_ON_STACK ? operand_use(SP) : OPERAND(1);
     const RegisterClass *class = &thumb_classes[thumb_registers[OPERAND(first).reg].register_class];
     int64_t bytes = (int64_t)(encoded->count - first) * class->spill_bytes;
@@ -204,6 +208,9 @@ static void decode_list(Decoder *decoder, const McInsn *encoded, int kind) {
                             operand_immediate((int64_t)(at - first) * class->spill_bytes)));
     if (!(kind & LIST_DESCENDS)) add_target(decoder, ADD_IMMEDIATE, OPERANDS(base, base, operand_immediate(bytes)));
     if (OPERAND(encoded->count - 1).reg == PC) build_insn(&decoder->builder, OP_RETURN, NULL, 0);
+    for (Insn *part = decoder->builder.block->last; part != before; part = part->previous)
+        apply_condition(decoder, part, OPERAND(first - 2).value);
+    advance(&decoder->it);
 }
 
 typedef struct {
@@ -233,7 +240,8 @@ static void decode_part(Decoder *decoder, const McInsn *encoded) {
     for (const Special *special = specials; special < specials + COUNT_OF(specials); special++)
         if (special->name[1] == encoded->opcode[1] && !strcmp(special->name, encoded->opcode)) {
             REQUIRE(decoder->function,
-                    special->decode == decode_move || (!decoder->it.pattern && !decoder->vpt.pattern),
+                    !decoder->vpt.pattern &&
+                        (special->decode == decode_move || special->decode == decode_list || !decoder->it.pattern),
                     "'%s' lies in an IT or VPT block", encoded->opcode);
             special->decode(decoder, encoded, special->detail);
             return;

@@ -96,6 +96,7 @@ const Target thumb_target = {
     .frame_base = R0 + 6,
     .frame_pointer = R7,
     .flags = FLAGS,
+    .float_flags = FLOAT_FLAGS,
     .stack_align = 8,
     .favours = {.registers = 0xff << R0, .gain = thumb_low_register_gain},
 

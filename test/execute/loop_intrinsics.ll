@@ -2,11 +2,11 @@
 ; RUN: %run --levels 0:0,2:2 %switches %s --clang %S/Inputs/loop_intrinsics.c
 ;
 ; Each gets one hardware loop, and keeps no counter of its own.
-; RUN: %thumb -enable-pipeliner=false %s -o - | FileCheck %s --check-prefixes=CHECK,THUMB \
+; RUN: %thumb -enable-pipeliner=false -enable-loop-reshaping=false %s -o - | FileCheck %s --check-prefixes=CHECK,THUMB \
 ; RUN:   --implicit-check-not='{{[[:space:]](dls|wls|le)[[:space:]]}}'
-; RUN: %hexagon -enable-pipeliner=false %s -o - | FileCheck %s --check-prefixes=CHECK,HEXAGON \
+; RUN: %hexagon -enable-pipeliner=false -enable-loop-reshaping=false %s -o - | FileCheck %s --check-prefixes=CHECK,HEXAGON \
 ; RUN:   --implicit-check-not='{{loop[01]}}'
-; RUN: %thumb -enable-pipeliner=false %s -o - | FileCheck %s --check-prefix=BODY
+; RUN: %thumb -enable-pipeliner=false -enable-loop-reshaping=false %s -o - | FileCheck %s --check-prefix=BODY
 
 ; BODY-LABEL: set:
 ; BODY: dls lr,
@@ -228,9 +228,12 @@ done:
   ret i32 %next
 }
 
-; The counter may start at 30, and then never comes back to it.
+; The counter may start at 30. The walk through memory would then have to end by the other exit, so the greatest count serves.
 ; CHECK-LABEL: other_limit:
-; THUMB: le .L
+; THUMB: dls lr
+; THUMB: le lr
+; HEXAGON: loop0
+; HEXAGON: endloop0
 define i32 @other_limit(ptr %words, i32 %count) {
 entry:
   %first = call i32 @llvm.start.loop.iterations.i32(i32 %count)

@@ -82,24 +82,26 @@ def _decide(claim: Number, attempts: tuple[tuple[str, int], ...]) -> Answer:
     return Answer("unknown")
 
 
-def _holds_value_by_value(rules: RuleSet, rule: Rule, case: Case, claims: list[Number]) -> bool:
-    """Tries each likely value of the last constant by itself, once the solver has seen that no other value matters."""
-    constant = next((each for each in case.root.walk()[::-1] if each.node.kind == "constant"), None)
+def _holds_value_by_value(rules: RuleSet, rule: Rule, case: Case, pinned: dict[str, int]) -> bool:
+    """Tries each likely value of one more constant by itself, once the solver has seen that no other value matters."""
+    forget_formulas()
+    world = World(rules.meanings.definitions)
+    world.pinned.update(pinned)
+    claims = claims_of(rules, rule, case, world) or []
+    if all(_decide(claim, QUICK).verdict == "unsat" for claim in claims):
+        return True
+    constant = next((each for each in case.root.walk()[::-1]
+                     if each.node.kind == "constant" and each.node.name not in pinned), None)
     if not constant:
         return False
     name, bits = constant.node.name, constant.type.bits
-    values = sorted({value % (1 << bits) for value in LIKELY_CONSTANTS})
     variable = World({}).unknown(name, bits)
-    is_other = all_of(*(not_(eq(variable, value)) for value in values))
-    if any(_decide(all_of(is_other, claim), QUICK).verdict != "unsat" for claim in claims):
-        return False
-    for value in values:
-        forget_formulas()
-        world = World(rules.meanings.definitions)
-        world.pinned[name] = value
-        if any(_decide(claim, QUICK).verdict != "unsat" for claim in claims_of(rules, rule, case, world) or ()):
-            return False
-    return True
+    for likely in (range(bits), LIKELY_CONSTANTS):
+        values = sorted({value % (1 << bits) for value in likely})
+        is_other = all_of(*(not_(eq(variable, value)) for value in values))
+        if all(_decide(all_of(is_other, claim), QUICK).verdict == "unsat" for claim in claims):
+            return all(_holds_value_by_value(rules, rule, case, pinned | {name: value}) for value in values)
+    return False
 
 
 def _prove_case(rules: RuleSet, rule: Rule, case: Case) -> Outcome | None:
@@ -110,7 +112,7 @@ def _prove_case(rules: RuleSet, rule: Rule, case: Case) -> Outcome | None:
         answer = _decide(claim, QUICK[:1] if world.has_floats else QUICK)
         if answer.verdict != "unsat" and world.has_floats:
             return Outcome(TESTED, "it depends on floating arithmetic, which the solver is not told of")
-        if answer.verdict == "unknown" and _holds_value_by_value(rules, rule, case, claims or []):
+        if answer.verdict == "unknown" and _holds_value_by_value(rules, rule, case, {}):
             break
         answer = _decide(claim, THOROUGH) if answer.verdict == "unknown" else answer
         if answer.verdict != "unsat":
