@@ -117,7 +117,7 @@ def compile_ir_via_assembly(backend: str, ir: Path, lane: Lane, folder: Path) ->
     call_backend(f"{backend} {lane.backend} -filetype=asm", ir, assembly)
     call(f"llvm-mc-22 -triple={lane.triple} {lane.machine} -filetype=obj", assembly, "-o", obj)
     direct = folder / f"{ir.stem}.direct.o"
-    call(f"{backend} {lane.backend} -filetype=obj", ir, "-o", direct)
+    call(f"{backend.replace(' -validate', '')} {lane.backend} -filetype=obj", ir, "-o", direct)  # the same code
     if not backend.startswith(LLC) and _code_of(obj) != _code_of(direct):
         raise Failure("the assembly does not assemble to the object's code")
     return obj
@@ -147,7 +147,8 @@ def native_output(units: list[tuple[Path, str]], timeout: float = 60) -> str:
 
     def run(path: Path) -> None:
         executable = path.with_suffix(".native")
-        call("clang-22 -m32 -no-pie -fuse-ld=lld -Wl,--gc-sections,-z,nostart-stop-gc", *objects, "-lm", "-o", executable)
+        call("clang-22 -m32 -no-pie -fuse-ld=lld -Wl,--gc-sections,-z,nostart-stop-gc", *objects, "-lm",
+             "-o", executable)
         path.write_text(call("env", executable, timeout=timeout).strip())
 
     return remembered(f"{units[0][0].stem}-{digest(objects)}.txt", run).read_text()

@@ -1,8 +1,8 @@
 """Seeded C kernels of the kinds that people write: maps, sums, recurrences, searches, filters, products and windows.
 
-A kernel is `void kN(out, a, b, int n, int m)`. It reads and writes only the first ROOM elements of each array, for counts up
-to those of typical_driver.c. Its inputs lie from -100 to 100, and no signed arithmetic overflows on those. A lower `detail`
-gives the same kind of loop with less in it.
+A kernel is `void kN(out, a, b, int n, int m)`. It reads and writes only the first ROOM elements of each array, for
+counts up to those of typical_driver.c. Its inputs lie from -100 to 100, and no signed arithmetic overflows on those. A
+lower `detail` gives the same kind of loop with less in it.
 """
 
 from __future__ import annotations

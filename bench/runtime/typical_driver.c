@@ -37,6 +37,7 @@ static uint32_t run_once(const TypicalKernel *row, int array, int shift, int n, 
 }
 
 int main(int argc, char **argv) {
+    (void)argc, (void)argv;
     for (int kind = 0; kind < ELEMENT_KINDS; kind++)
         for (int array = 0; array < ARRAYS; array++) choose_values(kind, first_values[kind][array]);
     for (const TypicalKernel *row = typical_kernels; row->kernel; row++) {

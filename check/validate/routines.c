@@ -41,7 +41,7 @@ static Routine of_target(const Target *target, const char *name) {
 
 static Routine of_c_library(const char *name) {
     static const Type formats[] = {TYPE_F32, TYPE_F64, TYPE_F128};
-    for (Opcode op = 0; op < OP_FIRST_TARGET; op++) {
+    for (unsigned op = 0; op < OP_FIRST_TARGET; op++) {
         size_t length = library_names[op] ? strlen(library_names[op]) : 0;
         if (!length || strncmp(name, library_names[op], length) != 0) continue;
         if (op >= OP_MEMCPY && !name[length]) return routine_for(op, TYPE_I32, TYPE_I32);

@@ -114,7 +114,8 @@ static void end_loop(Run *run, const Insn *insn) {
     const LoopRules *rules = &target_of(run->function)->loops;
     uint32_t level = insn->operands[1].value, left = register_word(run, rules->counters[level]);
     if (run->loop_lanes && !counted_lanes(run, insn)) run_fail(run, "a plain loop ends while another masks its lanes");
-    if (!level && run->stages_to_fill && !--run->stages_to_fill) run_set_word(run, rules->filled_predicate, UINT8_MAX);
+    if (!level && run->stages_to_fill == 1) run_set_word(run, rules->filled_predicate, UINT8_MAX);
+    if (!level && run->stages_to_fill) run->stages_to_fill--;
     uint32_t step = MAX(run->loop_lanes, 1);
     if (left <= step) {
         run->loop_lanes = 0;

@@ -63,7 +63,7 @@ LOOP(words_in_pairs, uint32_t) {
 }
 
 // CHECK-LABEL: floats_in_pairs:
-// CHECK: vldr d
+// CHECK: vldmia {{.*}}!, {d
 LOOP(floats_in_pairs, float) {
     for (int i = 0; i < count; i++) {
         out[2 * i] = in[2 * i + 1];

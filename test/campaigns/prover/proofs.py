@@ -22,7 +22,7 @@ PROVED, TESTED, WRONG, DEFINING = "proved", "tested", "wrong", "defining"
 # How products are taken, and the solver's effort.
 QUICK, THOROUGH = ((EXACT, 400_000), (WHOLE, 1_500_000), (LOW, 1_500_000)), ((EXACT, 10_000_000),)
 LIKELY_CONSTANTS = [*range(-256, 257), *((1 << power) + nudge for power in range(64) for nudge in (-1, 0, 1))]
-DRAWS_FOR_A_TEST = 60
+DRAWS_FOR_A_TEST, MOST_AT_ONCE = 60, 64
 BY_HAND = ("vector", "bitcast")
 
 
@@ -82,26 +82,43 @@ def _decide(claim: Number, attempts: tuple[tuple[str, int], ...]) -> Answer:
     return Answer("unknown")
 
 
-def _holds_value_by_value(rules: RuleSet, rule: Rule, case: Case, pinned: dict[str, int]) -> bool:
-    """Tries each likely value of one more constant by itself, once the solver has seen that no other value matters."""
-    forget_formulas()
+def _claims_with(rules: RuleSet, rule: Rule, case: Case, pinned: dict[str, int]) -> list[Number]:
     world = World(rules.meanings.definitions)
     world.pinned.update(pinned)
-    claims = claims_of(rules, rule, case, world) or []
-    if all(_decide(claim, QUICK).verdict == "unsat" for claim in claims):
-        return True
+    return claims_of(rules, rule, case, world) or []
+
+
+def _none_holds(claims: list[Number]) -> bool:
+    return _decide(not_(all_of(*map(not_, claims))), QUICK).verdict == "unsat"
+
+
+def _holds_value_by_value(rules: RuleSet, rule: Rule, case: Case, pinned: dict[str, int]) -> bool:
+    """Tries each likely value of one more constant, once the solver has seen that no other value matters."""
     constant = next((each for each in case.root.walk()[::-1]
                      if each.node.kind == "constant" and each.node.name not in pinned), None)
     if not constant:
         return False
     name, bits = constant.node.name, constant.type.bits
-    variable = World({}).unknown(name, bits)
+    forget_formulas()
+    claims, variable = _claims_with(rules, rule, case, pinned), World({}).unknown(name, bits)
     for likely in (range(bits), LIKELY_CONSTANTS):
         values = sorted({value % (1 << bits) for value in likely})
         is_other = all_of(*(not_(eq(variable, value)) for value in values))
-        if all(_decide(all_of(is_other, claim), QUICK).verdict == "unsat" for claim in claims):
-            return all(_holds_value_by_value(rules, rule, case, pinned | {name: value}) for value in values)
+        if _none_holds([all_of(is_other, claim) for claim in claims]):
+            return _holds_for_all(rules, rule, case, [pinned | {name: value} for value in values])
     return False
+
+
+def _holds_for_all(rules: RuleSet, rule: Rule, case: Case, choices: list[dict[str, int]]) -> bool:
+    """Starting the solver takes longer than an easy question does, so the choices first go to it together."""
+    forget_formulas()
+    if len(choices) <= MOST_AT_ONCE and _none_holds([claim for pinned in choices
+                                                     for claim in _claims_with(rules, rule, case, pinned)]):
+        return True
+    if len(choices) == 1:
+        return _holds_value_by_value(rules, rule, case, choices[0])
+    step = MOST_AT_ONCE if len(choices) > MOST_AT_ONCE else 1
+    return all(_holds_for_all(rules, rule, case, choices[at:at + step]) for at in range(0, len(choices), step))
 
 
 def _prove_case(rules: RuleSet, rule: Rule, case: Case) -> Outcome | None:
