@@ -78,11 +78,26 @@ static KnownBits converted(const Function *function, const Insn *insn, unsigned 
     }
 }
 
+/* Of `min(max(value, least), greatest)` with two constants, or the same the other way round. */
+static bool is_clamped(const Function *function, const Insn *insn, unsigned width, KnownBits *out) {
+    const Insn *inner = reg_def_if(function, insn_input(insn, 0), insn->op == OP_SMIN ? OP_SMAX : OP_SMIN);
+    int64_t first, second;
+    if (!inner || !reg_is_constant(function, insn_input(insn, 1), &first) ||
+        !reg_is_constant(function, insn_input(inner, 1), &second))
+        return false;
+    unsigned needed = bit_length((first < 0 ? ~first : first) | (second < 0 ? ~second : second));
+    *out = make(width, (first | second) < 0 ? 0 : ~low_mask(needed), (int)(width - needed));
+    return true;
+}
+
 /* What is known of a result, from what is known of the inputs. */
 static KnownBits transfer(const Function *function, const Insn *insn, unsigned width, const KnownBits *in) {
     unsigned from = type_bits(reg_type(function, insn_input(insn, 0)));
     int signs = MIN(in[0].signs, in[1].signs);
     uint64_t low = low_mask(MIN(low_zeros(in[0]), low_zeros(in[1])));
+    KnownBits range;
+    if ((insn->op == OP_SMIN || insn->op == OP_SMAX) && is_clamped(function, insn, width, &range))
+        return (KnownBits){range.zeros | (in[0].zeros & in[1].zeros), MAX(range.signs, signs)};
     switch (insn->op) {
     case OP_COPY: return in[0];
     case OP_AND: return make(width, in[0].zeros | in[1].zeros, signs);

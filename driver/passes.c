@@ -96,6 +96,8 @@ const Stretch stretches[] = {
              AFTER("reuse-loads", "a store of one copy is dead once the next copy no longer loads it"))),
     TARGET_PASSES("loops", ON_PLAIN_LOOPS),
     SHARED_PASSES("loops",
+        PASS("early-loads", move_loads_ahead, 2,
+             AFTER("reuse-loads", "that looks at plain loads only")),
         PASS("hardware-loops", form_hardware_loops, 1,
              AFTER("legalise", "a call would change the counter, and some operations become calls")),
         PASS("pack-terms", pack_terms, 1,

@@ -87,6 +87,7 @@ typedef struct {
     uint32_t copies;                   /* if over 1, a trip does the work of so many of the source's */
     bool is_remainder;                 /* it runs what such a loop leaves over, or lies in one that does */
     bool is_interchanged;              /* it has changed places with the loop that was around it, or inside it */
+    uint32_t early_loads;              /* of the next trip, which each trip makes at its end */
     float likely_trips;                /* a better guess than the usual one, or 0 */
     float plain_cycles, copied_cycles; /* the estimates that decided on the copies, for one run of the loop */
     const char *why_not_copied;

@@ -51,6 +51,8 @@ void note_loops(Function *function);
 void version_loops(Function *function);
 /* In loops, takes from registers what this trip or one just before has loaded or stored. */
 void reuse_loads(Function *function);
+/* In a loop with several exits, makes the first loads of each trip at the end of the one before. */
+void move_loads_ahead(Function *function);
 /* Gives counted loops a LOOP_START and a LOOP_END. Requires legal code, so that every call is in sight. */
 void form_hardware_loops(Function *function);
 /* Gives the accesses of inner loops pointers that step, and computes final values outside the loop. */

@@ -121,6 +121,10 @@ static const char *describe_order(Arena *arena, const LoopRecord *loop) {
                               : "with the loop that was around it";
 }
 
+static const char *describe_early_loads(Arena *arena, const LoopRecord *loop) {
+    return loop->early_loads ? arena_format(arena, "%u, at the end of the trip before", loop->early_loads) : NULL;
+}
+
 static const char *describe_copies(Arena *arena, const LoopRecord *loop) {
     if (loop->copies <= 1) return loop->why_not_copied ? with_reason(arena, "one", loop->why_not_copied) : NULL;
     const char *text =
@@ -197,6 +201,7 @@ FactVector loop_facts(Arena *arena, const LoopRecord *loop) {
         {"Rolled up", describe_rolling, false},
         {"Interchanged", describe_order, false},
         {"Copies", describe_copies, false},
+        {"Early loads", describe_early_loads, false},
         {"Hardware form", describe_form, false},
         {"Tail-predicated", describe_tail, false},
         {"Trip count", describe_trips, false},

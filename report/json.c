@@ -74,6 +74,7 @@ static void put_decisions(Json *json, const LoopRecord *loop) {
     put_count(json, "copies", MAX(loop->copies, 1));
     json_string(json, "why_not_copied", loop->why_not_copied);
     put_flag(json, "remainder", loop->is_remainder);
+    put_count(json, "early_loads", loop->early_loads);
     json_string(json, "hardware_form", loop->form);
     json_string(json, "why_no_hardware_form", loop->why_no_form);
     put_flag(json, "tail_predicated", loop->is_tail_masked);

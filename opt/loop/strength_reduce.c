@@ -171,6 +171,25 @@ static bool index_from_neighbour(const AffineLoop *loop, StreamVector streams, S
     return false;
 }
 
+/* A lone access that cannot step its own pointer indexes that of a stream which moves alike, and so needs no step. */
+static bool index_from_companion(const AffineLoop *loop, StreamVector streams, const Stream *stream) {
+    Insn *access = stream->accesses.items[0].insn;
+    if (stream->accesses.count > 1 || can_step_at_last_access(loop, stream) || !is_access_opcode(access->op) ||
+        !runs_every_trip(loop, access) || reg_type(loop->function, access->operands[0].reg) != TYPE_I32)
+        return false;
+    EACH (leader, streams) {
+        if (!leader->pointer || leader->follows || can_step_at_last_access(loop, leader)) continue;
+        Affine drift = affine_subtract(leader->step, stream->step),
+               gap = affine_start(loop, gap_between(leader, stream));
+        if (!affine_is_constant(drift) || drift.constant || !gap.is_known) continue;
+        Reg distance = affine_build(loop, gap);
+        Builder builder = builder_before(loop->function, access);
+        address_of(access)->reg = build_binary(&builder, OP_ADD, leader->pointer, distance);
+        return true;
+    }
+    return false;
+}
+
 static unsigned pointer_budget(const Target *target) {
     return (unsigned)strlen((const char *)target->classes[target->word_class].registers) / 2;
 }
@@ -258,7 +277,8 @@ static void reduce_loop(const AffineLoop *loop, const bool *is_plain, uint32_t k
             follow(loop, stream);
         } else if ((old && !old_pointers_die &&
                     (old >= known || is_plain[old] || !gains_by_new_origin(loop, stream))) ||
-                   (is_crowded && index_from_neighbour(loop, streams, stream))) {
+                   (is_crowded && index_from_neighbour(loop, streams, stream)) ||
+                   index_from_companion(loop, streams, stream)) {
             continue;
         } else if (budget && is_worth_a_pointer(loop, stream)) {
             create_pointer(loop, stream);
