@@ -51,8 +51,10 @@ static uint64_t hash_insn(const Function *function, const Insn *insn) {
         const Operand *operand = &insn->operands[at];
         hash = hash_mix(hash_mix(hash, operand->index), operand->kind == OPERAND_REG ? operand->part : operand->value);
     }
-    /* A constant is cheaper to make again than to keep in a register from block to block. */
-    return function->is_selected && insn_is_constant(insn) ? hash_mix(hash, insn->block->id) : hash;
+    /* A short constant is cheaper to make again than to keep in a register from block to block. */
+    return function->is_selected && insn_is_constant(insn) && !insn_needs_extension(insn)
+               ? hash_mix(hash, insn->block->id)
+               : hash;
 }
 
 static bool are_twins(const Function *function, const Insn *first, const Insn *second) {

@@ -90,8 +90,8 @@ void import_function_attributes(Importer *importer, LLVMValueRef source) {
     function->frame.protection = function->frame.is_naked ? PROTECT_NEVER : stack_protection(importer, source);
     function->exceptions.needs_table =
         !has_attribute(importer, source, ATTRIBUTE_NOUNWIND) || has_attribute(importer, source, ATTRIBUTE_UWTABLE);
-    function->optimise_size =
-        has_attribute(importer, source, ATTRIBUTE_OPTSIZE) || has_attribute(importer, source, ATTRIBUTE_MINSIZE);
+    function->minimise_size = has_attribute(importer, source, ATTRIBUTE_MINSIZE);
+    function->optimise_size = function->minimise_size || has_attribute(importer, source, ATTRIBUTE_OPTSIZE);
     importer->forbids_tail_calls = is_switched_on(importer, source, "disable-tail-calls");
     function->forbids_jump_tables = is_switched_on(importer, source, "no-jump-tables");
     const char *size_limit = import_string_attribute(function->scratch, source, "warn-stack-size");

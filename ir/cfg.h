@@ -71,6 +71,9 @@ bool lies_in_hardware_loop(const Block *block);
 void block_retarget(Block *from, const Block *old_target, Block *new_target);
 /* Says in the phis of `block` that what came from one predecessor now comes from another. */
 void block_rename_predecessor(Block *block, const Block *old_from, Block *new_from);
+/* A block that runs less often than this, for each call, is compiled for size. */
+#define RARE_BLOCK 0.2f
+
 /* Makes a jump go past a block that only jumps on. If that heads a loop, its successor will. */
 void block_bypass(Operand *target, Block *next);
 /* Puts a new block, which only jumps, on an edge. */

@@ -360,8 +360,9 @@ typedef struct {
     CodeOptions options;
     SymbolId symbol;
     Signature signature;
-    SourceLocation location; /* of its name */
-    bool optimise_size, forbids_jump_tables;
+    SourceLocation location;           /* of its name */
+    bool optimise_size, minimise_size; /* the second accepts much slower code, and implies the first */
+    bool forbids_jump_tables;
     bool has_placed_calls, is_selected, is_allocated, is_final;
     bool is_excerpt;    /* it is compiled only to see what it costs */
     bool names_vectors; /* before they are lowered, on a machine with a vector unit */

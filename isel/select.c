@@ -7,8 +7,6 @@
 #include "isel/selector.h"
 #include "opt/passes.h"
 
-#define RARE_EDGE 0.2f
-
 static void select_uses(Selector *selector, Insn *insn) {
     EACH_VIRTUAL_USE (use, insn) {
         Operand value = emit_register(selector, *use);
@@ -160,34 +158,6 @@ static void select_insn(Selector *selector, Insn *insn) {
     case OP_STACK_RESTORE: select_uses(selector, insn); break;
     default: select_by_rule(selector, insn);
     }
-}
-
-static bool passes_constant(const Function *function, const Block *from, const Block *to) {
-    EACH_PHI (phi, to)
-        if (!reg_def(function, phi_input(phi, from)->reg)->block) return true;
-    return false;
-}
-
-static void split_rare_edges(Function *function) {
-    uint32_t blocks = function->block_count;
-    EACH (block, function->blocks)
-        EACH (successor, block->successors)
-            if (edge_frequency(block, successor) < RARE_EDGE * block->frequency &&
-                passes_constant(function, block, successor))
-                cfg_split_edge(function, block, successor);
-    if (function->block_count != blocks) cfg_analyse(function);
-}
-
-/* A phi's constants are made at the end of the blocks that they come from, or on the edge if that is rare. */
-static void place_phi_constants(Function *function) {
-    split_rare_edges(function);
-    EACH (block, function->blocks)
-        EACH_PHI (phi, block)
-            EACH_PHI_INPUT (input, phi) {
-                if (reg_def(function, input->reg)->block) continue;
-                Builder builder = builder_at_end(function, input[1].block);
-                input->reg = build_unary(&builder, OP_COPY, input->reg);
-            }
 }
 
 static bool is_needed(const Selector *selector, const Insn *insn) {

@@ -81,4 +81,7 @@ static inline Operand address_plus(Operand address, int64_t offset) {
 /* assembly_registers.c: lends a statement the frame's registers that it uses, and gives its operands favoured ones. */
 void settle_assembly_registers(Function *function, Insn *insn);
 
+/* Gives each constant that a phi reads a copy, in a block that leads there. */
+void place_phi_constants(Function *function);
+
 #endif

@@ -2,7 +2,6 @@
 #include "ir/cfg.h"
 #include "layout/passes.h"
 
-#define LEAST_FREQUENCY_TO_COPY 0.2f
 enum { LONGEST_COPIED_TAIL = 4 };
 
 static bool is_short_tail(const Block *block) {
@@ -16,8 +15,8 @@ static bool is_short_tail(const Block *block) {
 
 static bool gains_from_copy(const Block *from, const Block *tail) {
     bool is_repeated = tail->loop && tail->loop == from->loop && tail != from;
-    return tail->predecessors.count > 1 && from->frequency >= LEAST_FREQUENCY_TO_COPY &&
-           (is_repeated || !tail->successors.count) && is_short_tail(tail);
+    return tail->predecessors.count > 1 && from->frequency >= RARE_BLOCK && (is_repeated || !tail->successors.count) &&
+           is_short_tail(tail);
 }
 
 Block *copy_allocated_block(Function *function, Block *original, float frequency) {

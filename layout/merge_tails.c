@@ -6,7 +6,7 @@
 #include "regalloc/merged_values.h"
 
 /* A return that is merged becomes a jump, which gains nothing unless more goes with it. */
-enum { MOST_ROUNDS = 4, SHORTEST_EXIT = 2 };
+enum { MOST_ROUNDS = 4, SHORTEST_EXIT = 2, LEAST_BLOCKS = 3 };
 
 typedef struct {
     uint64_t key;
@@ -123,6 +123,7 @@ static bool merge_once(Function *function) {
     VECTOR(Candidate) candidates = {0};
     EACH (block, function->blocks) {
         const Insn *last = block->last;
+        if (!function->optimise_size && (block->loop || block->frequency >= RARE_BLOCK)) continue;
         if (!block_at || !last->previous || block_terminator(block) != last || (last->op != OP_JUMP && !leaves(block)))
             continue;
         uint64_t key = hash_into(hash_into(block->loop ? block->loop->header->id : 0, last), last->previous);
@@ -138,7 +139,7 @@ static bool merge_once(Function *function) {
 }
 
 void merge_tails(Function *function) {
-    if (!function->optimise_size || function->frame.is_reentered || function->frame.is_naked) return;
+    if (function->blocks.count < LEAST_BLOCKS || function->frame.is_reentered || function->frame.is_naked) return;
     cfg_analyse(function);
     for (unsigned round = 0; round < MOST_ROUNDS && merge_once(function); round++) cfg_analyse(function);
 }

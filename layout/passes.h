@@ -9,7 +9,7 @@ void lay_out_frame(Function *function);
 /* Its first step, which gives the bytes that the slots and the outgoing arguments take. */
 uint32_t place_slots(Function *function);
 
-/* Where size counts, blocks that end alike share their last instructions. Requires: the frame is laid out. */
+/* Where size counts, or they seldom run, blocks that end alike share their last instructions. Requires: the frame is laid out. */
 void merge_tails(Function *function);
 
 /* Leads each jump past the blocks that only jump again. */

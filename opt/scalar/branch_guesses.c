@@ -3,6 +3,7 @@
 #include "opt/passes.h"
 
 #define INTO_LOOP 0.8f
+#define TO_ERROR 0.25f
 #define HOLDS_USUALLY 0.625f
 enum { BLOCKS_AHEAD = 2 };
 
@@ -46,8 +47,21 @@ static bool has_rare_way(const Block *block) {
     return false;
 }
 
+/* A negative constant that is returned at once stands for an error. */
+static bool returns_error(const Function *function, const Block *from, const Block *to) {
+    int64_t value;
+    if (to->last->op == OP_RETURN)
+        EACH_PHI (phi, to)
+            if (reg_type(function, insn_result(phi)) == TYPE_I32 &&
+                reg_is_constant(function, phi_input(phi, from)->reg, &value) && value < 0)
+                return true;
+    return false;
+}
+
 static float guess(const Function *function, const Insn *branch) {
     const Block *block = branch->block;
+    bool fails = returns_error(function, block, block->successors.items[0]);
+    if (fails != returns_error(function, block, block->successors.items[1])) return fails ? TO_ERROR : 1 - TO_ERROR;
     Prospect taken = prospect(function, block, block->successors.items[0], BLOCKS_AHEAD),
              other = prospect(function, block, block->successors.items[1], BLOCKS_AHEAD);
     if (taken != other) return taken > other ? INTO_LOOP : 1 - INTO_LOOP;

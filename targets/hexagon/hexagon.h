@@ -193,8 +193,9 @@ void hexagon_note_own_predicates(Function *function);    /* compare_jump.c */
 uint32_t hexagon_build_frame(Function *function, const FramePlan *plan);
 void hexagon_step_frame(const Function *function, const Insn *insn, FrameState *state);
 
-void hexagon_commute_adds(Function *function);   /* peephole.c */
-void hexagon_forward_copies(Function *function); /* forward_copies.c */
+void hexagon_commute_adds(Function *function); /* peephole.c */
+void hexagon_forward_copies(Function *function);
+void hexagon_pair_copies(Function *function); /* forward_copies.c */
 
 /* predicate.c: a mux that keeps one of its inputs in place becomes a guarded move. */
 void hexagon_guard_moves(Function *function);

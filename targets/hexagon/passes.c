@@ -26,7 +26,9 @@ const TargetPasses hexagon_passes = {
         PASS("commute-adds", hexagon_commute_adds, 1),
         PASS("guard-moves", hexagon_guard_moves, 1),
         PASS("forward-copies", hexagon_forward_copies, 1),
-        PASS("rename-temporaries", hexagon_rename_temporaries, 1)),
+        PASS("rename-temporaries", hexagon_rename_temporaries, 1),
+        PASS("pair-copies", hexagon_pair_copies, 1,
+             AFTER("rename-temporaries", "that renames single registers"))),
     [ON_SCHEDULED_CODE] = PASSES(
         PASS("fit-loops", fit_loops_to_lines, 1),
         PASS("fill-packets", hexagon_fill_packets, 1,

@@ -10,6 +10,8 @@ const TargetPasses thumb_passes = {
         PASS("simplify-vectors", thumb_simplify_vectors, 1,
              AFTER("mask-tails", "that takes away the masks that the loop itself applies")),
         PASS("share-flags", thumb_share_flags, 1),
+        PASS("guard-choices", thumb_guard_choices, 1,
+             AFTER("share-flags", "a load and the choice that reads it must share one comparison")),
         PASS("float-moves", thumb_simplify_float_moves, 1),
         PASS("pair-accesses", thumb_pair_accesses, 1)),
     [ON_ALLOCATED_CODE] = PASSES(

@@ -148,8 +148,9 @@ void thumb_mask_tails(Function *function); /* tail_masks.c */
 bool thumb_peel_tail(Function *function, Insn *marker, HardwareLoop loop, unsigned lanes);
 
 void thumb_simplify_float_moves(Function *function); /* peephole.c */
-void thumb_share_flags(Function *function);          /* flags.c */
-void thumb_pair_accesses(Function *function);        /* paired_accesses.c */
+void thumb_share_flags(Function *function);
+void thumb_guard_choices(Function *function); /* flags.c */
+void thumb_pair_accesses(Function *function); /* paired_accesses.c */
 
 /* vector_peephole.c */
 void thumb_simplify_vectors(Function *function);

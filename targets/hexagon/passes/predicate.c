@@ -1,5 +1,6 @@
 /* A mux needs its predicate and both inputs a packet early. An instruction with a guard can share the packet of the
  * comparison, and does the mux's work by leaving its register as it was. */
+#include "opt/machine/choices.h"
 #include "opt/passes.h"
 #include "regalloc/form_record.h"
 #include "targets/hexagon/hexagon.h"
@@ -16,32 +17,10 @@ bool hexagon_has_guarded_form(const Function *function, const Insn *insn) {
     return true;
 }
 
-static bool is_only_for(const Function *function, const uint32_t *uses, const Insn *mux, const Operand *input) {
-    return operand_is_virtual(input) && !input->part && uses[input->reg] == 1 &&
-           reg_def(function, input->reg)->block == mux->block;
-}
-
-/* Whether the mux is the last to read the input, which the guarded instruction can then overwrite. */
-static bool dies_at(const Function *function, const uint32_t *uses, const Insn *mux, const Operand *input) {
-    enum { SEARCH_LIMIT = 32 };
-    if (!operand_is_virtual(input) || input->part || reg_def(function, input->reg)->block->loop != mux->block->loop)
-        return false;
-    uint32_t left = uses[input->reg], steps = 0;
-    for (const Insn *insn = mux; insn && insn->op != OP_PHI && left && steps++ < SEARCH_LIMIT; insn = insn->previous)
-        left -= insn_count_reads(insn, input->reg);
-    return !left;
-}
-
 static void replace(Function *function, Insn *mux, unsigned side, Insn *guarded) {
-    Operand kept = mux->operands[3 - side], guard = mux->operands[1];
-    kept.tied = 1;
-    guard.flags = OPERAND_GUARD;
+    Operand guard = mux->operands[1];
     guard.condition = side;
-    insn_add_operand(function, guarded, kept);
-    insn_add_operand(function, guarded, guard);
-    guarded->location = mux->location;
-    insn_insert(mux->block, mux, guarded);
-    insn_remove(mux);
+    replace_choice(function, mux, guarded, mux->operands[3 - side], guard);
 }
 
 static void guard_move(Function *function, Insn *mux, unsigned side) {
@@ -53,9 +32,8 @@ static void guard_move(Function *function, Insn *mux, unsigned side) {
 }
 
 static bool guard_producer(Function *function, const uint32_t *uses, Insn *mux, unsigned side) {
-    const Operand *input = &mux->operands[2 + side];
-    if (!is_only_for(function, uses, mux, input) || mux->operands[3 - side].kind != OPERAND_REG) return false;
-    Insn *producer = reg_def(function, input->reg);
+    Insn *producer = private_producer(function, uses, mux, &mux->operands[2 + side]);
+    if (!producer || mux->operands[3 - side].kind != OPERAND_REG) return false;
     if (!insn_is_pure(producer) || !hexagon_has_guarded_form(function, producer) || insn_names_physical(producer))
         return false;
     producer->operands[0] = mux->operands[0];
@@ -67,8 +45,8 @@ static bool guard_producer(Function *function, const uint32_t *uses, Insn *mux, 
 static bool is_mux(const Insn *insn) { return insn->op == C2_mux || insn->op == C2_muxir || insn->op == C2_muxri; }
 
 static void predicate(Function *function, const uint32_t *uses, Insn *mux) {
-    bool can_keep[] = {dies_at(function, uses, mux, &mux->operands[3]),
-                       dies_at(function, uses, mux, &mux->operands[2])};
+    bool can_keep[] = {dies_at_choice(function, uses, mux, &mux->operands[3]),
+                       dies_at_choice(function, uses, mux, &mux->operands[2])};
     for (unsigned side = IF_TRUE; side <= IF_FALSE; side++)
         if (can_keep[side] && guard_producer(function, uses, mux, side)) return;
     for (unsigned side = IF_TRUE; side <= IF_FALSE; side++)
