@@ -12,10 +12,21 @@ typedef struct {
     int64_t stride; /* from one iteration to the next */
 } Address;
 
-bool is_barrier(const Function *function, const Insn *insn) {
+static bool moves_stack(const Function *function, const Insn *insn) {
     EACH_DEF (def, insn)
         if (def->reg == target_of(function)->stack_pointer) return true;
-    return insn_is(insn, HAS_EFFECTS) && insn->op != OP_LOOP_START && insn->op != OP_ENTRY;
+    return false;
+}
+
+bool is_barrier(const Function *function, const Insn *insn) {
+    return moves_stack(function, insn) ||
+           (insn_is(insn, HAS_EFFECTS) && insn->op != OP_LOOP_START && insn->op != OP_ENTRY);
+}
+
+/* No interrupt comes within a packet, so a load may share one with what then drops the frame. */
+static bool may_join_frame_step(const Function *function, const Insn *load, const Insn *step) {
+    return insn_is(load, READS_MEMORY) && !insn_is(load, WRITES_MEMORY | HAS_EFFECTS) && !load->memory->is_volatile &&
+           !insn_is_generic(step) && moves_stack(function, step);
 }
 
 /* The base of an instruction whose last result is that plus a constant, or NULL. */
@@ -112,9 +123,11 @@ static Dep order_between(const DepGraph *graph, const Address *addresses, uint32
     const Insn *first = graph->nodes[from].insn, *second = graph->nodes[to].insn;
     const Dep none = {.distance = UINT16_MAX};
     Dep dep = {.kind = DEP_MEMORY, .distance = from > to, .latency = 1};
-    if (addresses[from].is_barrier || addresses[to].is_barrier ||
-        (first->memory->is_volatile && second->memory->is_volatile))
+    if (addresses[from].is_barrier || addresses[to].is_barrier) {
+        dep.latency = !may_join_frame_step(graph->function, first, second);
         return dep;
+    }
+    if (first->memory->is_volatile && second->memory->is_volatile) return dep;
     if (!insn_is(first, WRITES_MEMORY) && !insn_is(second, WRITES_MEMORY)) return none;
     /* Addresses with one origin may overlap whatever their types say. */
     bool are_related = addresses[from].origin && addresses[from].origin == addresses[to].origin;
