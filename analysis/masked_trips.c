@@ -79,6 +79,27 @@ static Floor floor_of_one_trip(const Function *function, Affine taken, Affine wa
     return NO_FLOOR;
 }
 
+/* Whether the trips take `max(start + step, end) - start` elements, where `end - start` are wanted and are at least one. */
+static bool runs_between(const AffineLoop *loop, Affine taken, Affine wanted, uint32_t lanes) {
+    const Function *function = loop->function;
+    for (const Term *term = taken.terms; term < taken.terms + taken.count; term++) {
+        const Insn *greater = reg_def(function, term->factors[0]);
+        for (unsigned side = 0; side < 2 && (greater->op == OP_UMAX || greater->op == OP_SMAX); side++) {
+            const Insn *next = reg_def_if(function, insn_input(greater, side), OP_ADD);
+            if (!has_constant(function, next, OP_ADD, lanes)) continue;
+            Reg start = insn_input(next, 0), end = insn_input(greater, !side);
+            Affine from = taken_apart(function, start, SEARCH_DEPTH),
+                   more = affine_subtract(affine_add(taken, from, 1), affine_of_factor(term->factors[0])),
+                   rest = affine_subtract(affine_add(wanted, from, 1), taken_apart(function, end, SEARCH_DEPTH));
+            if (affine_is_constant(more) && !more.constant && affine_is_constant(rest) && !rest.constant &&
+                is_ordered_on_entry(loop, greater->op == OP_SMAX, affine_of(loop, end),
+                                    affine_add(affine_of(loop, start), affine_constant(1), 1)))
+                return true;
+        }
+    }
+    return false;
+}
+
 /* The dividend of a signed division by the lanes, as it is once it is expanded; or 0. */
 static Reg signed_dividend(const Function *function, Reg quotient, uint32_t lanes) {
     const Insn *shift = reg_def(function, quotient);
@@ -146,6 +167,7 @@ static Reg counted_elements(const AffineLoop *loop, KnownBitsTable *known, Reg t
     if (!taken.is_known) return elements_of_quotient(loop, known, trips, first, lanes);
     if (affine_is_constant(gap))
         return !gap.constant && (!may_wrap || may_be_none || is_never_zero_on_entry(loop, known, start)) ? first : 0;
+    if (runs_between(loop, taken, wanted, lanes)) return first;
     Floor floor = floor_of_one_trip(function, taken, wanted, lanes);
     if (!floor) return 0;
     if (floor == UNSIGNED_FLOOR || is_never_negative_on_entry(loop, known, first)) return first;

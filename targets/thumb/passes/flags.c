@@ -1,5 +1,6 @@
 /* Selection compares afresh for each reader of a condition. This removes the repeats, and the comparisons whose flags
  * a neighbouring sum can set. */
+#include "ir/cfg.h"
 #include "targets/thumb/thumb.h"
 
 enum { SEARCH_LIMIT = 8, NO_CONDITION = IF_ALWAYS };
@@ -12,6 +13,9 @@ static const Translation swapped = {IF_EQ, IF_NE, IF_LS, IF_HI, NO_CONDITION, NO
                                     IF_LO, IF_HS, IF_LE, IF_GT, IF_LT, IF_GE};
 static const Translation by_sign = {IF_EQ, IF_NE, NO_CONDITION, NO_CONDITION, IF_MI, IF_PL, NO_CONDITION, NO_CONDITION,
                                     NO_CONDITION, NO_CONDITION, IF_PL, IF_MI, NO_CONDITION, NO_CONDITION};
+/* And when the one bit that was tested becomes the sign. */
+static const Translation by_top_bit = {IF_PL, IF_MI, NO_CONDITION, NO_CONDITION, NO_CONDITION, NO_CONDITION, NO_CONDITION,
+                                       NO_CONDITION, NO_CONDITION, NO_CONDITION, NO_CONDITION, NO_CONDITION, NO_CONDITION, NO_CONDITION};
 // clang-format on
 
 static bool is_condition(const Insn *insn, const Operand *use) {
@@ -117,6 +121,21 @@ static void fold_into_sum(Function *function, Insn *compare) {
     insn_remove(sum);
 }
 
+/* A shift has a 16-bit form, which a test of a constant lacks. It takes a register, so kernels keep the test. */
+static void test_by_shifting(Function *function, Insn *test) {
+    uint32_t mask = test->operands[1].value;
+    const Loop *loop = test->block->loop;
+    if (insn_guard(test) || mask >> 31 || (loop && loop_is_one_block(loop) && !function->optimise_size) ||
+        !(is_low_mask(mask) || (is_power_of_two(mask) && translate_readers(test, by_top_bit))))
+        return;
+    Insn *shift = target_insn(function, LSLS,
+                              OPERANDS(operand_def(reg_create_in_class(function, CLASS_WORD)), test->operands[0],
+                                       operand_immediate(32 - bit_length(mask))));
+    shift->location = test->location;
+    insn_insert(test->block, test, shift);
+    insn_remove(test);
+}
+
 static void share_in_block(Function *function, Block *block) {
     remove_repeats(block, false);
     remove_repeats(block, true);
@@ -124,6 +143,8 @@ static void share_in_block(Function *function, Block *block) {
     EACH_INSN (insn, block)
         if (insn->op == t2CMPri || insn->op == t2CMPrr) PUSH(function->scratch, compares, insn);
     EACH (compare, compares) fold_into_sum(function, compare);
+    EACH_INSN (insn, block)
+        if (insn->op == t2TSTri && insn->operands[1].value) test_by_shifting(function, insn);
 }
 
 void thumb_share_flags(Function *function) {

@@ -5,7 +5,7 @@
 #include "opt/passes.h"
 #include "targets/thumb/thumb.h"
 
-enum { DOUBLE_REACH = 1020 };
+enum { DOUBLE_REACH = 1020, READER_SEARCH_LIMIT = 48 };
 
 typedef struct {
     Opcode single, paired;
@@ -18,14 +18,21 @@ static const Pairing pairings[] = {
 
 static const Operand *base_of(const Insn *access) { return &access->operands[access->info->base]; }
 
-/* A float that lies in another pair, or goes round the loop, would have to be moved into its half. */
+static bool is_read_soon_after(const Insn *store) {
+    const Insn *later = store->next;
+    for (unsigned steps = 0; later && steps < READER_SEARCH_LIMIT; steps++, later = later->next)
+        if (insn_reads(later, insn_input(store, 0))) return true;
+    return false;
+}
+
+/* A float that lies in another pair, lives on, or goes round the loop, would have to be moved into its half. */
 static bool can_be_made_in_place(const Function *function, const Insn *store) {
     const Insn *def = reg_def(function, insn_input(store, 0));
     if (store->operands[0].part || def->block != store->block || def->op == OP_PHI || def->op == OP_COPY) return false;
     EACH_PHI (phi, store->block)
         EACH_PHI_INPUT (input, phi)
             if (input->reg == insn_result(def)) return false;
-    return true;
+    return !is_read_soon_after(store);
 }
 
 static bool is_candidate(const Function *function, const Insn *insn) {

@@ -37,6 +37,11 @@ enum { ELEMENTS = 96 };
 // ---- Counts ----
 
 TAIL_CASE(bytes, int8_t) { EACH_VECTOR(8, vst1q_p_s8(out, x + 3, tail)) }
+TAIL_CASE(from_column, int32_t) {
+    unsigned start = (unsigned)in[0] & 7, end = (unsigned)n & 63;
+    ROLLED for (unsigned at = start, left = end - start; at < end; at += 4, left -= 4)
+        vst1q_p_s32(out + at, vld1q_z_s32(in + at, vctp32q(left)) * 3, vctp32q(left));
+}
 TAIL_CASE(halves, int16_t) { EACH_VECTOR(16, vst1q_p_s16(out, x * x, tail)) }
 
 // No elements give a trip with no lanes, and fewer give a trip with all.
