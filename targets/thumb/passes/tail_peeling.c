@@ -50,7 +50,8 @@ static bool is_candidate(Function *function, Block *body, HardwareLoop loop) {
     uint32_t length = 0;
     EACH_INSN (insn, body)
         if (++length > LONGEST_BODY || (is_barrier(function, insn) && !insn_is(insn, IS_TERMINATOR))) return false;
-    return !hints.no_pipelining && !hints.only_forced;
+    return !hints.no_pipelining && !hints.only_forced &&
+           loop_record(function, body->loop)->version != VERSION_OVERLAPPING;
 }
 
 static void rename_registers(Function *function, Insn *insn, const Map *renamed) {
