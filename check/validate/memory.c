@@ -132,8 +132,19 @@ static void check_source(Memory *memory, const MemoryFacts *facts, Chunk chunk, 
 
 /* ---- Volatile accesses. One that the source repeats may read something new. ---- */
 
+/* A piece of such an access could not be told from this one. */
+static bool follows_divisible(const Memory *memory, VolatileAccess made) {
+    enum { LOOK_BACK = 64 };
+    for (uint32_t back = MIN(memory->volatiles.count, LOOK_BACK); back; back--) {
+        const VolatileAccess *earlier = &memory->volatiles.items[memory->volatiles.count - back];
+        if (earlier->is_divisible && made.address - earlier->address < earlier->count) return true;
+    }
+    return false;
+}
+
 static void note_volatile(Memory *memory, Access *access, VolatileAccess made, uint8_t *bytes) {
-    made.is_divisible = !access->is_scalar || !is_power_of_two(made.count) || made.count > MIN(access->facts->align, 8);
+    made.is_divisible = !access->is_scalar || !is_power_of_two(made.count) ||
+                        made.count > MIN(access->facts->align, 8) || follows_divisible(memory, made);
     /* A dynamic alloca may be gone by the time that the code follows. */
     made.is_divisible |= !(granule_of(memory, SOURCE, made.address)->shared >> made.address % GRANULE & 1);
     bool repeats = false;
