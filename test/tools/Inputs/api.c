@@ -57,6 +57,9 @@ static void check_outputs(void) {
     result = lindy_compile(NULL, NULL, 0, FLAGS(HEXAGON, "-filetype=null", "-time-passes"));
     CHECK(lindy_succeeded(result) && is_empty(result, LINDY_CODE) && holds(result, LINDY_DIAGNOSTICS, "total"));
     lindy_free(result);
+    result = compile_text(add, FLAGS(HEXAGON, "-validate"));
+    CHECK(lindy_succeeded(result) && holds(result, LINDY_DIAGNOSTICS, "validated 1 of 1 functions"));
+    lindy_free(result);
     lindy_free(NULL);
 }
 
