@@ -55,7 +55,6 @@ Reg expand_division_by_constant(Builder *builder, const Insn *insn) {
     Reg dividend = insn_input(insn, 0);
     unsigned width = type_bits(built_type(builder, dividend));
     uint64_t size = is_signed ? magnitude(divisor) : zero_extend(divisor, width);
-    if (builder->function->minimise_size && !is_power_of_two(size)) return 0;
     Reg quotient = (is_signed ? signed_quotient : unsigned_quotient)(builder, dividend, size, width);
     if (insn->op == OP_SREM || insn->op == OP_UREM)
         return build_binary(builder, OP_SUB, dividend, build_with(builder, OP_MUL, quotient, (int64_t)size));

@@ -69,6 +69,13 @@ static const char *block_routine(const Function *function, const Insn *insn) {
                : library_names[insn->op];
 }
 
+/* Once loops count in hardware, no call may be added: it would change their counters. */
+static bool keeps_division(const Function *function, const Insn *insn) {
+    int64_t divisor;
+    return function->minimise_size && insn->count == 3 && reg_is_constant(function, insn_input(insn, 1), &divisor) &&
+           !is_power_of_two(magnitude(divisor)) && (!function->hardware_loop_count || is_legal(function, insn));
+}
+
 /* Returns whether it built anything in the instruction's place. */
 static bool legalise_insn(Function *function, Insn *insn) {
     Builder builder = builder_before(function, insn);
@@ -81,7 +88,7 @@ static bool legalise_insn(Function *function, Insn *insn) {
         return true;
     }
     if (!insn_is_pure(insn) || insn_names_vector(function, insn)) return false;
-    Reg value = expand_division_by_constant(&builder, insn);
+    Reg value = keeps_division(function, insn) ? 0 : expand_division_by_constant(&builder, insn);
     if (!value && is_legal(function, insn)) return false;
     if (!value) value = expand_operation(&builder, insn);
     if (!value) value = expand_into_halves(&builder, insn);

@@ -18,10 +18,10 @@ static void note_read(Sinker *sinker, Reg reg, Block *block) {
     while (!block_dominates(*home, block)) *home = (*home)->dominator;
 }
 
-/* An input that lived on for it would take the place of its result. */
+/* An input that lived on for it would take the place of its result. Work on lanes may be under its loop's own mask. */
 static bool can_sink(const Function *function, const Insn *insn) {
     if (insn->result_count != 1 || insn_is_generic(insn) || !insn_may_speculate(function, insn) || insn_guard(insn) ||
-        insn_mask(insn) || insn_is_constant(insn) || insn_names_vector(function, insn) ||
+        insn->info->lane_span || insn_mask(insn) || insn_is_constant(insn) || insn_names_vector(function, insn) ||
         sole_register(function, insn_result(insn)))
         return false;
     unsigned inputs = 0;
