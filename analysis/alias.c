@@ -88,6 +88,12 @@ static bool are_same_promises(const AccessPromises *first, const AccessPromises 
            are_same_scopes(&first->excluded, &second->excluded);
 }
 
+const MemoryFacts *facts_without_promises(Arena *arena, const MemoryFacts *facts) {
+    MemoryFacts *plain = arena_copy(arena, facts, sizeof *plain);
+    plain->promises = NULL;
+    return plain;
+}
+
 void facts_keep_shared(MemoryFacts *facts, const MemoryFacts *other) {
     if (other->alias_type != facts->alias_type) facts->alias_type = NULL;
     if (!are_same_promises(facts->promises, other->promises)) facts->promises = NULL;

@@ -3,6 +3,7 @@
 #define LINDY_ANALYSIS_ALIAS_H
 
 #include "ir/memory.h"
+#include "support/arena.h"
 
 /* False only if no execution of one overlaps any execution of the other, or one reads what is never written. */
 bool facts_may_alias(const MemoryFacts *first, const MemoryFacts *second);
@@ -15,6 +16,8 @@ bool facts_let_overtake(const MemoryFacts *load, const MemoryFacts *store, const
 
 /* For one access that does the work of several to the same object: drops the promises that `other` does not share. */
 void facts_keep_shared(MemoryFacts *facts, const MemoryFacts *other);
+/* A copy, for an access that is no longer in the trip or the loop that the promises were made for. */
+const MemoryFacts *facts_without_promises(Arena *arena, const MemoryFacts *facts);
 
 /* What a test has shown: the accesses of one group meet none of the groups that have a bit in `rivals`. */
 typedef struct {

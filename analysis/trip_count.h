@@ -1,8 +1,8 @@
 /* analysis/trip_count.h: how many times a loop's header runs if the loop is left through its latch.
  *
  * The count is exact under wrap-around and lies from 1 to 2^32 - 1. A loop that might make 2^32
- * trips, or step over its limit, has none, unless it must first walk out of an object. A no-wrap flag counts only where wrapping would make the
- * latch's own branch undefined. */
+ * trips, or step over its limit, has none, unless it must first walk out of an object. A no-wrap flag counts only where
+ * wrapping would make the latch's own branch undefined. */
 #ifndef LINDY_ANALYSIS_TRIP_COUNT_H
 #define LINDY_ANALYSIS_TRIP_COUNT_H
 

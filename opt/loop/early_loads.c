@@ -1,5 +1,6 @@
 /* Overlaps the trips of a loop that the pipeliner cannot take, since it has several exits. The loads that open a
  * trip move to the end of the one before, under the test for going on, so none runs that the source would not run. */
+#include "analysis/alias.h"
 #include "analysis/trip_count.h"
 #include "ir/cfg.h"
 #include "ir/opcode_kinds.h"
@@ -32,8 +33,7 @@ static Insn *load_ahead(const AffineLoop *loop, const Insn *load, Block *block) 
     Function *function = loop->function;
     Builder builder = builder_at_end(function, block);
     Insn *copy = insn_clone(function, load);
-    MemoryFacts *facts = arena_copy(function->arena, load->memory, sizeof *facts);
-    facts->promises = NULL, copy->memory = facts;
+    copy->memory = facts_without_promises(function->arena, load->memory);
     copy->operands[1].reg = build_ahead(&builder, loop, insn_input(load, 0));
     insn_set_result(function, copy, 0, reg_create_like(function, insn_result(load)));
     insn_insert(block, builder.position, copy);

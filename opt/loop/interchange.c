@@ -1,5 +1,6 @@
 #include "opt/loop/interchange.h"
 
+#include "analysis/alias.h"
 #include "analysis/nest_overlap.h"
 #include "analysis/trip_count.h"
 #include "ir/cfg.h"
@@ -103,11 +104,7 @@ static void copy_insn(Builder *builder, const Insn *insn, Map *names) {
         insn_set_result(function, copy, at,
                         *map_at(function->scratch, names, insn->operands[at].reg) =
                             reg_create_like(function, insn->operands[at].reg));
-    if (insn_accesses_memory(copy)) {
-        MemoryFacts *facts = arena_copy(function->arena, copy->memory, sizeof *facts);
-        facts->promises = NULL;
-        copy->memory = facts;
-    }
+    if (insn_accesses_memory(copy)) copy->memory = facts_without_promises(function->arena, copy->memory);
     insn_insert(builder->block, NULL, copy);
 }
 

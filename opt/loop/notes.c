@@ -1,4 +1,5 @@
 /* Keeps what is noted about loops in step with the loops that are left. */
+#include "analysis/alias.h"
 #include "ir/cfg.h"
 #include "opt/passes.h"
 
@@ -11,12 +12,8 @@ static bool has_stale_promises(const Insn *insn) {
 void drop_stale_promises(Function *function) {
     EACH (block, function->blocks) {
         if (!block->loop) continue;
-        EACH_INSN (insn, block) {
-            if (!has_stale_promises(insn)) continue;
-            MemoryFacts *facts = arena_copy(function->arena, insn->memory, sizeof *facts);
-            facts->promises = NULL;
-            insn->memory = facts;
-        }
+        EACH_INSN (insn, block)
+            if (has_stale_promises(insn)) insn->memory = facts_without_promises(function->arena, insn->memory);
     }
 }
 

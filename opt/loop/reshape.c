@@ -1,5 +1,6 @@
-/* Chooses the order of a nest's loops, and how many trips of a loop go into one. Each candidate is built in an excerpt and costed as selected code, so the
- * choice knows of packed sums, paired accesses, shared loads and the core's units without naming any. */
+/* Chooses the order of a nest's loops, and how many trips of a loop go into one. Each candidate is built in an excerpt
+ * and costed as selected code, so the choice knows of packed sums, paired accesses, shared loads and the core's units
+ * without naming any. */
 #include "opt/loop/reshape.h"
 
 #include "analysis/nest_overlap.h"

@@ -6,6 +6,10 @@ enum { SEARCH_LIMIT = 16 };
 
 static bool is_plain_word(Reg reg) { return reg >= R0 && reg < R28; }
 
+static bool is_word_copy(const Insn *insn) {
+    return insn->op == OP_COPY && is_plain_word(insn_result(insn)) && is_plain_word(insn_input(insn, 0));
+}
+
 static void forward(Insn *copy) {
     Reg to = insn_result(copy), from = insn_input(copy, 0);
     unsigned steps = 0;
@@ -20,15 +24,9 @@ static void forward(Insn *copy) {
 void hexagon_forward_copies(Function *function) {
     if (function->optimise_size) return;
     EACH_FUNCTION_INSN (insn, function)
-        if (insn->op == OP_COPY && is_plain_word(insn_result(insn)) && is_plain_word(insn_input(insn, 0)))
-            forward(insn);
+        if (is_word_copy(insn)) forward(insn);
     EACH_FUNCTION_INSN (insn, function)
-        if (insn->op == OP_COPY && is_plain_word(insn_result(insn)) && insn_result(insn) == insn_input(insn, 0))
-            insn_remove(insn);
-}
-
-static bool is_word_copy(const Insn *insn) {
-    return insn && insn->op == OP_COPY && is_plain_word(insn_result(insn)) && is_plain_word(insn_input(insn, 0));
+        if (is_word_copy(insn) && insn_result(insn) == insn_input(insn, 0)) insn_remove(insn);
 }
 
 /* A later copy to the other register of the pair, which can move up to this one. */
