@@ -23,6 +23,11 @@ VOLK_BUFFERS = {"float": "F", "lv_32fc_t": "F", "double": "D", "int16_t": "S", "
                 "lv_8sc_t": "B"}
 
 
+def _inclusion(name: str) -> str:
+    """Our own headers are pasted, so that the cache sees when they change."""
+    return (CALLS / name).read_text() if (CALLS / name).exists() else f"#include <{name}>"
+
+
 @dataclass(frozen=True)
 class Subject:
     name: str
@@ -37,8 +42,8 @@ class Subject:
 
     def source(self) -> Path:
         """A workload, whose right result is that of a native build."""
-        lines = [f"// flags: {FLAGS} {self.flags}", *(f"#include <{name}>" for name in self.includes),
-                 (CALLS / "driver.h").read_text(), f"void run(void) {{ {self.statements}; }}\n"]
+        lines = [f"// flags: {FLAGS} {self.flags}", *map(_inclusion, (*self.includes, "driver.h")),
+                 f"EXTERN_C void run(void) {{ {self.statements}; }}\n"]
         stem, text = self.name.replace("/", "-"), "\n".join(lines)
         expected = runner.native_output([(stored(stem, ".c", text), "-DNATIVE")])
         return stored(stem, ".c", f"// expect: {expected}\n{text}")
@@ -62,6 +67,13 @@ def _volk_calls(folder: Path, left_out: str) -> dict[str, str]:
     return calls
 
 
+def _cplusplus_flags() -> str:
+    """libstdc++ lends its templates to all three machines, as picolibc does its declarations."""
+    headers = shlex.quote(str(next(unpacked("libstdc++-arm-none-eabi-dev").glob("usr/include/newlib/c++/*"))))
+    return (f"-std=gnu++17 -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-c++-static-destructors "
+            f"-Drestrict=__restrict -isystem {headers} -isystem {headers}/arm-none-eabi")
+
+
 def all_subjects() -> list[Subject]:
     catalogue = configparser.ConfigParser(interpolation=None, comment_prefixes=("//",), delimiters=("=",))
     catalogue.optionxform = str  # type: ignore[assignment]
@@ -70,7 +82,9 @@ def all_subjects() -> list[Subject]:
     for title in catalogue.sections():
         calls = dict(catalogue[title])
         folder = unpacked(calls.pop("package"))
-        flags = calls.pop("flags").replace("@", shlex.quote(str(folder)))
+        flags = calls.pop("flags").replace("\n", " ").replace("@", shlex.quote(str(folder)))
+        if "-x c++" in flags:
+            flags += " " + _cplusplus_flags()
         if "left_out" in calls:
             calls = _volk_calls(folder, calls["left_out"])
         group, kind = title.split()

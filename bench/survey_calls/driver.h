@@ -1,10 +1,20 @@
 /* What the survey's calls may use: arrays of seeded values, all of which go into the result, and a little of a C library. */
-#include "program.h"
+#ifdef __cplusplus
+#define EXTERN_C extern "C"
+extern "C" {
+#else
+#define EXTERN_C
+#endif
+
+/* Some subjects have macros of these names. */
+#undef S
+#undef W
+#undef check
+#include "workload.h"
+void print_hex(uint32_t value);
 
 /* The callee is compiled as it would be for any caller. */
-#define CALL(function) (*(__typeof__(&(function)) volatile *)&(__typeof__(&(function))){function})
-
-#undef W /* zlib has a macro of that name */
+#define CALL(...) ({ __auto_type known = &(__VA_ARGS__); __typeof__(known) volatile callee = known; callee; })
 
 enum { SURVEY_ARRAYS = 5, SURVEY_LENGTH = 1400 };
 /* The floats are small multiples of 1/16, so short sums of their products are exact, fused or not. None is zero. */
@@ -41,9 +51,7 @@ uint32_t check(void) {
     return survey_hash(survey_hash(hash, B, sizeof B), Z, sizeof Z);
 }
 
-#ifdef NATIVE
-int main(void) { setup(), run(), print_hex(check()); }
-#else
+#ifndef NATIVE
 /* Blocks start as zeros, and have their size before them. */
 void *malloc(size_t bytes) {
     static uint64_t heap[1 << 18];
@@ -55,4 +63,12 @@ void *malloc(size_t bytes) {
 void *calloc(size_t count, size_t bytes) { return malloc(count * bytes); }
 void *realloc(void *old, size_t bytes) { return memcpy(malloc(bytes), old, old ? ((uint64_t *)old)[-1] : 0); }
 void free(void *block) {}
+#endif
+
+#ifdef __cplusplus
+}
+#endif
+
+#ifdef NATIVE
+int main(void) { setup(), run(), print_hex(check()); }
 #endif
