@@ -1,5 +1,6 @@
 /* The machine checker's rules that hold on every target. */
 #include "check/machine.h"
+#include "analysis/unit_liveness.h"
 #include "ir/print.h"
 #include "machine/target.h"
 
@@ -61,33 +62,64 @@ static void check_insn(const Function *function, const Insn *insn) {
                 "it falls into another block");
 }
 
-/* The units that a block moves to or from memory for the frame's sake; those operands have no stamp. */
-static UnitSet frame_units(const Target *target, const Block *block, bool restored) {
-    UnitSet units = {0};
-    EACH_INSN (insn, block) {
-        if (insn->flags & INSN_SPILLS || insn_is_generic(insn) ||
-            !insn_is(insn, READS_MEMORY | WRITES_MEMORY | HAS_EFFECTS | LEAVES_FUNCTION))
-            continue;
-        EACH_REGISTER (operand, insn)
-            if (!operand->stamp && operand_is_def(operand) == restored) units_add(&units, target, operand->reg);
-    }
-    return units;
+/* Of the caller's registers at some point: those that lie in the frame on every path, and those that are changed on any. */
+typedef struct {
+    UnitSet kept, changed;
+    bool is_reached;
+} Saves;
+
+/* What moves registers to or from memory for the frame's sake gives them no stamp. */
+static bool may_serve_frame(const Insn *insn) {
+    return !(insn->flags & INSN_SPILLS) && !insn_is_generic(insn) &&
+           insn_is(insn, READS_MEMORY | WRITES_MEMORY | HAS_EFFECTS | LEAVES_FUNCTION);
 }
 
-static void check_callee_saved(const Function *function) {
+static void follow_saves(const Function *function, const Insn *insn, Saves *saves) {
     const Target *target = target_of(function);
-    UnitSet kept = frame_units(target, function->blocks.items[0], false);
-    EACH (block, function->blocks) {
-        if (!insn_is(block->last, LEAVES_FUNCTION)) continue;
-        UnitSet restored = frame_units(target, block, true);
-        for (size_t word = 0; word < COUNT_OF(kept.words); word++) kept.words[word] &= restored.words[word];
+    EACH_REGISTER (operand, insn) {
+        if (!target->registers[operand->reg].is_callee_saved) continue;
+        bool serves_frame = !operand->stamp && may_serve_frame(insn);
+        if (!operand_is_def(operand)) {
+            if (serves_frame && !units_touch(&saves->changed, target, operand->reg))
+                units_add(&saves->kept, target, operand->reg);
+        } else if (operand->reg != function->machine->reserved || !operand->stamp) {
+            EACH_UNIT (unit, target, operand->reg)
+                require(function, insn, units_have(&saves->kept, unit),
+                        "it writes a register of the caller's that the frame does not keep");
+            (serves_frame ? units_remove : units_add)(&saves->changed, target, operand->reg);
+        }
     }
-    EACH_FUNCTION_INSN (insn, function)
-        EACH_DEF (def, insn)
-            if (target->registers[def->reg].is_callee_saved && !(def->reg == function->machine->reserved && def->stamp))
-                EACH_UNIT (unit, target, def->reg)
-                    require(function, insn, units_have(&kept, unit),
-                            "it writes a register of the caller's that the frame does not keep");
+    require(function, insn,
+            !insn_is(insn, LEAVES_FUNCTION) || !memcmp(&saves->changed, &(UnitSet){0}, sizeof saves->changed),
+            "it leaves with a register of the caller's that the frame does not restore");
+}
+
+static bool meet_saves(Saves *known, const Saves *arriving) {
+    Saves met = *arriving;
+    for (size_t word = 0; known->is_reached && word < COUNT_OF(met.kept.words); word++)
+        met.kept.words[word] &= known->kept.words[word], met.changed.words[word] |= known->changed.words[word];
+    bool is_new = !known->is_reached || memcmp(&met, known, offsetof(Saves, is_reached)) != 0;
+    *known = met;
+    return is_new;
+}
+
+/* A pass forwards settles all but what loops change, so few passes are needed. */
+static void check_callee_saved(const Function *function) {
+    Saves *entering = NEW_ARRAY(function->scratch, Saves, function->block_count);
+    bool *is_waiting = NEW_ARRAY(function->scratch, bool, function->block_count);
+    entering[function->blocks.items[0]->id].is_reached = is_waiting[function->blocks.items[0]->id] = true;
+    for (bool goes_on = true; goes_on;) {
+        goes_on = false;
+        EACH (block, function->blocks) {
+            if (!is_waiting[block->id]) continue;
+            Saves saves = entering[block->id];
+            is_waiting[block->id] = false;
+            EACH_INSN (insn, block) follow_saves(function, insn, &saves);
+            EACH (next, block->successors)
+                if (meet_saves(&entering[next->id], &saves))
+                    is_waiting[next->id] = true, goes_on |= next->order <= block->order;
+        }
+    }
 }
 
 void check_machine(Function *function) {

@@ -164,18 +164,19 @@ static void write_tables(Writer *writer) {
     const Function *function = writer->function;
     emit_table_section(writer->emitter, function);
     mc_align(writer->emitter, 4, NULL);
-    EACH (block, function->blocks)
-        if (has_data_table(block->last)) {
-            McSymbol **table = &writer->tables[block->last->operands[1].index];
-            McSymbol *start = label(writer, table, "table");
-            mc_label(writer->emitter, start);
-            *table = NULL;
-            EACH_TARGET (target, block->last)
-                mc_address(writer->emitter, writer->blocks[target->block->id], NULL,
-                           function->module->is_position_independent ? start : NULL, 0);
-        }
+    bool *is_written = NEW_ARRAY(function->scratch, bool, function->table_count); /* copies of a jump share its table */
+    EACH (block, function->blocks) {
+        uint32_t table = has_data_table(block->last) ? block->last->operands[1].index : 0;
+        if (!has_data_table(block->last) || is_written[table]) continue;
+        is_written[table] = true;
+        McSymbol *start = label(writer, &writer->tables[table], "table");
+        mc_label(writer->emitter, start);
+        EACH_TARGET (target, block->last)
+            mc_address(writer->emitter, writer->blocks[target->block->id], NULL,
+                       function->module->is_position_independent ? start : NULL, 0);
+    }
     for (uint32_t at = 0; at < function->table_count; at++)
-        if (writer->tables[at]) mc_label(writer->emitter, writer->tables[at]);
+        if (writer->tables[at] && !is_written[at]) mc_label(writer->emitter, writer->tables[at]);
 }
 
 static void name_blocks(Writer *writer) {

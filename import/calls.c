@@ -148,6 +148,10 @@ static Signature call_signature(Importer *importer, LLVMValueRef call) {
     signature.may_tail_call = !signature.landing && LLVMIsTailCall(call) && !importer->forbids_tail_calls;
     signature.must_tail_call = !signature.landing && LLVMGetTailCallKind(call) == LLVMTailCallKindMustTail;
     signature.is_unmergeable = import_attribute(importer, call, LLVMAttributeFunctionIndex, ATTRIBUTE_NOMERGE);
+    LLVMValueRef callee = LLVMGetCalledValue(call);
+    signature.is_cold =
+        import_attribute(importer, call, LLVMAttributeFunctionIndex, ATTRIBUTE_COLD) ||
+        (LLVMIsAFunction(callee) && import_attribute(importer, callee, LLVMAttributeFunctionIndex, ATTRIBUTE_COLD));
     FactsVector facts = {0};
     for (unsigned at = 0; at < LLVMGetNumArgOperands(call); at++) {
         Type part = unnamed_vector_part(importer, call, at);

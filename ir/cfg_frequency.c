@@ -9,16 +9,30 @@ enum { DEEPEST_BALANCED = 16 };
 #define LEAST_FREQUENCY 1e-9f
 
 static float edge_weight(const Block *from, const Block *to) {
-    if (to->last->op == OP_UNREACHABLE) return RARE;
-    return from->loop && !loop_contains(from->loop, to) ? 1 / (TRIPS_PER_LOOP - 1) : 1;
+    if (to->is_doomed && !from->is_doomed) return RARE;
+    if (!from->loop || loop_contains(from->loop, to)) return 1;
+    bool is_latch = false;
+    if (from->successors.count == 2)
+        EACH (next, from->successors) is_latch |= next == from->loop->header;
+    return 1 / ((is_latch || from == from->loop->header ? TRIPS_PER_LOOP : TRIPS_PER_LOOP) - 1);
 }
 
 static float edge_probability(const Block *from, const Block *to) {
-    if (from->successors.count != 2) return 1.0f / (float)from->successors.count;
-    const Block *first = from->successors.items[0], *second = from->successors.items[1];
-    float taken = from->branch_probability;
-    if (taken == 0) taken = edge_weight(from, first) / (edge_weight(from, first) + edge_weight(from, second));
-    return to == first ? taken : 1 - taken;
+    if (from->successors.count == 1) return 1;
+    if (from->successors.count == 2 && from->branch_probability != 0)
+        return to == from->successors.items[0] ? from->branch_probability : 1 - from->branch_probability;
+    return from->way_weights != 0 ? edge_weight(from, to) / from->way_weights : 1 / (float)from->successors.count;
+}
+
+static void weigh_ways(const Function *function) {
+    EACH_REVERSED (block, function->blocks) {
+        block->is_doomed = block->successors.count || block->last->op == OP_UNREACHABLE;
+        EACH (to, block->successors) block->is_doomed &= to->order > block->order && to->is_doomed;
+    }
+    EACH (block, function->blocks) {
+        block->way_weights = 0;
+        EACH (to, block->successors) block->way_weights += edge_weight(block, to);
+    }
 }
 
 float edge_frequency(const Block *from, const Block *to) { return from->frequency * edge_probability(from, to); }
@@ -35,6 +49,7 @@ static void balance_loop(const Function *function, const Loop *loop) {
 }
 
 void cfg_estimate_frequencies(Function *function) {
+    weigh_ways(function);
     EACH (block, function->blocks) {
         block->frequency = block_at ? LEAST_FREQUENCY : 1;
         EACH (predecessor, block->predecessors)

@@ -121,6 +121,7 @@ typedef struct {
     Extension result_extension;
     ConventionKind convention;
     bool is_variadic, may_tail_call, must_tail_call;
+    bool is_cold;
     bool is_unmergeable; /* its return address tells which call it was */
     uint32_t landing;    /* of an invoke: 1 + the index among the function's landing pads */
     SymbolId callee;     /* the function that the input's call names, or 0 */
@@ -219,6 +220,8 @@ struct Block {
     uint32_t tree_entry, tree_exit;
     Loop *loop; /* the innermost around it, or NULL */
     float frequency;
+    float way_weights; /* the sum of those of its successors */
+    bool is_doomed;    /* every way on from it ends in an UNREACHABLE */
 };
 
 /* A natural loop. Its blocks are function->blocks from header->order up to `end`. */
@@ -298,9 +301,10 @@ typedef struct {
     uint32_t align; /* of the stack pointer, if the prologue makes that more than the convention does; else 0 */
     bool is_naked;  /* the function's own assembly does all that a prologue would */
     Protection protection;
-    uint32_t warning_size; /* the user wants to hear of a larger frame */
-    uint32_t size;         /* once it is laid out: all that the prologue takes, but for any gap that realigns it */
-    uint32_t lent_bytes;   /* taken below it, for as long as a statement of assembly runs */
+    uint32_t warning_size;  /* the user wants to hear of a larger frame */
+    uint32_t size;          /* once it is laid out: all that the prologue takes, but for any gap that realigns it */
+    UnitSet unframed_units; /* those that the code names where there is no frame */
+    uint32_t lent_bytes;    /* taken below it, for as long as a statement of assembly runs */
 
     /* For unwinding. The target sets them with the prologue. */
     VECTOR(SavedRegister) saved; /* from the top of the frame down */

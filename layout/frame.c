@@ -1,7 +1,38 @@
 /* Has the target build the frame round the stack slots, and turns those into offsets. */
+#include "analysis/frame_start.h"
+#include "ir/cfg.h"
 #include "layout/passes.h"
 #include "machine/target.h"
 #include "regalloc/form_record.h"
+
+/* Gives the paths with a frame their own copies of the blocks that they share, and a way in that no loop returns to. */
+static Block *set_frame_apart(Function *function, FrameStart start) {
+    Builder builder = builder_at_end(function, block_create(function));
+    build_jump(&builder, start.block);
+    BlockVector framed = {0};
+    EACH (block, function->blocks)
+        if (block_dominates(start.block, block)) PUSH(function->scratch, framed, block);
+    uint32_t first_copy = framed.count;
+    EACH (block, start.shared) PUSH(function->scratch, framed, copy_allocated_block(function, block, block->frequency));
+    EACH (block, framed)
+        EACH (shared, start.shared) block_retarget(block, shared, framed.items[first_copy + shared_at]);
+    EACH (from, start.block->predecessors)
+        if (!block_dominates(start.block, from)) block_retarget(from, start.block, builder.block);
+    cfg_analyse(function);
+    return builder.block;
+}
+
+static void place_frame(Function *function, FramePlan *plan) {
+    FrameStart start = find_frame_start(function);
+    const Block *first = start.block ? set_frame_apart(function, start) : function->blocks.items[0];
+    plan->start = start.block ? first->first : first->first->next;
+    EACH (block, function->blocks) {
+        bool is_framed = block_dominates(first, block);
+        if (is_framed && insn_is(block->last, LEAVES_FUNCTION)) PUSH(function->scratch, plan->exits, block->last);
+        EACH_INSN_FROM(insn, is_framed ? NULL : block->first, next)
+        EACH_REGISTER (operand, insn) units_add(&function->frame.unframed_units, target_of(function), operand->reg);
+    }
+}
 
 static FramePlan plan_frame(Function *function) {
     const Target *target = target_of(function);
@@ -15,6 +46,7 @@ static FramePlan plan_frame(Function *function) {
     if (units_touch(&plan.written, target, machine->reserved_with))
         fail(function->diagnostics, "inline assembly changes a part of %s, which cannot be saved while %s is reserved",
              target->registers[machine->reserved_with].name, target->registers[machine->reserved].name);
+    place_frame(function, &plan);
     return plan;
 }
 

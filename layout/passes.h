@@ -16,9 +16,8 @@ void merge_tails(Function *function);
 void thread_jumps(Function *function);
 /* Ensures: blocks lie in their final order. From here on the CFG is only linked, since analysis would sort them. */
 void order_blocks(Function *function);
-/* Where speed counts, these copy the short blocks that a jump leads to, and the short loops that end in a branch. */
-void copy_tails(Function *function);
-void repeat_short_loops(Function *function);
+/* Where speed counts, copies the blocks along a likely way that would take a branch. */
+void form_superblocks(Function *function);
 /* Ensures: a jump to the next block is a FALL, or the two are one; and hot loops are aligned. */
 void fall_through(Function *function);
 

@@ -10,6 +10,8 @@ typedef struct {
     UnitSet written; /* by the function's own instructions */
     bool has_calls;
     uint32_t body_size; /* outgoing arguments and slots; a multiple of 4 */
+    Insn *start;        /* the prologue goes before it */
+    InsnVector exits;   /* and an epilogue before each of these */
 } FramePlan;
 
 /* How far the frame is built at some instruction. */

@@ -54,6 +54,8 @@ struct Bundle {
     Bundle *merged_into;
     Bundle *annex; /* while coalescing: has the ranges and uses that are yet to be merged into its long lists */
     SplitStage stage;
+    bool is_unframed; /* it lies wholly where there may be no frame */
+    uint8_t regions;  /* how many have been cut from it, or from what it was cut from */
     unsigned register_class;
     uint32_t barred; /* as an OperandInfo's, for all its uses */
     Reg assigned;    /* 0 while it waits, and if it stays in memory */
@@ -75,6 +77,9 @@ typedef struct {
     Family **family_of;   /* by register */
     BundleVector bundles; /* all that were ever made; one that was merged or split has no ranges */
     Occupancy occupancy;
+    Intervals unframed;   /* the positions that can do without a frame, if not all can */
+    uint32_t *stay_of;    /* by order: room for regions.c */
+    int64_t region_steps; /* that are left for it */
 } Allocator;
 
 static inline uint32_t position_of(const Allocator *allocator, const Insn *insn) {
@@ -84,6 +89,13 @@ static inline uint32_t position_of(const Allocator *allocator, const Insn *insn)
 static inline Block *block_at(const Allocator *allocator, uint32_t position) {
     Insn *const *insn = &allocator->insn_at[position / 2];
     return (insn[0] ? insn[0] : insn[1])->block;
+}
+
+static inline bool bundle_is_barred(const Bundle *bundle, Reg reg) { return reg < 32 && bundle->barred >> reg & 1; }
+
+/* What one more instruction costs in a block. */
+static inline float block_weight(const Function *function, const Block *block) {
+    return function->minimise_size ? 1 : block->frequency;
 }
 
 Bundle *bundle_create(Allocator *allocator, Family *family, unsigned register_class, SplitStage stage);
@@ -101,12 +113,17 @@ static inline bool next_holder(const Allocator *allocator, unsigned unit, uint32
 void occupy_register(Allocator *allocator, Bundle *bundle, Reg reg);
 void vacate_register(Allocator *allocator, Bundle *bundle);
 
-void build_ranges(Allocator *allocator);                         /* ranges.c: one bundle for each register */
-void coalesce(Allocator *allocator, Bundle **bundle_of);         /* coalesce.c */
-void assign_registers(Allocator *allocator);                     /* assign.c */
-BundleVector split_bundle(Allocator *allocator, Bundle *bundle); /* split.c: the pieces that want a register */
-void recolour(Allocator *allocator);                             /* recolour.c */
-void share_spill_slots(const Allocator *allocator);              /* slots.c */
-void rewrite_function(Allocator *allocator);                     /* resolve.c */
+void build_ranges(Allocator *allocator);                           /* ranges.c: one bundle for each register */
+void coalesce(Allocator *allocator, Bundle **bundle_of);           /* coalesce.c */
+void assign_registers(Allocator *allocator);                       /* assign.c */
+BundleVector split_at_loops(Allocator *allocator, Bundle *bundle); /* split.c: none if no loop can be set apart */
+BundleVector split_bundle(Allocator *allocator, Bundle *bundle);   /* split.c: the pieces that want a register */
+/* split.c: the part of a bundle that lies in a region, and then the rest. */
+BundleVector split_at_region(Allocator *allocator, Bundle *bundle, Intervals region);
+/* regions.c: where some register is free and worth taking; it may be empty. */
+Intervals find_best_region(Allocator *allocator, const Bundle *bundle);
+void recolour(Allocator *allocator);                /* recolour.c */
+void share_spill_slots(const Allocator *allocator); /* slots.c */
+void rewrite_function(Allocator *allocator);        /* resolve.c */
 
 #endif

@@ -1,4 +1,6 @@
 /* Gives bundles their registers, the longest first. */
+#include "analysis/frame_start.h"
+#include "ir/cfg.h"
 #include "ir/print.h"
 #include "regalloc/allocator.h"
 #include "regalloc/passes.h"
@@ -9,7 +11,10 @@
 
 /* Added to every length, so that a very short bundle does not outweigh one that is used far more. */
 enum { LENGTH_BIAS = 24 };
-enum { LONG_FUNCTION = 80 };
+enum { LONG_FUNCTION = 80, MOST_REGIONS = 3, MOST_UNFRAMED_RUNS = 16, REGION_STEPS_PER_POSITION = 64 };
+
+/* It outweighs a copy there. */
+#define KEEPS_UNFRAMED 2.0f
 
 typedef struct {
     uint64_t priority;
@@ -41,7 +46,7 @@ static Entry weigh(Queue *queue, Bundle *bundle) {
     EACH (range, bundle->ranges) length += range.to - range.from;
     bundle->barred = 0;
     EACH (use, bundle->uses) {
-        frequency += use.insn->block->frequency;
+        frequency += block_weight(queue->allocator->function, use.insn->block);
         bundle->barred |= operand_barred(use.insn, use.operand);
     }
     bundle->weight = bundle->stage == SPLIT_NO_MORE
@@ -77,19 +82,17 @@ static Bundle *dequeue(Queue *queue) {
     return first;
 }
 
-static bool is_barred(const Bundle *bundle, Reg reg) { return reg < 32 && bundle->barred >> reg & 1; }
-
 static bool fits_in(const Allocator *allocator, const Bundle *bundle, Reg reg) {
     EACH_UNIT (unit, allocator->target, reg)
         EACH (range, bundle->ranges)
             if (!occupancy_is_free(&allocator->occupancy, unit, range.from, range.to)) return false;
-    return !is_barred(bundle, reg);
+    return !bundle_is_barred(bundle, reg);
 }
 
 /* The heaviest bundle that is in the way. NULL if none is, or if one cannot be evicted below `limit`. */
 static Bundle *heaviest_conflict(const Allocator *allocator, const Bundle *bundle, Reg reg, float limit) {
     Bundle *heaviest = NULL, *other;
-    if (is_barred(bundle, reg)) return NULL;
+    if (bundle_is_barred(bundle, reg)) return NULL;
     EACH_UNIT (unit, allocator->target, reg)
         EACH (range, bundle->ranges)
             while (next_holder(allocator, unit, &range.from, range.to, &other)) {
@@ -121,6 +124,7 @@ static float preference(const Allocator *allocator, const Bundle *bundle, Reg re
         score += 1e-5f;
     unsigned unit = allocator->target->registers[reg].first_unit;
     if (unit < 32 && allocator->short_units >> unit & 1) score += 1e-7f;
+    if (bundle->is_unframed && !register_needs_frame(allocator->function, reg)) score += KEEPS_UNFRAMED;
     EACH (hint, family->hints) {
         Reg other = reg_is_virtual(hint.other) ? allocator->family_of[hint.other]->last_assigned : hint.other;
         if (other && register_part(allocator->target, other, hint.other_part) ==
@@ -178,10 +182,61 @@ static bool is_worth_saving(const Queue *queue, const Bundle *bundle, Reg reg) {
     return remaking >= core_of(allocator->function)->save_cycles * allocator->function->blocks.items[0]->frequency;
 }
 
+static bool may_take_region(const Allocator *allocator, const Bundle *bundle) {
+    const RegisterClass *class = &allocator->target->classes[bundle->register_class];
+    return bundle->stage <= SPLIT_INTO_BLOCKS && bundle->regions < MOST_REGIONS && allocator->region_steps > 0 &&
+           !bundle->family->constant && class->load && class->spill_bytes <= sizeof(uint64_t) &&
+           allocator->function->options.level;
+}
+
+/* The piece in the region has its register at once, before another takes that. */
+static bool take_region(Queue *queue, Bundle *bundle) {
+    Allocator *allocator = queue->allocator;
+    Intervals region = may_take_region(allocator, bundle) ? find_best_region(allocator, bundle) : (Intervals){0};
+    if (!region.count) return false;
+    BundleVector pieces = split_at_region(allocator, bundle, region);
+    weigh(queue, pieces.items[0]);
+    Reg reg = best_free_register(allocator, pieces.items[0]);
+    open_register(queue, reg);
+    occupy_register(allocator, pieces.items[0], reg);
+    if (pieces.items[1]->ranges.count) enqueue(queue, pieces.items[1]);
+    return true;
+}
+
+/* The parts of the bundle's ranges that need no frame. Notes whether that is all of them. */
+static Intervals unframed_parts(const Allocator *allocator, Bundle *bundle) {
+    Intervals parts = {0};
+    uint32_t left_out = 0, at = 0;
+    EACH (range, bundle->ranges) {
+        left_out += range.to - range.from;
+        while (at < allocator->unframed.count && allocator->unframed.items[at].to <= range.from) at++;
+        for (uint32_t next = at; next < allocator->unframed.count && allocator->unframed.items[next].from < range.to;
+             next++) {
+            Interval part = allocator->unframed.items[next];
+            PUSH(allocator->function->scratch, parts, (Interval){MAX(part.from, range.from), MIN(part.to, range.to)});
+            left_out -= LAST(parts).to - LAST(parts).from;
+        }
+    }
+    bundle->is_unframed = !left_out;
+    return parts;
+}
+
+/* A value that would take a saved register moves there only where the frame starts. */
+static bool wait_for_frame(Queue *queue, Bundle *bundle, Intervals unframed, Reg reg) {
+    if (!unframed.count || bundle->is_unframed || bundle->stage > SPLIT_INTO_BLOCKS ||
+        (reg && !register_needs_frame(queue->allocator->function, reg)))
+        return false;
+    BundleVector pieces = split_at_region(queue->allocator, bundle, unframed);
+    EACH (piece, pieces) enqueue(queue, piece);
+    return true;
+}
+
 static void allocate_bundle(Queue *queue, Bundle *bundle) {
     Allocator *allocator = queue->allocator;
     unsigned carrier = allocator->target->classes[bundle->register_class].carrier;
+    Intervals unframed = allocator->unframed.count ? unframed_parts(allocator, bundle) : (Intervals){0};
     Reg reg = best_free_register(allocator, bundle);
+    if (!carrier && wait_for_frame(queue, bundle, unframed, reg)) return;
     if (!reg) reg = evict(queue, bundle);
     else if (!is_worth_saving(queue, bundle, reg)) reg = 0;
     if (reg) {
@@ -194,7 +249,9 @@ static void allocate_bundle(Queue *queue, Bundle *bundle) {
         REQUIRE(allocator->function, bundle->stage != SPLIT_NO_MORE,
                 "an instruction needs more registers than there are: %s",
                 insn_text(allocator->function, bundle->uses.items[0].insn));
-        BundleVector pieces = split_bundle(allocator, bundle);
+        if (take_region(queue, bundle)) return;
+        BundleVector pieces = split_at_loops(allocator, bundle);
+        if (!pieces.count) pieces = split_bundle(allocator, bundle);
         EACH (piece, pieces) enqueue(queue, piece);
     } else if (carrier) {
         bundle->register_class = carrier;
@@ -223,10 +280,26 @@ static bool gains_by_short_registers(const Function *function) {
     return false;
 }
 
+/* A few runs of blocks at most, or a look at each bundle would take too long. */
+static Intervals find_unframed(const Allocator *allocator) {
+    const Block *start = find_frame_start(allocator->function).block;
+    Intervals unframed = {0};
+    EACH (block, allocator->function->blocks) {
+        Interval part = {allocator->block_start[block_at], allocator->block_start[block_at + 1]};
+        if (!start || block_dominates(start, block)) continue;
+        if (unframed.count && LAST(unframed).to == part.from) LAST(unframed).to = part.to;
+        else PUSH(allocator->function->scratch, unframed, part);
+    }
+    return unframed.count <= MOST_UNFRAMED_RUNS ? unframed : (Intervals){0};
+}
+
 void allocate_registers(Function *function) {
     Allocator allocator = {.function = function, .target = target_of(function), .liveness = liveness_analyse(function)};
     if (gains_by_short_registers(function)) allocator.short_units = allocator.target->favours.short_units;
     build_ranges(&allocator);
+    if (1) allocator.unframed = find_unframed(&allocator);
+    allocator.stay_of = NEW_ARRAY(function->scratch, uint32_t, function->blocks.count);
+    allocator.region_steps = (int64_t)REGION_STEPS_PER_POSITION * allocator.block_start[function->blocks.count];
     assign_registers(&allocator);
     recolour(&allocator);
     rewrite_function(&allocator);

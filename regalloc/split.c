@@ -93,9 +93,35 @@ static CutVector cuts_at_gap(const Allocator *allocator, const Bundle *bundle) {
     return cuts;
 }
 
-BundleVector split_bundle(Allocator *allocator, Bundle *bundle) {
+BundleVector split_at_region(Allocator *allocator, Bundle *bundle, Intervals region) {
+    Arena *scratch = allocator->function->scratch;
+    BundleVector pieces = {0};
+    while (pieces.count < 2) {
+        PUSH(scratch, pieces, bundle_create(allocator, bundle->family, bundle->register_class, bundle->stage));
+        LAST(pieces)->regions = bundle->regions + 1;
+    }
+    Bundle *inside = pieces.items[0], *outside = pieces.items[1];
+    uint32_t done = 0, next_use = 0;
+    EACH (part, region) {
+        take_ranges(allocator, outside, bundle, done, part.from);
+        take_ranges(allocator, inside, bundle, part.from, done = part.to);
+        for (; next_use < bundle->uses.count && bundle->uses.items[next_use].position < part.to; next_use++) {
+            Bundle *owner = bundle->uses.items[next_use].position < part.from ? outside : inside;
+            PUSH(scratch, owner->uses, bundle->uses.items[next_use]);
+        }
+    }
+    take_ranges(allocator, outside, bundle, done, UINT32_MAX);
+    while (next_use < bundle->uses.count) PUSH(scratch, outside->uses, bundle->uses.items[next_use++]);
+    bundle->ranges.count = bundle->uses.count = 0;
+    return pieces;
+}
+
+BundleVector split_at_loops(Allocator *allocator, Bundle *bundle) {
     CutVector loops = bundle->stage == SPLIT_AT_LOOPS ? cuts_at_loops(allocator, bundle) : (CutVector){0};
-    if (loops.count) return apply_cuts(allocator, bundle, loops, true);
+    return loops.count ? apply_cuts(allocator, bundle, loops, true) : (BundleVector){0};
+}
+
+BundleVector split_bundle(Allocator *allocator, Bundle *bundle) {
     CutVector cuts = bundle->stage == SPLIT_AT_GAP ? cuts_at_gap(allocator, bundle) : cuts_in_blocks(allocator, bundle);
     return apply_cuts(allocator, bundle, cuts, allocator->target->classes[bundle->register_class].carrier);
 }

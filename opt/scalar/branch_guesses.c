@@ -2,9 +2,9 @@
 #include "ir/cfg.h"
 #include "opt/passes.h"
 
-#define INTO_LOOP 0.8f
-#define TO_ERROR 0.25f
+#define EVEN 0.5f
 #define HOLDS_USUALLY 0.625f
+#define VALUES_DIFFER 0.625f
 enum { BLOCKS_AHEAD = 2 };
 
 typedef enum { NO_LOOP, SCALAR_LOOP, VECTOR_LOOP } Prospect;
@@ -30,25 +30,33 @@ static bool is_one_bit(const Function *function, Reg reg) {
     return masked && (!reg_is_constant(function, insn_input(masked, 1), &mask) || is_power_of_two((uint32_t)mask));
 }
 
-/* Values are seldom zero, negative or equal to one constant. */
+/* Values are seldom zero, negative or equal to one another. */
 static float chance_of_holding(const Function *function, const Insn *test) {
     int64_t value;
-    if (!insn_is(test, IS_COMPARISON) || !reg_is_constant(function, insn_input(test, 1), &value)) return 0;
+    if (!insn_is(test, IS_COMPARISON) || is_one_bit(function, insn_input(test, 0))) return EVEN;
+    if (!reg_is_constant(function, insn_input(test, 1), &value))
+        return test->op == OP_NE ? VALUES_DIFFER : test->op == OP_EQ ? 1 - VALUES_DIFFER : EVEN;
     bool tests_sign = value == 0 || value == -1;
-    if (is_one_bit(function, insn_input(test, 0))) return 0;
+    if (!tests_sign && (test->op == OP_NE || test->op == OP_EQ)) return test->op == OP_NE ? .625f : 1 - .625f;
     if (test->op == OP_NE || (test->op == OP_SGT && tests_sign)) return HOLDS_USUALLY;
-    return test->op == OP_EQ || (test->op == OP_SLE && tests_sign) ? 1 - HOLDS_USUALLY : 0;
+    return test->op == OP_EQ || (test->op == OP_SLE && tests_sign) ? 1 - HOLDS_USUALLY : EVEN;
 }
 
 /* The estimate of frequencies knows already that these are rare. */
 static bool has_rare_way(const Block *block) {
     EACH (to, block->successors)
-        if (to->last->op == OP_UNREACHABLE || (block->loop && !loop_contains(block->loop, to))) return true;
+        if (to->is_doomed != block->is_doomed || (block->loop && !loop_contains(block->loop, to))) return true;
     return false;
 }
 
+/* ---- Signs that a way is likely or unlikely. Each is a rank, and only a difference between the two ways counts. ---- */
+
+static int enters_loop(const Function *function, const Block *from, const Block *to) {
+    return (int)prospect(function, from, to, BLOCKS_AHEAD);
+}
+
 /* A negative constant that is returned at once stands for an error. */
-static bool returns_error(const Function *function, const Block *from, const Block *to) {
+static int returns_error(const Function *function, const Block *from, const Block *to) {
     int64_t value;
     if (to->last->op == OP_RETURN)
         EACH_PHI (phi, to)
@@ -58,16 +66,64 @@ static bool returns_error(const Function *function, const Block *from, const Blo
     return false;
 }
 
+/* The first call of a block that only this way leads to, or NULL. */
+static const Insn *own_call(const Block *to) {
+    if (to->predecessors.count == 1)
+        EACH_INSN (insn, to)
+            if (insn->op == OP_CALL || insn->op == OP_TAIL_CALL) return insn;
+    return NULL;
+}
+
+static int calls(const Function *function, const Block *from, const Block *to) {
+    (void)function, (void)from;
+    return own_call(to) != NULL;
+}
+
+static int calls_cold(const Function *function, const Block *from, const Block *to) {
+    (void)function, (void)from;
+    return own_call(to) && own_call(to)->signature->is_cold;
+}
+
+static int returns(const Function *function, const Block *from, const Block *to) {
+    (void)function, (void)from;
+    return to->last->op == OP_RETURN;
+}
+
+static int joins(const Function *function, const Block *from, const Block *to) {
+    (void)function, (void)from;
+    return to->predecessors.count > 1;
+}
+
+static int joins_many(const Function *function, const Block *from, const Block *to) {
+    (void)function, (void)from;
+    return to->predecessors.count > 3;
+}
+static int goes_back(const Function *function, const Block *from, const Block *to) {
+    (void)function, (void)from;
+    return to->order <= from->order;
+}
+
+typedef struct {
+    int (*rank)(const Function *function, const Block *from, const Block *to);
+    float chance; /* of the way with the higher rank */
+} Sign;
+
+/* Independent evidence multiplies the odds (Wu and Larus, MICRO 1994). */
+static float combined(float one, float other) { return one * other / (one * other + (1 - one) * (1 - other)); }
+
 static float guess(const Function *function, const Insn *branch) {
+    const Sign signs[] = {{enters_loop, 0.8f}, {returns_error, 0.25f}, {calls, 0.4f},      {calls_cold, 0.01f},
+                          {returns, 0.4f},     {joins, .5f},           {joins_many, .35f}, {goes_back, .5f}};
     const Block *block = branch->block;
-    bool fails = returns_error(function, block, block->successors.items[0]);
-    if (fails != returns_error(function, block, block->successors.items[1])) return fails ? TO_ERROR : 1 - TO_ERROR;
-    Prospect taken = prospect(function, block, block->successors.items[0], BLOCKS_AHEAD),
-             other = prospect(function, block, block->successors.items[1], BLOCKS_AHEAD);
-    if (taken != other) return taken > other ? INTO_LOOP : 1 - INTO_LOOP;
     const Operand *guard = insn_guard(branch);
-    float chance = guard ? chance_of_holding(function, reg_def(function, guard->reg)) : 0;
-    return chance != 0 && guard->condition == IF_FALSE ? 1 - chance : chance;
+    float chance = guard ? chance_of_holding(function, reg_def(function, guard->reg)) : EVEN;
+    if (guard && guard->condition == IF_FALSE) chance = 1 - chance;
+    for (const Sign *sign = signs; sign < signs + COUNT_OF(signs); sign++) {
+        int lead = sign->rank(function, block, block->successors.items[0]) -
+                   sign->rank(function, block, block->successors.items[1]);
+        if (lead) chance = combined(chance, lead > 0 ? sign->chance : 1 - sign->chance);
+    }
+    return chance;
 }
 
 void guess_branches(Function *function) {

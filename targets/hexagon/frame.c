@@ -104,7 +104,7 @@ static void describe_frame(Function *function, const Saves *saves) {
 uint32_t hexagon_build_frame(Function *function, const FramePlan *plan) {
     Saves saves = plan_saves(function, plan);
     uint32_t with_record = saves.links && saves.size <= ALLOCFRAME_LIMIT ? saves.size : 0;
-    Insn *start = function->blocks.items[0]->first->next;
+    Insn *start = plan->start;
     move_stack_pointer(function, start, -(int64_t)function->frame.argument_save_size);
     if (saves.links) {
         insert_before(start, target_insn(function, S2_allocframe,
@@ -118,8 +118,7 @@ uint32_t hexagon_build_frame(Function *function, const FramePlan *plan) {
                                                   operand_immediate(-(int64_t)function->frame.align))));
     if (saves.uses_routines && saves.count > 1) insert_before(start, go_to_routine(function, &saves, CALL_SAVE));
     else transfer_saved(function, &saves, start, true);
-    EACH (block, function->blocks)
-        if (insn_is(block->last, LEAVES_FUNCTION)) build_epilogue(function, &saves, block->last);
+    EACH (exit, plan->exits) build_epilogue(function, &saves, exit);
     return saves.size + (saves.links ? FRAME_RECORD_BYTES : 0);
 }
 

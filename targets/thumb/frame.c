@@ -105,7 +105,7 @@ static void push(Function *function, Insn *position, Opcode op, Reg first, uint3
 uint32_t thumb_build_frame(Function *function, const FramePlan *plan) {
     Frame *frame = &function->frame;
     Saves saves = plan_saves(function, plan);
-    Insn *start = function->blocks.items[0]->first->next;
+    Insn *start = plan->start;
     move_stack_pointer(function, start, -(int64_t)frame->argument_save_size);
     frame->anchor = frame->is_dynamic ? thumb_target.frame_base : SP;
     frame->anchor_depth = frame->argument_save_size;
@@ -117,8 +117,7 @@ uint32_t thumb_build_frame(Function *function, const FramePlan *plan) {
     frame->anchor_depth += saves.body_size;
     uint32_t size = frame->anchor_depth - frame->argument_save_size;
     if (frame->align) realign(function, start);
-    EACH (block, function->blocks)
-        if (insn_is(block->last, LEAVES_FUNCTION)) build_epilogue(function, block->last, saves);
+    EACH (exit, plan->exits) build_epilogue(function, exit, saves);
     return size;
 }
 

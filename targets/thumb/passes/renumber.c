@@ -51,6 +51,7 @@ void thumb_renumber(Function *function) {
     Numbering numbering = {.members = 1u << R12};
     EACH (saved, frame->saved)
         if (saved.reg < R12 && (saved.reg != R7 || !frame->spares_frame_pointer)) numbering.members |= 1u << saved.reg;
+    if (units_touch(&frame->unframed_units, &thumb_target, R12)) numbering.members &= ~(1u << R12);
     if (numbering.members == 1u << R12 || !survey(function, &numbering)) return;
     for (Reg reg = R0; reg <= R12; reg++) numbering.renamed[reg] = reg;
     while (exchange_one(&numbering)) continue;
