@@ -29,6 +29,11 @@ static bool may_join_frame_step(const Function *function, const Insn *load, cons
            !insn_is_generic(step) && moves_stack(function, step);
 }
 
+/* A call happens after the rest of its packet. */
+static bool may_join_call(const Insn *access, const Insn *call) {
+    return call->op == OP_CALL && !access->memory->is_volatile && access->memory->size <= sizeof(uint64_t);
+}
+
 /* The base of an instruction whose last result is that plus a constant, or NULL. */
 static const Operand *stepped_base(const Insn *insn) {
     if (!insn_is(insn, ADDS_IMMEDIATE | POST_INCREMENTS) || insn_guard(insn)) return NULL;
@@ -124,7 +129,8 @@ static Dep order_between(const DepGraph *graph, const Address *addresses, uint32
     const Dep none = {.distance = UINT16_MAX};
     Dep dep = {.kind = DEP_MEMORY, .distance = from > to, .latency = 1};
     if (addresses[from].is_barrier || addresses[to].is_barrier) {
-        dep.latency = !may_join_frame_step(graph->function, first, second);
+        dep.latency = !may_join_frame_step(graph->function, first, second) &&
+                      !(!addresses[from].is_barrier && may_join_call(first, second));
         return dep;
     }
     if (first->memory->is_volatile && second->memory->is_volatile) return dep;

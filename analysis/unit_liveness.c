@@ -2,10 +2,13 @@
 
 #include "machine/target.h"
 
-static UnitSet owed_to_caller(const Target *target) {
+/* Until there is a frame to restore them, the caller's registers are like any others. */
+static UnitSet owed_to_caller(const Function *function) {
+    const Target *target = target_of(function);
     UnitSet owed = {0};
     for (Reg reg = 1; reg < target->register_count; reg++)
-        if (target->registers[reg].is_callee_saved || target->registers[reg].is_reserved) units_add(&owed, target, reg);
+        if ((target->registers[reg].is_callee_saved && function->frame.is_built) || target->registers[reg].is_reserved)
+            units_add(&owed, target, reg);
     return owed;
 }
 
@@ -14,7 +17,8 @@ static void summarise(const Target *target, const Block *block, UnitSet *read, U
         EACH_USE (use, insn)
             EACH_UNIT (unit, target, use->reg)
                 if (!units_have(written, unit)) units_put(read, unit);
-        EACH_DEF (def, insn) units_add(written, target, def->reg);
+        EACH_DEF (def, insn)
+            if (!(insn->flags & INSN_ON_EDGE)) units_add(written, target, def->reg);
     }
 }
 
@@ -30,7 +34,7 @@ static bool add_unwritten(UnitSet *live, const UnitSet *later, const UnitSet *wr
 UnitSet *find_live_units(const Function *function) {
     const Target *target = target_of(function);
     UnitSet *live = NEW_ARRAY(function->scratch, UnitSet, function->block_count),
-            *written = NEW_ARRAY(function->scratch, UnitSet, function->block_count), owed = owed_to_caller(target);
+            *written = NEW_ARRAY(function->scratch, UnitSet, function->block_count), owed = owed_to_caller(function);
     BlockVector work = {0};
     EACH (block, function->blocks) {
         summarise(target, block, &live[block->id], &written[block->id]);

@@ -12,6 +12,19 @@ static inline void units_remove(UnitSet *set, const Target *target, Reg reg) {
     EACH_UNIT (unit, target, reg) set->words[unit / 64] &= ~(UINT64_C(1) << unit % 64);
 }
 
+static inline bool units_meet(const UnitSet *first, const UnitSet *second) {
+    uint64_t both = 0;
+    for (size_t at = 0; at < COUNT_OF(first->words); at++) both |= first->words[at] & second->words[at];
+    return both;
+}
+
+/* From what is live after an instruction to what is live before it. */
+static inline void units_step_back(UnitSet *live, const Target *target, const Insn *insn) {
+    EACH_DEF (def, insn)
+        if (!(insn->flags & INSN_ON_EDGE)) units_remove(live, target, def->reg);
+    EACH_USE (use, insn) units_add(live, target, use->reg);
+}
+
 static inline void units_merge(UnitSet *into, const UnitSet *more) {
     for (size_t at = 0; at < COUNT_OF(into->words); at++) into->words[at] |= more->words[at];
 }

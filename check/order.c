@@ -250,10 +250,17 @@ static void check_packet_mates(const Checker *checker, const Turn *turn) {
     }
 }
 
+/* The value checker sees that its guard is the branch's. */
+static bool lies_on_way_to(const Insn *insn, const Block *home) {
+    const Insn *branch = block_terminator(insn->block);
+    return (insn_guard(insn)->condition == insn_guard(branch)->condition) == (branch->operands[0].block == home);
+}
+
 static bool is_harmless_in_vain(const Turn *turn) {
     const Insn *insn = turn->insn;
-    if (turn->is_fence || insn_is(insn, WRITES_MEMORY) || insn->flags & INSN_ANCHORED) return false;
-    return !insn_is(insn, READS_MEMORY) || insn_guard(insn) || insn->flags & INSN_SPILLS;
+    if (turn->is_fence || insn->flags & INSN_ANCHORED) return false;
+    if (insn->flags & INSN_ON_EDGE) return lies_on_way_to(insn, turn->home);
+    return !insn_is(insn, WRITES_MEMORY) && (!insn_is(insn, READS_MEMORY) || insn->flags & INSN_SPILLS);
 }
 
 static void find(Checker *checker, const Insn *insn) {

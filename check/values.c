@@ -1,5 +1,6 @@
 #include "check/values.h"
 
+#include "analysis/clobbers.h"
 #include "ir/cfg.h"
 #include "ir/print.h"
 #include "machine/target.h"
@@ -11,10 +12,14 @@ typedef struct {
 } Demand;
 typedef VECTOR(Demand) DemandVector;
 
+/* On a demand's value: it comes only by the block's first branch, or only past that. */
+enum { IF_TAKEN = 1 << 30, IF_PASSED = 1 << 29, SIDES = IF_TAKEN | IF_PASSED };
+
 /* One way into a block. */
 typedef struct {
     Block *from;
     uint32_t note;
+    uint32_t side; /* what its demands are marked with, if instructions of that block lie on its edges; or 0 */
 } Way;
 typedef VECTOR(Way) WayVector;
 
@@ -59,8 +64,8 @@ static void read_operands(Checker *checker, const Insn *insn, unsigned when) {
 static void define(Checker *checker, const Insn *insn, uint32_t location, uint32_t value) {
     IndexVector *values = wanted_at(checker, location);
     EACH (wanted, *values)
-        REQUIRE(checker->function, wanted == value, "value check: '%s' overwrites a value that is still needed",
-                insn_text(checker->function, insn));
+        REQUIRE(checker->function, (wanted & ~SIDES) == value,
+                "value check: '%s' overwrites a value that is still needed", insn_text(checker->function, insn));
     values->count = 0;
 }
 
@@ -90,6 +95,31 @@ static void undo_writes(Checker *checker, const Insn *insn) {
     }
 }
 
+/* The side on which an instruction that lies on an edge does not run. */
+static uint32_t idle_side(const Function *function, const Insn *insn) {
+    const Insn *branch = block_terminator(insn->block);
+    const Operand *own = insn_guard(insn), *decider = branch->op == OP_JUMP ? insn_guard(branch) : NULL;
+    REQUIRE(function,
+            own && decider && own->stamp && own->stamp == decider->stamp && (own->condition ^ decider->condition) <= 1,
+            "value check: '%s' lacks the guard of its branch", insn_text(function, insn));
+    return own->condition == decider->condition ? IF_PASSED : IF_TAKEN;
+}
+
+/* What only the other side demands goes by untouched. */
+static void undo_insn(Checker *checker, const Insn *insn) {
+    uint32_t side = insn->flags & INSN_ON_EDGE ? idle_side(checker->function, insn) : 0;
+    EACH_WHERE (def, insn, side && operand_is_def(def))
+        EACH_UNIT (unit, checker->target, def->reg) {
+            IndexVector *values = wanted_at(checker, unit);
+            uint32_t kept = 0;
+            EACH (value, *values)
+                if (value & side) PUSH(checker->function->scratch, checker->moved, (Demand){unit, value});
+                else values->items[kept++] = value;
+            values->count = kept;
+        }
+    undo_writes(checker, insn);
+}
+
 static void demand_moved(Checker *checker) {
     while (checker->moved.count) {
         Demand moved = POP(checker->moved);
@@ -109,8 +139,9 @@ static void undo_packet(Checker *checker, const Insn *first, const Insn *last, b
     EACH_MEMBER (insn, first, last)
         if (insn_is(insn, IS_CALL)) {
             undo_writes(checker, insn);
+            UnitSet clobbers = call_clobbers(insn, checker->clobbers);
             for (unsigned unit = 0; unit < checker->target->unit_count; unit++)
-                if (units_have(&checker->clobbers, unit)) define(checker, insn, unit, 0);
+                if (units_have(&clobbers, unit)) define(checker, insn, unit, 0);
         }
     if (with_reads)
         EACH_MEMBER (insn, first, last)
@@ -119,7 +150,7 @@ static void undo_packet(Checker *checker, const Insn *first, const Insn *last, b
         if (spills_new_value(insn)) undo_writes(checker, insn);
     demand_moved(checker);
     EACH_MEMBER (insn, first, last)
-        if (!insn_is(insn, IS_CALL) && !spills_new_value(insn)) undo_writes(checker, insn);
+        if (!insn_is(insn, IS_CALL) && !spills_new_value(insn)) undo_insn(checker, insn);
     demand_moved(checker);
     if (with_reads)
         EACH_MEMBER (insn, first, last) read_operands(checker, insn, 0);
@@ -127,13 +158,18 @@ static void undo_packet(Checker *checker, const Insn *first, const Insn *last, b
 
 static WayVector *find_ways(const Function *function) {
     WayVector *ways_into = NEW_ARRAY(function->scratch, WayVector, function->block_count);
-    EACH (block, function->blocks)
-        EACH_TERMINATOR (terminator, block)
+    EACH (block, function->blocks) {
+        uint32_t side = 0;
+        EACH_INSN (insn, block) side |= insn->flags & INSN_ON_EDGE ? IF_TAKEN : 0;
+        EACH_TERMINATOR (terminator, block) {
             EACH_TARGET (target, terminator) {
                 WayVector *ways = &ways_into[target->block->id];
-                if (!ways->count || LAST(*ways).from != block || LAST(*ways).note != target->index)
-                    PUSH(function->scratch, *ways, (Way){block, target->index});
+                if (!ways->count || LAST(*ways).from != block || LAST(*ways).note != target->index || side)
+                    PUSH(function->scratch, *ways, (Way){block, target->index, side});
             }
+            side = side ? IF_PASSED : 0;
+        }
+    }
     return ways_into;
 }
 
@@ -141,7 +177,9 @@ static void pass_back(Checker *checker, Way way, DemandVector demands) {
     Arena *scratch = checker->function->scratch;
     DemandVector *pending = &checker->pending[way.from->id];
     EACH (wanted, demands) {
-        wanted.value = value_before_edge(checker->function->values, way.note, wanted.value);
+        wanted.value = value_before_edge(checker->function->values, way.note, wanted.value & ~SIDES);
+        if (wanted.value == ANY_VALUE) continue;
+        wanted.value |= way.side;
         if ((*map_at(scratch, &checker->known[way.from->id], key_of_pair(wanted.location, wanted.value)))++) continue;
         if (!pending->count) PUSH(scratch, checker->work, way.from);
         PUSH(scratch, *pending, wanted);

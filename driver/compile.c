@@ -2,6 +2,7 @@
 
 #include "driver/crashes.h"
 #include "driver/heap.h"
+#include "driver/held.h"
 #include "driver/input.h"
 #include "driver/workers.h"
 #include "emit/passes.h"
@@ -55,7 +56,7 @@ void compilation_free(Compilation *compilation) {
 
 Workbench *compilation_workbench(Compilation *compilation, Diagnostics *diagnostics) {
     Arena empty = {.diagnostics = diagnostics};
-    Workbench workbench = {empty, empty, {empty, empty, empty}, {empty, empty}, compilation->workbenches};
+    Workbench workbench = {empty, empty, {empty, empty, empty}, {empty, empty}, .older = compilation->workbenches};
     return compilation->workbenches = arena_copy(&compilation->module_arena, &workbench, sizeof workbench);
 }
 
@@ -127,8 +128,9 @@ Function *compilation_import(Compilation *compilation, Workbench *workbench, LLV
     if (!compilation->meter.subtarget) compilation->meter.subtarget = machine->subtarget;
     import_function(compilation->importer, source, function);
     compilation->module->has_assembly_macros = function->module->has_assembly_macros;
+    note_helper_calls(compilation, function);
     if (function->options.validation) validation_begin(&compilation->validation, function);
-    return function;
+    return workbench->current = function;
 }
 
 LLVMValueRef compilation_next(const Compilation *compilation, LLVMValueRef source) {
@@ -189,9 +191,12 @@ void compilation_emit(Compilation *compilation, const Function *function) {
 static void compile_functions(Compilation *compilation, Workbench *workbench) {
     if (compile_in_threads(compilation)) return;
     EACH_DEFINITION (source, compilation) {
-        Function *function = compilation_import(compilation, workbench, source);
-        pipeline_run(function, &compilation->options, &compilation->stopwatch, NULL);
-        compilation_emit(compilation, function);
+        Workbench *helper = helper_of(compilation, source);
+        if (!helper)
+            pipeline_run(compilation_import(compilation, workbench, source), &compilation->options,
+                         &compilation->stopwatch, NULL);
+        if (deliver_function(compilation, helper ? helper : workbench) && !helper)
+            workbench = compilation_workbench(compilation, &compilation->diagnostics);
     }
 }
 
@@ -209,7 +214,9 @@ Bytes compile(Compilation *compilation, const char *name, Bytes input) {
     mc_assembly(compilation->emitter, machine->subtarget, compilation->module->assembly, NULL);
     mc_flush_literals(compilation->emitter);
     end_emission(compilation);
+    compile_helpers(compilation);
     compile_functions(compilation, workbench);
+    deliver_waiting(compilation);
     compilation->diagnostics.function = NULL;
     compilation->diagnostics.pass = "emit";
     EACH (layer, compilation->layers) module_merge(layer);

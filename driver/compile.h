@@ -16,6 +16,8 @@ typedef struct Workbench {
     Arena lasting, function; /* the first is for layers and loop records */
     Arena scratch[SCRATCH_ARENAS], code[2];
     struct Workbench *older;
+    Function *current; /* the one that it was last given */
+    UnitSet spared;    /* by that one, if it is a helper */
 } Workbench;
 
 typedef struct {
@@ -35,7 +37,9 @@ typedef struct {
     DebugUnit *debug;
     ValidationSummary validation;
     VECTOR(const Module *) layers; /* those with variables */
-    Map printed_rules;             /* by the address of the title */
+    Map helpers;                   /* their workbenches, by symbol */
+    VECTOR(Workbench *) waiting;
+    Map printed_rules; /* by the address of the title */
 } Compilation;
 
 typedef struct {

@@ -72,6 +72,8 @@ const Stretch stretches[] = {
              AFTER("simplify-flow", "it looks within blocks, which that has joined")),
         PASS("pack-parts", pack_parts, 1,
              AFTER("simplify-flow", "it looks within blocks too")),
+        PASS("join-stores", join_stores, 1,
+             AFTER("dead-stores", "no store hides another that it would overwrite")),
         PASS("float-bits", keep_floats_as_words, 1),
         PASS("convert-ifs", convert_ifs, 1,
              AFTER("legalise", "what an arm costs, and whether it calls, must be in sight"))),
@@ -179,7 +181,8 @@ const Stretch stretches[] = {
              AFTER("schedule", "a reader may now come after the instruction that overwrites its input")),
         PASS("note-values", note_values, 0),
         PASS("allocate", allocate_registers, 0,
-             AFTER("side-exits", "no move may come between a call and the edge that it leaves by"))),
+             AFTER("side-exits", "no move may come between a call and the edge that it leaves by")),
+        PASS("spare-moves", spare_moves, 1)),
 
     /* The code gets its frame, and its blocks their order. */
     SHARED_PASSES("layout",

@@ -1,6 +1,7 @@
 #include "driver/workers.h"
 
 #include "driver/crashes.h"
+#include "driver/held.h"
 #include "driver/threads.h"
 
 #include <locale.h>
@@ -11,7 +12,7 @@ enum { JOBS_PER_THREAD = 8, MOST_THREADS = 64 };
 
 typedef struct {
     Diagnostics diagnostics;
-    Workbench *workbench;
+    Workbench *workbench, *helper; /* the second is set if the function was compiled ahead */
     LLVMValueRef source;
     Function *function;
     bool is_done, has_failed;
@@ -32,7 +33,8 @@ typedef struct {
 typedef void (*Stage)(Compilation *compilation, Job *job);
 
 static void import(Compilation *compilation, Job *job) {
-    job->function = compilation_import(compilation, job->workbench, job->source);
+    job->helper = helper_of(compilation, job->source);
+    job->function = job->helper ? job->helper->current : compilation_import(compilation, job->workbench, job->source);
 }
 
 static bool has_assembly(const Function *function) {
@@ -45,13 +47,15 @@ static bool has_assembly(const Function *function) {
 static const char last_pass_out_of_turn[] = "packets";
 
 static void run_passes(Compilation *compilation, Job *job) {
+    if (job->helper) return;
     pipeline_run(job->function, &compilation->options, &(Stopwatch){0}, last_pass_out_of_turn);
     if (!has_assembly(job->function)) pipeline_resume(job->function, &compilation->options, last_pass_out_of_turn);
 }
 
 static void emit(Compilation *compilation, Job *job) {
     if (!job->function->is_final) pipeline_resume(job->function, &compilation->options, last_pass_out_of_turn);
-    compilation_emit(compilation, job->function);
+    if (deliver_function(compilation, job->helper ? job->helper : job->workbench) && !job->helper)
+        job->workbench = compilation_workbench(compilation, &job->diagnostics);
 }
 
 static void attempt(Compilation *compilation, Job *job, Stage stage) {

@@ -146,7 +146,7 @@ static void write_block(Writer *writer, const Block *block, Encoding *packet) {
         if (writer->debug) dwarf_mark(writer->debug, insn);
         if (insn_is_assembly(insn) && insn->assembly->label) place_label(writer, insn->assembly->label);
         else if (insn_is_assembly(insn)) write_statement(writer, insn);
-        else target_of(function)->output.encode(function, insn, packet);
+        else if (!(insn->flags & INSN_OUTLINED)) target_of(function)->output.encode(function, insn, packet);
         for (McInsn *encoded = packet->insns + before; encoded < packet->insns + packet->count; encoded++)
             for (uint32_t at = 0; at < encoded->count; at++) resolve(writer, &encoded->operands[at]);
         if (block->record && block->record->kernel_cycles && insn->kernel_cycle)
@@ -230,6 +230,12 @@ static void write_type_hash(McEmitter *emitter, const Function *function, uint32
     stream_emit(emitter, &words);
 }
 
+/* Those that its passes have added. */
+static void hide_references(McEmitter *emitter, const Module *layer) {
+    EACH_POINTER (symbol, layer->symbols)
+        if (!symbol->is_defined && symbol->visibility == VISIBILITY_HIDDEN) emit_symbol_attributes(emitter, symbol);
+}
+
 void emit_function(McEmitter *emitter, DebugUnit *debug, const Function *function) {
     /* A copy, since the tables for exceptions may add symbols. */
     const Symbol own = *module_symbol(function->module, function->symbol), *symbol = &own;
@@ -241,6 +247,7 @@ void emit_function(McEmitter *emitter, DebugUnit *debug, const Function *functio
                      .tables = NEW_ARRAY(function->scratch, McSymbol *, function->table_count)};
     writer.debug = dwarf_describe_function(debug, function);
     name_blocks(&writer);
+    hide_references(emitter, function->module);
     emit_code_section(emitter, function);
     McSymbol *start = emit_symbol_attributes(emitter, symbol);
     uint32_t align =

@@ -41,8 +41,6 @@ typedef struct CallFrames CallFrames;
 /* NULL if the function needs none. Otherwise each instruction is marked before it is written, and mc_frame_end() follows. */
 CallFrames *call_frames_begin(McEmitter *emitter, const Function *function);
 void call_frames_mark(CallFrames *frames, const Insn *insn);
-/* The bits of a FrameState for what a register overlaps. */
-uint64_t saved_among(const Function *function, Reg reg);
 
 /* `debug` may be NULL. */
 void emit_function(McEmitter *emitter, DebugUnit *debug, const Function *function);

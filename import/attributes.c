@@ -90,6 +90,9 @@ void import_function_attributes(Importer *importer, LLVMValueRef source) {
     function->frame.protection = function->frame.is_naked ? PROTECT_NEVER : stack_protection(importer, source);
     function->exceptions.needs_table =
         !has_attribute(importer, source, ATTRIBUTE_NOUNWIND) || has_attribute(importer, source, ATTRIBUTE_UWTABLE);
+    function->forbids_outlining =
+        has_attribute(importer, source, ATTRIBUTE_NOOUTLINE) ||
+        LLVMGetStringAttributeAtIndex(source, LLVMAttributeFunctionIndex, "nooutline", strlen("nooutline"));
     function->minimise_size = has_attribute(importer, source, ATTRIBUTE_MINSIZE);
     function->optimise_size = function->minimise_size || has_attribute(importer, source, ATTRIBUTE_OPTSIZE);
     importer->forbids_tail_calls = is_switched_on(importer, source, "disable-tail-calls");

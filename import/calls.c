@@ -171,6 +171,8 @@ RegVector import_call(Importer *importer, LLVMValueRef call) {
         return import_intrinsic(importer, call, callee);
     if (LLVMGetNumOperandBundles(call)) fail(importer->diagnostics, "unsupported operand bundle");
     if (LLVMIsAInlineAsm(callee)) return import_assembly(importer, call);
+    Reg difference = LLVMIsAFunction(callee) ? import_memory_comparison(importer, call, callee) : 0;
+    if (difference) return (RegVector){arena_copy(function->scratch, &difference, sizeof difference), 1, 1};
     function->frame.is_reentered |= import_returns_twice(importer, call);
     RegVector results = import_new_registers(importer, LLVMTypeOf(call));
     OperandVector operands = {0};

@@ -114,6 +114,9 @@ MemoryFacts import_call_facts(Importer *importer, LLVMValueRef call, LLVMValueRe
                               uint32_t align);
 void import_store(Importer *importer, LLVMValueRef store);
 
+/* comparisons.c: 0 unless the call is a short `memcmp` or `bcmp`, whose result is only tested for 0. */
+Reg import_memory_comparison(Importer *importer, LLVMValueRef call, LLVMValueRef callee);
+
 /* stack.c */
 Reg import_alloca(Importer *importer, LLVMValueRef alloca);
 Reg import_va_arg(Importer *importer, LLVMValueRef va_arg);

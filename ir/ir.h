@@ -124,6 +124,7 @@ typedef struct {
     bool is_cold;
     bool is_unmergeable; /* its return address tells which call it was */
     uint32_t landing;    /* of an invoke: 1 + the index among the function's landing pads */
+    UnitSet spared;      /* of those that the convention lets it change, the callee is known to leave these alone */
     SymbolId callee;     /* the function that the input's call names, or 0 */
 } Signature;
 
@@ -169,7 +170,11 @@ enum {
     INSN_COUNTS_TRIPS = 1 << 8,      /* the step of a counter that goes down by one, and never below zero */
     INSN_IGNORES_ZERO_SIGN = 1 << 9, /* a floating operation that may give either zero for the other */
     INSN_ANCHORED = 1 << 10,         /* see insn_is_anchored() */
-    INSN_FIRST_TARGET_FLAG = 1 << 11,
+    INSN_OUTLINED = 1 << 11,         /* it takes no code: the call beside it goes to a function that does its work */
+    INSN_ON_EDGE =
+        1
+        << 12, /* it has come up over its block's first branch, under that one's guard; the other way keeps what it overwrites */
+    INSN_FIRST_TARGET_FLAG = 1 << 13,
 };
 
 struct Insn {
@@ -287,6 +292,13 @@ typedef struct {
     uint32_t depth; /* its place, in bytes below the stack pointer on entry */
 } SavedRegister;
 
+/* How far the frame is built at some instruction. */
+typedef struct {
+    Reg base;       /* the stack pointer, or the frame's anchor once that is set */
+    uint32_t depth; /* of the stack pointer, below where it was on entry */
+    uint64_t saved; /* a bit for each of the frame's saved registers that lies in its place */
+} FrameState;
+
 typedef struct {
     VECTOR(Slot) slots;
     Map brief_slots; /* 1 + a slot, by size and alignment */
@@ -299,7 +311,8 @@ typedef struct {
     bool spares_frame_pointer;   /* it is given no value, even if there is no record */
     bool has_vectors;            /* the function keeps values in vector registers */
     uint32_t align; /* of the stack pointer, if the prologue makes that more than the convention does; else 0 */
-    bool is_naked;  /* the function's own assembly does all that a prologue would */
+    bool is_built;
+    bool is_naked; /* the function's own assembly does all that a prologue would */
     Protection protection;
     uint32_t warning_size;  /* the user wants to hear of a larger frame */
     uint32_t size;          /* once it is laid out: all that the prologue takes, but for any gap that realigns it */
@@ -310,6 +323,7 @@ typedef struct {
     VECTOR(SavedRegister) saved; /* from the top of the frame down */
     Reg anchor;                  /* it lies `anchor_depth` below the stack pointer on entry */
     uint32_t anchor_depth;
+    FrameState given; /* if it has a base, the function is the outlined end of others, and starts in their frame */
 } Frame;
 
 /* All the stack that a function may take, but for dynamic allocas. */
@@ -319,7 +333,8 @@ static inline uint32_t frame_most_bytes(const Frame *frame) { return frame->size
 typedef VECTOR(int32_t) Landing;
 
 typedef struct {
-    bool needs_table; /* an exception may pass through the function */
+    bool needs_table;  /* an exception may pass through the function */
+    bool shares_entry; /* none may, and the table of the function just before it says so for both */
     SymbolId personality;
     IndexVector types;   /* symbols; 0 stands for any type */
     IndexVector filters; /* lists of the numbers of types, each ended by 0 */
@@ -336,6 +351,8 @@ enum { LABEL_STUB_BYTES = 4 };
 
 typedef enum { CONTRACT_WHERE_MARKED, CONTRACT_ALL, CONTRACT_NO_FMULADD } Contraction;
 
+typedef enum { OUTLINE_FOR_MINSIZE, OUTLINE_NEVER, OUTLINE_ALWAYS } Outlining;
+
 typedef enum { VALIDATE_NOTHING, VALIDATE_QUIETLY, VALIDATE_VERBOSELY } Validation;
 
 typedef struct {
@@ -345,7 +362,8 @@ typedef struct {
     uint32_t loop_align;    /* in place of the target's, or 0 */
     uint32_t forced_copies; /* of every loop that can have them, or 0 */
     bool hardware_loops, pipeliner, loop_versions, loop_reshaping, loop_rerolling, force_pipeliner, force_loop_fallback;
-    bool explains_loops, prints_rules;
+    bool explains_loops, prints_rules, learns_clobbers;
+    unsigned outlining;  /* an Outlining */
     unsigned validation; /* a Validation */
 } CodeOptions;
 
@@ -366,7 +384,7 @@ typedef struct {
     Signature signature;
     SourceLocation location;           /* of its name */
     bool optimise_size, minimise_size; /* the second accepts much slower code, and implies the first */
-    bool forbids_jump_tables;
+    bool forbids_jump_tables, forbids_outlining;
     bool has_placed_calls, is_selected, is_allocated, is_final;
     bool is_excerpt;    /* it is compiled only to see what it costs */
     bool names_vectors; /* before they are lowered, on a machine with a vector unit */

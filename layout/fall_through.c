@@ -3,17 +3,21 @@
 #include "layout/passes.h"
 #include "machine/target.h"
 
+void invert_branch(Block *block) {
+    Insn *branch = block_terminator(block);
+    SWAP(branch->operands[0], block->last->operands[0]);
+    insn_guard(branch)->condition ^= 1;
+    if (block->branch_probability != 0) block->branch_probability = 1 - block->branch_probability;
+}
+
 static void fall_into(const Function *function, Block *block, const Block *next) {
     Insn *branch = block_terminator(block), *jump = block->last;
     if (jump->op != OP_JUMP) return;
     if (branch != jump && branch->op == OP_JUMP) {
         /* Of two jumps, the first should take the likelier way. */
         const Block *first = branch->operands[0].block, *second = jump->operands[0].block;
-        if (first == next || (second != next && edge_frequency(block, second) > edge_frequency(block, first))) {
-            SWAP(branch->operands[0], jump->operands[0]);
-            insn_guard(branch)->condition ^= 1;
-            if (block->branch_probability != 0) block->branch_probability = 1 - block->branch_probability;
-        }
+        if (first == next || (second != next && edge_frequency(block, second) > edge_frequency(block, first)))
+            invert_branch(block);
     }
     if (jump->operands[0].block == next) insn_set_opcode(function, jump, OP_FALL);
 }

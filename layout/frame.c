@@ -124,6 +124,7 @@ void lay_out_frame(Function *function) {
         fail(function->diagnostics, "a naked function needs a frame");
     uint32_t frame_size = function->frame.is_naked ? 0 : target_of(function)->frames.build(function, &plan);
     function->frame.size = frame_size + function->frame.argument_save_size;
+    function->frame.is_built = true;
     warn_of_size(function);
     EACH_FUNCTION_INSN (insn, function) settle_in_frame(function, insn, frame_size);
 }

@@ -5,8 +5,7 @@
 #include "machine/target.h"
 #include "regalloc/merged_values.h"
 
-/* A return that is merged becomes a jump, which gains nothing unless more goes with it. */
-enum { MOST_ROUNDS = 4, SHORTEST_EXIT = 2, LEAST_BLOCKS = 3 };
+enum { MOST_ROUNDS = 6, LEAST_BLOCKS = 3, MOST_COMPARED = 24, SHORTEST_BRANCHING = 4 };
 
 typedef struct {
     uint64_t key;
@@ -21,7 +20,8 @@ static bool may_be_shared(const Insn *insn) {
     if ((calls && insn->signature->is_unmergeable) || (insn_is(insn, HAS_EFFECTS) && insn->flags & INSN_ANCHORED))
         return false;
     if (insn_is_generic(insn))
-        return insn->op == OP_COPY || insn->op == OP_PAIR || insn->op == OP_CALL || insn_is(insn, LEAVES_FUNCTION);
+        return insn->op == OP_COPY || insn->op == OP_PAIR || insn->op == OP_CALL || insn->op == OP_JUMP ||
+               insn_is(insn, LEAVES_FUNCTION);
     return !insn_mask(insn) && (leaves(insn->block) || !insn_is(insn, HAS_EFFECTS));
 }
 
@@ -37,7 +37,10 @@ static bool are_alike(const Insn *first, const Insn *second) {
         return false;
     for (uint32_t at = 0; at < first->count; at++) {
         const Operand *one = &first->operands[at], *other = &second->operands[at];
-        if (!operands_equal(one, other) || one->flags != other->flags || one->tied != other->tied) return false;
+        if (one->kind == OPERAND_BLOCK ? other->kind != OPERAND_BLOCK || one->block != other->block
+                                       : !operands_equal(one, other))
+            return false;
+        if (one->flags != other->flags || one->tied != other->tied) return false;
     }
     return !insn_accesses_memory(first) || have_like_facts(first, second);
 }
@@ -60,22 +63,18 @@ static bool keeps_state_live(const Target *target, const Insn *insn, UnitSet *li
     return memcmp(live, &(UnitSet){0}, sizeof *live);
 }
 
-/* How many instructions the blocks can share, their terminator included. */
-static uint32_t common_length(const Function *function, const Candidate *members, uint32_t count) {
-    const Block *leader = members[0].block;
-    uint32_t alike = UINT32_MAX, length = 0, best = 0;
-    for (uint32_t at = 1; at < count; at++) {
-        const Insn *one = leader->last, *other = members[at].block->last;
-        bool jump_alike = !leaves(leader) && other->op == OP_JUMP && operands_equal(one->operands, other->operands);
-        if (members[at].block->loop != leader->loop || (!jump_alike && !are_alike(one, other))) return 0;
-        uint32_t matched = 1;
-        while (matched < alike && are_alike(one = one->previous, other = other->previous)) matched++;
-        alike = matched;
-    }
+/* How many instructions the two blocks can share, their terminators included. 0 unless that is more than those, since each
+ * block will still end in a jump. */
+static uint32_t common_length(const Function *function, const Block *first, const Block *second) {
+    if (first->loop != second->loop && (lies_in_hardware_loop(first) || lies_in_hardware_loop(second))) return 0;
     UnitSet live = {0};
-    for (const Insn *insn = leader->last; length++ < alike; insn = insn->previous)
-        if (!keeps_state_live(target_of(function), insn, &live)) best = length;
-    return best;
+    uint32_t length = 0, best = 0;
+    for (const Insn *one = first->last, *other = second->last; are_alike(one, other);
+         one = one->previous, other = other->previous) {
+        length++;
+        if (!keeps_state_live(target_of(function), one, &live) && !insn_is(one, IS_TERMINATOR)) best = length;
+    }
+    return first->successors.count == 2 && best < SHORTEST_BRANCHING ? 0 : best;
 }
 
 static void absorb_facts(Function *function, Insn *kept, const Insn *twin) {
@@ -87,18 +86,16 @@ static void absorb_facts(Function *function, Insn *kept, const Insn *twin) {
     kept->memory = arena_copy(function->arena, &facts, sizeof facts);
 }
 
-static bool merge_group(Function *function, const Candidate *members, uint32_t count) {
-    uint32_t length = common_length(function, members, count);
-    if (length < SHORTEST_EXIT) return false;
+static bool merge_blocks(Function *function, const Candidate *members, uint32_t count, uint32_t length) {
     Run *runs = NEW_ARRAY(function->scratch, Run, count);
     for (uint32_t at = 0; at < count; at++) {
         Insn *first = members[at].block->last;
-        runs[at].edge = leaves(first->block) ? 0 : first->operands[0].index;
         for (uint32_t taken = 1; taken < length; taken++) first = first->previous;
         runs[at].first = first;
     }
     if (!merge_run_values(function, runs, count)) return false;
     Block *tail = block_create(function);
+    tail->branch_probability = members[0].block->branch_probability;
     EACH_INSN_FROM(insn, runs[0].first, next) insn_move(tail, NULL, insn);
     for (uint32_t at = 0; at < count; at++) {
         Insn *kept = tail->first;
@@ -107,11 +104,49 @@ static bool merge_group(Function *function, const Candidate *members, uint32_t c
             insn_remove(twin);
             kept = kept->next;
         }
+        members[at].block->branch_probability = 0;
         Operand target = operand_block(tail);
         target.index = runs[at].edge;
         insn_insert(members[at].block, NULL, insn_create(function, OP_JUMP, &target, 1));
     }
     return true;
+}
+
+/* Each block goes with those that share most with it. The next round can merge what is left of them. */
+static bool merge_group(Function *function, Candidate *members, uint32_t count) {
+    bool changed = false;
+    for (uint32_t taken; count > 1; members += taken, count -= taken) {
+        uint32_t longest = 0;
+        taken = 1;
+        for (uint32_t at = 1; at < count && at < taken + MOST_COMPARED; at++) {
+            uint32_t length = common_length(function, members[0].block, members[at].block);
+            if (length > longest) longest = length, taken = 1;
+            if (!length || length < longest) continue;
+            SWAP(members[at], members[taken]);
+            taken++;
+        }
+        changed |= longest && merge_blocks(function, members, taken, longest);
+    }
+    return changed;
+}
+
+/* Two branches that go the same ways then look alike. */
+static void settle_sense(Block *block) {
+    Insn *branch = block_terminator(block);
+    if (branch != block->last && insn_guard(branch)->condition % 2) invert_branch(block);
+}
+
+static bool is_candidate(const Function *function, const Block *block) {
+    const Insn *terminator = block_terminator(block);
+    if (!function->optimise_size && (block->loop || block->frequency >= RARE_BLOCK)) return false;
+    return block->order && terminator->previous && (terminator->op == OP_JUMP || leaves(block));
+}
+
+/* A loop may share its last instructions with the way into it, unless the hardware counts its trips. */
+static uint64_t tail_key(const Block *block) {
+    uint64_t key = lies_in_hardware_loop(block) ? block->loop->header->id + 1 : 0;
+    for (const Insn *insn = block_terminator(block)->previous; insn; insn = insn->next) key = hash_into(key, insn);
+    return key;
 }
 
 static int by_key(const void *first, const void *second) {
@@ -122,12 +157,9 @@ static int by_key(const void *first, const void *second) {
 static bool merge_once(Function *function) {
     VECTOR(Candidate) candidates = {0};
     EACH (block, function->blocks) {
-        const Insn *last = block->last;
-        if (!function->optimise_size && (block->loop || block->frequency >= RARE_BLOCK)) continue;
-        if (!block_at || !last->previous || block_terminator(block) != last || (last->op != OP_JUMP && !leaves(block)))
-            continue;
-        uint64_t key = hash_into(hash_into(block->loop ? block->loop->header->id : 0, last), last->previous);
-        PUSH(function->scratch, candidates, (Candidate){key, block});
+        if (!is_candidate(function, block)) continue;
+        settle_sense(block);
+        PUSH(function->scratch, candidates, (Candidate){tail_key(block), block});
     }
     SORT(candidates, by_key);
     bool changed = false;
@@ -140,6 +172,5 @@ static bool merge_once(Function *function) {
 
 void merge_tails(Function *function) {
     if (function->blocks.count < LEAST_BLOCKS || function->frame.is_reentered || function->frame.is_naked) return;
-    cfg_analyse(function);
     for (unsigned round = 0; round < MOST_ROUNDS && merge_once(function); round++) cfg_analyse(function);
 }

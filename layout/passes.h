@@ -23,5 +23,7 @@ void fall_through(Function *function);
 
 /* A copy of a block, which is in no list yet. */
 Block *copy_allocated_block(Function *function, Block *original, float frequency);
+/* Makes a branch and the jump after it trade their targets. */
+void invert_branch(Block *block);
 
 #endif

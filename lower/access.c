@@ -90,7 +90,10 @@ static bool plan_chunks(const Function *function, uint64_t size, uint32_t align,
         MIN(function->machine->allows_unaligned ? MAX(align, 4) : align, target->double_word_class ? 8 : 4);
     for (uint32_t offset = 0; offset < size; offset += widest) {
         while (widest > size - offset) widest /= 2;
-        if (chunks->count == core_of(function)->inline_copy_limit / (function->optimise_size ? 2u : 1u)) return false;
+        if (chunks->count == core_of(function)->inline_copy_limit / (function->minimise_size   ? 4u
+                                                                     : function->optimise_size ? 3u
+                                                                                               : 1u))
+            return false;
         PUSH(function->scratch, *chunks, (Chunk){.offset = offset, .size = widest});
     }
     return true;

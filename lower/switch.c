@@ -64,7 +64,7 @@ static const Range *end_of_table(const Switch *lowering, const Range *first) {
                         : has_inline_tables(function) ? BYTES_PER_RANGE
                                                       : WORDS_PER_RANGE;
     const Range *last = first;
-    while (last < &LAST(lowering->ranges) &&
+    while (last < &LAST(lowering->ranges) && (!function->optimise_size || span(last, last + 1) <= 2 * sparsity) &&
            span(first, last + 1) < (uint64_t)MAX(last + 2 - first, LEAST_TABLE_RANGES) * sparsity)
         last++;
     return last - first + 1 < LEAST_TABLE_RANGES ? first : last;

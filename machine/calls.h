@@ -15,11 +15,12 @@ typedef struct {
     bool keeps_filling;      /* a single may take a free register even after a double has gone on the stack */
     uint8_t byval_granule;   /* a copied struct's size and alignment are multiples of this */
     uint8_t least_byval_size;
-    bool splits_aggregates;      /* an array or a copied struct may start in registers and go on in memory */
-    bool aligns_unnamed_vectors; /* va_arg finds one that is longer than a pair on the stack, aligned to its size */
-    bool has_bfloat_on_top;      /* a bfloat travels as the float of the same value */
-    Reg link_register;           /* holds the return address on entry */
-    Reg tail_call_register;      /* holds the callee of an indirect tail call */
+    bool splits_aggregates;          /* an array or a copied struct may start in registers and go on in memory */
+    bool aligns_unnamed_vectors;     /* va_arg finds one that is longer than a pair on the stack, aligned to its size */
+    bool has_bfloat_on_top;          /* a bfloat travels as the float of the same value */
+    Reg link_register;               /* holds the return address on entry */
+    const uint8_t *veneer_registers; /* what a linker's stub on the way to a callee may change, ended by 0 */
+    Reg tail_call_register;          /* holds the callee of an indirect tail call */
 } Convention;
 
 /* A vector is passed as scalars of one type that hold the bits of a vector with as many lanes or more, and as wide. */

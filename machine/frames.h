@@ -14,13 +14,6 @@ typedef struct {
     InsnVector exits;   /* and an epilogue before each of these */
 } FramePlan;
 
-/* How far the frame is built at some instruction. */
-typedef struct {
-    Reg base;       /* the stack pointer, or the frame's anchor once that is set */
-    uint32_t depth; /* of the stack pointer, below where it was on entry */
-    uint64_t saved; /* a bit for each of the frame's saved registers that lies in its place */
-} FrameState;
-
 /* A format of unwind tables. The functions write what stands at a function's start and at its end. */
 typedef struct {
     void (*begin)(McEmitter *emitter, const Function *function, McSymbol *handler_data);

@@ -106,6 +106,7 @@ typedef struct {
     void (*encode)(const Function *function, const Insn *insn, Encoding *out);
     /* Writes what the object file says of the whole module. May be NULL. */
     void (*begin_module)(McEmitter *emitter, const Machine *machine, const Module *module);
+    uint8_t call_bytes, return_bytes;    /* of a direct call, or a jump in its place; and of a plain return */
     uint32_t code_align;                 /* all that a function needs, which is what it gets where size counts */
     uint32_t inline_table_limit;         /* the most entries of a jump table that follows its jump in the code */
     bool has_small_data;                 /* small variables may go in .sdata and .sbss */

@@ -38,6 +38,8 @@ void merge_related_phis(Function *function);
 /* The packing pass, which has one operation do several terms of a sum. It first joins what the source has in parts: the bytes
  * of a word, and the halves of a product. Once loops are unrolled it packs like terms over neighbouring elements. */
 void pack_parts(Function *function);
+/* Joins narrow stores that lie side by side. */
+void join_stores(Function *function);
 void pack_terms(Function *function);
 /* Removes the stores that a later one of the same block overwrites unread. */
 void remove_dead_stores(Function *function);

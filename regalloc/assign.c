@@ -297,7 +297,7 @@ void allocate_registers(Function *function) {
     Allocator allocator = {.function = function, .target = target_of(function), .liveness = liveness_analyse(function)};
     if (gains_by_short_registers(function)) allocator.short_units = allocator.target->favours.short_units;
     build_ranges(&allocator);
-    if (1) allocator.unframed = find_unframed(&allocator);
+    allocator.unframed = find_unframed(&allocator);
     allocator.stay_of = NEW_ARRAY(function->scratch, uint32_t, function->blocks.count);
     allocator.region_steps = (int64_t)REGION_STEPS_PER_POSITION * allocator.block_start[function->blocks.count];
     assign_registers(&allocator);

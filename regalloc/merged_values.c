@@ -68,24 +68,31 @@ static void collect_phis(const Function *function, uint32_t edge, Map *seen, Ind
         if (!(*map_at(function->scratch, seen, phi))++) PUSH(function->scratch, *phis, phi);
 }
 
-/* Returns the note of the edge that leaves the merged run. */
-static EdgeNote merge_all(Merger *merger, IndexVector phis) {
+static void merge_edge(Merger *merger, Insn **jumps) {
+    Function *function = merger->function;
+    Map seen = {0};
+    IndexVector phis = {0};
+    EdgeNote exit = {0};
+    for (uint32_t at = 0; at < merger->count; at++) collect_phis(function, jumps[at]->operands[0].index, &seen, &phis);
+    EACH (phi, phis) {
+        for (uint32_t at = 0; at < merger->count; at++)
+            merger->values[at] = value_before_edge(function->values, jumps[at]->operands[0].index, phi);
+        uint32_t merged = merged_value(merger);
+        if (!merger->is_trial) add_renaming(function, &exit, phi, merged);
+    }
+    if (!merger->is_trial) jumps[0]->operands[0].index = add_note(function, exit);
+}
+
+static void merge_all(Merger *merger) {
     Insn **twins = NEW_ARRAY(merger->function->scratch, Insn *, merger->count);
     for (uint32_t at = 0; at < merger->count; at++) twins[at] = merger->runs[at].first;
     while (twins[0]) {
         for (uint32_t at = 0; at < merger->count; at++) rewrite_begin(merger->function, twins[at]);
         EACH_REGISTER (operand, twins[0]) merge_operand(merger, twins, operand - twins[0]->operands);
         rewrite_end(twins[0]);
+        if (twins[0]->op == OP_JUMP) merge_edge(merger, twins);
         for (uint32_t at = 0; at < merger->count; at++) twins[at] = twins[at]->next;
     }
-    EdgeNote exit = {0};
-    EACH (phi, phis) {
-        for (uint32_t at = 0; at < merger->count; at++)
-            merger->values[at] = value_before_edge(merger->function->values, merger->runs[at].edge, phi);
-        uint32_t merged = merged_value(merger);
-        if (!merger->is_trial) add_renaming(merger->function, &exit, phi, merged);
-    }
-    return exit;
 }
 
 bool merge_run_values(Function *function, Run *runs, uint32_t count) {
@@ -96,14 +103,10 @@ bool merge_run_values(Function *function, Run *runs, uint32_t count) {
                      .entries = NEW_ARRAY(function->scratch, EdgeNote, count),
                      .is_trial = true,
                      .is_possible = true};
-    Map seen = {0};
-    IndexVector phis = {0};
-    for (uint32_t at = 0; at < count; at++) collect_phis(function, runs[at].edge, &seen, &phis);
-    merge_all(&merger, phis);
+    merge_all(&merger);
     if (!merger.is_possible) return false;
     merger.is_trial = false;
-    uint32_t exit = add_note(function, merge_all(&merger, phis));
-    EACH_TARGET (target, runs[0].first->block->last) target->index = exit;
+    merge_all(&merger);
     for (uint32_t at = 0; at < count; at++) runs[at].edge = add_note(function, merger.entries[at]);
     return true;
 }

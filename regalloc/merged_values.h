@@ -8,13 +8,12 @@
 #include "ir/ir.h"
 
 typedef struct {
-    Insn *first; /* the run goes from here to the end of its block */
-    /* The note of the edge that leaves the block, or 0; afterwards that of the edge into the merged run. */
-    uint32_t edge;
+    Insn *first;   /* the run goes from here to the end of its block */
+    uint32_t edge; /* afterwards: the note of the edge into the merged run */
 } Run;
 
 /* Requires: the runs have the same instructions and registers. The first one is kept, and is given new stamps and a new
- * note on its jump. Returns false, and changes nothing, if a value is undefined in only some of the runs. */
+ * note on each of its jumps. Returns false, and changes nothing, if a value is undefined in only some of the runs. */
 bool merge_run_values(Function *function, Run *runs, uint32_t count);
 
 #endif

@@ -18,4 +18,10 @@ void note_values(Function *function);
 /* Requires: noted values. Ensures: no virtual register and no phi is left. Spill slots are still SLOT operands. */
 void allocate_registers(Function *function);
 
+/* Whether the function keeps a core register from the allocator, for its frame or at the user's wish. */
+bool register_is_withheld(const Function *function, Reg reg);
+
+/* Requires: allocated code with no frame yet. Takes out the moves that do nothing, and reads through the others. */
+void spare_moves(Function *function);
+
 #endif

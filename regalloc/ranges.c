@@ -1,6 +1,8 @@
 /* Numbers the instructions and finds where each register is live. */
+#include "analysis/clobbers.h"
 #include "ir/cfg.h"
 #include "regalloc/allocator.h"
+#include "regalloc/passes.h"
 
 Bundle *bundle_create(Allocator *allocator, Family *family, unsigned register_class, SplitStage stage) {
     Bundle *bundle = arena_take(allocator->function->scratch, sizeof *bundle);
@@ -133,10 +135,10 @@ static void add_block(RangeBuilder *builder, const Block *block, const UnitSet *
             prepend(scratch, &builder->fixed[unit], (Range){.from = from, .to = to});
     EACH_INSN_REVERSED (insn, block) {
         EACH_DEF (def, insn) add_operand(builder, insn, def, from);
-        if (insn_is(insn, IS_CALL))
-            EACH_IN_SET (unit, clobbers)
-                occupancy_fix(&allocator->occupancy, unit, position_of(allocator, insn) + 1,
-                              position_of(allocator, insn) + 2);
+        UnitSet changed = insn_is(insn, IS_CALL) ? call_clobbers(insn, *clobbers) : (UnitSet){0};
+        EACH_IN_SET (unit, &changed)
+            occupancy_fix(&allocator->occupancy, unit, position_of(allocator, insn) + 1,
+                          position_of(allocator, insn) + 2);
         if (insn->op != OP_PHI)
             EACH_USE (use, insn) add_operand(builder, insn, use, from);
     }
@@ -146,9 +148,21 @@ static void add_block(RangeBuilder *builder, const Block *block, const UnitSet *
     for (uint32_t at = 0; at < (vector).count / 2; at++)                                                               \
     SWAP((vector).items[at], (vector).items[(vector).count - 1 - at])
 
-static void withhold(Allocator *allocator, Reg reg) {
-    EACH_UNIT (unit, allocator->target, reg)
-        occupancy_fix(&allocator->occupancy, unit, 0, allocator->block_start[allocator->function->blocks.count]);
+bool register_is_withheld(const Function *function, Reg reg) {
+    const Target *target = target_of(function);
+    const Frame *frame = &function->frame;
+    return (frame->is_dynamic && reg == target->frame_base) ||
+           ((frame->has_record || frame->spares_frame_pointer) && reg == target->frame_pointer) ||
+           registers_overlap(target, reg, function->machine->reserved_with) ||
+           (frame->has_vectors && reg == target->vector_unit->scratch);
+}
+
+static void withhold(Allocator *allocator) {
+    const Target *target = allocator->target;
+    for (const uint8_t *reg = target->classes[target->word_class].registers; *reg; reg++)
+        if (register_is_withheld(allocator->function, *reg))
+            occupancy_fix(&allocator->occupancy, target->registers[*reg].first_unit, 0,
+                          allocator->block_start[allocator->function->blocks.count]);
 }
 
 void build_ranges(Allocator *allocator) {
@@ -170,11 +184,6 @@ void build_ranges(Allocator *allocator) {
         REVERSE(bundle->ranges);
         REVERSE(bundle->uses);
     }
-    if (function->frame.is_dynamic) withhold(allocator, allocator->target->frame_base);
-    if (function->frame.has_record || function->frame.spares_frame_pointer)
-        withhold(allocator, allocator->target->frame_pointer);
-    withhold(allocator, function->machine->reserved_with);
-    if (function->frame.has_vectors && allocator->target->vector_unit->scratch)
-        withhold(allocator, allocator->target->vector_unit->scratch);
+    withhold(allocator);
     coalesce(allocator, builder.bundle_of);
 }

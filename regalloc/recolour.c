@@ -6,6 +6,9 @@
 
 enum { STEPS_PER_BUNDLE = 400, THOROUGH_STEPS_PER_BUNDLE = 3200, LONGEST_CHAIN = 48 };
 #define LEAST_GAIN 0.01f
+/* What one more saved register costs: as much as a run of the function gains, or where size counts, next to nothing. */
+#define SAVING_FOR_SPEED 2.0f
+#define SAVING_FOR_SIZE 0.2f
 
 typedef struct {
     Allocator *allocator;
@@ -13,6 +16,7 @@ typedef struct {
     Reg pair[2];
     uint32_t visit;
     int64_t steps_left;
+    float saving_cost;
 } Recolourer;
 
 static bool is_favoured(const Target *target, Reg reg) { return target->favours.registers >> reg & 1; }
@@ -85,7 +89,6 @@ static void exchange(Recolourer *recolourer) {
     EACH (bundle, recolourer->chain) occupy_register(recolourer->allocator, bundle, targets[bundle_at]);
 }
 
-/* A register that nothing holds yet may have to be saved, which costs about as much as a run of the function gains. */
 static void improve(Recolourer *recolourer, Bundle *bundle) {
     const Allocator *allocator = recolourer->allocator;
     const Target *target = allocator->target;
@@ -94,8 +97,9 @@ static void improve(Recolourer *recolourer, Bundle *bundle) {
     for (const uint8_t *reg = target->classes[target->word_class].registers; *reg; reg++) {
         if (!is_favoured(target, *reg)) continue;
         const RegisterInfo *info = &target->registers[*reg];
-        float gain = gather_chain(recolourer, bundle, *reg) -
-                     (info->is_callee_saved && !allocator->occupancy.run_counts[info->first_unit] ? 2 : 0);
+        float gain =
+            gather_chain(recolourer, bundle, *reg) -
+            (info->is_callee_saved && !allocator->occupancy.run_counts[info->first_unit] ? recolourer->saving_cost : 0);
         if (gain > best_gain) best = *reg, best_gain = gain;
         if (gain >= bundle->favour) break; /* the others lose nothing */
     }
@@ -113,7 +117,8 @@ void recolour(Allocator *allocator) {
     if (!target->favours.registers || !function->options.level) return;
     BundleVector words = {0};
     int64_t steps = function->options.level > 2 ? THOROUGH_STEPS_PER_BUNDLE : STEPS_PER_BUNDLE;
-    Recolourer recolourer = {.allocator = allocator};
+    Recolourer recolourer = {.allocator = allocator,
+                             .saving_cost = function->optimise_size ? SAVING_FOR_SIZE : SAVING_FOR_SPEED};
     EACH (bundle, allocator->bundles) {
         if (!bundle->ranges.count || !bundle->assigned || bundle->register_class != target->word_class) continue;
         EACH (use, bundle->uses)

@@ -20,6 +20,23 @@ static void stamp_use(const Function *function, Operand *use, const uint32_t *st
     use->stamp = stamps[use->reg] + part_index(use->part) * units_of(function, use);
 }
 
+bool is_plain_constant(const Insn *insn) {
+    if (insn_is_generic(insn) || insn->result_count != 1 || insn->count != 2 || insn->flags || insn->info->lane_span ||
+        insn_is(insn, READS_MEMORY | HAS_EFFECTS))
+        return false;
+    return insn->operands[1].kind == OPERAND_IMMEDIATE || insn->operands[1].kind == OPERAND_SYMBOL;
+}
+
+static void share_constant(Function *function, Map *constants, const Insn *insn) {
+    if (!is_plain_constant(insn) || !insn->operands[0].stamp || units_of(function, insn->operands) != 1) return;
+    uint64_t *first = map_at(function->scratch, constants,
+                             hash_mix(key_of_pair(insn->op, insn->operands[1].index), insn->operands[1].value));
+    if (!*first) *first = (uintptr_t)insn;
+    const Insn *twin = (const Insn *)(uintptr_t)*first;
+    if (twin->op == insn->op && operands_equal(&twin->operands[1], &insn->operands[1]))
+        function->values->words.items[insn->operands[0].stamp] = twin->operands[0].stamp;
+}
+
 /* What only moves registers about makes no new value. */
 static void stamp_insn(Function *function, Insn *insn, uint32_t *stamps, const uint32_t *counters) {
     const Target *target = target_of(function);
@@ -77,7 +94,9 @@ void note_values(Function *function) {
     function->values->stamps = stamps;
     uint32_t *counters = NEW_ARRAY(function->scratch, uint32_t, function->hardware_loop_count);
     for (uint32_t at = 0; at < function->hardware_loop_count; at++) counters[at] = new_stamp(function, 1);
-    EACH_FUNCTION_INSN (insn, function) stamp_insn(function, insn, stamps, counters);
+    Map constants = {0};
+    EACH_FUNCTION_INSN (insn, function)
+        stamp_insn(function, insn, stamps, counters), share_constant(function, &constants, insn);
     note_edges(function, stamps);
     note_forms(function);
 }

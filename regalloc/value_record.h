@@ -27,6 +27,9 @@ static inline uint32_t value_in(const Function *function, const Operand *operand
     return operand->stamp ? function->values->words.items[operand->stamp + unit] : 0;
 }
 
+/* Whether it makes its one result of immediates and symbols alone. All such that are alike make one value. */
+bool is_plain_constant(const Insn *insn);
+
 /* The operand that names one half of an allocated register, and of its value. */
 Operand operand_half(const Function *function, Operand whole, unsigned half);
 

@@ -182,12 +182,26 @@ static void fill_with_noise(Run *run, Home home, uint64_t noise) {
     if (run->side == SOURCE) memset(run->now + run->size + home.at, true, home.size);
 }
 
-void run_spoil_registers(Run *run, bool spares_saved) {
+/* `next` still has what the registers held. */
+static void restore_spared(Run *run, const Insn *call) {
+    const Target *target = target_of(run->function);
+    for (Reg reg = 1; call->op == OP_CALL && call->signature && reg < target->register_count; reg++) {
+        Home home = run->homes[reg];
+        if (target->registers[reg].unit_count != 1 || !units_touch(&call->signature->spared, target, reg)) continue;
+        memcpy(run->now + home.at, run->next + home.at, home.size);
+        memcpy(run->now + run->size + home.at, run->next + run->size + home.at, home.size);
+    }
+}
+
+void run_spoil_registers(Run *run, const Insn *call) {
     const Function *function = run->function;
     uint64_t noise = hash_mix(run->memory->chooser->seed, run->memory->events);
-    if (spares_saved)
+    if (call) {
         EACH (home, run->clobbered) fill_with_noise(run, home, noise);
-    else fill_with_noise(run, (Home){FIRST_REGISTER, run->physical_size - FIRST_REGISTER}, noise);
+        if (function->is_allocated) restore_spared(run, call);
+    } else {
+        fill_with_noise(run, (Home){FIRST_REGISTER, run->physical_size - FIRST_REGISTER}, noise);
+    }
     const VectorUnit *unit = function->machine->vectors;
     for (const uint8_t *mask = unit ? target_of(function)->classes[unit->mask_class].registers : NULL; mask && *mask;
          mask++)

@@ -173,7 +173,7 @@ bool run_routine(Run *run, const Event *call) {
     uint32_t buffer = routine->passage.has_buffer ? first_word(run) : 0;
     slices_receive(run, routine->passage.arguments, outgoing_base(run, call->insn), places);
     compute(run, routine, places);
-    run_spoil_registers(run, true);
+    run_spoil_registers(run, call->insn);
     slices_send(run, routine->passage.results, buffer, run, places + 3);
     memset(run_spare_vector(run) + run->size, false, MAX_VECTOR_BYTES);
     return true;

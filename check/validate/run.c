@@ -34,7 +34,7 @@ void run_start(Run *run) {
     run->surely_saturated = run->maybe_saturated = false;
     run->side_exit = NULL;
     run->block = NULL;
-    run_spoil_registers(run, false);
+    run_spoil_registers(run, NULL);
     memset(run->now + run->size, false, run->physical_size);
     run_set_word(run, stack_register(run),
                  run->has_frame ? run->addresses->entry_pointer : run->addresses->stack_pointer);

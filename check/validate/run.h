@@ -75,8 +75,8 @@ void run_set_word(Run *run, Reg reg, uint32_t value);
 void run_copy(const Run *run, Place to, Place from);
 /* Gives a place a value that nothing may rely on. */
 void run_spoil(Run *run, Place place);
-/* At once, as a call or the caller does. */
-void run_spoil_registers(Run *run, bool spares_saved);
+/* At once, as a call does; or with none, as the caller does. */
+void run_spoil_registers(Run *run, const Insn *call);
 
 /* Ends the trial: as undefined if this is the source, and else with a difference. */
 _Noreturn void run_fail(const Run *run, const char *what);

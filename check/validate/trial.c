@@ -129,13 +129,13 @@ static void change_memory(Trial *trial, const Insn *insn) {
     }
 }
 
-static void answer_call(Trial *trial, const Event *wanted, bool unwinds) {
+static void answer_call(Trial *trial, const Event *wanted, const Event *found, bool unwinds) {
     Run *source = trial->source, *code = trial->code;
     const Passage *passage = passage_of(source, wanted->insn);
     uint32_t buffer = passage->has_buffer ? first_word(code) : 0,
              own_buffer = passage->has_buffer ? first_word(source) : 0;
     const Place *results = result_places(source, wanted->insn);
-    run_spoil_registers(code, true);
+    run_spoil_registers(code, found->insn);
     if (unwinds) {
         give_words(trial, INPUT_RESULT, 2);
         return;
@@ -177,7 +177,7 @@ static void answer(Trial *trial, const Event *wanted, const Event *found) {
     uint32_t exit = exits ? chooser_pick(&trial->chooser, key_of_pair(trial->memory.events, 0), 4 * exits + 1) : 0;
     if (exit > exits) exit = 0;
     change_memory(trial, wanted->insn);
-    if (wanted->kind == EVENT_CALL) answer_call(trial, wanted, exit);
+    if (wanted->kind == EVENT_CALL) answer_call(trial, wanted, found, exit);
     else answer_effect(trial, wanted, found);
     run_resume(trial->source, wanted, exit), run_resume(trial->code, found, exit);
 }

@@ -54,6 +54,9 @@ static const Row translations[] = {
     {"-opt-record-format ", "-pass-remarks-format="},
     {"-hexagon-small-data-threshold=", "-hexagon-small-data-threshold="},
     {"-enable-pipeliner=", "-enable-pipeliner="},
+    {"-mno-outline", "-enable-machine-outliner=never"},
+    {"-enable-machine-outliner=", "-enable-machine-outliner="},
+    {"-enable-ipra=", "-enable-ipra="},
     {"-disable-hexagon-hwloops", "-enable-hardware-loops=false"},
     {"-disable-arm-loloops", "-enable-hardware-loops=false"},
 };

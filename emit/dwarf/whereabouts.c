@@ -1,5 +1,6 @@
 #include "emit/dwarf/whereabouts.h"
 
+#include "analysis/clobbers.h"
 #include "machine/target.h"
 
 enum { MOST_HOLDINGS = 192 };
@@ -63,9 +64,9 @@ static void apply(State *state, Holdings before, const Insn *insn) {
     }
 }
 
-static void clobber(State *state) {
+static void clobber(State *state, const Insn *call) {
     const Target *target = target_of(state->function);
-    UnitSet clobbers = target_call_clobbers(target);
+    UnitSet clobbers = call_clobbers(call, target_call_clobbers(target));
     for (unsigned unit = 0; unit < target->unit_count; unit++)
         if (units_have(&clobbers, unit)) forget(state, unit, 1, 0);
 }
@@ -93,7 +94,7 @@ Holdings holdings_after(const Function *function, Holdings before, const Insn *f
         else apply(&state, before, insn);
     }
     if (call) {
-        clobber(&state);
+        clobber(&state, call);
         apply(&state, before, call);
     }
     return save_state(&state);

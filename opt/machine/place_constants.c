@@ -20,8 +20,9 @@ static bool *find_kernel_blocks(const Function *function) {
 static bool is_better_near(const Function *function, const Insn *reader, const Operand *use, bool is_lone,
                            const bool *is_kernel) {
     const Insn *constant = reg_def(function, use->reg);
-    if (is_lone && constant->block == reader->block) return false;
     bool is_passed = reader->op == OP_COPY && !reg_is_virtual(insn_result(reader));
+    /* Calls that set their arguments in one order can share more code. */
+    if (is_lone && constant->block == reader->block) return is_passed && function->optimise_size;
     bool would_be_copied = is_passed || (use->tied && function->optimise_size);
     if (would_be_copied && !insn_needs_extension(constant)) return true;
     return function->optimise_size && is_lone && !is_kernel[reader->block->id];

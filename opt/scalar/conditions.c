@@ -42,7 +42,6 @@ static void split_branch(Function *function, const uint32_t *uses, Insn *branch)
 }
 
 void split_conditions(Function *function) {
-    if (!target_of(function)->flags && function->optimise_size) return;
     const uint32_t *uses = count_uses(function);
     uint32_t blocks = function->block_count;
     EACH_FUNCTION_INSN (insn, function) {

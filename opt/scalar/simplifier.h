@@ -49,6 +49,8 @@ static inline bool fact_is_private(const Simplifier *s, Reg reg) {
     return reg < s->counted && s->uses[reg] <= 1 && reg_def(s->function, reg)->block == s->insn->block;
 }
 
+static inline bool fact_is_in_loop(const Simplifier *s) { return s->insn->block->loop; }
+
 static inline bool fact_is_in_same_loop(const Simplifier *s, Reg reg) {
     return reg_def(s->function, reg)->block->loop == s->insn->block->loop;
 }

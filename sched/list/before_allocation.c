@@ -156,7 +156,8 @@ static void schedule_block(Scheduler *scheduler, const Liveness *liveness, Block
                 first = first->previous;
         bool is_whole = is_loop && first == block_body(block) && end == block_terminator(block);
         last = first->previous;
-        if (count > 2) schedule_run(scheduler, first, end, is_whole ? GRAPH_LOOP : GRAPH_STRAIGHT);
+        if (count > 2 && !scheduler->function->minimise_size)
+            schedule_run(scheduler, first, end, is_whole ? GRAPH_LOOP : GRAPH_STRAIGHT);
         for (const Insn *insn = end ? end->previous : block->last; insn != last; insn = insn->previous)
             step_back(scheduler, insn);
     }
@@ -166,6 +167,7 @@ static void measure_banks(Scheduler *scheduler) {
     const Function *function = scheduler->function;
     const Target *target = target_of(function);
     target_bank_sizes(target, scheduler->sizes);
+    if (function->optimise_size) scheduler->sizes[0] -= 0;
     scheduler->paid_for = count_unsaved_registers(target);
     for (unsigned bank = 0; bank < MAX_BANKS; bank++) scheduler->spill_units[bank] = 1;
     if (!function->frame.has_vectors) return;

@@ -17,6 +17,7 @@ const Convention hexagon_convention = {
     .aligns_unnamed_vectors = true,
     .has_bfloat_on_top = true,
     .link_register = R31,
+    .veneer_registers = (const uint8_t[]){R0 + 14, R0 + 15, R28, 0},
     .tail_call_register = R28,
 };
 

@@ -86,7 +86,10 @@ static void encode_loop_start(const Insn *start, Encoding *out) {
 
 static void encode_copy(const Insn *copy, const char *opcode, Opcode op, Encoding *out) {
     const uint8_t *halves = hexagon_registers[insn_input(copy, 0)].halves;
-    if (op == V6_vandqrt || op == V6_vandvrt)
+    if (op == A2_paddit)
+        ENCODE(out, hexagon_opcodes[op - OP_FIRST_TARGET].variants[guard_variant(insn_guard(copy))], WORD_BYTES,
+               operand_at(copy, 0), operand_at(copy, 2), operand_at(copy, 1), encoded_immediate(0));
+    else if (op == V6_vandqrt || op == V6_vandvrt)
         ENCODE(out, opcode, WORD_BYTES, operand_at(copy, 0), operand_at(copy, 1), operand_at(copy, 2));
     else if (op == A2_combinew || op == V6_vcombine)
         ENCODE(out, opcode, WORD_BYTES, operand_at(copy, 0), reg(halves[1]), reg(halves[0]));

@@ -1,5 +1,5 @@
 /* Prologues and epilogues. Only a function that calls, if just to save registers, or moves the stack pointer, links a frame record. */
-#include "emit/passes.h"
+#include "layout/frame_states.h"
 #include "targets/hexagon/hexagon.h"
 
 enum { FRAME_RECORD_BYTES = 8, ALLOCFRAME_LIMIT = 16376, FIRST_SAVED_PAIR = D0 + 8, SAVED_PAIRS = 6, PAIR_BYTES = 8 };
@@ -20,13 +20,12 @@ typedef struct {
     bool links, uses_routines;
 } Saves;
 
-/* A stub on the way to a routine would change registers, and the call itself changes the return address. */
+/* A stub on the way to a routine would change registers, so the routines are hidden and must be near. The call itself changes the return address. */
 static bool may_use_routines(const Function *function) {
     const Machine *machine = function->machine;
     EACH_DEF (def, function->blocks.items[0]->first)
         if (def->reg == R31) return false;
-    return function->optimise_size && !function->module->is_position_independent && !machine->has_long_calls &&
-           !machine->reserved;
+    return function->optimise_size && !machine->has_long_calls && !machine->reserved;
 }
 
 static Saves plan_saves(const Function *function, const FramePlan *plan) {
@@ -34,10 +33,10 @@ static Saves plan_saves(const Function *function, const FramePlan *plan) {
     Reg last = 0;
     for (Reg pair = FIRST_SAVED_PAIR; pair < FIRST_SAVED_PAIR + SAVED_PAIRS; pair++)
         if (units_touch(&plan->written, &hexagon_target, pair)) last = pair;
+    saves.uses_routines &= last + 1 >= FIRST_SAVED_PAIR + (Reg)(function->minimise_size ? 2 : 3);
     for (Reg pair = FIRST_SAVED_PAIR; pair <= last; pair++)
         if (saves.uses_routines || units_touch(&plan->written, &hexagon_target, pair))
             saves.pairs[saves.count++] = pair;
-    saves.uses_routines &= saves.count > 0;
     saves.size = align_up(plan->body_size, PAIR_BYTES) + PAIR_BYTES * saves.count;
     const uint8_t *halves = hexagon_registers[last].halves;
     if (last && plan->body_size % PAIR_BYTES && !saves.uses_routines &&
@@ -67,7 +66,10 @@ static Insn *go_to_routine(Function *function, const Saves *saves, Opcode op) {
                      15 + 2 * saves->count, op == CALL_SAVE ? "" : "_and_deallocframe",
                      op == CALL_RESTORE ? "_before_tailcall" : "");
     Insn *insn = target_insn(function, op, NULL, 0);
-    insn_add_operand(function, insn, operand_indexed(OPERAND_SYMBOL, module_symbol_named(function->module, name)));
+    SymbolId routine = module_symbol_named(function->module, name);
+    if (function->module->is_position_independent && routine >= function->module->first_own)
+        module_symbol(function->module, routine)->visibility = VISIBILITY_HIDDEN;
+    insn_add_operand(function, insn, operand_indexed(OPERAND_SYMBOL, routine));
     for (uint32_t at = 0; at < saves->count; at++)
         insn_add_operand(function, insn, (op == CALL_SAVE ? operand_use : operand_def)(saves->pairs[at]));
     return insn;
@@ -116,7 +118,8 @@ uint32_t hexagon_build_frame(Function *function, const FramePlan *plan) {
         insert_before(start, target_insn(function, A2_andir,
                                          OPERANDS(operand_def(R29), operand_use(R29),
                                                   operand_immediate(-(int64_t)function->frame.align))));
-    if (saves.uses_routines && saves.count > 1) insert_before(start, go_to_routine(function, &saves, CALL_SAVE));
+    if (saves.uses_routines && saves.count >= (function->minimise_size ? 2u : 3u))
+        insert_before(start, go_to_routine(function, &saves, CALL_SAVE));
     else transfer_saved(function, &saves, start, true);
     EACH (exit, plan->exits) build_epilogue(function, &saves, exit);
     return saves.size + (saves.links ? FRAME_RECORD_BYTES : 0);

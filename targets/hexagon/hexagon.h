@@ -194,8 +194,7 @@ uint32_t hexagon_build_frame(Function *function, const FramePlan *plan);
 void hexagon_step_frame(const Function *function, const Insn *insn, FrameState *state);
 
 void hexagon_commute_adds(Function *function); /* peephole.c */
-void hexagon_forward_copies(Function *function);
-void hexagon_pair_copies(Function *function); /* forward_copies.c */
+void hexagon_pair_copies(Function *function);  /* pair_copies.c */
 
 /* predicate.c: a mux that keeps one of its inputs in place becomes a guarded move. */
 void hexagon_guard_moves(Function *function);

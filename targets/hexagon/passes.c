@@ -25,7 +25,6 @@ const TargetPasses hexagon_passes = {
              AFTER("frame", "only then is it known which slots are far")),
         PASS("commute-adds", hexagon_commute_adds, 1),
         PASS("guard-moves", hexagon_guard_moves, 1),
-        PASS("forward-copies", hexagon_forward_copies, 1),
         PASS("rename-temporaries", hexagon_rename_temporaries, 1),
         PASS("pair-copies", hexagon_pair_copies, 1,
              AFTER("rename-temporaries", "that renames single registers"))),

@@ -11,6 +11,7 @@ enum {
 
 static Opcode copy_opcode(const Function *function, const Insn *copy) {
     unsigned to = operand_class(function, &copy->operands[0]), from = operand_class(function, &copy->operands[1]);
+    if (insn_guard(copy)) return A2_paddit;
     if (!to || !from) return to ? GET_THREAD_POINTER : SET_MODIFIER;
     if (to == CLASS_MASK) return from == CLASS_MASK ? V6_pred_or : V6_vandvrt;
     if (to >= CLASS_VECTOR) return from == CLASS_MASK ? V6_vandqrt : to == CLASS_VECTOR ? V6_vassign : V6_vcombine;

@@ -14,6 +14,7 @@ const Convention thumb_convention = {
     .least_byval_size = 4,
     .splits_aggregates = true,
     .link_register = LR,
+    .veneer_registers = (const uint8_t[]){R12, FLAGS, 0},
     .tail_call_register = R12,
 };
 

@@ -12,6 +12,7 @@ enum {
     SCRATCH = R0 + 4, /* for realigning, since few instructions take SP */
     LR_BIT = 1 << (LR - R0),
     RECORD_BITS = LR_BIT | 1 << (R7 - R0),
+    ARGUMENT_BITS = 0x000f,
     CALLEE_SAVED_BITS = 0x0ff0
 };
 
@@ -74,10 +75,24 @@ static void realign(Function *function, Insn *position) {
     function->frame.anchor_depth = function->frame.argument_save_size + 8;
 }
 
+/* Where size counts, a few idle registers below the saved ones move the stack pointer for nothing. They are the highest that do. */
+static uint32_t fillers(const Function *function, Saves saves, const Insn *exit) {
+    uint32_t words = saves.body_size / 4, idle = ARGUMENT_BITS;
+    if (!function->optimise_size || !saves.core || saves.doubles || function->frame.align ||
+        function->frame.is_dynamic || words > (function->minimise_size ? 4 : 2))
+        return 0;
+    if (exit)
+        EACH_USE (use, exit) idle &= use->reg < S0 ? ~(1u << (use->reg - R0)) : ~0u;
+    while ((uint32_t)__builtin_popcount(idle) > words) idle &= idle - 1;
+    return (uint32_t)__builtin_popcount(idle) == words ? idle : 0;
+}
+
 static void build_epilogue(Function *function, Insn *exit, Saves saves) {
     int64_t below_record = 4 * __builtin_popcount(saves.core) + 8 * saves.doubles + saves.body_size;
     if (function->frame.align) set_stack_pointer(function, exit, ADD_IMMEDIATE, R7, -below_record);
-    move_stack_pointer(function, exit, saves.body_size);
+    uint32_t filling = fillers(function, saves, exit);
+    saves.core |= filling;
+    if (!filling) move_stack_pointer(function, exit, saves.body_size);
     transfer(function, exit, POP_DOUBLES, FIRST_SAVED_DOUBLE, low_mask(saves.doubles));
     if (saves.record) {
         transfer(function, exit, POP, R0, saves.core);
@@ -94,9 +109,9 @@ static void build_epilogue(Function *function, Insn *exit, Saves saves) {
     insn_remove(exit);
 }
 
-static void push(Function *function, Insn *position, Opcode op, Reg first, uint32_t mask) {
+static void push(Function *function, Insn *position, Opcode op, Reg first, uint32_t mask, uint32_t filling) {
     Frame *frame = &function->frame;
-    transfer(function, position, op, first, mask);
+    transfer(function, position, op, first, mask | filling);
     for (unsigned at = bit_length(mask); at-- > 0;)
         if (mask >> at & 1)
             PUSH(function->arena, frame->saved, (SavedRegister){first + at, frame->anchor_depth += op == PUSH ? 4 : 8});
@@ -109,11 +124,12 @@ uint32_t thumb_build_frame(Function *function, const FramePlan *plan) {
     move_stack_pointer(function, start, -(int64_t)frame->argument_save_size);
     frame->anchor = frame->is_dynamic ? thumb_target.frame_base : SP;
     frame->anchor_depth = frame->argument_save_size;
-    push(function, start, PUSH, R0, saves.record);
+    push(function, start, PUSH, R0, saves.record, 0);
     if (saves.record) copy(function, start, R7, SP);
-    push(function, start, PUSH, R0, saves.core);
-    push(function, start, PUSH_DOUBLES, FIRST_SAVED_DOUBLE, low_mask(saves.doubles));
-    move_stack_pointer(function, start, -(int64_t)saves.body_size);
+    uint32_t filling = fillers(function, saves, NULL);
+    push(function, start, PUSH, R0, saves.core, filling);
+    push(function, start, PUSH_DOUBLES, FIRST_SAVED_DOUBLE, low_mask(saves.doubles), 0);
+    if (!filling) move_stack_pointer(function, start, -(int64_t)saves.body_size);
     frame->anchor_depth += saves.body_size;
     uint32_t size = frame->anchor_depth - frame->argument_save_size;
     if (frame->align) realign(function, start);

@@ -12,3 +12,8 @@ bool is_modified_immediate(int64_t value) {
 bool is_addend(int64_t value) {
     return magnitude(value) < 4096 || is_modified_immediate(value) || is_modified_immediate(-value);
 }
+
+bool is_field_gap(int64_t value) {
+    uint32_t field = ~value;
+    return field && is_low_mask(field >> trailing_zeros(field));
+}

@@ -115,6 +115,7 @@ static bool wants_low_registers(const Insn *insn) {
 
 /* Short forms may issue in pairs, and `cbz` needs no comparison. */
 float thumb_low_register_gain(const Insn *insn) {
+    if (insn->op == MOVE_WORD) return 0.125f; /* it may load a literal */
     if (!wants_low_registers(insn)) return 0;
     const Operand *guard = insn->op == t2CMPri && insn->next->op == OP_JUMP ? insn_guard(insn->next) : NULL;
     if (guard && guard->condition <= IF_NE && !insn->operands[1].value) return 1.5f;

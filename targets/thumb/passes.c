@@ -21,6 +21,7 @@ const TargetPasses thumb_passes = {
         PASS("shield-from-tails", thumb_shield_from_tails, 0,
              AFTER("allocate", "a loop's own mask would also apply to the allocator's moves and spills"))),
     [ON_SCHEDULED_CODE] = PASSES(
+        PASS("fill-stalls", thumb_fill_stalls, 1),
         PASS("uncounted-loops", thumb_end_uncounted_loops, 1),
         PASS("join-accesses", thumb_join_accesses, 1),
         PASS("fold-zero-tests", thumb_fold_zero_tests, 0,

@@ -134,6 +134,8 @@ Reg thumb_build_vector_constant(Builder *builder, const uint8_t *bytes);        
 bool is_modified_immediate(int64_t value);
 /* One add or subtract takes it. */
 bool is_addend(int64_t value);
+/* All its bits are set but for one run. */
+bool is_field_gap(int64_t value);
 
 /* vector_operands.c */
 /* `vidup` and its like can count by it. */
@@ -165,6 +167,7 @@ void thumb_step_frame(const Function *function, const Insn *insn, FrameState *st
 
 void thumb_reach_far_slots(Function *function); /* far_slots.c */
 void thumb_renumber(Function *function);        /* renumber.c */
+void thumb_fill_stalls(Function *function);     /* fill_stalls.c */
 void thumb_join_accesses(Function *function);   /* joined_accesses.c */
 bool thumb_settle_tables(Function *function);   /* table_branches.c */
 

@@ -36,6 +36,7 @@ static void describe_frame(McEmitter *emitter, const Frame *frame) {
 
 static void begin(McEmitter *emitter, const Function *function, McSymbol *handler_data) {
     (void)handler_data;
+    if (function->exceptions.shares_entry) return;
     mc_arm_unwind_begin(emitter);
     if (can_unwind(function) && !function->frame.is_naked) describe_frame(emitter, &function->frame);
 }
@@ -43,12 +44,11 @@ static void begin(McEmitter *emitter, const Function *function, McSymbol *handle
 static void end(McEmitter *emitter, const Function *function) {
     SymbolId personality = function->exceptions.personality;
     if (personality) mc_arm_unwind_handler(emitter, emit_reference(emitter, function->module, personality));
-    if (!can_unwind(function)) mc_arm_unwind_refuse(emitter);
+    if (!can_unwind(function) && !function->exceptions.shares_entry) mc_arm_unwind_refuse(emitter);
 }
 
 static void finish(McEmitter *emitter, const Function *function) {
-    (void)function;
-    mc_arm_unwind_end(emitter);
+    if (!function->exceptions.shares_entry) mc_arm_unwind_end(emitter);
 }
 
 const Unwinder thumb_unwinder = {

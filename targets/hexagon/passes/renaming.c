@@ -23,7 +23,7 @@ bool hexagon_find_lifetime(const UnitSet *live_in, Insn *writer, Lifetime *life)
         if (use->tied) return false;
     unsigned steps = 0;
     for (Insn *insn = writer->next; insn; insn = insn->next) {
-        if (is_fence(insn) || is_hvx(insn) || steps++ == LONGEST_LIFETIME) return false;
+        if (is_fence(insn) || is_hvx(insn) || insn->flags & INSN_ON_EDGE || steps++ == LONGEST_LIFETIME) return false;
         EACH_REGISTER (operand, insn) {
             units_add(&life->taken, &hexagon_target, operand->reg);
             if (operand_is_def(operand) || !registers_overlap(&hexagon_target, operand->reg, reg)) continue;

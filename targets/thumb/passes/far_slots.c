@@ -43,8 +43,7 @@ static FarAccessVector find_far_accesses(const Function *function, const Block *
     for (Reg reg = R0 + 4; insn_is(block->last, LEAVES_FUNCTION) && reg <= LR; reg++)
         if (reg != R12) units_add(&live, &thumb_target, reg);
     EACH_INSN_REVERSED (insn, block) {
-        EACH_DEF (def, insn) units_remove(&live, &thumb_target, def->reg);
-        EACH_USE (use, insn) units_add(&live, &thumb_target, use->reg);
+        units_step_back(&live, &thumb_target, insn);
         if (is_far(insn)) PUSH(function->scratch, found, (FarAccess){insn, live});
     }
     return found;

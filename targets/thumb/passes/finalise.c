@@ -81,12 +81,15 @@ static bool widen(Function *function, Insn *insn, int64_t distance) {
 }
 
 /* `le` works with any count in LR, and so does `subs` after `dls`; but a loop that has lost its `le`
- * gains nothing from a special start. */
+ * gains nothing from a special start. A move is shorter than `dls`, too. */
 static bool follow_ends(const Function *function) {
     const HardwareLoop *loops = find_hardware_loops(function);
     bool changed = false;
     for (const HardwareLoop *loop = loops; loop < loops + function->hardware_loop_count; loop++) {
         if (loop->end && function->options.force_loop_fallback) set_flag(loop->end, INSN_FALLS_BACK);
+        if (loop->end && function->optimise_size && loop->start->op == OP_LOOP_START &&
+            !(loop->start->flags & INSN_TAIL_MASKED))
+            changed |= set_flag(loop->start, INSN_FALLS_BACK);
         if (loop->start && (!loop->end || (loop->end->flags & (INSN_FALLS_BACK | INSN_TAIL_MASKED)) == INSN_FALLS_BACK))
             changed |= set_flag(loop->start, INSN_FALLS_BACK);
     }

@@ -3,7 +3,7 @@
 #include "ir/cfg.h"
 #include "targets/thumb/thumb.h"
 
-enum { SEARCH_LIMIT = 8, NO_CONDITION = IF_ALWAYS };
+enum { SEARCH_LIMIT = 8, SHORT_ADDEND = 7, NO_CONDITION = IF_ALWAYS };
 
 typedef uint8_t Translation[IF_ALWAYS];
 
@@ -121,19 +121,34 @@ static void fold_into_sum(Function *function, Insn *compare) {
     insn_remove(sum);
 }
 
-/* A shift has a 16-bit form, which a test of a constant lacks. It takes a register, so kernels keep the test. */
+/* A short form takes a register for its result, which kernels cannot spare. */
+static bool may_take_register(const Function *function, const Insn *test) {
+    const Loop *loop = test->block->loop;
+    return !insn_guard(test) && !(loop && loop_is_one_block(loop) && !function->optimise_size);
+}
+
+static void replace_test(Function *function, Insn *test, Opcode op, int64_t constant) {
+    Insn *other = target_insn(function, op,
+                              OPERANDS(operand_def(reg_create_in_class(function, CLASS_WORD)), test->operands[0],
+                                       operand_immediate(constant)));
+    other->location = test->location;
+    insn_insert(test->block, test, other);
+    insn_remove(test);
+}
+
+/* A sum has a 16-bit form, which a comparison with a negative number lacks. */
+static void compare_by_adding(Function *function, Insn *compare) {
+    int64_t addend = compare->op == t2CMNri ? compare->operands[1].value : -sign_extend(compare->operands[1].value, 32);
+    if (addend > 0 && addend <= SHORT_ADDEND && may_take_register(function, compare))
+        replace_test(function, compare, ADDS_CONSTANT, addend);
+}
+
+/* So has a shift, which a test of a constant lacks. */
 static void test_by_shifting(Function *function, Insn *test) {
     uint32_t mask = test->operands[1].value;
-    const Loop *loop = test->block->loop;
-    if (insn_guard(test) || mask >> 31 || (loop && loop_is_one_block(loop) && !function->optimise_size) ||
-        !(is_low_mask(mask) || (is_power_of_two(mask) && translate_readers(test, by_top_bit))))
-        return;
-    Insn *shift = target_insn(function, LSLS,
-                              OPERANDS(operand_def(reg_create_in_class(function, CLASS_WORD)), test->operands[0],
-                                       operand_immediate(32 - bit_length(mask))));
-    shift->location = test->location;
-    insn_insert(test->block, test, shift);
-    insn_remove(test);
+    if (may_take_register(function, test) && !(mask >> 31) &&
+        (is_low_mask(mask) || (is_power_of_two(mask) && translate_readers(test, by_top_bit))))
+        replace_test(function, test, LSLS, 32 - bit_length(mask));
 }
 
 static void share_in_block(Function *function, Block *block) {
@@ -145,6 +160,7 @@ static void share_in_block(Function *function, Block *block) {
     EACH (compare, compares) fold_into_sum(function, compare);
     EACH_INSN (insn, block)
         if (insn->op == t2TSTri && insn->operands[1].value) test_by_shifting(function, insn);
+        else if (insn->op == t2CMPri || insn->op == t2CMNri) compare_by_adding(function, insn);
 }
 
 void thumb_share_flags(Function *function) {
