@@ -24,8 +24,7 @@ typedef struct {
 /* An instruction's turn is its index here. 0 is for those that nothing depends on. */
 typedef struct OrderRecord {
     VECTOR(Turn) turns;
-    bool *has_twin; /* by block, up to `block_count` */
-    uint32_t block_count;
+    const Block **taken; /* by block: where its first branch went */
 } OrderRecord;
 
 /* ---- Addresses. `held` is indexed by virtual register, or by a physical one's first unit. ---- */
@@ -91,7 +90,7 @@ static Address follow(const Function *function, Address *held, const Insn *insn,
  * one that a block's twin made a trip before. */
 static bool is_unfollowed(const Function *function, const Insn *insn, const Operand *operand) {
     if (!function->is_allocated) return !reg_is_virtual(operand->reg);
-    if (insn->block->id < function->order->block_count && function->order->has_twin[insn->block->id]) return true;
+    if (insn->block->has_twin) return true;
     if (operand->stamp) return false;
     int index = (int)(operand - insn->operands);
     if (insn->flags & INSN_SPILLS) return index == insn->info->base;
@@ -114,19 +113,6 @@ static Turn describe(const Function *function, const Insn *insn, Address address
     return turn;
 }
 
-/* A block of a loop has a twin if it was copied after allocation, which shows in a form that occurs twice. */
-static void find_twins(Function *function, OrderRecord *record) {
-    Map homes = {0};
-    record->has_twin = NEW_ARRAY(function->arena, bool, record->block_count = function->block_count);
-    EACH (block, function->blocks)
-        for (const Insn *insn = block->loop ? block->first : NULL; insn; insn = insn->next) {
-            if (!insn->form || insn_is_constant(insn)) continue;
-            uint64_t *home = map_at(function->scratch, &homes, insn->form);
-            if (*home) record->has_twin[*home - 1] = record->has_twin[block->id] = true;
-            *home = block->id + 1;
-        }
-}
-
 void note_order(Function *function) {
     if (!function->order) function->order = NEW(function->arena, OrderRecord);
     OrderRecord *record = function->order;
@@ -134,10 +120,12 @@ void note_order(Function *function) {
     uint32_t most = 1 + count_insns(function);
     uint64_t names = 0;
     if (most > record->turns.capacity) RESERVE_EXACTLY(function->arena, record->turns, most);
-    if (function->is_allocated) find_twins(function, record);
     record->turns.items[0] = (Turn){0};
     record->turns.count = 1;
+    record->taken = NEW_ARRAY(function->arena, const Block *, function->block_count);
     EACH (block, function->blocks) {
+        if (block_terminator(block)->op == OP_JUMP)
+            record->taken[block->id] = block_terminator(block)->operands[0].block;
         for (unsigned unit = 0; unit < target_of(function)->unit_count; unit++) held[unit] = (Address){++names, 0};
         EACH_INSN (insn, block) {
             Turn turn = describe(function, insn, follow(function, held, insn, &names));
@@ -251,15 +239,15 @@ static void check_packet_mates(const Checker *checker, const Turn *turn) {
 }
 
 /* The value checker sees that its guard is the branch's. */
-static bool lies_on_way_to(const Insn *insn, const Block *home) {
-    const Insn *branch = block_terminator(insn->block);
-    return (insn_guard(insn)->condition == insn_guard(branch)->condition) == (branch->operands[0].block == home);
+static bool lies_on_way_to(const Checker *checker, const Insn *insn, const Block *home) {
+    bool is_taken = insn_guard(insn)->condition == insn_guard(block_terminator(insn->block))->condition;
+    return is_taken == (checker->function->order->taken[insn->block->id] == home);
 }
 
-static bool is_harmless_in_vain(const Turn *turn) {
+static bool is_harmless_in_vain(const Checker *checker, const Turn *turn) {
     const Insn *insn = turn->insn;
     if (turn->is_fence || insn->flags & INSN_ANCHORED) return false;
-    if (insn->flags & INSN_ON_EDGE) return lies_on_way_to(insn, turn->home);
+    if (insn->flags & INSN_ON_EDGE) return lies_on_way_to(checker, insn, turn->home);
     return !insn_is(insn, WRITES_MEMORY) && (!insn_is(insn, READS_MEMORY) || insn->flags & INSN_SPILLS);
 }
 
@@ -273,7 +261,8 @@ static void find(Checker *checker, const Insn *insn) {
     check_packet_mates(checker, turn);
     checker->latest[turn->home->id] = MAX(checker->latest[turn->home->id], insn->turn);
     if (turn->home == insn->block) return;
-    REQUIRE(function, is_harmless_in_vain(turn), "order check: '%s' has left its block", insn_text(function, insn));
+    REQUIRE(function, is_harmless_in_vain(checker, turn), "order check: '%s' has left its block",
+            insn_text(function, insn));
     PUSH(function->scratch, checker->guests, insn->turn);
 }
 

@@ -10,11 +10,7 @@ enum { DEEPEST_BALANCED = 16 };
 
 static float edge_weight(const Block *from, const Block *to) {
     if (to->is_doomed && !from->is_doomed) return RARE;
-    if (!from->loop || loop_contains(from->loop, to)) return 1;
-    bool is_latch = false;
-    if (from->successors.count == 2)
-        EACH (next, from->successors) is_latch |= next == from->loop->header;
-    return 1 / ((is_latch || from == from->loop->header ? TRIPS_PER_LOOP : TRIPS_PER_LOOP) - 1);
+    return !from->loop || loop_contains(from->loop, to) ? 1 : 1 / (TRIPS_PER_LOOP - 1);
 }
 
 static float edge_probability(const Block *from, const Block *to) {

@@ -213,6 +213,8 @@ struct Block {
     uint32_t align;
     uint32_t expected_trips; /* on the header of a hardware loop */
     bool has_exact_trips;
+    bool is_copy,
+        has_twin; /* it was made after allocation; it, or a copy of it, may run again with the same values' numbers */
     KernelRecord kernel;
     LoopRecord *record;     /* on a loop's header */
     OperandVector literals; /* words that follow its code */

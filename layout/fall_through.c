@@ -2,6 +2,7 @@
 #include "ir/cfg.h"
 #include "layout/passes.h"
 #include "machine/target.h"
+#include "regalloc/value_record.h"
 
 void invert_branch(Block *block) {
     Insn *branch = block_terminator(block);
@@ -35,18 +36,21 @@ static bool is_hot_loop(const Function *function, const Block *block) {
     return !function->optimise_size && branch->op == OP_LOOP_END && branch->operands[0].block == block;
 }
 
-/* A block that only its neighbour above enters is scheduled with it, unless the edge renames values. */
+/* A block that only its neighbour above enters is scheduled with it. A debugger finds variables by the values of phis, so
+ * an edge that renames values stays unless it leads into a copy. */
 static void join_straight_runs(Function *function) {
     uint32_t kept = 0;
     EACH (block, function->blocks) {
         Block *above = kept ? function->blocks.items[kept - 1] : NULL;
-        if (!above || block_terminator(above)->op != OP_FALL || above->last->operands[0].index ||
+        if (!above || block_terminator(above)->op != OP_FALL || (above->last->operands[0].index && !block->is_copy) ||
             block->predecessors.count != 1) {
             function->blocks.items[kept++] = block;
             continue;
         }
+        uint32_t edge = above->last->operands[0].index;
         insn_remove(above->last);
-        EACH_INSN (insn, block) insn_move(above, NULL, insn);
+        EACH_INSN (insn, block) move_above_edge(function, insn, edge), insn_move(above, NULL, insn);
+        above->has_twin |= block->has_twin;
         above->branch_probability = block->branch_probability;
     }
     function->blocks.count = kept;

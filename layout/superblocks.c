@@ -6,13 +6,12 @@
 #include "machine/target.h"
 #include "support/sort.h"
 
-enum { LONGEST_TRACE = 16, FREE_INSTRUCTIONS = 48, MOST_ADDED_EDGES = 1 << 15 };
-#define MOST_INSTRUCTIONS 24
+enum { LONGEST_TRACE = 16, MOST_INSTRUCTIONS = 24, FREE_INSTRUCTIONS = 48, MOST_ADDED_EDGES = 1 << 15 };
 #define MOST_GROWTH 0.12f
 /* The cycles that one more instruction must save in each call of the function. */
 #define PRICE 0.6f
 /* Beyond this, a guessed frequency says little. */
-#define HIGHEST_FREQUENCY 64
+#define HIGHEST_FREQUENCY 64.0f
 
 typedef struct {
     Function *function;
@@ -54,7 +53,7 @@ static uint32_t length_of(const Block *block) {
     uint32_t length = 0;
     EACH_INSN (insn, block) {
         bool is_plain = !insn_is_generic(insn) || insn->op == OP_COPY || insn->op == OP_PAIR || insn->op == OP_JUMP ||
-                        insn->op == OP_RETURN || (insn->op == OP_JUMP_TABLE && !has_inline_table(insn));
+                        insn_is(insn, LEAVES_FUNCTION) || (insn->op == OP_JUMP_TABLE && !has_inline_table(insn));
         if (!is_plain || (length += !is_plain_jump(insn)) > MOST_INSTRUCTIONS) return UINT32_MAX;
     }
     return length;
@@ -78,14 +77,19 @@ static bool may_extend(const Former *former, const Block *from, const Trace *tra
     for (uint32_t at = 0; at < trace->count; at++) visits += trace->blocks[at] == block;
     return trace->count < LONGEST_TRACE && visits <= most_visits(former->function, block) &&
            (block->loop == from->loop || !block->loop || block->successors.count == 0) &&
-           (uint64_t)trace->length + length_of(block) <= MIN(MOST_INSTRUCTIONS, former->instructions_left) &&
+           (int64_t)trace->length + length_of(block) <= MIN(MOST_INSTRUCTIONS, former->instructions_left) &&
            block->last->count <= former->edges_left;
 }
 
-/* A loop that picks one of many cases is taken to run each of them. */
+/* A loop that picks one of many cases is taken to run half of them in each call. */
 static float weight_of(const Block *from, const Block *last) {
-    float cases = last->last->op == OP_JUMP_TABLE && from->loop ? (float)last->successors.count / 8 : 1;
+    float cases = last->last->op == OP_JUMP_TABLE && from->loop ? (float)last->successors.count / 2 : 1;
     return MIN(from->frequency * MAX(cases, 1), HIGHEST_FREQUENCY);
+}
+
+/* Whether the copies take away a jump, and end in none of their own. */
+static bool replaces_jump(const Block *from, const Block *last) {
+    return is_plain_jump(block_terminator(from)) && !last->successors.count;
 }
 
 /* Follows the likely ways on from the given one, and keeps as many blocks as pay best. */
@@ -103,7 +107,7 @@ static Trace best_trace(const Former *former, Block *from, Way way) {
         saved += reach * cost_of_leaving(function, block, former->next.items[block->id]);
         if (block == from) rounds += reach;
         float cycles = (saved - reach * cost_of_leaving(function, last = block, next)) / rounds;
-        trace.profit = cycles * weight_of(from, last) - PRICE * (float)trace.length;
+        trace.profit = cycles * weight_of(from, last) - PRICE * (float)(trace.length - replaces_jump(from, last));
         if (trace.profit > best.profit) best = trace;
     }
     return best;
@@ -123,6 +127,8 @@ Block *copy_allocated_block(Function *function, Block *original, float frequency
     Block *copy = block_create(function);
     EACH_INSN (insn, original) insn_insert(copy, NULL, insn_clone(function, insn));
     copy->loop = original->loop;
+    copy->is_copy = true;
+    copy->has_twin = original->has_twin = original->loop != NULL;
     copy->branch_probability = original->branch_probability;
     copy->frequency = frequency;
     return copy;

@@ -3,9 +3,14 @@
 #include "machine/target.h"
 
 static Reg rotate_right(Builder *builder, Reg value, Reg amount, unsigned width) {
-    Reg right = build_with(builder, OP_AND, amount, width - 1);
-    Reg left = build_with(builder, OP_AND,
-                          build_binary(builder, OP_SUB, build_constant_like(builder, amount, 0), amount), width - 1);
+    int64_t by;
+    bool is_constant = reg_is_constant(builder->function, amount, &by);
+    Reg right = is_constant ? build_constant_like(builder, amount, by & (width - 1))
+                            : build_with(builder, OP_AND, amount, width - 1);
+    Reg left = is_constant ? build_constant_like(builder, amount, -by & (width - 1))
+                           : build_with(builder, OP_AND,
+                                        build_binary(builder, OP_SUB, build_constant_like(builder, amount, 0), amount),
+                                        width - 1);
     Reg low = build_binary(builder, OP_LSHR, value, right);
     return build_binary(builder, OP_OR, low, build_binary(builder, OP_SHL, value, left));
 }

@@ -69,11 +69,19 @@ static const char *block_routine(const Function *function, const Insn *insn) {
                : library_names[insn->op];
 }
 
-/* Once loops count in hardware, no call may be added: it would change their counters. */
-static bool keeps_division(const Function *function, const Insn *insn) {
-    int64_t divisor;
-    return function->minimise_size && insn->count == 3 && reg_is_constant(function, insn_input(insn, 1), &divisor) &&
-           !is_power_of_two(magnitude(divisor)) && (!function->hardware_loop_count || is_legal(function, insn));
+/* Under minsize, what would expand into a long sequence stays one instruction or becomes a call. Once loops count in hardware,
+ * no call may be added: it would change their counters. */
+static bool stays_whole(const Function *function, const Insn *insn) {
+    if (!function->minimise_size || insn->count != 3) return false;
+    int64_t second;
+    bool is_constant = reg_is_constant(function, insn_input(insn, 1), &second);
+    Type type = reg_type(function, insn_result(insn));
+    if (insn->op == OP_SHL || insn->op == OP_LSHR || insn->op == OP_ASHR)
+        return !is_constant && !function->hardware_loop_count &&
+               target_routine(target_of(function), insn->op, type, type);
+    bool divides = insn->op == OP_SDIV || insn->op == OP_UDIV || insn->op == OP_SREM || insn->op == OP_UREM;
+    return divides && is_constant && !is_power_of_two(magnitude(second)) &&
+           (!function->hardware_loop_count || is_legal(function, insn));
 }
 
 /* Returns whether it built anything in the instruction's place. */
@@ -88,10 +96,11 @@ static bool legalise_insn(Function *function, Insn *insn) {
         return true;
     }
     if (!insn_is_pure(insn) || insn_names_vector(function, insn)) return false;
-    Reg value = keeps_division(function, insn) ? 0 : expand_division_by_constant(&builder, insn);
+    bool is_whole = stays_whole(function, insn);
+    Reg value = is_whole ? 0 : expand_division_by_constant(&builder, insn);
     if (!value && is_legal(function, insn)) return false;
     if (!value) value = expand_operation(&builder, insn);
-    if (!value) value = expand_into_halves(&builder, insn);
+    if (!value && !is_whole) value = expand_into_halves(&builder, insn);
     insn_replace(function, insn, value ? value : expand_into_call(&builder, insn));
     return true;
 }

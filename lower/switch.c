@@ -5,7 +5,14 @@
 #include "machine/references.h"
 #include "machine/target.h"
 
-enum { LEAST_TABLE_RANGES = 4, ENTRIES_PER_RANGE = 10, LINEAR_CLUSTERS = 3, LEAST_SET_RANGES = 3, SET_BITS = 32 };
+enum {
+    LEAST_TABLE_RANGES = 4,
+    ENTRIES_PER_RANGE = 10,
+    LINEAR_CLUSTERS = 3,
+    LEAST_SET_RANGES = 3,
+    SET_BITS = 32,
+    MOST_PADDING = 10
+};
 /* Where size counts, a table may have as many entries for a range as its test would take room. */
 enum { BYTES_PER_RANGE = 4, WORDS_PER_RANGE = 2, LINEAR_CLUSTERS_FOR_SIZE = 12 };
 
@@ -114,10 +121,10 @@ static void build_entry_load(Builder *builder, Reg index, Operand *operands) {
     operands[1] = operand_indexed(OPERAND_TABLE, table);
 }
 
-static Block *build_table(const Switch *lowering, Cluster cluster, Reg index) {
+static Block *build_table(const Switch *lowering, Cluster cluster, int64_t start, Reg index) {
     Function *function = lowering->function;
     Builder builder = start_block(lowering, block_create(function));
-    uint32_t entries = span(cluster.first, cluster.last) + 1;
+    uint32_t entries = cluster.last->high - start + 1;
     Operand *operands = NEW_ARRAY(function->scratch, Operand, entries + 2);
     operands[0] = operand_use(build_convert(&builder, OP_LOW, TYPE_I32, index));
     operands[1] = operand_immediate(1);
@@ -125,7 +132,7 @@ static Block *build_table(const Switch *lowering, Cluster cluster, Reg index) {
         build_entry_load(&builder, operands[0].reg, operands);
     const Range *range = cluster.first;
     for (uint32_t at = 0; at < entries; at++) {
-        int64_t value = cluster.first->low + at;
+        int64_t value = start + at;
         range += value > range->high;
         operands[at + 2] = operand_block(value >= range->low ? range->target : lowering->otherwise);
     }
@@ -133,13 +140,21 @@ static Block *build_table(const Switch *lowering, Cluster cluster, Reg index) {
     return builder.block;
 }
 
+/* A table that nearly starts at 0 is made to, if no case lies below it. That spares a subtraction. */
+static int64_t start_of(const Switch *lowering, Cluster cluster) {
+    int64_t padding = !lowering->function->optimise_size ? MOST_PADDING : has_inline_tables(lowering->function) ? 2 : 1;
+    bool is_first_table = cluster.first == lowering->ranges.items && cluster.first != cluster.last && !cluster.is_set;
+    return is_first_table && cluster.first->low > 0 && cluster.first->low <= padding ? 0 : cluster.first->low;
+}
+
 static void test_cluster(const Switch *lowering, Block *block, Cluster cluster, Block *otherwise) {
     Builder builder = start_block(lowering, block);
-    uint64_t width = span(cluster.first, cluster.last);
-    Reg index = width ? build_with(&builder, OP_SUB, lowering->value, cluster.first->low) : 0;
+    int64_t start = start_of(lowering, cluster);
+    uint64_t width = (uint64_t)cluster.last->high - (uint64_t)start;
+    Reg index = width ? build_with(&builder, OP_SUB, lowering->value, start) : 0;
     Block *target = cluster.first == cluster.last ? cluster.first->target
                     : cluster.is_set              ? build_set_test(lowering, cluster, index)
-                                                  : build_table(lowering, cluster, index);
+                                                  : build_table(lowering, cluster, start, index);
     if (otherwise->first && otherwise->first->op == OP_UNREACHABLE) {
         build_jump(&builder, target);
         return;

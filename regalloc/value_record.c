@@ -108,6 +108,12 @@ Operand operand_half(const Function *function, Operand whole, unsigned half) {
     return whole;
 }
 
+uint32_t stamp_of_halves(Function *function, const Operand *low, const Operand *high) {
+    PUSH(function->arena, function->values->words, value_in(function, low, 0));
+    PUSH(function->arena, function->values->words, value_in(function, high, 0));
+    return function->values->words.count - 2;
+}
+
 uint32_t join_edge_notes(Function *function, uint32_t first, uint32_t second) {
     if (!first || !second) return first | second;
     PUSH(function->arena, function->values->edges, (EdgeNote){.first = first, .second = second});
@@ -119,4 +125,27 @@ uint32_t value_before_edge(const ValueRecord *record, uint32_t edge, uint32_t va
     if (note->first) return value_before_edge(record, note->first, value_before_edge(record, note->second, value));
     uint32_t renamed = map_get(&note->renames, value);
     return renamed ? renamed : value;
+}
+
+static void restamp(Function *function, Operand *operand, uint32_t edge) {
+    IndexVector *words = &function->values->words;
+    uint32_t stamp = words->count;
+    bool is_renamed = false;
+    for (unsigned unit = 0; unit < units_of(function, operand); unit++) {
+        uint32_t value = value_in(function, operand, unit);
+        PUSH(function->arena, *words, value_before_edge(function->values, edge, value));
+        is_renamed |= LAST(*words) != value;
+    }
+    if (is_renamed) operand->stamp = stamp;
+    else words->count = stamp;
+}
+
+void move_above_edge(Function *function, Insn *insn, uint32_t edge) {
+    if (!edge) return;
+    rewrite_begin(function, insn);
+    EACH_REGISTER (operand, insn)
+        if (operand->stamp) restamp(function, operand, edge);
+    if (insn->form) rewrite_end(insn);
+    EACH_TARGET (target, insn)
+        if (insn_is(insn, IS_TERMINATOR)) target->index = join_edge_notes(function, edge, target->index);
 }

@@ -33,8 +33,14 @@ bool is_plain_constant(const Insn *insn);
 /* The operand that names one half of an allocated register, and of its value. */
 Operand operand_half(const Function *function, Operand whole, unsigned half);
 
+/* The reverse, for two operands of one unit each. */
+uint32_t stamp_of_halves(Function *function, const Operand *low, const Operand *high);
+
 /* The note for an edge that replaces two in a row. */
 uint32_t join_edge_notes(Function *function, uint32_t first, uint32_t second);
+
+/* For an instruction that moves up over an edge: names its values as they are known there. A jump's edge takes that one in. */
+void move_above_edge(Function *function, Insn *insn, uint32_t edge);
 
 /* What a value was before an edge's phis renamed it. */
 uint32_t value_before_edge(const ValueRecord *record, uint32_t edge, uint32_t value);

@@ -107,7 +107,8 @@ static const Routine *describe(const Function *function, const char *name) {
     if (!routine.op) routine = of_c_library(name);
     if (!routine.op) routine = of_run_time_library(name);
     if (!routine.op) routine = of_threads(name);
-    Type inputs[] = {routine.input, routine.input, routine.input},
+    bool shifts = routine.op == OP_SHL || routine.op == OP_LSHR || routine.op == OP_ASHR;
+    Type inputs[] = {routine.input, shifts ? TYPE_I32 : routine.input, routine.input},
          result = is_comparison(routine.op) ? TYPE_I32 : routine.result;
     Signature signature = {.result_layout = {.fields = {&(Field){result, 0}, 1, 1}},
                            .arguments = (ArgumentFacts[3]){0},

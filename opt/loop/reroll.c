@@ -199,7 +199,7 @@ static void step_phis(const Likeness *likeness, Builder *builder) {
 }
 
 /* The later copies go. What only computes counters stays, for as long as something reads it. */
-static void join_copies(const Roll *roll) {
+static void join_copies(Roller *roller, const Roll *roll) {
     const Likeness *likeness = &roll->likeness;
     const AffineLoop *loop = &likeness->loop;
     Block *header = loop->loop->header;
@@ -208,9 +208,14 @@ static void join_copies(const Roll *roll) {
     EACH_LOOP_BLOCK (block, loop->function, loop->loop)
         if (block != header)
             EACH_INSN (insn, block) insn_move(header, NULL, insn);
-    for (uint32_t at = 1; at < likeness->matched.count; at += 2)
-        if (likeness->matched.items[at]->block == header && insn_must_stay(likeness->matched.items[at]))
-            insn_remove(likeness->matched.items[at]);
+    for (uint32_t at = 1; at < likeness->matched.count; at += 2) {
+        Insn *like = likeness->matched.items[at];
+        if (like->block != header || !insn_must_stay(like)) continue;
+        if (like->result_count)
+            *map_at(loop->function->scratch, &roller->renamed, insn_result(like)) =
+                likeness_template_of(likeness, insn_result(like));
+        insn_remove(like);
+    }
 }
 
 static Reg count_down(Builder *builder, const AffineLoop *loop, Reg count) {
@@ -235,7 +240,7 @@ static void roll_up(Roller *roller, const Roll *roll) {
     Operand leaves = exit_guard(loop->latch, roll->exit);
     Builder builder = {function, header, NULL, loop->latch->last->location};
     weaken_template(function, likeness);
-    join_copies(roll);
+    join_copies(roller, roll);
     Insn *last = header->last;
     step_phis(likeness, &builder);
     for (Insn *insn = last; insn; insn = insn->previous) settle_values(roller, likeness, &builder, insn);

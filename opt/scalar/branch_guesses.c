@@ -4,7 +4,6 @@
 
 #define EVEN 0.5f
 #define HOLDS_USUALLY 0.625f
-#define VALUES_DIFFER 0.625f
 enum { BLOCKS_AHEAD = 2 };
 
 typedef enum { NO_LOOP, SCALAR_LOOP, VECTOR_LOOP } Prospect;
@@ -34,10 +33,7 @@ static bool is_one_bit(const Function *function, Reg reg) {
 static float chance_of_holding(const Function *function, const Insn *test) {
     int64_t value;
     if (!insn_is(test, IS_COMPARISON) || is_one_bit(function, insn_input(test, 0))) return EVEN;
-    if (!reg_is_constant(function, insn_input(test, 1), &value))
-        return test->op == OP_NE ? VALUES_DIFFER : test->op == OP_EQ ? 1 - VALUES_DIFFER : EVEN;
-    bool tests_sign = value == 0 || value == -1;
-    if (!tests_sign && (test->op == OP_NE || test->op == OP_EQ)) return test->op == OP_NE ? .625f : 1 - .625f;
+    bool tests_sign = reg_is_constant(function, insn_input(test, 1), &value) && (value == 0 || value == -1);
     if (test->op == OP_NE || (test->op == OP_SGT && tests_sign)) return HOLDS_USUALLY;
     return test->op == OP_EQ || (test->op == OP_SLE && tests_sign) ? 1 - HOLDS_USUALLY : EVEN;
 }
@@ -89,18 +85,10 @@ static int returns(const Function *function, const Block *from, const Block *to)
     return to->last->op == OP_RETURN;
 }
 
-static int joins(const Function *function, const Block *from, const Block *to) {
-    (void)function, (void)from;
-    return to->predecessors.count > 1;
-}
-
+/* Many tests that give up in the same place guard the way on. */
 static int joins_many(const Function *function, const Block *from, const Block *to) {
     (void)function, (void)from;
     return to->predecessors.count > 3;
-}
-static int goes_back(const Function *function, const Block *from, const Block *to) {
-    (void)function, (void)from;
-    return to->order <= from->order;
 }
 
 typedef struct {
@@ -108,12 +96,13 @@ typedef struct {
     float chance; /* of the way with the higher rank */
 } Sign;
 
+static const Sign signs[] = {{enters_loop, 0.8f}, {returns_error, 0.25f}, {calls, 0.4f},
+                             {calls_cold, 0.01f}, {returns, 0.4f},        {joins_many, 0.35f}};
+
 /* Independent evidence multiplies the odds (Wu and Larus, MICRO 1994). */
 static float combined(float one, float other) { return one * other / (one * other + (1 - one) * (1 - other)); }
 
 static float guess(const Function *function, const Insn *branch) {
-    const Sign signs[] = {{enters_loop, 0.8f}, {returns_error, 0.25f}, {calls, 0.4f},      {calls_cold, 0.01f},
-                          {returns, 0.4f},     {joins, .5f},           {joins_many, .35f}, {goes_back, .5f}};
     const Block *block = branch->block;
     const Operand *guard = insn_guard(branch);
     float chance = guard ? chance_of_holding(function, reg_def(function, guard->reg)) : EVEN;

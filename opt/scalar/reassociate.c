@@ -133,7 +133,7 @@ static bool is_held_by_latency(Rebuilder *rebuilder) {
 }
 
 void reassociate(Function *function) {
-    if (core_of(function)->issue_slots == 1 || function->optimise_size) return;
+    if (core_of(function)->issue_slots == 1 || function->minimise_size) return;
     uint32_t count = function->registers.count;
     Rebuilder rebuilder = {.function = function,
                            .uses = count_uses(function),

@@ -60,7 +60,7 @@ bool is_harmless_above(const Hoist *hoist, const Insn *insn) {
 }
 
 bool is_private_edge(const Block *from, const Operand *edge) {
-    return edge->block->predecessors.count == 1 && edge->block->order > from->order && !edge->index;
+    return edge->block->predecessors.count == 1 && edge->block->order > from->order;
 }
 
 static void fill_from_source(const Hoist *hoist, Hoister hoister) {
@@ -82,6 +82,8 @@ void hoist_over_branch(Function *function, UnitSet *live_in, Block *block, Hoist
     const Operand *edges[] = {block->last->operands, branch->operands};
     if (edge_frequency(block, edges[1]->block) > edge_frequency(block, edges[0]->block)) SWAP(edges[0], edges[1]);
     for (unsigned side = 0; side < 2; side++)
-        if (is_private_edge(block, edges[side]) && edges[side]->block->frequency >= 0.0f)
-            fill_from_source(&(Hoist){function, live_in, branch, edges[side]->block, edges[!side]->block}, hoister);
+        if (is_private_edge(block, edges[side]))
+            fill_from_source(
+                &(Hoist){function, live_in, branch, edges[side]->block, edges[!side]->block, edges[side]->index},
+                hoister);
 }

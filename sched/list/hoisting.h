@@ -12,15 +12,17 @@ typedef struct {
     UnitSet *live_in; /* by block */
     Insn *branch;
     Block *source, *other;
+    uint32_t edge; /* the note of the one into the source */
 } Hoist;
 
-/* Moves an instruction of the source into the branch's block, and returns it or what stands for it there; or NULL. */
+/* Moves an instruction of the source into the branch's block, and returns it or what stands for it there; or NULL. It calls
+ * move_above_edge() before it adds a guard. */
 typedef Insn *(*Hoister)(const Hoist *hoist, Insn *insn);
 
 /* The CFG stays as it is. `live_in` is kept true. */
 void hoist_over_branch(Function *function, UnitSet *live_in, Block *block, Hoister hoister);
 
-/* Whether an edge is the only way into a later block, and renames no value. */
+/* Whether an edge is the only way into a later block. */
 bool is_private_edge(const Block *from, const Operand *edge);
 
 /* Whether `insn` may issue together with one that came before it, whose inputs it may overwrite; and whether before that. */

@@ -28,12 +28,16 @@ static bool may_use_routines(const Function *function) {
     return function->optimise_size && !machine->has_long_calls && !machine->reserved;
 }
 
+/* The fewest saved pairs that are worth a call. */
+enum { PAIRS_FOR_LEAST_SIZE = 2, PAIRS_FOR_SIZE = 3 };
+
 static Saves plan_saves(const Function *function, const FramePlan *plan) {
     Saves saves = {.uses_routines = may_use_routines(function)};
     Reg last = 0;
     for (Reg pair = FIRST_SAVED_PAIR; pair < FIRST_SAVED_PAIR + SAVED_PAIRS; pair++)
         if (units_touch(&plan->written, &hexagon_target, pair)) last = pair;
-    saves.uses_routines &= last + 1 >= FIRST_SAVED_PAIR + (Reg)(function->minimise_size ? 2 : 3);
+    saves.uses_routines &=
+        last + 1 >= FIRST_SAVED_PAIR + (Reg)(function->minimise_size ? PAIRS_FOR_LEAST_SIZE : PAIRS_FOR_SIZE);
     for (Reg pair = FIRST_SAVED_PAIR; pair <= last; pair++)
         if (saves.uses_routines || units_touch(&plan->written, &hexagon_target, pair))
             saves.pairs[saves.count++] = pair;

@@ -59,8 +59,22 @@ static void check_joined(const Function *function, const Insn *insn) {
             "the first load overwrites a register of the second");
 }
 
+static void check_listed(const Function *function, const Insn *insn) {
+    const Insn *end = end_of_listed(insn);
+    uint32_t list = thumb_listed_registers(insn, end);
+    require(function, insn, list, "its words are not in the order of their registers");
+    if (!end || !(end->flags & INSN_ABSORBED)) return;
+    Reg base = insn->operands[insn->info->base].reg;
+    require(function, insn,
+            thumb_list_is_narrow(insn, list, true) && end->op == ADD_IMMEDIATE && end->count == 3 &&
+                insn_result(end) == base && insn_input(end, 0) == base &&
+                end->operands[2].value == 4 * __builtin_popcount(list),
+            "it does not step its base so");
+}
+
 static void check_insn(const Function *function, const Insn *insn) {
     if (insn->flags & INSN_LEADS) check_joined(function, insn);
+    if (insn->flags & INSN_LISTS) check_listed(function, insn);
     if (insn_is(insn, POST_INCREMENTS) && insn_is(insn, WRITES_MEMORY))
         require(function, insn, insn_count_reads(insn, insn->operands[insn->info->base].reg) == 1,
                 "it stores the base that it steps");

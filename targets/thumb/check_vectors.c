@@ -34,6 +34,8 @@ static void check_vpt_blocks(const Function *function, const Block *block) {
         require(function, insn, !has_vpt_mask(insn), "it has a mask outside a VPT block");
         if (insn->op == MVE_VPST) insn = check_vpt_block(function, insn);
         else if (insn->flags & INSN_LEADS) insn = insn->next;
+        else if (insn->flags & INSN_LISTS)
+            while (insn->next && insn->next->flags & INSN_ABSORBED) insn = insn->next;
         else require(function, insn, !(insn->flags & INSN_ABSORBED), "it has no code outside a VPT block");
     }
 }

@@ -192,7 +192,11 @@ static void decode_loop_end(Decoder *decoder, const McInsn *encoded, int lanes) 
     build_insn(&decoder->builder, OP_LOOP_END, OPERANDS(OPERAND(2), operand_immediate(0), operand_immediate(lanes)));
 }
 
-enum { LIST_STORES = 1, LIST_DESCENDS = 2, LIST_ON_STACK = 4 };
+enum { LIST_STORES = 1, LIST_DESCENDS = 2, LIST_ON_STACK = 4, LIST_STEPS = 8 };
+
+/* A prologue may push idle registers where the locals will lie. Those are undefined, which the validator shows by leaving
+ * them as they were. */
+static bool only_makes_room(const Decoder *decoder, Reg reg) { return decoder->whole->op == PUSH && reg < R0 + 4; }
 
 /* A return address that is popped goes by way of LR. */
 static void decode_list(Decoder *decoder, const McInsn *encoded, int kind) {
@@ -203,14 +207,31 @@ static void decode_list(Decoder *decoder, const McInsn *encoded, int kind) {
     int64_t bytes = (int64_t)(encoded->count - first) * class->spill_bytes;
     if (kind & LIST_DESCENDS) add_target(decoder, ADD_IMMEDIATE, OPERANDS(base, base, operand_immediate(-bytes)));
     for (uint32_t at = first; at < encoded->count; at++)
-        add_target(decoder, kind & LIST_STORES ? class->store : class->load,
-                   OPERANDS(OPERAND(at).reg == PC ? operand_use(LR) : OPERAND(at), base,
-                            operand_immediate((int64_t)(at - first) * class->spill_bytes)));
+        if (!only_makes_room(decoder, OPERAND(at).reg))
+            add_target(decoder, kind & LIST_STORES ? class->store : class->load,
+                       OPERANDS(OPERAND(at).reg == PC ? operand_use(LR) : OPERAND(at), base,
+                                operand_immediate((int64_t)(at - first) * class->spill_bytes)));
     if (!(kind & LIST_DESCENDS)) add_target(decoder, ADD_IMMEDIATE, OPERANDS(base, base, operand_immediate(bytes)));
     if (OPERAND(encoded->count - 1).reg == PC) build_insn(&decoder->builder, OP_RETURN, NULL, 0);
     for (Insn *part = decoder->builder.block->last; part != before; part = part->previous)
         apply_condition(decoder, part, OPERAND(first - 2).value);
     advance(&decoder->it);
+}
+
+/* An `ldm` or `stm` upwards from any base. One that loads its base does not step it. */
+static void decode_plain_list(Decoder *decoder, const McInsn *encoded, int kind) {
+    uint32_t first = kind == (LIST_STORES | LIST_STEPS) ? 4 : 3;
+    Operand base = OPERAND(0), step = operand_immediate(4 * (encoded->count - first));
+    int64_t own_offset = -1;
+    for (uint32_t at = first; at < encoded->count; at++) {
+        int64_t offset = 4 * (int64_t)(at - first);
+        if (!(kind & LIST_STORES) && OPERAND(at).reg == base.reg) own_offset = offset;
+        else
+            add_target(decoder, kind & LIST_STORES ? t2STRi12 : t2LDRi12,
+                       OPERANDS(OPERAND(at), base, operand_immediate(offset)));
+    }
+    if (own_offset >= 0) add_target(decoder, t2LDRi12, OPERANDS(base, base, operand_immediate(own_offset)));
+    else if (kind & LIST_STEPS) add_target(decoder, ADD_IMMEDIATE, OPERANDS(base, base, step));
 }
 
 typedef struct {
@@ -233,6 +254,8 @@ static const Special specials[] = {
     {"t2STMDB_UPD", decode_list, LIST_STORES | LIST_DESCENDS}, {"VSTMDDB_UPD", decode_list, LIST_STORES | LIST_DESCENDS},
     {"VSTMSIA_UPD", decode_list, LIST_STORES}, {"VSTMDIA_UPD", decode_list, LIST_STORES},
     {"t2LDMIA_UPD", decode_list, 0}, {"VLDMSIA_UPD", decode_list, 0}, {"VLDMDIA_UPD", decode_list, 0},
+    {"t2LDMIA", decode_plain_list, 0}, {"t2STMIA", decode_plain_list, LIST_STORES},
+    {"tLDMIA", decode_plain_list, LIST_STEPS}, {"tSTMIA_UPD", decode_plain_list, LIST_STORES | LIST_STEPS},
 };
 // clang-format on
 

@@ -216,6 +216,18 @@ static void encode_joined(const Insn *first, const Insn *second, Encoding *out) 
            encoded_immediate(first->operands[2].value), always, reg(0));
 }
 
+static void encode_listed(const Insn *first, Encoding *out) {
+    const Insn *end = end_of_listed(first);
+    uint32_t list = thumb_listed_registers(first, end);
+    bool loads = insn_is(first, READS_MEMORY),
+         is_narrow = thumb_list_is_narrow(first, list, end && end->flags & INSN_ABSORBED);
+    McOperand base = reg(first->operands[first->info->base].reg), always = encoded_immediate(IF_ALWAYS);
+    McInsn *encoded = !is_narrow ? ENCODE(out, loads ? "t2LDMIA" : "t2STMIA", 4, base, always, reg(0))
+                      : loads    ? ENCODE(out, "tLDMIA", 2, base, always, reg(0))
+                                 : ENCODE(out, "tSTMIA_UPD", 2, base, base, always, reg(0));
+    for (; list; list &= list - 1) encoded_add(encoded, reg(R0 + trailing_zeros(list)));
+}
+
 static void encode_literal_load(const Insn *load, Encoding *out) {
     uint64_t literal = load->operands[2].value;
     bool is_narrow = is_low_register(insn_result(load));
@@ -243,6 +255,7 @@ void thumb_encode(const Function *function, const Insn *insn, Encoding *out) {
     default:
         if (insn->flags & INSN_POOLED) encode_literal_load(insn, out);
         else if (insn->flags & INSN_LEADS) encode_joined(insn, insn->next, out);
+        else if (insn->flags & INSN_LISTS) encode_listed(insn, out);
         else if (insn->next && insn->next->op == MVE_VPST && insn->next->flags & INSN_ABSORBED)
             encode_opening_test(form, insn->next, out);
         else thumb_encode_form(form, out);

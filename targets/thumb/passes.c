@@ -24,6 +24,8 @@ const TargetPasses thumb_passes = {
         PASS("fill-stalls", thumb_fill_stalls, 1),
         PASS("uncounted-loops", thumb_end_uncounted_loops, 1),
         PASS("join-accesses", thumb_join_accesses, 1),
+        PASS("list-accesses", thumb_list_accesses, 1,
+             AFTER("join-accesses", "that brings neighbouring words together")),
         PASS("fold-zero-tests", thumb_fold_zero_tests, 0,
              AFTER("uncounted-loops", "`cbz` jumps only forwards, or over an `le`")),
         PASS("form-blocks", thumb_form_blocks, 0,

@@ -27,6 +27,7 @@ static const Feature features[] = {
 static const RuntimeRoutine routines[] = {
     PLAIN(SDIV, 64, 64, "ldivmod"), ROUTINE(SREM, 64, 64, "ldivmod", .second_result = true),
     PLAIN(UDIV, 64, 64, "uldivmod"), ROUTINE(UREM, 64, 64, "uldivmod", .second_result = true),
+    PLAIN(SHL, 64, 64, "llsl"), PLAIN(LSHR, 64, 64, "llsr"), PLAIN(ASHR, 64, 64, "lasr"),
     FLOATING("f", 32), FLOATING("d", 64), PLAIN(FCONVERT, 64, 32, "f2d"), PLAIN(FCONVERT, 32, 64, "d2f"),
     PLAIN(FCONVERT, 32, 16, "h2f"), PLAIN(FCONVERT, 16, 32, "f2h"), PLAIN(FCONVERT, 16, 64, "d2h"),
     {.name = NULL},

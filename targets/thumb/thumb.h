@@ -77,6 +77,7 @@ enum {
     INSN_KEEPS_TAIL = TARGET_FLAG(6),  /* and the lanes that are off in its inputs matter */
     INSN_LEADS = TARGET_FLAG(7),       /* an access whose code also does the next instruction's work */
     INSN_POOLED = TARGET_FLAG(8),      /* a MOVE_WORD that loads a literal; a last operand gives its block and number */
+    INSN_LISTS = TARGET_FLAG(9),       /* an `ldm` or `stm`: it does the work of the absorbed instructions after it */
 };
 
 /* A shifted register operand, as MC packs it. */
@@ -170,6 +171,21 @@ void thumb_renumber(Function *function);        /* renumber.c */
 void thumb_fill_stalls(Function *function);     /* fill_stalls.c */
 void thumb_join_accesses(Function *function);   /* joined_accesses.c */
 bool thumb_settle_tables(Function *function);   /* table_branches.c */
+
+/* listed_accesses.c */
+void thumb_list_accesses(Function *function);
+/* The registers, as bits, of the `ldm` or `stm` that does what these accesses do; or 0. */
+uint32_t thumb_listed_registers(const Insn *first, const Insn *end);
+bool thumb_list_is_narrow(const Insn *first, uint32_t list, bool steps);
+/* After the accesses of a list comes the step of its base, if it has one. */
+static inline const Insn *end_of_listed(const Insn *first) {
+    const Insn *end = first->next;
+    while (end && end->flags & INSN_ABSORBED && insn_accesses_memory(end)) end = end->next;
+    return end;
+}
+
+/* far_slots.c. By number, as bits: the caller-saved registers, and the others that the frame has saved and has no use for. */
+uint32_t thumb_free_registers(const Function *function);
 
 /* finalise.c */
 void thumb_end_uncounted_loops(Function *function);

@@ -3,6 +3,7 @@
 #include "analysis/unit_liveness.h"
 #include "ir/cfg.h"
 #include "regalloc/form_record.h"
+#include "regalloc/value_record.h"
 #include "sched/list/hoisting.h"
 #include "sched/passes.h"
 #include "targets/hexagon/hexagon.h"
@@ -66,12 +67,13 @@ static Insn *hoist_under_guard(const Hoist *hoist, Insn *insn) {
     if (hexagon_jumps_on_new_value(hoist->branch) ||
         (insn_accesses_memory(insn) && insn->memory->object_kind == OBJECT_PRIVATE))
         return NULL;
-    if (!insn_is(insn, READS_MEMORY) && hoist->source->frequency < 0.0f) return NULL;
     Insn *guarded = guarded_form(function, insn), *packet = guarded ? find_room(hoist, guarded, 1) : NULL;
     if (!packet) return NULL;
     Operand guard = *insn_guard(hoist->branch);
     guard.condition ^= hoist->branch->operands[0].block != hoist->source;
     rewrite_begin(function, insn);
+    rewrite_end(guarded);
+    move_above_edge(function, guarded, hoist->edge);
     insn_insert(insn->block, insn, guarded);
     insn_remove(insn);
     join_packet(packet, guarded);
@@ -88,7 +90,7 @@ static bool is_movable(const Hoist *hoist, const Insn *insn) {
 static Insn *hoist_plain(const Hoist *hoist, Insn *insn) {
     Insn *packet =
         is_movable(hoist, insn) && is_harmless_above(hoist, insn) ? find_room(hoist, insn, MOST_PACKETS_UP) : NULL;
-    if (packet) join_packet(packet, insn);
+    if (packet) move_above_edge(hoist->function, insn, hoist->edge), join_packet(packet, insn);
     return packet ? insn : NULL;
 }
 
@@ -117,31 +119,62 @@ static Insn *hoist_renamed(const Hoist *hoist, Insn *insn) {
 
 /* With no guard it can go further up. */
 static Insn *hoist_any_way(const Hoist *hoist, Insn *insn) {
+    if (hoist->source->first == insn && insn->next && insn->next->op == OP_LOOP_END)
+        return NULL; /* that takes a packet anyway */
     Insn *moved = hoist_plain(hoist, insn);
     if (!moved && !insn_accesses_memory(insn)) moved = hoist_renamed(hoist, insn);
     if (!moved) moved = hoist_as_it_is(hoist, insn);
     return moved || !insn_accesses_memory(insn) ? moved : hoist_renamed(hoist, insn);
 }
 
+/* Whether the packet has room for it, and any guard is to be had there. */
+static bool may_jump_second(const Function *function, Insn *packet, const Insn *second) {
+    if (second->op != OP_JUMP || !hexagon_packet_takes(function, packet, hexagon_usage(function, second, false)))
+        return false;
+    EACH_IN_PACKET (member, packet) {
+        if (!insn_guard(second) || !hexagon_writes(member, insn_guard(second)->reg)) continue;
+        if (member->info->traits & TRAIT_LATE_PREDICATE || insn_result(member) != insn_guard(second)->reg ||
+            insn_guard(member))
+            return false;
+    }
+    return true;
+}
+
 static void take_second_jump(Function *function, Insn *branch) {
-    if (branch->op != OP_JUMP || !insn_guard(branch) || branch->block->successors.count != 2) return;
     Insn *fall = branch->next, *packet = packet_start(branch);
     Block *block = branch->block, *next = fall->operands[0].block;
     Insn *second = next->first;
-    if (fall->op != OP_FALL || !is_private_edge(block, fall->operands) || branch->operands[0].block == next ||
-        second->op != OP_JUMP || !insn_guard(second) ||
-        !hexagon_packet_takes(function, packet, hexagon_usage(function, second, false)))
+    if (fall->op != OP_FALL || !is_private_edge(block, fall->operands) || !may_jump_second(function, packet, second))
         return;
-    EACH_IN_PACKET (member, packet) {
-        if (!hexagon_writes(member, insn_guard(second)->reg)) continue;
-        if (member->info->traits & TRAIT_LATE_PREDICATE || insn_result(member) != insn_guard(second)->reg) return;
-    }
     EACH_IN_PACKET (member, packet)
-        if (hexagon_writes(member, insn_guard(second)->reg)) insn_guard(second)->flags |= OPERAND_NEW;
+        if (insn_guard(second) && hexagon_writes(member, insn_guard(second)->reg))
+            insn_guard(second)->flags |= OPERAND_NEW;
     insn_remove(fall);
     second->flags |= INSN_JOINS;
-    second->next->flags &= ~INSN_JOINS;
-    EACH_INSN (insn, next) insn_move(block, NULL, insn);
+    if (second->next) second->next->flags &= ~INSN_JOINS;
+    EACH_INSN (insn, next) move_above_edge(function, insn, fall->operands[0].index), insn_move(block, NULL, insn);
+}
+
+/* A block that the branch has left with nothing but a jump. A new-value jump has been given room for its old reach. */
+static void skip_emptied(Function *function, Insn *branch) {
+    Operand *edge = branch->operands;
+    Block *emptied = edge->block;
+    if (!is_private_edge(branch->block, edge) || hexagon_jumps_on_new_value(branch) ||
+        (!is_plain_jump(emptied->first) && emptied->first->op != OP_FALL))
+        return;
+    const Operand *onward = emptied->first->operands;
+    if (onward->block == branch->next->operands[0].block) return;
+    edge->index = join_edge_notes(function, edge->index, onward->index);
+    edge->block = onward->block;
+    insn_remove(emptied->first);
+}
+
+static void fill_block(Function *function, UnitSet *live_in, Block *block) {
+    Insn *branch = block_terminator(block);
+    if (branch->op != OP_JUMP || !insn_guard(branch) || block->successors.count != 2) return;
+    hoist_over_branch(function, live_in, block, hoist_any_way);
+    take_second_jump(function, branch);
+    skip_emptied(function, branch);
 }
 
 void hexagon_fill_packets(Function *function) {
@@ -151,9 +184,7 @@ void hexagon_fill_packets(Function *function) {
         if (!block->first) continue;
         PUSH(function->arena, kept, block);
         hexagon_form_compare_jump(function, block);
-        if (function->optimise_size && (function->minimise_size || block->frequency < 1e9f)) continue;
-        hoist_over_branch(function, live_in, block, hoist_any_way);
-        take_second_jump(function, block_terminator(block));
+        if (!function->minimise_size) fill_block(function, live_in, block);
     }
     function->blocks = kept;
     cfg_link(function);

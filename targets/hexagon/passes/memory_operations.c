@@ -5,11 +5,11 @@
 #include "targets/hexagon/hexagon.h"
 
 enum { FARTHEST_LOAD = 12, LARGEST_STEP = 31 };
-typedef enum { ADDS, SUBTRACTS, ANDS, ORS, STEPS_UP, STEPS_DOWN, NO_UPDATE } Update;
+typedef enum { ADDS, SUBTRACTS, ANDS, ORS, STEPS_UP, STEPS_DOWN, CLEARS_BIT, SETS_BIT, NO_UPDATE } Update;
 
 #define UPDATES(size)                                                                                                  \
-    {L4_add_memop##size##_io, L4_sub_memop##size##_io,  L4_and_memop##size##_io,                                       \
-     L4_or_memop##size##_io,  L4_iadd_memop##size##_io, L4_isub_memop##size##_io}
+    {L4_add_memop##size##_io,  L4_sub_memop##size##_io,  L4_and_memop##size##_io,  L4_or_memop##size##_io,             \
+     L4_iadd_memop##size##_io, L4_isub_memop##size##_io, L4_iand_memop##size##_io, L4_ior_memop##size##_io}
 static const struct {
     Opcode store, indexed_store, loads[4], updates[NO_UPDATE];
 } widths[] = {{S2_storerb_io, S4_storerb_rr, {L2_loadrb_io, L2_loadrub_io, L4_loadrb_rr, L4_loadrub_rr}, UPDATES(b)},
@@ -20,14 +20,24 @@ static const Insn *sole_source(const Function *function, const uint32_t *uses, c
     return operand_is_virtual(use) && !use->part && uses[use->reg] == 1 ? reg_def(function, use->reg) : NULL;
 }
 
+static Update update_of_bit(Operand *other, uint32_t bits, Update update) {
+    if (other->kind != OPERAND_IMMEDIATE || !is_power_of_two(bits)) return NO_UPDATE;
+    other->value = trailing_zeros(bits);
+    return update;
+}
+
 /* `loaded` is the index of the operand that comes from memory. A step is made positive. */
-static Update update_of(const Insn *operation, uint32_t loaded, Operand *other) {
+static Update update_of(const Insn *operation, uint32_t loaded, uint32_t width_mask, Operand *other) {
     *other = operation->operands[3 - loaded];
     switch (operation->op) {
     case A2_add: return ADDS;
     case A2_sub: return loaded == 1 ? SUBTRACTS : NO_UPDATE;
     case A2_and: return ANDS;
     case A2_or: return ORS;
+    case S2_clrbit_i: return CLEARS_BIT;
+    case S2_setbit_i: return SETS_BIT;
+    case A2_andir: return update_of_bit(other, ~other->value & width_mask, CLEARS_BIT);
+    case A2_orir: return update_of_bit(other, other->value & width_mask, SETS_BIT);
     case A2_addi: break;
     default: return NO_UPDATE;
     }
@@ -69,7 +79,7 @@ static bool fuse(Function *function, const uint32_t *uses, Insn *store, size_t w
         const Insn *load = sole_source(function, uses, &operation->operands[loaded]);
         const Opcode *loads = widths[width].loads + 2 * is_indexed;
         Operand other;
-        Update update = update_of(operation, loaded, &other);
+        Update update = update_of(operation, loaded, low_mask(8 << width), &other);
         if (!load || update == NO_UPDATE || (load->op != loads[0] && load->op != loads[1])) continue;
         Opcode op = widths[width].updates[update];
         if (!range_holds(&opcode_info(function, op)->operands[1].range, offset.value) || !may_wait_for(load, store))

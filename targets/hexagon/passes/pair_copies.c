@@ -1,4 +1,6 @@
-/* After allocation, two copies to one pair become one instruction. */
+/* After allocation, two moves to the halves of one pair become one instruction. */
+#include "regalloc/form_record.h"
+#include "regalloc/value_record.h"
 #include "targets/hexagon/hexagon.h"
 
 enum { SEARCH_LIMIT = 16 };
@@ -9,32 +11,57 @@ static bool is_word_copy(const Insn *insn) {
     return insn->op == OP_COPY && is_plain_word(insn_result(insn)) && is_plain_word(insn_input(insn, 0));
 }
 
-/* A later copy to the other register of the pair, which can move up to this one. */
-static Insn *other_half(const Insn *copy, Reg pair) {
+static bool is_word_constant(const Insn *insn) {
+    const Operand *value = &insn->operands[1];
+    if (insn->op != A2_tfrsi || !is_plain_word(insn_result(insn)) || insn->flags || !insn->operands[0].stamp)
+        return false;
+    return value->kind == OPERAND_IMMEDIATE &&
+           (insn_needs_extension(insn) || value->value == sign_extend(value->value, 8));
+}
+
+static bool is_move(const Insn *insn) { return is_word_copy(insn) || is_word_constant(insn); }
+
+static bool reads_from(const Insn *move, const Insn *writer) {
+    return move->op == OP_COPY && hexagon_writes(writer, insn_input(move, 0));
+}
+
+/* A later move to the other register of the pair, which can move up to this one. */
+static Insn *other_half(const Insn *move) {
     unsigned steps = 0;
-    for (Insn *later = copy->next; later && steps++ < SEARCH_LIMIT; later = later->next) {
+    for (Insn *later = move->next; later && steps++ < SEARCH_LIMIT; later = later->next) {
         if (insn_is(later, HAS_EFFECTS | IS_TERMINATOR)) return NULL;
-        if (!is_word_copy(later) || insn_result(later) != R0 + ((insn_result(copy) - R0) ^ 1)) continue;
-        for (const Insn *between = copy->next; between != later; between = between->next)
-            if (hexagon_writes(between, insn_input(later, 0)) || hexagon_writes(between, insn_result(later)) ||
-                insn_reads_part_of(&hexagon_target, between, insn_result(later)))
+        if (!is_move(later) || insn_result(later) != R0 + ((insn_result(move) - R0) ^ 1)) continue;
+        for (const Insn *between = move; between != later; between = between->next)
+            if (reads_from(later, between) || (between != move && (hexagon_writes(between, insn_result(later)) ||
+                                                                   hexagon_reads(between, insn_result(later)))))
                 return NULL;
-        return registers_overlap(&hexagon_target, pair, insn_input(later, 0)) ? NULL : later;
+        return later;
     }
     return NULL;
 }
 
+/* The value checker needs to know what a copy holds, once it is part of an instruction that makes a value. */
+static bool join(Function *function, Insn *first, const Insn *low, const Insn *high) {
+    Operand pair = operand_def(D0 + (insn_result(low) - R0) / 2), below = low->operands[1], above = high->operands[1];
+    if (low->op == OP_COPY && high->op == OP_COPY) {
+        insn_rewrite(function, first, OP_PAIR, OPERANDS(pair, below, above));
+        return true;
+    }
+    const Operand *copied = low->op == OP_COPY ? &below : &above;
+    if (low->op == high->op || !copied->stamp || value_in(function, copied, 0) == ANY_VALUE) return false;
+    rewrite_begin(function, low), rewrite_begin(function, high);
+    pair.stamp = stamp_of_halves(function, low->op == OP_COPY ? &below : low->operands,
+                                 high->op == OP_COPY ? &above : high->operands);
+    insn_rewrite(function, first, low->op == OP_COPY ? A4_combineir : A4_combineri, OPERANDS(pair, above, below));
+    rewrite_end(first);
+    return true;
+}
+
 void hexagon_pair_copies(Function *function) {
     EACH (block, function->blocks)
-        for (Insn *copy = block->first; copy && !block->kernel.stages; copy = copy->next) {
-            if (!is_word_copy(copy)) continue;
-            unsigned number = insn_result(copy) - R0;
-            Reg pair = D0 + number / 2;
-            Insn *other = other_half(copy, pair);
-            if (!other || registers_overlap(&hexagon_target, pair, insn_input(copy, 0))) continue;
-            Operand halves[] = {copy->operands[1], other->operands[1]};
-            insn_rewrite(function, copy, OP_PAIR,
-                         OPERANDS(operand_def(pair), halves[number % 2], halves[1 - number % 2]));
-            insn_remove(other);
+        for (Insn *move = block->first; move && !block->kernel.stages; move = move->next) {
+            Insn *other = is_move(move) ? other_half(move) : NULL;
+            bool is_high = other && (insn_result(move) - R0) % 2;
+            if (other && join(function, move, is_high ? other : move, is_high ? move : other)) insn_remove(other);
         }
 }

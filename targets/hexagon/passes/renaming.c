@@ -84,8 +84,7 @@ static void rename_in_block(Function *function, const UnitSet *live_in, Block *b
 }
 
 void hexagon_rename_temporaries(Function *function) {
-    if (function->optimise_size) return;
-    if (!function->loops.count) return;
+    if (!function->loops.count || function->minimise_size) return;
     const UnitSet *live_in = find_live_units(function);
     EACH (block, function->blocks)
         if (block->loop && !block->kernel.stages) rename_in_block(function, live_in, block);

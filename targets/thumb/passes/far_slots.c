@@ -25,8 +25,7 @@ static bool is_far(const Insn *insn) {
     return insn_is(insn, TAKES_SLOT) && insn_accesses_memory(insn) && !range_holds(reach_of(insn), access_offset(insn));
 }
 
-/* The caller-saved registers, and the others that the frame has saved and has no use for. */
-static uint32_t usable_registers(const Function *function) {
+uint32_t thumb_free_registers(const Function *function) {
     const Frame *frame = &function->frame;
     uint32_t usable = 0xf << R0 | 1 << R12;
     EACH (saved, frame->saved)
@@ -93,7 +92,7 @@ void thumb_reach_far_slots(Function *function) {
     EACH_FUNCTION_INSN (insn, function) has_far |= is_far(insn);
     if (!has_far) return;
     const UnitSet *live_in = find_live_units(function);
-    uint32_t usable = usable_registers(function);
+    uint32_t usable = thumb_free_registers(function);
     EACH (block, function->blocks) {
         FarAccessVector waiting = find_far_accesses(function, block, live_in);
         Window window = {0};

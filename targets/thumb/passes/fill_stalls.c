@@ -1,5 +1,6 @@
 /* Finds room for sched/list/hoisting.h where an instruction shortly before a branch waits for the one before it. */
 #include "analysis/unit_liveness.h"
+#include "regalloc/value_record.h"
 #include "sched/list/hoisting.h"
 #include "targets/thumb/thumb.h"
 
@@ -30,6 +31,7 @@ static Insn *hoist_into_stall(const Hoist *hoist, Insn *insn) {
         if (!may_issue_before(function, position, insn) || insn_guard(position) || insn_mask(position)) return NULL;
         if (!waits_for(function, position->previous, position) || waits_for(function, position->previous, insn))
             continue;
+        move_above_edge(hoist->function, insn, hoist->edge);
         insn_move(position->block, position, insn);
         return insn;
     }
