@@ -1,6 +1,7 @@
 /* Some registers allow shorter and quicker instructions. Once every bundle has a register, those that would gain most
  * change places with their neighbours: all that are connected through overlaps or copies within two registers are
  * exchanged at once, which cannot make a conflict (a Kempe chain). */
+#include "analysis/frame_start.h"
 #include "regalloc/allocator.h"
 #include "support/sort.h"
 
@@ -55,6 +56,9 @@ static bool join_overlapping(Recolourer *recolourer, const Bundle *bundle, Reg o
 static float follow_copies(Recolourer *recolourer, const Bundle *bundle, Reg other) {
     const Allocator *allocator = recolourer->allocator;
     float gain = is_favoured(allocator->target, other) ? bundle->favour : -bundle->favour;
+    if (bundle->is_unframed && register_needs_frame(allocator->function, other) &&
+        !register_needs_frame(allocator->function, bundle->assigned))
+        gain -= SAVING_FOR_SPEED;
     join_family(recolourer, bundle->family, bundle->assigned);
     EACH (hint, bundle->family->hints) {
         if (reg_is_virtual(hint.other)) join_family(recolourer, allocator->family_of[hint.other], bundle->assigned);

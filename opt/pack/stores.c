@@ -30,6 +30,8 @@ static Piece describe(Function *function, Insn *store) {
     return part;
 }
 
+static int64_t distance(Affine from, Affine to) { return sign_extend(to.constant - from.constant, 32); }
+
 /* Whether the store can wait until after the instruction. */
 static bool may_wait_for(Function *function, const Piece *part, const Insn *insn) {
     if (insn_is(insn, HAS_EFFECTS)) return false;
@@ -38,7 +40,7 @@ static bool may_wait_for(Function *function, const Piece *part, const Insn *insn
     if (!facts_may_alias(part->store->memory, insn->memory)) return true;
     if (!is_narrow_store(function, insn)) return false;
     Affine address = affine_expanded(function, insn_input(insn, 1));
-    int64_t ahead = sign_extend(address.constant - part->address.constant, 32);
+    int64_t ahead = distance(part->address, address);
     return affine_same_terms(address, part->address) &&
            (ahead >= part->store->memory->size || -ahead >= insn->memory->size);
 }
@@ -55,7 +57,7 @@ static PieceVector gather(Function *function, Insn *last) {
         if (insn->op != last->op || !is_narrow_store(function, insn)) continue;
         Piece part = describe(function, insn);
         bool fits = part.source == parts.items[0].source && affine_same_terms(part.address, parts.items[0].address) &&
-                    magnitude(part.address.constant - parts.items[0].address.constant) < MOST_PARTS;
+                    magnitude(distance(parts.items[0].address, part.address)) < MOST_PARTS;
         for (const Insn *between = insn->next; fits && between != last->next; between = between->next)
             fits = may_wait_for(function, &part, between);
         if (fits) PUSH(function->scratch, parts, part);
@@ -68,7 +70,7 @@ static bool find_row(PieceVector parts, int64_t offset, unsigned count, const Pi
     for (unsigned at = 0; at < count; at++) {
         row[at] = NULL;
         EACH_POINTER (part, parts)
-            if (part->address.constant - parts.items[0].address.constant == offset + at * part->store->memory->size)
+            if (distance(parts.items[0].address, part->address) == offset + (int64_t)at * part->store->memory->size)
                 row[at] = part;
         if (!row[at]) return false;
     }

@@ -19,7 +19,11 @@ static bool meet_in_memory(const Insn *first, const Insn *second) {
 bool may_issue_with(const Function *function, const Insn *earlier, const Insn *insn) {
     EACH_REGISTER (operand, insn)
         if (insn_writes_part_of(target_of(function), earlier, operand->reg)) return false;
-    return !is_fence(function, earlier) && !(insn_is(earlier, WRITES_MEMORY) && meet_in_memory(earlier, insn));
+    /* What does not read the stack pointer cannot be reading the bytes that a step of it uncovers. */
+    bool is_harmless_step =
+        !insn_is_generic(earlier) && !insn_is(earlier, HAS_EFFECTS) && !insn_is(insn, WRITES_MEMORY);
+    return (is_harmless_step || !is_fence(function, earlier)) &&
+           !(insn_is(earlier, WRITES_MEMORY) && meet_in_memory(earlier, insn));
 }
 
 bool may_issue_before(const Function *function, const Insn *earlier, const Insn *insn) {

@@ -5,6 +5,8 @@
 // RUN: %debugger %t/fast -ex 'set $values = 1' -x %S/Inputs/walk.py | FileCheck %s --check-prefixes=CHECK,VALUES --implicit-check-not=WRONG
 // RUN: %run %s --lane thumb-soft --levels 1:0 --variant=-frame-pointer=all --keep %t/plain
 // RUN: %debugger %t/plain -ex 'set $values = 1' -x %S/Inputs/walk.py | FileCheck %s --check-prefixes=CHECK,VALUES --implicit-check-not=WRONG
+// RUN: %run %s --lane thumb --levels z:2 --keep %t/small
+// RUN: %debugger %t/small -ex 'set $values = 1' -x %S/Inputs/walk.py | FileCheck %s --implicit-check-not=WRONG
 // CHECK: {{[0-9][0-9][0-9]+}} steps; seen:
 // VALUES-SAME: tag1 tag2 tag3 tag4 tag5 tag6 tag7 tag8 tag9 tag10 tag11 tag12 tag13 tag14 tag20
 #include "program.h"

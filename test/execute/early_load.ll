@@ -15,12 +15,11 @@ define i32 @early_load(ptr %from, i32 %count) {
   br i1 %is_wanted, label %then, label %done, !prof !0
 then:
   %value = load i32, ptr %from
-  store volatile i32 %value, ptr %local
-  %again = load volatile i32, ptr %local
-  %product = mul i32 %again, %value
+  %product = mul i32 %value, %value
   store volatile i32 %product, ptr %local
   ret i32 %product
 done:
+  store volatile i32 0, ptr %local
   ret i32 0
 }
 

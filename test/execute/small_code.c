@@ -130,3 +130,8 @@ CASE(counters) {
     for (uint32_t first = -9; first != (uint32_t)opaque(3); first++)
         record(count_calls(first, first + 3 * (first & 3)));
 }
+
+// A product and its sum are one instruction under minsize, which still rounds twice.
+#pragma STDC FP_CONTRACT OFF
+REAL_CASES(add_product, 3, a + b * c)
+REAL_CASES(subtract_product, 3, a - b * c)

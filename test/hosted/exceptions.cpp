@@ -7,6 +7,8 @@
 // RUN: %{check}
 // REDEFINE: %{level} = -O2
 // RUN: %{check}
+// REDEFINE: %{clang} = clang-22 --target=thumbv8.1m.main-none-eabihf -mcpu=cortex-m55+nomve -std=c++14 -Oz
+// RUN: %{check}
 // REDEFINE: %{clang} = clang-22 --target=thumbv8.1m.main-none-eabihf -mcpu=cortex-m55+nomve -std=c++14 -O2 -mstackrealign
 // RUN: %{check}
 //

@@ -34,10 +34,11 @@ static const char list_source[] =
     "  store i32 %square, ptr %place\n"
     "  %next = load ptr, ptr %node\n"
     "  %is_done = icmp eq ptr %next, null\n"
-    "  br i1 %is_done, label %done, label %loop\n"
+    "  br i1 %is_done, label %done, label %loop, !prof !0\n"
     "done:\n"
     "  ret void\n"
-    "}";
+    "}\n"
+    "!0 = !{!\"branch_weights\", i32 1, i32 100}";
 // clang-format on
 
 static const char may_alias_source[] = TWO_ACCESSES("store i32 %a, ptr %place", "%value = load i8, ptr %other");
