@@ -17,13 +17,20 @@ typedef struct End {
     float profit;       /* of all those, in their leader */
 } End;
 
-/* A block in which the bundle is live. */
+/* An edge on which the bundle is live, and what a move there costs. */
 typedef struct {
+    struct Stay *other;
+    float weight;
+} Link;
+
+/* A block in which the bundle is live. */
+typedef struct Stay {
     const Block *block;
     uint32_t from, to, first_range;
     const Use *uses, *end_of_uses;
     bool is_live_in, is_live_out, is_whole;
     End ends[2];
+    VECTOR(Link) links[2];
 } Stay;
 
 typedef struct {
@@ -54,6 +61,20 @@ static void find_stays(Search *search) {
             if (!allocator->stay_of[order])
                 add_stay(search, allocator->function->blocks.items[order], range_at, &next_use);
             LAST(search->stays).is_live_out = range.to >= allocator->block_start[order + 1];
+        }
+}
+
+static void link_stays(Search *search) {
+    Function *function = search->allocator->function;
+    EACH_POINTER (stay, search->stays)
+        EACH (next, stay->block->successors) {
+            uint32_t number = search->allocator->stay_of[next->order];
+            Stay *other = number ? &search->stays.items[number - 1] : NULL;
+            if (!other || !stay->is_live_out || !other->is_live_in) continue;
+            float weight = function->minimise_size ? 1 : edge_frequency(stay->block, next);
+            if (stay->block->successors.count > 1 && next->predecessors.count > 1) weight *= ON_BRANCH;
+            PUSH(function->scratch, stay->links[TAIL], (Link){other, weight});
+            PUSH(function->scratch, other->links[HEAD], (Link){stay, weight});
         }
 }
 
@@ -119,15 +140,6 @@ static float make_offers(Search *search, Reg reg) {
 
 static End *end_of(Stay *stay, unsigned side) { return &stay->ends[stay->is_whole ? HEAD : side]; }
 
-/* The neighbour's end, if the bundle is live on the edge. */
-static End *across(const Search *search, const Stay *stay, const Block *neighbour, unsigned side) {
-    uint32_t number = search->allocator->stay_of[neighbour->order];
-    Stay *other = number ? &search->stays.items[number - 1] : NULL;
-    if (!other || !(side == HEAD ? stay->is_live_in && other->is_live_out : stay->is_live_out && other->is_live_in))
-        return NULL;
-    return end_of(other, !side);
-}
-
 static End *leader_of(End *end) {
     while (end->leader != end) end = end->leader = end->leader->leader;
     return end;
@@ -139,15 +151,11 @@ typedef struct {
 } Tolls;
 
 static void add_tolls(const Search *search, const Stay *stay, unsigned side, const End *own, Tolls *tolls) {
-    BlockVector neighbours = side == HEAD ? stay->block->predecessors : stay->block->successors;
-    EACH (neighbour, neighbours) {
-        const End *other = across(search, stay, neighbour, side);
-        if (!other || other == own) continue;
-        const Block *from = side == HEAD ? neighbour : stay->block, *to = side == HEAD ? stay->block : neighbour;
-        float weight = search->allocator->function->minimise_size ? 1 : edge_frequency(from, to);
-        if (from->successors.count > 1 && to->predecessors.count > 1) weight *= ON_BRANCH;
+    EACH (link, stay->links[side]) {
+        const End *other = end_of(link.other, !side);
+        if (other == own) continue;
         bool is_left = other->is_taken == (side == HEAD);
-        *(other->is_taken ? &tolls->if_not : &tolls->if_taken) += is_left ? weight * search->leaving_cost : weight;
+        *(other->is_taken ? &tolls->if_not : &tolls->if_taken) += link.weight * (is_left ? search->leaving_cost : 1);
     }
 }
 
@@ -178,9 +186,9 @@ static bool sweep(Search *search) {
 static float drop_losses(Search *search) {
     EACH_OFFER(end, stay, search)
     if (end->is_taken && end == end_of(stay, TAIL))
-        EACH (successor, stay->block->successors) {
-            End *other = across(search, stay, successor, TAIL);
-            if (other && other->is_taken) leader_of(other)->leader = leader_of(end);
+        EACH (link, stay->links[TAIL]) {
+            End *other = end_of(link.other, HEAD);
+            if (other->is_taken) leader_of(other)->leader = leader_of(end);
         }
     EACH_OFFER(end, stay, search)
     if (end->is_taken) leader_of(end)->profit += end->saving - tolls_of(search, stay, end).if_taken;
@@ -192,15 +200,15 @@ static float drop_losses(Search *search) {
     return profit;
 }
 
-static Intervals taken_region(const Search *search) {
-    Intervals region = {0};
+/* Requires: the region has room for both ends of every stay. */
+static void list_taken(const Search *search, Intervals *region) {
+    region->count = 0;
     EACH_OFFER(end, stay, search) {
         if (!end->is_taken) continue;
         Interval part = end == stay->ends ? (Interval){stay->from, end->cut} : (Interval){end->cut, stay->to};
-        if (region.count && LAST(region).to == part.from) LAST(region).to = part.to;
-        else PUSH(search->allocator->function->scratch, region, part);
+        if (region->count && LAST(*region).to == part.from) LAST(*region).to = part.to;
+        else region->items[region->count++] = part;
     }
-    return region;
 }
 
 static float leaving_cost_of(const Bundle *bundle) {
@@ -213,6 +221,9 @@ Intervals find_best_region(Allocator *allocator, const Bundle *bundle) {
     Search search = {allocator, bundle, .leaving_cost = leaving_cost_of(bundle)};
     find_stays(&search);
     Intervals best = {0};
+    RESERVE_EXACTLY(allocator->function->scratch, best, 2 * search.stays.count);
+    Arena before = *allocator->function->scratch;
+    link_stays(&search);
     float best_profit = 0;
     for (const uint8_t *reg = allocator->target->classes[bundle->register_class].registers; *reg; reg++) {
         allocator->region_steps -= search.stays.count;
@@ -220,8 +231,9 @@ Intervals find_best_region(Allocator *allocator, const Bundle *bundle) {
             continue;
         for (unsigned sweeps = 0; sweeps < MOST_SWEEPS && sweep(&search);) sweeps++;
         float profit = drop_losses(&search);
-        if (profit > best_profit) best = taken_region(&search), best_profit = profit;
+        if (profit > best_profit) list_taken(&search, &best), best_profit = profit;
     }
     EACH (stay, search.stays) allocator->stay_of[stay.block->order] = 0;
+    arena_rewind(allocator->function->scratch, before);
     return best;
 }
