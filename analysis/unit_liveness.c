@@ -14,9 +14,9 @@ static UnitSet owed_to_caller(const Function *function) {
 
 static void summarise(const Target *target, const Block *block, UnitSet *read, UnitSet *written) {
     EACH_INSN (insn, block) {
-        EACH_USE (use, insn)
-            EACH_UNIT (unit, target, use->reg)
-                if (!units_have(written, unit)) units_put(read, unit);
+        EACH_REGISTER (operand, insn)
+            EACH_UNIT (unit, target, operand->reg)
+                if (reads_operand(insn, operand) && !units_have(written, unit)) units_put(read, unit);
         EACH_DEF (def, insn)
             if (!(insn->flags & INSN_ON_EDGE)) units_add(written, target, def->reg);
     }

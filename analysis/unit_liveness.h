@@ -18,11 +18,17 @@ static inline bool units_meet(const UnitSet *first, const UnitSet *second) {
     return both;
 }
 
+/* A `receive` only names its results: they are in their registers all along the edge that leads to it. */
+static inline bool reads_operand(const Insn *insn, const Operand *operand) {
+    return !operand_is_def(operand) || insn->op == OP_RECEIVE;
+}
+
 /* From what is live after an instruction to what is live before it. */
 static inline void units_step_back(UnitSet *live, const Target *target, const Insn *insn) {
     EACH_DEF (def, insn)
         if (!(insn->flags & INSN_ON_EDGE)) units_remove(live, target, def->reg);
-    EACH_USE (use, insn) units_add(live, target, use->reg);
+    EACH_REGISTER (operand, insn)
+        if (reads_operand(insn, operand)) units_add(live, target, operand->reg);
 }
 
 static inline void units_merge(UnitSet *into, const UnitSet *more) {

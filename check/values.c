@@ -14,6 +14,8 @@ typedef VECTOR(Demand) DemandVector;
 
 /* On a demand's value: it comes only by the block's first branch, or only past that. */
 enum { IF_TAKEN = 1 << 30, IF_PASSED = 1 << 29, SIDES = IF_TAKEN | IF_PASSED };
+/* With a unit added, the value that a call or assembly left there as it took one of its ways out. */
+enum { HANDED_ON = 1 << 28 };
 
 /* One way into a block. */
 typedef struct {
@@ -76,7 +78,27 @@ static void transfer(Checker *checker, uint32_t to, uint32_t from, unsigned coun
     }
 }
 
+/* A `receive` only names what has been in its registers since the way out was taken, and moves may lie between. */
+static void undo_receive(Checker *checker, const Insn *receive) {
+    EACH_DEF (def, receive)
+        EACH_UNIT (unit, checker->target, def->reg)
+            if (wanted_at(checker, unit)->count)
+                PUSH(checker->function->scratch, checker->moved, (Demand){unit, HANDED_ON + unit});
+}
+
+static void undo_handing_on(Checker *checker) {
+    for (unsigned unit = 0; unit < checker->target->unit_count; unit++) {
+        IndexVector *values = wanted_at(checker, unit);
+        uint32_t kept = 0;
+        EACH (value, *values)
+            if (value != HANDED_ON + unit) values->items[kept++] = value;
+        values->count = kept;
+    }
+}
+
 static void undo_writes(Checker *checker, const Insn *insn) {
+    if (insn->op == OP_RECEIVE) undo_receive(checker, insn);
+    if (insn->op == OP_INVOKE || insn->op == OP_ASSEMBLY_GOTO) undo_handing_on(checker);
     if (insn->flags & INSN_SPILLS) {
         bool stores = insn_is(insn, WRITES_MEMORY);
         const RegisterInfo *reg = register_of(checker, &insn->operands[stores ? insn->info->stored : 0]);

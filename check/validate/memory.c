@@ -121,7 +121,7 @@ static void visit(Memory *memory, Granule *granule, MemoryFacts facts, uint32_t 
 static void check_source(Memory *memory, const MemoryFacts *facts, Chunk chunk, bool stores) {
     Granule *granule = chunk.granule;
     bool is_volatile = facts && facts->is_volatile, is_invariant = facts && facts->is_invariant;
-    if (granule->address >= -(uint32_t)LAST_PAGE_BYTES && !is_volatile)
+    if (is_volatile ? chunk.done && !granule->address : granule->address >= -(uint32_t)LAST_PAGE_BYTES)
         end_undefined(memory->ending, "its addresses wrap round");
     if (chunk.mask & ~shared_bytes(memory, granule)) end_undefined(memory->ending, "it reaches into its frame");
     if (chunk.mask & (stores ? granule->constant : is_invariant ? granule->changed : 0))
