@@ -190,6 +190,21 @@ static void enter(Follower *follower, const Block *block) {
     }
 }
 
+/* Past a phi, the value checker knows a constant by the phi's name, which making it again would not give it. */
+static void forget_renamed_constants(Follower *follower, uint32_t edge) {
+    const EdgeNote *note = &follower->function->values->edges.items[edge];
+    if (note->first) forget_renamed_constants(follower, note->first), forget_renamed_constants(follower, note->second);
+    EACH (name, note->renamed) {
+        uint32_t number = map_get(&note->renames, name);
+        if (!map_get(&follower->constants, number)) continue;
+        follower->clock++;
+        for (Content *word = follower->now.words; word < follower->now.words + WORDS; word++)
+            if (word->number == number) word->number = follower->clock;
+        for (Spill *spill = follower->now.spills; spill < follower->now.spills + SLOTS; spill++)
+            if (spill->number == number) spill->number = follower->clock;
+    }
+}
+
 static void remove_dead_moves(const Follower *follower) {
     const UnitSet *live_in = find_live_units(follower->function);
     EACH (block, follower->function->blocks) {
@@ -220,6 +235,8 @@ void spare_moves(Function *function) {
     EACH (block, function->blocks) {
         enter(&follower, block);
         EACH_INSN (insn, block) follow(&follower, insn);
+        EACH_TERMINATOR (terminator, block)
+            EACH_TARGET (target, terminator) forget_renamed_constants(&follower, target->index);
         if (block->successors.count)
             follower.leaving[block->id] = arena_copy(function->scratch, &follower.now, sizeof follower.now);
     }
