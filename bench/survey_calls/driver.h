@@ -14,7 +14,12 @@ extern "C" {
 void print_hex(uint32_t value);
 
 /* The callee is compiled as it would be for any caller. */
-#define CALL(...) ({ __auto_type known = &(__VA_ARGS__); __typeof__(known) volatile callee = known; callee; })
+#define CALL(...)                                                                                                      \
+    ({                                                                                                                 \
+        __auto_type known = &(__VA_ARGS__);                                                                            \
+        __typeof__(known) volatile callee = known;                                                                     \
+        callee;                                                                                                        \
+    })
 
 enum { SURVEY_ARRAYS = 5, SURVEY_LENGTH = 1400 };
 /* The floats are small multiples of 1/16, so short sums of their products are exact, fused or not. None is zero. */

@@ -37,7 +37,8 @@ ROUTINE float ceilf(float value) { return (int)value + ((int)value < value); }
 
 /* The programs name these on paths that the survey does not take. */
 #ifndef NATIVE
-__asm__(".weak strtod, strtol, snprintf, sprintf, vsnprintf, strcoll, strspn, pow, floor, frexp, ldexp, localeconv, abort");
+__asm__(
+    ".weak strtod, strtol, snprintf, sprintf, vsnprintf, strcoll, strspn, pow, floor, frexp, ldexp, localeconv, abort");
 __asm__(".weak strtoul, sscanf, vfprintf, fputc, fwrite");
 #endif
 __asm__(".weak bz_internal_error");

@@ -1,5 +1,7 @@
 /* Runs a script that raises no error, and gives the integer that it returns. */
-static void *lua_allocate(void *context, void *old, size_t old_size, size_t size) { return size ? realloc(old, size) : NULL; }
+static void *lua_allocate(void *context, void *old, size_t old_size, size_t size) {
+    return size ? realloc(old, size) : NULL;
+}
 
 static const char *lua_read_once(lua_State *state, void *script, size_t *size) {
     const char *text = *(const char **)script;

@@ -6,8 +6,12 @@ int os_open(void **device, const char *path, int mode) { return 0; }
 int os_close(void **device) { return 0; }
 int os_same(void **device, const char *path) { return 0; }
 unsigned long os_seek(void **device, unsigned long block) { return disk_at = block > 1600 ? 1600 : block; }
-unsigned long os_read(void **device, void *to, unsigned long blocks) { return memcpy(to, disk[disk_at], 512 * blocks), blocks; }
-unsigned long os_write(void **device, const void *from, unsigned long blocks) { return memcpy(disk[disk_at], from, 512 * blocks), blocks; }
+unsigned long os_read(void **device, void *to, unsigned long blocks) {
+    return memcpy(to, disk[disk_at], 512 * blocks), blocks;
+}
+unsigned long os_write(void **device, const void *from, unsigned long blocks) {
+    return memcpy(disk[disk_at], from, 512 * blocks), blocks;
+}
 
 int *error_place(void) {
     static int error;
