@@ -24,6 +24,7 @@ float cost_of_work(const Function *function, Work work);
 /* Of one run of a whole function, from its selected code; and about how many instructions it will have. */
 typedef struct {
     float cycles, size;
+    float main_cycles; /* those in the loops that Lindy has vectorised, remainders apart */
 } Estimate;
 
 /* The factor by which code must get faster to repay growing from one count of instructions to another. */

@@ -200,8 +200,11 @@ static bool mark_if_tail(const AffineLoop *loop, KnownBitsTable *known, const ui
         return false;
     if (!affine_is_invariant(count) && !reg_equals(function, insn_input(mask, 0), 0)) return false;
     if (origin.constant && !(affine_is_constant(count) && count.constant > origin.constant)) return false;
-    Reg elements = counted_elements(loop, known, trips, start, lanes,
-                                    affine_is_invariant(count) && idles_without_lanes(loop, uses, mask));
+    const LoopRecord *record = loop_record(function, loop->loop);
+    Reg elements = record->masks_last_trip && record->lanes == lanes
+                       ? affine_build(loop, start)
+                       : counted_elements(loop, known, trips, start, lanes,
+                                          affine_is_invariant(count) && idles_without_lanes(loop, uses, mask));
     if (!elements) return false;
     uint32_t divisor = 1u << trailing_zeros(~known_bits(known, elements).zeros | lanes);
     if (affine_is_invariant(count)) count_down(loop, mask, start, lanes);

@@ -14,9 +14,23 @@ static bool is_inside(const Nest *nest, Reg reg) { return loop_defines(nest->out
 
 /* ---- What varies ---- */
 
+/* Whether trips may come to a block by different ways. */
+static bool joins_varying_ways(const Nest *nest, const Block *block) {
+    if (block->loop->header == block || block->predecessors.count == 1) return false;
+    for (uint32_t at = block->dominator->order; at < block->order; at++) {
+        const Block *earlier = nest->outer.function->blocks.items[at];
+        if (earlier->loop == block->loop)
+            EACH_USE (use, block_terminator(earlier))
+                if (!nest_is_uniform(nest, use->reg)) return true;
+    }
+    return false;
+}
+
 static bool varies(const Nest *nest, const Insn *insn) {
     const Loop *loop = nest->outer.loop;
-    if (insn->op == OP_PHI ? insn->block == loop->header : insn_is_anchored(nest->outer.function, insn)) return true;
+    if (insn->op == OP_PHI ? insn->block == loop->header || joins_varying_ways(nest, insn->block)
+                           : insn_is_anchored(nest->outer.function, insn))
+        return true;
     if (insn_accesses_memory(insn) && insn->block->loop == loop) return true;
     EACH_USE (use, insn)
         if (!nest_is_uniform(nest, use->reg)) return true;
@@ -71,7 +85,7 @@ static Affine form_of_counter(const Nest *nest, const AffineLoop *loop, const In
 }
 
 static Affine form_of_insn(const Nest *nest, const Insn *insn) {
-    if (insn->op == OP_COPY) return nest_form(nest, insn_input(insn, 0));
+    if (insn->op == OP_COPY || (insn->op == OP_PHI && insn->count == 3)) return nest_form(nest, insn_input(insn, 0));
     if (insn->count != 3 || insn->op < OP_ADD || insn->op > OP_SHL) return unknown;
     return affine_apply(insn->op, nest_form(nest, insn_input(insn, 0)), nest_form(nest, insn_input(insn, 1)));
 }

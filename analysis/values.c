@@ -49,7 +49,8 @@ static uint64_t hash_insn(const Function *function, const Insn *insn) {
     uint64_t hash = key_of_pair(insn->op, reg_type(function, insn_result(insn)));
     for (uint32_t at = insn->result_count; at < insn->count; at++) {
         const Operand *operand = &insn->operands[at];
-        hash = hash_mix(hash_mix(hash, operand->index), operand->kind == OPERAND_REG ? operand->part : operand->value);
+        hash = hash_mix(hash_mix(hash, operand->index),
+                        operand->kind == OPERAND_REG && insn->op != OP_VECTOR ? operand->part : operand->value);
     }
     /* A short constant is cheaper to make again than to keep in a register from block to block. */
     return function->is_selected && insn_is_constant(insn) && !insn_needs_extension(insn)
@@ -62,7 +63,8 @@ static bool are_twins(const Function *function, const Insn *first, const Insn *s
     for (uint32_t at = 0; at < first->count; at++)
         if (at < first->result_count
                 ? reg_type(function, first->operands[at].reg) != reg_type(function, second->operands[at].reg)
-                : !operands_equal(&first->operands[at], &second->operands[at]))
+                : !operands_equal(&first->operands[at], &second->operands[at]) ||
+                      (first->op == OP_VECTOR && first->operands[at].value != second->operands[at].value))
             return false;
     return true;
 }

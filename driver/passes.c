@@ -34,6 +34,10 @@ const Stretch stretches[] = {
         PASS("dead-code", remove_dead_code, 0), /* or an unused operation might become a call, and stay */
         PASS("reroll", reroll_loops, 2,
              AFTER("dead-code", "copies are compared instruction by instruction, before any pass treats them unalike")),
+        PASS("vectorise-nests", vectorise_nests, 1,
+             AFTER("reroll", "the trips of a rolled loop become the lanes")),
+        PASS("vectorise", vectorise_inner_loops, 1,
+             AFTER("vectorise-nests", "a nest is weighed against what this would make of its inner loops")),
         PASS("protect-stack", protect_stack, 0),
         PASS("demote-results", demote_large_results, 0),
         PASS("pack-vectors", pack_vectors, 0),

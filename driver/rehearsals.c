@@ -5,6 +5,7 @@
 #include "driver/pipeline_loops.h"
 #include "ir/compact.h"
 #include "opt/loop/reshape.h"
+#include "opt/vector/vectorise.h"
 #include "sched/modulo/estimate.h"
 
 static Estimate estimate_after(Function *excerpt, void (*latest)(Function *function)) {
@@ -19,6 +20,8 @@ static Estimate estimate_after(Function *excerpt, void (*latest)(Function *funct
     fail_internally(excerpt->diagnostics, "the list of passes has no pipeliner");
 }
 
+static Estimate estimate_nest_in_lanes(Function *excerpt) { return estimate_after(excerpt, vectorise_nests); }
+static Estimate estimate_in_lanes(Function *excerpt) { return estimate_after(excerpt, vectorise_inner_loops); }
 static Estimate estimate_ordered(Function *excerpt) { return estimate_after(excerpt, order_nests); }
 static Estimate estimate_jammed(Function *excerpt) { return estimate_after(excerpt, jam_loops); }
 static Estimate estimate_unrolled(Function *excerpt) { return estimate_after(excerpt, unroll_loops); }
@@ -26,3 +29,5 @@ static Estimate estimate_unrolled(Function *excerpt) { return estimate_after(exc
 void order_nests(Function *function) { interchange_loops(function, estimate_ordered); }
 void jam_loops(Function *function) { reshape_loops(function, true, estimate_jammed); }
 void unroll_loops(Function *function) { reshape_loops(function, false, estimate_unrolled); }
+void vectorise_nests(Function *function) { vectorise_loops(function, true, estimate_nest_in_lanes); }
+void vectorise_inner_loops(Function *function) { vectorise_loops(function, false, estimate_in_lanes); }

@@ -4,6 +4,8 @@
 
 #include "ir/ir.h"
 
+void vectorise_nests(Function *function);
+void vectorise_inner_loops(Function *function);
 void order_nests(Function *function);
 void jam_loops(Function *function);
 void unroll_loops(Function *function);

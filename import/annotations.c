@@ -9,6 +9,7 @@ static const char *const attribute_names[ATTRIBUTE_KIND_COUNT] = {
     [ATTRIBUTE_HOT] = "hot",
     [ATTRIBUTE_MEMORY] = "memory",
     [ATTRIBUTE_MINSIZE] = "minsize",
+    [ATTRIBUTE_NOIMPLICITFLOAT] = "noimplicitfloat",
     [ATTRIBUTE_NAKED] = "naked",
     [ATTRIBUTE_NOALIAS] = "noalias",
     [ATTRIBUTE_NOBUILTIN] = "nobuiltin",

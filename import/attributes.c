@@ -93,6 +93,7 @@ void import_function_attributes(Importer *importer, LLVMValueRef source) {
     function->forbids_outlining =
         has_attribute(importer, source, ATTRIBUTE_NOOUTLINE) ||
         LLVMGetStringAttributeAtIndex(source, LLVMAttributeFunctionIndex, "nooutline", strlen("nooutline"));
+    function->forbids_implicit_vectors = has_attribute(importer, source, ATTRIBUTE_NOIMPLICITFLOAT);
     function->minimise_size = has_attribute(importer, source, ATTRIBUTE_MINSIZE);
     function->optimise_size = function->minimise_size || has_attribute(importer, source, ATTRIBUTE_OPTSIZE);
     importer->forbids_tail_calls = is_switched_on(importer, source, "disable-tail-calls");

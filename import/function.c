@@ -1,6 +1,8 @@
 /* Imports a function's blocks and control flow, and hands each instruction to its importer. */
 #include "import/importer.h"
 #include "ir/cfg.h"
+#include "ir/opcode_kinds.h"
+#include "machine/target.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -195,6 +197,25 @@ static RegVector import_instruction(Importer *importer, LLVMValueRef instruction
     return (RegVector){0};
 }
 
+/* Marks what an instruction has become, which starts after `previous`, with the freedoms that the vectoriser can use. */
+static void note_freedoms(const Importer *importer, LLVMValueRef instruction, const Insn *previous) {
+    if (!importer->function->options.vectorises || !LLVMCanValueUseFastMathFlags(instruction)) return;
+    LLVMFastMathFlags fast = LLVMGetFastMathFlags(instruction),
+                      ordered = LLVMFastMathNoNaNs | LLVMFastMathNoSignedZeros;
+    for (Insn *insn = importer->builder.block->last; insn && insn != previous; insn = insn->previous) {
+        bool compares = (insn->op >= OP_FEQ && insn->op <= OP_FGE) || insn->op == OP_FMIN || insn->op == OP_FMAX;
+        if (compares || is_floating_opcode(insn->op)) insn->flags |= INSN_MAY_TAKE_LANES;
+        if (compares && (fast & ordered) == ordered) insn->flags |= INSN_ORDERS_ALL;
+        if (is_floating_opcode(insn->op) && fast & LLVMFastMathAllowReassoc) insn->flags |= INSN_REASSOCIATES;
+    }
+}
+
+static void keep_freedoms_to_loops(Function *function) {
+    EACH (block, function->blocks)
+        if (function->options.vectorises && (!block->loop || !function->machine->vectors))
+            EACH_INSN (insn, block) insn->flags &= ~(INSN_REASSOCIATES | INSN_ORDERS_ALL | INSN_MAY_TAKE_LANES);
+}
+
 static void import_block(Importer *importer, LLVMBasicBlockRef source) {
     importer->builder = builder_at_end(importer->function, import_block_of(importer, source));
     importer->living = map_get(&importer->living_from, key_of(source));
@@ -208,7 +229,9 @@ static void import_block(Importer *importer, LLVMBasicBlockRef source) {
         uint64_t living = map_get(&importer->living_from, key_of(instruction));
         if (living) importer->living = living;
         importer->diagnostics->location = importer->builder.location;
+        const Insn *previous = importer->builder.block->last;
         RegVector results = import_instruction(importer, instruction);
+        note_freedoms(importer, instruction, previous);
         importer->diagnostics->location = NULL;
         if (!LLVMIsATerminatorInst(instruction)) import_define(importer, instruction, results);
     }
@@ -273,5 +296,6 @@ void import_function(Importer *importer, LLVMValueRef source, Function *function
     import_function_source(importer, source);
     apply_contraction(function);
     cfg_analyse(function);
+    keep_freedoms_to_loops(function);
     import_loops(importer, source);
 }

@@ -31,6 +31,8 @@ static void import_hint(LoopHints *hints, ValueVector hint) {
                  {"llvm.loop.unroll.full", &hints->unrolls_fully, NULL},
                  {"llvm.loop.unroll.enable", &hints->may_unroll, NULL},
                  {"llvm.loop.unroll.count", NULL, &hints->unroll_count},
+                 {"llvm.loop.vectorize.enable", &hints->wants_vectors, NULL},
+                 {"llvm.loop.vectorize.width", NULL, &hints->vector_width},
                  {"llvm.licm.disable", &hints->no_hoisting, NULL},
                  {"llvm.loop.licm.disable", &hints->no_hoisting, NULL},
                  {"llvm.loop.licm_versioning.disable", &hints->no_versions, NULL},
@@ -43,6 +45,7 @@ static void import_hint(LoopHints *hints, ValueVector hint) {
         if (known[at].flag) *known[at].flag = hint_value(hint);
         else *known[at].number = hint_value(hint);
     }
+    hints->no_vectors |= is_named(hint, "llvm.loop.vectorize.enable") && !hint_value(hint);
 }
 
 /* `parallel`, if given, gets the loop's access groups. */

@@ -39,6 +39,11 @@ static inline uint32_t block_depth(const Block *block) { return block->loop ? bl
 Block *loop_preheader(const Loop *loop);
 /* The one block that jumps back to the header, or NULL. */
 Block *loop_latch(const Loop *loop);
+/* Where a latch with two successors goes when it does not jump back. */
+static inline Block *exit_after(const Loop *loop) {
+    const BlockVector *successors = &loop_latch(loop)->successors;
+    return successors->items[successors->items[0] == loop->header];
+}
 
 /* The loop's record, which is added to the module's if it has none yet. */
 LoopRecord *loop_record(Function *function, const Loop *loop);

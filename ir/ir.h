@@ -174,7 +174,11 @@ enum {
     INSN_ON_EDGE =
         1
         << 12, /* it has come up over its block's first branch, under that one's guard; the other way keeps what it overwrites */
-    INSN_FIRST_TARGET_FLAG = 1 << 13,
+    /* These are imported only for the vectoriser, in loops. */
+    INSN_REASSOCIATES = 1 << 13,   /* a floating operation that may be regrouped with its like */
+    INSN_ORDERS_ALL = 1 << 14,     /* a floating comparison that meets no NaN, and may order the two zeros either way */
+    INSN_MAY_TAKE_LANES = 1 << 15, /* a floating operation that may go to the vector unit, and be flushed there */
+    INSN_FIRST_TARGET_FLAG = 1 << 16,
 };
 
 struct Insn {
@@ -365,11 +369,13 @@ typedef struct {
     uint32_t forced_copies; /* of every loop that can have them, or 0 */
     bool hardware_loops, pipeliner, loop_versions, loop_reshaping, loop_rerolling, force_pipeliner, force_loop_fallback;
     bool explains_loops, prints_rules, learns_clobbers;
-    unsigned outlining;  /* an Outlining */
-    unsigned validation; /* a Validation */
+    bool vectorises;
+    uint32_t forced_shape; /* from 1: every loop that can be vectorised takes this one of its shapes, counting round */
+    unsigned outlining;    /* an Outlining */
+    unsigned validation;   /* a Validation */
 } CodeOptions;
 
-enum { SCRATCH_ARENAS = 3 };
+enum { SCRATCH_ARENAS = 4 };
 
 typedef struct {
     Arena *arena;           /* lives as long as the function */
@@ -386,7 +392,7 @@ typedef struct {
     Signature signature;
     SourceLocation location;           /* of its name */
     bool optimise_size, minimise_size; /* the second accepts much slower code, and implies the first */
-    bool forbids_jump_tables, forbids_outlining;
+    bool forbids_jump_tables, forbids_outlining, forbids_implicit_vectors;
     bool has_placed_calls, is_selected, is_allocated, is_final;
     bool is_excerpt;    /* it is compiled only to see what it costs */
     bool names_vectors; /* before they are lowered, on a machine with a vector unit */

@@ -14,9 +14,10 @@ typedef struct {
     bool no_pipelining, no_jamming, no_unrolling, no_runtime_unrolling, no_hoisting, no_versions;
     bool only_forced; /* no transform but those that other hints ask for */
     bool may_unroll, unrolls_fully;
-    bool must_progress;              /* it may not go on for ever without an effect */
-    bool has_met_vectoriser;         /* it is clang's vector loop, or the scalar one that clang keeps beside it */
-    uint32_t interval, unroll_count; /* 0 if not asked for */
+    bool must_progress;      /* it may not go on for ever without an effect */
+    bool has_met_vectoriser; /* it is clang's vector loop, or the scalar one that clang keeps beside it */
+    bool no_vectors, wants_vectors;
+    uint32_t interval, unroll_count, vector_width; /* 0 if not asked for */
 } LoopHints;
 
 typedef enum {
@@ -91,6 +92,11 @@ typedef struct {
     float likely_trips;                /* a better guess than the usual one, or 0 */
     float plain_cycles, copied_cycles; /* the estimates that decided on the copies, for one run of the loop */
     const char *why_not_copied;
+    uint32_t lanes;                     /* if Lindy has vectorised it: how many trips of the source's it runs at once */
+    bool masks_last_trip;               /* and it does, as it may have fewer; it always has one */
+    bool is_fallback;                   /* it is the scalar loop beside such a one */
+    float scalar_cycles, vector_cycles; /* the estimates that decided on that, for one run of the loop */
+    const char *why_not_vectorised;
     CountKind count_kind;
     uint32_t trips;                  /* the constant count; or else what is expected, if the loop is counted */
     const char *form;                /* the instruction that starts the hardware loop, such as "loop0" or "wls" */

@@ -27,7 +27,8 @@ static bool may_be_shared(const Insn *insn) {
 
 static bool have_like_facts(const Insn *first, const Insn *second) {
     const MemoryFacts *one = first->memory, *other = second->memory;
-    if (one->object_kind != OBJECT_PRIVATE && other->object_kind != OBJECT_PRIVATE) return one->size == other->size;
+    if (one->object_kind != OBJECT_PRIVATE && other->object_kind != OBJECT_PRIVATE)
+        return one->size == other->size && one->is_volatile == other->is_volatile;
     return one->object_kind == other->object_kind && one->object == other->object && one->offset == other->offset;
 }
 
@@ -82,7 +83,7 @@ static void absorb_facts(Function *function, Insn *kept, const Insn *twin) {
     if (!insn_accesses_memory(kept) || kept->memory->object_kind == OBJECT_PRIVATE) return;
     MemoryFacts facts = {.size = kept->memory->size,
                          .align = MIN(kept->memory->align, twin->memory->align),
-                         .is_volatile = kept->memory->is_volatile || twin->memory->is_volatile};
+                         .is_volatile = kept->memory->is_volatile};
     kept->memory = arena_copy(function->arena, &facts, sizeof facts);
 }
 

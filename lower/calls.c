@@ -79,6 +79,7 @@ static void lower_return(Function *function, Insn *exit) {
 }
 
 void lower_calls(Function *function) {
+    if (function->is_excerpt) return;
     realign_around_calls(function);
     Incoming incoming = lower_entry(function);
     bool edges_changed = false;

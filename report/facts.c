@@ -106,7 +106,19 @@ static const char *describe_version(Arena *arena, const LoopRecord *loop) {
                                             "runs if a test finds its arrays apart; `restrict` would spare the test",
                                         [VERSION_OVERLAPPING] = "runs if a test finds that its arrays overlap"};
     const char *text = texts[loop->version], *rest = "runs the trips that an unrolled or jammed loop leaves over";
-    return !loop->is_remainder ? text : text ? arena_format(arena, "%s; and %s", rest, text) : rest;
+    return !loop->is_remainder || loop->is_fallback || loop->lanes ? text
+           : text                                                  ? arena_format(arena, "%s; and %s", rest, text)
+                                                                   : rest;
+}
+
+static const char *describe_lanes(Arena *arena, const LoopRecord *loop) {
+    if (loop->is_fallback) return "no: it runs the trips that the vector loop beside it cannot take";
+    if (!loop->lanes) return loop->why_not_vectorised ? with_reason(arena, "no", loop->why_not_vectorised) : NULL;
+    const char *text = arena_format(arena, "%u of the source's trips at once%s", loop->lanes,
+                                    loop->masks_last_trip ? ", and the last few under a mask" : "");
+    if (loop->scalar_cycles == 0) return text;
+    return arena_format(arena, "%s, for an estimated %.0f%% of the modelled cycles", text,
+                        100.0 * loop->vector_cycles / loop->scalar_cycles);
 }
 
 static const char *describe_rolling(Arena *arena, const LoopRecord *loop) {
@@ -199,6 +211,7 @@ FactVector loop_facts(Arena *arena, const LoopRecord *loop) {
         {"Hints", describe_hints, false},
         {"Version", describe_version, false},
         {"Rolled up", describe_rolling, false},
+        {"Vectorised", describe_lanes, false},
         {"Interchanged", describe_order, false},
         {"Copies", describe_copies, false},
         {"Early loads", describe_early_loads, false},

@@ -6,7 +6,8 @@
 #include <regex.h>
 
 const char *remark_pass_name(RemarkPass pass) {
-    static const char *const names[] = {[REMARKS_OF_HARDWARE_LOOPS] = "hardware-loops",
+    static const char *const names[] = {[REMARKS_OF_VECTORISER] = "loop-vectorize",
+                                        [REMARKS_OF_HARDWARE_LOOPS] = "hardware-loops",
                                         [REMARKS_OF_PIPELINER] = "pipeliner"};
     return names[pass];
 }
@@ -50,6 +51,21 @@ static void say_count(Speaker *speaker, const char *words, const char *key, uint
 }
 
 static const char *or_unknown(const char *reason) { return reason ? reason : "the reason is not recorded"; }
+
+static void tell_of_lanes(Speaker *speaker) {
+    const LoopRecord *loop = speaker->loop;
+    if (loop->lanes && !loop->is_remainder) {
+        begin(speaker, REMARK_PASSED, "Vectorized");
+        say_count(speaker,
+                  loop->is_innermost ? "vectorized loop, vectorization width: "
+                                     : "vectorized outer loop, vectorization width: ",
+                  "VectorizationFactor", loop->lanes);
+    }
+    if (!loop->why_not_vectorised || loop->is_remainder || loop->hints.has_met_vectoriser) return;
+    begin(speaker, REMARK_ANALYSIS, "MissedDetails");
+    LAST(speaker->remarks).is_also_missed = true;
+    say(speaker, "loop not vectorized: ", "Reason", loop->why_not_vectorised);
+}
 
 static void tell_of_form(Speaker *speaker) {
     const LoopRecord *loop = speaker->loop;
@@ -96,8 +112,10 @@ static void tell_of_limit(Speaker *speaker) {
 }
 
 RemarkVector remarks_of_loop(Arena *arena, const LoopRecord *loop) {
-    Speaker speaker = {.arena = arena, .loop = loop, .pass = REMARKS_OF_HARDWARE_LOOPS};
+    Speaker speaker = {.arena = arena, .loop = loop, .pass = REMARKS_OF_VECTORISER};
     if (loop->is_removed) return speaker.remarks;
+    tell_of_lanes(&speaker);
+    speaker.pass = REMARKS_OF_HARDWARE_LOOPS;
     tell_of_form(&speaker);
     speaker.pass = REMARKS_OF_PIPELINER;
     if (loop->is_innermost) tell_of_pipelining(&speaker);

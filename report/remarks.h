@@ -8,7 +8,7 @@
 #include "report/llvm_bridge.h"
 #include "report/warnings.h"
 
-typedef enum { REMARKS_OF_HARDWARE_LOOPS, REMARKS_OF_PIPELINER, REMARK_PASS_COUNT } RemarkPass;
+typedef enum { REMARKS_OF_VECTORISER, REMARKS_OF_HARDWARE_LOOPS, REMARKS_OF_PIPELINER, REMARK_PASS_COUNT } RemarkPass;
 
 typedef struct {
     bool has[REMARK_PASS_COUNT];

@@ -97,6 +97,12 @@ static const char *translate(Arena *arena, Words job, uint32_t at) {
     return NULL;
 }
 
+/* On Hexagon, clang leaves HVX alone unless it is given -fvectorize. */
+static bool vectorises(Words job) {
+    return words_have(job, "-vectorize-loops") &&
+           (!word_after(words_value(job, "-triple"), "hexagon") || words_have(job, "-hexagon-autohvx"));
+}
+
 /* As text: the writer of bitcode parses module assembly without the CPU's features, and fails on FP or HVX there. */
 static Words writing_ir(Arena *arena, Words job, const char *path) {
     if (!*words_value(job, "-o")) fail(arena->diagnostics, "clang plans a job that has no output");
@@ -104,6 +110,10 @@ static Words writing_ir(Arena *arena, Words job, const char *path) {
     words_append(arena, &command, job);
     command.items[words_find(job, words_have(job, "-emit-obj") ? "-emit-obj" : "-S")] = "-emit-llvm";
     command.items[words_find(job, "-o") + 1] = path;
+    /* A pragma still has clang vectorise its loop. */
+    if (vectorises(job) && !getenv("VK")) command.items[words_find(job, "-vectorize-loops")] = "-emit-llvm"; // KNOB
+    if (vectorises(job) && getenv("VS") && words_have(job, "-vectorize-slp"))
+        command.items[words_find(job, "-vectorize-slp")] = "-emit-llvm"; // KNOB
     return command;
 }
 
@@ -130,6 +140,7 @@ Codegen codegen_prepare(const Workspace *workspace, Words job, Words extra_flags
     ADD_WORDS(arena, &codegen.flags, "lindy", module, "-o", words_value(job, "-o"), "-O0");
     /* A loop that clang unrolls here, the user has asked it to. */
     PUSH(arena, codegen.flags, "-enable-loop-rerolling=false");
+    if (vectorises(job)) PUSH(arena, codegen.flags, "-vectorize");
     for (uint32_t at = 0; at < job.count; at++) {
         const char *flag = translate(arena, job, at);
         if (flag) PUSH(arena, codegen.flags, flag);

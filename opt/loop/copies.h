@@ -15,6 +15,9 @@ typedef struct {
     uint32_t copies;
 } Copying;
 
+/* Rewrites the pointers that inner loops move on, where it can, so that they are seen to step evenly in this loop. */
+void even_out_steps(Function *function, const Loop *loop);
+
 /* Requires: the nest runs in step, keeps its order, and leaves only by its latch. The CFG analysis is stale afterwards,
  * but other loops can still be copied. */
 void copy_trips(const Copying *copying);

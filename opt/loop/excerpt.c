@@ -75,17 +75,28 @@ static Insn *clone_into(Excerpt *excerpt, Block *block, const Insn *insn, unsign
     return clone;
 }
 
-/* A pair that no one register holds comes in as its halves. */
+static bool is_narrow(const Function *function, Type type) {
+    return !type_lanes(type) && type_bits(type) <= 32 && !target_class_of(target_of(function), type);
+}
+
+/* A pair that no one register holds comes in as its halves, and a narrow value in a word. */
 static void add_parameter(Excerpt *excerpt, Reg name) {
     Function *part = excerpt->part;
+    Builder builder = {.function = part, .block = excerpt->entry};
+    if (is_narrow(part, reg_type(part, name))) {
+        Reg word = reg_create(part, TYPE_I32);
+        add_parameter(excerpt, word);
+        Reg bits = build_convert(&builder, OP_TRUNC, type_as_integer(reg_type(part, name)), word);
+        build_copy(&builder, name, build_convert(&builder, OP_BITCAST, reg_type(part, name), bits));
+        return;
+    }
     if (target_class_of(target_of(part), reg_type(part, name))) {
         PUSH(part->arena, excerpt->parameters, operand_def(name));
         return;
     }
     Reg halves[] = {reg_create(part, TYPE_I32), reg_create(part, TYPE_I32)};
     for (unsigned half = 0; half < 2; half++) add_parameter(excerpt, halves[half]);
-    build_insn(&(Builder){.function = part, .block = excerpt->entry}, OP_PAIR,
-               OPERANDS(operand_def(name), operand_use(halves[0]), operand_use(halves[1])));
+    build_insn(&builder, OP_PAIR, OPERANDS(operand_def(name), operand_use(halves[0]), operand_use(halves[1])));
 }
 
 static Reg name_of(Excerpt *excerpt, Reg reg, unsigned depth) {
@@ -172,6 +183,7 @@ Function *excerpt_loop(Function *function, const Loop *loop, const uint32_t *use
                excerpt.results.count);
     insn_insert(excerpt.entry, excerpt.entry->first,
                 insn_create(part, OP_ENTRY, excerpt.parameters.items, excerpt.parameters.count));
+    part->signature.arguments = NEW_ARRAY(part->arena, ArgumentFacts, excerpt.parameters.count);
     cfg_analyse(part);
     return part;
 }

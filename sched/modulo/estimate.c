@@ -47,7 +47,8 @@ static Estimate estimate_kernel(Function *function, const Loop *loop) {
           spills = choice.graph ? 0 : excess_of(&plain) * (float)core_of(function)->spill_cycles;
     float cycles = (float)choice.cost + (trips - (float)block->expected_trips) * interval + trips * spills;
     float bodies = choice.graph ? schedule_bodies(&choice.schedule, block) : 1;
-    return (Estimate){cycles + (float)core_of(function)->loop_entry_cycles, bodies * (float)length_of(block) + spills};
+    return (Estimate){cycles + (float)core_of(function)->loop_entry_cycles, bodies * (float)length_of(block) + spills,
+                      0};
 }
 
 static bool is_kernel(const Block *block) {
@@ -60,14 +61,21 @@ static Estimate estimate_straight(const Function *function, const Block *block) 
     const Core *core = core_of(function);
     float length = (float)length_of(block), cycles = 2 * length / (float)(core->issue_slots + 1);
     bool jumps_back = block->loop && block == loop_latch(block->loop) && block_terminator(block)->op != OP_LOOP_END;
-    return (Estimate){cycles + (jumps_back ? (float)core->taken_branch_cycles : 0), length};
+    return (Estimate){cycles + (jumps_back ? (float)core->taken_branch_cycles : 0), length, 0};
+}
+
+static bool is_in_main_vectors(const Block *block) {
+    for (const Loop *loop = block->loop; loop; loop = loop->parent)
+        if (loop->header->record && loop->header->record->lanes) return !loop->header->record->is_remainder;
+    return false;
 }
 
 Estimate estimate_function(Function *function) {
-    Estimate total = {1, 0};
+    Estimate total = {1, 0, 0};
     EACH (block, function->blocks) {
         Estimate own = is_kernel(block) ? estimate_kernel(function, block->loop) : estimate_straight(function, block);
-        total.cycles += own.cycles * entries_of(is_kernel(block) ? block->loop->parent : block->loop);
+        float cycles = own.cycles * entries_of(is_kernel(block) ? block->loop->parent : block->loop);
+        total.cycles += cycles, total.main_cycles += is_in_main_vectors(block) ? cycles : 0;
         total.size += own.size;
     }
     return total;

@@ -74,6 +74,7 @@ class GenericSide:
         known: Names = {"n": kind.bits, "m": first.bits, "lanes": kind.count, "format": kind.bits, "source": first.bits,
                         "floating": int(kind.is_float), "flushes": int(bool(kind.lanes or first.lanes)),
                         "align": self.case.align, "counts_down": 0, "contracts": 0, "nsz": 0,
+                        "reassociates": 0, "orders_all": 0,
                         **{flag: int(flag in node.flags) for flag in PROMISES}}
         mask = self.mask if typed is self.case.root else None
         step = Step(self.world, dict(zip(INPUTS, inputs)), known, self.stores, mask, is_generic=True)

@@ -1,0 +1,170 @@
+/* What lanes carry from trip to trip, and how they agree on one value at the end. */
+#include "opt/vector/widener.h"
+
+enum { DEEPEST_TERM = 6 };
+
+static Reg build_reduce(Builder *builder, Opcode op, Reg vector) {
+    Reg result = reg_create(builder->function, type_element(built_type(builder, vector)));
+    build_insn(builder, OP_REDUCE,
+               OPERANDS(operand_def(result), operand_use(vector), operand_use(build_word(builder, op))));
+    return result;
+}
+
+static Reg build_zeros(Builder *builder, Reg like) { return build_constant_like(builder, like, 0); }
+
+/* ---- Sums across the lanes ---- */
+
+bool is_summed_across(const Function *function, const Carried *carried) {
+    return carried->kind == CARRY_TOTAL && carried->op == OP_ADD && carried->phi->block->loop->is_innermost &&
+           target_supports(function, OP_SSUM, TYPE_I32, TYPE_I32);
+}
+
+static Reg sum_of_lanes(Widener *widener, Reg vector) {
+    Builder *builder = &widener->builder;
+    if (widener->tail) vector = build_select(builder, widener->tail, vector, build_zeros(builder, vector));
+    return build_reduce(builder, OP_ADD, vector);
+}
+
+static bool is_extension(const Function *function, Reg reg) {
+    return reg_def_if(function, reg, OP_SEXT) || reg_def_if(function, reg, OP_ZEXT);
+}
+
+/* (a + offset) * b is a * b + offset * b, and the unit sums each of those in narrow lanes. Gives 0 for other terms. */
+static Reg sum_with_offset(Widener *widener, const Insn *product) {
+    Builder *builder = &widener->builder;
+    const Function *function = builder->function;
+    if (type_bits(built_type(builder, insn_result(product))) * widener->lanes <= function->machine->vectors->bits)
+        return 0;
+    for (unsigned side = 0; side < 4; side++) {
+        const Insn *shifted = reg_def(function, insn_input(product, side / 2));
+        Reg factor = insn_input(product, !(side / 2));
+        if (shifted->op != OP_ADD && (shifted->op != OP_SUB || side % 2)) continue;
+        Reg narrow = insn_input(shifted, side % 2), offset = insn_input(shifted, !(side % 2));
+        if (!is_extension(function, narrow) || !is_extension(function, factor) || !is_uniform(widener->plan, offset))
+            continue;
+        Reg factors = vector_of(widener, factor),
+            products = sum_of_lanes(widener, build_binary(builder, OP_MUL, vector_of(widener, narrow), factors));
+        return build_binary(builder, shifted->op, products,
+                            build_binary(builder, OP_MUL, sum_of_lanes(widener, factors), scalar_of(widener, offset)));
+    }
+    return 0;
+}
+
+static bool is_sum_of_products(const Plan *plan, Reg reg, unsigned depth) {
+    const Insn *def = reg_def(plan->function, reg);
+    if (has_scalar(plan, reg) || !depth) return false;
+    if (def->op != OP_ADD) return def->op == OP_MUL || def->op == OP_SEXT || def->op == OP_ZEXT;
+    return is_sum_of_products(plan, insn_input(def, 0), depth - 1) &&
+           is_sum_of_products(plan, insn_input(def, 1), depth - 1);
+}
+
+static Reg add_term(Widener *widener, Opcode op, Reg total, Reg term) {
+    const Insn *def = reg_def(widener->plan->function, term);
+    if (def->op == OP_ADD && is_sum_of_products(widener->plan, term, DEEPEST_TERM))
+        return add_term(widener, op, add_term(widener, op, total, insn_input(def, 0)), insn_input(def, 1));
+    Reg sum = def->op == OP_MUL && !has_scalar(widener->plan, term) ? sum_with_offset(widener, def) : 0;
+    return build_binary(&widener->builder, op, total, sum ? sum : sum_of_lanes(widener, vector_of(widener, term)));
+}
+
+/* The body has been built with a sum that starts from zero, so `next` holds what a trip adds. */
+static Reg add_across(Widener *widener, const Carried *carried, Reg total) {
+    const Function *function = widener->plan->function;
+    if (!carried->is_plain_sum)
+        return build_binary(&widener->builder, OP_ADD, total, sum_of_lanes(widener, vector_of(widener, carried->next)));
+    for (const Insn *sum = reg_def(function, carried->next); sum != carried->phi;) {
+        unsigned running = reduction_of(widener->plan, insn_input(sum, 1)) == carried;
+        total = add_term(widener, sum->op, total, insn_input(sum, !running));
+        sum = reg_def(function, insn_input(sum, running));
+    }
+    return total;
+}
+
+/* ---- States ---- */
+
+/* These totals cannot take their start in every lane. Gives 0 for others. */
+static Reg neutral_start(const Builder *builder, const Carried *carried) {
+    Type type = built_type(builder, carried->start);
+    if (carried->kind != CARRY_TOTAL) return 0;
+    if (carried->op == OP_FADD) return reg_constant(builder->function, type, (int64_t)sign_bit(type_bits(type)));
+    if (carried->op == OP_FMUL)
+        return reg_constant(builder->function, type, (int64_t)type_exponent_bias(type) << type_fraction_bits(type));
+    bool counts_each = carried->op == OP_ADD || carried->op == OP_XOR || carried->op == OP_MUL;
+    return counts_each ? reg_constant(builder->function, type, carried->op == OP_MUL) : 0;
+}
+
+/* A sum that starts from +0 never comes to -0. */
+static bool needs_neutral_start(const Builder *builder, const Carried *carried) {
+    return neutral_start(builder, carried) &&
+           !(carried->op == OP_FADD && reg_equals(builder->function, carried->start, 0));
+}
+
+State begin_state(Builder *builder, const Carried *carried, uint32_t lanes) {
+    if (is_summed_across(builder->function, carried)) return (State){carried->start, 0};
+    Reg start = needs_neutral_start(builder, carried) ? neutral_start(builder, carried) : carried->start;
+    return (State){build_splat(builder, start, lanes),
+                   carried->kind == CARRY_CHOICE ? build_splat(builder, build_word(builder, 0), lanes) : 0};
+}
+
+static Reg where_on(Widener *widener, Reg next, Reg old) {
+    return widener->tail ? build_select(&widener->builder, widener->tail, next, old) : next;
+}
+
+static State next_choice(Widener *widener, const Carried *carried, State state) {
+    Builder *builder = &widener->builder;
+    Reg condition = vector_of(widener, carried->condition),
+        chooses = build_both(builder, widener->tail, carried->is_negated ? build_not(builder, condition) : condition),
+        now = build_series(builder, build_with(builder, OP_ADD, widener->first_trip, 1), build_word(builder, 1),
+                           widener->lanes);
+    return (State){build_select(builder, chooses, vector_of(widener, carried->chosen), state.value),
+                   build_select(builder, chooses, now, state.when)};
+}
+
+State next_state(Widener *widener, const Carried *carried, State state) {
+    if (is_summed_across(widener->plan->function, carried))
+        return (State){add_across(widener, carried, state.value), 0};
+    if (carried->kind == CARRY_CHOICE) return next_choice(widener, carried, state);
+    Reg next = vector_of(widener, carried->next);
+    return (State){carried->kind == CARRY_PREVIOUS ? next : where_on(widener, next, state.value), 0};
+}
+
+/* ---- The end ---- */
+
+/* The vector's lanes where they equal a scalar in another, and elsewhere a constant. */
+static Reg where_equal(Builder *builder, Reg vector, Reg other, Reg scalar, int64_t elsewhere) {
+    Type type = built_type(builder, other);
+    Reg is_equal = build_typed(builder, type_is_float(type) ? OP_FEQ : OP_EQ, TYPE_I1, other,
+                               build_splat(builder, scalar, type_lanes(type)), 0);
+    return build_select(builder, is_equal, vector, build_constant_like(builder, vector, elsewhere));
+}
+
+static Reg final_choice(Builder *builder, const Plan *plan, const State *states, const Carried *carried) {
+    State state = states[carried - plan->carried.items];
+    Reg rivals = state.when;
+    if (carried->key) {
+        Reg keys = states[carried->key - plan->carried.items].value;
+        rivals = where_equal(builder, rivals, keys, build_reduce(builder, carried->key->op, keys),
+                             carried->keeps_first ? -1 : 0);
+    }
+    Reg when = build_reduce(builder, carried->keeps_first ? OP_UMIN : OP_UMAX, rivals),
+        chosen = build_value_on_trip(builder, plan, carried->chosen, build_with(builder, OP_ADD, when, -1));
+    if (chosen) return build_select(builder, build_with(builder, OP_EQ, when, 0), carried->start, chosen);
+    Reg bits =
+        build_reduce(builder, OP_OR, where_equal(builder, build_bits(builder, state.value), state.when, when, 0));
+    return build_convert(builder, OP_BITCAST, built_type(builder, carried->start), bits);
+}
+
+Reg final_value(Builder *builder, const Plan *plan, const State *states, const Carried *carried, Reg trips) {
+    Reg value = states[carried - plan->carried.items].value;
+    if (is_summed_across(builder->function, carried)) return value;
+    if (carried->kind == CARRY_CHOICE) return final_choice(builder, plan, states, carried);
+    if (carried->kind == CARRY_TOTAL) {
+        Reg total = build_reduce(builder, carried->op, value);
+        return needs_neutral_start(builder, carried) ? build_binary(builder, carried->op, total, carried->start)
+                                                     : total;
+    }
+    Reg lane = build_with(builder, OP_AND, build_with(builder, OP_ADD, trips, -1),
+                          type_lanes(built_type(builder, value)) - 1),
+        result = reg_create_like(builder->function, carried->start);
+    build_insn(builder, OP_EXTRACT, OPERANDS(operand_def(result), operand_use(value), operand_use(lane)));
+    return result;
+}
