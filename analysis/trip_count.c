@@ -296,7 +296,8 @@ static bool comes_from_data(const Function *function, const Loop *loop, Reg reg,
 static uint32_t usual_trips(const Function *function, const Loop *loop, Reg count) {
     uint32_t trips = !loop->is_innermost ? USUAL_OUTER_TRIPS : loop->parent ? USUAL_INNER_TRIPS : USUAL_TRIPS;
     if (loop->parent && comes_from_data(function, loop->parent, count, DEEPEST_SOURCE)) trips = USUAL_RUN_LENGTH;
-    if (loop->is_innermost && works_on_vectors(function, loop)) return trips / VECTOR_SHARE;
+    bool lies_in_lanes = loop->header->record && loop->header->record->lies_in_lanes;
+    if (loop->is_innermost && !lies_in_lanes && works_on_vectors(function, loop)) return trips / VECTOR_SHARE;
     return loop->header->record && loop->header->record->hints.has_met_vectoriser ? USUAL_LEFT_OVER : trips;
 }
 

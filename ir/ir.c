@@ -185,7 +185,7 @@ bool insn_is_pure(const Insn *insn) {
 
 bool insn_must_stay(const Insn *insn) {
     if (insn_is(insn, WRITES_MEMORY | HAS_EFFECTS | IS_TERMINATOR)) return true;
-    if (insn->flags & INSN_ANCHORED && insn_is(insn, IS_STICKY)) return true;
+    if (insn->flags & INSN_ANCHORED && (insn_is(insn, IS_STICKY) || insn->op == OP_INTRINSIC)) return true;
     if (insn_is(insn, READS_MEMORY) && insn->memory->is_volatile) return true;
     EACH_DEF (def, insn)
         if (!reg_is_virtual(def->reg)) return true;

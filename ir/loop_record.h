@@ -94,6 +94,7 @@ typedef struct {
     const char *why_not_copied;
     uint32_t lanes;                     /* if Lindy has vectorised it: how many trips of the source's it runs at once */
     bool masks_last_trip;               /* and it does, as it may have fewer; it always has one */
+    bool lies_in_lanes;                 /* a loop around it is such a one */
     bool is_fallback;                   /* it is the scalar loop beside such a one */
     float scalar_cycles, vector_cycles; /* the estimates that decided on that, for one run of the loop */
     const char *why_not_vectorised;

@@ -22,6 +22,14 @@ typedef struct {
     Opcode op, unsigned_op, float_op;
 } IntrinsicAlias;
 
+/* A scalar intrinsic that the vectoriser can do in lanes. It applies `op` to each `bits` of two words; or, if that is
+ * SATURATE_SIGNED or SATURATE_NATURAL, it clamps a word to as many bits as its second input says. */
+typedef struct {
+    const char *name;
+    Opcode op;
+    uint8_t bits;
+} LaneIntrinsic;
+
 /* A load or a store of a register's first `facts.size` bytes, or of those that are on in a mask. */
 typedef struct {
     Reg value; /* 0 for a load, which gives zero where a mask is off, and anything past its size */
@@ -36,8 +44,9 @@ typedef struct {
     uint8_t classes[3], mask_class; /* for one, two and four registers */
     uint8_t slot_align; /* that its registers need in the frame; the target realigns a frame that has such slots */
     Reg scratch; /* if set, a function with vectors leaves it to the target, for far slots and for moving masks */
-    bool tests_under_masks;        /* a comparison can take a mask, so `and` joins two more cheaply than `or` */
-    const IntrinsicAlias *aliases; /* ended by a NULL name */
+    bool tests_under_masks;               /* a comparison can take a mask, so `and` joins two more cheaply than `or` */
+    const IntrinsicAlias *aliases;        /* ended by a NULL name */
+    const LaneIntrinsic *lane_intrinsics; /* the same, and the first is a signed clamp; or NULL */
     /* The sources have any types that fill a register, and so has the result. */
     Reg (*permute)(Builder *builder, const Reg *sources, const ByteMap *map);
     /* A constant whose lanes differ; or 0, and it is loaded from memory. May be NULL. */

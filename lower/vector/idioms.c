@@ -42,6 +42,36 @@ static bool match_sum(const Function *function, Reg reg, Narrow *narrow, bool *r
     return find_narrow(function, insn_input(sum, 0), insn_input(sum, 1), narrow);
 }
 
+/* Whether it is an exact product, perhaps with a half added, that is shifted by one less than its factors' width. */
+static Opcode match_doubled(const Function *function, Reg shifted, int64_t by, Narrow *narrow) {
+    Reg product = shifted;
+    int64_t half;
+    bool rounds = by > 0 && by < 32 && reg_matches(function, shifted, OP_ADD, &product, &half);
+    if ((rounds && half != INT64_C(1) << (by - 1)) || !match_narrow_product(function, product, narrow) ||
+        by + 1 != narrow->bits || narrow->extension != EXTEND_SIGN)
+        return 0;
+    return rounds ? OP_DOUBLED_HIGH_UP : OP_DOUBLED_HIGH;
+}
+
+/* The unit saturates the square of the least number, which the source wraps. So that factor is taken apart, which costs least
+ * if all lanes have the same. */
+static Reg wrapping_doubled(Builder *builder, Opcode op, const Narrow *narrow) {
+    unsigned side = !is_free_to_resize(builder->function, reg_def(builder->function, narrow->values[0]));
+    Reg other = build_resized_lanes(builder, narrow->values[!side], narrow->bits, EXTEND_SIGN),
+        factors = build_resized_lanes(builder, narrow->values[side], narrow->bits, EXTEND_SIGN);
+    Type type = built_type(builder, other);
+    int64_t least = sign_extend(sign_bit(narrow->bits), narrow->bits), known;
+    if (reg_is_constant(builder->function, factors, &known) && known != least)
+        return build_binary(builder, op, other, factors);
+    const Insn *splat = reg_def_if(builder->function, factors, OP_SPLAT);
+    Reg factor = splat ? insn_input(splat, 0) : factors, is_least = build_with(builder, OP_EQ, factor, least),
+        tame = build_select(builder, is_least, build_constant_like(builder, factor, 0), factor),
+        product = build_binary(builder, op, other, build_convert(builder, OP_SPLAT, type, tame));
+    if (!splat) return build_select(builder, is_least, build_binary(builder, OP_SUB, product, other), product);
+    Reg rest = build_convert(builder, OP_SPLAT, type, build_convert(builder, OP_SEXT, type_element(type), is_least));
+    return build_binary(builder, OP_ADD, product, build_binary(builder, OP_MUL, other, rest));
+}
+
 /* A value that has the same low `demanded` bits; or 0. */
 static Reg narrow_shift(Builder *builder, Reg reg, unsigned demanded) {
     const Function *function = builder->function;
@@ -52,6 +82,10 @@ static Reg narrow_shift(Builder *builder, Reg reg, unsigned demanded) {
     Narrow narrow;
     bool rounds_up;
     if ((op != OP_LSHR && op != OP_ASHR) || !reg_matches(function, reg, op, &shifted, &by)) return 0;
+    Opcode doubled = match_doubled(function, shifted, by, &narrow);
+    if (doubled && demanded <= narrow.bits && unit_has(function, doubled, narrow.bits) &&
+        type_total_bits(reg_type(function, reg)) > function->machine->vectors->bits)
+        return widened(builder, wrapping_doubled(builder, doubled, &narrow), EXTEND_SIGN, reg);
     bool averages = by == 1 && match_sum(function, shifted, &narrow, &rounds_up) && narrow.bits + 2 <= width;
     if (!averages && !(match_narrow_product(function, shifted, &narrow) && by >= narrow.bits && by < 2 * narrow.bits))
         return 0;
@@ -94,11 +128,11 @@ static Reg doubled_product(Builder *builder, const Insn *insn) {
     Reg product;
     int64_t by;
     if (!match_clamp(builder->function, insn_result(insn), &clamp) || clamp.is_unsigned ||
-        !reg_matches(builder->function, clamp.value, OP_ASHR, &product, &by) ||
-        !match_narrow_product(builder->function, product, &narrow) || by + 1 != narrow.bits ||
-        clamp.greatest != (int64_t)low_mask(by) || clamp.least > -clamp.greatest)
+        !reg_matches(builder->function, clamp.value, OP_ASHR, &product, &by))
         return 0;
-    return widened(builder, build_narrow(builder, &narrow, OP_DOUBLED_HIGH, 0), EXTEND_SIGN, clamp.value);
+    Opcode op = match_doubled(builder->function, product, by, &narrow);
+    if (!op || clamp.greatest != (int64_t)low_mask(by) || clamp.least > -clamp.greatest) return 0;
+    return widened(builder, build_narrow(builder, &narrow, op, 0), EXTEND_SIGN, clamp.value);
 }
 
 /* The opcode that clamps so into this many bits; or 0. */
@@ -327,12 +361,7 @@ static Reg combined(Builder *builder, const Insn *insn) {
     }
 }
 
-void combine_vectors(Function *function) {
-    if (!function->machine->vectors) return;
-    EACH_FUNCTION_INSN (insn, function)
-        function->names_vectors = function->names_vectors || insn_names_vector(function, insn);
-    if (!function->names_vectors) return;
-    if (widens_in_memory(function->machine->vectors)) move_picks_to_loads(function);
+static void combine_all(Function *function) {
     EACH_FUNCTION_INSN (insn, function) {
         if (!insn_names_vector(function, insn)) continue;
         read_through_copies(function, insn);
@@ -347,9 +376,21 @@ void combine_vectors(Function *function) {
         EACH_PHI (phi, block) read_through_copies(function, phi);
 }
 
+void combine_vectors(Function *function) {
+    if (!function->machine->vectors) return;
+    EACH_FUNCTION_INSN (insn, function)
+        function->names_vectors = function->names_vectors || insn_names_vector(function, insn);
+    if (!function->names_vectors) return;
+    if (widens_in_memory(function->machine->vectors)) move_picks_to_loads(function);
+    combine_all(function);
+}
+
 void narrow_vectors(Function *function) {
     if (!function->names_vectors) return;
+    remove_dead_code(function);
+    split_long_lanes(function);
     if (widens_in_memory(function->machine->vectors)) split_vector_addresses(function);
-    else narrow_vector_arithmetic(function);
+    narrow_vector_arithmetic(function);
+    combine_all(function);
     remove_dead_code(function);
 }

@@ -1,4 +1,4 @@
-/* Where a load cannot widen, every wider lane doubles the registers and the work. So each operation whose values are
+/* Once a vector fills a register, every wider lane doubles the registers and the work. So each operation whose values are
  * known to be small is done in narrow lanes, and its result extended. */
 #include "analysis/values.h"
 #include "lower/vector/narrow_lanes.h"
@@ -54,7 +54,8 @@ static Range exact_range(Opcode op, Range left, Range right) {
     case OP_SHL: return is_amount ? product(left, exactly(INT64_C(1) << right.least)) : (Range){0};
     case OP_LSHR:
     case OP_ASHR:
-        return is_amount && (op == OP_ASHR || is_natural)
+        if (!is_amount && (op == OP_ASHR || left.least >= 0)) return spanning(left, exactly(0));
+        return is_amount && (op == OP_ASHR || left.least >= 0)
                    ? (Range){left.least >> right.least, left.greatest >> right.least, true}
                    : (Range){0};
     case OP_ABS: return (Range){0, MAX(-left.least, left.greatest), true};
@@ -85,7 +86,15 @@ static bool is_cheap_to_narrow(const Function *function, Reg reg) {
     return def->op == OP_SEXT || def->op == OP_ZEXT || def->op == OP_SPLAT || def->op == OP_CONSTANT;
 }
 
-/* Bytes can be neither shifted nor multiplied. An opcode that only the low bits of its inputs decide needs no more than
+/* An amount that shifts alike in lanes of this many bits; or 0. */
+static Reg narrow_amount(Builder *builder, Opcode op, Reg amount, unsigned bits) {
+    int64_t value;
+    if (reg_is_constant(builder->function, amount, &value)) return (uint64_t)value < bits ? amount : 0;
+    return op == OP_ASHR && !type_lanes(built_type(builder, amount)) ? build_with(builder, OP_UMIN, amount, bits - 1)
+                                                                     : 0;
+}
+
+/* Where loads cannot widen, bytes can be neither shifted nor multiplied. An opcode that only the low bits of its inputs decide needs no more than
  * its result to fit. */
 static Reg narrowed(Builder *builder, const Insn *insn, Range inputs, Range result) {
     Opcode op = insn->op;
@@ -93,16 +102,19 @@ static Reg narrowed(Builder *builder, const Insn *insn, Range inputs, Range resu
          wraps = op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_SHL || op == OP_AND,
          compares = insn_is(insn, IS_COMPARISON);
     Range all = wraps ? result : compares ? inputs : spanning(inputs, result);
-    for (unsigned bits = has_amount || op == OP_MUL ? 16 : 8;
-         bits < type_bits(built_type(builder, insn_input(insn, 0))); bits *= 2) {
+    const VectorUnit *unit = builder->function->machine->vectors;
+    unsigned least = widens_in_memory(unit)
+                         ? container_bits(MAX(unit->bits / type_lanes(built_type(builder, insn_input(insn, 0))), 1))
+                     : has_amount || op == OP_MUL ? 16
+                                                  : 8;
+    for (unsigned bits = least; bits < type_bits(built_type(builder, insn_input(insn, 0))); bits *= 2) {
         Extension extension = fits(all, bits, EXTEND_ZERO) ? EXTEND_ZERO : EXTEND_SIGN;
         if (!fits(all, bits, extension)) continue;
-        if (has_amount && !reg_def_if(builder->function, insn_input(insn, 1), OP_CONSTANT)) return 0;
-        if (has_amount && (uint64_t)reg_def(builder->function, insn_input(insn, 1))->operands[1].value >= bits)
-            continue;
+        Reg amount = has_amount ? narrow_amount(builder, narrow_opcode(op, extension), insn_input(insn, 1), bits) : 0;
+        if (has_amount && !amount) continue;
         Reg left = build_resized_lanes(builder, insn_input(insn, 0), bits, extension),
             right = insn->count < 3 ? 0
-                    : has_amount    ? insn_input(insn, 1)
+                    : has_amount    ? amount
                                     : build_resized_lanes(builder, insn_input(insn, 1), bits, extension);
         Reg value = build_typed(builder, narrow_opcode(op, extension), compares ? TYPE_I1 : built_type(builder, left),
                                 left, right, 0);

@@ -139,6 +139,8 @@ void define_from_bits(Lowerer *lowerer, Reg reg, const Reg *parts);
 
 /* ranges.c: does arithmetic in the narrowest lanes that hold its exact values, and widens a step at a time. */
 void narrow_vector_arithmetic(Function *function);
+/* long_lanes.c: does arithmetic on 64-bit lanes in two vectors of words. */
+void split_long_lanes(Function *function);
 /* strides.c: has loads take every second or third lane themselves. */
 void move_picks_to_loads(Function *function);
 

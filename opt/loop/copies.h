@@ -15,7 +15,7 @@ typedef struct {
     uint32_t copies;
 } Copying;
 
-/* Rewrites the pointers that inner loops move on, where it can, so that they are seen to step evenly in this loop. */
+/* Rewrites the values that step evenly in disguise, such as the pointers that inner loops move on, so that this is seen. */
 void even_out_steps(Function *function, const Loop *loop);
 
 /* Requires: the nest runs in step, keeps its order, and leaves only by its latch. The CFG analysis is stale afterwards,

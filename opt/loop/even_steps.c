@@ -23,10 +23,24 @@ static void even_out_step(const AffineLoop *loop, Insn *phi) {
     insn_remove(phi);
 }
 
+/* A value that each trip works out for the next from a counter is a counter too, if it starts in step. */
+static void step_for_itself(const AffineLoop *loop, Insn *phi) {
+    Operand *next = phi_input(phi, loop->latch);
+    Affine form = affine_of(loop, next->reg), step = affine_step(loop, form),
+           first_step =
+               affine_subtract(affine_start(loop, form), affine_of(loop, phi_input(phi, loop->preheader)->reg)),
+           error = affine_subtract(first_step, step);
+    if (!affine_is_constant(error) || error.constant || affine_step(loop, affine_of(loop, insn_result(phi))).is_known)
+        return;
+    Builder builder = builder_at_end(loop->function, loop->latch);
+    next->reg = build_binary(&builder, OP_ADD, insn_result(phi), affine_build(loop, step));
+}
+
 void even_out_steps(Function *function, const Loop *loop) {
     AffineLoop affine;
-    if (affine_analyse(function, loop, &affine))
-        EACH_LOOP_BLOCK (block, function, loop)
-            EACH_PHI (phi, block)
-                if (block->loop == loop && block != loop->header) even_out_step(&affine, phi);
+    if (!affine_analyse(function, loop, &affine)) return;
+    EACH_LOOP_BLOCK (block, function, loop)
+        EACH_PHI (phi, block)
+            if (block == loop->header) step_for_itself(&affine, phi);
+            else if (block->loop == loop && !loop->is_innermost) even_out_step(&affine, phi);
 }

@@ -16,7 +16,7 @@ static MemoryFacts widened_facts(const Widener *widener, const Insn *access) {
     promises->leads = access->op == OP_LOAD && !map_get(&plan->waiting, access->id);
     facts.promises = promises, facts.has_offset = false;
     if (!nest_stride(&plan->nest, access->operands[1].reg).is_known || way_of(plan, access->block)->is_masked)
-        facts.align = facts.size;
+        facts.align = MIN(facts.align, facts.size);
     return *extents_promise(&plan->extents, access, &facts, promises->loop, widener->domain);
 }
 
@@ -132,13 +132,66 @@ static bool is_sure_to_exist(const Plan *plan, const Insn *load) {
     return false;
 }
 
+/* The next access, if that stores to the same place in the same run of blocks; or NULL. */
+static const Insn *next_store_there(const Plan *plan, const Insn *store) {
+    uint32_t at = 0;
+    while (plan->accesses.items[at++] != store) continue;
+    const Insn *next = at < plan->accesses.count ? plan->accesses.items[at] : NULL;
+    if (!next || next->op != OP_STORE || group_of(plan, next) ||
+        way_of(plan, next->block)->leader != way_of(plan, store->block)->leader)
+        return NULL;
+    Affine gap = affine_subtract(address_form(&plan->nest, next), address_form(&plan->nest, store));
+    return affine_is_constant(gap) && !gap.constant && next->memory->alias_type == store->memory->alias_type &&
+                   next->memory->living == store->memory->living && !store->memory->promises &&
+                   !next->memory->promises &&
+                   reg_type(plan->function, insn_input(next, 0)) == reg_type(plan->function, insn_input(store, 0))
+               ? next
+               : NULL;
+}
+
+/* Whether every lane comes to one of the stores from `first` to `last`. */
+static bool do_all_store(const Plan *plan, const Insn *first, const Insn *last) {
+    bool *is_missed = NEW_ARRAY(plan->function->scratch, bool, plan->loop->end - plan->loop->header->order);
+    const Block *leader = way_of(plan, first->block)->leader;
+    is_missed[place_in_loop(plan, leader)] = true;
+    for (uint32_t at = leader->order; at <= last->block->order; at++) {
+        const Block *block = plan->function->blocks.items[at];
+        bool passes = is_missed[place_in_loop(plan, block)];
+        for (; first && first->block == block; first = first == last ? NULL : next_store_there(plan, first))
+            passes = false;
+        EACH (successor, block->successors) {
+            if (!passes) continue;
+            if (successor->order > last->block->order) return false;
+            is_missed[place_in_loop(plan, successor)] = true;
+        }
+    }
+    return true;
+}
+
+/* Stores to one place from the arms of a branch become one. Gives the value, or 0 if a later store will take it along. */
+static Reg join_stores_so_far(Widener *widener, const Insn *store, Reg *mask) {
+    Builder *builder = &widener->builder;
+    HeldStore held = widener->held;
+    Reg value = vector_of(widener, insn_input(store, 0));
+    if (held.first && *mask) {
+        value = build_select(builder, *mask, value, held.value);
+        *mask = held.mask && !do_all_store(widener->plan, held.first, store)
+                    ? build_binary(builder, OP_OR, held.mask, *mask)
+                    : 0;
+    }
+    bool is_held = next_store_there(widener->plan, store);
+    widener->held = (HeldStore){!is_held ? NULL : held.first ? held.first : store, value, *mask};
+    return is_held ? 0 : value;
+}
+
 static Reg widen_alone(Widener *widener, const Insn *access) {
     const Plan *plan = widener->plan;
     Builder *builder = &widener->builder;
     Type element = built_type(builder, access->operands[0].reg), type = type_vector(element, widener->lanes);
-    Reg stored = access->op == OP_STORE ? vector_of(widener, insn_input(access, 0)) : 0,
-        address = scalar_of(widener, access->operands[1].reg),
-        mask = widener->masks[place_in_loop(plan, access->block)];
+    Reg address = scalar_of(widener, access->operands[1].reg),
+        mask = widener->masks[place_in_loop(plan, access->block)], stored = 0;
+    if (access->op == OP_STORE && group_of(plan, access)) stored = vector_of(widener, insn_input(access, 0));
+    else if (access->op == OP_STORE && !(stored = join_stores_so_far(widener, access, &mask))) return 0;
     if (!mask && steps_by(plan, access, 0))
         return build_splat(builder, build_run(widener, element, 0, address, 0, widened_facts(widener, access)),
                            widener->lanes);

@@ -137,7 +137,7 @@ static Reg match_contest(const Plan *plan, Carried *carried, uint64_t reductions
     Reg term = inputs[inputs[0] == own];
     if (sources_of(plan, term) & reductions) return 0;
     carried->op = op;
-    return term;
+    return carried->rival = term;
 }
 
 static bool is_step_of_total(const Plan *plan, Carried *carried, const Insn *insn) {
@@ -156,7 +156,7 @@ static bool is_step_of_total(const Plan *plan, Carried *carried, const Insn *ins
 }
 
 static bool match_total(const Plan *plan, Carried *carried, uint64_t reductions) {
-    carried->is_plain_sum = true, carried->op = 0;
+    carried->is_plain_sum = true, carried->op = 0, carried->rival = 0;
     EACH_PLANNED_INSN(insn, plan) {
         uint64_t sources = sources_of_inputs(plan, insn) & reductions;
         if (insn == carried->phi || !(sources & bit_of(plan, carried))) continue;

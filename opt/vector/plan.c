@@ -27,13 +27,15 @@ static bool divides_by_constant(const Function *function, const Insn *insn) {
     return reg_is_constant(function, insn_input(insn, 1), &divisor) && divisor && divisor != -1;
 }
 
-static const char *why_not_widened(const Plan *plan, const Insn *insn) {
+static const char *why_not_widened(Plan *plan, const Insn *insn) {
     Opcode op = insn->op;
     if (op == OP_LOAD || op == OP_STORE)
-        return insn->memory->align < insn->memory->size ? "an access may be misaligned" : NULL;
+        return insn->memory->align < insn->memory->size && !steps_by(plan, insn, 1) ? "an access may be misaligned"
+                                                                                    : NULL;
     if (op >= OP_SDIV && op <= OP_UREM)
         return divides_by_constant(plan->function, insn) ? NULL
                                                          : "it divides by a variable, which the vector unit cannot";
+    if (op == OP_INTRINSIC) return plan_intrinsic(plan, insn) ? NULL : "it has an intrinsic with no vector form";
     if (op == OP_FREM) return "it calls a function";
     bool is_by_lanes = (op >= OP_ADD && op <= OP_FLOAT_TO_UNSIGNED && op != OP_SMUL_WIDE && op != OP_UMUL_WIDE) ||
                        op == OP_PHI || op == OP_COPY || op == OP_FREEZE;
@@ -100,6 +102,7 @@ static const char *examine_all(Plan *plan) {
         const char *reason = examine(plan, insn);
         if (reason) return reason;
     }
+    plan->has_totals = plan->excess_bits;
     return plan->widest ? why_floats_stay(plan) : "it does nothing but count";
 }
 

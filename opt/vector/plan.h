@@ -24,6 +24,7 @@ typedef struct Carried {
     Reg start, next;
     Reg step;                     /* of a counter, at hand in the preheader */
     Opcode op;                    /* that joins the terms of a total */
+    Reg rival;                    /* of a least or greatest value that has one term a trip: that term */
     bool is_plain_sum;            /* nothing but sums lie between the phi and `next`, all in the loop itself */
     Reg condition, chosen;        /* of a choice */
     bool is_negated, keeps_first; /* it chooses if the condition fails; of trips that tie, the first counts */
@@ -74,6 +75,7 @@ typedef struct {
     Reg extents_test;
     uint32_t most_lanes;
     unsigned narrowest, widest; /* of the lanes, in bits */
+    unsigned excess_bits;       /* of the widest value that an intrinsic with a sticky flag saturates; or 0 */
     bool needs_last_trip;       /* later code reads values that only the scalar loop gives */
     bool has_groups, has_ragged_group, has_totals, has_gathers;
 } Plan;
@@ -88,6 +90,8 @@ const char *plan_carried(Plan *plan);
 const Carried *reduction_of(const Plan *plan, Reg reg);
 /* order.c */
 const char *plan_order(Plan *plan);
+/* intrinsics.c: notes the width of an intrinsic's excess, or returns false if it has no form in lanes. */
+bool plan_intrinsic(Plan *plan, const Insn *insn);
 /* Builds, in the preheader, the condition that so many trips may run in lock step; or gives 0 if they always may. With
  * `covers_loop`, the loads that are not waiting may then also overtake the stores of earlier trips. */
 Reg build_order_test(const Plan *plan, uint32_t lanes, bool covers_loop);

@@ -13,6 +13,7 @@ typedef struct {
     Builder before;  /* in the preheader */
     Builder builder; /* where the vector code has got to */
     State *states;
+    Reg excess;
     bool has_later_trip; /* the last is left to the scalar loop in any case */
     const void *domain;
     float likely_trips;
@@ -54,9 +55,10 @@ static LoopRecord *add_record(const Shaper *shaper, const Block *header, Stage s
     PUSH(module->arena, module->loops, record);
     record->is_remainder = stage.is_masked && shaper->shape.full_lanes;
     record->hints.no_versions = record->hints.no_vectors = true;
-    record->why_not_vectorised = "a loop around it is vectorised";
-    if (header != shaper->plan->loop->header) return record;
-    record->lanes = stage.lanes, record->masks_last_trip = stage.is_masked, record->why_not_vectorised = NULL;
+    record->lies_in_lanes = header != shaper->plan->loop->header;
+    record->why_not_vectorised = record->lies_in_lanes ? "a loop around it is vectorised" : NULL;
+    if (record->lies_in_lanes) return record;
+    record->lanes = stage.lanes, record->masks_last_trip = stage.is_masked;
     record->likely_trips = stage.likely_trips;
     return record;
 }
@@ -105,7 +107,9 @@ static State *enter_stage(Shaper *shaper, Widener *widener, Stage stage) {
         states[carried_at] =
             (State){begin_carrying(shaper, widener, state.value), begin_carrying(shaper, widener, state.when)};
     }
-    widener->first_trip = begin_carrying(shaper, widener, stage.first);
+    Reg rounds = fold_with(&shaper->builder, OP_LSHR, stage.first, trailing_zeros(stage.lanes));
+    widener->round = begin_carrying(shaper, widener, fold_with(&shaper->builder, OP_ADD, rounds, 1));
+    widener->excess = begin_carrying(shaper, widener, shaper->excess);
     if (!stage.is_masked) return states;
     widener->left = begin_carrying(shaper, widener, stage.trips);
     widener->tail = build_typed(&widener->builder, OP_LANE_MASK, type_vector(TYPE_I1, stage.lanes),
@@ -122,7 +126,7 @@ static void close_stage(Shaper *shaper, Widener *widener, Stage stage, Block *ex
         carry(widener, own.value, next.value);
         carry(widener, own.when, next.when);
     }
-    step_by(widener, widener->first_trip, stage.lanes);
+    step_by(widener, widener->round, 1);
     step_by(widener, widener->left, -(int64_t)stage.lanes);
     Reg rounds =
         fold_with(&shaper->builder, OP_LSHR, fold_with(&shaper->builder, OP_ADD, stage.trips, -stage.is_masked),
@@ -155,7 +159,10 @@ static void add_stage(Shaper *shaper, Stage stage) {
     const State *before = arena_copy(function->scratch, shaper->states, plan->carried.count * sizeof(State));
     Widener widener = create_widener(shaper, stage);
     widener.states = enter_stage(shaper, &widener, stage);
+    Reg excess_before = shaper->excess, excess_phi = widener.excess;
     widen_body(&widener);
+    if (excess_phi) shaper->excess = where_on(&widener, widener.excess, excess_phi);
+    if (!stage.is_single) carry(&widener, excess_phi, shaper->excess);
     EACH (carried, plan->carried)
         if (carried.kind != CARRY_COUNTER)
             shaper->states[carried_at] =
@@ -164,6 +171,8 @@ static void add_stage(Shaper *shaper, Stage stage) {
     else close_stage(shaper, &widener, stage, exit);
     build_jump(&shaper->builder, widener.blocks[0]);
     shaper->builder.block = exit;
+    if (guard && excess_phi)
+        shaper->excess = join_two(function, exit, shaper->excess, widener.builder.block, excess_before, guard);
     for (uint32_t at = 0; guard && at < plan->carried.count; at++) {
         State *state = &shaper->states[at];
         if (state->value)
@@ -181,7 +190,10 @@ static Reg add_stages(Shaper *shaper, Reg trips) {
     float likely_rest = full ? (float)MIN(full, (uint32_t)shaper->likely_trips + 1) / 2 : shaper->likely_trips;
     EACH (carried, shaper->plan->carried)
         if (carried.kind != CARRY_COUNTER)
-            shaper->states[carried_at] = begin_state(&shaper->builder, &carried, full ? full : masked);
+            shaper->states[carried_at] = begin_state(&shaper->builder, shaper->plan, &carried, full ? full : masked);
+    if (shaper->plan->excess_bits)
+        shaper->excess = reg_constant(shaper->plan->function,
+                                      type_vector(type_integer(shaper->plan->excess_bits), full ? full : masked), 0);
     if (full)
         add_stage(shaper,
                   (Stage){full, build_word(&shaper->before, 0), whole, false, false,
@@ -244,6 +256,7 @@ static bool leave_vectors(Shaper *shaper, Block *entry, Reg done) {
     const Plan *plan = shaper->plan;
     Builder *builder = &shaper->builder;
     const Reg *values = final_values(shaper, done);
+    if (shaper->excess) raise_sticky_flag(builder, shaper->excess);
     Reg left = shaper->has_later_trip       ? build_binary(builder, OP_SUB, plan->count, done)
                : shaper->shape.masked_lanes ? build_word(builder, 0)
                                             : fold_with(builder, OP_AND, plan->count, shaper->shape.full_lanes - 1);
@@ -261,6 +274,11 @@ static Reg build_entry_test(Shaper *shaper) {
     uint32_t least = MAX(shape.least_trips, (shape.masked_lanes ? 1 : shape.full_lanes) + shaper->has_later_trip);
     Reg is_ordered = build_order_test(shaper->plan, MAX(shape.full_lanes, shape.masked_lanes), shape.full_lanes),
         is_long = least > 1 ? fold_with(&shaper->before, OP_UGT, shaper->plan->count, least - 1) : 0;
+    uint32_t lanes = MAX(shape.full_lanes, shape.masked_lanes);
+    if (has_short_rounds(shaper->plan, lanes) &&
+        known_maximum(shaper->plan->known, shaper->plan->count) > UINT16_MAX / 2 * lanes)
+        is_long = build_both(&shaper->before, is_long,
+                             fold_with(&shaper->before, OP_ULE, shaper->plan->count, (UINT16_MAX + 1) / 2 * lanes));
     return build_both(&shaper->before, is_long, is_ordered);
 }
 
@@ -280,6 +298,7 @@ void shape_loop(const Plan *plan, Shape shape, float likely_trips) {
                      builder_at_end(function, preheader),
                      {function, vectors, NULL, plan->nest.outer.latch->last->location},
                      NEW_ARRAY(function->scratch, State, plan->carried.count),
+                     0,
                      plan->needs_last_trip || (plan->has_ragged_group && !shape.masked_lanes),
                      arena_take(function->arena, 32),
                      likely_trips};

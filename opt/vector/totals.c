@@ -3,13 +3,6 @@
 
 enum { DEEPEST_TERM = 6 };
 
-static Reg build_reduce(Builder *builder, Opcode op, Reg vector) {
-    Reg result = reg_create(builder->function, type_element(built_type(builder, vector)));
-    build_insn(builder, OP_REDUCE,
-               OPERANDS(operand_def(result), operand_use(vector), operand_use(build_word(builder, op))));
-    return result;
-}
-
 static Reg build_zeros(Builder *builder, Reg like) { return build_constant_like(builder, like, 0); }
 
 /* ---- Sums across the lanes ---- */
@@ -98,14 +91,23 @@ static bool needs_neutral_start(const Builder *builder, const Carried *carried) 
            !(carried->op == OP_FADD && reg_equals(builder->function, carried->start, 0));
 }
 
-State begin_state(Builder *builder, const Carried *carried, uint32_t lanes) {
+bool has_short_rounds(const Plan *plan, uint32_t lanes) {
+    bool has_choice = false;
+    EACH (carried, plan->carried) has_choice |= carried.kind == CARRY_CHOICE;
+    return has_choice && 32 * lanes > plan->function->machine->vectors->bits && !plan->function->optimise_size;
+}
+
+State begin_state(Builder *builder, const Plan *plan, const Carried *carried, uint32_t lanes) {
     if (is_summed_across(builder->function, carried)) return (State){carried->start, 0};
     Reg start = needs_neutral_start(builder, carried) ? neutral_start(builder, carried) : carried->start;
     return (State){build_splat(builder, start, lanes),
-                   carried->kind == CARRY_CHOICE ? build_splat(builder, build_word(builder, 0), lanes) : 0};
+                   carried->kind == CARRY_CHOICE
+                       ? reg_constant(builder->function,
+                                      type_vector(has_short_rounds(plan, lanes) ? TYPE_I16 : TYPE_I32, lanes), 0)
+                       : 0};
 }
 
-static Reg where_on(Widener *widener, Reg next, Reg old) {
+Reg where_on(Widener *widener, Reg next, Reg old) {
     return widener->tail ? build_select(&widener->builder, widener->tail, next, old) : next;
 }
 
@@ -113,8 +115,9 @@ static State next_choice(Widener *widener, const Carried *carried, State state) 
     Builder *builder = &widener->builder;
     Reg condition = vector_of(widener, carried->condition),
         chooses = build_both(builder, widener->tail, carried->is_negated ? build_not(builder, condition) : condition),
-        now = build_series(builder, build_with(builder, OP_ADD, widener->first_trip, 1), build_word(builder, 1),
-                           widener->lanes);
+        now = build_splat(
+            builder, build_convert(builder, OP_TRUNC, type_element(built_type(builder, state.when)), widener->round),
+            widener->lanes);
     return (State){build_select(builder, chooses, vector_of(widener, carried->chosen), state.value),
                    build_select(builder, chooses, now, state.when)};
 }
@@ -123,7 +126,9 @@ State next_state(Widener *widener, const Carried *carried, State state) {
     if (is_summed_across(widener->plan->function, carried))
         return (State){add_across(widener, carried, state.value), 0};
     if (carried->kind == CARRY_CHOICE) return next_choice(widener, carried, state);
-    Reg next = vector_of(widener, carried->next);
+    Reg next = carried->rival
+                   ? build_binary(&widener->builder, carried->op, state.value, vector_of(widener, carried->rival))
+                   : vector_of(widener, carried->next);
     return (State){carried->kind == CARRY_PREVIOUS ? next : where_on(widener, next, state.value), 0};
 }
 
@@ -137,8 +142,19 @@ static Reg where_equal(Builder *builder, Reg vector, Reg other, Reg scalar, int6
     return build_select(builder, is_equal, vector, build_constant_like(builder, vector, elsewhere));
 }
 
+/* For each lane, 1 + the number of its trip in that round; or 0. */
+static Reg trips_of_rounds(Builder *builder, Reg rounds) {
+    uint32_t lanes = type_lanes(built_type(builder, rounds));
+    rounds = build_convert(builder, OP_ZEXT, TYPE_I32, rounds);
+    Reg trips =
+        build_binary(builder, OP_ADD, build_with(builder, OP_SHL, rounds, trailing_zeros(lanes)),
+                     build_series(builder, build_word(builder, 1 - (int64_t)lanes), build_word(builder, 1), lanes));
+    return build_select(builder, build_with(builder, OP_NE, rounds, 0), trips, rounds);
+}
+
 static Reg final_choice(Builder *builder, const Plan *plan, const State *states, const Carried *carried) {
     State state = states[carried - plan->carried.items];
+    state.when = trips_of_rounds(builder, state.when);
     Reg rivals = state.when;
     if (carried->key) {
         Reg keys = states[carried->key - plan->carried.items].value;

@@ -22,13 +22,15 @@ Reg build_series(Builder *builder, Reg first, Reg step, uint32_t lanes) {
     int64_t known = 1;
     bool is_known = reg_is_constant(builder->function, step, &known);
     if (is_known && !known) return build_splat(builder, first, lanes);
+    int64_t origin = 0;
+    bool is_fixed = is_known && reg_is_constant(builder->function, first, &origin);
     Operand *operands = new_vector(builder, built_type(builder, first), lanes);
     for (uint32_t lane = 0; lane < lanes; lane++)
-        operands[lane + 1] =
-            operand_use(build_constant_like(builder, first, (int64_t)(lane * (is_known ? (uint64_t)known : 1))));
+        operands[lane + 1] = operand_use(build_constant_like(
+            builder, first, (int64_t)((is_fixed ? origin : 0) + lane * (is_known ? (uint64_t)known : 1))));
     Reg steps = insn_result(build_insn(builder, OP_VECTOR, operands, lanes + 1));
     if (!is_known) steps = build_binary(builder, OP_MUL, steps, build_splat(builder, step, lanes));
-    return build_binary(builder, OP_ADD, steps, build_splat(builder, first, lanes));
+    return is_fixed ? steps : build_binary(builder, OP_ADD, steps, build_splat(builder, first, lanes));
 }
 
 Reg build_pick(Builder *builder, const Reg *vectors, uint32_t lanes, int32_t first, int32_t step) {
@@ -40,6 +42,13 @@ Reg build_pick(Builder *builder, const Reg *vectors, uint32_t lanes, int32_t fir
         operands[lane + 1].value = taken % type_lanes(type);
     }
     return insn_result(build_insn(builder, OP_VECTOR, operands, lanes + 1));
+}
+
+Reg build_reduce(Builder *builder, Opcode op, Reg vector) {
+    Reg result = reg_create(builder->function, type_element(built_type(builder, vector)));
+    build_insn(builder, OP_REDUCE,
+               OPERANDS(operand_def(result), operand_use(vector), operand_use(build_word(builder, op))));
+    return result;
 }
 
 Reg build_both(Builder *builder, Reg mask, Reg other) {
@@ -136,10 +145,20 @@ static Reg widen_input(Widener *widener, const Insn *insn, uint32_t at) {
                : vector;
 }
 
+Reg zero_where_masked(Widener *widener, const Insn *insn, Reg vector) {
+    Reg mask = widener->masks[place_in_loop(widener->plan, insn->block)];
+    if (!mask || reg_equals(widener->plan->function, vector, 0)) return vector;
+    return build_select(&widener->builder, mask, vector, build_constant_like(&widener->builder, vector, 0));
+}
+
 static Reg widen_operation(Widener *widener, const Insn *insn) {
-    Reg inputs[3];
+    if (insn->op == OP_INTRINSIC) return widen_intrinsic(widener, insn);
+    Reg narrowed = insn->op == OP_TRUNC ? widen_low_part(widener, insn) : 0, inputs[3];
+    if (narrowed) return narrowed;
     for (uint32_t at = 0; at < COUNT_OF(inputs); at++) inputs[at] = widen_input(widener, insn, at);
     if (insn->op == OP_COPY) return inputs[0];
+    for (uint32_t at = 0; at < 2 && insn_is(insn, IS_STICKY); at++)
+        inputs[at] = zero_where_masked(widener, insn, inputs[at]);
     Type type = type_vector(built_type(&widener->builder, insn_result(insn)), widener->lanes);
     Reg result = build_typed(&widener->builder, insn->op, type, inputs[0], inputs[1], inputs[2]);
     reg_def(widener->plan->function, result)->flags = kept_flags(widener, insn);

@@ -263,7 +263,7 @@ void vectorise_loops(Function *function, bool takes_nests, Estimator *estimate) 
     if (!find_candidates(&vectoriser, takes_nests)) return;
     if (!has_wide_integers(function)) normalise_counters(function);
     EACH (loop, function->loops)
-        if (vectoriser.exits[loop->header->id] && takes_nests) even_out_steps(function, loop);
+        if (vectoriser.exits[loop->header->id]) even_out_steps(function, loop);
     close_loops(&vectoriser);
     vectoriser.known = known_bits_analyse(function);
     vectoriser.uses = count_uses(function), vectoriser.first_new = function->insn_count;

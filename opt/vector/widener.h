@@ -16,21 +16,29 @@ typedef struct {
 /* What the lanes carry for one phi of the header. */
 typedef struct {
     Reg value;
-    Reg when; /* of a choice: 1 + the number of the trip that made it, or 0 */
+    Reg when; /* of a choice: the round that made it, or 0 */
 } State;
+
+/* Stores that wait for the next one to the same place. */
+typedef struct {
+    const Insn *first; /* or NULL */
+    Reg value, mask;
+} HeldStore;
 
 /* One copy of the loop's body. */
 typedef struct {
     const Plan *plan;
     Builder builder;
     uint32_t lanes;
-    Reg left;       /* the trips that are left, if they may be fewer than the lanes; else 0 */
-    Reg tail;       /* and the mask of those */
-    Reg first_trip; /* the number of the first lane's */
+    Reg left;   /* the trips that are left, if they may be fewer than the lanes; else 0 */
+    Reg tail;   /* and the mask of those */
+    Reg round;  /* counts the vectors, from 1 */
+    Reg excess; /* not zero in the lanes where an intrinsic has saturated; 0 if the loop has none that sets a flag */
     bool has_later_trip, lets_loads_overtake;
-    const State *states;  /* by the plan's carried values, as the body starts */
-    Block **blocks;       /* in the loop's order; only leaders have one */
-    Reg *masks;           /* likewise: the lanes that come to it, tail apart; 0 for all */
+    const State *states; /* by the plan's carried values, as the body starts */
+    Block **blocks;      /* in the loop's order; only leaders have one */
+    Reg *masks;          /* likewise: the lanes that come to it, tail apart; 0 for all */
+    HeldStore held;
     Map scalars, vectors; /* by the old register */
     const void *domain;   /* of the promises that the test makes good */
 } Widener;
@@ -51,14 +59,28 @@ Reg build_splat(Builder *builder, Reg scalar, uint32_t lanes);
 Reg build_series(Builder *builder, Reg first, Reg step, uint32_t lanes);
 /* Each lane takes lane `first + step * lane` of the vectors, laid end to end. */
 Reg build_pick(Builder *builder, const Reg *vectors, uint32_t lanes, int32_t first, int32_t step);
+Reg build_reduce(Builder *builder, Opcode op, Reg vector);
+/* Zeros in the lanes that do not come to the instruction. */
+Reg zero_where_masked(Widener *widener, const Insn *insn, Reg vector);
 /* Either may be 0, which stands for all lanes. */
 Reg build_both(Builder *builder, Reg mask, Reg other);
 
 /* accesses.c */
 void widen_access(Widener *widener, const Insn *access);
 
+/* intrinsics.c */
+Reg widen_intrinsic(Widener *widener, const Insn *insn);
+/* A truncation of an intrinsic that works on the parts of a word, in lanes of one part. Gives 0 for any other. */
+Reg widen_low_part(Widener *widener, const Insn *truncation);
+/* Sets the sticky flag if the scalar intrinsics would have. */
+void raise_sticky_flag(Builder *builder, Reg excess);
+
 /* totals.c: these leave counters alone. */
-State begin_state(Builder *builder, const Carried *carried, uint32_t lanes);
+/* Whether its choices count their rounds in halfwords, which limits its trips. */
+bool has_short_rounds(const Plan *plan, uint32_t lanes);
+State begin_state(Builder *builder, const Plan *plan, const Carried *carried, uint32_t lanes);
+/* Keeps the old value in the lanes that have no trip left. */
+Reg where_on(Widener *widener, Reg next, Reg old);
 State next_state(Widener *widener, const Carried *carried, State state);
 /* The scalar that the phi would have after `trips` trips. */
 Reg final_value(Builder *builder, const Plan *plan, const State *states, const Carried *carried, Reg trips);

@@ -1,4 +1,5 @@
-/* The MVE intrinsics that are a generic opcode, or another intrinsic under a predicate. */
+/* The MVE intrinsics that are a generic opcode, or another intrinsic under a predicate; and the scalar
+ * intrinsics that MVE can do in lanes. */
 #include "targets/thumb/thumb.h"
 
 // clang-format off
@@ -61,6 +62,14 @@ const IntrinsicAlias thumb_aliases[] = {
     PREDICATED("vrmlldavha", "aaaaaaam"),
     PREDICATED("vldr.gather.base", "aam"), PREDICATED("vldr.gather.base.wb", "aam"),
     PREDICATED("vstr.scatter.base", "aaam"), PREDICATED("vstr.scatter.base.wb", "aaam"),
+    {.name = NULL},
+};
+
+#define PARTS(name, op) {"llvm.arm." name "8", OP_##op, 8}, {"llvm.arm." name "16", OP_##op, 16}
+const LaneIntrinsic thumb_lane_intrinsics[] = {
+    {"llvm.arm.ssat", OP_SATURATE_SIGNED, 32}, {"llvm.arm.usat", OP_SATURATE_NATURAL, 32},
+    {"llvm.arm.qadd", OP_SADD_SAT, 32}, {"llvm.arm.qsub", OP_SSUB_SAT, 32},
+    PARTS("qadd", SADD_SAT), PARTS("qsub", SSUB_SAT), PARTS("uqadd", UADD_SAT), PARTS("uqsub", USUB_SAT),
     {.name = NULL},
 };
 // clang-format on

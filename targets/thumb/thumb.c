@@ -40,6 +40,7 @@ static const VectorUnit vector_unit = {
     .mask_class = CLASS_MASK,
     .tests_under_masks = true,
     .aliases = thumb_aliases,
+    .lane_intrinsics = thumb_lane_intrinsics,
     .permute = thumb_permute,
     .build_constant = thumb_build_vector_constant,
 };

@@ -123,6 +123,7 @@ extern const TargetPasses thumb_passes;     /* passes.c */
 
 /* ---- On generic code ---- */
 
+extern const LaneIntrinsic thumb_lane_intrinsics[];
 extern const IntrinsicAlias thumb_aliases[];                                       /* aliases.c */
 Reg thumb_build_reference(Builder *builder, Reference reference, SymbolId symbol); /* references.c */
 void thumb_combine_complex(Function *function);                                    /* complex.c */

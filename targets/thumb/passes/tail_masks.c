@@ -134,9 +134,22 @@ static bool keeps_tail(const Tail *tail, const Insn *insn) {
     return insn->info->lane_span > tail->run_bytes;
 }
 
+/* Once the loop applies its own mask, a choice that keeps the same lanes as one under that mask does the work of both. */
+static void absorb_inner_choice(Tail *tail, Insn *select, const uint32_t *uses) {
+    Insn *inner = reg_def_if(tail->function, insn_input(select, 0), MVE_VPSEL);
+    if (!inner || !is_under_tail(tail, select) || inner->block != select->block || uses[insn_result(inner)] != 1 ||
+        !operands_equal(&inner->operands[2], &select->operands[2]))
+        return;
+    select->operands[1] = inner->operands[1];
+    *insn_mask(select) = *insn_mask(inner);
+    insn_move(inner->block, inner, select);
+    insn_remove(inner);
+}
+
 static void settle_selections(Tail *tail, const Block *block, const uint32_t *uses) {
     EACH_INSN (insn, block) {
         if (insn->op != MVE_VPSEL) continue;
+        if (keeps_tail(tail, insn)) absorb_inner_choice(tail, insn, uses);
         if (keeps_tail(tail, insn)) thumb_merge_selection(tail->function, insn, uses);
         else if (is_under_tail(tail, insn)) insn_replace(tail->function, insn, insn_input(insn, 0));
     }
