@@ -102,14 +102,17 @@ static Reg note_last_trip(Tester *tester, Reg number, Reg count) {
     return *map_at(tester->builder.function->scratch, &tester->last_trips, number) = last;
 }
 
-static Reg last_trip(Tester *tester, Reg number) {
-    Function *function = tester->builder.function;
+Reg nest_inner_count(const Nest *nest, KnownBitsTable *known, Reg number) {
+    Function *function = nest->outer.function;
     AffineLoop loop;
+    Reg count =
+        affine_analyse(function, numbered_loop(function, number), &loop) ? build_trip_count(&loop, known).count : 0;
+    return count ? nest_make_outside(nest, count) : 0;
+}
+
+static Reg last_trip(Tester *tester, Reg number) {
     if (map_get(&tester->last_trips, number)) return map_get(&tester->last_trips, number);
-    Reg count = affine_analyse(function, numbered_loop(function, number), &loop)
-                    ? build_trip_count(&loop, tester->extents->known).count
-                    : 0;
-    if (count) count = nest_make_outside(tester->extents->nest, count);
+    Reg count = nest_inner_count(tester->extents->nest, tester->extents->known, number);
     return count ? note_last_trip(tester, number, count) : 0;
 }
 

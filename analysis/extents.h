@@ -26,6 +26,8 @@ typedef struct {
 } Extents;
 
 InsnVector nest_accesses(const Nest *nest);
+/* The trips of the inner loop with this trip number, built before the nest; or 0. */
+Reg nest_inner_count(const Nest *nest, KnownBitsTable *known, Reg number);
 /* Unknown for a gather and its like. */
 Affine address_form(const Nest *nest, const Insn *access);
 /* Leaves aside the input's promises about scopes, which hold only within an inner loop. */

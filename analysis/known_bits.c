@@ -67,6 +67,7 @@ static KnownBits converted(const Function *function, const Insn *insn, unsigned 
     case OP_ZEXT: return make(width, in[0].zeros | ~low_mask(from), 1);
     case OP_SEXT: return make(width, sign_extend(in[0].zeros, from), in[0].signs + (int)(width - from));
     case OP_PAIR: return make(width, in[0].zeros | in[1].zeros << from, in[1].signs);
+    case OP_TRUNC: return from > 64 ? make(width, 0, 1) : make(width, in[0].zeros, in[0].signs - (int)(from - width));
     case OP_LOW: return make(width, in[0].zeros, in[0].signs - (int)width);
     case OP_HIGH: return make(width, in[0].zeros >> width, in[0].signs);
     case OP_GATHER: return gathered(function, insn, width);
@@ -157,7 +158,7 @@ static KnownBits compute(KnownBitsTable *table, Reg reg, unsigned depth) {
         return extended(width, info->extension, info->extended_from);
     KnownBits inputs[3] = {0};
     for (uint32_t at = 1; at < MIN(def->count, 4); at++)
-        inputs[at - 1] = look_up(table, def->operands[at].reg, depth - 1);
+        if (def->operands[at].kind == OPERAND_REG) inputs[at - 1] = look_up(table, def->operands[at].reg, depth - 1);
     return transfer(function, def, width, inputs);
 }
 

@@ -167,6 +167,7 @@ static const Flag flags[] = {
     {"enable-ipra", NULL, set_switch, FIELD(code.learns_clobbers), "keep values in registers that a local callee leaves alone (default true)"},
     {"enable-machine-outliner", "target-default|never|always", set_index, FIELD(code.outlining), "which functions share repeated code (default: minsize ones)"},
     {"enable-loop-rerolling", NULL, set_switch, FIELD(code.loop_rerolling), "roll up loops that come unrolled (default true)"},
+    {"reroll-marked-loops", NULL, set_switch, FIELD(code.rerolls_marked_loops), "roll up those too that are marked against unrolling, as clang marks its own (default true)"},
     {"force-loop-copies", "N", set_number, FIELD(code.forced_copies), "for tests: unroll and jam every loop that can be, up to N times"},
     {"force-vector-shape", "N", set_number, FIELD(code.forced_shape), "for tests: with -vectorize, give every loop that can be vectorised its N-th shape"},
     {"force-pipeliner", NULL, set_switch, FIELD(code.force_pipeliner), "for tests: pipeline every loop that can be"},
@@ -250,6 +251,7 @@ Options parse_options(Arena *arena, int count, char *const *arguments) {
                                 .learns_clobbers = true,
                                 .loop_versions = true,
                                 .loop_reshaping = true,
+                                .rerolls_marked_loops = true,
                                 .loop_rerolling = true},
                        .object = {.unique_section_names = true, .has_comments = true}};
     for (RemarkPass pass = 0; pass < REMARK_PASS_COUNT; pass++) options.stored_remarks.has[pass] = true;

@@ -32,8 +32,10 @@ const Stretch stretches[] = {
     /* Every type, call and switch becomes one that the machine has. */
     SHARED_PASSES("lowering",
         PASS("dead-code", remove_dead_code, 0), /* or an unused operation might become a call, and stay */
+        PASS("speculate-intrinsics", speculate_intrinsics, 2),
         PASS("reroll", reroll_loops, 2,
              AFTER("dead-code", "copies are compared instruction by instruction, before any pass treats them unalike")),
+        PASS("unpack", unpack_vectors, 2),
         PASS("vectorise-nests", vectorise_nests, 1,
              AFTER("reroll", "the trips of a rolled loop become the lanes")),
         PASS("vectorise", vectorise_inner_loops, 1,

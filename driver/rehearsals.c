@@ -20,6 +20,8 @@ static Estimate estimate_after(Function *excerpt, void (*latest)(Function *funct
     fail_internally(excerpt->diagnostics, "the list of passes has no pipeliner");
 }
 
+static Estimate estimate_rolled(Function *excerpt) { return estimate_after(excerpt, reroll_loops); }
+static Estimate estimate_unpacked(Function *excerpt) { return estimate_after(excerpt, unpack_vectors); }
 static Estimate estimate_nest_in_lanes(Function *excerpt) { return estimate_after(excerpt, vectorise_nests); }
 static Estimate estimate_in_lanes(Function *excerpt) { return estimate_after(excerpt, vectorise_inner_loops); }
 static Estimate estimate_ordered(Function *excerpt) { return estimate_after(excerpt, order_nests); }
@@ -29,5 +31,7 @@ static Estimate estimate_unrolled(Function *excerpt) { return estimate_after(exc
 void order_nests(Function *function) { interchange_loops(function, estimate_ordered); }
 void jam_loops(Function *function) { reshape_loops(function, true, estimate_jammed); }
 void unroll_loops(Function *function) { reshape_loops(function, false, estimate_unrolled); }
+void reroll_loops(Function *function) { roll_loops(function, estimate_rolled); }
+void unpack_vectors(Function *function) { unpack_loops(function, estimate_unpacked); }
 void vectorise_nests(Function *function) { vectorise_loops(function, true, estimate_nest_in_lanes); }
 void vectorise_inner_loops(Function *function) { vectorise_loops(function, false, estimate_in_lanes); }

@@ -4,6 +4,8 @@
 
 #include "ir/ir.h"
 
+void reroll_loops(Function *function);
+void unpack_vectors(Function *function);
 void vectorise_nests(Function *function);
 void vectorise_inner_loops(Function *function);
 void order_nests(Function *function);

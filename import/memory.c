@@ -90,7 +90,7 @@ static void locate(Importer *importer, LLVMValueRef pointer, MemoryFacts *facts)
     facts->object_kind = object ? object_kind(importer, object) : OBJECT_UNKNOWN;
     if (facts->object_kind == OBJECT_UNKNOWN || map_get(&importer->lives, key_of(object)))
         facts->living = importer->living;
-    if (object && importer->function->options.explains_loops) {
+    if (object) {
         uint64_t *known = map_at(importer->function->scratch, &importer->pointers, key_of(object));
         facts->pointer = *known = *known ? *known : importer->pointers.count;
     }
@@ -100,6 +100,9 @@ static void locate(Importer *importer, LLVMValueRef pointer, MemoryFacts *facts)
     facts->object = *number;
     facts->is_invariant &= facts->object_kind != OBJECT_LOCAL;
     facts->is_invariant |= facts->object_kind == OBJECT_GLOBAL && LLVMIsGlobalConstant(object);
+    if (facts->object_kind == OBJECT_GLOBAL && LLVMGetLinkage(object) != LLVMExternalWeakLinkage &&
+        LLVMTypeIsSized(LLVMGlobalGetValueType(object)))
+        facts->object_size = (uint32_t)llvm_allocation_size(importer->source, LLVMGlobalGetValueType(object));
     facts->has_offset = true;
     for (; opcode_of(pointer) == LLVMGetElementPtr; pointer = LLVMGetOperand(pointer, 0))
         facts->offset += import_element_offset(importer, pointer, note_variable_index, facts);

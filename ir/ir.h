@@ -369,7 +369,7 @@ typedef struct {
     uint32_t forced_copies; /* of every loop that can have them, or 0 */
     bool hardware_loops, pipeliner, loop_versions, loop_reshaping, loop_rerolling, force_pipeliner, force_loop_fallback;
     bool explains_loops, prints_rules, learns_clobbers;
-    bool vectorises;
+    bool vectorises, rerolls_marked_loops;
     uint32_t forced_shape; /* from 1: every loop that can be vectorised takes this one of its shapes, counting round */
     unsigned outlining;    /* an Outlining */
     unsigned validation;   /* a Validation */
@@ -393,7 +393,7 @@ typedef struct {
     SourceLocation location;           /* of its name */
     bool optimise_size, minimise_size; /* the second accepts much slower code, and implies the first */
     bool forbids_jump_tables, forbids_outlining, forbids_implicit_vectors;
-    bool has_placed_calls, is_selected, is_allocated, is_final;
+    bool has_lowered_vectors, has_placed_calls, is_selected, is_allocated, is_final;
     bool is_excerpt;    /* it is compiled only to see what it costs */
     bool names_vectors; /* before they are lowered, on a machine with a vector unit */
 

@@ -43,9 +43,10 @@ enum { LIVING_IS_KNOWN = 1, LIVING_IS_REBORN = 2 };
 typedef struct {
     ObjectKind object_kind;
     uint32_t object;  /* tells objects of one kind apart */
-    uint32_t pointer; /* for advice: equal, and not 0, if two addresses are made from one pointer */
+    uint32_t pointer; /* equal, and not 0, if two addresses are made from one pointer */
     int64_t offset;   /* within the object, if has_offset */
     uint32_t size, align;
+    uint32_t object_size; /* of a global variable that is sure to exist; or 0 */
     /* Stands for the set of scoped locals that are alive, if the access may touch one; else 0. Two of them may take
      * turns in the same bytes, so nothing that the input promises holds between accesses with different sets. */
     uint64_t living;

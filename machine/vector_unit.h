@@ -54,6 +54,11 @@ typedef struct {
     /* If set, rules cover only plain accesses of whole registers, and this builds the others. Such a unit is taken to have
      * no widening loads and no gathers. */
     Reg (*build_access)(Builder *builder, const PartAccess *access);
+    /* These are for the vectoriser, take registers of bytes, and may be NULL. The first adds to each word of `sums` the products of the
+ * four bytes that lie there; `signs` is how many of the factors are signed, from the last. The second gives the bytes at these
+ * indices in a table of `size`, which fills one register or part of one, or goes on in a second. */
+    Reg (*add_products)(Builder *builder, Reg sums, const Reg factors[2], unsigned signs);
+    Reg (*look_up)(Builder *builder, const Reg *table, uint32_t size, Reg indices);
 } VectorUnit;
 
 /* The type of one register whose lanes are these elements. */

@@ -21,8 +21,9 @@ void hoist_invariants(Function *function);
 
 /* ---- On generic code ---- */
 
-/* Rolls up the loops that come unrolled, with their remainders or with an exit in each copy. */
-void reroll_loops(Function *function);
+/* For the vectoriser: turns into selects the branches in loops that clang keeps only because it may not run a target's
+ * intrinsic in vain. */
+void speculate_intrinsics(Function *function);
 
 /* ---- On generic scalar code whose integers have up to 64 bits ---- */
 

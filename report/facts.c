@@ -111,6 +111,10 @@ static const char *describe_version(Arena *arena, const LoopRecord *loop) {
                                                                    : rest;
 }
 
+static const char *describe_part(Arena *arena, const LoopRecord *loop) {
+    return loop->part ? arena_format(arena, "it does %s", loop->part) : NULL;
+}
+
 static const char *describe_lanes(Arena *arena, const LoopRecord *loop) {
     if (loop->is_fallback) return "no: it runs the trips that the vector loop beside it cannot take";
     if (!loop->lanes) return loop->why_not_vectorised ? with_reason(arena, "no", loop->why_not_vectorised) : NULL;
@@ -211,6 +215,7 @@ FactVector loop_facts(Arena *arena, const LoopRecord *loop) {
         {"Hints", describe_hints, false},
         {"Version", describe_version, false},
         {"Rolled up", describe_rolling, false},
+        {"Divided", describe_part, false},
         {"Vectorised", describe_lanes, false},
         {"Interchanged", describe_order, false},
         {"Copies", describe_copies, false},

@@ -3,6 +3,11 @@
 #include "typical.h"
 
 enum { ROOM = 1152, MARGIN = 8, ARRAYS = 3 };
+#ifdef TRIPS
+enum { SINGLE_TRIPS = TRIPS, OUTER_TRIPS = TRIPS < 26 ? TRIPS : 26, INNER_TRIPS = TRIPS < 28 ? TRIPS : 28 };
+#else
+enum { SINGLE_TRIPS = 200, OUTER_TRIPS = 26, INNER_TRIPS = 28 };
+#endif
 typedef uint32_t __attribute__((may_alias)) Word;
 typedef void Kernel(void *out, const void *a, const void *b, int n, int m);
 
@@ -45,7 +50,8 @@ int main(int argc, char **argv) {
         for (int at = 0; at < (row->is_nest ? COUNT(nest_counts) : COUNT(single_counts)); at++) {
             int n = row->is_nest ? nest_counts[at][0] : single_counts[at], m = row->is_nest ? nest_counts[at][1] : at;
             hash = hash * 31 + run_once(row, 0, 0, n, m, 0);
-            if (at == 0) hash = hash * 31 + run_once(row, 0, 0, row->is_nest ? 26 : 200, 28, 1);
+            if (at == 0)
+                hash = hash * 31 + run_once(row, 0, 0, row->is_nest ? OUTER_TRIPS : SINGLE_TRIPS, INNER_TRIPS, 1);
             if (row->may_overlap && at > 2) hash = hash * 31 + run_once(row, 1 + at % 2, at * 5 % 11 - 5, n, m, 0);
         }
         print_hex(hash);

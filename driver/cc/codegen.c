@@ -107,13 +107,12 @@ static bool vectorises(Words job) {
 static Words writing_ir(Arena *arena, Words job, const char *path) {
     if (!*words_value(job, "-o")) fail(arena->diagnostics, "clang plans a job that has no output");
     Words command = {0};
-    words_append(arena, &command, job);
-    command.items[words_find(job, words_have(job, "-emit-obj") ? "-emit-obj" : "-S")] = "-emit-llvm";
-    command.items[words_find(job, "-o") + 1] = path;
-    /* A pragma still has clang vectorise its loop. */
-    if (vectorises(job) && !getenv("VK")) command.items[words_find(job, "-vectorize-loops")] = "-emit-llvm"; // KNOB
-    if (vectorises(job) && getenv("VS") && words_have(job, "-vectorize-slp"))
-        command.items[words_find(job, "-vectorize-slp")] = "-emit-llvm"; // KNOB
+    /* Lindy vectorises loops itself. A pragma still has clang vectorise its loop. */
+    EACH (word, job)
+        if (!(getenv("VS") && vectorises(job) && !strcmp(word, "-vectorize-slp"))) // KNOB
+            if (strcmp(word, "-vectorize-loops") != 0 || !vectorises(job)) PUSH(arena, command, word);
+    command.items[words_find(command, words_have(job, "-emit-obj") ? "-emit-obj" : "-S")] = "-emit-llvm";
+    command.items[words_find(command, "-o") + 1] = path;
     return command;
 }
 
@@ -138,9 +137,9 @@ Codegen codegen_prepare(const Workspace *workspace, Words job, Words extra_flags
                        .source = LAST(job),
                        .record = words_value(job, "-opt-record-file")};
     ADD_WORDS(arena, &codegen.flags, "lindy", module, "-o", words_value(job, "-o"), "-O0");
-    /* A loop that clang unrolls here, the user has asked it to. */
-    PUSH(arena, codegen.flags, "-enable-loop-rerolling=false");
-    if (vectorises(job)) PUSH(arena, codegen.flags, "-vectorize");
+    /* A loop that clang unrolls here, the user has asked it to. One that the source unrolls is in the vectoriser's way. */
+    if (vectorises(job)) ADD_WORDS(arena, &codegen.flags, "-vectorize", "-reroll-marked-loops=false");
+    else PUSH(arena, codegen.flags, "-enable-loop-rerolling=false");
     for (uint32_t at = 0; at < job.count; at++) {
         const char *flag = translate(arena, job, at);
         if (flag) PUSH(arena, codegen.flags, flag);

@@ -49,15 +49,20 @@ static bool can_access(const Lowerer *lowerer, const Insn *insn, Layout layout) 
                            insn->op == OP_LOAD ? TYPE_I32 : moved);
 }
 
-/* If the stored lanes are taken in turn from 2 or 4 runs of lanes, that number; else 1. */
-static unsigned interleaving_of(const Function *function, Reg value) {
+/* If the stored lanes are taken in turn from 2 or 4 runs of lanes, or from registers that lanes were dealt to, that number; else 1. */
+static unsigned interleaving_of(const Lowerer *lowerer, Reg value) {
+    const Function *function = lowerer->function;
     uint32_t lanes = type_lanes(reg_type(function, value));
     for (unsigned ways = 2; ways <= 4 && reg_def_if(function, value, OP_VECTOR); ways *= 2) {
         bool runs = lanes > ways;
         for (uint32_t at = ways; runs && at < lanes; at++) {
             Source earlier = source_of_lane(function, value, at - ways), source = source_of_lane(function, value, at);
+            const Form *home = source.value && type_lanes(reg_type(function, source.value))
+                                   ? lowerer->values[source.value].home
+                                   : NULL;
             runs = source.value == earlier.value &&
-                   (!source.value || !type_lanes(reg_type(function, source.value)) || source.lane == earlier.lane + 1);
+                   (!source.value || !type_lanes(reg_type(function, source.value)) || source.lane == earlier.lane + 1 ||
+                    (home && home->layout.ways == ways && source.lane == earlier.lane + ways));
         }
         if (runs) return ways;
     }
@@ -67,7 +72,7 @@ static unsigned interleaving_of(const Function *function, Reg value) {
 static Layout access_layout(const Lowerer *lowerer, const Insn *insn, Layout planned) {
     Reg value = insn->operands[0].reg;
     unsigned bits = container_bits(reg_type(lowerer->function, value));
-    unsigned ways = insn->op == OP_LOAD ? lowerer->values[value].stride : interleaving_of(lowerer->function, value);
+    unsigned ways = insn->op == OP_LOAD ? lowerer->values[value].stride : interleaving_of(lowerer, value);
     const Layout choices[] = {ways > 1 ? (Layout){bits, ways} : planned, planned, {planned.bits, 1}, {bits, 1}};
     for (size_t at = 0; at < COUNT_OF(choices); at++)
         if (can_access(lowerer, insn, choices[at])) return choices[at];

@@ -147,6 +147,7 @@ static void refuse_long_vectors(const Function *function, const Insn *insn) {
 }
 
 void lower_vectors(Function *function) {
+    function->has_lowered_vectors = true;
     InsnVector found = {0};
     EACH_FUNCTION_INSN (insn, function)
         if (insn_names_vector(function, insn)) PUSH(function->scratch, found, insn);

@@ -15,8 +15,9 @@ typedef struct {
     uint32_t copies;
     Map facts; /* as in NestOrder */
     Block *entry, *exit;
-    Block **blocks; /* in the old loop's order */
-    Map names;      /* by the copy and the old register */
+    Block **blocks;      /* in the old loop's order */
+    Map names;           /* by the copy and the old register */
+    const Map *left_out; /* by id, or NULL */
 } Twin;
 
 static Block *twin_of(const Twin *twin, const Block *block) {
@@ -79,7 +80,9 @@ static void copy_block(const Twin *twin, const Block *block) {
                 clone_insn(twin, copy, phi);
     for (uint32_t copy = 0; copy < twin->copies; copy++)
         EACH_INSN (insn, block) {
-            if (insn_is(insn, IS_TERMINATOR) || (copy && is_shared(twin, insn))) continue;
+            if (insn_is(insn, IS_TERMINATOR) || (copy && is_shared(twin, insn)) ||
+                (twin->left_out && map_get(twin->left_out, insn->id)))
+                continue;
             if (copy && is_strided(twin, insn)) add_strided(twin, copy, insn);
             else if (insn->op != OP_PHI) clone_insn(twin, copy, insn);
         }
@@ -88,7 +91,7 @@ static void copy_block(const Twin *twin, const Block *block) {
     twin_of(twin, block)->branch_probability = block->branch_probability;
 }
 
-static Twin create_twin(const Nest *nest, uint32_t copies, Map facts) {
+static Twin create_twin(const Nest *nest, uint32_t copies, Map facts, const Map *left_out) {
     Function *function = nest->outer.function;
     const Loop *loop = nest->outer.loop;
     Twin twin = {function,
@@ -97,7 +100,8 @@ static Twin create_twin(const Nest *nest, uint32_t copies, Map facts) {
                  facts,
                  block_create(function),
                  block_create(function),
-                 .blocks = NEW_ARRAY(function->scratch, Block *, loop->end - loop->header->order)};
+                 .blocks = NEW_ARRAY(function->scratch, Block *, loop->end - loop->header->order),
+                 .left_out = left_out};
     EACH_LOOP_BLOCK (block, function, loop) {
         Block *own = twin.blocks[block->order - loop->header->order] = block_create(function);
         own->record = block->record;
@@ -227,13 +231,13 @@ void copy_trips(const Copying *copying) {
     Function *function = old->function;
     Builder builder = builder_at_end(function, old->preheader);
     Shares shares = share_trips(copying, &builder);
-    Twin main = create_twin(&copying->nest, copying->copies, copying->order.facts), rest = {0};
+    Twin main = create_twin(&copying->nest, copying->copies, copying->order.facts, NULL), rest = {0};
     Block *join = block_create(function),
           *exit = old->latch->successors.items[old->latch->successors.items[0] == old->loop->header];
     EACH_PHI (phi, old->loop->header) carry(&main, phi, phi_input(phi, old->preheader)->reg);
     close_loop(&main, shares.groups, false);
     if (shares.enters || !reg_equals(function, shares.left, 0)) {
-        rest = create_twin(&copying->nest, 1, (Map){0});
+        rest = create_twin(&copying->nest, 1, (Map){0}, NULL);
         attach_rest(copying, &main, &rest, shares, join);
     } else {
         build_jump(&(Builder){.function = function, .block = main.exit}, join);
@@ -247,6 +251,16 @@ void copy_trips(const Copying *copying) {
     if (shares.enters) build_branch(&builder, shares.enters, main.entry, rest.entry);
     else build_jump(&builder, main.entry);
     old->preheader->branch_probability = shares.enters ? CHANCE_OF_MAIN_LOOP : 0;
+}
+
+LoopCopy copy_loop_once(const Nest *nest, const Reg *starts, Reg trips, const Map *left_out) {
+    Twin twin = create_twin(nest, 1, (Map){0}, left_out);
+    Module *module = twin.function->module;
+    EACH_PHI (phi, nest->outer.loop->header) carry(&twin, phi, *starts++);
+    close_loop(&twin, trips, false);
+    twin.blocks[0]->record = arena_copy(module->arena, twin.blocks[0]->record, sizeof(LoopRecord));
+    PUSH(module->arena, module->loops, twin.blocks[0]->record);
+    return (LoopCopy){twin.entry, twin.blocks[0], twin.exit, twin.names};
 }
 
 void tidy_copied_loops(Function *function) {

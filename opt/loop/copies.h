@@ -21,7 +21,20 @@ void even_out_steps(Function *function, const Loop *loop);
 /* Requires: the nest runs in step, keeps its order, and leaves only by its latch. The CFG analysis is stale afterwards,
  * but other loops can still be copied. */
 void copy_trips(const Copying *copying);
-/* Must follow, once for all of them. */
+
+/* A plain copy of an innermost loop. Nothing leads to its entry yet, and its exit is empty. */
+typedef struct {
+    Block *entry, *header, *exit;
+    Map names;
+} LoopCopy;
+
+/* It makes that many trips, not 0, and lacks the stores whose ids are in `left_out`. `starts` are for the header's phis. */
+LoopCopy copy_loop_once(const Nest *nest, const Reg *starts, Reg trips, const Map *left_out);
+static inline Reg name_in_copy(const LoopCopy *copy, Reg reg) {
+    return map_get(&copy->names, key_of_pair(0, reg)) ? (Reg)map_get(&copy->names, key_of_pair(0, reg)) : reg;
+}
+
+/* Must follow copy_trips(), once for all of them. */
 void tidy_copied_loops(Function *function);
 
 #endif

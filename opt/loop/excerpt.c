@@ -43,6 +43,7 @@ static Function *create_function(const Function *whole) {
     DETACH(part->frame.slots);
     part->names_vectors = whole->names_vectors;
     part->has_placed_calls = part->is_excerpt = true;
+    part->has_lowered_vectors = whole->has_lowered_vectors;
     return part;
 }
 
@@ -79,7 +80,8 @@ static bool is_narrow(const Function *function, Type type) {
     return !type_lanes(type) && type_bits(type) <= 32 && !target_class_of(target_of(function), type);
 }
 
-/* A pair that no one register holds comes in as its halves, and a narrow value in a word. */
+/* A pair that no one register holds comes in as its halves, a narrow value in a word, and a vector that
+ * is not lowered yet as one lane. */
 static void add_parameter(Excerpt *excerpt, Reg name) {
     Function *part = excerpt->part;
     Builder builder = {.function = part, .block = excerpt->entry};
@@ -90,8 +92,15 @@ static void add_parameter(Excerpt *excerpt, Reg name) {
         build_copy(&builder, name, build_convert(&builder, OP_BITCAST, reg_type(part, name), bits));
         return;
     }
-    if (target_class_of(target_of(part), reg_type(part, name))) {
+    if (target_class_of(target_of(part), reg_type(part, name)) &&
+        (excerpt->whole->has_lowered_vectors || !type_lanes(reg_type(part, name)))) {
         PUSH(part->arena, excerpt->parameters, operand_def(name));
+        return;
+    }
+    if (type_lanes(reg_type(part, name))) {
+        Reg element = reg_create(part, type_element(reg_type(part, name)));
+        add_parameter(excerpt, element);
+        build_insn(&builder, OP_SPLAT, OPERANDS(operand_def(name), operand_use(element)));
         return;
     }
     Reg halves[] = {reg_create(part, TYPE_I32), reg_create(part, TYPE_I32)};
@@ -129,6 +138,19 @@ static void create_blocks(Excerpt *excerpt) {
     }
 }
 
+/* No convention has a place for every vector that is not lowered yet, so one goes to memory. */
+static void add_result(Excerpt *excerpt, Reg name) {
+    Builder builder = {.function = excerpt->part, .block = excerpt->exit};
+    Type type = built_type(&builder, name);
+    if (excerpt->whole->has_lowered_vectors || !type_lanes(type)) {
+        PUSH(excerpt->part->arena, excerpt->results, operand_use(name));
+        return;
+    }
+    Reg address = reg_create(excerpt->part, TYPE_I32);
+    add_parameter(excerpt, address);
+    build_store(&builder, OP_STORE, name, address, (MemoryFacts){.size = type_bytes(type), .align = 8});
+}
+
 static void copy_body(Excerpt *excerpt, const uint32_t *uses) {
     const Loop *loop = excerpt->loop;
     Map inner_uses = {0};
@@ -146,7 +168,7 @@ static void copy_body(Excerpt *excerpt, const uint32_t *uses) {
         EACH_INSN (insn, block)
             EACH_VIRTUAL_DEF (def, insn)
                 if (insn->id < excerpt->first_new && uses[def->reg] > map_get(&inner_uses, def->reg))
-                    PUSH(excerpt->part->arena, excerpt->results, operand_use(name_of(excerpt, def->reg, 0)));
+                    add_result(excerpt, name_of(excerpt, def->reg, 0));
 }
 
 /* Inner loops may be counted only because of what these branches have tested. Returns the first of the new blocks. */

@@ -62,6 +62,10 @@ void likeness_let_stand(Likeness *likeness, Reg value, Reg phi) {
 void likeness_read(Likeness *likeness, const Block *block, const Insn *left_out, InsnVector *list) {
     Arena *scratch = likeness->loop.function->scratch;
     EACH_INSN (insn, block) {
+        if (insn == likeness->counter || insn == likeness->countdown) {
+            *map_at(scratch, &likeness->places, insn_result(insn)) = UINT64_MAX;
+            continue;
+        }
         if (insn->op == OP_PHI && block == likeness->loop.loop->header) {
             Reg phi = insn_result(insn);
             if (affine_step(&likeness->loop, affine_of(&likeness->loop, phi)).is_known)
@@ -216,6 +220,7 @@ bool likeness_divide(Likeness *likeness, InsnVector list, uint32_t copies) {
     for (uint32_t copy = 0; copy < copies; copy++)
         note_places(likeness, (InsnVector){list.items + copy * length, length, length}, copy);
     EACH_PHI (phi, likeness->loop.loop->header) {
+        if (phi == likeness->counter) continue;
         Reg own = insn_result(phi), next = phi_input(phi, likeness->loop.latch)->reg;
         if (map_get(&likeness->forms, own) ? !divide_step(likeness, own, next) : !likeness_template_of(likeness, next))
             return false;

@@ -10,11 +10,12 @@
 typedef struct {
     AffineLoop loop; /* as it is, unrolled */
     uint32_t copies;
-    Map forms;    /* of the words that step: Affine forms over the header's phis */
-    Map steps;    /* by a phi that steps: what one copy adds to it */
-    Map standing; /* by a value outside the loop: the header's phi that it stands for */
-    Map places;   /* by result: the number of its copy, and its index there */
-    Map carriers; /* by a phi that does not step: 1 + the index of what makes its next value */
+    const Insn *counter, *countdown; /* a phi that only ends the loop, and its step; or NULL. They are in no copy */
+    Map forms;                       /* of the words that step: Affine forms over the header's phis */
+    Map steps;                       /* by a phi that steps: what one copy adds to it */
+    Map standing;                    /* by a value outside the loop: the header's phi that it stands for */
+    Map places;                      /* by result: the number of its copy, and its index there */
+    Map carriers;                    /* by a phi that does not step: 1 + the index of what makes its next value */
     InsnVector template;
     InsnVector matched; /* pairs: an instruction of the template, and its like */
 } Likeness;

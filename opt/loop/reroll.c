@@ -2,7 +2,10 @@
 #include "analysis/alias.h"
 #include "analysis/trip_count.h"
 #include "ir/cfg.h"
+#include "machine/target.h"
+#include "opt/loop/excerpt.h"
 #include "opt/loop/remainder.h"
+#include "opt/loop/reshape.h"
 #include "opt/passes.h"
 
 enum {
@@ -41,15 +44,34 @@ static Operand exit_guard(const Block *block, const Block *exit) {
     return operand_guard(insn_guard(branch)->reg, insn_guard(branch)->condition ^ (branch->operands[0].block != exit));
 }
 
+/* A source that unrolls a loop counts the groups, and not the elements. */
+static void set_counter_aside(Likeness *likeness, const Insn *test) {
+    const Function *function = likeness->loop.function;
+    const Block *body = likeness->loop.latch;
+    EACH_PHI (phi, body) {
+        const Insn *step = reg_def_if(function, phi_input(phi, body)->reg, OP_ADD);
+        bool is_idle = step && insn_input(step, 0) == insn_result(phi) &&
+                       reg_def_if(function, insn_input(step, 1), OP_CONSTANT) &&
+                       (insn_reads(test, insn_result(step)) || insn_reads(test, insn_result(phi)));
+        for (const Insn *insn = body->first; is_idle && insn; insn = insn->next)
+            is_idle = insn == phi || insn == step || insn == test ||
+                      (!insn_reads(insn, insn_result(phi)) && !insn_reads(insn, insn_result(step)));
+        if (is_idle) likeness->counter = phi, likeness->countdown = step;
+    }
+}
+
 static bool find_counted(Roller *roller, Roll *roll) {
     Likeness *likeness = &roll->likeness;
     const AffineLoop *loop = &likeness->loop;
     InsnVector list = {0};
-    likeness_read(likeness, loop->latch, reg_def(loop->function, exit_guard(loop->latch, roll->exit).reg), &list);
+    const Insn *test = reg_def(loop->function, exit_guard(loop->latch, roll->exit).reg);
     bool has_groups = counts_whole_groups(loop, &roll->remainder);
+    if (!has_groups) set_counter_aside(likeness, test);
+    likeness_read(likeness, loop->latch, test, &list);
     uint32_t copies = has_groups ? roll->remainder.copies : MIN(list.count, MOST_COPIES);
     while (copies > 1 && !likeness_divide(likeness, list, copies)) copies = has_groups ? 0 : copies - 1;
-    if (has_groups) loop_record(loop->function, loop->loop)->likely_trips = TRIPS_OF_UNROLLED_LOOP;
+    if (has_groups && loop->function->options.rerolls_marked_loops)
+        loop_record(loop->function, loop->loop)->likely_trips = TRIPS_OF_UNROLLED_LOOP;
     if (copies < 2) return false;
     if (!roller->known.function) roller->known = known_bits_analyse(roller->function);
     if (has_groups && remainder_follows(likeness, &roller->known, &roll->remainder))
@@ -57,7 +79,8 @@ static bool find_counted(Roller *roller, Roll *roll) {
     roll->remainder.guard = NULL;
     Reg trips = build_trip_count(loop, &roller->known).count;
     /* The new counter goes down to zero, so 0 can stand for 2^32. */
-    if (!trips || known_maximum(&roller->known, trips) * copies > UINT64_C(1) << 32) return false;
+    if (!trips || (known_maximum(&roller->known, trips) * copies > UINT64_C(1) << 32 && !walks_through_object(loop)))
+        return false;
     Builder builder = builder_at_end(loop->function, loop->preheader);
     return (roll->count = build_with(&builder, OP_MUL, trips, copies));
 }
@@ -96,6 +119,7 @@ static bool find_roll(Roller *roller, const Loop *loop, Roll *roll) {
     uint32_t length = 0;
     EACH_LOOP_BLOCK (block, function, loop)
         EACH_INSN (insn, block) length++;
+    if (!function->options.rerolls_marked_loops && (hints.no_unrolling || !function->machine->vectors)) return false;
     if (!loop->is_innermost || length > LONGEST_BODY || hints.only_forced || hints.interval || hints.no_pipelining ||
         hints.unroll_count || hints.has_met_vectoriser || !affine_analyse(function, loop, &roll->likeness.loop) ||
         !(roll->exit = way_out(loop, roll->likeness.loop.latch)))
@@ -185,6 +209,7 @@ static void settle_values(Roller *roller, const Likeness *likeness, Builder *bui
 static void step_phis(const Likeness *likeness, Builder *builder) {
     const AffineLoop *loop = &likeness->loop;
     EACH_PHI (phi, loop->loop->header) {
+        if (phi == likeness->counter) continue;
         Operand *next = phi_input(phi, loop->latch);
         const Affine *step =
             map_get(&likeness->forms, insn_result(phi)) ? likeness_step(likeness, insn_result(phi)) : NULL;
@@ -259,13 +284,38 @@ static void roll_up(Roller *roller, const Roll *roll) {
     header->record->rolled_copies = likeness->copies;
 }
 
-void reroll_loops(Function *function) {
+static Estimate rehearse(Function *function, const Loop *loop, const uint32_t *uses, uint32_t first_new, bool rolls,
+                         Estimator *estimator) {
+    Arena before = *function->scratch;
+    Reg count = reg_constant(function, TYPE_I32, 0);
+    Function *excerpt = excerpt_loop(function, loop, uses, first_new, &count);
+    LoopRecord *record = LAST(excerpt->loops)->header->record;
+    excerpt->options.loop_reshaping = false, excerpt->options.rerolls_marked_loops = true;
+    if (rolls) roll_loops(excerpt, NULL);
+    record->likely_trips = TRIPS_OF_UNROLLED_LOOP * (float)MAX(record->rolled_copies, 1);
+    Estimate estimate = estimator(excerpt);
+    arena_rewind(function->scratch, before);
+    return estimate;
+}
+
+/* What the source has unrolled stays so, unless that keeps it from faster vectors. */
+static bool gains_by_rolling(Function *function, const Loop *loop, const uint32_t *uses, uint32_t first_new,
+                             Estimator *estimator) {
+    if (function->options.forced_shape) return true;
+    Estimate rolled = rehearse(function, loop, uses, first_new, true, estimator);
+    return rolled.main_cycles > 0 && rolled.cycles < rehearse(function, loop, uses, first_new, false, estimator).cycles;
+}
+
+void roll_loops(Function *function, Estimator *estimator) {
     if (!function->loops.count || !function->options.loop_rerolling) return;
     cfg_add_preheaders(function);
     Roller roller = {.function = function};
+    const uint32_t *uses = function->options.rerolls_marked_loops ? NULL : count_uses(function);
+    uint32_t first_new = function->insn_count;
     EACH (loop, function->loops) {
         Roll roll = {0};
-        if (find_roll(&roller, loop, &roll)) PUSH(function->scratch, roller.rolls, roll);
+        if (find_roll(&roller, loop, &roll) && (!uses || gains_by_rolling(function, loop, uses, first_new, estimator)))
+            PUSH(function->scratch, roller.rolls, roll);
     }
     if (!roller.rolls.count) return;
     drop_unreadable(&roller);

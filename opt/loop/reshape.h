@@ -9,6 +9,9 @@ typedef Estimate Estimator(Function *excerpt);
 
 void reshape_loops(Function *function, bool jams, Estimator *estimate);
 
+/* Rolls up the loops that come unrolled, with their remainders or with an exit in each copy. */
+void roll_loops(Function *function, Estimator *estimate);
+
 /* Exchanges the two loops of each innermost nest that is cheaper so. */
 void interchange_loops(Function *function, Estimator *estimate);
 

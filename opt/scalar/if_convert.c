@@ -143,6 +143,34 @@ static bool join_some_tests(Function *function) {
     return joined;
 }
 
+/* With the conversions around it. An arm that is not there will do too. */
+static bool is_one_intrinsic(const Function *function, const Block *arm) {
+    unsigned count = 0;
+    for (const Insn *insn = arm ? arm->first : NULL; insn && insn != arm->last; insn = insn->next) {
+        bool converts = insn->op >= OP_SEXT && insn->op <= OP_TRUNC;
+        if (!converts && (insn->op != OP_INTRINSIC || count++ || !insn_may_speculate(function, insn))) return false;
+        if (type_lanes(reg_type(function, insn_result(insn)))) return false;
+    }
+    return !arm || count;
+}
+
+void speculate_intrinsics(Function *function) {
+    bool changed = false;
+    if (!function->options.vectorises || !function->machine->vectors) return;
+    EACH_REVERSED (block, function->blocks) {
+        Hammock hammock;
+        if (!block->loop || !block->loop->is_innermost || !find_hammock(block, &hammock) ||
+            !is_one_intrinsic(function, hammock.arms[0]) || !is_one_intrinsic(function, hammock.arms[1]))
+            continue;
+        convert(function, &hammock);
+        changed = true;
+    }
+    if (!changed) return;
+    cfg_analyse(function);
+    simplify_flow(function);
+    merge_values(function);
+}
+
 void convert_ifs(Function *function) {
     for (unsigned round = 0; round < MAX_NESTING; round++) {
         bool changed = false;

@@ -17,6 +17,7 @@ static MemoryFacts widened_facts(const Widener *widener, const Insn *access) {
     facts.promises = promises, facts.has_offset = false;
     if (!nest_stride(&plan->nest, access->operands[1].reg).is_known || way_of(plan, access->block)->is_masked)
         facts.align = MIN(facts.align, facts.size);
+    facts.align = MAX(facts.align, widener->align);
     return *extents_promise(&plan->extents, access, &facts, promises->loop, widener->domain);
 }
 
@@ -51,7 +52,7 @@ static Reg build_scattered(Widener *widener, const Insn *access, Type type, Reg 
 }
 
 static Reg reversed(Widener *widener, Reg vector) {
-    return vector ? build_pick(&widener->builder, &vector, widener->lanes, (int32_t)widener->lanes - 1, -1) : 0;
+    return vector ? build_pick(&widener->builder, &vector, 1, widener->lanes, (int32_t)widener->lanes - 1, -1) : 0;
 }
 
 static Reg build_reversed(Widener *widener, const Insn *access, Type type, Reg stored, Reg mask) {
@@ -109,7 +110,7 @@ static void widen_group(Widener *widener, const Group *group, const Insn *access
     for (uint32_t at = 0; !stored && at < group->span; at++)
         if (group->members[at])
             set_vector(widener, insn_result(group->members[at]),
-                       build_pick(builder, &whole, widener->lanes, (int32_t)at, (int32_t)group->length));
+                       build_pick(builder, &whole, 1, widener->lanes, (int32_t)at, (int32_t)group->length));
 }
 
 /* A unit that gathers can deal out only two or four registers, and under no mask. */
@@ -149,39 +150,72 @@ static const Insn *next_store_there(const Plan *plan, const Insn *store) {
                : NULL;
 }
 
-/* Whether every lane comes to one of the stores from `first` to `last`. */
-static bool do_all_store(const Plan *plan, const Insn *first, const Insn *last) {
-    bool *is_missed = NEW_ARRAY(plan->function->scratch, bool, plan->loop->end - plan->loop->header->order);
-    const Block *leader = way_of(plan, first->block)->leader;
-    is_missed[place_in_loop(plan, leader)] = true;
-    for (uint32_t at = leader->order; at <= last->block->order; at++) {
-        const Block *block = plan->function->blocks.items[at];
-        bool passes = is_missed[place_in_loop(plan, block)];
-        for (; first && first->block == block; first = first == last ? NULL : next_store_there(plan, first))
-            passes = false;
+/* Whether a lane may get from one block to a later one, or with `is_past` beyond that without meeting it or a marked one. */
+static bool can_reach(const Plan *plan, const Block *first, const Block *last, const Reg *marks, bool is_past) {
+    bool *is_reached = NEW_ARRAY(plan->function->scratch, bool, plan->loop->end - plan->loop->header->order);
+    is_reached[place_in_loop(plan, first)] = true;
+    for (uint32_t order = first->order; order < last->order; order++) {
+        const Block *block = plan->function->blocks.items[order];
+        if (!is_reached[place_in_loop(plan, block)] || (marks && marks[place_in_loop(plan, block)])) continue;
         EACH (successor, block->successors) {
-            if (!passes) continue;
-            if (successor->order > last->block->order) return false;
-            is_missed[place_in_loop(plan, successor)] = true;
+            if (is_past && successor->order > last->order) return true;
+            is_reached[place_in_loop(plan, successor)] = true;
         }
     }
-    return true;
+    return !is_past && is_reached[place_in_loop(plan, last)];
+}
+
+static bool can_wait(const Widener *widener, const Insn *store) {
+    const Insn *next = next_store_there(widener->plan, store);
+    for (const Insn *held = widener->held_store; next && held != next; held = next_store_there(widener->plan, held))
+        if (can_reach(widener->plan, held->block, next->block, NULL, false)) return false;
+    return next;
 }
 
 /* Stores to one place from the arms of a branch become one. Gives the value, or 0 if a later store will take it along. */
-static Reg join_stores_so_far(Widener *widener, const Insn *store, Reg *mask) {
-    Builder *builder = &widener->builder;
-    HeldStore held = widener->held;
-    Reg value = vector_of(widener, insn_input(store, 0));
-    if (held.first && *mask) {
-        value = build_select(builder, *mask, value, held.value);
-        *mask = held.mask && !do_all_store(widener->plan, held.first, store)
-                    ? build_binary(builder, OP_OR, held.mask, *mask)
-                    : 0;
+static Reg join_held_stores(Widener *widener, const Insn *store, Reg *mask) {
+    const Plan *plan = widener->plan;
+    if (!widener->held_store) widener->held_store = store;
+    if (can_wait(widener, store)) return 0;
+    Reg *values = NEW_ARRAY(plan->function->scratch, Reg, plan->loop->end - plan->loop->header->order);
+    const Block *first = store->block;
+    values[place_in_loop(plan, first)] = vector_of(widener, insn_input(store, 0));
+    for (const Insn *held = widener->held_store; held != store; held = next_store_there(plan, held)) {
+        values[place_in_loop(plan, held->block)] = vector_of(widener, insn_input(held, 0));
+        *mask = build_binary(&widener->builder, OP_OR, *mask, widener->masks[place_in_loop(plan, held->block)]);
+        while (!block_dominates(first, held->block)) first = first->dominator;
     }
-    bool is_held = next_store_there(widener->plan, store);
-    widener->held = (HeldStore){!is_held ? NULL : held.first ? held.first : store, value, *mask};
-    return is_held ? 0 : value;
+    if (!can_reach(plan, first, store->block, values, true)) *mask = widener->masks[place_in_loop(plan, first)];
+    widener->held_store = NULL;
+    return select_along_ways(widener, first, store->block, values, NULL);
+}
+
+/* No store meets it. So if every trip makes it, from one address, it can come before them all. */
+static Reg build_shared_load(Widener *widener, const Insn *load, Reg address) {
+    const Plan *plan = widener->plan;
+    Affine form = address_form(&plan->nest, load);
+    bool comes_first = affine_is_invariant(form) && nest_is_fixed(&plan->nest, form) &&
+                       block_dominates(load->block, plan->nest.outer.latch);
+    Builder *builder = comes_first ? widener->before : &widener->builder;
+    Reg value = build_load(builder, OP_LOAD, built_type(builder, insn_result(load)),
+                           comes_first ? affine_build(&plan->nest.outer, form) : address,
+                           *facts_without_promises(plan->function->arena, load->memory));
+    return build_splat(&widener->builder, value, widener->lanes);
+}
+
+/* No store meets the bytes that are wanted. */
+static Reg build_look_up(Widener *widener, const Insn *load, Table table) {
+    const VectorUnit *unit = widener->plan->function->machine->vectors;
+    Reg parts[2];
+    MemoryFacts facts = *facts_without_promises(widener->plan->function->arena, load->memory);
+    for (uint32_t first = 0, bytes = unit->bits / 8; first < table.size; first += bytes) {
+        facts.size = MIN(table.size - first, bytes), facts.align = 1, facts.has_offset = false;
+        Reg part = build_load(widener->before, OP_LOAD, type_vector(TYPE_I8, facts.size),
+                              build_with(widener->before, OP_ADD, table.address, first), facts);
+        parts[first / bytes] = build_pick(widener->before, &part, 1, bytes, 0, 1);
+    }
+    return unit->look_up(&widener->builder, parts, table.size,
+                         build_convert(&widener->builder, OP_TRUNC, TYPE_I8, vector_of(widener, table.index)));
 }
 
 static Reg widen_alone(Widener *widener, const Insn *access) {
@@ -191,13 +225,13 @@ static Reg widen_alone(Widener *widener, const Insn *access) {
     Reg address = scalar_of(widener, access->operands[1].reg),
         mask = widener->masks[place_in_loop(plan, access->block)], stored = 0;
     if (access->op == OP_STORE && group_of(plan, access)) stored = vector_of(widener, insn_input(access, 0));
-    else if (access->op == OP_STORE && !(stored = join_stores_so_far(widener, access, &mask))) return 0;
-    if (!mask && steps_by(plan, access, 0))
-        return build_splat(builder, build_run(widener, element, 0, address, 0, widened_facts(widener, access)),
-                           widener->lanes);
+    else if (access->op == OP_STORE && !(stored = join_held_stores(widener, access, &mask))) return 0;
+    if (!mask && steps_by(plan, access, 0)) return build_shared_load(widener, access, address);
     mask = build_both(builder, widener->tail, !stored && mask && is_sure_to_exist(plan, access) ? 0 : mask);
     if (steps_by(plan, access, 1))
         return build_run(widener, type, stored, address, mask, widened_facts(widener, access));
+    if (!steps_by(plan, access, -1) && table_of(plan, access).size)
+        return build_look_up(widener, access, table_of(plan, access));
     return (steps_by(plan, access, -1) && !can_gather(widener) ? build_reversed : build_scattered)(widener, access,
                                                                                                    type, stored, mask);
 }

@@ -31,7 +31,7 @@ static void trace_sources(Plan *plan) {
             *map_at(plan->function->scratch, &plan->sources, insn_result(carried->phi)) = bit_of(plan, carried);
     for (bool changed = true; changed;) {
         changed = false;
-        EACH_PLANNED_INSN(insn, plan) {
+        EACH_PLANNED_INSN (insn, plan) {
             uint64_t sources = sources_of_inputs(plan, insn);
             if (!insn->result_count || is_carrier(plan, insn) || sources == sources_of(plan, insn_result(insn)))
                 continue;
@@ -157,7 +157,7 @@ static bool is_step_of_total(const Plan *plan, Carried *carried, const Insn *ins
 
 static bool match_total(const Plan *plan, Carried *carried, uint64_t reductions) {
     carried->is_plain_sum = true, carried->op = 0, carried->rival = 0;
-    EACH_PLANNED_INSN(insn, plan) {
+    EACH_PLANNED_INSN (insn, plan) {
         uint64_t sources = sources_of_inputs(plan, insn) & reductions;
         if (insn == carried->phi || !(sources & bit_of(plan, carried))) continue;
         if (is_carrier(plan, insn) || sources != bit_of(plan, carried) || !is_step_of_total(plan, carried, insn))
@@ -204,7 +204,7 @@ static bool ranks(const Plan *plan, const Carried *key, const Insn *insn) {
 
 /* A lane has only its own part of a contest or a choice, so nothing else may read those. */
 static bool is_private(const Plan *plan, const Carried *carried) {
-    EACH_PLANNED_INSN(insn, plan) {
+    EACH_PLANNED_INSN (insn, plan) {
         if (!(sources_of_inputs(plan, insn) & bit_of(plan, carried)) || insn == carried->phi) continue;
         bool is_allowed = (insn->result_count && insn_result(insn) == carried->next) ||
                           (carried->kind == CARRY_TOTAL && ranks(plan, carried, insn));
@@ -244,10 +244,12 @@ const char *plan_carried(Plan *plan) {
     uint64_t reductions = find_previous_values(plan);
     EACH_POINTER (carried, plan->carried)
         if (carried->kind == CARRY_TOTAL) match_choice(plan, carried, reductions);
+    const char *reason = NULL;
     EACH_POINTER (carried, plan->carried) {
-        if (carried->kind >= CARRY_TOTAL && !is_reduction(plan, carried, reductions))
-            return why_no_reduction(plan, carried);
         plan->has_totals |= carried->kind != CARRY_COUNTER;
+        if (carried->kind < CARRY_TOTAL || is_reduction(plan, carried, reductions)) continue;
+        note_obstacle(plan, carried->phi);
+        reason = reason ? reason : why_no_reduction(plan, carried);
     }
-    return NULL;
+    return reason;
 }

@@ -45,8 +45,12 @@ static unsigned working_bits(const Plan *plan, const Insn *clamp) {
 bool plan_intrinsic(Plan *plan, const Insn *insn) {
     const LaneIntrinsic *row = lane_form(plan->function, insn);
     if (!row || (clamps(row) && !clamped_bits(plan->function, insn))) return false;
-    if (insn_is_anchored(plan->function, insn) && !(clamps(row) && never_clamps(plan, insn)))
-        plan->excess_bits = MAX(plan->excess_bits, clamps(row) ? working_bits(plan, insn) : row->bits);
+    if (!insn_is_anchored(plan->function, insn) || (clamps(row) && never_clamps(plan, insn))) return true;
+    if (insn->block->loop != plan->loop || !block_dominates(way_of(plan, insn->block)->leader, plan->nest.outer.latch))
+        return false;
+    unsigned spare = clamps(row) && !clamped_sum(plan, insn) ? clamped_bits(plan->function, insn) : 0;
+    plan->spare_bits = plan->excess_bits ? MIN(plan->spare_bits, spare) : spare;
+    plan->excess_bits = MAX(plan->excess_bits, clamps(row) ? working_bits(plan, insn) : row->bits);
     return true;
 }
 
@@ -54,11 +58,12 @@ static Reg input_in(Widener *widener, const Insn *insn, uint32_t at, unsigned bi
     return build_convert(&widener->builder, OP_TRUNC, type_integer(bits), vector_of(widener, insn_input(insn, at)));
 }
 
-static void note_excess(Widener *widener, const Insn *insn, Reg result, Reg wrapped) {
+/* The intrinsic has saturated where `lost` has a bit above the lowest `spare`. */
+static void note_excess(Widener *widener, const Insn *insn, Reg lost, unsigned spare) {
     Builder *builder = &widener->builder;
-    Reg lost = build_convert(builder, OP_ZEXT, type_integer(widener->plan->excess_bits),
-                             build_binary(builder, OP_XOR, result, wrapped)),
-        mask = widener->masks[place_in_loop(widener->plan, insn->block)],
+    lost = build_convert(builder, OP_ZEXT, type_integer(widener->plan->excess_bits),
+                         build_with(builder, OP_LSHR, lost, spare - widener->plan->spare_bits));
+    Reg mask = widener->masks[place_in_loop(widener->plan, insn->block)],
         more = build_binary(builder, OP_OR, widener->excess, lost);
     widener->excess = mask ? build_select(builder, mask, more, widener->excess) : more;
 }
@@ -67,7 +72,8 @@ static Reg saturated_sum(Widener *widener, const Insn *insn, const Insn *inputs,
     Builder *builder = &widener->builder;
     Reg left = input_in(widener, inputs, 0, bits), right = input_in(widener, inputs, 1, bits),
         result = build_binary(builder, adds ? OP_SADD_SAT : OP_SSUB_SAT, left, right);
-    note_excess(widener, insn, result, build_binary(builder, adds ? OP_ADD : OP_SUB, left, right));
+    note_excess(widener, insn,
+                build_binary(builder, OP_XOR, result, build_binary(builder, adds ? OP_ADD : OP_SUB, left, right)), 0);
     return build_convert(builder, OP_SEXT, TYPE_I32, result);
 }
 
@@ -80,7 +86,8 @@ static Reg widen_clamp(Widener *widener, const Insn *insn, bool is_signed) {
     int64_t most = (int64_t)low_mask(clamped_bits(plan->function, insn) - is_signed);
     Reg exact = input_in(widener, insn, 0, working_bits(plan, insn)),
         result = build_with(builder, OP_SMIN, build_with(builder, OP_SMAX, exact, is_signed ? ~most : 0), most);
-    note_excess(widener, insn, result, exact);
+    note_excess(widener, insn, build_with(builder, OP_ADD, exact, is_signed ? most + 1 : 0),
+                clamped_bits(plan->function, insn));
     return build_convert(builder, OP_SEXT, TYPE_I32, result);
 }
 
@@ -107,12 +114,13 @@ Reg widen_low_part(Widener *widener, const Insn *truncation) {
     return build_binary(builder, row->op, left, input_in(widener, insn, 1, row->bits));
 }
 
-/* The first row of the table is a signed clamp, and no value above 0 fits in one bit. */
-void raise_sticky_flag(Builder *builder, Reg excess) {
+/* The first row of the table is a signed clamp, and only 0 and -1 fit in one bit. */
+void raise_sticky_flag(Builder *builder, const Plan *plan, Reg excess) {
     Reg most = build_convert(builder, OP_ZEXT, TYPE_I32, build_reduce(builder, OP_UMAX, excess));
+    if (!plan->spare_bits) most = build_with(builder, OP_UMIN, most, 1);
     Insn *clamp = build_named_intrinsic(builder, builder->function->machine->vectors->lane_intrinsics->name,
                                         OPERANDS(operand_def(reg_create(builder->function, TYPE_I32)),
-                                                 operand_use(build_with(builder, OP_UMIN, most, 1)),
+                                                 operand_use(build_with(builder, OP_LSHR, most, plan->spare_bits)),
                                                  operand_use(build_word(builder, 1))));
     clamp->flags |= INSN_ANCHORED;
 }

@@ -57,6 +57,7 @@ typedef struct {
     const Insn *first, *second;
     int64_t nearest; /* 1; or 0 if a group has reversed them, and they must not meet within a trip either */
     int32_t stride;
+    Reg lower, higher; /* as in Gap */
 } Pair;
 
 static uint32_t turn_of(const Plan *plan, const Insn *access) {
@@ -95,17 +96,22 @@ static void add_gap(Plan *plan, Pair pair, Affine distance) {
                least - offset,
                most - offset,
                magnitude(pair.stride),
+               pair.lower,
+               pair.higher,
                pair.stride < 0,
                pair.stride > 0,
-               !is_one_array && !way_of(plan, pair.first->block)->is_masked &&
+               !is_one_array && plan->loop->is_innermost && !way_of(plan, pair.first->block)->is_masked &&
                    magnitude(pair.stride) <= 4 * LONGEST_GROUP};
     if (!own.may_cover_loop) note_wait(plan, pair.first);
     note_wait(plan, pair.second);
     Affine negated = affine_subtract(affine_constant(0), distance);
     EACH_POINTER (gap, plan->gaps) {
         if (affine_same_terms(gap->distance, negated))
-            own = (Gap){negated, -own.most, -own.least, own.pace, own.reaches_up, own.reaches_down, own.may_cover_loop};
-        if (!affine_same_terms(gap->distance, own.distance) || gap->pace != own.pace) continue;
+            own = (Gap){negated,   -own.most,      -own.least,       own.pace,          own.higher,
+                        own.lower, own.reaches_up, own.reaches_down, own.may_cover_loop};
+        if (!affine_same_terms(gap->distance, own.distance) || gap->pace != own.pace || gap->lower != own.lower ||
+            gap->higher != own.higher)
+            continue;
         gap->least = MIN(gap->least, own.least), gap->most = MAX(gap->most, own.most);
         gap->reaches_down |= own.reaches_down, gap->reaches_up |= own.reaches_up;
         gap->may_cover_loop |= own.may_cover_loop;
@@ -121,22 +127,44 @@ static bool are_promised_apart(const Plan *plan, Pair pair) {
             facts_let_overtake(pair.first->memory, pair.second->memory, plan->loop->header->record));
 }
 
-static bool walks_steadily(const Plan *plan, const Insn *access) {
+/* How far an inner loop takes an address, in the preheader; or 0.  */
+static Reg inner_travel(Plan *plan, Term term) {
+    uint32_t pace = magnitude((int32_t)term.scale);
+    uint64_t key = key_of_pair(term.variable, pace);
+    if (term.factors[0] || pace >= FARTHEST) return 0;
+    if (map_get(&plan->travels, key)) return map_get(&plan->travels, key);
+    Reg count = nest_inner_count(&plan->nest, plan->known, term.variable);
+    Builder builder = builder_at_end(plan->function, plan->nest.outer.preheader);
+    if (!count) return 0;
+    Reg last = build_with(&builder, OP_ADD, count, -1);
+    plan->is_in_reach = build_both(&builder, plan->is_in_reach, build_with(&builder, OP_ULE, last, (1 << 28) / pace));
+    return *map_at(plan->function->scratch, &plan->travels, key) = build_with(&builder, OP_MUL, last, pace);
+}
+
+/* An access in an inner loop counts as one of all the bytes that it walks, from the address that this gives. */
+static Affine steady_form(Plan *plan, Pair *pair, const Insn *access) {
     Affine form = address_form(&plan->nest, access), stride = stride_of(plan, access);
-    for (uint32_t at = 0; at < form.count; at++)
-        if (form.terms[at].variable && form.terms[at].variable != trip_number(plan->loop)) return false;
-    return access->block->loop == plan->loop && nest_is_fixed(&plan->nest, form) && affine_is_constant(stride) &&
-           stride.constant && magnitude((int32_t)stride.constant) < FARTHEST &&
-           magnitude((int32_t)form.constant) < FARTHEST;
+    if (!nest_is_fixed(&plan->nest, form) || !affine_is_constant(stride) || !stride.constant ||
+        magnitude((int32_t)stride.constant) >= FARTHEST || magnitude((int32_t)form.constant) >= FARTHEST)
+        return (Affine){0};
+    Term last = form.terms[form.count - 1];
+    if (last.variable == trip_number(plan->loop)) return form;
+    Reg *side = ((int32_t)last.scale < 0) == (access == pair->first) ? &pair->lower : &pair->higher;
+    form.is_known = form.terms[--form.count - 1].variable == trip_number(plan->loop) && !*side &&
+                    (*side = inner_travel(plan, last));
+    return form;
 }
 
 static bool can_order(Plan *plan, Pair pair) {
     if (are_promised_apart(plan, pair)) return true;
-    Affine distance = affine_subtract(address_form(&plan->nest, pair.second), address_form(&plan->nest, pair.first));
-    if (!affine_is_invariant(distance) || !walks_steadily(plan, pair.first) || !walks_steadily(plan, pair.second))
-        return extents_add_rivals(&plan->extents, pair.first, pair.second);
+    Affine drift = affine_subtract(stride_of(plan, pair.first), stride_of(plan, pair.second)), distance = {0};
+    if (affine_is_constant(drift) && !drift.constant) {
+        Affine first = steady_form(plan, &pair, pair.first);
+        distance = affine_subtract(steady_form(plan, &pair, pair.second), first);
+    }
+    if (!affine_is_invariant(distance)) return extents_add_rivals(&plan->extents, pair.first, pair.second);
     pair.stride = (int32_t)stride_of(plan, pair.first).constant;
-    if (distance.count) add_gap(plan, pair, distance);
+    if (distance.count || pair.lower || pair.higher) add_gap(plan, pair, distance);
     else limit_lanes(plan, pair, (int32_t)distance.constant);
     return true;
 }
@@ -151,7 +179,8 @@ static const char *order_pairs(Plan *plan) {
             if (later->op != OP_STORE && earlier->op != OP_STORE) continue;
             if (group_of(plan, later) && group_of(plan, later) == group_of(plan, earlier)) continue;
             bool is_reversed = turn_of(plan, later) < turn_of(plan, earlier);
-            if (!can_order(plan, is_reversed ? (Pair){later, earlier, 0, 0} : (Pair){earlier, later, 1, 0}))
+            if (!can_order(plan,
+                           is_reversed ? (Pair){later, earlier, .nearest = 0} : (Pair){earlier, later, .nearest = 1}))
                 return "a trip may touch what another stores, and no test can tell";
         }
     if (plan->most_lanes < plan->function->machine->vectors->bits / 32)
@@ -194,6 +223,10 @@ static Reg build_gap_test(const Plan *plan, Builder *builder, const Gap *gap, Re
     Reg travel = build_with(builder, OP_MUL, later_trips, gap->pace);
     Affine from_top = affine_subtract(affine_constant(gap->most), gap->distance);
     Reg below_top = affine_build(&plan->nest.outer, from_top), width = build_word(builder, gap->most - gap->least);
+    if (gap->higher)
+        below_top = build_binary(builder, OP_ADD, below_top, gap->higher),
+        width = build_binary(builder, OP_ADD, gap->higher, width);
+    if (gap->lower) width = build_binary(builder, OP_ADD, gap->lower, width);
     if (gap->reaches_up) below_top = build_binary(builder, OP_ADD, below_top, travel);
     for (int ends = gap->reaches_up + gap->reaches_down; ends; ends--)
         width = build_binary(builder, OP_ADD, travel, width);
@@ -202,12 +235,11 @@ static Reg build_gap_test(const Plan *plan, Builder *builder, const Gap *gap, Re
 
 Reg build_order_test(const Plan *plan, uint32_t lanes, bool covers_loop) {
     Builder builder = builder_at_end(plan->function, plan->nest.outer.preheader);
-    Reg all = plan->extents_test;
+    Reg all = build_both(&builder, plan->extents_test, plan->gaps.count ? plan->is_in_reach : 0);
     EACH_POINTER (gap, plan->gaps) {
-        Reg later_trips = covers_loop && gap->may_cover_loop ? build_with(&builder, OP_ADD, plan->count, -1)
-                                                             : build_word(&builder, lanes - 1);
-        Reg test = build_gap_test(plan, &builder, gap, later_trips);
-        all = all ? build_binary(&builder, OP_AND, all, test) : test;
+        Reg later_trips = covers_loop ? build_with(&builder, OP_ADD, plan->count, -1) : build_word(&builder, lanes - 1);
+        if (covers_loop && !gap->may_cover_loop) later_trips = build_with(&builder, OP_UMIN, later_trips, lanes - 1);
+        all = build_both(&builder, all, build_gap_test(plan, &builder, gap, later_trips));
     }
     return all;
 }

@@ -70,9 +70,9 @@ static const char *examine(Plan *plan, const Insn *insn) {
  * an inner loop, or sums that it may regroup. */
 static const char *why_floats_stay(const Plan *plan) {
     if (plan->loop->is_innermost) return NULL;
-    EACH_PLANNED_INSN(insn, plan)
-    if (computes_floats(insn) && insn->op <= OP_FMULADD && !(insn->flags & (INSN_REASSOCIATES | INSN_ORDERS_ALL)))
-        return "the vector unit would flush its smallest floats to zero, which -ffast-math allows";
+    EACH_PLANNED_INSN (insn, plan)
+        if (computes_floats(insn) && insn->op <= OP_FMULADD && !(insn->flags & (INSN_REASSOCIATES | INSN_ORDERS_ALL)))
+            return "the vector unit would flush its smallest floats to zero, which -ffast-math allows";
     return NULL;
 }
 
@@ -96,12 +96,14 @@ static bool is_known_after_lanes(const Plan *plan, Reg reg) {
     return !loop_defines(plan->function, plan->loop, reg) || has_formula(plan, reg);
 }
 
-static const char *examine_all(Plan *plan) {
+const char *plan_lanes(Plan *plan) {
     plan->narrowest = 32;
-    EACH_PLANNED_INSN(insn, plan) {
+    const char *first = NULL;
+    EACH_PLANNED_INSN (insn, plan) {
         const char *reason = examine(plan, insn);
-        if (reason) return reason;
+        if (reason) note_obstacle(plan, insn), first = first ? first : reason;
     }
+    if (first) return first;
     plan->has_totals = plan->excess_bits;
     return plan->widest ? why_floats_stay(plan) : "it does nothing but count";
 }
@@ -111,11 +113,23 @@ static const char *count_trips(Plan *plan) {
     return plan->count ? NULL : "its number of trips is not known when it starts";
 }
 
+Table table_of(const Plan *plan, const Insn *load) {
+    const Function *function = plan->function;
+    const Insn *sum = reg_def_if(function, load->operands[1].reg, OP_ADD),
+               *base = sum ? reg_def_if(function, insn_input(sum, 0), OP_ADDRESS) : NULL;
+    if (!function->machine->vectors->look_up || load->op != OP_LOAD || load->memory->size != 1 || !base ||
+        base->operands[1].kind != OPERAND_SYMBOL || base->operands[1].value || !load->memory->object_size)
+        return (Table){0};
+    /* An index past the variable would have been undefined. */
+    uint64_t size = MIN(known_maximum(plan->known, insn_input(sum, 1)) + 1, load->memory->object_size);
+    return size <= MOST_TABLE_BYTES ? (Table){insn_result(base), insn_input(sum, 1), size} : (Table){0};
+}
+
 static const char *note_gathers(Plan *plan) {
     EACH (access, plan->accesses) {
         bool is_shared = steps_by(plan, access, 0) && !way_of(plan, access->block)->is_masked;
-        plan->has_gathers |=
-            !is_shared && !steps_by(plan, access, 1) && !steps_by(plan, access, -1) && !group_of(plan, access);
+        if (is_shared || steps_by(plan, access, 1) || steps_by(plan, access, -1) || group_of(plan, access)) continue;
+        *(table_of(plan, access).size ? &plan->needs_byte_lanes : &plan->has_gathers) = true;
     }
     return plan->has_gathers && plan->function->machine->vectors->build_access
                ? "its elements lie apart, and the vector unit cannot gather them"
@@ -123,7 +137,7 @@ static const char *note_gathers(Plan *plan) {
 }
 
 const char *plan_loop(Plan *plan) {
-    static const char *(*const steps[])(Plan *) = {count_trips,  plan_ways,  examine_all,
+    static const char *(*const steps[])(Plan *) = {count_trips,  plan_ways,  plan_lanes,
                                                    plan_carried, plan_order, note_gathers};
     if (!nest_analyse(plan->function, plan->loop, &plan->nest)) return "it has more than one way back to its start";
     for (size_t at = 0; at < COUNT_OF(steps); at++) {

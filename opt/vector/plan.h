@@ -53,6 +53,7 @@ typedef struct {
     Affine distance;
     int64_t least, most;
     uint32_t pace;
+    Reg lower, higher; /* and by these, which an inner loop travels; or 0 */
     bool reaches_down, reaches_up;
     bool may_cover_loop; /* a test can as well ask this of all trips, so that loads may overtake stores */
 } Gap;
@@ -66,22 +67,37 @@ typedef struct {
     Block *exit;
     Way *ways; /* in the loop's order */
     VECTOR(Carried) carried;
-    Map sources; /* by register: a bit for each of those that it is worked out from, counters apart */
+    Map sources;   /* by register: a bit for each of those that it is worked out from, counters apart */
+    Map obstacles; /* by id: the phis and other instructions that cannot run in lanes, as far as they are found */
     InsnVector accesses;
     Map groups;  /* by the id of a member */
     Map waiting; /* by id: the loads that may read what an earlier trip has stored */
     VECTOR(Gap) gaps;
     Extents extents;
-    Reg extents_test;
+    Map travels;                   /* of inner loops, by trip number and pace */
+    Reg extents_test, is_in_reach; /* the second holds if those are too short to wrap */
     uint32_t most_lanes;
     unsigned narrowest, widest; /* of the lanes, in bits */
     unsigned excess_bits;       /* of the widest value that an intrinsic with a sticky flag saturates; or 0 */
+    unsigned spare_bits;        /* the fewest that one saturates to, or 0 if one is a sum */
     bool needs_last_trip;       /* later code reads values that only the scalar loop gives */
     bool has_groups, has_ragged_group, has_totals, has_gathers;
+    bool needs_byte_lanes; /* just as many as a register has bytes */
 } Plan;
 
 /* plan.c. Requires: the loop has an exit block of its own, whose phis hold all that later code reads. */
 const char *plan_loop(Plan *plan);
+/* The step that looks at each instruction. */
+const char *plan_lanes(Plan *plan);
+/* The bytes at the start of a variable that a load picks from, on a unit that looks them up in its registers. */
+enum { MOST_TABLE_BYTES = 256 };
+typedef struct {
+    Reg address, index;
+    uint32_t size; /* 0 if the load is of another kind */
+} Table;
+Table table_of(const Plan *plan, const Insn *load);
+/* reloads.c: before planning, loads afresh the elements that a loop of one block carries from trip to trip. */
+void reload_windows(Function *function, const Loop *loop);
 /* branches.c */
 const char *plan_ways(Plan *plan);
 /* carried.c */
@@ -96,6 +112,11 @@ bool plan_intrinsic(Plan *plan, const Insn *insn);
  * `covers_loop`, the loads that are not waiting may then also overtake the stores of earlier trips. */
 Reg build_order_test(const Plan *plan, uint32_t lanes, bool covers_loop);
 
+/* Of two conditions or masks. Either may be 0, which always holds. */
+static inline Reg build_both(Builder *builder, Reg mask, Reg other) {
+    return mask && other ? build_binary(builder, OP_AND, mask, other) : mask | other;
+}
+
 #define EACH_PLANNED_INSN(name, plan)                                                                                  \
     EACH_LOOP_BLOCK (name##_block, (plan)->function, (plan)->loop)                                                     \
         EACH_INSN (name, name##_block)
@@ -109,6 +130,10 @@ static inline const Group *group_of(const Plan *plan, const Insn *access) {
 }
 static inline bool is_carrier(const Plan *plan, const Insn *insn) {
     return insn->op == OP_PHI && insn->block == plan->loop->header;
+}
+static inline bool is_obstacle(const Plan *plan, const Insn *insn) { return map_get(&plan->obstacles, insn->id); }
+static inline void note_obstacle(Plan *plan, const Insn *insn) {
+    *map_at(plan->function->scratch, &plan->obstacles, insn->id) = true;
 }
 static inline bool is_uniform(const Plan *plan, Reg reg) { return nest_is_uniform(&plan->nest, reg); }
 /* Whether the vector loop works out the value of its first lane, in a scalar. */

@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+enum { MANY_TRIPS = 16 };
 #define CHANCE_OF_VECTORS 0.95f
 #define CHANCE_OF_REST 0.7f
 
@@ -34,13 +35,13 @@ static Reg fold_with(Builder *builder, Opcode op, Reg left, int64_t right) {
                : build_with(builder, op, left, right);
 }
 
-static Reg counter_after(Builder *builder, const Carried *counter, Reg start, Reg trips) {
+Reg counter_after(Builder *builder, const Carried *counter, Reg start, Reg trips) {
     if (reg_equals(builder->function, trips, 0)) return start;
     Reg times = build_resize(builder, EXTEND_ZERO, built_type(builder, start), trips);
     return build_binary(builder, OP_ADD, start, build_binary(builder, OP_MUL, counter->step, times));
 }
 
-static Reg join_two(Function *function, Block *join, Reg first, Block *from, Reg second, Block *other) {
+Reg join_two(Function *function, Block *join, Reg first, Block *from, Reg second, Block *other) {
     Insn *phi = phi_create(function, join, reg_create_like(function, first));
     phi_add(function, phi, first, from);
     if (second) phi_add(function, phi, second, other);
@@ -49,25 +50,30 @@ static Reg join_two(Function *function, Block *join, Reg first, Block *from, Reg
 
 /* ---- A stage ---- */
 
-static LoopRecord *add_record(const Shaper *shaper, const Block *header, Stage stage) {
-    Module *module = shaper->plan->function->module;
-    LoopRecord *record = arena_copy(module->arena, header->record, sizeof *record);
+LoopRecord *add_vector_record(Function *function, const LoopRecord *old, uint32_t lanes) {
+    Module *module = function->module;
+    LoopRecord *record = arena_copy(module->arena, old, sizeof *record);
     PUSH(module->arena, module->loops, record);
-    record->is_remainder = stage.is_masked && shaper->shape.full_lanes;
-    record->hints.no_versions = record->hints.no_vectors = true;
-    record->lies_in_lanes = header != shaper->plan->loop->header;
-    record->why_not_vectorised = record->lies_in_lanes ? "a loop around it is vectorised" : NULL;
-    if (record->lies_in_lanes) return record;
-    record->lanes = stage.lanes, record->masks_last_trip = stage.is_masked;
-    record->likely_trips = stage.likely_trips;
+    record->lanes = lanes, record->lies_in_lanes = !lanes;
+    record->hints.no_versions = true;
+    record->why_not_vectorised = lanes ? NULL : "a loop around it is vectorised";
     return record;
 }
 
-static Widener create_widener(const Shaper *shaper, Stage stage) {
+static LoopRecord *add_record(const Shaper *shaper, const Block *header, Stage stage) {
+    bool is_own = header == shaper->plan->loop->header;
+    LoopRecord *record = add_vector_record(shaper->plan->function, header->record, is_own ? stage.lanes : 0);
+    record->is_remainder = stage.is_masked && shaper->shape.full_lanes;
+    if (is_own) record->masks_last_trip = stage.is_masked, record->likely_trips = stage.likely_trips;
+    return record;
+}
+
+static Widener create_widener(Shaper *shaper, Stage stage) {
     const Plan *plan = shaper->plan;
     Function *function = plan->function;
     uint32_t count = plan->loop->end - plan->loop->header->order;
     Widener widener = {.plan = plan,
+                       .before = &shaper->builder,
                        .lanes = stage.lanes,
                        .has_later_trip = shaper->has_later_trip,
                        .lets_loads_overtake =
@@ -190,7 +196,8 @@ static Reg add_stages(Shaper *shaper, Reg trips) {
     float likely_rest = full ? (float)MIN(full, (uint32_t)shaper->likely_trips + 1) / 2 : shaper->likely_trips;
     EACH (carried, shaper->plan->carried)
         if (carried.kind != CARRY_COUNTER)
-            shaper->states[carried_at] = begin_state(&shaper->builder, shaper->plan, &carried, full ? full : masked);
+            shaper->states[carried_at] = begin_state(&shaper->builder, shaper->plan,
+                                                     &shaper->plan->carried.items[carried_at], full ? full : masked);
     if (shaper->plan->excess_bits)
         shaper->excess = reg_constant(shaper->plan->function,
                                       type_vector(type_integer(shaper->plan->excess_bits), full ? full : masked), 0);
@@ -229,8 +236,7 @@ static void give_results(Shaper *shaper, const Reg *values) {
     }
 }
 
-/* From where the vector loops have stopped, its own test would be hard to count. */
-static void count_scalar_trips(const Plan *plan, Block *entry, Reg trips) {
+void count_scalar_trips(const Plan *plan, Block *entry, Reg trips) {
     Function *function = plan->function;
     Insn *branch = block_terminator(plan->nest.outer.latch);
     Builder builder = builder_before(function, branch);
@@ -256,7 +262,7 @@ static bool leave_vectors(Shaper *shaper, Block *entry, Reg done) {
     const Plan *plan = shaper->plan;
     Builder *builder = &shaper->builder;
     const Reg *values = final_values(shaper, done);
-    if (shaper->excess) raise_sticky_flag(builder, shaper->excess);
+    if (shaper->excess) raise_sticky_flag(builder, plan, shaper->excess);
     Reg left = shaper->has_later_trip       ? build_binary(builder, OP_SUB, plan->count, done)
                : shaper->shape.masked_lanes ? build_word(builder, 0)
                                             : fold_with(builder, OP_AND, plan->count, shaper->shape.full_lanes - 1);
@@ -282,12 +288,14 @@ static Reg build_entry_test(Shaper *shaper) {
     return build_both(&shaper->before, is_long, is_ordered);
 }
 
+/* Where it takes many trips, it is shaped like any other loop. */
 static void note_scalar_loop(const Shaper *shaper, bool resumes) {
     LoopRecord *record = shaper->plan->loop->header->record;
-    record->is_fallback = true, record->is_remainder = true;
-
-    record->hints.no_versions = true;
-    record->likely_trips = resumes && !shaper->shape.masked_lanes ? (float)shaper->shape.full_lanes / 2 : 1;
+    uint32_t most =
+        MAX(shaper->shape.least_trips, resumes && !shaper->shape.masked_lanes ? shaper->shape.full_lanes : 0);
+    record->is_fallback = record->is_remainder = record->hints.no_versions = true;
+    record->likely_trips = most > MANY_TRIPS && !shaper->plan->function->is_excerpt ? 0 : MAX((float)most / 2, 1);
+    if (shaper->plan->function->is_excerpt && shaper->shape.masked_lanes) record->likely_trips = 0.01f;
 }
 
 void shape_loop(const Plan *plan, Shape shape, float likely_trips) {

@@ -5,6 +5,14 @@ enum { DEEPEST_TERM = 6 };
 
 static Reg build_zeros(Builder *builder, Reg like) { return build_constant_like(builder, like, 0); }
 
+/* Steps back along a plain sum, and gives the term that it passes. */
+static Reg take_term(const Plan *plan, const Carried *carried, const Insn **sum) {
+    unsigned running = reduction_of(plan, insn_input(*sum, 1)) == carried;
+    Reg term = insn_input(*sum, !running);
+    *sum = reg_def(plan->function, insn_input(*sum, running));
+    return term;
+}
+
 /* ---- Sums across the lanes ---- */
 
 bool is_summed_across(const Function *function, const Carried *carried) {
@@ -51,10 +59,22 @@ static bool is_sum_of_products(const Plan *plan, Reg reg, unsigned depth) {
            is_sum_of_products(plan, insn_input(def, 1), depth - 1);
 }
 
+/* A long term that is no product goes in as its two words. */
+static Reg add_long_term(Widener *widener, Opcode op, Reg total, Reg term) {
+    Builder *builder = &widener->builder;
+    Reg vector = vector_of(widener, term), low = build_convert(builder, OP_TRUNC, TYPE_I32, vector),
+        high = build_convert(builder, OP_TRUNC, TYPE_I32, build_with(builder, OP_LSHR, vector, 32));
+    total = build_binary(builder, op, total, sum_of_lanes(widener, build_convert(builder, OP_ZEXT, TYPE_I64, low)));
+    high = build_convert(builder, OP_ZEXT, TYPE_I64, sum_of_lanes(widener, high));
+    return build_binary(builder, op, total, build_with(builder, OP_SHL, high, 32));
+}
+
 static Reg add_term(Widener *widener, Opcode op, Reg total, Reg term) {
     const Insn *def = reg_def(widener->plan->function, term);
     if (def->op == OP_ADD && is_sum_of_products(widener->plan, term, DEEPEST_TERM))
         return add_term(widener, op, add_term(widener, op, total, insn_input(def, 0)), insn_input(def, 1));
+    if (built_type(&widener->builder, term) == TYPE_I64 && !is_sum_of_products(widener->plan, term, 1))
+        return add_long_term(widener, op, total, term);
     Reg sum = def->op == OP_MUL && !has_scalar(widener->plan, term) ? sum_with_offset(widener, def) : 0;
     return build_binary(&widener->builder, op, total, sum ? sum : sum_of_lanes(widener, vector_of(widener, term)));
 }
@@ -65,11 +85,55 @@ static Reg add_across(Widener *widener, const Carried *carried, Reg total) {
     if (!carried->is_plain_sum)
         return build_binary(&widener->builder, OP_ADD, total, sum_of_lanes(widener, vector_of(widener, carried->next)));
     for (const Insn *sum = reg_def(function, carried->next); sum != carried->phi;) {
-        unsigned running = reduction_of(widener->plan, insn_input(sum, 1)) == carried;
-        total = add_term(widener, sum->op, total, insn_input(sum, !running));
-        sum = reg_def(function, insn_input(sum, running));
+        Opcode op = sum->op;
+        total = add_term(widener, op, total, take_term(widener->plan, carried, &sum));
     }
     return total;
+}
+
+/* ---- Sums of bytes, by fours ---- */
+
+/* A term as the product of two bytes, of which the second may be 1. */
+typedef struct {
+    Reg factors[2];
+    unsigned signs; /* as add_products() takes them; above 2 if it is no such term */
+} ByteProduct;
+
+static unsigned signs_as_byte(const Plan *plan, Reg reg) {
+    return known_maximum(plan->known, reg) <= UINT8_MAX ? 0 : known_bits(plan->known, reg).signs > 24 ? 1 : 3;
+}
+
+static ByteProduct as_byte_product(const Plan *plan, Reg term) {
+    const Insn *product = reg_def_if(plan->function, term, OP_MUL);
+    ByteProduct own = {{product ? insn_input(product, 0) : term,
+                        product ? insn_input(product, 1) : reg_constant(plan->function, TYPE_I32, 1)},
+                       0};
+    if (signs_as_byte(plan, own.factors[0])) SWAP(own.factors[0], own.factors[1]);
+    own.signs = signs_as_byte(plan, own.factors[0]) + signs_as_byte(plan, own.factors[1]);
+    return own;
+}
+
+bool is_summed_by_fours(const Plan *plan, const Carried *carried, uint32_t lanes) {
+    const VectorUnit *unit = plan->function->machine->vectors;
+    if (!unit->add_products || lanes != unit->bits / 8 || carried->kind != CARRY_TOTAL || carried->op != OP_ADD ||
+        !carried->is_plain_sum || reg_type(plan->function, carried->start) != TYPE_I32)
+        return false;
+    for (const Insn *sum = reg_def(plan->function, carried->next); sum != carried->phi;)
+        if (sum->op != OP_ADD || as_byte_product(plan, take_term(plan, carried, &sum)).signs > 2) return false;
+    return true;
+}
+
+static Reg add_by_fours(Widener *widener, const Carried *carried, Reg sums) {
+    const Plan *plan = widener->plan;
+    for (const Insn *sum = reg_def(plan->function, carried->next); sum != carried->phi;) {
+        ByteProduct term = as_byte_product(plan, take_term(plan, carried, &sum));
+        for (unsigned at = 0; at < 2; at++)
+            term.factors[at] =
+                build_convert(&widener->builder, OP_TRUNC, TYPE_I8, vector_of(widener, term.factors[at]));
+        term.factors[0] = where_on(widener, term.factors[0], build_zeros(&widener->builder, term.factors[0]));
+        sums = plan->function->machine->vectors->add_products(&widener->builder, sums, term.factors, term.signs);
+    }
+    return sums;
 }
 
 /* ---- States ---- */
@@ -99,6 +163,7 @@ bool has_short_rounds(const Plan *plan, uint32_t lanes) {
 
 State begin_state(Builder *builder, const Plan *plan, const Carried *carried, uint32_t lanes) {
     if (is_summed_across(builder->function, carried)) return (State){carried->start, 0};
+    if (is_summed_by_fours(plan, carried, lanes)) lanes /= 4;
     Reg start = needs_neutral_start(builder, carried) ? neutral_start(builder, carried) : carried->start;
     return (State){build_splat(builder, start, lanes),
                    carried->kind == CARRY_CHOICE
@@ -125,6 +190,8 @@ static State next_choice(Widener *widener, const Carried *carried, State state) 
 State next_state(Widener *widener, const Carried *carried, State state) {
     if (is_summed_across(widener->plan->function, carried))
         return (State){add_across(widener, carried, state.value), 0};
+    if (is_summed_by_fours(widener->plan, carried, widener->lanes))
+        return (State){add_by_fours(widener, carried, state.value), 0};
     if (carried->kind == CARRY_CHOICE) return next_choice(widener, carried, state);
     Reg next = carried->rival
                    ? build_binary(&widener->builder, carried->op, state.value, vector_of(widener, carried->rival))

@@ -33,12 +33,13 @@ Reg build_series(Builder *builder, Reg first, Reg step, uint32_t lanes) {
     return is_fixed ? steps : build_binary(builder, OP_ADD, steps, build_splat(builder, first, lanes));
 }
 
-Reg build_pick(Builder *builder, const Reg *vectors, uint32_t lanes, int32_t first, int32_t step) {
+Reg build_pick(Builder *builder, const Reg *vectors, uint32_t count, uint32_t lanes, int32_t first, int32_t step) {
     Type type = built_type(builder, vectors[0]);
     Operand *operands = new_vector(builder, type, lanes);
     for (uint32_t lane = 0; lane < lanes; lane++) {
         uint32_t taken = first + step * lane;
-        operands[lane + 1] = operand_use(vectors[taken / type_lanes(type)]);
+        operands[lane + 1] =
+            taken < count * type_lanes(type) ? operand_use(vectors[taken / type_lanes(type)]) : operand_immediate(0);
         operands[lane + 1].value = taken % type_lanes(type);
     }
     return insn_result(build_insn(builder, OP_VECTOR, operands, lanes + 1));
@@ -49,10 +50,6 @@ Reg build_reduce(Builder *builder, Opcode op, Reg vector) {
     build_insn(builder, OP_REDUCE,
                OPERANDS(operand_def(result), operand_use(vector), operand_use(build_word(builder, op))));
     return result;
-}
-
-Reg build_both(Builder *builder, Reg mask, Reg other) {
-    return mask && other ? build_binary(builder, OP_AND, mask, other) : mask | other;
 }
 
 /* ---- Names ---- */
@@ -101,18 +98,35 @@ static Reg block_mask(Widener *widener, const Block *block) {
     return all;
 }
 
-/* The lanes that come by no other edge take what comes from the latest block, whose mask would be the longest to make. */
-static Reg widen_join(Widener *widener, const Insn *phi) {
-    const Operand *latest = phi->operands + 1;
-    EACH_PHI_INPUT (input, phi)
-        if (input[1].block->order > latest[1].block->order) latest = input;
-    Reg value = vector_of(widener, latest->reg);
-    EACH_PHI_INPUT (input, phi) {
-        if (input->reg == latest->reg) continue;
-        Reg mask = edge_mask(widener, input[1].block, phi->block);
-        value = build_select(&widener->builder, mask, vector_of(widener, input->reg), value);
+static Reg select_by_branch(Widener *widener, const Block *block, Reg if_taken, Reg otherwise) {
+    if (!if_taken || !otherwise || if_taken == otherwise) return if_taken ? if_taken : otherwise;
+    const Operand *guard = insn_guard(block_terminator(block));
+    Reg condition =
+        is_uniform(widener->plan, guard->reg) ? scalar_of(widener, guard->reg) : vector_of(widener, guard->reg);
+    if (guard->condition != IF_TRUE) SWAP(if_taken, otherwise);
+    return build_select(&widener->builder, condition, if_taken, otherwise);
+}
+
+Reg select_along_ways(Widener *widener, const Block *first, const Block *last, Reg *values, const Insn *phi) {
+    const Plan *plan = widener->plan;
+    for (uint32_t order = last->order; order-- > first->order;) {
+        const Block *block = plan->function->blocks.items[order];
+        Reg ways[2], *own = &values[place_in_loop(plan, block)],
+                     incoming = phi && phi_input(phi, block) ? vector_of(widener, phi_input(phi, block)->reg) : 0;
+        for (unsigned way = 0; way < 2; way++) {
+            const Block *target = (way ? block->last : block_terminator(block))->operands[0].block;
+            ways[way] = phi && target == last ? incoming : values[place_in_loop(plan, target)];
+        }
+        if (!*own) *own = select_by_branch(widener, block, ways[0], ways[1]);
     }
-    return value;
+    return values[place_in_loop(plan, first)];
+}
+
+static Reg widen_join(Widener *widener, const Insn *phi) {
+    const Plan *plan = widener->plan;
+    if (phi->count == 3) return vector_of(widener, insn_input(phi, 0));
+    Reg *values = NEW_ARRAY(plan->function->scratch, Reg, plan->loop->end - plan->loop->header->order);
+    return select_along_ways(widener, phi->block->dominator, phi->block, values, phi);
 }
 
 /* ---- Instructions ---- */
@@ -196,11 +210,13 @@ static Reg widen_carrier(Widener *widener, const Insn *phi) {
         return has_scalar(widener->plan, insn_result(phi))
                    ? state
                    : build_series(&widener->builder, state, carried->step, widener->lanes);
-    if (is_summed_across(widener->plan->function, carried))
-        return build_splat(&widener->builder, build_constant_like(&widener->builder, state, 0), widener->lanes);
+    if (is_summed_across(widener->plan->function, carried) ||
+        is_summed_by_fours(widener->plan, carried, widener->lanes))
+        return build_splat(&widener->builder, build_constant_like(&widener->builder, carried->start, 0),
+                           widener->lanes);
     if (carried->kind != CARRY_PREVIOUS) return state;
     widen_ahead(widener, carried->next);
-    return build_pick(&widener->builder, (Reg[]){state, vector_of(widener, carried->next)}, widener->lanes,
+    return build_pick(&widener->builder, (Reg[]){state, vector_of(widener, carried->next)}, 2, widener->lanes,
                       (int32_t)widener->lanes - 1, 1);
 }
 
@@ -263,7 +279,7 @@ void widen_body(Widener *widener) {
         if (way_of(plan, block)[1].leader != way_of(plan, block)->leader) copy_jumps(widener, block);
     }
     Builder last = widener->builder;
-    EACH_PLANNED_INSN(insn, plan)
-    if (stays_phi(plan, insn)) finish_phi(widener, insn);
+    EACH_PLANNED_INSN (insn, plan)
+        if (stays_phi(plan, insn)) finish_phi(widener, insn);
     widener->builder = last;
 }

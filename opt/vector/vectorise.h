@@ -8,6 +8,8 @@
 
 #include "opt/loop/reshape.h"
 
+/* Comes first: puts loops that clang has packed into short vectors back into scalars, where that is faster in the end. */
+void unpack_loops(Function *function, Estimator *estimator);
 /* Takes either the loops that hold others, or the innermost ones. */
 void vectorise_loops(Function *function, bool takes_nests, Estimator *estimate);
 

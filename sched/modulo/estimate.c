@@ -56,10 +56,30 @@ static bool is_kernel(const Block *block) {
            length_of(block) > 1 && modulo_can_afford(length_of(block));
 }
 
+/* Vector instructions take longer, and wait longer for each other, than their number would say. */
+static bool is_worth_scheduling(const Function *function, const Block *block) {
+    const VectorUnit *unit = function->machine->vectors;
+    bool has_vectors = false;
+    uint32_t count = 0;
+    for (const Insn *insn = block_body(block); unit && !insn_is(insn, IS_TERMINATOR); insn = insn->next) {
+        if (insn_is(insn, IS_CALL) || insn_is_assembly(insn) || ++count == MAX_GRAPH_NODES) return false;
+        EACH_VIRTUAL_DEF (def, insn)
+            has_vectors |= insn->op != OP_ENTRY && reg_class(function, def->reg) == unit->classes[0];
+    }
+    return has_vectors;
+}
+
+static uint32_t scheduled_length(Function *function, Block *block) {
+    Insn *first = block->first->op == OP_ENTRY ? block->first->next : block_body(block);
+    DepGraph graph = graph_build(function, first, block_terminator(block), GRAPH_STRAIGHT);
+    return list_schedule(&graph, ANY_ORDER).length;
+}
+
 /* Outside kernels, instructions are taken to fill half of the slots that are beyond the first. */
-static Estimate estimate_straight(const Function *function, const Block *block) {
+static Estimate estimate_straight(Function *function, Block *block) {
     const Core *core = core_of(function);
     float length = (float)length_of(block), cycles = 2 * length / (float)(core->issue_slots + 1);
+    if (is_worth_scheduling(function, block)) cycles = (float)scheduled_length(function, block);
     bool jumps_back = block->loop && block == loop_latch(block->loop) && block_terminator(block)->op != OP_LOOP_END;
     return (Estimate){cycles + (jumps_back ? (float)core->taken_branch_cycles : 0), length, 0};
 }

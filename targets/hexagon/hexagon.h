@@ -167,6 +167,9 @@ void hexagon_align_streams(Function *function);                                 
 
 /* networks.c: any bytes of one register. With no builder it gives only the cost. */
 Reg hexagon_route(Builder *builder, Reg source, const ByteMap *map, unsigned *cost);
+/* Adds to `found`, which may be 0, the bytes whose indices lie in one segment of a table. */
+enum { TABLE_SEGMENT = 32 };
+Reg hexagon_look_up_segment(Builder *builder, Reg found, Reg indices, Reg source, unsigned segment);
 
 /* vector_unit.c */
 extern const VectorUnit hexagon_vector_unit;

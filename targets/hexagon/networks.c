@@ -4,7 +4,7 @@
 #include "lower/lowering.h"
 #include "targets/hexagon/hexagon.h"
 
-enum { STAGES = 7, TABLE_SEGMENT = 32 };
+enum { STAGES = 7 };
 
 /* Each byte has just one path through one network. */
 static bool route_once(const ByteMap *map, bool goes_up, uint8_t *controls) {
@@ -77,15 +77,18 @@ static Reg look_up(Builder *builder, Reg source, const ByteMap *map, unsigned *c
     }
     *cost = 1 + 3 * __builtin_popcount(segments);
     Reg result = 0, wanted = builder ? build_vector_constant(builder, indices) : 0;
-    for (; builder && segments; segments &= segments - 1) {
-        Operand operands[] = {operand_def(reg_create(builder->function, BYTE_VECTOR)), operand_use(result),
-                              operand_use(wanted), operand_use(source),
-                              operand_use(build_word(builder, trailing_zeros(segments)))};
-        result = result ? insn_result(build_named_intrinsic(builder, "llvm.hexagon.V6.vlutvvb.oracc.128B", operands,
-                                                            COUNT_OF(operands)))
-                        : hexagon_build_hvx(builder, "vlutvvb", BYTE_VECTOR, wanted, source, operands[4].reg);
-    }
+    for (; builder && segments; segments &= segments - 1)
+        result = hexagon_look_up_segment(builder, result, wanted, source, trailing_zeros(segments));
     return result;
+}
+
+Reg hexagon_look_up_segment(Builder *builder, Reg found, Reg indices, Reg source, unsigned segment) {
+    if (!found)
+        return hexagon_build_hvx(builder, "vlutvvb", BYTE_VECTOR, indices, source, build_word(builder, segment));
+    return insn_result(build_named_intrinsic(builder, "llvm.hexagon.V6.vlutvvb.oracc.128B",
+                                             OPERANDS(operand_def(reg_create(builder->function, BYTE_VECTOR)),
+                                                      operand_use(found), operand_use(indices), operand_use(source),
+                                                      operand_use(build_word(builder, segment)))));
 }
 
 Reg hexagon_route(Builder *builder, Reg source, const ByteMap *map, unsigned *cost) {

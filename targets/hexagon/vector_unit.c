@@ -1,6 +1,21 @@
 /* HVX as a vector unit. */
 #include "targets/hexagon/hexagon.h"
 
+static Reg add_products(Builder *builder, Reg sums, const Reg factors[2], unsigned signs) {
+    static const char *const names[] = {"vrmpyubv.acc", "vrmpybusv.acc", "vrmpybv.acc"};
+    return hexagon_build_hvx(builder, names[signs], built_type(builder, sums), sums, factors[0], factors[1]);
+}
+
+/* Each instruction serves the indices of one segment, from a register whose halves are interleaved. */
+static Reg look_up(Builder *builder, const Reg *table, uint32_t size, Reg indices) {
+    Reg result = 0;
+    for (uint32_t first = 0; first < size; first += TABLE_SEGMENT) {
+        Reg source = hexagon_build_hvx(builder, "vshuffb", BYTE_VECTOR, table[first / VECTOR_BYTES], 0, 0);
+        result = hexagon_look_up_segment(builder, result, indices, source, first / TABLE_SEGMENT);
+    }
+    return result;
+}
+
 const VectorUnit hexagon_vector_unit = {
     .bits = 8 * VECTOR_BYTES,
     .classes = {CLASS_VECTOR, CLASS_VECTOR_PAIR},
@@ -10,6 +25,8 @@ const VectorUnit hexagon_vector_unit = {
     .aliases = (const IntrinsicAlias[]){{.name = NULL}},
     .permute = hexagon_permute,
     .build_access = hexagon_build_vector_access,
+    .add_products = add_products,
+    .look_up = look_up,
 };
 
 Reg hexagon_build_hvx(Builder *builder, const char *name, Type type, Reg first, Reg second, Reg third) {

@@ -97,7 +97,7 @@ class Writer:
         left, right = self.pick(inputs), self.leaf(inputs)
         plain = f"{left.text} {self.pick(['<', '>', '<=', '>=', '!=', '=='])} {right.text}"
         return self.pick([plain] * 4 + [f"{left.text} > 0", f"{left.text} > 0 && {plain}", f"{left.text} < 3 || {plain}",
-                                        "i < m", "i >= m", "i & 1", "m & 1"])
+                                        "i < m", "i >= m", "i + 3 > m", "m - i > 2", "i & 1", "m & 1"])
 
     def fixed_point(self, left: Value, right: Value) -> Value:
         by, word = self.pick([1, 4, 7, 8, 15, 16]), RANGES["int32_t"]
@@ -110,6 +110,9 @@ class Writer:
             Value(f"({left.text} / {self.pick([3, 4, 10])})", min(left.least, 0), max(left.most, 0)),
             Value(f"({left.text} & {self.pick([15, 255])})", 0, 255), Value(f"({left.text} ^ {right.text})", *word),
             Value(f"(int)({product} >> {half})", *word),
+            Value(f"SSAT({self.arithmetic(self.pick('+-*'), left, right).text}, {by + 1})", -2**by, 2**by - 1),
+            Value(f"USAT({left.text}, {by})", 0, 2**by - 1),
+            Value(f"{self.pick(['QADD', 'QSUB', 'QADD16', '(int16_t)QADD16'])}({left.text}, {right.text})", *word),
             Value(f"(int)(({product} + {1 << half - 1}LL) >> {half})", *word),
             Value(f"(int)MAX(MIN({product} >> {half}, INT32_MAX), INT32_MIN)", *word),
             Value(f"(int)MAX(MIN((int64_t){left.text} {self.pick('+-')} {right.text}, INT32_MAX), INT32_MIN)", *word)])
@@ -220,6 +223,19 @@ def window(w: Writer) -> str:
     return starts + w.loop(f"{w.scalar} now = {first.text}; {w.store(w.along('o'), w.value(inputs).text)} older = last, last = now;")
 
 
+def unrolled(w: Writer) -> str:
+    """The source does several elements a trip, perhaps not quite alike."""
+    copies, own = w.pick([2, 3, 4]), w.read("a[@]")
+    start, step = w.total("s", [own]) if w.chance(0.5) else ("", w.store("o[@]", w.value([own]).text))
+    step = step.replace("(i & 15)", "3").replace(")i", ")m")
+    for array in "oa":
+        w.place(array, "", w.count)
+    places = [f"at + {copy}" for copy in range(copies)]
+    places[-1] = places[0] if w.chance(0.1) else places[-1]
+    body = " ".join(step.replace("@", place) for place in places)
+    return f"{start} for (unsigned left = {w.count} / {copies}u, at = 0, i = 0; left; left--, at += {copies}) {{ {body} }}"
+
+
 def table(w: Writer) -> str:
     index, size = f"(int){w.along('a')}", w.pick([16, 32, 256])
     looked_up = w.pick([w.read(w.place("b", f"{index} & {size - 1}", str(size))).text, f"small_table[{index} & {size - 1}]",
@@ -259,7 +275,7 @@ def nest(w: Writer) -> str:
 
 
 KINDS: list[Callable[[Writer], str]] = [plain_map, plain_map, update, members, members, conditional, conditional, totals,
-                                        totals, choice, window, table, search, partly, nest, nest, nest]
+                                        totals, choice, window, unrolled, table, search, partly, nest, nest, nest]
 
 
 def kernel(seed: int) -> Kernel:

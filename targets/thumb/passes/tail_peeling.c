@@ -41,8 +41,8 @@ static bool gains_by_pipelining(Function *function, Block *body, Reg mask) {
 /* The inner loops of nests tend to be short, and would not repay the longer way in and out. */
 static bool is_candidate(Function *function, Block *body, HardwareLoop loop) {
     const CodeOptions *options = &function->options;
-    if (options->level < 2 || !options->pipeliner || function->optimise_size || !loop.start || !loop.end ||
-        loop.end->block != body || !body->loop || body->loop->parent || !loop_is_one_block(body->loop) ||
+    if (options->level < 2 || !options->pipeliner || function->optimise_size || function->is_excerpt || !loop.start ||
+        !loop.end || loop.end->block != body || !body->loop || body->loop->parent || !loop_is_one_block(body->loop) ||
         loop.start->op != OP_LOOP_START || loop.start->block != loop_preheader(body->loop) || body->has_exact_trips ||
         body->expected_trips < FEWEST_TRIPS)
         return false;
