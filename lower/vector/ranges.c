@@ -43,6 +43,12 @@ static Range product(Range left, Range right) {
                     spanning(exactly(left.greatest * right.least), exactly(left.greatest * right.greatest)));
 }
 
+/* Of any logic on values in a range. */
+static Range bitwise(Range range) {
+    int64_t most = (int64_t)low_mask(bit_length(MAX(MAX(range.greatest, ~range.least), 0)));
+    return (Range){range.least < 0 ? ~most : 0, most, true};
+}
+
 /* As if nothing wrapped; not known for other opcodes. */
 static Range exact_range(Opcode op, Range left, Range right) {
     bool is_natural = left.least >= 0 && right.least >= 0,
@@ -60,10 +66,11 @@ static Range exact_range(Opcode op, Range left, Range right) {
                    : (Range){0};
     case OP_ABS: return (Range){0, MAX(-left.least, left.greatest), true};
     case OP_AND:
+        if (left.least < 0 && right.least < 0) return bitwise(spanning(left, right));
         return (Range){0, MIN(left.least < 0 ? INT64_MAX : left.greatest, right.least < 0 ? INT64_MAX : right.greatest),
-                       left.least >= 0 || right.least >= 0};
+                       true};
     case OP_OR:
-    case OP_XOR: return (Range){0, (int64_t)low_mask(bit_length(left.greatest | right.greatest)), is_natural};
+    case OP_XOR: return bitwise(spanning(left, right));
     case OP_UMIN:
     case OP_SMIN:
         return (Range){MIN(left.least, right.least), MIN(left.greatest, right.greatest), op == OP_SMIN || is_natural};

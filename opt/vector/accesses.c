@@ -15,7 +15,8 @@ static MemoryFacts widened_facts(const Widener *widener, const Insn *access) {
     promises->is_parallel = widener->lets_loads_overtake;
     promises->leads = access->op == OP_LOAD && !map_get(&plan->waiting, access->id);
     facts.promises = promises, facts.has_offset = false;
-    if (!nest_stride(&plan->nest, access->operands[1].reg).is_known || way_of(plan, access->block)->is_masked)
+    if (plan->is_flipped || !nest_stride(&plan->nest, access->operands[1].reg).is_known ||
+        way_of(plan, access->block)->is_masked)
         facts.align = MIN(facts.align, facts.size);
     facts.align = MAX(facts.align, widener->align);
     return *extents_promise(&plan->extents, access, &facts, promises->loop, widener->domain);
@@ -227,7 +228,8 @@ static Reg widen_alone(Widener *widener, const Insn *access) {
     if (access->op == OP_STORE && group_of(plan, access)) stored = vector_of(widener, insn_input(access, 0));
     else if (access->op == OP_STORE && !(stored = join_held_stores(widener, access, &mask))) return 0;
     if (!mask && steps_by(plan, access, 0)) return build_shared_load(widener, access, address);
-    mask = build_both(builder, widener->tail, !stored && mask && is_sure_to_exist(plan, access) ? 0 : mask);
+    if (!stored && mask && is_sure_to_exist(plan, access)) mask = 0;
+    if (!mask || !masks_hold_tail(widener)) mask = build_both(builder, widener->tail, mask);
     if (steps_by(plan, access, 1))
         return build_run(widener, type, stored, address, mask, widened_facts(widener, access));
     if (!steps_by(plan, access, -1) && table_of(plan, access).size)

@@ -99,6 +99,7 @@ static bool has_wide_integers(const Function *function) {
 bool find_candidates(Function *function, bool takes_nests, Candidates *out) {
     *out = (Candidates){.function = function};
     if (!find_exits(out, takes_nests)) return false;
+    merge_values(function);
     if (!has_wide_integers(function)) normalise_counters(function);
     EACH (loop, function->loops) {
         if (!out->exits[loop->header->id]) continue;

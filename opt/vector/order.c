@@ -31,7 +31,9 @@ static void form_group(Plan *plan, Insn *first) {
         group.members[place] = access, group.span = MAX(group.span, place + 1), count++;
         if (!group.site || first->op == OP_STORE) group.site = access;
     }
-    if (!group.length || (first->op == OP_STORE && count < group.length)) return;
+    if (!group.length || (first->op == OP_STORE && count < group.length) ||
+        (plan->is_flipped && group.span < group.length))
+        return;
     Group *kept = arena_copy(plan->function->scratch, &group, sizeof group);
     for (uint32_t at = 0; at < group.span; at++)
         if (group.members[at]) *map_at(plan->function->scratch, &plan->groups, group.members[at]->id) = (uintptr_t)kept;
@@ -197,11 +199,26 @@ static const char *why_store_stays(const Plan *plan, const Insn *store) {
                : NULL;
 }
 
+/* The lanes of a scatter that may meet, and those of a choice or a window, must be in the order of their trips. */
+static bool is_better_flipped(const Plan *plan) {
+    int votes = 0;
+    EACH (carried, plan->carried)
+        if (carried.kind == CARRY_CHOICE || carried.kind == CARRY_PREVIOUS) return false;
+    EACH (access, plan->accesses) {
+        Affine stride = stride_of(plan, access);
+        if ((!affine_is_constant(stride) && access->op == OP_STORE) || access->memory->align < access->memory->size)
+            return false;
+        if (affine_is_constant(stride)) votes += COMPARE(0, (int32_t)stride.constant);
+    }
+    return votes > 0;
+}
+
 const char *plan_order(Plan *plan) {
     plan->accesses = nest_accesses(&plan->nest);
     if (plan->accesses.count > MOST_ACCESSES) return "it has too many loads and stores";
     EACH (access, plan->accesses)
         if (access->op == OP_STORE && why_store_stays(plan, access)) return why_store_stays(plan, access);
+    plan->is_flipped = is_better_flipped(plan) && !plan->function->optimise_size;
     form_groups(plan);
     const char *reason = order_pairs(plan);
     if (reason && plan->has_groups) {

@@ -128,6 +128,7 @@ Table table_of(const Plan *plan, const Insn *load) {
 static const char *note_gathers(Plan *plan) {
     EACH (access, plan->accesses) {
         bool is_shared = steps_by(plan, access, 0) && !way_of(plan, access->block)->is_masked;
+        plan->has_reversals |= steps_by(plan, access, -1);
         if (is_shared || steps_by(plan, access, 1) || steps_by(plan, access, -1) || group_of(plan, access)) continue;
         *(table_of(plan, access).size ? &plan->needs_byte_lanes : &plan->has_gathers) = true;
     }

@@ -82,6 +82,8 @@ typedef struct {
     unsigned spare_bits;        /* the fewest that one saturates to, or 0 if one is a sum */
     bool needs_last_trip;       /* later code reads values that only the scalar loop gives */
     bool has_groups, has_ragged_group, has_totals, has_gathers;
+    bool has_reversals;    /* an access runs against the lanes */
+    bool is_flipped;       /* most go down through memory, so the first lane takes the latest trip of its vector */
     bool needs_byte_lanes; /* just as many as a register has bytes */
 } Plan;
 
@@ -140,12 +142,16 @@ static inline bool is_uniform(const Plan *plan, Reg reg) { return nest_is_unifor
 static inline bool has_scalar(const Plan *plan, Reg reg) {
     return is_uniform(plan, reg) || nest_form(&plan->nest, reg).is_known;
 }
+/* From one trip to the next, and from one lane to the next. */
 static inline Affine stride_of(const Plan *plan, const Insn *access) {
     return nest_stride(&plan->nest, access->operands[1].reg);
 }
-/* Whether each trip's bytes lie this many of its sizes above the last one's. */
+static inline Affine lane_stride(const Plan *plan, Reg reg) {
+    return affine_add(affine_constant(0), nest_stride(&plan->nest, reg), plan->is_flipped ? UINT32_MAX : 1);
+}
+/* Whether each lane's bytes lie this many of its sizes above the last one's. */
 static inline bool steps_by(const Plan *plan, const Insn *access, int32_t sizes) {
-    Affine stride = stride_of(plan, access);
+    Affine stride = lane_stride(plan, access->operands[1].reg);
     return affine_is_constant(stride) && stride.constant == sizes * access->memory->size;
 }
 /* The value on the trip with this number, or 0 if it has no formula. */

@@ -72,7 +72,7 @@ Reg vector_of(Widener *widener, Reg reg) {
     const Plan *plan = widener->plan;
     if (!is_series(plan, reg)) return map_get(&widener->vectors, reg);
     if (is_uniform(plan, reg)) return build_splat(&widener->builder, scalar_of(widener, reg), widener->lanes);
-    Affine stride = nest_stride(&plan->nest, reg);
+    Affine stride = lane_stride(plan, reg);
     Reg step = stride.count ? affine_build(&plan->nest.outer, stride) : build_word(&widener->builder, stride.constant);
     return build_series(&widener->builder, scalar_of(widener, reg), step, widener->lanes);
 }
@@ -83,6 +83,7 @@ static Reg edge_mask(Widener *widener, const Block *from, const Block *to) {
     const Insn *branch = block_terminator(from);
     Reg own = widener->masks[place_in_loop(widener->plan, from)];
     if (from->successors.count == 1) return own;
+    if (!own && masks_hold_tail(widener)) own = widener->tail;
     Reg holds = vector_of(widener, insn_guard(branch)->reg);
     bool is_negated = (insn_guard(branch)->condition == IF_TRUE) != (branch->operands[0].block == to);
     return build_both(&widener->builder, own, is_negated ? build_not(&widener->builder, holds) : holds);
@@ -98,12 +99,26 @@ static Reg block_mask(Widener *widener, const Block *block) {
     return all;
 }
 
+static bool has_load(const Block *block) {
+    EACH_INSN (insn, block)
+        if (insn->op == OP_LOAD) return true;
+    return false;
+}
+
 static Reg select_by_branch(Widener *widener, const Block *block, Reg if_taken, Reg otherwise) {
     if (!if_taken || !otherwise || if_taken == otherwise) return if_taken ? if_taken : otherwise;
     const Operand *guard = insn_guard(block_terminator(block));
     Reg condition =
         is_uniform(widener->plan, guard->reg) ? scalar_of(widener, guard->reg) : vector_of(widener, guard->reg);
     if (guard->condition != IF_TRUE) SWAP(if_taken, otherwise);
+    /* The unit has one mask, so one that an access needs anyway serves here too. */
+    for (unsigned way = 0; way < 2 && masks_hold_tail(widener); way++) {
+        const Block *arm = (way ? block->last : block_terminator(block))->operands[0].block;
+        if (arm->predecessors.count > 1 || !has_load(arm) || !widener->masks[place_in_loop(widener->plan, arm)])
+            continue;
+        if (way != (guard->condition != IF_TRUE)) SWAP(if_taken, otherwise);
+        return build_select(&widener->builder, widener->masks[place_in_loop(widener->plan, arm)], if_taken, otherwise);
+    }
     return build_select(&widener->builder, condition, if_taken, otherwise);
 }
 
@@ -202,14 +217,26 @@ void widen_ahead(Widener *widener, Reg reg) {
     widen_insn(widener, def);
 }
 
+static Reg widen_counter(Widener *widener, const Carried *counter, Reg first) {
+    Builder *builder = &widener->builder;
+    Reg step = counter->step;
+    if (widener->plan->is_flipped) {
+        Reg width = build_word(builder, widener->lanes);
+        if (widener->left) width = build_binary(builder, OP_UMIN, widener->left, width);
+        first = counter_after(builder, counter, first,
+                              widener->left ? build_with(builder, OP_ADD, width, -1)
+                                            : build_word(builder, widener->lanes - 1));
+        step = build_binary(builder, OP_SUB, build_constant_like(builder, step, 0), step);
+    }
+    return has_scalar(widener->plan, insn_result(counter->phi)) ? first
+                                                                : build_series(builder, first, step, widener->lanes);
+}
+
 static Reg widen_carrier(Widener *widener, const Insn *phi) {
     const Carried *carried = widener->plan->carried.items;
     while (carried->phi != phi) carried++;
     Reg state = widener->states[carried - widener->plan->carried.items].value;
-    if (carried->kind == CARRY_COUNTER)
-        return has_scalar(widener->plan, insn_result(phi))
-                   ? state
-                   : build_series(&widener->builder, state, carried->step, widener->lanes);
+    if (carried->kind == CARRY_COUNTER) return widen_counter(widener, carried, state);
     if (is_summed_across(widener->plan->function, carried) ||
         is_summed_by_fours(widener->plan, carried, widener->lanes))
         return build_splat(&widener->builder, build_constant_like(&widener->builder, carried->start, 0),

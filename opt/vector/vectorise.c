@@ -10,7 +10,7 @@
 #include <math.h>
 #include <stdio.h> // KNOB
 
-enum { MOST_SHAPES = 8, MOST_TILE = 4 };
+enum { MOST_SHAPES = 8, MOST_TILE = 4, FEWEST_TESTED_TRIPS = 3 };
 /* Where the count is unknown, a loop is taken to fill this many of the unit's registers with words. */
 enum { USUAL_VECTORS = 16 };
 /* Of the cycles, to make up for errors in the estimates; and to pay for dividing a loop. */
@@ -66,10 +66,12 @@ static Shapes shapes_of(const Plan *plan) {
              fewest = masks_freely ? unit->bits / plan->widest : MIN(most, unit->bits / 16);
     Shapes shapes = {0};
     for (uint32_t lanes = fewest; lanes <= most; lanes *= 2) {
-        if (masks_freely || plan->function->optimise_size) add_shape(&shapes, plan, 0, lanes);
-        else add_shape(&shapes, plan, lanes, lanes);
-        if (!masks_freely && !shapes.count) add_shape(&shapes, plan, 0, lanes);
-        if (masks_freely && (plan->has_groups || lanes > fewest)) add_shape(&shapes, plan, lanes, 0);
+        bool masks_every_trip = plan->function->optimise_size || (masks_freely && !plan->is_flipped);
+        uint32_t before = shapes.count;
+        add_shape(&shapes, plan, masks_every_trip ? 0 : lanes, lanes);
+        if (shapes.count == before) add_shape(&shapes, plan, 0, lanes);
+        if (masks_freely ? plan->has_groups || plan->is_flipped || lanes > fewest : plan->has_reversals)
+            add_shape(&shapes, plan, lanes, 0);
     }
     for (uint32_t tile = 2; tile <= MOST_TILE && masks_freely && !plan->loop->is_innermost && !plan->has_totals;
          tile *= 2)
@@ -132,9 +134,11 @@ static float price_of(const Function *function, Estimate plain, Estimate estimat
 /* With fewer, what the vectors take before and after their loop is not won back. */
 static uint32_t least_trips(const Plan *plan, Estimate plain, Estimate best, float trips) {
     const Core *core = core_of(plan->function);
-    if (plan->function->optimise_size || (!core->lane_delay && plan->loop->is_innermost)) return 0;
+    bool keeps_scalar_loop = core->lane_delay || !plan->loop->is_innermost || plan->gaps.count || plan->extents_test;
+    if (plan->function->optimise_size || !keeps_scalar_loop) return 0;
     float fixed = best.cycles - best.main_cycles + (plan->has_totals ? (float)core->lane_delay / 2 : 0);
-    return (uint32_t)MIN(ceilf(fixed * trips / plain.cycles), trips);
+    uint32_t least = (uint32_t)MIN(ceilf(fixed * trips / plain.cycles), trips);
+    return least > FEWEST_TESTED_TRIPS ? least : 0;
 }
 
 static const char *choose_shape(const Vectoriser *vectoriser, const Shapes *shapes, Decision *decision) {

@@ -32,11 +32,15 @@ typedef struct {
     bool has_later_trip, lets_loads_overtake;
     const State *states;    /* by the plan's carried values, as the body starts */
     Block **blocks;         /* in the loop's order; only leaders have one */
-    Reg *masks;             /* likewise: the lanes that come to it, tail apart; 0 for all */
+    Reg *masks;             /* likewise: the lanes that come to it, or 0 for all; see masks_hold_tail() */
     const Insn *held_store; /* the first of those that wait for a later one to the same place; or NULL */
     Map scalars, vectors;   /* by the old register */
     const void *domain;     /* of the promises that the test makes good */
 } Widener;
+
+static inline bool masks_hold_tail(const Widener *widener) {
+    return widener->tail && widener->plan->function->machine->vectors->tests_under_masks;
+}
 
 /* shape.c. The CFG analysis is stale afterwards, but other loops can still be shaped. */
 void shape_loop(const Plan *plan, Shape shape, float likely_trips);

@@ -295,6 +295,27 @@ static Result by_narrowing(const Permuter *permuter, const Bytes *map) {
     return impossible;
 }
 
+/* One source moved up by a few bytes, with the top of another below it: a window that slides. */
+static Result by_carrying(const Permuter *permuter, const Bytes *map) {
+    Builder *builder = permuter->builder;
+    int top = map->from[BYTES - 1], by = BYTES - 1 - top % BYTES, upper = top - top % BYTES,
+        lower = map->from[0] + by - BYTES;
+    bool fits = top != ANY_BYTE && by >= 1 && by < WORDS && lower >= 0 && lower % BYTES == 0;
+    EACH_WANTED (at, map) fits &= map->from[at] == (at < by ? lower + BYTES : upper) + at - by;
+    if (!fits || !builder) return fits ? (Result){4, 0} : impossible;
+    Type words = lanes_of_bytes(0, 4);
+    Reg word = reg_create(builder->function, TYPE_I32), result = reg_create(builder->function, words);
+    build_insn(builder, OP_EXTRACT,
+               OPERANDS(operand_def(word), operand_use(source_as(permuter, lower, words)),
+                        operand_use(build_word(builder, WORDS - 1))));
+    Reg carried = build_with(builder, OP_LSHR, word, 32 - 8 * by);
+    build_named_intrinsic(builder, "llvm.arm.mve.vshlc",
+                          OPERANDS(operand_def(reg_create(builder->function, TYPE_I32)), operand_def(result),
+                                   operand_use(source_as(permuter, upper, words)), operand_use(carried),
+                                   operand_use(build_word(builder, 8 * by))));
+    return (Result){0, result};
+}
+
 /* The widest containers that each take one run of bytes from their start; and the size of that run. */
 static int gathered_lanes(const Bytes *map, int *size) {
     for (int wide = 4; wide > 1; wide /= 2)
@@ -334,9 +355,9 @@ static Result by_gathering(const Permuter *permuter, const Bytes *map) {
 /* A shift comes first, since the rules fold one into many of its readers. */
 static Result cheapest(const Permuter *permuter, const Bytes *map) {
     static Result (*const methods[])(const Permuter *, const Bytes *) = {
-        by_shifting,  by_reversing,      by_registers,      by_duplicating,   by_widening,
-        by_narrowing, by_weaving_bytes,  by_weaving_halves, by_placing_words, by_placing_doubles,
-        by_selecting, by_core_registers, by_gathering};
+        by_shifting,  by_reversing,     by_registers,      by_duplicating,   by_widening,
+        by_narrowing, by_weaving_bytes, by_weaving_halves, by_placing_words, by_placing_doubles,
+        by_selecting, by_carrying,      by_core_registers, by_gathering};
     size_t best = 0;
     unsigned least = IMPOSSIBLE;
     for (size_t at = 0; at < COUNT_OF(methods) && least > 1; at++) {

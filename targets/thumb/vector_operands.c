@@ -8,7 +8,10 @@ static bool is_one_test(const Insn *insn) { return insn->op >= OP_EQ && insn->op
 
 bool fact_is_maskable_test(const Selector *selector, Reg mask) {
     const Insn *def = reg_def(selector->function, mask);
-    if (!match_operation(selector, mask, def->op, false)) return false;
+    /* A second comparison is cheaper than logic on masks, which goes through core registers. */
+    if (!match_operation(selector, mask, def->op, false) &&
+        !(is_one_test(def) && def->block == selector->builder.block))
+        return false;
     if (def->op != OP_XOR) return is_one_test(def) || def->op == OP_LANE_MASK;
     const Insn *negated = reg_def(selector->function, insn_input(def, 0));
     return reg_equals(selector->function, insn_input(def, 1), -1) && negated->op >= OP_FEQ && negated->op <= OP_FGE &&

@@ -7,19 +7,26 @@
 
 enum { LONGEST_BODY = 32, FEWEST_TRIPS = 8, LEAST_SAVED_CYCLES = 2, LEAST_SAVED_PERCENT = 15 };
 
-static bool is_under(const Insn *insn, Reg mask) { return insn_mask(insn) && insn_mask(insn)->reg == mask; }
-
-/* Steps of pointers go into the accesses, and nothing will be left of the mask. */
-static bool will_vanish(const Insn *insn, Reg mask) {
-    return insn->op == ADD_IMMEDIATE || (insn->result_count && insn_result(insn) == mask) ||
-           (insn->op == MVE_VPSEL && is_under(insn, mask));
+/* The mask is made again wherever a comparison has taken its register. */
+static bool makes_mask(const Insn *insn, const Insn *mask) {
+    return insn->op == mask->op && !insn_mask(insn) && insn_input(insn, 0) == insn_input(mask, 0);
 }
 
-static DepGraph graph_of_full_trip(Function *function, Block *body, Reg mask, GraphKind kind) {
+static bool is_under(const Function *function, const Insn *insn, const Insn *mask) {
+    return insn_mask(insn) && makes_mask(reg_def(function, insn_mask(insn)->reg), mask);
+}
+
+/* Steps of pointers go into the accesses, and nothing will be left of the mask. */
+static bool will_vanish(const Function *function, const Insn *insn, const Insn *mask) {
+    return insn->op == ADD_IMMEDIATE || makes_mask(insn, mask) ||
+           (insn->op == MVE_VPSEL && is_under(function, insn, mask));
+}
+
+static DepGraph graph_of_full_trip(Function *function, Block *body, const Insn *mask, GraphKind kind) {
     DepGraph graph = graph_build(function, block_body(body), block_terminator(body), kind);
     for (Node *node = graph.nodes; node < graph.nodes + graph.count; node++) {
-        if (will_vanish(node->insn, mask)) node->usage = (Usage){0};
-        if (!is_under(node->insn, mask)) continue;
+        if (will_vanish(function, node->insn, mask)) node->usage = (Usage){0};
+        if (!is_under(function, node->insn, mask)) continue;
         node->insn = insn_clone(function, node->insn);
         node->insn->block = body;
         insn_remove_operand(node->insn, insn_mask(node->insn));
@@ -27,7 +34,7 @@ static DepGraph graph_of_full_trip(Function *function, Block *body, Reg mask, Gr
     return graph;
 }
 
-static bool gains_by_pipelining(Function *function, Block *body, Reg mask) {
+static bool gains_by_pipelining(Function *function, Block *body, const Insn *mask) {
     DepGraph plain = graph_of_full_trip(function, body, mask, GRAPH_LOOP);
     uint32_t order[LONGEST_BODY];
     for (uint32_t at = 0; at < plain.count; at++) order[at] = at;
@@ -75,9 +82,9 @@ static void copy_trip(Function *function, Block *body, Block *last, Map *renamed
     }
 }
 
-static void drop_mask(Function *function, const Block *body, Reg mask) {
+static void drop_mask(Function *function, const Block *body, const Insn *mask) {
     EACH_INSN (insn, body) {
-        if (!is_under(insn, mask)) continue;
+        if (!is_under(function, insn, mask)) continue;
         if (insn->op == MVE_VPSEL) insn_replace(function, insn, insn_input(insn, 0));
         else insn_remove_operand(insn, insn_mask(insn));
     }
@@ -112,7 +119,7 @@ bool thumb_peel_tail(Function *function, Insn *marker, HardwareLoop loop, unsign
     Insn *after_marker = marker->next;
     insn_remove(marker);
     if (reg_def(function, mask)->block != body || !is_candidate(function, body, loop) ||
-        !gains_by_pipelining(function, body, mask)) {
+        !gains_by_pipelining(function, body, reg_def(function, mask))) {
         insn_insert(body, after_marker, marker);
         return false;
     }
@@ -120,14 +127,16 @@ bool thumb_peel_tail(Function *function, Insn *marker, HardwareLoop loop, unsign
     Block *last = block_create(function), *exit = body->last->operands[0].block;
     Map renamed = {0};
     copy_trip(function, body, last, &renamed);
-    drop_mask(function, body, map_get(&renamed, mask));
+    drop_mask(function, body, reg_def(function, map_get(&renamed, mask)));
     build_jump(&(Builder){.function = function, .block = last, .location = body->last->location}, exit);
     block_rename_predecessor(exit, body, last);
     body->last->operands[0].block = last;
     Reg count = start_with_test(function, loop.start, body, last);
     Builder builder = builder_before(function, block_terminator(reg_def(function, count)->block));
     Operand shift = operand_immediate(shifted(SHIFT_LSL, trailing_zeros(lanes)));
-    reg_def(function, mask)->operands[1] =
-        operand_use(build_word_with(&builder, t2SUBrs, OPERANDS(marker->operands[0], operand_use(count), shift)));
+    Reg left = build_word_with(&builder, t2SUBrs, OPERANDS(marker->operands[0], operand_use(count), shift));
+    const Insn *old = insn_clone(function, reg_def(function, mask));
+    EACH_INSN (insn, last)
+        if (makes_mask(insn, old)) insn->operands[1] = operand_use(left);
     return true;
 }
