@@ -7,7 +7,7 @@
 #include "analysis/known_bits.h"
 #include "analysis/nest.h"
 
-enum { MOST_REGIONS = 12 };
+enum { MOST_REGIONS = 16 };
 
 /* Accesses whose addresses differ by constants, or that index one table. */
 typedef struct {

@@ -307,3 +307,7 @@ float guess_trips(KnownBitsTable *known, const Loop *loop, Reg count) {
     if (loop->header->record && loop->header->record->likely_trips != 0) return loop->header->record->likely_trips;
     return (float)MIN(known_maximum(known, count) / 2 + 1, usual_trips(known->function, loop, count));
 }
+
+float usual_trips_in_lanes(const Function *function, const Loop *loop) {
+    return (float)(function->machine->vectors->bits >> (loop->parent ? 2 : 1)) + 1;
+}

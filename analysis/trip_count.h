@@ -19,6 +19,10 @@ TripCount build_trip_count(const AffineLoop *loop, KnownBitsTable *known);
 /* How many trips a loop with this count is likely to make. */
 float guess_trips(KnownBitsTable *known, const Loop *loop, Reg count);
 
+/* Where the count of a loop that may be vectorised is unknown, it is taken to fill 16 of the unit's registers with words and a
+ * little more; in a nest, half that. */
+float usual_trips_in_lanes(const Function *function, const Loop *loop);
+
 /* No object is large enough for an in-bounds pointer to step through it 2^32 times. */
 bool walks_through_object(const AffineLoop *loop);
 

@@ -103,14 +103,20 @@ static bool vectorises(Words job) {
            (!word_after(words_value(job, "-triple"), "hexagon") || words_have(job, "-hexagon-autohvx"));
 }
 
+/* clang would only say of each loop that it has not tried. */
+static bool asks_why_not_vectorised(const char *word) {
+    return !strcmp(word, "-Rpass-missed=loop-vectorize") || !strcmp(word, "-Rpass-analysis=loop-vectorize");
+}
+
 /* As text: the writer of bitcode parses module assembly without the CPU's features, and fails on FP or HVX there. */
 static Words writing_ir(Arena *arena, Words job, const char *path) {
     if (!*words_value(job, "-o")) fail(arena->diagnostics, "clang plans a job that has no output");
     Words command = {0};
     /* Lindy vectorises loops itself. A pragma still has clang vectorise its loop. */
+    bool takes_over = vectorises(job);
     EACH (word, job)
-        if (!(getenv("VS") && vectorises(job) && !strcmp(word, "-vectorize-slp"))) // KNOB
-            if (strcmp(word, "-vectorize-loops") != 0 || !vectorises(job)) PUSH(arena, command, word);
+        if (!takes_over || strcmp(word, "-vectorize-loops") != 0)
+            PUSH(arena, command, takes_over && asks_why_not_vectorised(word) ? "-Rpass-missed=^$" : word);
     command.items[words_find(command, words_have(job, "-emit-obj") ? "-emit-obj" : "-S")] = "-emit-llvm";
     command.items[words_find(command, "-o") + 1] = path;
     return command;

@@ -230,6 +230,20 @@ static Reg chosen_difference(Builder *builder, const Insn *select) {
                    insn_result(select));
 }
 
+/* What build_unsigned_saturated() makes of scalars. */
+static Reg unsigned_saturated(Builder *builder, const Insn *insn) {
+    const Function *function = builder->function;
+    const Insn *bound = reg_def_if(function, insn_input(insn, 0), insn->op == OP_ADD ? OP_UMIN : OP_UMAX);
+    Opcode op = insn->op == OP_ADD ? OP_UADD_SAT : OP_USUB_SAT;
+    Reg right = insn_input(insn, 1), inverted;
+    int64_t ones;
+    if (!bound || !unit_has(function, op, type_bits(built_type(builder, right)))) return 0;
+    bool matches = insn->op == OP_SUB ? insn_input(bound, 1) == right
+                                      : reg_matches(function, insn_input(bound, 1), OP_XOR, &inverted, &ones) &&
+                                            ones == -1 && inverted == right;
+    return matches ? build_binary(builder, op, insn_input(bound, 0), right) : 0;
+}
+
 /* ---- Sums ---- */
 
 /* A mask that is made from bits may take just some bytes of a lane, so a select under it is no choice of lanes. */
@@ -346,7 +360,10 @@ static Reg combined(Builder *builder, const Insn *insn) {
         return build_resized_lanes(builder, insn_input(insn, 0), type_bits(built_type(builder, insn_result(insn))),
                                    insn->op == OP_SEXT ? EXTEND_SIGN : EXTEND_ZERO);
     case OP_ADD:
-    case OP_SUB:
+    case OP_SUB: {
+        Reg saturated_sum = unsigned_saturated(builder, insn);
+        return saturated_sum ? saturated_sum : under_mask(builder, insn);
+    }
     case OP_MUL:
     case OP_OR:
     case OP_XOR:

@@ -292,7 +292,7 @@ static Estimate rehearse(Function *function, const Loop *loop, const uint32_t *u
     LoopRecord *record = LAST(excerpt->loops)->header->record;
     excerpt->options.loop_reshaping = false, excerpt->options.rerolls_marked_loops = true;
     if (rolls) roll_loops(excerpt, NULL);
-    record->likely_trips = TRIPS_OF_UNROLLED_LOOP * (float)MAX(record->rolled_copies, 1);
+    record->likely_trips = usual_trips_in_lanes(function, loop) / 2 * (float)MAX(record->rolled_copies, 1);
     Estimate estimate = estimator(excerpt);
     arena_rewind(function->scratch, before);
     return estimate;

@@ -139,7 +139,7 @@ static const Insn *next_store_there(const Plan *plan, const Insn *store) {
     uint32_t at = 0;
     while (plan->accesses.items[at++] != store) continue;
     const Insn *next = at < plan->accesses.count ? plan->accesses.items[at] : NULL;
-    if (!next || next->op != OP_STORE || group_of(plan, next) ||
+    if (!next || next->op != OP_STORE || is_overwritten(plan, next) || group_of(plan, next) ||
         way_of(plan, next->block)->leader != way_of(plan, store->block)->leader)
         return NULL;
     Affine gap = affine_subtract(address_form(&plan->nest, next), address_form(&plan->nest, store));

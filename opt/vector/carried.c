@@ -21,6 +21,7 @@ const Carried *reduction_of(const Plan *plan, Reg reg) {
 
 static uint64_t sources_of_inputs(const Plan *plan, const Insn *insn) {
     uint64_t sources = 0;
+    if (is_overwritten(plan, insn)) return 0;
     EACH_USE (use, insn) sources |= sources_of(plan, use->reg);
     return sources;
 }

@@ -1,5 +1,5 @@
-/* Divides a loop in two that vectorise better: by its trips, where a condition on its counter changes; or by its work, where only a
- * part of that stands in the way. */
+/* Divides a loop in two that vectorise better: by its trips, where a condition on its counter changes; by its work, where only a part of
+ * that stands in the way; or into a version for a stride of 1, and one for others. */
 #include "opt/vector/division.h"
 
 #include "analysis/alias.h"
@@ -205,16 +205,54 @@ static void divide_work(const Division *division) {
     record->why_not_vectorised = "it should seldom run";
 }
 
+/* ---- By stride ---- */
+
+/* An invariant that would make an access go through neighbours if it were 1; or 0. In a nest it is mostly the length of a row. */
+static Reg stride_factor(const Plan *plan) {
+    InsnVector accesses = nest_accesses(&plan->nest);
+    EACH (access, accesses) {
+        Affine stride = stride_of(plan, access);
+        if (!plan->loop->parent && stride.is_known && stride.count == 1 && !stride.constant &&
+            !stride.terms[0].factors[1] && stride.terms[0].scale == access->memory->size)
+            return stride.terms[0].factors[0];
+    }
+    return 0;
+}
+
+static void divide_by_stride(const Plan *plan, Reg factor) {
+    Function *function = plan->function;
+    LoopCopy copy = copy_part(plan, starts_of(plan), plan->count, NULL, "all the source's trips, if a stride is 1");
+    EACH_LOOP_BLOCK (block, function, plan->loop)
+        EACH_INSN (insn, block) {
+            if (!insn->result_count || insn->op == OP_PHI) continue;
+            EACH_USE (use, insn) {
+                Affine form = affine_of(&plan->nest.outer, use->reg);
+                if (affine_is_invariant(form) && form.count == 1 && form.terms[0].factors[0] == factor &&
+                    !form.terms[0].factors[1])
+                    reg_def(function, name_in_copy(&copy, insn_result(insn)))->operands[use - insn->operands].reg =
+                        reg_constant(function, TYPE_I32, form.constant + form.terms[0].scale);
+            }
+        }
+    EACH_PHI (phi, plan->exit) phi_add(function, phi, name_in_copy(&copy, insn_input(phi, 0)), copy.exit);
+    jump(function, copy.exit, plan->exit);
+    Builder before = reopen_preheader(plan);
+    build_branch(&before, build_with(&before, OP_EQ, factor, 1), copy.entry, plan->loop->header);
+    LoopRecord *record = plan->loop->header->record;
+    record->part = "all the source's trips, unless a stride is 1", record->why_not_vectorised = NULL;
+    if (function->is_excerpt) record->likely_trips = 0.01f;
+}
+
 bool plan_division(Division *division) {
     const Plan *plan = division->plan;
     if (!plan->count || !plan->ways || !plan->loop->is_innermost || plan->loop->header->record->part ||
         plan->function->optimise_size)
         return false;
-    return (division->test = counter_test(plan)) || plan_parts(division);
+    return (division->test = counter_test(plan)) || plan_parts(division) || (division->factor = stride_factor(plan));
 }
 
 void divide_loop(const Division *division) {
     if (division->test) divide_trips(division->plan, division->test);
+    else if (division->factor) divide_by_stride(division->plan, division->factor);
     else divide_work(division);
 }
 

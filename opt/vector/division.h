@@ -7,6 +7,7 @@
 typedef struct {
     Plan *plan;
     const Insn *test; /* the condition on the counter that divides the trips; or NULL */
+    Reg factor;       /* or the stride that may be 1; or 0 */
     Map left_out[2];  /* or else the stores that each part of the work lacks */
 } Division;
 

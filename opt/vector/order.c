@@ -2,7 +2,7 @@
 #include "analysis/alias.h"
 #include "opt/vector/plan.h"
 
-enum { MOST_ACCESSES = 96, MOST_TESTS = 12, FARTHEST = 1 << 20 };
+enum { MOST_ACCESSES = 96, MOST_TESTS = 48, FARTHEST = 1 << 20 };
 
 /* ---- Groups ---- */
 
@@ -179,6 +179,7 @@ static const char *order_pairs(Plan *plan) {
         for (uint32_t at = 0; at < later_at; at++) {
             const Insn *earlier = plan->accesses.items[at];
             if (later->op != OP_STORE && earlier->op != OP_STORE) continue;
+            if (is_overwritten(plan, later) && is_overwritten(plan, earlier)) continue;
             if (group_of(plan, later) && group_of(plan, later) == group_of(plan, earlier)) continue;
             bool is_reversed = turn_of(plan, later) < turn_of(plan, earlier);
             if (!can_order(plan,
@@ -195,7 +196,7 @@ static const char *why_store_stays(const Plan *plan, const Insn *store) {
     Affine stride = stride_of(plan, store);
     if (store->block->loop != plan->loop) return "a loop inside it stores";
     return affine_is_constant(stride) && magnitude((int32_t)stride.constant) < store->memory->size
-               ? "every trip stores to the same place"
+               ? "its trips store to the same place"
                : NULL;
 }
 
@@ -216,8 +217,10 @@ static bool is_better_flipped(const Plan *plan) {
 const char *plan_order(Plan *plan) {
     plan->accesses = nest_accesses(&plan->nest);
     if (plan->accesses.count > MOST_ACCESSES) return "it has too many loads and stores";
-    EACH (access, plan->accesses)
-        if (access->op == OP_STORE && why_store_stays(plan, access)) return why_store_stays(plan, access);
+    EACH (access, plan->accesses) {
+        if (is_overwritten(plan, access)) plan->needs_last_trip = true;
+        else if (access->op == OP_STORE && why_store_stays(plan, access)) return why_store_stays(plan, access);
+    }
     plan->is_flipped = is_better_flipped(plan) && !plan->function->optimise_size;
     form_groups(plan);
     const char *reason = order_pairs(plan);

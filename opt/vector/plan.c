@@ -52,7 +52,7 @@ static const char *why_no_scalar(const Plan *plan, const Insn *insn) {
 }
 
 static const char *examine(Plan *plan, const Insn *insn) {
-    if (insn_is(insn, IS_TERMINATOR)) return NULL;
+    if (insn_is(insn, IS_TERMINATOR) || is_overwritten(plan, insn)) return NULL;
     if (insn->result_count == 1 && has_scalar(plan, insn_result(insn))) return why_no_scalar(plan, insn);
     const char *reason = why_not_widened(plan, insn);
     EACH_REGISTER (operand, insn) {

@@ -154,6 +154,11 @@ static inline bool steps_by(const Plan *plan, const Insn *access, int32_t sizes)
     Affine stride = lane_stride(plan, access->operands[1].reg);
     return affine_is_constant(stride) && stride.constant == sizes * access->memory->size;
 }
+/* A store that every trip makes to one place. The lanes leave it out, and the scalar loop makes the last trip. */
+static inline bool is_overwritten(const Plan *plan, const Insn *insn) {
+    return insn->op == OP_STORE && steps_by(plan, insn, 0) && block_dominates(insn->block, plan->nest.outer.latch) &&
+           insn->block->loop == plan->loop;
+}
 /* The value on the trip with this number, or 0 if it has no formula. */
 Reg build_value_on_trip(Builder *builder, const Plan *plan, Reg reg, Reg trip);
 

@@ -1,12 +1,13 @@
 /* clang packs like operations within one trip, and often has to fill its vectors a lane at a time. That also hides the loop from
  * the vectoriser. Such a loop is put back into scalars if it then comes out faster. */
+#include "analysis/trip_count.h"
 #include "lower/vector/lane_sources.h"
 #include "opt/loop/excerpt.h"
 #include "opt/passes.h"
 #include "opt/vector/plan.h"
 #include "opt/vector/vectorise.h"
 
-enum { MOST_LANES = 16, LONGEST_BODY = 300, USUAL_TRIPS = 32 };
+enum { MOST_LANES = 32, LONGEST_BODY = 300 };
 #define LEAST_GAIN 1.1f
 
 static bool only_arranges(const Function *function, const Insn *insn) {
@@ -151,7 +152,7 @@ static Estimate rehearse(Function *function, const Loop *loop, const uint32_t *u
     Reg count = reg_constant(function, TYPE_I32, 0);
     Function *excerpt = excerpt_loop(function, loop, uses, function->insn_count, &count);
     excerpt->options.loop_reshaping = false;
-    LAST(excerpt->loops)->header->record->likely_trips = USUAL_TRIPS;
+    LAST(excerpt->loops)->header->record->likely_trips = usual_trips_in_lanes(function, loop);
     if (unpacks) unpack_loop(excerpt, LAST(excerpt->loops)), move_vectors_out(excerpt, LAST(excerpt->loops));
     tidy(excerpt);
     Estimate estimate = estimator(excerpt);

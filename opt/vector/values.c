@@ -259,6 +259,7 @@ static void widen_insn(Widener *widener, const Insn *insn) {
         *map_at(plan->function->scratch, &widener->scalars, result) = scalar;
     }
     if (result && is_series(plan, result)) return;
+    if (is_overwritten(plan, insn)) return;
     if (insn_accesses_memory(insn)) widen_access(widener, insn);
     else if (insn->op != OP_PHI) set_vector(widener, result, widen_operation(widener, insn));
     else if (is_carrier(plan, insn)) set_vector(widener, result, widen_carrier(widener, insn));

@@ -11,8 +11,6 @@
 #include <stdio.h> // KNOB
 
 enum { MOST_SHAPES = 8, MOST_TILE = 4, FEWEST_TESTED_TRIPS = 3 };
-/* Where the count is unknown, a loop is taken to fill this many of the unit's registers with words. */
-enum { USUAL_VECTORS = 16 };
 /* Of the cycles, to make up for errors in the estimates; and to pay for dividing a loop. */
 #define LEAST_GAIN 1.05f
 #define LEAST_GAIN_OF_DIVISION 1.15f
@@ -82,10 +80,10 @@ static Shapes shapes_of(const Plan *plan) {
 /* ---- The choice ---- */
 
 static float likely_trips(const Plan *plan) {
-    uint32_t usual = USUAL_VECTORS * plan->function->machine->vectors->bits / 32;
     if (reg_def_if(plan->function, plan->count, OP_CONSTANT) || plan->loop->header->record->likely_trips != 0)
         return guess_trips(plan->known, plan->loop, plan->count);
-    return (float)MIN(known_maximum(plan->known, plan->count) / 2 + 1, plan->loop->parent ? usual / 2 : usual) + 1;
+    float half = (float)(known_maximum(plan->known, plan->count) >> 1) + 2;
+    return MIN(half, usual_trips_in_lanes(plan->function, plan->loop));
 }
 
 static void tidy(Function *function) {

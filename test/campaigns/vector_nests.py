@@ -199,7 +199,8 @@ def conditional(w: Writer) -> str:
 def totals(w: Writer) -> str:
     inputs = w.inputs()
     parts = [w.total(f"s{at}", inputs) for at in range(w.pick([1, 1, 1, 2, 3]))]
-    extra = w.pick([""] * 6 + [w.store(w.along("o"), w.value(inputs).text), w.store(w.along("o"), "(int)s0")])
+    extra = w.pick([""] * 6 + [w.store(w.along("o"), w.value(inputs).text), w.store(w.along("o"), "(int)s0"),
+                                w.store(w.place("p", "0", "1"), w.pick(["(int)s0", inputs[0].text]))])
     return " ".join(start for start, _ in parts) + w.loop(" ".join(step for _, step in parts) + extra)
 
 
