@@ -8,7 +8,6 @@
 #include "opt/vector/widener.h"
 
 #include <math.h>
-#include <stdio.h> // KNOB
 
 enum { MOST_SHAPES = 8, MOST_TILE = 4, FEWEST_TESTED_TRIPS = 3 };
 /* Of the cycles, to make up for errors in the estimates; and to pay for dividing a loop. */
@@ -149,11 +148,6 @@ static const char *choose_shape(const Vectoriser *vectoriser, const Shapes *shap
         other.shape = shapes->items[at];
         Estimate estimate = rehearse(vectoriser, other, SHAPE_LOOP);
         float price = price_of(plan->function, plain, estimate);
-        if (getenv("VD"))
-            fprintf(stderr, "%s inner=%d trips %.0f: %u/%u %.0f (%.0f) size %.0f plain %.0f size %.0f\n",
-                    record->function, plan->loop->is_innermost, decision->likely_trips, shapes->items[at].full_lanes,
-                    shapes->items[at].masked_lanes, estimate.cycles, estimate.main_cycles, estimate.size, plain.cycles,
-                    plain.size); // KNOB
         if (price < lowest) lowest = price, best = estimate, decision->shape = other.shape;
     }
     if (!isfinite(lowest) || (lowest * LEAST_GAIN >= plain.cycles && !record->hints.wants_vectors))
