@@ -8,12 +8,21 @@
 #include "opt/vector/vectorise.h"
 #include "sched/modulo/estimate.h"
 
+/* A constant in memory is as large as several instructions, and takes one more for its address. */
+static Estimate with_constants(Estimate estimate, const Module *module, uint32_t first) {
+    for (uint32_t at = first; at < module->variables.count; at++)
+        estimate.size += (float)module->variables.items[at].size / 4 + 1;
+    return estimate;
+}
+
 static Estimate estimate_after(Function *excerpt, void (*latest)(Function *function)) {
     bool has_begun = false;
+    uint32_t first_constant = excerpt->module->variables.count;
     EACH_STRETCH (stretch)
         EACH_PASS (pass, stretch, target_of(excerpt)) {
             arena_reset(excerpt->scratch);
-            if (pass->run == pipeline_loops) return estimate_function(excerpt);
+            if (pass->run == pipeline_loops)
+                return with_constants(estimate_function(excerpt), excerpt->module, first_constant);
             if (has_begun && pass->run != compact_code && pass->run != verify_function) pass->run(excerpt);
             has_begun |= pass->run == latest;
         }

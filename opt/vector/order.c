@@ -157,6 +157,29 @@ static Affine steady_form(Plan *plan, Pair *pair, const Insn *access) {
     return form;
 }
 
+static Affine with_factors_expanded(const Function *function, Affine form) {
+    Affine sum = affine_constant(form.constant);
+    for (uint32_t at = 0; at < form.count; at++) {
+        if (form.terms[at].factors[1]) return form;
+        sum = affine_add(sum, affine_expanded(function, form.terms[at].factors[0]), form.terms[at].scale);
+    }
+    return sum;
+}
+
+/* As with the halves of a butterfly, one starts past where the other ends. To wrap, they would need half of all memory. */
+static bool lies_beyond_count(const Plan *plan, Pair pair, Affine distance) {
+    int64_t pace = magnitude(pair.stride);
+    if (!plan->loop->is_innermost || pace > 4 * LONGEST_GROUP || way_of(plan, pair.first->block)->is_masked)
+        return false;
+    for (int side = -1; side <= 1; side += 2) {
+        Affine rest = affine_add(with_factors_expanded(plan->function, distance),
+                                 affine_expanded(plan->function, plan->count), (uint32_t)(-side * pace));
+        int64_t clearance = side * (int64_t)(int32_t)rest.constant + pace;
+        if (affine_is_constant(rest) && clearance >= (side > 0 ? pair.first : pair.second)->memory->size) return true;
+    }
+    return false;
+}
+
 static bool can_order(Plan *plan, Pair pair) {
     if (are_promised_apart(plan, pair)) return true;
     Affine drift = affine_subtract(stride_of(plan, pair.first), stride_of(plan, pair.second)), distance = {0};
@@ -166,6 +189,7 @@ static bool can_order(Plan *plan, Pair pair) {
     }
     if (!affine_is_invariant(distance)) return extents_add_rivals(&plan->extents, pair.first, pair.second);
     pair.stride = (int32_t)stride_of(plan, pair.first).constant;
+    if (lies_beyond_count(plan, pair, distance)) return true;
     if (distance.count || pair.lower || pair.higher) add_gap(plan, pair, distance);
     else limit_lanes(plan, pair, (int32_t)distance.constant);
     return true;

@@ -35,6 +35,26 @@ static float excess_of(const DepGraph *graph) {
     return (float)excess;
 }
 
+/* Of the vectors that a block reads from outside, those that one instruction can make afresh. They need never be stored. */
+static float constant_vectors(const Function *function, const Block *block) {
+    const VectorUnit *unit = function->machine->vectors;
+    Map seen = {0};
+    EACH_INSN (insn, block)
+        EACH_VIRTUAL_USE (use, insn) {
+            const Insn *def = reg_def(function, use->reg);
+            bool is_constant = unit && def->block != block && insn->op != OP_PHI && insn_is_pure(def) &&
+                               reg_class(function, use->reg) == unit->classes[0];
+            EACH_VIRTUAL_USE (input, def) is_constant = false;
+            if (is_constant) *map_at(function->scratch, &seen, use->reg) = true;
+        }
+    return (float)seen.count;
+}
+
+static float spill_cycles_of(const DepGraph *graph, const Block *block) {
+    float excess = excess_of(graph), remade = excess == 0 ? 0 : MIN(excess, constant_vectors(graph->function, block));
+    return remade + (excess - remade) * (float)core_of(graph->function)->spill_cycles;
+}
+
 /* For one run of the loop. */
 static Estimate estimate_kernel(Function *function, const Loop *loop) {
     Block *block = loop->header;
@@ -44,7 +64,7 @@ static Estimate estimate_kernel(Function *function, const Loop *loop) {
     hints.no_pipelining |= function->masked_lanes || !function->options.pipeliner;
     Choice choice = choose_schedule(&graph, plain_loop_length(&plain), hints);
     float interval = (float)(choice.graph ? choice.schedule.interval : choice.plain_length), trips = trips_of(loop),
-          spills = choice.graph ? 0 : excess_of(&plain) * (float)core_of(function)->spill_cycles;
+          spills = choice.graph ? 0 : spill_cycles_of(&plain, block);
     float cycles = (float)choice.cost + (trips - (float)block->expected_trips) * interval + trips * spills;
     float bodies = choice.graph ? schedule_bodies(&choice.schedule, block) : 1;
     return (Estimate){cycles + (float)core_of(function)->loop_entry_cycles, bodies * (float)length_of(block) + spills,
@@ -75,11 +95,54 @@ static uint32_t scheduled_length(Function *function, Block *block) {
     return list_schedule(&graph, ANY_ORDER).length;
 }
 
+/* The registers of one class, which hold the live values that were named last. */
+typedef struct {
+    VECTOR(Reg) values;
+    uint32_t capacity;
+} Held;
+
+/* Returns whether the value was there. */
+static bool hold(const Function *function, Held *held, Reg reg, bool is_needed_later) {
+    uint32_t kept = 0, count = held->values.count;
+    EACH (value, held->values)
+        if (value != reg) held->values.items[kept++] = value;
+    held->values.count = kept;
+    if (kept == held->capacity) memmove(held->values.items, held->values.items + 1, --held->values.count * sizeof reg);
+    if (is_needed_later) PUSH(function->scratch, held->values, reg);
+    return kept < count;
+}
+
+/* How often a value of the class has to be fetched back, if the block keeps its order. */
+static float reloads_of(const Function *function, const Block *block, unsigned class) {
+    const Target *target = target_of(function);
+    int capacity[MAX_BANKS], reloads = 0;
+    target_bank_sizes(target, capacity);
+    Map last_reader = {0};
+    Held held = {.capacity = (uint32_t)capacity[target->classes[class].bank] / target->classes[class].unit_count};
+    EACH_INSN (insn, block)
+        EACH_VIRTUAL_USE (use, insn) *map_at(function->scratch, &last_reader, use->reg) = (uintptr_t)insn;
+    EACH_INSN (insn, block)
+        for (uint32_t at = insn->count; insn->op != OP_PHI && at--;) {
+            const Operand *operand = &insn->operands[at];
+            if (!operand_is_virtual(operand) || reg_class(function, operand->reg) != class) continue;
+            bool was_held = hold(function, &held, operand->reg, map_get(&last_reader, operand->reg) != (uintptr_t)insn),
+                 is_own =
+                     reg_def(function, operand->reg)->block == block && reg_def(function, operand->reg)->op != OP_PHI;
+            reloads += !was_held && is_own && !operand_is_def(operand);
+        }
+    return (float)reloads;
+}
+
 /* Outside kernels, instructions are taken to fill half of the slots that are beyond the first. */
 static Estimate estimate_straight(Function *function, Block *block) {
     const Core *core = core_of(function);
     float length = (float)length_of(block), cycles = 2 * length / (float)(core->issue_slots + 1);
     if (is_worth_scheduling(function, block)) cycles = (float)scheduled_length(function, block);
+    const VectorUnit *unit = function->machine->vectors;
+    float reloads = unit && function->names_vectors
+                        ? reloads_of(function, block, unit->mask_class) + reloads_of(function, block, unit->classes[0])
+                        : 0;
+    cycles += reloads * (float)core->spill_cycles, length += 2 * reloads;
     bool jumps_back = block->loop && block == loop_latch(block->loop) && block_terminator(block)->op != OP_LOOP_END;
     return (Estimate){cycles + (jumps_back ? (float)core->taken_branch_cycles : 0), length, 0};
 }

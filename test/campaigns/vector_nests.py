@@ -171,6 +171,14 @@ def update(w: Writer) -> str:
     return w.loop(w.store(w.along("o", stride, offsets[1]), w.value(inputs).text) + after)
 
 
+def butterfly(w: Writer) -> str:
+    """The second half starts about where the first ends."""
+    start = f"{w.count} + {2 + w.pick([0, 0, 0, 1, -1, -2])}"
+    places = w.dice.sample([w.along("o", 1, 2), w.place("o", f"i + {start}", f"{w.count} + {start}")], 2)
+    inputs = [w.read(place) for place in places]
+    return w.loop(" ".join(w.store(place, w.value(inputs, 1).text) for place in places))
+
+
 def members(w: Writer) -> str:
     length = w.pick([2, 2, 2, 3, 4])
     read = [w.read(w.along(array, length, at)) for array in w.pick(["a", "ab", "oa"]) for at in range(length)]
@@ -276,7 +284,8 @@ def nest(w: Writer) -> str:
 
 
 KINDS: list[Callable[[Writer], str]] = [plain_map, plain_map, update, members, members, conditional, conditional, totals,
-                                        totals, choice, window, unrolled, table, search, partly, nest, nest, nest]
+                                        totals, choice, window, unrolled, table, search, partly, nest, nest, nest,
+                                        butterfly]
 
 
 def kernel(seed: int) -> Kernel:
