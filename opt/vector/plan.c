@@ -66,12 +66,14 @@ static const char *examine(Plan *plan, const Insn *insn) {
     return reason;
 }
 
-/* The unit flushes floats that are too small to be normal. So only what clang's vectoriser would send there goes: the trips of
- * an inner loop, or sums that it may regroup. */
-static const char *why_floats_stay(const Plan *plan) {
-    if (plan->loop->is_innermost) return NULL;
+bool minds_flushing(const Insn *insn) {
+    return computes_floats(insn) && insn->op < OP_FCONVERT && insn->op != OP_FNEG && insn->op != OP_FABS &&
+           !(insn->flags & (INSN_REASSOCIATES | INSN_ORDERS_ALL));
+}
+
+const char *why_floats_stay(const Plan *plan) {
     EACH_PLANNED_INSN (insn, plan)
-        if (computes_floats(insn) && insn->op <= OP_FMULADD && !(insn->flags & (INSN_REASSOCIATES | INSN_ORDERS_ALL)))
+        if (minds_flushing(insn))
             return "the vector unit would flush its smallest floats to zero, which -ffast-math allows";
     return NULL;
 }
@@ -105,7 +107,7 @@ const char *plan_lanes(Plan *plan) {
     }
     if (first) return first;
     plan->has_totals = plan->excess_bits;
-    return plan->widest ? why_floats_stay(plan) : "it does nothing but count";
+    return plan->widest ? NULL : "it does nothing but count";
 }
 
 static const char *count_trips(Plan *plan) {
@@ -120,9 +122,14 @@ Table table_of(const Plan *plan, const Insn *load) {
     if (!function->machine->vectors->look_up || load->op != OP_LOAD || load->memory->size != 1 || !base ||
         base->operands[1].kind != OPERAND_SYMBOL || base->operands[1].value || !load->memory->object_size)
         return (Table){0};
-    /* An index past the variable would have been undefined. */
-    uint64_t size = MIN(known_maximum(plan->known, insn_input(sum, 1)) + 1, load->memory->object_size);
-    return size <= MOST_TABLE_BYTES ? (Table){insn_result(base), insn_input(sum, 1), size} : (Table){0};
+    /* An index past the variable would have been undefined, but one that is defined elsewhere may be longer than its type says. */
+    const Symbol *symbol = module_symbol(function->module, base->operands[1].index);
+    uint64_t size = known_maximum(plan->known, insn_input(sum, 1)) + 1;
+    if (symbol->is_defined && symbol->linkage != LINKAGE_WEAK && symbol->linkage != LINKAGE_COMMON)
+        size = MIN(size, load->memory->object_size);
+    return size <= MIN(MOST_TABLE_BYTES, load->memory->object_size)
+               ? (Table){insn_result(base), insn_input(sum, 1), size}
+               : (Table){0};
 }
 
 static const char *note_gathers(Plan *plan) {
@@ -137,9 +144,17 @@ static const char *note_gathers(Plan *plan) {
                : NULL;
 }
 
+static const char *keep_floats_exact(Plan *plan) {
+    bool is_plain = plan->loop->is_innermost;
+    EACH (carried, plan->carried)
+        is_plain &= carried.kind != CARRY_CHOICE || (!carried.key && has_formula(plan, carried.chosen));
+    EACH_PLANNED_INSN (insn, plan) is_plain &= insn->op != OP_INTRINSIC;
+    return is_plain ? NULL : why_floats_stay(plan);
+}
+
 const char *plan_loop(Plan *plan) {
-    static const char *(*const steps[])(Plan *) = {count_trips,  plan_ways,  plan_lanes,
-                                                   plan_carried, plan_order, note_gathers};
+    static const char *(*const steps[])(Plan *) = {count_trips,       plan_ways,  plan_lanes,  plan_carried,
+                                                   keep_floats_exact, plan_order, note_gathers};
     if (!nest_analyse(plan->function, plan->loop, &plan->nest)) return "it has more than one way back to its start";
     for (size_t at = 0; at < COUNT_OF(steps); at++) {
         const char *reason = steps[at](plan);

@@ -57,7 +57,7 @@ const char *plan_search(Plan *plan) {
     if (reason) return reason;
     plan->ways = NEW_ARRAY(function->scratch, Way, plan->loop->end - plan->loop->header->order);
     EACH_LOOP_BLOCK (block, function, plan->loop) *way_of(plan, block) = (Way){plan->loop->header, false, true};
-    if ((reason = plan_lanes(plan)) || (reason = plan_carried(plan))) return reason;
+    if ((reason = plan_lanes(plan)) || (reason = plan_carried(plan)) || (reason = why_floats_stay(plan))) return reason;
     plan->count = build_trip_count(&plan->nest.outer, plan->known).count;
     if (!plan->count) return "its number of trips is not known when it starts";
     plan->most_lanes = function->machine->vectors->bits / 8 / plan->accesses.items[0]->memory->size;
