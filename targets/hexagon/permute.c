@@ -138,6 +138,13 @@ static bool takes_whole_sources(const ByteMap *map, Exchange exchange) {
     return true;
 }
 
+/* The bits in which a byte's place differs from its place in its source. An exchange changes only its own. */
+static unsigned moved_bits(const ByteMap *map) {
+    unsigned moved = 0;
+    EACH_WANTED (at, map) moved |= (unsigned)(at ^ map->from[at]) % VECTOR_BYTES;
+    return moved;
+}
+
 /* Whether each bit of a byte's source might follow from one bit of its place, as it does after any exchanges. */
 static bool is_regular(const ByteMap *map) {
     int first = first_wanted(map);
@@ -155,6 +162,40 @@ static bool is_common(Exchange exchange) {
                               : exchange.bits >= VECTOR_BYTES - 4 && exchange.bits != VECTOR_BYTES - 3;
 }
 
+typedef struct {
+    ByteMap map;
+    unsigned steps, limit, cost;
+    Exchange best; /* to end with; it has no bits if none stays below the limit */
+} Search;
+
+static Search search(const ByteMap *map, unsigned steps, unsigned limit) {
+    Search found = {*map, steps, limit, limit, {0}};
+    unsigned moved = moved_bits(map);
+    for (unsigned deep = 0; deep < 1u + (steps > 1); deep++)
+        for (unsigned choice = 4; choice < 4 * VECTOR_BYTES; choice++) {
+            Exchange exchange = {choice / 4, !(choice & 2), choice & 1};
+            if (cost_of(exchange) + deep >= found.cost ||
+                !(deep ? is_common(exchange) : !(moved & ~exchange.bits) && takes_whole_sources(map, exchange)))
+                continue;
+            unsigned cost =
+                deep ? by_exchange(&(Permuter){.steps = steps}, map, exchange, found.cost).cost : cost_of(exchange);
+            if (cost < found.cost) found.best = exchange, found.cost = cost;
+        }
+    return found;
+}
+
+/* The same few maps come again and again, in each shape of each loop that is rehearsed. */
+static Search remembered_search(const ByteMap *map, unsigned steps, unsigned limit) {
+    static _Thread_local Search memory[128];
+    if (steps == 1) return search(map, steps, limit);
+    uint64_t key = key_of_pair(steps, limit);
+    for (int at = 0; at < VECTOR_BYTES; at++) key = hash_mix(key, (uint64_t)map->from[at]);
+    Search *kept = &memory[key % COUNT_OF(memory)];
+    if (kept->steps != steps || kept->limit != limit || memcmp(&kept->map, map, sizeof *map) != 0)
+        *kept = search(map, steps, limit);
+    return *kept;
+}
+
 /* The cheapest way by shifts, alignments and exchanges alone, if it costs less than the limit. */
 static Result regular(const Permuter *permuter, const ByteMap *map, unsigned limit) {
     Permuter asking = {NULL, permuter->sources, permuter->steps};
@@ -162,17 +203,9 @@ static Result regular(const Permuter *permuter, const ByteMap *map, unsigned lim
     if (aligning && by_shifting(&asking, map).cost < limit) return by_shifting(permuter, map);
     if (aligning < limit) return by_aligning(permuter, map);
     if (!permuter->steps || !is_regular(map)) return impossible;
-    Exchange best = {0};
-    for (unsigned deep = 0; deep < 1u + (permuter->steps > 1); deep++)
-        for (unsigned choice = 4; choice < 4 * VECTOR_BYTES; choice++) {
-            Exchange exchange = {choice / 4, !(choice & 2), choice & 1};
-            if (cost_of(exchange) + deep >= limit || !(deep ? is_common(exchange) : takes_whole_sources(map, exchange)))
-                continue;
-            unsigned cost = deep ? by_exchange(&asking, map, exchange, limit).cost : cost_of(exchange);
-            if (cost < limit) best = exchange, limit = cost;
-        }
-    if (!best.bits) return impossible;
-    return permuter->builder ? by_exchange(permuter, map, best, limit + 1) : (Result){limit, 0};
+    Search found = remembered_search(map, permuter->steps, limit);
+    if (!found.best.bits) return impossible;
+    return permuter->builder ? by_exchange(permuter, map, found.best, found.cost + 1) : (Result){found.cost, 0};
 }
 
 /* ---- Anything else ---- */
