@@ -112,7 +112,8 @@ static Reg select_by_branch(Widener *widener, const Block *block, Reg if_taken, 
         is_uniform(widener->plan, guard->reg) ? scalar_of(widener, guard->reg) : vector_of(widener, guard->reg);
     if (guard->condition != IF_TRUE) SWAP(if_taken, otherwise);
     /* The unit has one mask, so one that an access needs anyway serves here too. */
-    for (unsigned way = 0; way < 2 && masks_hold_tail(widener); way++) {
+    for (unsigned way = 0; way < 2 && masks_hold_tail(widener) && type_lanes(built_type(&widener->builder, if_taken));
+         way++) {
         const Block *arm = (way ? block->last : block_terminator(block))->operands[0].block;
         if (arm->predecessors.count > 1 || !has_load(arm) || !widener->masks[place_in_loop(widener->plan, arm)])
             continue;
@@ -122,12 +123,18 @@ static Reg select_by_branch(Widener *widener, const Block *block, Reg if_taken, 
     return build_select(&widener->builder, condition, if_taken, otherwise);
 }
 
+/* A join has a scalar only if all lanes come the same way, with the same value. */
+static Reg input_of_join(Widener *widener, const Insn *phi, Reg input) {
+    return has_scalar(widener->plan, insn_result(phi)) ? scalar_of(widener, input) : vector_of(widener, input);
+}
+
 Reg select_along_ways(Widener *widener, const Block *first, const Block *last, Reg *values, const Insn *phi) {
     const Plan *plan = widener->plan;
     for (uint32_t order = last->order; order-- > first->order;) {
         const Block *block = plan->function->blocks.items[order];
-        Reg ways[2], *own = &values[place_in_loop(plan, block)],
-                     incoming = phi && phi_input(phi, block) ? vector_of(widener, phi_input(phi, block)->reg) : 0;
+        Reg ways[2],
+            *own = &values[place_in_loop(plan, block)],
+            incoming = phi && phi_input(phi, block) ? input_of_join(widener, phi, phi_input(phi, block)->reg) : 0;
         for (unsigned way = 0; way < 2; way++) {
             const Block *target = (way ? block->last : block_terminator(block))->operands[0].block;
             ways[way] = phi && target == last ? incoming : values[place_in_loop(plan, target)];
@@ -139,7 +146,7 @@ Reg select_along_ways(Widener *widener, const Block *first, const Block *last, R
 
 static Reg widen_join(Widener *widener, const Insn *phi) {
     const Plan *plan = widener->plan;
-    if (phi->count == 3) return vector_of(widener, insn_input(phi, 0));
+    if (phi->count == 3) return input_of_join(widener, phi, insn_input(phi, 0));
     Reg *values = NEW_ARRAY(plan->function->scratch, Reg, plan->loop->end - plan->loop->header->order);
     return select_along_ways(widener, phi->block->dominator, phi->block, values, phi);
 }
@@ -153,7 +160,7 @@ static uint32_t kept_flags(const Widener *widener, const Insn *insn) {
 
 static Reg copy_scalar(Widener *widener, const Insn *insn) {
     Function *function = widener->plan->function;
-    if (insn->op == OP_PHI && insn->count == 3) return scalar_of(widener, insn_input(insn, 0));
+    if (insn->op == OP_PHI) return widen_join(widener, insn);
     Insn *copy = insn_clone(function, insn);
     insn_set_result(function, copy, 0, reg_create_like(function, insn_result(insn)));
     EACH_USE (use, copy) use->reg = scalar_of(widener, use->reg);

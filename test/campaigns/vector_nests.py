@@ -204,6 +204,21 @@ def conditional(w: Writer) -> str:
     return w.loop(f"if (i < m) {bounded}" if w.chance(0.15) else statement(2))
 
 
+def joined(w: Writer) -> str:
+    """Arms that load or store also choose a number, by conditions that may be the same on every trip."""
+    inputs = w.inputs()
+
+    def arms(depth: int) -> str:
+        if not depth or w.chance(0.2):
+            work = w.pick(["", w.store(w.along("p"), inputs[1].text), f"v = {w.value(inputs, 1).text};"])
+            return f"u = {w.pick(['m', '2', '0', 'm + 1'])}; {work}"
+        condition = w.pick(["m & 1", "m > 5", "m == 3", w.condition(inputs)])
+        return f"if ({condition}) {{ {arms(depth - 1)} }} else {{ {arms(depth - 1)} }}"
+
+    last = w.pick(["u", "u", w.read(w.place("a", "i + u", f"{w.count} + MAX(m + 1, 2)")).text])
+    return w.loop(f"int u; {w.scalar} v = 1; {arms(2)} {w.store(w.along('o'), f'(v > 3 ? {last} : u + 1)')}")
+
+
 def totals(w: Writer) -> str:
     inputs = w.inputs()
     parts = [w.total(f"s{at}", inputs) for at in range(w.pick([1, 1, 1, 2, 3]))]
@@ -285,7 +300,7 @@ def nest(w: Writer) -> str:
 
 KINDS: list[Callable[[Writer], str]] = [plain_map, plain_map, update, members, members, conditional, conditional, totals,
                                         totals, choice, window, unrolled, table, search, partly, nest, nest, nest,
-                                        butterfly]
+                                        butterfly, joined]
 
 
 def kernel(seed: int) -> Kernel:
