@@ -20,6 +20,7 @@ typedef struct {
     Remainder remainder; /* its guard is NULL if none goes into the loop */
     Reg count;           /* of the rolled loop; 0 if each copy has its own exit */
     Block *exit;
+    bool is_bounded; /* by the object that it walks, so its count is not 0 */
 } Roll;
 
 typedef struct {
@@ -79,7 +80,8 @@ static bool find_counted(Roller *roller, Roll *roll) {
     roll->remainder.guard = NULL;
     Reg trips = build_trip_count(loop, &roller->known).count;
     /* The new counter goes down to zero, so 0 can stand for 2^32. */
-    if (!trips || (known_maximum(&roller->known, trips) * copies > UINT64_C(1) << 32 && !walks_through_object(loop)))
+    roll->is_bounded = walks_through_object(loop);
+    if (!trips || (known_maximum(&roller->known, trips) * copies > UINT64_C(1) << 32 && !roll->is_bounded))
         return false;
     Builder builder = builder_at_end(loop->function, loop->preheader);
     return (roll->count = build_with(&builder, OP_MUL, trips, copies));
@@ -243,10 +245,12 @@ static void join_copies(Roller *roller, const Roll *roll) {
     }
 }
 
-static Reg count_down(Builder *builder, const AffineLoop *loop, Reg count) {
+static Reg count_down(Builder *builder, const Roll *roll) {
+    const AffineLoop *loop = &roll->likeness.loop;
     Insn *counter = phi_create(builder->function, builder->block, reg_create(builder->function, TYPE_I32));
     Reg left = build_with(builder, OP_ADD, insn_result(counter), -1);
-    phi_add(builder->function, counter, count, loop->preheader);
+    if (roll->is_bounded) reg_def(builder->function, left)->flags |= INSN_COUNTS_TRIPS;
+    phi_add(builder->function, counter, roll->count, loop->preheader);
     phi_add(builder->function, counter, left, loop->latch);
     return build_with(builder, OP_EQ, left, 0);
 }
@@ -269,7 +273,7 @@ static void roll_up(Roller *roller, const Roll *roll) {
     Insn *last = header->last;
     step_phis(likeness, &builder);
     for (Insn *insn = last; insn; insn = insn->previous) settle_values(roller, likeness, &builder, insn);
-    leaves = roll->count ? operand_guard(count_down(&builder, loop, roll->count), IF_TRUE)
+    leaves = roll->count ? operand_guard(count_down(&builder, roll), IF_TRUE)
                          : operand_guard(likeness_template_of(likeness, leaves.reg), leaves.condition);
     build_insn(&builder, OP_JUMP, OPERANDS(operand_block(roll->exit), leaves));
     build_jump(&builder, header);

@@ -1,7 +1,7 @@
 """Seeded C loops and nests that a vectoriser should take, and their near misses, which it must leave or test for.
 
-A kernel is `uint32_t kN(void *o, void *p, const void *a, const void *b, int n, int m)`. Beside it is a function that says
-how many bytes of each array it may touch, so that the driver can end them at a page that is not mapped. No signed
+A kernel is `uint32_t kN(void *o, void *p, const void *a, const void *b, int n, int m)`. Beside it is a function that
+says how many bytes of each array it may touch, so that the driver can end them at a page that is not mapped. No signed
 arithmetic overflows, and floats stay small whole numbers, so that every order of a sum gives one result.
 """
 
@@ -89,14 +89,16 @@ class Writer:
     def arithmetic(self, operator: str, left: Value, right: Value) -> Value:
         work = {"+": int.__add__, "-": int.__sub__, "*": int.__mul__}[operator]
         ends = [work(one, other) for one in (left.least, left.most) for other in (right.least, right.most)]
-        if max(map(abs, ends)) < (2000 if self.is_float else 2**31):
+        if max(max(ends), -min(ends)) < (2000 if self.is_float else 2**31):
             return Value(f"({left.text} {operator} {right.text})", min(ends), max(ends))
-        return left if self.is_float else Value(f"(int)((unsigned){left.text} {operator} {right.text})", *RANGES["int32_t"])
+        wrapped = f"(int)((unsigned){left.text} {operator} {right.text})"
+        return left if self.is_float else Value(wrapped, *RANGES["int32_t"])
 
     def condition(self, inputs: list[Value]) -> str:
         left, right = self.pick(inputs), self.leaf(inputs)
         plain = f"{left.text} {self.pick(['<', '>', '<=', '>=', '!=', '=='])} {right.text}"
-        return self.pick([plain] * 4 + [f"{left.text} > 0", f"{left.text} > 0 && {plain}", f"{left.text} < 3 || {plain}",
+        return self.pick([plain] * 4 + [f"{left.text} > 0", f"{left.text} > 0 && {plain}",
+                                        f"{left.text} < 3 || {plain}",
                                         "i < m", "i >= m", "i + 3 > m", "m - i > 2", "i & 1", "m & 1"])
 
     def fixed_point(self, left: Value, right: Value) -> Value:
@@ -127,7 +129,8 @@ class Writer:
         if kind < 7 and not self.is_float:
             return self.fixed_point(left, right)
         if kind == 7 and most - least < 2**31:
-            return Value(f"__builtin_{'fabsf' if self.is_float else 'abs'}({left.text} - {right.text})", 0, most - least)
+            return Value(f"__builtin_{'fabsf' if self.is_float else 'abs'}({left.text} - {right.text})",
+                         0, most - least)
         return Value(self.pick([f"{self.pick(['MIN', 'MAX'])}({left.text}, {right.text})",
                                 f"({self.condition(inputs)} ? {left.text} : {right.text})"]), least, most)
 
@@ -198,7 +201,8 @@ def conditional(w: Writer) -> str:
     def statement(depth: int) -> str:
         if not depth or w.chance(0.2):
             return w.store(w.along(w.pick("oop")), w.value(inputs, 1).text)
-        return f"if ({w.condition(inputs)}) {{ {statement(depth - 1)} }}" + f" else {{ {statement(depth - 1)} }}" * w.chance(0.4)
+        taken = f"if ({w.condition(inputs)}) {{ {statement(depth - 1)} }}"
+        return taken + f" else {{ {statement(depth - 1)} }}" * w.chance(0.4)
 
     bounded = w.store(w.place("p", "i", f"MIN({w.count}, m)"), w.read(w.place("b", "i", f"MIN({w.count}, m)")).text)
     return w.loop(f"if (i < m) {bounded}" if w.chance(0.15) else statement(2))
@@ -223,7 +227,7 @@ def totals(w: Writer) -> str:
     inputs = w.inputs()
     parts = [w.total(f"s{at}", inputs) for at in range(w.pick([1, 1, 1, 2, 3]))]
     extra = w.pick([""] * 6 + [w.store(w.along("o"), w.value(inputs).text), w.store(w.along("o"), "(int)s0"),
-                                w.store(w.place("p", "0", "1"), w.pick(["(int)s0", inputs[0].text]))])
+                               w.store(w.place("p", "0", "1"), w.pick(["(int)s0", inputs[0].text]))])
     return " ".join(start for start, _ in parts) + w.loop(" ".join(step for _, step in parts) + extra)
 
 
@@ -235,16 +239,20 @@ def choice(w: Writer) -> str:
     starts += w.result("with", w.scalar, "3")
     carried = w.pick(["at = i;"] * 3 + ["at = 3 * i + m;", f"at = i, with = {inputs[1].text};", "at = 1;", "at++;"])
     contest = f"if (v {w.pick(['>', '<', '>=', '<='])} best) {{ best = v; {carried} }}"
-    return starts + w.loop(f"{kind} v = {key}; " + w.pick([contest] * 3 + [f"if ({w.condition(inputs)}) {{ {carried} }}"]))
+    statement = w.pick([contest] * 3 + [f"if ({w.condition(inputs)}) {{ {carried} }}"])
+    return starts + w.loop(f"{kind} v = {key}; {statement}")
 
 
 def window(w: Writer) -> str:
     first = w.read(w.along("a"))
     if w.chance(0.5):
-        return w.loop(w.store(w.along("o"), w.value([w.read(w.along("a", 1, at)) for at in range(w.pick([2, 3, 5]))], 3).text))
+        return w.loop(w.store(w.along("o"),
+                              w.value([w.read(w.along("a", 1, at)) for at in range(w.pick([2, 3, 5]))], 3).text))
     inputs = [Value(name, first.least, first.most) for name in ("now", "last", "older")[:w.pick([2, 3])]]
-    starts = "".join(w.result(name, w.scalar, "m") if w.chance(0.4) else f"{w.scalar} {name} = 1;" for name in ("last", "older"))
-    return starts + w.loop(f"{w.scalar} now = {first.text}; {w.store(w.along('o'), w.value(inputs).text)} older = last, last = now;")
+    starts = "".join(w.result(name, w.scalar, "m") if w.chance(0.4) else f"{w.scalar} {name} = 1;"
+                     for name in ("last", "older"))
+    stored = w.store(w.along("o"), w.value(inputs).text)
+    return starts + w.loop(f"{w.scalar} now = {first.text}; {stored} older = last, last = now;")
 
 
 def unrolled(w: Writer) -> str:
@@ -257,12 +265,14 @@ def unrolled(w: Writer) -> str:
     places = [f"at + {copy}" for copy in range(copies)]
     places[-1] = places[0] if w.chance(0.1) else places[-1]
     body = " ".join(step.replace("@", place) for place in places)
-    return f"{start} for (unsigned left = {w.count} / {copies}u, at = 0, i = 0; left; left--, at += {copies}) {{ {body} }}"
+    head = f"for (unsigned left = {w.count} / {copies}u, at = 0, i = 0; left; left--, at += {copies})"
+    return f"{start} {head} {{ {body} }}"
 
 
 def table(w: Writer) -> str:
     index, size = f"(int){w.along('a')}", w.pick([16, 32, 256])
-    looked_up = w.pick([w.read(w.place("b", f"{index} & {size - 1}", str(size))).text, f"small_table[{index} & {size - 1}]",
+    looked_up = w.pick([w.read(w.place("b", f"{index} & {size - 1}", str(size))).text,
+                        f"small_table[{index} & {size - 1}]",
                         w.read(w.place("b", "i * m", f"({w.count} - 1) * m + 1")).text])
     return w.loop(w.pick([w.store(w.along("o"), looked_up)] * 3 + [
         w.store(w.place("o", f"{index} & 15", "16"), w.pick([looked_up, f"o[{index} & 15] > 0"])),
@@ -273,14 +283,16 @@ def search(w: Writer) -> str:
     value = w.read(w.along("a")).text
     found = w.pick([f"{value} == m", f"({value} > m - 3 && {value} < m + 3)", f"{value} == {w.read(w.along('b')).text}",
                     f"((int){value} & 63) == 7"])
-    return w.result("at", "int", "-1") + w.loop(f"if ({found}) {{ at = i; break; }}" + w.store(w.along("o"), value) * w.chance(0.2))
+    stored = w.store(w.along("o"), value) * w.chance(0.2)
+    return w.result("at", "int", "-1") + w.loop(f"if ({found}) {{ at = i; break; }}{stored}")
 
 
 def partly(w: Writer) -> str:
     """A recurrence lies beside work that does not need it."""
     inputs = w.inputs()
     step = "s = s > 9 ? 0 : s + 1;" if w.is_float else f"s = s * 3 + {inputs[0].text};"
-    statements = [step + w.store(w.along("p"), "(int)s") * w.chance(0.6), w.store(w.along("o"), w.value(inputs, 3).text)]
+    statements = [step + w.store(w.along("p"), "(int)s") * w.chance(0.6),
+                  w.store(w.along("o"), w.value(inputs, 3).text)]
     return w.result("s", "float" if w.is_float else "uint32_t", "1") + w.loop(" ".join(w.dice.sample(statements, 2)))
 
 
@@ -298,20 +310,22 @@ def nest(w: Writer) -> str:
     return w.loop(f"{start} for (int k = 0; k < {limit}; k++) {guard} {{ {step} }} {w.store(w.along('o'), scaled)}")
 
 
-KINDS: list[Callable[[Writer], str]] = [plain_map, plain_map, update, members, members, conditional, conditional, totals,
-                                        totals, choice, window, unrolled, table, search, partly, nest, nest, nest,
-                                        butterfly, joined]
+KINDS: list[Callable[[Writer], str]] = [
+    plain_map, plain_map, update, members, members, conditional, conditional, totals, totals, choice, window, unrolled,
+    table, search, partly, nest, nest, nest, butterfly, joined]
 
 
 def kernel(seed: int) -> Kernel:
     w = Writer(seed)
     body = w.pick(KINDS)(w)
     is_restricted = w.chance(0.3)
-    pointers = ", ".join(f"{'const ' * (name in 'ab')}{w.types[name]} *{'restrict ' * is_restricted}{name}" for name in ARRAYS)
+    pointers = ", ".join(f"{'const ' * (name in 'ab')}{w.types[name]} *{'restrict ' * is_restricted}{name}"
+                         for name in ARRAYS)
     results = "".join(f" hash = hash * 31 + ({each});" for each in w.results)
     lengths = "".join(f" bytes[{at}] = MAX(bytes[{at}], ({length}) * (int)sizeof({w.types[name]}));"
                       for at, name in enumerate(ARRAYS) for length in dict.fromkeys(w.lengths[name]))
-    head, sizes = f"uint32_t k{seed}({pointers}, int n, int m)", ", ".join(f"sizeof({w.types[name]})" for name in ARRAYS)
+    head = f"uint32_t k{seed}({pointers}, int n, int m)"
+    sizes = ", ".join(f"sizeof({w.types[name]})" for name in ARRAYS)
     return Kernel(seed, f"{head} {{ uint32_t hash = 0; {body}{results} return hash; }}\n",
                   f"{head};\nstatic void bytes{seed}(int n, int m, int *bytes) {{{lengths} }}\n",
                   f"{{(NestKernel *)k{seed}, bytes{seed}, {{{sizes}}}, {int(w.is_float)}, {int(is_restricted)}}}, ")

@@ -8,7 +8,8 @@
 enum { TRIALS = 40, MARGIN = 16, MOST_INNER_TRIPS = 19, MOST_TRIPS = 300, STOCK_WORDS = 8192 };
 typedef uint32_t __attribute__((may_alias)) Word;
 
-static const int counts[] = {0, 1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128, 129, 255, 256, 257};
+static const int counts[] = {0,  1,  2,  3,  4,  5,  7,   8,   9,   15,  16,  17,
+                             31, 32, 33, 63, 64, 65, 127, 128, 129, 255, 256, 257};
 static Word stocks[3][STOCK_WORDS]; /* any bits; few values, so that there are ties; floats */
 static uint32_t state;
 uint8_t small_table[256];
@@ -17,7 +18,8 @@ uint8_t small_table[256];
 static int below(int bound) { return (int)((state = state * 1664525 + 1013904223) >> 8) % bound; }
 
 static void fill_stocks(void) {
-    static const uint32_t edges[] = {0, 0x80000000, 0x7fffffff, 0x80008000, 0x7fff7fff, 0xffffffff, 0x80808080, 0x00010001};
+    static const uint32_t edges[] = {0,          0x80000000, 0x7fffffff, 0x80008000,
+                                     0x7fff7fff, 0xffffffff, 0x80808080, 0x00010001};
     for (int at = 0; at < STOCK_WORDS; at++) {
         float whole = (float)((int)(rnd() % 41) - 20);
         stocks[0][at] = rnd();

@@ -11,13 +11,16 @@
 #define QSUB __builtin_arm_qsub
 #define QADD16 __builtin_arm_qadd16
 #else
-static inline int clamped(int64_t value, int least, int most) { return value < least ? least : value > most ? most : (int)value; }
+static inline int clamped(int64_t value, int least, int most) {
+    return value < least ? least : value > most ? most : (int)value;
+}
 #define SSAT(value, bits) clamped(value, -(1 << ((bits) - 1)), (1 << ((bits) - 1)) - 1)
 #define USAT(value, bits) clamped(value, 0, (1 << (bits)) - 1)
 #define QADD(left, right) clamped((int64_t)(left) + (right), INT32_MIN, INT32_MAX)
 #define QSUB(left, right) clamped((int64_t)(left) - (right), INT32_MIN, INT32_MAX)
 static inline int QADD16(int left, int right) {
-    return (int)((uint32_t)SSAT((left >> 16) + (right >> 16), 16) << 16 | (uint16_t)SSAT((int16_t)left + (int16_t)right, 16));
+    return (int)((uint32_t)SSAT((left >> 16) + (right >> 16), 16) << 16 |
+                 (uint16_t)SSAT((int16_t)left + (int16_t)right, 16));
 }
 #endif
 

@@ -25,7 +25,13 @@ KERNEL void greatest_of_columns(float *restrict to, const float *from, int colum
     }
 }
 
-static void record_bits(float value) { record((union { float value; uint32_t bits; }){value}.bits); }
+static void record_bits(float value) {
+    record((union {
+               float value;
+               uint32_t bits;
+           }){value}
+               .bits);
+}
 
 CASE(denormals) {
     values[PLACE] = 0x1p-140f;
