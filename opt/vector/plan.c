@@ -122,11 +122,10 @@ Table table_of(const Plan *plan, const Insn *load) {
     if (!function->machine->vectors->look_up || load->op != OP_LOAD || load->memory->size != 1 || !base ||
         base->operands[1].kind != OPERAND_SYMBOL || base->operands[1].value || !load->memory->object_size)
         return (Table){0};
-    /* An index past the variable would have been undefined, but one that is defined elsewhere may be longer than its type says. */
+    /* All of it is read, so it must be a constant whose bytes this module gives. */
     const Symbol *symbol = module_symbol(function->module, base->operands[1].index);
+    if (!symbol->is_defined || !symbol->is_constant || symbol->linkage == LINKAGE_WEAK) return (Table){0};
     uint64_t size = known_maximum(plan->known, insn_input(sum, 1)) + 1;
-    if (symbol->is_defined && symbol->linkage != LINKAGE_WEAK && symbol->linkage != LINKAGE_COMMON)
-        size = MIN(size, load->memory->object_size);
     return size <= MIN(MOST_TABLE_BYTES, load->memory->object_size)
                ? (Table){insn_result(base), insn_input(sum, 1), size}
                : (Table){0};

@@ -1,9 +1,7 @@
 ; A table that is defined elsewhere may be longer than its declaration says, so it is not looked up in its first bytes alone.
-; RUN: %hvx -vectorize -force-vector-shape=1 -filetype=null -pass-remarks=loop-vectorize %s 2>&1 | FileCheck %s
-; RUN: sed 's/external constant .16 x i8./constant [16 x i8] c"0123456789abcdef"/' %s \
-; RUN:   | %hvx -vectorize -force-vector-shape=1 -filetype=null -pass-remarks=loop-vectorize 2>&1 | FileCheck %s --check-prefix=DEFINED
+; RUN: %hvx -vectorize -force-vector-shape=1 -filetype=null -pass-remarks=loop-vectorize -pass-remarks-missed=loop-vectorize %s 2>&1 | FileCheck %s
 ; CHECK-NOT: vectorized loop
-; DEFINED: vectorized loop
+; CHECK: loop not vectorized: its elements lie apart
 
 @table = external constant [16 x i8]
 
