@@ -11,7 +11,6 @@ typedef struct {
 typedef struct {
     Builder builder;
     Reg *partners;
-
     Map halves;
 } Splitter;
 

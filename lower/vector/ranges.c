@@ -101,8 +101,8 @@ static Reg narrow_amount(Builder *builder, Opcode op, Reg amount, unsigned bits)
                                                                      : 0;
 }
 
-/* Where loads cannot widen, bytes can be neither shifted nor multiplied. An opcode that only the low bits of its inputs decide needs no more than
- * its result to fit. */
+/* Where loads cannot widen, bytes can be neither shifted nor multiplied. An opcode that only the low bits of its inputs
+ * decide needs no more than its result to fit. */
 static Reg narrowed(Builder *builder, const Insn *insn, Range inputs, Range result) {
     Opcode op = insn->op;
     bool has_amount = opcode_shifts(op),

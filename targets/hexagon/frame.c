@@ -20,7 +20,8 @@ typedef struct {
     bool links, uses_routines;
 } Saves;
 
-/* A stub on the way to a routine would change registers, so the routines are hidden and must be near. The call itself changes the return address. */
+/* A stub on the way to a routine would change registers, so the routines are hidden and must be near. The call itself
+ * changes the return address. */
 static bool may_use_routines(const Function *function) {
     const Machine *machine = function->machine;
     EACH_DEF (def, function->blocks.items[0]->first)
