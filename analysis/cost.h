@@ -27,6 +27,12 @@ typedef struct {
     float main_cycles; /* those in the loops that Lindy has vectorised, remainders apart */
 } Estimate;
 
+/* Whether a floating product and a sum that may be fused should be. */
+static inline bool cost_favours_fusing(const Function *function, Type type) {
+    return target_supports(function, OP_FMA, type, type) &&
+           (core_of(function)->fuses_products || function->optimise_size);
+}
+
 /* The factor by which code must get faster to repay growing from one count of instructions to another. */
 float cost_of_growth(const Function *function, float size, float new_size);
 

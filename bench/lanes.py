@@ -2,11 +2,35 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass, replace
 
-# Debian 12's qemu-arm aborts on every M-profile CPU, so Thumb code runs on the board model.
-_QEMU_ARM = ("qemu-system-arm -M mps3-an547 -display none -serial none -monitor none -nic none "
-             "-chardev stdio,id=out -semihosting-config enable=on,chardev=out")
+OTHER_CORE = "LINDY_THUMB_LANE"  # if this variable names a lane, the three `thumb` lanes take its core
+
+
+@dataclass(frozen=True)
+class Board:
+    """Debian 12's qemu-arm aborts on every M-profile CPU, so Thumb code runs on the model of a board."""
+
+    name: str
+    vectors: int
+    memory: int
+    memory_bytes: int
+    second_memory: int = 0  # of 4 MB, where the first is small
+
+    @property
+    def qemu(self) -> str:
+        return (f"qemu-system-arm -M {self.name} -display none -serial none -monitor none -nic none "
+                "-chardev stdio,id=out -semihosting-config enable=on,chardev=out")
+
+
+_AN547 = Board("mps3-an547", 0, 0x60000000, 128 << 20)
+_AN505 = Board("mps2-an505", 0x10000000, 0x80000000, 16 << 20, 0x38000000)
+# Each faults on the instructions that its core lacks. QEMU has no Cortex-M35P, M52 or M85; their twins stand in.
+_BOARDS = {"cortex-m3": Board("mps2-an385", 0, 0x21000000, 16 << 20, 0x20000000),
+           "cortex-m4": Board("mps2-an386", 0, 0x21000000, 16 << 20, 0x20000000),
+           "cortex-m7": Board("mps2-an500", 0, 0x60000000, 16 << 20, 0x20000000),
+           "cortex-m33": _AN505, "cortex-m35p": _AN505}
 
 
 @dataclass(frozen=True)
@@ -48,14 +72,25 @@ class Lane:
         return flags + " -float-abi=soft" * (self.float_abi != "hard")
 
     @property
+    def board(self) -> Board:
+        return _BOARDS.get(self.cpu, _AN547)
+
+    @property
+    def timed_as(self) -> str:
+        """The CPU whose model the meter takes."""
+        return "hexagonv67" if self.is_hexagon else self.cpu
+
+    @property
     def qemu(self) -> str:
         # QEMU 7.2 refuses the ELF flags of later versions unless it is told a CPU.
-        return "qemu-hexagon -cpu v67" if self.is_hexagon else _QEMU_ARM
+        return "qemu-hexagon -cpu v67" if self.is_hexagon else self.board.qemu
 
     @property
     def runtime_lane(self) -> Lane:
         """The scalar lane whose runtime this one links."""
-        return LANES["hexagon" if self.is_hexagon else "thumb" if self.float_abi == "hard" else self.name]
+        if self.is_hexagon:
+            return LANES["hexagon"]
+        return _M55 if self.board == _AN547 and self.float_abi == "hard" else self
 
 
 _HEXAGON = "hexagon-unknown-elf"
@@ -63,12 +98,13 @@ _THUMB = "thumbv8.1m.main-none-eabi"
 _NO_MVE = "-mve,-mve.fp"
 _HVX = "+hvxv67,+hvx-length128b"
 _CLANG_HVX = "-mhvx -mhvx-length=128b"
+_M55 = Lane("thumb", _THUMB + "hf", "cortex-m55", _NO_MVE, "hard", suites=("dsp", "general"))
 
 LANES = {
     lane.name: lane
     for lane in (
         Lane("hexagon", _HEXAGON, "hexagonv67", suites=("dsp", "general")),
-        Lane("thumb", _THUMB + "hf", "cortex-m55", _NO_MVE, "hard", suites=("dsp", "general")),
+        _M55,
         Lane("mve", _THUMB + "hf", "cortex-m55", float_abi="hard", suites=("dsp", "general", "mve")),
         Lane("hvx", _HEXAGON, "hexagonv67", _HVX, clang_extra=_CLANG_HVX, suites=("hvx",)),
         Lane("autohvx", _HEXAGON, "hexagonv67", _HVX, clang_extra=_CLANG_HVX + " -fvectorize", suites=("dsp",)),
@@ -88,6 +124,27 @@ LANES.update({
 LANES["thumb-m85"] = replace(LANES["thumb"], name="thumb-m85", cpu="cortex-m85", suites=())
 LANES["thumb-m52"] = replace(LANES["thumb"], name="thumb-m52", cpu="cortex-m52", suites=())
 LANES["mve-integer"] = replace(LANES["mve"], name="mve-integer", features="-mve.fp", suites=())
+
+
+def _with_abi(lane: Lane, name: str, float_abi: str) -> Lane:
+    if lane.float_abi == "soft" or float_abi == "hard":
+        return replace(lane, name=name)
+    features = "-fpregs,+soft-float" * (float_abi == "soft")
+    return replace(lane, name=name, triple=lane.triple.removesuffix("hf"), float_abi=float_abi, features=features)
+
+
+OTHER_CORES = [
+    Lane("m3", "thumbv7m-none-eabi", "cortex-m3", "", "soft", suites=("dsp", "general")),
+    Lane("m4", "thumbv7em-none-eabihf", "cortex-m4", "", "hard", suites=("dsp", "general")),
+    Lane("m7", "thumbv7em-none-eabihf", "cortex-m7", "", "hard", suites=("dsp", "general")),
+    Lane("m33", "thumbv8m.main-none-eabihf", "cortex-m33", "", "hard", suites=("dsp", "general")),
+    Lane("m35p", "thumbv8m.main-none-eabihf", "cortex-m35p", "", "hard", suites=("dsp", "general")),
+    replace(LANES["mve"], name="m85", cpu="cortex-m85"),
+]
+LANES.update({lane.name: lane for lane in OTHER_CORES})
+if other := os.environ.get(OTHER_CORE):
+    LANES.update({name: _with_abi(LANES[other], name, LANES[name].float_abi)
+                  for name in ("thumb", "thumb-softfp", "thumb-soft")})
 
 
 def lane_for_flags(flags: str) -> Lane:

@@ -1,7 +1,7 @@
 // Stands in for QEMU, and hands the meter the same pass through a loop again and again.
 // The meter's scalar timing depends on the instruction stream alone, so nothing needs to be executed.
 //
-// Usage: replay METER hexagon|arm OUT PASSES LOOP...
+// Usage: replay METER CPU OUT PASSES LOOP...
 // A LOOP is one pass, as ADDRESS:BYTES in hexadecimal for each packet or instruction, parted by commas.
 // OUT gets the meter's own profile.
 #include <cstdint>
@@ -65,13 +65,14 @@ static std::vector<Block> parseLoop(const char *text) {
     return blocks;
 }
 
-static bool installMeter(const char *path, const char *target, const char *out) {
+static bool installMeter(const char *path, const char *cpu, const char *out) {
     void *meter = dlopen(path, RTLD_LAZY);
     void *install = meter ? dlsym(meter, "qemu_plugin_install") : nullptr;
-    std::string argument = std::string("out=") + out;
-    char *arguments[] = {argument.data()};
+    std::string outArgument = std::string("out=") + out, cpuArgument = std::string("cpu=") + cpu;
+    const char *target = cpuArgument.find("hexagon") == std::string::npos ? "arm" : "hexagon";
+    char *arguments[] = {outArgument.data(), cpuArgument.data()};
     return install &&
-           !reinterpret_cast<int (*)(uint64_t, const char **, int, char **)>(install)(0, &target, 1, arguments);
+           !reinterpret_cast<int (*)(uint64_t, const char **, int, char **)>(install)(0, &target, 2, arguments);
 }
 
 int main(int argc, char **argv) {

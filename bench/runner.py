@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from commands import BUILD, HERE, RUNTIME, Failure, built_with_llvm, cached, call, digest, remembered
-from lanes import Lane
+from lanes import Board, Lane
 
 LINDY = shlex.quote(str(BUILD / "lindy"))
 VALIDATING_LINDY = f"{LINDY} -validate"
@@ -132,9 +132,15 @@ def code_size(obj: Path) -> int:
     return int(call("llvm-size-22", obj).splitlines()[1].split()[0])
 
 
+def board_script(board: Board) -> list[str]:
+    places = {"board_vectors": board.vectors, "board_memory": board.memory,
+              "stack_top": board.memory + board.memory_bytes}
+    return [*(f"--defsym={name}={address:#x}" for name, address in places.items()), "-T", str(RUNTIME / "board.ld")]
+
+
 def link(objects: list[Path], lane: Lane, elf: Path, program: bool = False) -> Path:
     """Links a workload, or with `program` something that has a main()."""
-    script = [] if lane.is_hexagon else ["-T", str(RUNTIME / "an547.ld")]
+    script = [] if lane.is_hexagon else board_script(lane.board)
     trimming = [] if program else ["--gc-sections"]  # what a workload never calls may lack its own callees
     call("ld.lld-22 -static --threads=1", *trimming, *script, "-o", elf, *objects, *runtime(lane.runtime_lane, program))
     return elf
@@ -156,7 +162,7 @@ def native_output(units: list[tuple[Path, str]], timeout: float = 60) -> str:
 
 def _run_metered(elf: Path, lane: Lane, arguments: str, timeout: float) -> str:
     kernel = ["-kernel"] * (not lane.is_hexagon)
-    return call(lane.qemu, "-plugin", f"{meter()},{arguments}", *kernel, elf, timeout=timeout).strip()
+    return call(lane.qemu, "-plugin", f"{meter()},cpu={lane.timed_as},{arguments}", *kernel, elf, timeout=timeout).strip()
 
 
 def execute(elf: Path, lane: Lane, timeout: float = 60) -> str:
@@ -177,7 +183,7 @@ def measure(elf: Path, lane: Lane, timeout: float = 60) -> Run:
 
 def listing(run: Run, lane: Lane) -> str:
     """The disassembly of what ran, with times run and modelled cycles beside each line."""
-    target = "--mcpu=hexagonv67 --mattr=+hvxv67,+hvx-length128b" if lane.is_hexagon else "--mcpu=cortex-m55"
+    target = "--mcpu=hexagonv67 --mattr=+hvxv67,+hvx-length128b" if lane.is_hexagon else f"--mcpu={lane.cpu}"
     lines, shown, heading = [], False, ""
     for line in call(f"llvm-objdump-22 -d --no-show-raw-insn {target}", run.elf).splitlines():
         found = re.match(r"\s*([0-9a-f]+):\s+(.*)", line)

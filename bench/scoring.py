@@ -13,10 +13,11 @@ from typing import Any
 
 import runner
 from commands import CACHE, HERE, RUNTIME, Failure, digest, remembered
-from lanes import LANES, Lane
+from lanes import LANES, OTHER_CORES, Lane
 
 Row = dict[str, Any]
 SCORED_LANES = [name for name, lane in LANES.items() if lane.suites]
+USUAL_LANES = [name for name in SCORED_LANES if LANES[name] not in OTHER_CORES]
 FIGURES = ("cycles", "issued", "bytes")
 LLC_WORKAROUNDS = ("-enable-pipeliner=false", "-hexagon-vector-combine=false",
                    "-enable-pipeliner=false -hexagon-vector-combine=false -slot1-store-slot0-load=false")
@@ -70,7 +71,8 @@ def best_of_llc(ir: Path, lane: Lane, expected: str, options: argparse.Namespace
 @functools.cache
 def fingerprint() -> str:
     """Changes whenever the files that measure do."""
-    files = [HERE / name for name in ("scoring.py", "runner.py", "lanes.py", "meter.cpp")] + sorted(RUNTIME.iterdir())
+    files = [HERE / name for name in ("scoring.py", "runner.py", "lanes.py", "meter.cpp")]
+    files += sorted([*RUNTIME.iterdir(), *(HERE / "meter").iterdir()])
     return digest([path.read_bytes() for path in files])
 
 

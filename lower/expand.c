@@ -1,4 +1,5 @@
 /* Operations that a machine lacks, in terms of others of the same width. */
+#include "analysis/cost.h"
 #include "lower/lowering.h"
 #include "machine/target.h"
 
@@ -54,7 +55,7 @@ static Reg expand_floating(Builder *builder, const Insn *insn, Type type) {
         return build_convert(builder, OP_BITCAST, type, bits);
     }
     case OP_FMULADD:
-        if (target_supports(builder->function, OP_FMA, type, type))
+        if (cost_favours_fusing(builder->function, type))
             return build_typed(builder, OP_FMA, type, first, insn_input(insn, 1), insn_input(insn, 2));
         return build_binary(builder, OP_FADD, build_binary(builder, OP_FMUL, first, insn_input(insn, 1)),
                             insn_input(insn, 2));

@@ -48,6 +48,7 @@ typedef struct {
     uint8_t taken_branch_cycles; /* that it loses */
     bool has_beats;              /* a vector instruction holds its pipe for several cycles */
     uint8_t store_shadow;        /* a vector load loses a cycle this many instructions after a vector store; or 0 */
+    bool chains_accesses;        /* a load of one cycle takes a second, unless a single access follows it */
     uint8_t bank_bytes;          /* of each of four banks of memory, of which each serves one load in a cycle; or 0 */
     uint8_t fetch_line_bytes;    /* a hot loop should cross no more of these lines than it must; or 0 */
 
@@ -57,6 +58,7 @@ typedef struct {
     uint8_t spill_cycles;                     /* of one more value than there are registers */
     uint8_t save_cycles;                      /* of saving and restoring one of the caller's registers */
     uint8_t loop_entry_cycles;                /* of starting a hardware loop, beyond its instructions */
+    uint8_t loop_end_cycles;                  /* of ending a trip, on a machine that emulates hardware loops */
     uint8_t exit_cycles;                      /* of a test that leaves a pipelined loop's prologue */
 
     /* ---- Costs of vector code, counted in scalar instructions ---- */
@@ -78,6 +80,8 @@ typedef struct {
     uint8_t most_unrolling, most_long_unrolling; /* of a kernel, unless a hint asks; and of a long one */
     float growth_price;           /* the share of a loop's cycles that must be saved for each share by which it grows */
     uint32_t modulo_steps;        /* the modulo scheduler's budget for a loop */
+    bool fuses_products;          /* one instruction for a floating product and a sum is no slower than two */
+    bool polishes_scalars;        /* the order of scalar code matters in ways that a list schedule does not see */
     bool pipelines_tuples;        /* there are registers enough to overlap trips that hold tuples of vectors */
     bool versions_nested_vectors; /* an inner vector loop of a nest is long enough to repay a test for overlap */
     bool shares_crowded_pointers; /* short of registers, a stream is better indexed from another than spilled */

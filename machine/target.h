@@ -36,6 +36,7 @@ struct Machine {
     const char *vector_refusal; /* if set, why a function may have no vector of `refused_bytes` or more */
     uint32_t refused_bytes;
     uint8_t loop_levels;  /* how many hardware loops may nest */
+    bool emulates_loops;  /* the counter is an ordinary register, and a decrement and a branch end each trip */
     bool has_long_calls;  /* a callee may lie beyond the reach of a direct call */
     bool is_execute_only; /* its code lies in sections that cannot be read */
     Reg reserved;         /* the program's own, which no function uses or restores; or 0 */

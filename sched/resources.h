@@ -30,4 +30,10 @@ static inline bool falls_in_shadow(const Insn *store, const Insn *load) {
            insn_is(load, READS_MEMORY);
 }
 
+/* On a core that chains accesses: whether `next` waits a cycle for the second of `load`. */
+static inline bool ends_chain(const Function *function, const Insn *load, const Insn *next) {
+    if (!insn_is(load, READS_MEMORY) || timing_of(function, load->op)->usage.cycles != 1) return false;
+    return !insn_accesses_memory(next) || timing_of(function, next->op)->usage.cycles > 2;
+}
+
 #endif

@@ -54,6 +54,9 @@ static int32_t issue(Clock *clock, const Insn *first) {
     const Target *target = target_of(clock->function);
     int32_t cycle = MAX(operands_ready(clock, first), clock->now + target->issue.has_packets);
     cycle = MAX(cycle, shadow_end(clock, first));
+    const Insn *previous = clock->latest[(clock->issued - 1) % REMEMBERED].insn;
+    if (core_of(clock->function)->chains_accesses && previous && ends_chain(clock->function, previous, first))
+        cycle = MAX(cycle, clock->now + 2);
     bool is_paired = clock->credits_pairs && clock->unpaired && cycle == clock->now &&
                      target->issue.pairs(clock->function, clock->unpaired, first);
     while (!target->issue.has_packets && !is_paired &&

@@ -12,7 +12,7 @@ parameters = globals()["lit_config"].params
 root = Path(__file__).resolve().parent.parent
 
 sys.path.insert(0, str(root / "bench"))
-from lanes import LANES  # noqa: E402
+from lanes import LANES, OTHER_CORE  # noqa: E402
 from runner import RULE_RECORD  # noqa: E402
 
 config.name = "lindy"
@@ -29,6 +29,8 @@ if build != "build":
     config.environment.update({name: value for name, value in os.environ.items() if name.endswith("SAN_OPTIONS")})
 config.test_exec_root = str(root / build / "lit")
 config.environment["PATH"] = os.pathsep.join(["/usr/lib/llvm-22/bin", os.environ["PATH"]])
+if OTHER_CORE in os.environ:
+    config.environment[OTHER_CORE] = os.environ[OTHER_CORE]
 
 
 def path(name):

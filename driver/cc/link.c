@@ -9,7 +9,7 @@
 static const char *runtime_name(Words probe) {
     const char *triple = words_value(probe, "-triple");
     if (word_after(triple, "hexagon")) return "hexagon";
-    if (!word_after(triple, "thumbv8.1m")) return NULL;
+    if (!word_after(triple, "thumb")) return NULL;
     return strcmp(words_value(probe, "-mfloat-abi"), "hard") == 0 ? "thumb-hard" : "thumb-soft";
 }
 

@@ -16,6 +16,8 @@ static const char *implied_target(Words flags) {
     static const struct {
         const char *prefix, *target;
     } hints[] = {{"-mcpu=cortex-m", "arm-none-eabi"},      {"-march=armv8.1-m", "arm-none-eabi"},
+                 {"-march=armv8-m", "arm-none-eabi"},      {"-march=armv7-m", "arm-none-eabi"},
+                 {"-march=armv7e-m", "arm-none-eabi"},     {"-march=armv6-m", "arm-none-eabi"},
                  {"-mcpu=hexagon", "hexagon-unknown-elf"}, {"-mv5", "hexagon-unknown-elf"},
                  {"-mv6", "hexagon-unknown-elf"},          {"-mv7", "hexagon-unknown-elf"}};
     for (size_t at = 0; at < COUNT_OF(hints); at++)

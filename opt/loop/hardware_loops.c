@@ -8,7 +8,8 @@
 
 static const char *obstacle(const Function *function, const Loop *loop, unsigned level) {
     if (!function->options.hardware_loops) return "hardware loops are switched off";
-    if (!function->machine->loop_levels) return "the CPU has no hardware loops";
+    if (!function->machine->loop_levels || (function->machine->emulates_loops && function->optimise_size))
+        return "the CPU has no hardware loops";
     EACH_LOOP_BLOCK (block, function, loop) {
         const char *reason = counter_obstacle(function, block);
         if (reason) return reason;

@@ -1,4 +1,5 @@
 /* The simplifications that no rule can state, since they move an access, walk a chain, regroup lanes or change rounding. */
+#include "analysis/cost.h"
 #include "opt/scalar/simplifier.h"
 
 enum { LONGEST_SUM = 32 };
@@ -42,7 +43,7 @@ static Reg join_sums(Simplifier *s) {
 }
 
 static Reg fuse_product(Simplifier *s) {
-    if (!(s->insn->flags & INSN_CONTRACTS) || !target_supports(s->function, OP_FMA, s->type, s->type)) return 0;
+    if (!(s->insn->flags & INSN_CONTRACTS) || !cost_favours_fusing(s->function, s->type)) return 0;
     for (unsigned side = 2; side-- > 0;) {
         const Insn *product = reg_def_if(s->function, insn_input(s->insn, side), OP_FMUL);
         if (!product || !(product->flags & INSN_CONTRACTS) || product->block != s->insn->block ||

@@ -1,3 +1,4 @@
-set(both -mno-unaligned-access -include runtime/thumb/attributes.h)
-add_runtime(thumb-hard thumb --target=thumbv8.1m.main-none-eabihf -march=armv8.1-m.main+fp+nolob ${both})
-add_runtime(thumb-soft thumb --target=thumbv8.1m.main-none-eabi -march=armv8.1-m.main+nolob -mfloat-abi=soft ${both})
+# Armv7-M code runs on every core that Lindy serves.
+set(both -march=armv7-m -mno-unaligned-access -include runtime/thumb/attributes.h)
+add_runtime(thumb-hard thumb --target=thumbv7m-none-eabihf -mfpu=fpv4-sp-d16 ${both})
+add_runtime(thumb-soft thumb --target=thumbv7m-none-eabi -mfloat-abi=soft ${both})

@@ -15,7 +15,7 @@ typedef struct {
 /* The graph, cut down to what a pass of the timer reads. */
 typedef struct {
     const DepGraph *graph;
-    bool is_loop;
+    bool is_loop, has_chains;
     uint32_t shadow, length; /* the second leaves out the end of a hardware loop */
     bool may_open[MAX_GRAPH_NODES];
     uint32_t first_input[MAX_GRAPH_NODES + 1];
@@ -36,6 +36,7 @@ uint32_t count_openers(const DepGraph *graph, const uint32_t *order) {
 
 bool polish_applies(const DepGraph *graph) {
     if (target_of(graph->function)->issue.has_packets || graph->count > MAX_GRAPH_NODES) return false;
+    if (core_of(graph->function)->polishes_scalars && graph->nodes[0].insn->block->loop) return true;
     for (uint32_t at = 0; at < graph->count; at++)
         if (graph->nodes[at].usage.pipe_cycles > 1) return true;
     return false;
@@ -44,6 +45,7 @@ bool polish_applies(const DepGraph *graph) {
 static void fill_timetable(Timetable *table, const DepGraph *graph, bool is_loop) {
     table->graph = graph, table->is_loop = is_loop, table->inputs = (DepVector){0};
     table->shadow = core_of(graph->function)->store_shadow;
+    table->has_chains = core_of(graph->function)->chains_accesses;
     table->length = graph->count - (graph->nodes[graph->count - 1].insn->op == OP_LOOP_END);
     table->first_input[0] = 0;
     for (uint32_t at = 0; at < graph->count; at++) {
@@ -86,6 +88,8 @@ static void run_pass(Timer *timer, const Timetable *table, const uint32_t *order
         if (node->insn->op == OP_LOOP_END) continue;
         if (table->may_open[order[at]] && opens_run(graph, order, at)) issue(timer, (Usage){.slots = 1, .cycles = 1});
         int32_t ready = 0;
+        if (table->has_chains && at && ends_chain(graph->function, graph->nodes[order[at - 1]].insn, node->insn))
+            ready = timer->now + 2;
         for (uint32_t input = table->first_input[order[at]]; input < table->first_input[order[at] + 1]; input++)
             ready = MAX(ready, timer->issued[table->inputs.items[input].node] + table->inputs.items[input].latency);
         wait_until(timer, ready);

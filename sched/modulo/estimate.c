@@ -66,6 +66,9 @@ static Estimate estimate_kernel(Function *function, const Loop *loop) {
     float interval = (float)(choice.graph ? choice.schedule.interval : choice.plain_length), trips = trips_of(loop),
           spills = choice.graph ? 0 : spill_cycles_of(&plain, block);
     float cycles = (float)choice.cost + (trips - (float)block->expected_trips) * interval + trips * spills;
+    if (function->machine->emulates_loops)
+        cycles +=
+            trips * (float)core_of(function)->loop_end_cycles / (float)(choice.graph ? choice.schedule.unrolling : 1);
     float bodies = choice.graph ? schedule_bodies(&choice.schedule, block) : 1;
     return (Estimate){cycles + (float)core_of(function)->loop_entry_cycles, bodies * (float)length_of(block) + spills,
                       0};
@@ -143,7 +146,8 @@ static Estimate estimate_straight(Function *function, Block *block) {
                         ? reloads_of(function, block, unit->mask_class) + reloads_of(function, block, unit->classes[0])
                         : 0;
     cycles += reloads * (float)core->spill_cycles, length += 2 * reloads;
-    bool jumps_back = block->loop && block == loop_latch(block->loop) && block_terminator(block)->op != OP_LOOP_END;
+    bool jumps_back = block->loop && block == loop_latch(block->loop) &&
+                      (block_terminator(block)->op != OP_LOOP_END || function->machine->emulates_loops);
     return (Estimate){cycles + (jumps_back ? (float)core->taken_branch_cycles : 0), length, 0};
 }
 

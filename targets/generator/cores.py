@@ -8,8 +8,9 @@ A line is a word and its values:
   traits NAME...      the target's own traits of cores
   unit "NAME" KEY=N   a resource that can limit a loop: slots=MASK, vectors=MASK of vector units, or pipe=NAME
   time WHICH KEY=N... corrects the model. WHICH is kinds and patterns of names, with commas between, all of which
-                      must fit; the target's timing.py lists its kinds. The keys are `latency` and the fields of a
-                      Usage. A value may name a figure of the instruction's. Later lines replace earlier ones.
+                      must fit; the target's timing.py lists its kinds. The keys are `latency`; `address`, the cycle
+                      in which a base is needed; and the fields of a Usage.
+                      A value may name a figure of the instruction's. Later lines replace earlier ones.
   SETTING N           any other field of a Core
 """
 
@@ -38,6 +39,7 @@ class Timing:
     late_results: list[int] = field(default_factory=list)  # the operands that `latency` is about
     kinds: set[str] = field(default_factory=set)
     figures: dict[str, int] = field(default_factory=dict)
+    address: list[int] = field(default_factory=list)  # the operands that `address` is about
 
 
 def _settings() -> list[str]:
@@ -81,16 +83,17 @@ def _unit(line: Line) -> str:
 
 def _correct(line: Line, timings: dict[str, Timing]) -> None:
     which, *words = line.text.split()
-    pairs = _pairs(line, words, ("latency", *USAGE_KEYS))
+    pairs = _pairs(line, words, ("latency", "address", *USAGE_KEYS))
     chosen = [timing for name, timing in timings.items()
               if all(part in timing.kinds or re.fullmatch(part, name) for part in which.split(","))]
     if not chosen:
         raise line.error(f"no instruction fits '{which}'")
     for timing in chosen:
         values = {key: timing.figures.get(value, value) for key, value in pairs.items()}
-        latency = values.pop("latency", None)
-        for index in timing.late_results if latency else []:
-            timing.stages[index] = 2 * int(str(latency))
+        for key, operands in (("latency", timing.late_results), ("address", timing.address)):
+            cycles = values.pop(key, None)
+            for index in operands if cycles else []:
+                timing.stages[index] = 2 * int(str(cycles))
         timing.usage.update(values)
 
 

@@ -12,6 +12,8 @@ const TargetPasses thumb_passes = {
         PASS("share-flags", thumb_share_flags, 1),
         PASS("guard-choices", thumb_guard_choices, 1,
              AFTER("share-flags", "a load and the choice that reads it must share one comparison")),
+        PASS("expand-choices", thumb_expand_choices, 0,
+             AFTER("guard-choices", "it takes the choices that are left")),
         PASS("float-moves", thumb_simplify_float_moves, 1),
         PASS("pair-accesses", thumb_pair_accesses, 1)),
     [ON_ALLOCATED_CODE] = PASSES(

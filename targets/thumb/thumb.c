@@ -1,10 +1,11 @@
-/* Armv8.1-M's answer to machine/target.h. */
+/* Thumb's answer to machine/target.h. */
 #include "targets/thumb/thumb.h"
 #include "targets/thumb/mc_bridge.h"
 
 // clang-format off
 static const Feature features[] = {
-    {"v8.1m.main", FEATURE_MAINLINE}, {"dsp", FEATURE_DSP}, {"lob", FEATURE_LOOPS}, {"fpregs", FEATURE_FLOAT_REGISTERS},
+    {"mclass", FEATURE_MICROCONTROLLER}, {"v7", FEATURE_THUMB_2}, {"acquire-release", FEATURE_ACQUIRE},
+    {"v8.1m.main", FEATURE_V8_1}, {"dsp", FEATURE_DSP}, {"lob", FEATURE_LOOPS}, {"fpregs", FEATURE_FLOAT_REGISTERS},
     {"vfp4d16sp", FEATURE_SINGLE}, {"fp64", FEATURE_DOUBLE}, {"fp-armv8d16sp", FEATURE_FLOAT_V8},
     {"mve", FEATURE_MVE}, {"mve.fp", FEATURE_MVE_FLOAT}, {"soft-float", FEATURE_SOFT_FLOAT}, {"strict-align", FEATURE_STRICT_ALIGN},
     {"fullfp16", FEATURE_HALF}, {"long-calls", FEATURE_LONG_CALLS}, {"reserve-r9", FEATURE_RESERVED_R9},
@@ -46,8 +47,11 @@ static const VectorUnit vector_unit = {
 };
 
 static const char *configure(Machine *machine, const MachineRequest *request) {
-    if (!(machine->features & FEATURE_MAINLINE))
-        return "unsupported CPU: it is not Armv8.1-M Mainline (try -mcpu=cortex-m55)";
+    if (!(machine->features & FEATURE_MICROCONTROLLER))
+        return "unsupported CPU: it is not a Cortex-M (try -mcpu=cortex-m55)";
+    if (!(machine->features & FEATURE_THUMB_2))
+        return "unsupported CPU: Armv6-M and Armv8-M Baseline (Cortex-M0, M0+, M1 and M23) are not supported; use "
+               "clang";
     machine->lacks_float_bank = !(machine->features & FEATURE_FLOAT_REGISTERS);
     if (request->soft_float || machine->features & FEATURE_SOFT_FLOAT) machine->features &= ~FEATURE_FLOAT_REGISTERS;
     if (!(machine->features & FEATURE_FLOAT_REGISTERS)) machine->features &= ~FEATURE_SINGLE;
@@ -62,7 +66,8 @@ static const char *configure(Machine *machine, const MachineRequest *request) {
     machine->has_float_registers = machine->features & FEATURE_FLOAT_REGISTERS;
     machine->passes_floats_in_registers = request->hard_float_abi;
     machine->allows_unaligned = !(machine->features & FEATURE_STRICT_ALIGN);
-    machine->loop_levels = !!(machine->features & FEATURE_LOOPS);
+    machine->loop_levels = 1;
+    machine->emulates_loops = !(machine->features & FEATURE_LOOPS);
     return NULL;
 }
 

@@ -44,10 +44,13 @@ enum {
     FORWARDS_TO_STORE = 4, /* a vector store gets its result a cycle early */
 };
 /* Traits of cores. */
-enum { PAIRS_SHORT_FORMS = 1 /* two 16-bit instructions issue together if one is simple */ };
+enum {
+    PAIRS_SHORT_FORMS = 1, /* two 16-bit instructions issue together if one is simple */
+    FOLDS_IT = 2,          /* an `it` issues with a 16-bit instruction before it */
+};
 
 enum {
-    FEATURE_MAINLINE = 1 << 0,
+    FEATURE_V8_1 = 1 << 0,
     FEATURE_DSP = 1 << 1,
     FEATURE_LOOPS = 1 << 2,
     FEATURE_FLOAT_REGISTERS = 1 << 3,
@@ -62,6 +65,9 @@ enum {
     FEATURE_LONG_CALLS = 1 << 12,
     FEATURE_MVE_FLOAT = 1 << 13,
     FEATURE_EXECUTE_ONLY = 1 << 14,
+    FEATURE_MICROCONTROLLER = 1 << 15,
+    FEATURE_THUMB_2 = 1 << 16,
+    FEATURE_ACQUIRE = 1 << 17,
 };
 
 /* The architecture's condition codes. */
@@ -94,6 +100,10 @@ static inline bool may_set_flags(const Insn *insn, Reg flags) {
     EACH_DEF (def, insn)
         if (def->reg == flags) return true;
     return insn_is(insn, IS_CALL) || insn_is_assembly(insn);
+}
+
+static inline bool is_choice(const Insn *insn) {
+    return insn->op == t2CSEL || insn->op == t2CSINC || insn->op == t2CSINV || insn->op == t2CSNEG;
 }
 
 static inline int64_t access_offset(const Insn *access) { return access->operands[access->info->offset].value; }
@@ -152,8 +162,9 @@ void thumb_mask_tails(Function *function); /* tail_masks.c */
 bool thumb_peel_tail(Function *function, Insn *marker, HardwareLoop loop, unsigned lanes);
 
 void thumb_simplify_float_moves(Function *function); /* peephole.c */
-void thumb_share_flags(Function *function);
-void thumb_guard_choices(Function *function); /* flags.c */
+void thumb_share_flags(Function *function);          /* flags.c */
+void thumb_guard_choices(Function *function);        /* guard_choices.c */
+void thumb_expand_choices(Function *function);
 void thumb_pair_accesses(Function *function); /* paired_accesses.c */
 
 /* vector_peephole.c */

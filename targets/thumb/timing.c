@@ -36,7 +36,7 @@ unsigned thumb_latency(const Function *function, const Insn *writer, const Opera
     if (index >= writer->info->result_count) return 1;
     const OpcodeTiming *timing = timing_of(function, writer->op);
     int input = (int)(use - reader->operands), needed = 0;
-    if (reader->info->features & (FEATURE_MVE | FEATURE_MVE_FLOAT) && input < reader->info->operand_count)
+    if (!insn_is_generic(reader) && input < reader->info->operand_count)
         needed = timing_of(function, reader->op)->stages[input];
     if (reader->info->lane_span && input == reader->info->stored && timing->usage.traits & FORWARDS_TO_STORE)
         needed += 2;
@@ -53,5 +53,6 @@ static bool is_simple(const char *opcode) {
 
 bool thumb_pairs(const Function *function, const Insn *first, const Insn *second) {
     const char *one = short_form(function, first), *other = short_form(function, second);
+    if (core_of(function)->traits & FOLDS_IT) return one && second->op == t2IT;
     return core_of(function)->traits & PAIRS_SHORT_FORMS && one && other && (is_simple(one) || is_simple(other));
 }

@@ -36,10 +36,10 @@ SAFE_HEXAGON = runner.SAFE_HEXAGON.replace("-mllvm ", "") + " -hexagon-vector-co
 # AT starts a new segment, which keeps the gaps out of the file. harness/memory.c divides the arena.
 LAYOUT = """SECTIONS {{
   .fixed.text {text:#x} : AT({text:#x}) {{ differential_text = .; *(.fixed.text) . += 4; }}
-  .fixed.data 0x61000000 : AT(0x61000000) {{
+  .fixed.data {data:#x} : AT({data:#x}) {{
     differential_data = .; *(SORT_BY_NAME(.fixed.data.*)) . = ALIGN(8); differential_data_end = .;
   }}
-  .fixed.arena 0x62000000 (NOLOAD) : AT(0x62000000) {{ differential_arena = .; . += 16M; }}
+  .fixed.arena {arena:#x} (NOLOAD) : AT({arena:#x}) {{ differential_arena = .; . += 12M; }}
 }} INSERT AFTER .bss;
 """
 
@@ -90,6 +90,13 @@ def data_layout(lane: Lane) -> str:
 def driver(lane: Lane) -> list[Path]:
     return [runner.compile_with_clang(source, lane.runtime_lane, "-ffreestanding")
             for source in sorted(HARNESS.glob("*.c"))]
+
+
+def layout_for(lane: Lane) -> str:
+    if lane.is_hexagon or not lane.board.second_memory:
+        return LAYOUT.format(text=0x400000 if lane.is_hexagon else 0x60800000, data=0x61000000, arena=0x62000000)
+    board = lane.board
+    return LAYOUT.format(text=board.memory + (2 << 20), data=board.second_memory, arena=board.memory + (3 << 20))
 
 
 def llc(lane: Lane, level: str) -> str:
@@ -212,7 +219,7 @@ class Comparison:
 
     def _link(self, obj: Path, name: str, stack_shift: int = 0) -> Executable:
         script = self.folder / f"{name}.ld"
-        layout = LAYOUT.format(text=0x400000 if self.lane.is_hexagon else 0x60800000)
+        layout = layout_for(self.lane)
         inputs = [self._by_llc("harness.ll", "02"), obj, *driver(self.lane), script]
         script.write_text(layout)
         try:

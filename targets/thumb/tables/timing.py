@@ -1,7 +1,7 @@
 """What MC's scheduling model says of an instruction on one core.
 
 A core's `time` lines may name these kinds of scalar instructions: float (arithmetic), slow (its latency is over 4),
-costly, access, store and multiply; and of vector ones: vector, gather and scatter. The figures are latency and lanes.
+costly, access, pair (an access of two words), store and multiply; and of vector ones: vector, gather and scatter. The figures are latency and lanes.
 """
 
 from __future__ import annotations
@@ -29,7 +29,8 @@ def _pipe_number(timing: dict[str, Any]) -> int:
 def _scalar_kinds(instruction: Instruction, latency: int) -> set[str]:
     kinds = {"float": instruction.name.startswith(("V", "FCONST")) and not instruction.accesses_memory,
              "slow": latency > LONGEST_QUICK, "costly": "costly" in instruction.words,
-             "access": instruction.accesses_memory, "store": "store" in instruction.words,
+             "access": instruction.accesses_memory, "pair": bool(re.match(r"(t2|V)(LD|ST)RD", instruction.name)),
+             "store": "store" in instruction.words,
              "multiply": bool(re.match(r"t2[SU]?M(UL|L|MUL|U[AS]D)", instruction.name))}
     return {kind for kind, fits in kinds.items() if fits}
 
@@ -64,6 +65,10 @@ def time(instruction: Instruction, facts: Facts) -> Timing:
     timing = Timing({"slots": 1, "cycles": 1}, stages, late, _scalar_kinds(instruction, latency), {"latency": latency})
     if name.startswith("MVE_V"):
         _time_vector(name, facts, timing)
-    if name.startswith("MVE_"):
+    if "like" not in instruction.words or not instruction.accesses_memory:
         _time_inputs(instruction, facts[name]["timing"]["advances"], stages)
+    if instruction.accesses_memory and (given := instruction.listed("load") + instruction.listed("store")):
+        timing.address = [int(index) for index in given[:1] if index != "x"]
+    if "steps" in instruction.words:
+        stages[instruction.results - 1] += min(stages[timing.address[0]], 0)
     return timing

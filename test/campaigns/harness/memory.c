@@ -16,7 +16,7 @@ typedef enum { NOISE, POINTERS_AND_COUNTS, COUNTS, FLOATS, POINTERS, SMALL_BYTES
 
 typedef uint64_t __attribute__((may_alias)) Pair;
 
-/* The linker script places these, and leaves 16 MB for the arena. */
+/* The linker script places these, and leaves 12 MB for the arena. */
 extern struct {
     _Alignas(8) char zones[ZONE_COUNT][ZONE_STRIDE];
     char stack[STACK_BYTES];

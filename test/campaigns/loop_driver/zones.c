@@ -5,7 +5,29 @@ static ALIGNED(ZONE_BYTES) char pages[2 * ZONE_COUNT + 1][ZONE_BYTES];
 
 char *zone_start(int zone) { return pages[2 * zone + 1]; }
 
-#ifdef __arm__
+#if defined __arm__ && __ARM_ARCH == 7
+typedef struct {
+    uint32_t type, control, region, base, attributes;
+} Mpu;
+
+#define MPU ((volatile Mpu *)0xe000ed90)
+enum { MPU_ENABLE = 1, KEEP_DEFAULT_MAP = 4, PARTS = 8, REGION_BYTES = PARTS * ZONE_BYTES, SIZE_CODE = 18 };
+
+/* A region that allows nothing has eight parts, each of which can be switched off. */
+void guard_zones(void) {
+    uintptr_t first = (uintptr_t)pages, last = first + sizeof pages - ZONE_BYTES;
+    for (uintptr_t base = first & -REGION_BYTES, region = 0; base <= last; base += REGION_BYTES, region++) {
+        uint32_t off = 0;
+        for (uintptr_t part = 0, page = base; part < PARTS; part++, page += ZONE_BYTES)
+            off |= (page < first || page > last || (page - first) / ZONE_BYTES % 2) << part;
+        MPU->region = region;
+        MPU->base = base;
+        MPU->attributes = off << 8 | SIZE_CODE << 1 | MPU_ENABLE;
+    }
+    MPU->control = MPU_ENABLE | KEEP_DEFAULT_MAP;
+    __asm__ volatile("dsb; isb" ::: "memory");
+}
+#elif defined __arm__
 typedef struct {
     uint32_t type, control, region, base, limit, aliases[7], attributes;
 } Mpu;
