@@ -12,7 +12,7 @@ bool register_needs_frame(const Function *function, Reg reg) {
     const RegisterInfo *info = &target->registers[reg];
     if (info->unit_count > 1 && info->halves[0])
         return register_needs_frame(function, info->halves[0]) || register_needs_frame(function, info->halves[1]);
-    return info->is_callee_saved || reg == target->stack_pointer || reg == target->frame_pointer ||
+    return info->is_callee_saved || reg == target->stack_pointer || reg == function->machine->frame_pointer ||
            reg == target->calls.convention->link_register;
 }
 
@@ -39,7 +39,7 @@ static bool may_wait(const Function *function) {
     const Frame *frame = &function->frame;
     return function->options.level && !function->optimise_size && !frame->is_dynamic && !frame->has_record &&
            !frame->align && !frame->argument_save_size && !frame->is_naked && !frame->is_reentered &&
-           !(frame->has_vectors && target_of(function)->vector_unit->scratch);
+           !has_safeguards(function) && !(frame->has_vectors && target_of(function)->vector_unit->scratch);
 }
 
 static uint32_t copying_cost(const Block *block) {

@@ -9,10 +9,11 @@ static void require(const Function *function, const Insn *insn, bool holds, cons
 }
 
 /* The encoder reaches any offset into the frame. */
-static bool is_frame_offset(const Target *target, const Insn *insn, int index) {
+static bool is_frame_offset(const Function *function, const Insn *insn, int index) {
+    const Target *target = target_of(function);
     if (!insn_is(insn, TAKES_SLOT) || index != insn->info->offset || insn_guard(insn)) return false;
     Reg base = insn->operands[insn->info->base].reg;
-    return base == target->stack_pointer || base == target->frame_base || base == target->frame_pointer ||
+    return base == target->stack_pointer || base == target->frame_base || base == function->machine->frame_pointer ||
            insn_result(insn) == target->stack_pointer;
 }
 
@@ -35,7 +36,7 @@ static void check_operand(const Function *function, const Insn *insn, int index)
                 "an immediate is missing");
     } else if (!range_holds(&info->range, operand->value)) {
         bool is_word = operand->value >= INT32_MIN && operand->value <= UINT32_MAX;
-        require(function, insn, is_word && (info->range.extendable || is_frame_offset(target, insn, index)),
+        require(function, insn, is_word && (info->range.extendable || is_frame_offset(function, insn, index)),
                 "an immediate is out of range");
     }
 }

@@ -23,7 +23,8 @@ install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(FILES import/inputs.def DESTINATION ${CMAKE_INSTALL_DOCDIR}/ir) # two pages link to it
 install(DIRECTORY docs TYPE DOC)
 install(FILES bench/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/bench) # the other pages link to its cycle model
-install(DIRECTORY examples/firmware examples/hexagon examples/library DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
+install(DIRECTORY examples/firmware examples/hexagon examples/library examples/trustzone
+        DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR DEB TGZ)

@@ -84,6 +84,16 @@ static void parse(Compilation *compilation, const char *name, Bytes input) {
     fail_verbatim(&compilation->diagnostics, message);
 }
 
+static void set_relocation_model(Compilation *compilation) {
+    Module *module = compilation->module;
+    const char *model = compilation->options.relocation_model ? compilation->options.relocation_model : "static";
+    module->is_position_independent = !strcmp(model, "pic");
+    module->moves_code = strstr(model, "ropi");
+    module->moves_data = compilation->machines.has_static_base = strstr(model, "rwpi");
+    if ((module->moves_code || module->moves_data) && !compilation->machines.target->static_base)
+        fail(&compilation->diagnostics, "%s has no relocation model '%s'", compilation->machines.target->name, model);
+}
+
 void compilation_read(Compilation *compilation, const char *name, Bytes input) {
     compilation->diagnostics.file = name;
     compilation->diagnostics.pass = "import";
@@ -93,8 +103,7 @@ void compilation_read(Compilation *compilation, const char *name, Bytes input) {
     stopwatch_lap(&compilation->stopwatch, "parse");
     machines_choose_target(&compilation->machines, LLVMGetTarget(compilation->source));
     compilation->module = module_create(&compilation->module_arena);
-    const char *model = compilation->options.relocation_model;
-    compilation->module->is_position_independent = model && !strcmp(model, "pic");
+    set_relocation_model(compilation);
     compilation->module->options = compilation->options.object;
     compilation->importer = import_module(compilation->module, compilation->source);
     if (compilation->options.code.level) cluster_variables(compilation->module, compilation->machines.target);
@@ -177,9 +186,20 @@ static void print_new_rules(Compilation *compilation, const Function *function) 
             fprintf(stderr, "rule %s %s\n", target_of(function)->name, title);
 }
 
+static void note_stack_usage(Compilation *compilation, const Function *function) {
+    Arena *arena = &compilation->module_arena;
+    SourceLocation place = function->location;
+    const char *where =
+        place.line ? arena_format(arena, "%s:%u", place.file, place.line) : compilation->module->source_name;
+    text_append(arena, &compilation->stack_usage,
+                arena_format(arena, "%s:%s\t%u\t%s\n", where, module_symbol(function->module, function->symbol)->name,
+                             frame_most_bytes(&function->frame), function->frame.is_dynamic ? "dynamic" : "static"));
+}
+
 void compilation_emit(Compilation *compilation, const Function *function) {
     print_new_rules(compilation, function);
     if (function->validation) validation_add(&compilation->validation, &compilation->module_arena, function);
+    if (compilation->options.stack_usage_output) note_stack_usage(compilation, function);
     function->diagnostics->pass = "emit";
     emit_function(compilation->emitter, compilation->debug, function);
     end_emission(compilation);

@@ -39,6 +39,7 @@ typedef struct {
     VECTOR(const Module *) layers; /* those with variables */
     Map helpers;                   /* their workbenches, by symbol */
     VECTOR(Workbench *) waiting;
+    Text stack_usage;
     Map printed_rules; /* by the address of the title */
 } Compilation;
 

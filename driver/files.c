@@ -165,6 +165,10 @@ bool deliver_result(Arena *arena, const Options *options, LindyResult *result) {
         PUSH(arena, outputs, (Output){options->report_output, copy_output(arena, result, LINDY_LOOP_REPORT)});
     if (options->remarks_output)
         PUSH(arena, outputs, (Output){options->remarks_output, copy_output(arena, result, LINDY_REMARKS)});
+    if (options->stack_usage_output)
+        PUSH(arena, outputs, (Output){options->stack_usage_output, copy_output(arena, result, LINDY_STACK_USAGE)});
+    if (options->assembler.split_output && options->file_type == FILE_OBJECT)
+        PUSH(arena, outputs, (Output){options->assembler.split_output, copy_output(arena, result, LINDY_SPLIT_DWARF)});
     bool succeeded = lindy_succeeded(result);
     lindy_free(result);
     if (succeeded) write_files(arena, outputs);

@@ -5,7 +5,7 @@
 #include <lindy/lindy.h>
 #include <locale.h>
 
-enum { OUTPUT_COUNT = LINDY_REMARKS + 1 };
+enum { OUTPUT_COUNT = LINDY_SPLIT_DWARF + 1 };
 
 struct LindyResult {
     Arena arena;
@@ -59,6 +59,10 @@ static void fill_result(LindyResult *result, Compilation *compilation, const cha
     }
     if (options->report_format) append_output(result, LINDY_LOOP_REPORT, compilation_report(compilation));
     if (options->remarks_output) append_output(result, LINDY_REMARKS, compilation_remarks(compilation));
+    append_output(result, LINDY_STACK_USAGE, (Bytes){compilation->stack_usage.items, compilation->stack_usage.count});
+    Bytes split;
+    mc_split_output(compilation->emitter, &split.bytes, &split.size);
+    append_output(result, LINDY_SPLIT_DWARF, split);
 }
 
 typedef struct {

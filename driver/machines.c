@@ -91,8 +91,9 @@ const Machine *machines_get(Machines *machines, const char *cpu, const char *fea
     const char *all = arena_format(machines->arena, "%s%s", own,
                                    known_features(machines, generic, machines->options->features, true));
     Machine *machine = add_machine(machines, key, cpu, all + !!*all);
-    const char *refusal =
-        configure(machines->arena, machine, &(MachineRequest){machines->triple, asks_hard_float(machines), soft_float});
+    const char *refusal = configure(
+        machines->arena, machine,
+        &(MachineRequest){machines->triple, asks_hard_float(machines), soft_float, machines->has_static_base});
     if (refusal) fail(machines->arena->diagnostics, "%s", refusal);
     return machine;
 }

@@ -18,6 +18,7 @@ typedef struct {
     const Options *options;
     const Target *target;
     const char *triple;
+    bool has_static_base;
     VECTOR(KnownMachine) known;
 } Machines;
 

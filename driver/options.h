@@ -22,7 +22,7 @@ typedef struct {
     McOptions assembler;
     WarningPolicy warnings;
     ReportFormat report_format;
-    const char *report_output, *remarks_output;
+    const char *report_output, *remarks_output, *stack_usage_output;
     RemarkPassSet shown_remarks[REMARK_KIND_COUNT], stored_remarks; /* on standard error, and in `remarks_output` */
     const char *print_after;                                        /* pass names, parted by commas */
     bool print_after_all, time_passes, wants_help, wants_version;

@@ -40,8 +40,9 @@ static void say(CallFrames *frames) {
         mc_frame_anchor(frames->emitter, registers[now.base].name, depth_of_base(function, now));
     EACH (saved, function->frame.saved) {
         if (!((now.saved ^ said.saved) >> saved_at & 1)) continue;
-        if (now.saved >> saved_at & 1) mc_frame_saved(frames->emitter, registers[saved.reg].name, saved.depth);
-        else mc_frame_restored(frames->emitter, registers[saved.reg].name);
+        const char *name = saved.content ? saved.content : registers[saved.reg].name;
+        if (now.saved >> saved_at & 1) mc_frame_saved(frames->emitter, name, saved.depth);
+        else mc_frame_restored(frames->emitter, name);
     }
     frames->said = now;
 }

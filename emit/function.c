@@ -8,6 +8,7 @@ typedef struct {
     McEmitter *emitter;
     const Function *function;
     McSymbol **blocks, **tables, *after, *within[MAX_ENCODED];
+    McSymbol *secure_start; /* or NULL */
     CallSiteVector sites;
     IndexVector *labels_at; /* by block: the labels of a computed goto */
     Map placed_labels, literals;
@@ -173,7 +174,7 @@ static void write_tables(Writer *writer) {
         mc_label(writer->emitter, start);
         EACH_TARGET (target, block->last)
             mc_address(writer->emitter, writer->blocks[target->block->id], NULL,
-                       function->module->is_position_independent ? start : NULL, 0);
+                       has_relative_tables(function->module) ? start : NULL, 0);
     }
     for (uint32_t at = 0; at < function->table_count; at++)
         if (writer->tables[at] && !is_written[at]) mc_label(writer->emitter, writer->tables[at]);
@@ -210,6 +211,7 @@ static void write_body(Writer *writer, McSymbol *start) {
     write_other_labels(writer);
     if (writer->debug) dwarf_mark(writer->debug, NULL);
     whole.end = mc_end_symbol(emitter, start);
+    if (writer->secure_start) mc_end_symbol(emitter, writer->secure_start);
     if (writer->frames) mc_frame_end(emitter);
     mc_flush_literals(emitter);
     if (notes_size) mc_stack_size(emitter, whole.begin, frame_most_bytes(&function->frame));
@@ -228,6 +230,31 @@ static void write_type_hash(McEmitter *emitter, const Function *function, uint32
     put_fixed(&words, key_of_pair(function->type_hash, function->type_signature), 8);
     if (align > words.bytes.count) mc_zeros(emitter, align - words.bytes.count);
     stream_emit(emitter, &words);
+}
+
+static void write_nops(McEmitter *emitter, const Function *function, uint32_t count) {
+    while (count--) mc_assembly(emitter, function->machine->subtarget, "nop", NULL);
+}
+
+/* The list points at the first `nop`, which may follow the mark of a branch target. */
+static void list_patch(McEmitter *emitter, const Function *function, McSymbol *start) {
+    const Safeguards *safeguards = &function->safeguards;
+    const Symbol *symbol = module_symbol(function->module, function->symbol);
+    mc_section(emitter, (McSection){.name = "__patchable_function_entries",
+                                    .group = symbol->group.name,
+                                    .associate = symbol->name,
+                                    .kind = MC_WRITABLE,
+                                    .keeps_all = symbol->group.keeps_all});
+    mc_align(emitter, 4, NULL);
+    mc_address(emitter, start, NULL, NULL, safeguards->marks_targets && !safeguards->nops_before ? 4 : 0);
+}
+
+/* From this symbol the linker makes a veneer, which takes the function's own name. */
+static McSymbol *write_secure_label(McEmitter *emitter, const Function *function, Symbol symbol) {
+    symbol.name = arena_format(function->scratch, "%s%s", target_of(function)->output.secure_entry_prefix, symbol.name);
+    McSymbol *label = emit_symbol_attributes(emitter, &symbol);
+    mc_function_label(emitter, label);
+    return label;
 }
 
 /* Those that its passes have added. */
@@ -254,8 +281,15 @@ void emit_function(McEmitter *emitter, DebugUnit *debug, const Function *functio
         function->optimise_size ? target_of(function)->output.code_align : core_of(function)->function_align;
     align = MAX(MAX(symbol->align, align), function->has_type_hash ? 4 : 1);
     mc_align(emitter, align, function->machine->subtarget);
+    Safeguards safeguards = function->safeguards;
+    if (function->has_type_hash && safeguards.nops_before)
+        fail(function->diagnostics, "unsupported: both a type's hash and room for a patch before the function");
     if (function->has_type_hash) write_type_hash(emitter, function, align);
+    McSymbol *patch = safeguards.nops_before || safeguards.nops_after ? label_here(&writer, "patch") : NULL;
+    write_nops(emitter, function, safeguards.nops_before);
+    if (safeguards.is_secure_entry) writer.secure_start = write_secure_label(emitter, function, own);
     mc_function_label(emitter, start);
     write_body(&writer, start);
     if (function->table_count) write_tables(&writer);
+    if (patch) list_patch(emitter, function, patch);
 }

@@ -130,9 +130,10 @@ static McSectionKind kind_of_asked(const Module *module, const Map *written, con
 
 static McSectionKind plain_kind(const Module *module, const Variable *variable) {
     const Symbol *symbol = module_symbol(module, variable->symbol);
-    if (symbol->thread_model) return variable->pieces.count ? MC_THREAD_DATA : MC_THREAD_ZEROED;
+    bool has_bytes = variable->pieces.count || module->options.keeps_zeros_in_data;
+    if (symbol->thread_model) return has_bytes ? MC_THREAD_DATA : MC_THREAD_ZEROED;
     if (symbol->is_constant) return is_written(module, variable) ? MC_RELOCATED : MC_READ_ONLY;
-    return variable->pieces.count ? MC_WRITABLE : MC_ZEROED;
+    return has_bytes ? MC_WRITABLE : MC_ZEROED;
 }
 
 static const char *pragma_section(const Variable *variable, McSectionKind kind) {

@@ -46,7 +46,9 @@ void stream_emit(McEmitter *emitter, const Stream *stream) {
     uint32_t done = 0;
     EACH (fixup, stream->fixups) {
         if (fixup.offset > done) mc_bytes(emitter, stream->bytes.items + done, fixup.offset - done);
-        mc_address(emitter, fixup.address.symbol, fixup.address.specifier, fixup.address.minus, fixup.address.addend);
+        Address address = fixup.address;
+        if (address.is_padded_number) mc_padded_distance(emitter, address.symbol, address.minus, address.addend);
+        else mc_address(emitter, address.symbol, address.specifier, address.minus, address.addend);
         done = fixup.offset + WORD_BYTES;
     }
     if (stream->bytes.count > done) mc_bytes(emitter, stream->bytes.items + done, stream->bytes.count - done);

@@ -10,6 +10,7 @@ typedef struct {
     McSymbol *symbol, *minus;
     const char *specifier;
     int32_t addend;
+    bool is_padded_number; /* a distance, in LEB128 */
 } Address;
 
 typedef struct {

@@ -4,6 +4,7 @@ static const char *const attribute_names[ATTRIBUTE_KIND_COUNT] = {
     [ATTRIBUTE_ALIGN] = "align",
     [ATTRIBUTE_ALIGNSTACK] = "alignstack",
     [ATTRIBUTE_BYVAL] = "byval",
+    [ATTRIBUTE_SRET] = "sret",
     [ATTRIBUTE_COLD] = "cold",
     [ATTRIBUTE_ELEMENTTYPE] = "elementtype",
     [ATTRIBUTE_HOT] = "hot",

@@ -86,6 +86,7 @@ void import_function_attributes(Importer *importer, LLVMValueRef source) {
     function->frame.is_naked = has_attribute(importer, source, ATTRIBUTE_NAKED);
     import_stack_alignment(importer, source);
     import_type_hash(function, source);
+    import_safeguards(importer, source);
     warn_of_tracing(function, source);
     function->frame.protection = function->frame.is_naked ? PROTECT_NEVER : stack_protection(importer, source);
     function->exceptions.needs_table =
@@ -177,6 +178,8 @@ void import_module_flags(Importer *importer) {
     if (importer->stack_align & (importer->stack_align - 1) || importer->stack_align > MOST_STACK_ALIGN)
         fail(importer->diagnostics, "unsupported alignment of the stack: %u", importer->stack_align);
     importer->module->denormals = shared_denormals(importer);
+    importer->module->marks_targets = import_module_number(importer, "branch-target-enforcement");
+    importer->module->signs_returns = import_module_number(importer, "sign-return-address");
     importer->module->wide_character_size = import_module_number(importer, "wchar_size");
     importer->module->least_enum_size = import_module_number(importer, "min_enum_size");
     importer->module->dwarf_version = import_dwarf_version(importer);

@@ -82,6 +82,7 @@ void import_parameters(Importer *importer, LLVMValueRef source) {
                                       .result_extension = extension_of(importer, source, LLVMAttributeReturnIndex),
                                       .convention = convention_of(importer, LLVMGetFunctionCallConv(source)),
                                       .is_variadic = LLVMIsFunctionVarArg(LLVMGlobalGetValueType(source))};
+    if (function->safeguards.is_secure_entry) secure_signature(importer, source, &function->signature, true);
 }
 
 /* An unnamed vector travels as the words or pairs that it is in memory, where va_arg reads it; but for one that
@@ -144,10 +145,13 @@ static Signature call_signature(Importer *importer, LLVMValueRef call) {
                            .result_extension = extension_of(importer, call, LLVMAttributeReturnIndex),
                            .convention = convention_of(importer, LLVMGetInstructionCallConv(call)),
                            .is_variadic = LLVMIsFunctionVarArg(type),
-                           .landing = LLVMIsAInvokeInst(call) ? import_landing(importer, call) : 0};
+                           .returns_twice = import_returns_twice(importer, call),
+                           .is_non_secure = import_is_non_secure(call)};
+    if (LLVMIsAInvokeInst(call) && !signature.is_non_secure) signature.landing = import_landing(importer, call);
     signature.may_tail_call = !signature.landing && LLVMIsTailCall(call) && !importer->forbids_tail_calls;
     signature.must_tail_call = !signature.landing && LLVMGetTailCallKind(call) == LLVMTailCallKindMustTail;
-    signature.is_unmergeable = import_attribute(importer, call, LLVMAttributeFunctionIndex, ATTRIBUTE_NOMERGE);
+    signature.is_unmergeable = signature.is_non_secure || signature.returns_twice ||
+                               import_attribute(importer, call, LLVMAttributeFunctionIndex, ATTRIBUTE_NOMERGE);
     LLVMValueRef callee = LLVMGetCalledValue(call);
     signature.is_cold =
         import_attribute(importer, call, LLVMAttributeFunctionIndex, ATTRIBUTE_COLD) ||
@@ -160,6 +164,12 @@ static Signature call_signature(Importer *importer, LLVMValueRef call) {
         if (at < LLVMCountParamTypes(type)) signature.named_count = facts.count;
     }
     signature.arguments = facts.items;
+    if (signature.is_non_secure) {
+        Signature all_named = signature;
+        all_named.named_count = facts.count;
+        secure_signature(importer, call, &all_named, false);
+        signature.result_extension = all_named.result_extension;
+    }
     return signature;
 }
 
@@ -174,6 +184,7 @@ RegVector import_call(Importer *importer, LLVMValueRef call) {
     Reg difference = LLVMIsAFunction(callee) ? import_memory_comparison(importer, call, callee) : 0;
     if (difference) return (RegVector){arena_copy(function->scratch, &difference, sizeof difference), 1, 1};
     function->frame.is_reentered |= import_returns_twice(importer, call);
+    bool is_non_secure = import_is_non_secure(call);
     RegVector results = import_new_registers(importer, LLVMTypeOf(call));
     OperandVector operands = {0};
     EACH (reg, results) PUSH(function->scratch, operands, operand_def(reg));
@@ -181,7 +192,8 @@ RegVector import_call(Importer *importer, LLVMValueRef call) {
          operand_use(LLVMIsAFunction(callee) ? import_bare(importer, callee) : import_scalar(importer, callee)));
     for (unsigned at = 0; at < LLVMGetNumArgOperands(call); at++) {
         RegVector scalars = import_argument(importer, call, at);
-        EACH (reg, scalars) PUSH(function->scratch, operands, operand_use(reg));
+        EACH (reg, scalars)
+            PUSH(function->scratch, operands, operand_use(is_non_secure ? import_for_non_secure(importer, reg) : reg));
     }
     Signature signature = call_signature(importer, call);
     signature.callee = import_known_symbol(importer, callee);

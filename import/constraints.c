@@ -93,7 +93,7 @@ static Reg take_registers(Statement *statement, const Constraint *constraint, co
                        !units_touch(&statement->clobbered, target, reg) &&
                        !registers_overlap(target, reg, target->frame_base) &&
                        !registers_overlap(target, reg, statement->function->machine->reserved_with) &&
-                       !registers_overlap(target, reg, target->frame_pointer);
+                       !registers_overlap(target, reg, statement->function->machine->frame_pointer);
         if (!is_free) continue;
         for (Reg reg = *choices; reg < *choices + count; reg++) units_add(&statement->named, target, reg);
         return *choices;
@@ -157,7 +157,7 @@ static bool is_vector_register(const Statement *statement, Type type) {
     if (!unit || !type_is_mask(type))
         return unit &&
                (type_total_bits(type) == unit->bits || (type_total_bits(type) == 2 * unit->bits && type_lanes(type)));
-    return unit->scratch && type_lanes(type) >= unit->bits / 32;
+    return type_lanes(type) >= unit->bits / 32;
 }
 
 static bool goes_in_vectors(const Statement *statement, const Constraint *constraint, Type type) {

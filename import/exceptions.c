@@ -75,7 +75,9 @@ void import_invoke(Importer *importer, LLVMValueRef invoke) {
     if (LLVMIsAInlineAsm(callee)) fail(importer->diagnostics, "unsupported inline assembly that may unwind");
     Block *edge = import_edge(importer, invoke, 1);
     receive_exception(importer, invoke, edge);
-    if (!LLVMIsAFunction(callee) || !LLVMGetIntrinsicID(callee)) import_side_exit(importer, &edge, 1);
+    /* No exception comes back from the non-secure state. */
+    if ((!LLVMIsAFunction(callee) || !LLVMGetIntrinsicID(callee)) && !import_is_non_secure(invoke))
+        import_side_exit(importer, &edge, 1);
     import_define(importer, invoke, import_call(importer, invoke));
     build_jump(&importer->builder, import_edge(importer, invoke, 0));
 }

@@ -95,7 +95,9 @@ static void import_switch(Importer *importer, LLVMValueRef source) {
 static void import_return(Importer *importer, LLVMValueRef source) {
     RegVector scalars = LLVMGetNumOperands(source) ? import_value(importer, LLVMGetOperand(source, 0)) : (RegVector){0};
     Operand *operands = NEW_ARRAY(importer->function->scratch, Operand, scalars.count);
-    EACH (reg, scalars) operands[reg_at] = operand_use(reg);
+    EACH (reg, scalars)
+        operands[reg_at] =
+            operand_use(importer->function->safeguards.is_secure_entry ? import_for_non_secure(importer, reg) : reg);
     build_insn(&importer->builder, OP_RETURN, operands, scalars.count);
 }
 
@@ -288,6 +290,7 @@ void import_function(Importer *importer, LLVMValueRef source, Function *function
         *map_at(function->scratch, &importer->blocks, key_of(block)) = (uintptr_t)block_create(function);
     importer->builder = builder_at_end(function, function->blocks.items[0]);
     import_parameters(importer, source);
+    import_entry_call(importer, source);
     import_lifetimes(importer, source);
     import_labels(importer, source);
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(source); block; block = LLVMGetNextBasicBlock(block))

@@ -54,6 +54,15 @@ static inline char *import_string(Arena *arena, const char *text, size_t length)
     return length ? memcpy(copy, text, length) : copy;
 }
 
+/* safeguards.c */
+void import_safeguards(Importer *importer, LLVMValueRef source);
+void import_entry_call(Importer *importer, LLVMValueRef source);
+bool import_is_non_secure(LLVMValueRef call);
+/* Of a function or a call at the edge of the secure state. Nothing that comes in is trusted to be extended. */
+void secure_signature(Importer *importer, LLVMValueRef holder, Signature *signature, bool is_entry);
+/* The same value, in a type that leaves no bit of its register undefined. */
+Reg import_for_non_secure(Importer *importer, Reg value);
+
 /* symbols.c */
 /* Whether it is a thread-local variable that the run-time library provides. */
 bool import_is_emulated(const Importer *importer, LLVMValueRef global);

@@ -121,7 +121,8 @@ typedef struct {
     Extension result_extension;
     ConventionKind convention;
     bool is_variadic, may_tail_call, must_tail_call;
-    bool is_cold;
+    bool is_cold, returns_twice;
+    bool is_non_secure;  /* the callee runs outside the secure state, and must see nothing but its arguments */
     bool is_unmergeable; /* its return address tells which call it was */
     uint32_t landing;    /* of an invoke: 1 + the index among the function's landing pads */
     UnitSet spared;      /* of those that the convention lets it change, the callee is known to leave these alone */
@@ -201,6 +202,7 @@ struct Insn {
         const MemoryFacts *memory;  /* on loads, stores and the memory intrinsics */
         const Signature *signature; /* on a call */
         const Assembly *assembly;
+        const struct McInsn *verbatim; /* on an instruction that a target has encoded already */
     };
     const SourceLocation *location;
 };
@@ -295,7 +297,8 @@ typedef enum {
 
 typedef struct {
     Reg reg;
-    uint32_t depth; /* its place, in bytes below the stack pointer on entry */
+    uint32_t depth;      /* its place, in bytes below the stack pointer on entry */
+    const char *content; /* MC's name for what it holds there, if that is not the caller's value; or NULL */
 } SavedRegister;
 
 /* How far the frame is built at some instruction. */
@@ -318,7 +321,8 @@ typedef struct {
     bool has_vectors;            /* the function keeps values in vector registers */
     uint32_t align; /* of the stack pointer, if the prologue makes that more than the convention does; else 0 */
     bool is_built;
-    bool is_naked; /* the function's own assembly does all that a prologue would */
+    bool is_signed; /* it holds a code that authenticates the return address */
+    bool is_naked;  /* the function's own assembly does all that a prologue would */
     Protection protection;
     uint32_t warning_size;  /* the user wants to hear of a larger frame */
     uint32_t size;          /* once it is laid out: all that the prologue takes, but for any gap that realigns it */
@@ -354,6 +358,22 @@ typedef struct {
     bool are_stubs;        /* they lie in a row after the code, and a jump to one is a switch on its place there */
 } Labels;
 enum { LABEL_STUB_BYTES = 4 };
+
+typedef enum { SIGN_NEVER, SIGN_IF_SAVED, SIGN_ALWAYS } Signing;
+
+/* Of the registers that a call may change. */
+enum { ZERO_ON_RETURN = 1, ZERO_ONLY_USED = 2, ZERO_ONLY_WORDS = 4, ZERO_ONLY_ARGUMENTS = 8 };
+
+/* What a function's attributes ask for round its own code. Each is 0 if they ask for nothing. */
+typedef struct {
+    uint32_t is_secure_entry; /* code outside the secure state may call it, and must see nothing but its result */
+    uint32_t marks_targets;   /* every place that an indirect branch may reach says so */
+    uint32_t signing;         /* a Signing, of the return address */
+    uint32_t zeroing;
+    uint32_t saves_floats;            /* a handler that keeps the interrupted code's floating state itself */
+    uint32_t counts_calls;            /* it tells the profiler of each call, before it has a frame */
+    uint32_t nops_before, nops_after; /* round its symbol, for a patch */
+} Safeguards;
 
 typedef enum { CONTRACT_WHERE_MARKED, CONTRACT_ALL, CONTRACT_NO_FMULADD } Contraction;
 
@@ -407,6 +427,7 @@ typedef struct {
     Frame frame;
     Exceptions exceptions;
     Labels labels;
+    Safeguards safeguards;
     bool has_type_hash; /* UBSan finds `type_hash` just before the function */
     uint32_t type_signature, type_hash;
     Map constants;
@@ -418,6 +439,10 @@ typedef struct {
     struct OrderRecord *order;           /* what the order checker noted before the latest scheduler */
     struct ValidationRecord *validation; /* or NULL */
 } Function;
+
+static inline bool has_safeguards(const Function *function) {
+    return memcmp(&function->safeguards, &(Safeguards){0}, sizeof(Safeguards)) != 0;
+}
 
 /* ---- Registers ---- */
 

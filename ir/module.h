@@ -100,8 +100,10 @@ typedef struct {
     bool function_sections, data_sections, unique_section_names, stack_sizes;
     bool separates_named_sections, lists_significant_addresses, forces_debug_frames, has_address_ranges;
     bool emulates_threads, uses_ctors, has_comments;
-    unsigned exception_model;  /* an ExceptionModel */
-    uint32_t small_data_limit; /* in bytes; other objects may reach such variables from a global pointer */
+    bool keeps_zeros_in_data;
+    const char *split_dwarf_name; /* of the file in which debuggers find most debug information; or NULL */
+    unsigned exception_model;     /* an ExceptionModel */
+    uint32_t small_data_limit;    /* in bytes; other objects may reach such variables from a global pointer */
 } ObjectOptions;
 
 typedef struct Module {
@@ -111,6 +113,9 @@ typedef struct Module {
     const char *assembly; /* at module level; may be empty */
     ObjectOptions options;
     bool is_position_independent, is_executable;
+    bool moves_code,
+        moves_data; /* code with constants, and variables, may each be loaded anywhere, with no relocation */
+    bool marks_targets, signs_returns; /* all its functions do */
     VECTOR(const char *) notes[NOTE_KIND_COUNT];
     Denormals denormals;
     uint32_t wide_character_size, least_enum_size; /* 0 if the input does not say */
@@ -148,6 +153,15 @@ SymbolId module_word(Module *module, Symbol like, SymbolId value);
 SymbolId module_constant(Module *module, const uint8_t *bytes, uint32_t count, const char *section);
 static inline Symbol *module_symbol(const Module *module, SymbolId id) {
     return id < module->first_own ? &module->base->symbols.items[id] : &module->symbols.items[id - module->first_own];
+}
+
+/* Whether the program finds it from the static base, since it may be loaded anywhere. */
+static inline bool lies_at_static_base(const Module *module, const Symbol *symbol) {
+    return module->moves_data && !symbol->is_function && !symbol->is_constant;
+}
+
+static inline bool has_relative_tables(const Module *module) {
+    return module->is_position_independent || module->moves_code;
 }
 
 #endif

@@ -38,7 +38,7 @@ static int favoured_registers_left(const Function *function, const Insn *insn) {
     UnitSet taken = insn->assembly->clobbers;
     int left = 0;
     if (frame->is_dynamic) units_add(&taken, target, target->frame_base);
-    if (frame->has_record || frame->spares_frame_pointer) units_add(&taken, target, target->frame_pointer);
+    if (frame->has_record || frame->spares_frame_pointer) units_add(&taken, target, function->machine->frame_pointer);
     EACH_REGISTER (operand, insn) {
         units_add(&taken, target, operand->fixed);
         left -= !operand->tied && operand_barred(insn, operand);
@@ -102,7 +102,7 @@ void settle_assembly_registers(Function *function, Insn *insn) {
     insn->assembly = assembly;
     if (frame->is_naked) return;
     if (frame->is_dynamic) lend(function, insn, assembly, target->frame_base);
-    if (frame->has_record || target->registers[target->frame_pointer].is_reserved)
-        lend(function, insn, assembly, target->frame_pointer);
+    if (frame->has_record || target->registers[function->machine->frame_pointer].is_reserved)
+        lend(function, insn, assembly, function->machine->frame_pointer);
     if (target->favours.registers) favour_operands(function, insn, assembly);
 }

@@ -17,9 +17,11 @@ static void select_uses(Selector *selector, Insn *insn) {
 
 static void select_callee(Selector *selector, Insn *call) {
     Operand *callee = &call->operands[call->result_count], address;
-    if (!selector->function->machine->has_long_calls && match_address(selector, callee->reg, false, &address))
+    bool is_non_secure = call->op == OP_CALL && call->signature->is_non_secure;
+    if (!selector->function->machine->has_long_calls && !is_non_secure &&
+        match_address(selector, callee->reg, false, &address))
         *callee = address;
-    else if (call->op == OP_TAIL_CALL || call->signature->landing)
+    else if (call->op == OP_TAIL_CALL || call->signature->landing || is_non_secure)
         callee->fixed = target_of(selector->function)->calls.convention->tail_call_register;
 }
 
@@ -170,7 +172,7 @@ static bool is_needed(const Selector *selector, const Insn *insn) {
 static void apply_record_policy(Function *function) {
     const Target *target = target_of(function);
     RecordPolicy policy = function->options.records;
-    if (!policy || function->frame.is_naked || target->registers[target->frame_pointer].is_reserved) return;
+    if (!policy || function->frame.is_naked || target->registers[function->machine->frame_pointer].is_reserved) return;
     function->frame.spares_frame_pointer = policy != RECORDS_ONLY_IN_CALLERS;
     EACH_FUNCTION_INSN (insn, function)
         function->frame.has_record |=

@@ -86,7 +86,7 @@ static void resolve_slot(const Function *function, Insn *insn, uint32_t frame_si
 /* A callee may follow the frame pointer, and an unwinder the frame's base, so neither may be set after a call. */
 static void pass_frame_registers(Function *function, Insn *call) {
     const Target *target = target_of(function);
-    Operand passed = {.kind = OPERAND_REG, .flags = OPERAND_PASSED, .reg = target->frame_pointer};
+    Operand passed = {.kind = OPERAND_REG, .flags = OPERAND_PASSED, .reg = function->machine->frame_pointer};
     if (function->frame.has_record) insn_add_operand(function, call, passed);
     passed.reg = target->frame_base;
     if (function->frame.is_dynamic) insn_add_operand(function, call, passed);
@@ -99,7 +99,9 @@ static void settle_in_frame(Function *function, Insn *insn, uint32_t frame_size)
     Reg stack = target->stack_pointer;
     int64_t outgoing = function->frame.outgoing_size;
     switch (insn->op) {
-    case OP_FRAME_POINTER: replace_by_sum(function, insn, *own, operand_use(target->frame_pointer), 0); break;
+    case OP_FRAME_POINTER:
+        replace_by_sum(function, insn, *own, operand_use(function->machine->frame_pointer), 0);
+        break;
     case OP_STACK_POINTER: replace_by_sum(function, insn, *own, operand_use(stack), 0); break;
     case OP_STACK_SAVE: replace_by_sum(function, insn, *own, operand_use(stack), outgoing); break;
     case OP_STACK_RESTORE: replace_by_sum(function, insn, operand_def(stack), *own, -outgoing); break;

@@ -62,6 +62,8 @@ void lower_call(Function *function, Insn *call) {
     EACH_DEF (def, call) receive_from_registers(&after, &list, def->reg, assign_result(function, &results, def->reg));
     uint32_t stack_size;
     const Placement *placements = place_arguments(function, call, &stack_size);
+    if (stack_size && call->signature->is_non_secure)
+        fail_at(function->diagnostics, call->location, "a non-secure call cannot take arguments on the stack");
     /* Dynamic allocas lie right above the room. */
     function->frame.outgoing_size =
         MAX(function->frame.outgoing_size,

@@ -72,6 +72,8 @@ Incoming lower_entry(Function *function) {
         receive_parameter(&builder, &list, area, value, facts->is_byval,
                           assign_value(&assigner, reg_type(function, value), facts, true));
     }
+    if (assigner.stack_size && function->safeguards.is_secure_entry)
+        fail(function->diagnostics, "a secure entry function cannot take arguments on the stack");
     incoming.size = assigner.stack_size;
     incoming.first_unnamed = (int32_t)assigner.stack_size;
     if (signature->is_variadic && !assigner.has_unnamed_on_stack)

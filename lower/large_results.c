@@ -102,9 +102,13 @@ static Reg receive_buffer(Function *function) {
 
 void demote_large_results(Function *function) {
     Reg buffer = result_fits_registers(function, &function->signature) ? 0 : receive_buffer(function);
+    if (buffer && function->safeguards.is_secure_entry)
+        fail(function->diagnostics, "a secure entry function cannot return its result in memory");
     EACH_FUNCTION_INSN (insn, function) {
-        if (insn->op == OP_CALL && !result_fits_registers(function, insn->signature))
-            demote_call(function, insn, buffer);
+        bool is_large = insn->op == OP_CALL && !result_fits_registers(function, insn->signature);
+        if (is_large && insn->signature->is_non_secure)
+            fail_at(function->diagnostics, insn->location, "a non-secure call cannot return its result in memory");
+        if (is_large) demote_call(function, insn, buffer);
         if (insn->op == OP_RETURN && buffer) demote_return(function, insn, buffer);
     }
     function->signature.result_layout.fields.count = 0;

@@ -51,8 +51,9 @@ static Reg expand_into_call(Builder *builder, const Insn *insn) {
 }
 
 static bool is_legal(const Function *function, const Insn *insn) {
-    if (insn->op == OP_INTRINSIC || insn->op == OP_RELOCATED || insn->op == OP_PC_RELATIVE || insn->op == OP_COPY ||
-        insn->op == OP_FREEZE || insn->op == OP_PAIR || insn->op == OP_LOW || insn->op == OP_HIGH)
+    if (insn->op == OP_INTRINSIC || insn->op == OP_RELOCATED || insn->op == OP_PC_RELATIVE ||
+        insn->op == OP_BASE_RELATIVE || insn->op == OP_COPY || insn->op == OP_FREEZE || insn->op == OP_PAIR ||
+        insn->op == OP_LOW || insn->op == OP_HIGH)
         return true;
     return target_supports(function, insn->op, reg_type(function, insn_result(insn)),
                            reg_type(function, insn_input(insn, 0)));

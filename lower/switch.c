@@ -61,7 +61,8 @@ static void collect_ranges(Switch *lowering, const Insn *insn) {
 static uint64_t span(const Range *first, const Range *last) { return (uint64_t)last->high - (uint64_t)first->low; }
 
 static bool has_inline_tables(const Function *function) {
-    return target_of(function)->output.inline_table_limit && !function->machine->is_execute_only;
+    return target_of(function)->output.inline_table_limit && !function->machine->is_execute_only &&
+           !function->machine->stops_speculation;
 }
 
 static const Range *end_of_table(const Switch *lowering, const Range *first) {
@@ -114,7 +115,7 @@ static void build_entry_load(Builder *builder, Reg index, Operand *operands) {
     Function *function = builder->function;
     uint32_t table = function->table_count++;
     Reg offset = build_with(builder, OP_SHL, index, 2), start = reg_address(function, OPERAND_TABLE, table);
-    bool is_relative = function->module->is_position_independent;
+    bool is_relative = has_relative_tables(function->module);
     if (is_relative) start = build_unary(builder, OP_PC_RELATIVE, start);
     Reg entry = build_linked_load(builder, build_binary(builder, OP_ADD, start, offset));
     operands[0] = operand_use(is_relative ? build_binary(builder, OP_ADD, start, entry) : entry);

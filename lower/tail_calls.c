@@ -21,6 +21,14 @@ static bool returns_result_of(const Function *function, const Insn *call) {
                                assigner_for_results(function, &function->signature).uses_float_registers;
 }
 
+/* These have work to do after the call. The code of a signed return lies in the register that an indirect callee would take. */
+static bool safeguards_forbid(const Function *function, const Insn *call) {
+    const Safeguards *safeguards = &function->safeguards;
+    bool is_direct = reg_def_if(function, insn_input(call, 0), OP_ADDRESS) && !function->machine->has_long_calls;
+    return call->signature->is_non_secure || safeguards->is_secure_entry || safeguards->saves_floats ||
+           (safeguards->signing && !is_direct) || (safeguards->zeroing && !call->signature->must_tail_call);
+}
+
 static bool can_tail_call(Function *function, const Insn *call, const Incoming *incoming, uint32_t stack_size) {
     const Signature *signature = call->signature;
     if (signature->must_tail_call) return stack_size <= incoming->size;
@@ -53,6 +61,11 @@ bool lower_tail_call(Function *function, Insn *call, const Incoming *incoming) {
     if (!signature->must_tail_call &&
         (!signature->may_tail_call || !function->options.level || function->frame.is_reentered))
         return false;
+    if (safeguards_forbid(function, call)) {
+        if (signature->must_tail_call)
+            fail(function->diagnostics, "unsupported 'musttail' in a function that must protect its return");
+        return false;
+    }
     uint32_t stack_size;
     const Placement *placements = place_arguments(function, call, &stack_size);
     if (!can_tail_call(function, call, incoming, stack_size)) {

@@ -41,7 +41,7 @@ typedef struct {
 enum { MC_MAX_OPERANDS = 16 };
 enum { MC_ENDS_INNER_LOOP = 1, MC_ENDS_OUTER_LOOP = 2 };
 
-typedef struct {
+typedef struct McInsn {
     const char *opcode;
     uint32_t count;
     McOperand operands[MC_MAX_OPERANDS];

@@ -33,9 +33,14 @@ static Reg thread_variable(Builder *builder, SymbolId id) {
 static Reg plain_address(Builder *builder, SymbolId id) {
     Function *function = builder->function;
     const Symbol *symbol = module_symbol(function->module, id);
-    if (!function->module->is_position_independent) return reg_address(function, OPERAND_SYMBOL, id);
+    Reg address = reg_address(function, OPERAND_SYMBOL, id);
+    if (lies_at_static_base(function->module, symbol)) return build_unary(builder, OP_BASE_RELATIVE, address);
     /* A weak symbol that is absent has the address 0, which lies at no fixed distance. */
-    if (symbol->is_local && (symbol->is_defined || symbol->linkage != LINKAGE_WEAK))
+    bool may_be_absent = !symbol->is_defined && symbol->linkage == LINKAGE_WEAK;
+    if (function->module->moves_code && (symbol->is_function || symbol->is_constant) && !may_be_absent)
+        return target_of(function)->addressing.build_reference(builder, REFERENCE_RELATIVE, id);
+    if (!function->module->is_position_independent) return address;
+    if (symbol->is_local && !may_be_absent)
         return target_of(function)->addressing.build_reference(builder, REFERENCE_RELATIVE, id);
     return build_linked_load(builder, target_of(function)->addressing.build_reference(builder, REFERENCE_ENTRY, id));
 }

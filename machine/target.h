@@ -35,12 +35,14 @@ struct Machine {
     const VectorUnit *vectors;  /* or NULL */
     const char *vector_refusal; /* if set, why a function may have no vector of `refused_bytes` or more */
     uint32_t refused_bytes;
-    uint8_t loop_levels;  /* how many hardware loops may nest */
-    bool emulates_loops;  /* the counter is an ordinary register, and a decrement and a branch end each trip */
-    bool has_long_calls;  /* a callee may lie beyond the reach of a direct call */
-    bool is_execute_only; /* its code lies in sections that cannot be read */
-    Reg reserved;         /* the program's own, which no function uses or restores; or 0 */
-    Reg reserved_with;    /* that register, or the pair that the frame would save it in */
+    uint8_t loop_levels;    /* how many hardware loops may nest */
+    bool emulates_loops;    /* the counter is an ordinary register, and a decrement and a branch end each trip */
+    bool has_long_calls;    /* a callee may lie beyond the reach of a direct call */
+    bool is_execute_only;   /* its code lies in sections that cannot be read */
+    bool stops_speculation; /* nothing runs ahead past a return or an indirect branch */
+    Reg frame_pointer;      /* points at the frame record, in a function that has one */
+    Reg reserved;           /* the program's own, which no function uses or restores; or 0 */
+    Reg reserved_with;      /* that register, or the pair that the frame would save it in */
     Variadics variadics;
 };
 
@@ -49,6 +51,7 @@ typedef struct {
     const char *triple;
     bool hard_float_abi;
     bool soft_float; /* the function may not use a floating-point unit */
+    bool has_static_base;
 } MachineRequest;
 
 typedef struct {
@@ -112,6 +115,8 @@ typedef struct {
     uint32_t inline_table_limit;         /* the most entries of a jump table that follows its jump in the code */
     bool has_small_data;                 /* small variables may go in .sdata and .sbss */
     bool has_constants_with_code;        /* by custom, so that code which is placed in RAM reads nothing elsewhere */
+    const char *secure_entry_prefix;     /* of the second symbol, by which a linker knows a secure entry function */
+    const char *base_offset_specifier;   /* the relocation for a distance from the static base */
     const char *thread_offset_specifier; /* the relocation by which debuggers find a thread-local variable */
 } OutputRules;
 
@@ -132,10 +137,10 @@ struct Target {
     uint32_t class_count;
     uint8_t predicate_class, word_class, double_word_class, single_class, double_class; /* 0 if it has none */
     Reg stack_pointer;
-    Reg frame_base;    /* callee-saved; holds the stack pointer's first value when that moves */
-    Reg frame_pointer; /* points at the frame record, in a function that has one */
-    Reg flags;         /* the condition flags, or 0 if conditions live in predicate registers */
-    Reg float_flags;   /* where a floating comparison leaves its result first; or 0 */
+    Reg frame_base;  /* callee-saved; holds the stack pointer's first value when that moves */
+    Reg static_base; /* points at the variables of a module that moves its data; or 0 if none can */
+    Reg flags;       /* the condition flags, or 0 if conditions live in predicate registers */
+    Reg float_flags; /* where a floating comparison leaves its result first; or 0 */
     uint32_t stack_align;
     FavouredRegisters favours;
 

@@ -152,7 +152,7 @@ bool register_is_withheld(const Function *function, Reg reg) {
     const Target *target = target_of(function);
     const Frame *frame = &function->frame;
     return (frame->is_dynamic && reg == target->frame_base) ||
-           ((frame->has_record || frame->spares_frame_pointer) && reg == target->frame_pointer) ||
+           ((frame->has_record || frame->spares_frame_pointer) && reg == function->machine->frame_pointer) ||
            registers_overlap(target, reg, function->machine->reserved_with) ||
            (frame->has_vectors && reg == target->vector_unit->scratch);
 }

@@ -126,7 +126,7 @@ static uint32_t object_bytes(const Addresses *addresses, Object object, uint32_t
 static uint32_t table_bytes(const Addresses *addresses, uint32_t granule, uint8_t *bytes) {
     for (uint32_t at = 0; at < GRANULE; at += 4) {
         uint32_t entry = granule + at;
-        if (addresses->module->is_position_independent) entry = (entry - FIRST_TABLE) % addresses->table_bytes;
+        if (has_relative_tables(addresses->module)) entry = (entry - FIRST_TABLE) % addresses->table_bytes;
         memcpy(bytes + at, &entry, sizeof entry);
     }
     return UINT32_MAX;

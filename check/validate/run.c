@@ -149,7 +149,8 @@ static void require_restored(Run *run, uint32_t return_address) {
     if (return_address != RETURN_ADDRESS) run_fail(run, "it returns to the wrong address");
     for (Reg reg = 1; reg < target->register_count; reg++) {
         const RegisterInfo *info = &target->registers[reg];
-        bool is_kept = info->is_callee_saved || reg == target->stack_pointer || reg == target->frame_pointer;
+        bool is_kept =
+            info->is_callee_saved || reg == target->stack_pointer || reg == run->function->machine->frame_pointer;
         Home home = run->homes[reg];
         if (is_kept && info->unit_count == 1 && reg != run->function->machine->reserved &&
             memcmp(run->now + home.at, run->at_entry + home.at, home.size) != 0)

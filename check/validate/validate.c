@@ -61,7 +61,7 @@ static const char *obstacle_in(const Function *source) {
         if (insn_is_assembly(insn))
             EACH_REGISTER (operand, insn)
                 if (operand->fixed == target_of(source)->stack_pointer) return "its assembly sets the stack pointer";
-    if (source->machine->has_long_calls && source->module->is_position_independent)
+    if (source->machine->has_long_calls && has_relative_tables(source->module))
         return "it is position-independent and has long calls";
     return bytes > MOST_BYTES ? "its vectors are too large" : NULL;
 }

@@ -2,14 +2,15 @@
 set(RUNTIME_DESTINATION lib/lindy)
 file(RELATIVE_PATH RUNTIME_FROM_BIN ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_PREFIX}/${RUNTIME_DESTINATION})
 
-file(GLOB CC_SOURCES CONFIGURE_DEPENDS driver/cc/*.c)
+file(GLOB CC_SOURCES CONFIGURE_DEPENDS driver/cc/*.c driver/cc/*.cpp)
 add_executable(lindy-cc ${CC_SOURCES})
-target_link_libraries(lindy-cc lindy_core)
+llvm_config(OBJECT_LIBRARIES --link-static --libfiles object)
+target_link_libraries(lindy-cc lindy_core ${OBJECT_LIBRARIES} z zstd)
 target_compile_definitions(lindy-cc PRIVATE LINDY_RUNTIME_FROM_BIN="${RUNTIME_FROM_BIN}")
 file(CREATE_LINK lindy-cc ${PROJECT_BINARY_DIR}/lindy-c++ SYMBOLIC)
 
 set(TOOLCHAIN_DESTINATION ${CMAKE_INSTALL_DATADIR}/lindy)
 file(RELATIVE_PATH BIN_FROM_TOOLCHAIN ${CMAKE_INSTALL_FULL_DATADIR}/lindy ${CMAKE_INSTALL_FULL_BINDIR})
-foreach(name common cortex-m55 hexagon)
+foreach(name common cortex-m cortex-m55 hexagon)
   configure_file(cmake/toolchains/${name}.cmake ${PROJECT_BINARY_DIR}/toolchains/${name}.cmake @ONLY)
 endforeach()

@@ -29,6 +29,10 @@ static const Row translations[] = {
     {"-fdata-sections", "-data-sections"},
     {"-fno-unique-section-names", "-unique-section-names=false"},
     {"-fstack-size-section", "-stack-size-section"},
+    {"-stack-usage-file ", "-stack-usage-file="},
+    {"-fno-zero-initialized-in-bss", "-nozero-initialized-in-bss"},
+    {"-split-dwarf-file ", "-split-dwarf-file="},
+    {"-split-dwarf-output ", "-split-dwarf-output="},
     {"-fseparate-named-sections", "-separate-named-sections"},
     {"-faddrsig", "-addrsig"},
     {"-exception-model=dwarf", "-exception-model=dwarf"},
@@ -108,18 +112,30 @@ static bool asks_why_not_vectorised(const char *word) {
     return !strcmp(word, "-Rpass-missed=loop-vectorize") || !strcmp(word, "-Rpass-analysis=loop-vectorize");
 }
 
-/* As text: the writer of bitcode parses module assembly without the CPU's features, and fails on FP or HVX there. */
-static Words writing_ir(Arena *arena, Words job, const char *path) {
-    if (!*words_value(job, "-o")) fail(arena->diagnostics, "clang plans a job that has no output");
+/* Lindy vectorises loops itself. A pragma still has clang vectorise its loop. */
+static Words without_vectoriser(Arena *arena, Words job) {
     Words command = {0};
-    /* Lindy vectorises loops itself. A pragma still has clang vectorise its loop. */
     bool takes_over = vectorises(job);
     EACH (word, job)
         if (!takes_over || strcmp(word, "-vectorize-loops") != 0)
             PUSH(arena, command, takes_over && asks_why_not_vectorised(word) ? "-Rpass-missed=^$" : word);
+    return command;
+}
+
+/* As text: the writer of bitcode parses module assembly without the CPU's features, and fails on FP or HVX there. */
+static Words writing_ir(Arena *arena, Words job, const char *path) {
+    if (!*words_value(job, "-o")) fail(arena->diagnostics, "clang plans a job that has no output");
+    Words command = without_vectoriser(arena, job);
     command.items[words_find(command, words_have(job, "-emit-obj") ? "-emit-obj" : "-S")] = "-emit-llvm";
     command.items[words_find(command, "-o") + 1] = path;
     return command;
+}
+
+Words codegen_for_linker(Arena *arena, Words job) {
+    refuse_unsupported(arena, job);
+    if (words_have(job, "-fropi") || words_have(job, "-frwpi"))
+        fail(arena->diagnostics, "-fropi and -frwpi are not supported with -flto, since bitcode does not record them");
+    return without_vectoriser(arena, job);
 }
 
 /* IR names lines only if clang has a use for them, which a remark that never matches is. */
@@ -134,15 +150,11 @@ static Words with_lines(Arena *arena, Words front_end, const char *source) {
     return command;
 }
 
-Codegen codegen_prepare(const Workspace *workspace, Words job, Words extra_flags) {
+static Codegen translated(const Workspace *workspace, Words job, const char *module, const char *output,
+                          Words extra_flags) {
     Arena *arena = workspace->arena;
-    refuse_unsupported(arena, job);
-    const char *module = workspace_path(workspace, "module.ll");
-    Codegen codegen = {.arena = arena,
-                       .front_end = writing_ir(arena, job, module),
-                       .source = LAST(job),
-                       .record = words_value(job, "-opt-record-file")};
-    ADD_WORDS(arena, &codegen.flags, "lindy", module, "-o", words_value(job, "-o"), "-O0");
+    Codegen codegen = {.arena = arena, .source = LAST(job), .record = words_value(job, "-opt-record-file")};
+    ADD_WORDS(arena, &codegen.flags, "lindy", module, "-o", output, "-O0");
     /* A loop that clang unrolls here, the user has asked it to. One that the source unrolls is in the vectoriser's way. */
     if (vectorises(job)) ADD_WORDS(arena, &codegen.flags, "-vectorize", "-reroll-marked-loops=false");
     else PUSH(arena, codegen.flags, "-enable-loop-rerolling=false");
@@ -153,6 +165,24 @@ Codegen codegen_prepare(const Workspace *workspace, Words job, Words extra_flags
     words_append(arena, &codegen.flags, extra_flags);
     if (*codegen.record) ADD_WORDS(arena, &codegen.flags, "-pass-remarks-output", workspace_path(workspace, "remarks"));
     codegen.options = parse_options(arena, (int)codegen.flags.count, words_as_argv(arena, codegen.flags));
+    return codegen;
+}
+
+Codegen codegen_of_module(const Workspace *workspace, Words probe, const char *module, const char *output,
+                          Words extra_flags) {
+    refuse_unsupported(workspace->arena, probe);
+    Codegen codegen = translated(workspace, probe, module, output, extra_flags);
+    codegen.source = strrchr(module, '/') + 1;
+    return codegen;
+}
+
+Codegen codegen_prepare(const Workspace *workspace, Words job, Words extra_flags) {
+    Arena *arena = workspace->arena;
+    refuse_unsupported(arena, job);
+    const char *module = workspace_path(workspace, "module.ll");
+    Words front_end = writing_ir(arena, job, module);
+    Codegen codegen = translated(workspace, job, module, words_value(job, "-o"), extra_flags);
+    codegen.front_end = front_end;
     const Options *options = &codegen.options;
     if (!options->time_passes && !options->print_after && !options->print_after_all && !options->code.prints_rules)
         codegen.front_end_with_lines = with_lines(arena, codegen.front_end, codegen.source);

@@ -18,6 +18,12 @@ typedef struct {
 /* Fails if the job asks the back end for something that Lindy would not do. `extra_flags` come last. */
 Codegen codegen_prepare(const Workspace *workspace, Words job, Words extra_flags);
 
+/* The same for a module that the linker has optimised, which has no front end. `probe` is a job with the link's flags. */
+Codegen codegen_of_module(const Workspace *workspace, Words probe, const char *module, const char *output,
+                          Words extra_flags);
+/* A job that writes bitcode for the linker, as it should run. */
+Words codegen_for_linker(Arena *arena, Words job);
+
 /* Takes a Codegen whose front end has run, and returns an exit status. If there is something to say and there is a
  * `front_end_with_lines`, it says and writes nothing, and asks for that to be run. */
 enum { CODEGEN_WANTS_LINES = 75 };

@@ -1,7 +1,10 @@
 #include "driver/cc/link.h"
 
-#include "driver/cc/picolibc.h"
+#include "driver/cc/bridge.h"
+#include "driver/cc/lto.h"
 #include "driver/cc/plan.h"
+#include "driver/files.h"
+#include "targets/targets.h"
 
 #include <limits.h>
 #include <unistd.h>
@@ -37,10 +40,91 @@ static Words with_runtime(Arena *arena, Words job, const char *archive) {
     return command;
 }
 
-Words link_complete(const Workspace *workspace, const Request *request, Words job) {
-    Arena *arena = workspace->arena;
-    Words probe = plan_probe(workspace, request->clang);
-    const char *name = runtime_name(probe);
+typedef struct {
+    const Workspace *workspace;
+    const Request *request;
+    CLibrary library;
+    Words probe;
+} Link;
+
+static Words completed(const Link *link, Words job) {
+    Arena *arena = link->workspace->arena;
+    const char *name = runtime_name(link->probe);
     if (name && !words_have(job, "-r")) job = with_runtime(arena, job, find_runtime(arena, name));
-    return request->uses_picolibc ? picolibc_link(workspace, request, probe, job) : job;
+    return link->library.root ? c_library_link(link->workspace, link->request, link->library, link->probe, job) : job;
+}
+
+/* lld says nothing of this, and GNU ld says it of each member of the C library, whose interface has no enumerations. */
+static void warn_of_enum_sizes(Words job) {
+    const char *first[HAS_WORD_ENUMS + 1] = {NULL};
+    for (uint32_t at = 1; at < job.count; at++) {
+        const char *word = job.items[at];
+        unsigned sizes = *word == '-' || !strcmp(job.items[at - 1], "-o") ? 0 : llvm_enum_sizes(word);
+        for (unsigned size = HAS_SMALL_ENUMS; size <= HAS_WORD_ENUMS; size++)
+            if (sizes & size && !first[size]) first[size] = word;
+    }
+    if (first[HAS_SMALL_ENUMS] && first[HAS_WORD_ENUMS] && !words_have(job, "--no-enum-size-warning"))
+        fprintf(stderr,
+                "lindy-cc: warning: enumerations are as small as can be in '%s', and of 32 bits in '%s'; "
+                "give every file the same --specs, or -fshort-enums\n",
+                first[HAS_SMALL_ENUMS], first[HAS_WORD_ENUMS]);
+}
+
+static bool is_lld(Words job) {
+    return strstr(strrchr(job.items[0], '/') ? strrchr(job.items[0], '/') : job.items[0], "lld");
+}
+
+/* `has_bitcode` is set, and nothing is printed, if the link stopped for that. */
+static int run_linker(const Link *link, Words command, bool *has_bitcode) {
+    Arena *arena = link->workspace->arena;
+    if (is_lld(command)) ADD_WORDS(arena, &command, LTO_GUARD);
+    else if (link->library.root) PUSH(arena, command, "--no-enum-size-warning");
+    if (link->request->is_verbose || link->request->is_dry_run) process_print(stderr, command);
+    if (link->request->is_dry_run) return 0;
+    const char *log = workspace_path(link->workspace, "linked");
+    int status = process_run_capturing(link->workspace, command, (const char *[]){NULL, log});
+    const char *messages = access(log, F_OK) == 0 ? read_file(arena, log).bytes : "";
+    *has_bitcode = status && strstr(messages, LTO_GUARD_NAME);
+    if (!*has_bitcode) fputs(messages, stderr);
+    return status;
+}
+
+/* Without LLVM's plugin, GNU ld refuses bitcode. */
+static Words without_plugin(Arena *arena, Words job) {
+    Words command = {0};
+    for (uint32_t at = 0; at < job.count; at++)
+        if (!strcmp(job.items[at], "-plugin") || !strcmp(job.items[at], "--plugin")) at++;
+        else if (!word_after(job.items[at], "-plugin") && !word_after(job.items[at], "--plugin"))
+            PUSH(arena, command, job.items[at]);
+    return command;
+}
+
+static int link_with_bitcode(const Link *link, Words job) {
+    Arena *arena = link->workspace->arena;
+    Words by_lld = {0};
+    words_append(arena, &by_lld, job);
+    if (!is_lld(job)) by_lld.items[0] = "ld.lld-" LINDY_LLVM_MAJOR;
+    Lto lto = {link->workspace, link->request, .probe = link->probe};
+    int status = lto_compile(&lto, completed(link, by_lld));
+    bool has_bitcode = false;
+    if (!status)
+        status = run_linker(link, lto_substitute(&lto, completed(link, without_plugin(arena, job))), &has_bitcode);
+    if (has_bitcode)
+        fail(arena->diagnostics,
+             "the link needs bitcode that its optimisation did not: a linker script names it, or it defines a routine "
+             "that only the final code calls; compile that file without -flto");
+    return status;
+}
+
+int link_run(const Workspace *workspace, const Request *request, CLibrary library, Words job) {
+    Link link = {workspace, request, library, plan_probe(workspace, request->clang)};
+    if (!target_find(words_value(link.probe, "-triple"))) {
+        if (request->is_verbose || request->is_dry_run) process_print(stderr, job);
+        return request->is_dry_run ? 0 : process_run(workspace, job);
+    }
+    if (!request->is_dry_run && request_is_for_arm(request)) warn_of_enum_sizes(job);
+    bool has_bitcode = !request->is_dry_run && words_after(job, "-plugin");
+    int status =
+        has_bitcode ? 0 : run_linker(&link, completed(&link, without_plugin(workspace->arena, job)), &has_bitcode);
+    return has_bitcode ? link_with_bitcode(&link, job) : status;
 }

@@ -1,6 +1,7 @@
 #include "driver/cc/plan.h"
 
 #include "driver/files.h"
+#include "support/words.h"
 
 /* Reads one line of quoted words. A word may hold a newline. */
 static Words read_command(Arena *arena, const char **text) {
@@ -77,9 +78,20 @@ Plan plan_jobs(const Workspace *workspace, Words clang) {
 }
 
 Words plan_probe(const Workspace *workspace, Words clang) {
+    Arena *arena = workspace->arena;
     Words command = {0};
-    ADD_WORDS(workspace->arena, &command, clang.items[0], "-fsyntax-only", "-x", "c", "/dev/null", "-x", "none");
-    words_append(workspace->arena, &command, (Words){clang.items + 1, clang.count - 1, 0});
+    ADD_WORDS(arena, &command, clang.items[0], "-O2", "-c", "-x", "c", "/dev/null", "-x", "none");
+    /* These would keep clang from planning that job, or from planning it beside others. */
+    for (uint32_t at = 1; at < clang.count; at++) {
+        const char *word = clang.items[at];
+        if (!strcmp(word, "-o")) at++;
+        else if (!word_after(word, "-print-") && !word_after(word, "--print-") &&
+                 !(word_after(word, "-o") && !word_after(word, "-obj")) &&
+                 word_index("-E|-M|-MM|-S|-fsyntax-only|-emit-llvm|-save-temps|--version", word) < 0 &&
+                 !word_after(word, "-save-temps="))
+            PUSH(arena, command, word);
+    }
+    ADD_WORDS(arena, &command, "-fno-lto", "-gno-split-dwarf", "-fno-save-optimization-record");
     Plan plan = plan_jobs(workspace, command);
     return plan.jobs.count ? plan.jobs.items[0].command : (Words){0};
 }

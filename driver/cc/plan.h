@@ -27,7 +27,8 @@ typedef struct {
 
 Plan plan_jobs(const Workspace *workspace, Words clang);
 
-/* The -cc1 command that would check a C file under these flags. It names the triple, features and float ABI. */
+/* The -cc1 command that would compile a C file to an object under these flags, by default at -O2. It names the triple, the
+ * features and the float ABI. */
 Words plan_probe(const Workspace *workspace, Words clang);
 
 #endif

@@ -75,7 +75,7 @@ int process_call(const Workspace *workspace, const char *name, int (*work)(void 
     return SIGNALLED + WTERMSIG(status);
 }
 
-void process_become(Arena *arena, Words command) {
+static _Noreturn void become(Arena *arena, Words command) {
     execvp(command.items[0], words_as_argv(arena, command));
     fprintf(stderr, "lindy-cc: error: cannot run '%s': %s\n", command.items[0], strerror(errno));
     _exit(CANNOT_RUN);
@@ -90,7 +90,7 @@ void process_print(FILE *out, Words command) {
     fputc('\n', out);
 }
 
-/* clang has expanded the user's response files, so a command may be longer than the system allows. */
+/* The user's response files have been read, so a command may be longer than the system allows. */
 static Words shortened(const Workspace *workspace, Words command) {
     size_t bytes = 0;
     EACH (word, command) bytes += strlen(word) + 1 + sizeof(char *);
@@ -107,7 +107,7 @@ static Words shortened(const Workspace *workspace, Words command) {
 typedef struct {
     const Workspace *workspace;
     Words command;
-    const char *log;
+    const char *logs[STDERR_FILENO + 1]; /* by descriptor */
 } Launch;
 
 static void redirect(Arena *arena, int descriptor, const char *path) {
@@ -119,16 +119,21 @@ static void redirect(Arena *arena, int descriptor, const char *path) {
 static int start_program(void *argument) {
     const Launch *launch = argument;
     Arena *arena = launch->workspace->arena;
-    if (launch->log) {
-        setenv("TMPDIR", launch->workspace->folder, true);
-        redirect(arena, STDERR_FILENO, launch->log);
-        redirect(arena, STDOUT_FILENO, "/dev/null");
-    }
-    process_become(arena, shortened(launch->workspace, launch->command));
+    if (launch->logs[STDERR_FILENO]) setenv("TMPDIR", launch->workspace->folder, true);
+    for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (launch->logs[descriptor]) redirect(arena, descriptor, launch->logs[descriptor]);
+    become(arena, shortened(launch->workspace, launch->command));
+}
+
+int process_run_capturing(const Workspace *workspace, Words command, const char *const logs[2]) {
+    return process_call(workspace, command.items[0], start_program,
+                        &(Launch){workspace, command, {NULL, logs[0], logs[1]}});
 }
 
 int process_run_logged(const Workspace *workspace, Words command, const char *log) {
-    return process_call(workspace, command.items[0], start_program, &(Launch){workspace, command, log});
+    return process_run_capturing(workspace, command, (const char *[]){"/dev/null", log});
 }
 
-int process_run(const Workspace *workspace, Words command) { return process_run_logged(workspace, command, NULL); }
+int process_run(const Workspace *workspace, Words command) {
+    return process_run_capturing(workspace, command, (const char *[]){NULL, NULL});
+}

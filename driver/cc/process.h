@@ -22,11 +22,10 @@ const char *workspace_path(const Workspace *workspace, const char *name);
 int process_run(const Workspace *workspace, Words command);
 /* With the workspace as TMPDIR, standard output discarded, and standard error in the file `log`. */
 int process_run_logged(const Workspace *workspace, Words command, const char *log);
+/* With standard output and standard error in these files, each unless it is NULL. */
+int process_run_capturing(const Workspace *workspace, Words command, const char *const logs[2]);
 /* The child calls `work`, so that even a crash there leaves someone to clean up. `name` is for messages. */
 int process_call(const Workspace *workspace, const char *name, int (*work)(void *), void *argument);
-
-/* Replaces this process. */
-_Noreturn void process_become(Arena *arena, Words command);
 
 /* On one line, quoted as clang does. */
 void process_print(FILE *out, Words command);

@@ -1,5 +1,8 @@
 #include "driver/cc/request.h"
+#include "driver/cc/bridge.h"
+#include "support/words.h"
 
+#include <ctype.h>
 #include <unistd.h>
 
 void request_add_defaults(Arena *arena, Request *request, Words defaults) {
@@ -25,6 +28,12 @@ static const char *implied_target(Words flags) {
     return NULL;
 }
 
+bool request_is_for_arm(const Request *request) {
+    const char *target = words_have(request->clang, "-target") ? words_value(request->clang, "-target")
+                                                               : words_after(request->clang, "--target=");
+    return target && (word_after(target, "arm") || word_after(target, "thumb"));
+}
+
 static Words usual_defaults(Arena *arena, const Request *request) {
     Words defaults = {0};
     const char *target = implied_target(request->clang), *terminal = getenv("TERM");
@@ -44,12 +53,71 @@ static Words usual_defaults(Arena *arena, const Request *request) {
     return defaults;
 }
 
+static void take_specs(Arena *arena, Request *request, const char *path) {
+    static const struct {
+        const char *name;
+        unsigned bit;
+    } known[] = {{"picolibc.specs", SPECS_PICOLIBC},
+                 {"picolibcpp.specs", SPECS_PICOLIBC},
+                 {"nano.specs", SPECS_NANO},
+                 {"nosys.specs", SPECS_NOSYS},
+                 {"rdimon.specs", SPECS_RDIMON}};
+    const char *slash = strrchr(path, '/');
+    if (slash) request->specs_path = path;
+    for (size_t at = 0; at < COUNT_OF(known); at++)
+        if (!strcmp(slash ? slash + 1 : path, known[at].name)) {
+            request->specs |= known[at].bit;
+            return;
+        }
+    fail(arena->diagnostics,
+         "unknown specs file '%s'; lindy-cc knows nano.specs, nosys.specs, rdimon.specs and picolibc.specs", path);
+}
+
+static void add_for_front_end(Arena *arena, Words *flags, const char *flag) {
+    ADD_WORDS(arena, flags, "-Xclang", flag);
+}
+
+static void take_hardening(Arena *arena, Words *flags, const char *list) {
+    bool hardens[2] = {false, false};
+    for (const char *at = list; *at || at == list; at += *at == ',') {
+        const char *scope = arena_format(arena, "%.*s", (int)strcspn(at, ","), at);
+        int index = word_index("none|retbr|blr|all|comdat|nocomdat", scope);
+        if (index < 0) fail(arena->diagnostics, "-mharden-sls takes none, retbr, blr or all, not '%s'", scope);
+        hardens[0] = index && (hardens[0] || (index < 4 && index & 1)),
+        hardens[1] = index && (hardens[1] || (index < 4 && index & 2));
+        at += strlen(scope);
+    }
+    for (unsigned at = 0; at < 2; at++) {
+        add_for_front_end(arena, flags, "-target-feature");
+        add_for_front_end(arena, flags,
+                          arena_format(arena, "%charden-sls-%s", hardens[at] ? '+' : '-', at ? "blr" : "retbr"));
+    }
+}
+
+static void take_patch_room(Arena *arena, Words *flags, const char *value) {
+    char *end;
+    unsigned long total = strtoul(value, &end, 10), before = *end == ',' ? strtoul(end + 1, &end, 10) : 0;
+    if (!isdigit((unsigned char)*value) || *end || before > total)
+        fail(arena->diagnostics, "-fpatchable-function-entry takes N or N,M, with M at most N, not '%s'", value);
+    add_for_front_end(arena, flags, arena_format(arena, "-fpatchable-function-entry=%lu", total));
+    add_for_front_end(arena, flags, arena_format(arena, "-fpatchable-function-entry-offset=%lu", before));
+}
+
+/* clang's driver refuses or drops these for Lindy's targets, since its own back ends lack them. Its front end takes them. */
+static bool take_front_end_flag(Arena *arena, Words *flags, const char *word) {
+    const char *value;
+    if (word_after(word, "-fzero-call-used-regs=") || !strcmp(word, "-pg")) add_for_front_end(arena, flags, word);
+    else if ((value = word_after(word, "-mharden-sls="))) take_hardening(arena, flags, value);
+    else if ((value = word_after(word, "-fpatchable-function-entry="))) take_patch_room(arena, flags, value);
+    else return false;
+    return true;
+}
+
 /* Returns whether the word is for lindy-cc alone. */
 static bool take_own_flag(Arena *arena, Request *request, const char *word) {
     const char *value;
-    if (!strcmp(word, "--specs=picolibc.specs") || !strcmp(word, "-specs=picolibc.specs") ||
-        !strcmp(word, "--specs=picolibcpp.specs") || !strcmp(word, "-specs=picolibcpp.specs"))
-        request->uses_picolibc = true;
+    if ((value = word_after(word, "--specs=")) || (value = word_after(word, "-specs=")))
+        take_specs(arena, request, value);
     else if ((value = word_after(word, "--picolibc-prefix="))) request->picolibc_prefix = value;
     else if ((value = word_after(word, "--crt0="))) request->crt0 = value;
     else if ((value = word_after(word, "--oslib="))) request->oslib = value;
@@ -65,23 +133,51 @@ static bool names_cxx_driver(const char *program) {
     return strstr(slash ? slash : program, "++") != NULL;
 }
 
+typedef struct {
+    Arena *arena;
+    Words words;
+} Expansion;
+
+static void take_word(void *context, const char *word) {
+    Expansion *expansion = context;
+    PUSH(expansion->arena, expansion->words, arena_format(expansion->arena, "%s", word));
+}
+
+static void refuse_conflicts(Arena *arena, const Request *request) {
+    if (!(request->specs & SPECS_PICOLIBC) && (request->picolibc_prefix || request->crt0 || request->oslib))
+        fail(arena->diagnostics, "--crt0, --oslib and --picolibc-prefix need --specs=picolibc.specs");
+    if (request->specs & SPECS_PICOLIBC && request->specs != SPECS_PICOLIBC)
+        fail(arena->diagnostics, "picolibc.specs cannot go with the specs files of newlib");
+    if (request->specs && words_after(request->clang, "--target=hexagon"))
+        fail(arena->diagnostics, "specs files are for Arm only");
+}
+
+/* The word after one of these is its value, whatever it looks like. */
+#define PASSING_ON "-Xclang|-Xlinker|-Xassembler|-Xpreprocessor|-mllvm|-o"
+
 Request request_parse(Arena *arena, int count, char **arguments) {
     Request request = {.is_cxx = names_cxx_driver(arguments[0])};
     const char *clang = getenv("LINDY_CLANG");
     PUSH(arena, request.clang, clang && *clang ? clang : "clang-" LINDY_LLVM_MAJOR);
-    for (int at = 1; at < count; at++) {
-        const char *word = arguments[at];
-        if (!strcmp(word, "-Xlindy")) {
-            if (++at == count) fail(arena->diagnostics, "-Xlindy needs a value");
-            PUSH(arena, request.lindy_flags, arguments[at]);
-        } else if (!take_own_flag(arena, &request, word)) PUSH(arena, request.clang, word);
+    Expansion given = {.arena = arena};
+    if (!llvm_expand_response_files(count - 1, arguments + 1, take_word, &given))
+        fail(arena->diagnostics, "%s", LAST(given.words));
+    Words front_end = {0};
+    for (const char **at = given.words.items, **end = at + given.words.count; at < end; at++) {
+        const char *word = *at;
+        if (word_index("-Xlindy|-specs|--specs", word) >= 0) {
+            if (++at == end) fail(arena->diagnostics, "%s needs a value", word);
+            take_own_flag(arena, &request, arena_format(arena, "%s=%s", word, *at));
+        } else if (word_index(PASSING_ON, word) >= 0 && at + 1 < end && strcmp(at[1], "-Xlindy") != 0)
+            ADD_WORDS(arena, &request.clang, word, *++at);
+        else if (!take_own_flag(arena, &request, word) && !take_front_end_flag(arena, &front_end, word))
+            PUSH(arena, request.clang, word);
     }
-    /* clang's driver writes that file only when it runs the jobs itself. */
-    if (words_after(request.clang, "-MJ"))
-        fail(arena->diagnostics, "-MJ is not supported; have the build system write the compilation database");
-    if (!request.uses_picolibc && (request.picolibc_prefix || request.crt0 || request.oslib))
-        fail(arena->diagnostics, "--crt0, --oslib and --picolibc-prefix need --specs=picolibc.specs");
     request.is_verbose = words_have(request.clang, "-v") || words_have(request.clang, "--verbose");
     request_add_defaults(arena, &request, usual_defaults(arena, &request));
+    /* That has the function count its calls as GCC's does. */
+    if (words_have(front_end, "-pg") && request_is_for_arm(&request)) ADD_WORDS(arena, &front_end, "-meabi", "gnu");
+    if (front_end.count) request_add_defaults(arena, &request, front_end);
+    refuse_conflicts(arena, &request);
     return request;
 }

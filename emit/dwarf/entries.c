@@ -81,6 +81,8 @@ static void put_attribute(Encoder *encoder, Attribute attribute) {
     Stream *out = encoder->unit;
     switch (attribute.form) {
     case DW_FORM_flag_present: break;
+    case DW_FORM_strx:
+    case DW_FORM_addrx:
     case DW_FORM_udata: put_unsigned(out, attribute.number); break;
     case DW_FORM_sdata: put_signed(out, (int64_t)attribute.number); break;
     case DW_FORM_ref4:

@@ -30,7 +30,7 @@ Entry *entry_create(Arena *arena, unsigned tag, Entry *parent);
 void entry_adopt(Entry *parent, Entry *child);
 
 void entry_flag(Entry *entry, unsigned name);
-/* In the form udata or sdata. */
+/* In the form udata, sdata, strx or addrx. */
 void entry_number(Entry *entry, unsigned name, unsigned form, uint64_t number);
 void entry_reference(Entry *entry, unsigned name, const Entry *other);
 /* In any form of four bytes. */

@@ -33,13 +33,21 @@ static int by_variable(const void *first, const void *second) {
 static bool push_address(void *context, Stream *out, unsigned index) {
     (void)index;
     const Globals *globals = context;
-    const DebugUnit *unit = globals->unit;
+    DebugUnit *unit = globals->unit;
+    const Target *target = globals->target;
     const Symbol *symbol = module_symbol(unit->module, globals->current);
-    put_byte(out, symbol->thread_model ? DW_OP_const4u : DW_OP_addr);
-    put_address(out,
-                (Address){.symbol = emit_reference(unit->emitter, unit->module, globals->current),
-                          .specifier = symbol->thread_model ? globals->target->output.thread_offset_specifier : NULL});
+    bool is_based = !symbol->thread_model && lies_at_static_base(unit->module, symbol);
+    const char *specifier = symbol->thread_model ? target->output.thread_offset_specifier
+                            : is_based           ? target->output.base_offset_specifier
+                                                 : NULL;
+    put_address_operation(
+        unit, out,
+        (Address){.symbol = emit_reference(unit->emitter, unit->module, globals->current), .specifier = specifier});
     if (symbol->thread_model) put_byte(out, DW_OP_form_tls_address);
+    if (is_based) {
+        put_byte(out, DW_OP_breg0 + mc_register_number(unit->emitter, target->registers[target->static_base].name));
+        put_signed(out, 0), put_byte(out, DW_OP_plus);
+    }
     return !symbol->is_emulated;
 }
 

@@ -45,13 +45,14 @@ void write_macros(DebugUnit *unit) {
     if (is_version_5(unit)) {
         put_fixed(&whole, 5, 2);
         put_byte(&whole, HAS_LINE_TABLE);
-        put_address(&whole, (Address){.symbol = mc_debug_line_table(unit->emitter)});
+        if (is_split(unit)) put_fixed(&whole, 0, 4);
+        else put_address(&whole, (Address){.symbol = mc_debug_line_table(unit->emitter)});
     }
     put_stream(&whole, &macros.stream);
     put_byte(&whole, 0);
     McSymbol *start = mc_temporary_symbol(unit->emitter, "macros");
     entry_address(unit->root, is_version_5(unit) ? DW_AT_macros : DW_AT_macro_info, DW_FORM_sec_offset,
-                  (Address){.symbol = start});
-    open_section(unit, is_version_5(unit) ? ".debug_macro" : ".debug_macinfo", MC_DEBUG, start);
+                  unit_offset(unit, start, 0));
+    open_unit_section(unit, is_version_5(unit) ? ".debug_macro" : ".debug_macinfo", start);
     stream_emit(unit->emitter, &whole);
 }

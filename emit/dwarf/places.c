@@ -165,16 +165,19 @@ static bool push_held(const Placer *placer, Stream *out, Word word) {
 }
 
 static bool push_word(const Placer *placer, Stream *out, Word word) {
-    const DebugUnit *unit = placer->code->unit;
+    DebugUnit *unit = placer->code->unit;
+    const Module *module = placer->code->function->module;
     switch (word.kind) {
     case WORD_CONSTANT: put_byte(out, DW_OP_constu), put_unsigned(out, word.addend); return true;
     case WORD_SLOT: return push_slot(&placer->code->function->frame, out, word);
     case WORD_SYMBOL:
         /* A reference to another object's symbol would make the linker bring that in. */
-        if (!module_symbol(placer->code->function->module, word.index)->is_defined) return false;
-        put_byte(out, DW_OP_addr);
-        put_address(out, (Address){.symbol = emit_reference(unit->emitter, placer->code->function->module, word.index),
-                                   .addend = (int32_t)word.addend});
+        if (!module_symbol(module, word.index)->is_defined ||
+            lies_at_static_base(module, module_symbol(module, word.index)))
+            return false;
+        put_address_operation(
+            unit, out,
+            (Address){.symbol = emit_reference(unit->emitter, module, word.index), .addend = (int32_t)word.addend});
         return true;
     default: return push_held(placer, out, word);
     }

@@ -40,14 +40,24 @@ struct DebugUnit {
     VECTOR(Sketch) sketches;
     ListSection ranges, locations;
     AddressRanges functions;
+    VECTOR(Address) addresses; /* of a split unit, which can hold none itself */
+    Map address_numbers;
 };
 
 static inline uint64_t key_of_node(const void *node) { return (uintptr_t)node; }
 
 static inline bool is_version_5(const DebugUnit *unit) { return unit->module->dwarf_version >= 5; }
 
+static inline bool is_split(const DebugUnit *unit) { return unit->module->options.split_dwarf_name; }
+
 /* unit.c. `start` is put at the section's start, unless it is NULL. */
 void open_section(const DebugUnit *unit, const char *name, McSectionKind kind, McSymbol *start);
+/* The same, for a section that goes with the entries. */
+void open_unit_section(const DebugUnit *unit, const char *name, McSymbol *start);
+/* A place in such a section. */
+Address unit_offset(const DebugUnit *unit, McSymbol *start, uint32_t offset);
+/* The operation that pushes an address, or an offset that a specifier names. */
+void put_address_operation(DebugUnit *unit, Stream *out, Address address);
 unsigned file_number(DebugUnit *unit, LLVMMetadataRef file);
 /* Equal texts must have one address, as those of metadata have. */
 void entry_text(DebugUnit *unit, Entry *entry, unsigned name, const char *text);

@@ -24,7 +24,9 @@ static MCStreamer *createStreamer(McEmitter &emitter, McOutput output) {
         return target.createAsmStreamer(context, std::make_unique<formatted_raw_ostream>(emitter.stream),
                                         createPrinter(emitter), nullptr, nullptr);
     std::unique_ptr<MCAsmBackend> backend(target.createMCAsmBackend(info, *emitter.registers, emitter.options));
-    std::unique_ptr<MCObjectWriter> writer = backend->createObjectWriter(emitter.stream);
+    std::unique_ptr<MCObjectWriter> writer = emitter.asked.split_output
+                                                 ? backend->createDwoObjectWriter(emitter.stream, emitter.splitStream)
+                                                 : backend->createObjectWriter(emitter.stream);
     std::unique_ptr<MCCodeEmitter> encoder(target.createMCCodeEmitter(*emitter.instructions, context));
     return target.createMCObjectStreamer(info.getTargetTriple(), context, std::move(backend), std::move(writer),
                                          std::move(encoder), info);
@@ -81,6 +83,11 @@ void mc_finish(McEmitter *emitter, const char **bytes, size_t *size) {
     emitter->streamer.reset();
     *bytes = emitter->output.data();
     *size = emitter->output.size();
+}
+
+void mc_split_output(const McEmitter *emitter, const char **bytes, size_t *size) {
+    *bytes = emitter->splitOutput.data();
+    *size = emitter->splitOutput.size();
 }
 
 void mc_flush_literals(McEmitter *emitter) { emitter->subtarget->backend->flushLiterals(*emitter); }
@@ -159,6 +166,7 @@ static std::pair<unsigned, unsigned> typeAndFlags(McSectionKind kind) {
     case MC_PREINIT_ARRAY: return {SHT_PREINIT_ARRAY, writable};
     case MC_EXCLUDED: return {SHT_PROGBITS, SHF_EXCLUDE};
     case MC_DEBUG_STRINGS: return {SHT_PROGBITS, strings};
+    case MC_SPLIT_STRINGS: return {SHT_PROGBITS, strings | SHF_EXCLUDE};
     case MC_LIBRARY_NAMES: return {SHT_LLVM_DEPENDENT_LIBRARIES, strings};
     case MC_LINKER_OPTIONS: return {SHT_LLVM_LINKER_OPTIONS, SHF_EXCLUDE};
     case MC_DEBUG: break;
@@ -214,6 +222,19 @@ void mc_address(McEmitter *emitter, McSymbol *symbol, const char *specifier, McS
 
 void mc_distance(McEmitter *emitter, McSymbol *symbol, McSymbol *minus, int64_t addend, unsigned bytes) {
     emitter->streamer->emitValue(symbolPlus(*emitter->context, symbol, addend, nullptr, minus), bytes);
+}
+
+void mc_padded_distance(McEmitter *emitter, McSymbol *symbol, McSymbol *minus, int64_t addend) {
+    MCContext &context = *emitter->context;
+    const MCExpr *distance = symbolPlus(context, symbol, addend, nullptr, minus),
+                 *word = MCConstantExpr::create(0x808080, context);
+    for (unsigned group = 0; group < 4; group++) {
+        const MCExpr *bits =
+            MCBinaryExpr::createAnd(distance, MCConstantExpr::create(0x7f << 7 * group, context), context);
+        word = MCBinaryExpr::createAdd(
+            word, MCBinaryExpr::createShl(bits, MCConstantExpr::create(group, context), context), context);
+    }
+    emitter->streamer->emitValue(word, 4);
 }
 
 void mc_halfwords_between(McEmitter *emitter, McSymbol *symbol, McSymbol *minus, unsigned bytes) {

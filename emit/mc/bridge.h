@@ -83,8 +83,8 @@ struct McEmitter {
     std::unique_ptr<MCInstrInfo> instructions;
     std::unique_ptr<MCContext> context;
     std::unique_ptr<MCObjectFileInfo> objectInfo;
-    SmallString<0> output;
-    raw_svector_ostream stream{output};
+    SmallString<0> output, splitOutput;
+    raw_svector_ostream stream{output}, splitStream{splitOutput};
     std::unique_ptr<MCStreamer> streamer;
     NameIndex opcodeIndex, registerIndex;
     std::unique_ptr<MCInstPrinter> printer; // made when first needed

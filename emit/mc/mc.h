@@ -51,6 +51,7 @@ typedef enum {
     MC_EXCLUDED, /* the linker leaves it out */
     MC_DEBUG,
     MC_DEBUG_STRINGS,
+    MC_SPLIT_STRINGS,
     MC_LIBRARY_NAMES,
     MC_LINKER_OPTIONS,
 } McSectionKind;
@@ -79,6 +80,7 @@ typedef struct {
     uint32_t folder_count;
     const char *implicit_blocks; /* when text may leave out Arm's IT, in llc's word for it; or NULL */
     unsigned compression;        /* of debug sections: none, zlib or zstd */
+    const char *split_output;    /* if set, the sections whose names end in .dwo make an object of their own */
     bool warnings_are_fatal, is_quiet, keeps_temporary_labels, has_compact_relocations;
 } McOptions;
 
@@ -94,6 +96,7 @@ void mc_emitter_abandon(McEmitter *emitter);
 void mc_emitter_destroy(McEmitter *emitter);
 /* The output is good if there is no error afterwards. It and the messages live as long as the emitter. */
 void mc_finish(McEmitter *emitter, const char **bytes, size_t *size);
+void mc_split_output(const McEmitter *emitter, const char **bytes, size_t *size);
 McMessage mc_error(const McEmitter *emitter);
 /* Each warning is given once. */
 McMessage mc_next_warning(McEmitter *emitter);
@@ -127,6 +130,8 @@ void mc_zeros(McEmitter *emitter, uint64_t size);
 void mc_address(McEmitter *emitter, McSymbol *symbol, const char *specifier, McSymbol *minus, int64_t addend);
 /* An entry of `bytes` that holds symbol - minus + addend. */
 void mc_distance(McEmitter *emitter, McSymbol *symbol, McSymbol *minus, int64_t addend, unsigned bytes);
+/* The same in LEB128, padded to a word. */
+void mc_padded_distance(McEmitter *emitter, McSymbol *symbol, McSymbol *minus, int64_t addend);
 /* An entry of `bytes` that holds (symbol - minus) / 2. */
 void mc_halfwords_between(McEmitter *emitter, McSymbol *symbol, McSymbol *minus, unsigned bytes);
 /* One packet on a target that has them, and otherwise just a run of instructions. Each is encoded and decoded again,

@@ -21,7 +21,9 @@ typedef enum {
     LINDY_DIAGNOSTICS =
         1, /* lines for a terminal: the error, or else warnings, remarks, times and what was validated */
     LINDY_LOOP_REPORT = 2, /* with -loop-report[=text|json|html] */
-    LINDY_REMARKS = 3      /* YAML, with -pass-remarks-output=- */
+    LINDY_REMARKS = 3,     /* YAML, with -pass-remarks-output=- */
+    LINDY_STACK_USAGE = 4, /* a line for each function, with -stack-usage-file=- */
+    LINDY_SPLIT_DWARF = 5  /* an ELF object, with -split-dwarf-output=- */
 } LindyOutput;
 
 /* Compiles `size` bytes of IR, as text or bitcode, which messages call `name`; NULL stands for "<input>".

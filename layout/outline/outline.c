@@ -12,8 +12,9 @@ bool may_outline_from(const Function *function) {
     bool is_wanted =
         function->options.outlining == OUTLINE_ALWAYS ||
         (function->options.outlining == OUTLINE_FOR_MINSIZE && function->minimise_size && function->options.level);
-    if (!is_wanted || function->forbids_outlining || symbol_of(function)->section ||
-        function->machine->has_long_calls || function->frame.is_naked || function->frame.is_reentered)
+    if (!is_wanted || function->forbids_outlining || has_safeguards(function) || function->machine->stops_speculation ||
+        symbol_of(function)->section || function->machine->has_long_calls || function->frame.is_naked ||
+        function->frame.is_reentered)
         return false;
     EACH_FUNCTION_INSN (insn, function)
         if (insn_is_assembly(insn)) return false;

@@ -99,13 +99,13 @@ static void describe_frame(Function *function, const Saves *saves) {
     Frame *frame = &function->frame;
     frame->anchor = saves->links ? R30 : R29;
     frame->anchor_depth = frame->argument_save_size + (saves->links ? FRAME_RECORD_BYTES : 0);
-    if (saves->links) PUSH(function->arena, frame->saved, (SavedRegister){R31, frame->anchor_depth - 4});
-    if (saves->links) PUSH(function->arena, frame->saved, (SavedRegister){R30, frame->anchor_depth});
+    if (saves->links) PUSH(function->arena, frame->saved, (SavedRegister){R31, .depth = frame->anchor_depth - 4});
+    if (saves->links) PUSH(function->arena, frame->saved, (SavedRegister){R30, .depth = frame->anchor_depth});
     uint32_t depth = frame->anchor_depth;
     for (uint32_t at = 0; at < saves->count; at++)
         for (unsigned half = hexagon_registers[saves->pairs[at]].unit_count; half-- > 0;)
             PUSH(function->arena, frame->saved,
-                 (SavedRegister){R0 + hexagon_registers[saves->pairs[at]].first_unit + half, depth += 4});
+                 (SavedRegister){R0 + hexagon_registers[saves->pairs[at]].first_unit + half, .depth = depth += 4});
 }
 
 uint32_t hexagon_build_frame(Function *function, const FramePlan *plan) {

@@ -73,6 +73,7 @@ static void configure_vectors(Machine *machine) {
 static const char *configure(Machine *machine, const MachineRequest *request) {
     if (machine->features & FEATURE_RESERVED_R19) machine->reserved = R0 + 19, machine->reserved_with = D0 + 9;
     if (machine->features & FEATURE_TINY_CORE) return "unsupported CPU: the tiny cores have other packet rules";
+    machine->frame_pointer = R30;
     machine->has_long_calls = machine->features & FEATURE_LONG_CALLS;
     machine->variadics = strstr(request->triple, "musl") ? VARIADICS_TWO_AREAS : VARIADICS_ON_STACK;
     configure_vectors(machine);
@@ -118,7 +119,7 @@ const Target hexagon_target = {
     .double_word_class = CLASS_PAIR,
     .stack_pointer = R29,
     .frame_base = R0 + 27,
-    .frame_pointer = R30,
+
     .stack_align = 8,
     .favours = {.short_units = SHORT_UNITS},
 

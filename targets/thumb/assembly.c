@@ -49,6 +49,26 @@ static const char *register_access(Arena *arena, const char *name, bool writes) 
     PLAIN("arm." name, name " " operands, constraints), PLAIN("arm." name "2", name "2 " operands, constraints)
 #define COPROCESSOR_ACCESS(name) PLAIN("arm." name, name " p${0:c}, c${1:c}, [$2]", "i,i,r")
 
+#define TARGET_TEST(name) WRITTEN("arm.cmse." name, name " $0, $1", "=r,r", .features = FEATURE_SECURE_STATE)
+
+/* A custom instruction with one, two or three operands. The arguments are its coprocessor, its inputs and a constant. */
+#define CUSTOM(stem, tail, text, results, first, one, two, three, input, last) \
+    PLAIN("arm.cde." stem "1" tail, text("1") one, results ",i" first ",i" last), \
+    PLAIN("arm.cde." stem "2" tail, text("2") two, results ",i" first "," input ",i" last), \
+    PLAIN("arm.cde." stem "3" tail, text("3") three, results ",i" first "," input "," input ",i" last)
+#define CX(count) "cx" count " p${1:c}, $0, "
+#define CXA(count) "cx" count "a p${1:c}, $0, "
+#define CXD(count) "cx" count "d p${2:c}, $0, $1, "
+#define CXDA(count) "cx" count "da p${2:c}, $0, $1, "
+#define VCX(count) "v" CX(count)
+#define VCXA(count) "v" CXA(count)
+#define MASKED_VCX(count) "vpst\nvcx" count "t p${1:c}, $0, "
+#define MASKED_VCXA(count) "vpst\nvcx" count "at p${1:c}, $0, "
+#define FROM_2 "$2", "$2, $3", "$2, $3, $4"
+#define FROM_3 "$3", "$3, $4", "$3, $4, $5"
+#define FROM_5 "$5", "$5, $6", "$5, $6, $7"
+#define CUSTOMS(...) CUSTOM(__VA_ARGS__)
+
 /* A jump buffer holds r7, the address to go on at, SP and r6. All other registers count as lost. */
 #define SET_JUMP "adr r0, 1f\nadds r0, #1\nstr r7, [$1]\nstr r0, [$1, #4]\nstr sp, [$1, #8]\nstr r6, [$1, #12]\n" \
                  "movs r0, #0\nb 2f\n.p2align 2\n1: movs r0, #1\n2:"
@@ -69,6 +89,13 @@ static const AssemblyIntrinsic assembly_intrinsics[] = {
     COPROCESSOR("cdp", "p${0:c}, $1, c${2:c}, c${3:c}, c${4:c}, $5", "i,i,i,i,i,i"),
     COPROCESSOR_ACCESS("ldc"), COPROCESSOR_ACCESS("ldcl"), COPROCESSOR_ACCESS("ldc2"), COPROCESSOR_ACCESS("ldc2l"),
     COPROCESSOR_ACCESS("stc"), COPROCESSOR_ACCESS("stcl"), COPROCESSOR_ACCESS("stc2"), COPROCESSOR_ACCESS("stc2l"),
+    TARGET_TEST("tt"), TARGET_TEST("ttt"), TARGET_TEST("tta"), TARGET_TEST("ttat"),
+    CUSTOMS("cx", "", CX, "=r", "", FROM_2, "r", ""), CUSTOMS("cx", "a", CXA, "=r", ",0", FROM_3, "r", ""),
+    CUSTOMS("cx", "d", CXD, "={r0},={r1}", "", FROM_3, "r", ""), CUSTOMS("cx", "da", CXDA, "={r0},={r1}", ",0,1", FROM_5, "r", ""),
+    CUSTOMS("vcx", "", VCX, "=w", "", FROM_2, "w", ""), CUSTOMS("vcx", "a", VCXA, "=w", ",0", FROM_3, "w", ""),
+    CUSTOMS("vcx", "q", VCX, "=w", "", FROM_2, "w", ""), CUSTOMS("vcx", "qa", VCXA, "=w", ",0", FROM_3, "w", ""),
+    CUSTOMS("vcx", "q.predicated", MASKED_VCX, "=w", ",0", FROM_3, "w", ",{p0}"),
+    CUSTOMS("vcx", "qa.predicated", MASKED_VCXA, "=w", ",0", FROM_3, "w", ",{p0}"),
     WRITTEN("eh.sjlj.setjmp", SET_JUMP, JUMP_OPERANDS ",~{q0},~{q1},~{q2},~{q3},~{q4},~{q5},~{q6},~{q7}",
             .features = FEATURE_FLOAT_REGISTERS, .returns_twice = true),
     WRITTEN("eh.sjlj.setjmp", SET_JUMP, JUMP_OPERANDS, .returns_twice = true),

@@ -104,4 +104,5 @@ void thumb_check(const Function *function) {
         EACH_INSN (insn, block) check_insn(function, insn);
     }
     thumb_check_vectors(function);
+    thumb_check_safeguards(function);
 }

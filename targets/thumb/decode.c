@@ -244,7 +244,8 @@ typedef struct {
 #define TAIL_STARTS(bits) {"MVE_DLSTP_" #bits, decode_loop_start, 128 / (bits)}, {"MVE_WLSTP_" #bits, decode_loop_start, 128 / (bits)}
 static const Special specials[] = {
     {"t2IT", decode_it, 0}, {"MVE_VPST", decode_vpst, 0}, {"tLDRpci", decode_literal, 0}, {"t2LDRpci", decode_literal, 0},
-    {"tB", decode_branch, 0}, {"t2B", decode_branch, 0}, {"tBX", decode_branch, 0}, {"t2LE", decode_branch, 0},
+    {"tB", decode_branch, 0}, {"t2B", decode_branch, 0}, {"tBX", decode_branch, 0}, {"tBXNS", decode_branch, 0},
+    {"tBLXNSr", decode_as_whole, 2}, {"t2LE", decode_branch, 0},
     {"tBcc", decode_branch, 1}, {"t2Bcc", decode_branch, 1}, {"tCBZ", decode_branch, IF_ZERO}, {"tCBNZ", decode_branch, IF_NOT_ZERO},
     {"tBL", decode_as_whole, 2}, {"tBLXr", decode_as_whole, 2}, {"t2TBB", decode_as_whole, 1}, {"t2TBH", decode_as_whole, 1},
     {"tMOVr", decode_move, 1},
@@ -284,17 +285,33 @@ static void go_on_in(Decoder *decoder, Block *block) {
     decoder->builder.block = block;
 }
 
+/* Safeguards change only SP, as the machine checker proves. The interpreter has no static base, and no data among code. */
+static bool decode_by_effect(Decoder *decoder, const Insn *insn) {
+    if (insn->op == VERBATIM) {
+        advance(&decoder->it);
+        add_target(decoder, ADD_IMMEDIATE,
+                   OPERANDS(operand_def(SP), operand_use(SP), operand_immediate(-insn->operands[1].value)));
+        return true;
+    }
+    bool has_own_literal = decoder->function->machine->features & FEATURE_NO_MOVT && !(insn->flags & INSN_POOLED);
+    if (!builds_word(insn->op) || (insn->op != ADDRESS_FROM_BASE && !has_own_literal)) return false;
+    add_target(decoder, MOVE_WORD, insn->operands, 2);
+    return true;
+}
+
 static void decode_insn(Decoder *decoder, const Insn *insn) {
     Function *function = decoder->function;
     if (insn_is_assembly(insn) || insn->op == OP_ENTRY || insn->op == OP_UNREACHABLE) {
         insn_insert(decoder->builder.block, NULL, insn_clone(function, insn));
         return;
     }
+    decoder->whole = insn;
+    if (decode_by_effect(decoder, insn)) return;
     Encoding encoding;
     encoding.count = encoding.bytes = encoding.packet_flags = 0;
-    thumb_encode(function, insn, &encoding);
+    thumb_encode_bare(function, insn, &encoding);
     bool is_split = jumps_within(&encoding);
-    decoder->whole = insn, decoder->parts = encoding.count;
+    decoder->parts = encoding.count;
     for (uint32_t at = 0; is_split && at <= encoding.count; at++) decoder->within[at] = block_create(function);
     for (uint32_t at = 0; at <= encoding.count; at++) {
         if (is_split) go_on_in(decoder, decoder->within[at]);

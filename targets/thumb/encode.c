@@ -1,5 +1,6 @@
 /* From our instructions to MC's: picks the shortest form, and expands those that MC lacks. */
 #include "targets/encoding.h"
+#include "targets/thumb/mc_bridge.h"
 #include "targets/thumb/thumb.h"
 
 enum { FLOAT_OFFSET_SUBTRACTS = 1 << 8 };
@@ -48,7 +49,7 @@ static void encode_wide(const Form *form, Encoding *out) {
 
 /* Further instructions of an expansion have the flags and the condition of the whole. */
 static Form step_of(const Form *whole, Opcode op, Reg result, Operand first, Operand second) {
-    return (Form){op, {operand_def(result), first, second}, whole->condition, whole->flags_are_dead, 0};
+    return (Form){op, {operand_def(result), first, second}, whole->condition, .flags_are_dead = whole->flags_are_dead};
 }
 
 static void encode_one_sum(const Form *form, Encoding *out) {
@@ -91,25 +92,45 @@ static void encode_sum(Form form, Encoding *out) {
     } while (rest);
 }
 
-static void encode_word(const Form *form, Encoding *out) {
-    const Operand *value = &form->operands[1];
+static McOperand word_of(const Form *form) {
+    McOperand word = encoded_operand(&thumb_target, &form->operands[1]);
+    if (form->op == ADDRESS_FROM_BASE) word.specifier = thumb_target.output.base_offset_specifier;
+    /* The add that follows is the last two bytes, and reads the program counter as four past itself. */
+    word.is_from_after = form->op == ADDRESS_FROM_PC;
+    word.value -= word.is_from_after ? 2 : 0;
+    return word;
+}
+
+static void encode_halves(McOperand result, McOperand word, Encoding *out) {
     for (unsigned top = 0; top < 2; top++) {
-        McOperand half = value->kind == OPERAND_IMMEDIATE ? encoded_immediate(value->value >> 16 * top & 0xffff)
-                                                          : encoded_operand(&thumb_target, value);
-        if (value->kind != OPERAND_IMMEDIATE) half.modifier = top ? MC_UPPER_HALF : MC_LOWER_HALF;
-        /* The add that follows is the last two bytes, and reads the program counter as four past itself. */
-        half.is_from_after = form->op == ADDRESS_FROM_PC;
-        half.value -= half.is_from_after ? 2 : 0;
-        McOperand result = reg(form->operands[0].reg);
+        McOperand half = word;
+        if (word.kind == MC_IMMEDIATE) half.value = word.value >> 16 * top & 0xffff;
+        else half.modifier = top ? MC_UPPER_HALF : MC_LOWER_HALF;
         if (top) ENCODE(out, "t2MOVTi16", 4, result, result, half, encoded_immediate(IF_ALWAYS), reg(0));
         else ENCODE(out, "t2MOVi16", 4, result, half, encoded_immediate(IF_ALWAYS), reg(0));
     }
-    McOperand sum = reg(form->operands[0].reg);
-    if (form->op == ADDRESS_FROM_PC)
-        ENCODE(out, "tADDhirr", 2, sum, sum, reg(PC), encoded_immediate(IF_ALWAYS), reg(0));
 }
 
-static void encode_list(Opcode op, const Reg *registers, uint32_t count, Encoding *out) {
+/* Where no pool is in reach, the code jumps over its literal. */
+static void encode_own_literal(McOperand result, McOperand word, bool is_last, Encoding *out) {
+    McOperand always = encoded_immediate(IF_ALWAYS), literal = {.kind = MC_WITHIN, .index = out->count + 3},
+              past = {.kind = is_last ? MC_AFTER : MC_WITHIN, .index = literal.index + 1};
+    ENCODE(out, "t2LDRpci", 4, result, literal, always, reg(0));
+    ENCODE(out, "tB", 2, past, always, reg(0));
+    ENCODE(out, MC_ARM_ALIGN, 2, encoded_immediate(4));
+    ENCODE(out, MC_ARM_WORD, 4, word);
+}
+
+static void encode_word(const Form *form, Encoding *out) {
+    McOperand result = reg(form->operands[0].reg);
+    if (form->avoids_movt) encode_own_literal(result, word_of(form), form->op == MOVE_WORD, out);
+    else encode_halves(result, word_of(form), out);
+    if (form->op != MOVE_WORD)
+        ENCODE(out, "tADDhirr", 2, result, result, reg(form->op == ADDRESS_FROM_PC ? PC : R9),
+               encoded_immediate(IF_ALWAYS), reg(0));
+}
+
+void thumb_encode_list(Opcode op, const Reg *registers, uint32_t count, Encoding *out) {
     bool pushes = op == PUSH || op == PUSH_DOUBLES, is_narrow = op != PUSH_DOUBLES && op != POP_DOUBLES;
     const char *wide = !is_narrow ? (pushes ? "VSTMDDB_UPD" : "VLDMDIA_UPD") : pushes ? "t2STMDB_UPD" : "t2LDMIA_UPD";
     for (uint32_t at = 0; at < count; at++)
@@ -134,14 +155,14 @@ static void encode_far_access(Form form, Encoding *out) {
     Operand *base = &form.operands[info->base], *offset = &form.operands[info->offset];
     bool borrows = info->flags & WRITES_MEMORY || info->operands[0].register_class != CLASS_WORD;
     Reg address = !borrows ? form.operands[0].reg : form.operands[0].reg == R0 ? R0 + 1 : R0;
-    if (borrows) encode_list(PUSH, &address, 1, out);
+    if (borrows) thumb_encode_list(PUSH, &address, 1, out);
     encode_sum(step_of(&form, ADD_IMMEDIATE, address, *base,
                        operand_immediate(offset->value + (borrows && base->reg == SP ? 4 : 0))),
                out);
     base->reg = address;
     offset->value = 0;
     thumb_encode_form(form, out);
-    if (borrows) encode_list(POP, &address, 1, out);
+    if (borrows) thumb_encode_list(POP, &address, 1, out);
 }
 
 static void encode_access(Form form, Encoding *out) {
@@ -170,7 +191,7 @@ static void encode_stepping_float(const Form *form, Encoding *out) {
 
 void thumb_encode_form(Form form, Encoding *out) {
     if (form.op == ADD_IMMEDIATE) encode_sum(form, out);
-    else if (form.op == MOVE_WORD || form.op == ADDRESS_FROM_PC) encode_word(&form, out);
+    else if (builds_word(form.op)) encode_word(&form, out);
     else if (form.op == VLDRS_POST || form.op == VLDRD_POST || form.op == VSTRS_POST || form.op == VSTRD_POST)
         encode_stepping_float(&form, out);
     else if (thumb_encode_narrow(&form, out)) return;
@@ -199,7 +220,7 @@ static void encode_push_or_pop(const Insn *insn, Encoding *out) {
     uint32_t count = 0;
     EACH_REGISTER (operand, insn)
         if (operand->reg != SP && !(operand->flags & OPERAND_PASSED)) registers[count++] = operand->reg;
-    encode_list(insn->op, registers, count, out);
+    thumb_encode_list(insn->op, registers, count, out);
 }
 
 /* A comparison that opens a VPT block has the block's pattern in place of its result. */
@@ -236,17 +257,22 @@ static void encode_literal_load(const Insn *load, Encoding *out) {
            reg(0));
 }
 
-void thumb_encode(const Function *function, const Insn *insn, Encoding *out) {
+void thumb_encode_bare(const Function *function, const Insn *insn, Encoding *out) {
     if (insn->flags & INSN_ABSORBED || thumb_encode_control(function, insn, out)) return;
     Form form = {.op = insn->op,
                  .condition = insn_guard(insn) ? insn_guard(insn)->condition : IF_ALWAYS,
                  .flags_are_dead = insn->flags & INSN_FLAGS_DEAD,
+                 .avoids_movt = function->machine->features & FEATURE_NO_MOVT,
                  .masking = !has_vpt_mask(insn)       ? 0
                             : insn->flags & INSN_ELSE ? 2
                                                       : 1};
     memcpy(form.operands, insn->operands, MIN(insn->count, MAX_LISTED_OPERANDS) * sizeof(Operand));
     switch (insn->op) {
     case OP_COPY: encode_copy(function, form, out); break;
+    case VERBATIM:
+        encoded_insn(out, insn->verbatim->opcode, insn->operands[0].value, insn->verbatim->operands,
+                     insn->verbatim->count);
+        break;
     case PUSH:
     case POP:
     case POP_RETURN:
@@ -260,4 +286,9 @@ void thumb_encode(const Function *function, const Insn *insn, Encoding *out) {
             encode_opening_test(form, insn->next, out);
         else thumb_encode_form(form, out);
     }
+}
+
+void thumb_encode(const Function *function, const Insn *insn, Encoding *out) {
+    thumb_encode_bare(function, insn, out);
+    if (insn_is(insn, IS_CALL | IS_TERMINATOR)) thumb_protect_branch(function, insn, out);
 }

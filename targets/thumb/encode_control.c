@@ -19,7 +19,7 @@ static void encode_branch(const Insn *insn, McOperand target, unsigned condition
 }
 
 static void encode_plain(Opcode op, Reg first, Operand second, int64_t third, Encoding *out) {
-    thumb_encode_form((Form){op, {operand_use(first), second, operand_immediate(third)}, IF_ALWAYS, false, 0}, out);
+    thumb_encode_form((Form){op, {operand_use(first), second, operand_immediate(third)}, .condition = IF_ALWAYS}, out);
 }
 
 /* `le` has no condition, so the way out jumps over it. */
@@ -103,16 +103,50 @@ bool thumb_encode_control(const Function *function, const Insn *insn, Encoding *
     case OP_JUMP_TABLE: encode_table_jump(insn, out); break;
     case OP_CALL:
     case OP_INVOKE:
-        ENCODE(out, is_indirect ? "tBLXr" : "tBL", is_indirect ? 2 : 4, ALWAYS, operand_at(insn, insn->result_count));
+        ENCODE(out,
+               !is_indirect                     ? "tBL"
+               : insn->signature->is_non_secure ? "tBLXNSr"
+                                                : "tBLXr",
+               is_indirect ? 2 : 4, ALWAYS, operand_at(insn, insn->result_count));
         break;
     case OP_TAIL_CALL:
         ENCODE(out, is_indirect ? "tBX" : "t2B", is_indirect ? 2 : 4, operand_at(insn, 0), ALWAYS);
         break;
-    case OP_RETURN: ENCODE(out, "tBX", 2, reg(LR), ALWAYS); break;
+    case OP_RETURN: ENCODE(out, function->safeguards.is_secure_entry ? "tBXNS" : "tBX", 2, reg(LR), ALWAYS); break;
     case OP_LOOP_START:
     case OP_LOOP_TEST:
     case OP_LOOP_END: encode_loop_control(function, insn, out); break;
     default: return false;
     }
     return true;
+}
+
+static void encode_barrier(Encoding *out) {
+    enum { WHOLE_SYSTEM = 15 };
+    ENCODE(out, "t2DSB", 4, encoded_immediate(WHOLE_SYSTEM), ALWAYS);
+    ENCODE(out, "t2ISB", 4, encoded_immediate(WHOLE_SYSTEM), ALWAYS);
+}
+
+/* A barrier after the call would also run on its return. So a direct call goes to a jump, which the barrier follows. */
+static void harden_call(Reg callee, Encoding *out) {
+    out->count--, out->bytes -= 2;
+    if (callee == LR) encode_plain(t2MOVr, callee = R12, operand_use(LR), 0, out);
+    McOperand jump = {.kind = MC_WITHIN, .index = out->count + 1}, call = {.kind = MC_WITHIN, .index = jump.index + 3};
+    ENCODE(out, "tB", 2, call, ALWAYS);
+    ENCODE(out, "tBX", 2, reg(callee), ALWAYS);
+    encode_barrier(out);
+    ENCODE(out, "tBL", 4, ALWAYS, jump);
+}
+
+void thumb_protect_branch(const Function *function, const Insn *insn, Encoding *out) {
+    uint32_t features = function->machine->features;
+    if (features & FEATURE_HARDENED_JUMPS && (insn_is(insn, LEAVES_FUNCTION) || insn->op == OP_JUMP_TABLE))
+        encode_barrier(out);
+    if (insn->op != OP_CALL && insn->op != OP_INVOKE) return;
+    const Operand *callee = &insn->operands[insn->result_count];
+    if (features & FEATURE_HARDENED_CALLS && callee->kind == OPERAND_REG && !insn->signature->is_non_secure)
+        harden_call(callee->reg, out);
+    if (function->safeguards.marks_targets && insn->signature->returns_twice &&
+        !(features & FEATURE_UNMARKED_SECOND_RETURNS))
+        encoded_insn(out, "t2BTI", 4, NULL, 0);
 }

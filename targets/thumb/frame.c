@@ -11,7 +11,7 @@ enum {
     FIRST_SAVED_DOUBLE = D0 + 8,
     SCRATCH = R0 + 4, /* for realigning, since few instructions take SP */
     LR_BIT = 1 << (LR - R0),
-    RECORD_BITS = LR_BIT | 1 << (R7 - R0),
+    CODE_BIT = 1 << (R12 - R0), /* authenticates the return address */
     ARGUMENT_BITS = 0x000f,
     CALLEE_SAVED_BITS = 0x0ff0
 };
@@ -25,7 +25,10 @@ static Saves plan_saves(const Function *function, const FramePlan *plan) {
     if (function->frame.align) saves.core |= 1 << (SCRATCH - R0);
     /* With LR in the list, the pop is also the return. */
     if (saves.core || plan->has_calls || units_touch(&plan->written, &thumb_target, LR)) saves.core |= LR_BIT;
-    if (function->frame.has_record) saves.record = RECORD_BITS, saves.core &= ~RECORD_BITS;
+    if (function->frame.has_record) saves.record = LR_BIT | 1 << (function->machine->frame_pointer - R0);
+    if (function->safeguards.signing == SIGN_ALWAYS || (function->safeguards.signing && (saves.core || saves.record)))
+        saves.core |= CODE_BIT | LR_BIT;
+    saves.core &= ~saves.record;
     /* An odd number of words is made even, by one more register or by padding, if anything needs the stack aligned. */
     if (__builtin_parity(saves.core) == saves.body_size / 4 % 2 ||
         (!function->frame.align && !plan->has_calls && !saves.body_size && !saves.doubles &&
@@ -71,7 +74,7 @@ static void set_stack_pointer(Function *function, Insn *position, Opcode op, Reg
 static void realign(Function *function, Insn *position) {
     copy(function, position, SCRATCH, SP);
     set_stack_pointer(function, position, t2BICri, SCRATCH, function->frame.align - 1);
-    function->frame.anchor = R7;
+    function->frame.anchor = function->machine->frame_pointer;
     function->frame.anchor_depth = function->frame.argument_save_size + 8;
 }
 
@@ -87,9 +90,19 @@ static uint32_t fillers(const Function *function, Saves saves, const Insn *exit)
     return (uint32_t)__builtin_popcount(idle) == words ? idle : 0;
 }
 
+static bool has_work_after_frame(const Function *function) {
+    return function->frame.is_signed || function->safeguards.is_secure_entry || function->safeguards.zeroing;
+}
+
+/* Safeguards that keep something above the frame make their own room, in the place of that for arguments. */
+static int64_t room_for_arguments(const Function *function) {
+    return function->frame.argument_save_size - thumb_bytes_above_frame(function);
+}
+
 static void build_epilogue(Function *function, Insn *exit, Saves saves) {
     int64_t below_record = 4 * __builtin_popcount(saves.core) + 8 * saves.doubles + saves.body_size;
-    if (function->frame.align) set_stack_pointer(function, exit, ADD_IMMEDIATE, R7, -below_record);
+    if (function->frame.align)
+        set_stack_pointer(function, exit, ADD_IMMEDIATE, function->machine->frame_pointer, -below_record);
     uint32_t filling = fillers(function, saves, exit);
     saves.core |= filling;
     if (!filling) move_stack_pointer(function, exit, saves.body_size);
@@ -98,9 +111,10 @@ static void build_epilogue(Function *function, Insn *exit, Saves saves) {
         transfer(function, exit, POP, R0, saves.core);
         saves.core = saves.record;
     }
-    if (exit->op != OP_RETURN || !saves.core || function->frame.argument_save_size) {
+    if (function->frame.is_signed) insn_add_operand(function, exit, operand_use(R12));
+    if (exit->op != OP_RETURN || !saves.core || function->frame.argument_save_size || has_work_after_frame(function)) {
         transfer(function, exit, POP, R0, saves.core);
-        move_stack_pointer(function, exit, function->frame.argument_save_size);
+        move_stack_pointer(function, exit, room_for_arguments(function));
         if (exit->op == OP_RETURN) insn_add_operand(function, exit, operand_use(LR));
         return;
     }
@@ -114,18 +128,23 @@ static void push(Function *function, Insn *position, Opcode op, Reg first, uint3
     transfer(function, position, op, first, mask | filling);
     for (unsigned at = bit_length(mask); at-- > 0;)
         if (mask >> at & 1)
-            PUSH(function->arena, frame->saved, (SavedRegister){first + at, frame->anchor_depth += op == PUSH ? 4 : 8});
+            PUSH(function->arena, frame->saved,
+                 (SavedRegister){first + at, frame->anchor_depth += op == PUSH ? 4 : 8,
+                                 first + at == R12 ? "RA_AUTH_CODE" : NULL});
 }
 
 uint32_t thumb_build_frame(Function *function, const FramePlan *plan) {
     Frame *frame = &function->frame;
     Saves saves = plan_saves(function, plan);
     Insn *start = plan->start;
-    move_stack_pointer(function, start, -(int64_t)frame->argument_save_size);
+    frame->is_signed = saves.core & CODE_BIT;
+    frame->argument_save_size += thumb_bytes_above_frame(function);
+    frame->lent_bytes = MAX(frame->lent_bytes, thumb_bytes_below_frame(function));
+    move_stack_pointer(function, start, -room_for_arguments(function));
     frame->anchor = frame->is_dynamic ? thumb_target.frame_base : SP;
     frame->anchor_depth = frame->argument_save_size;
     push(function, start, PUSH, R0, saves.record, 0);
-    if (saves.record) copy(function, start, R7, SP);
+    if (saves.record) copy(function, start, function->machine->frame_pointer, SP);
     uint32_t filling = fillers(function, saves, NULL);
     push(function, start, PUSH, R0, saves.core, filling);
     push(function, start, PUSH_DOUBLES, FIRST_SAVED_DOUBLE, low_mask(saves.doubles), 0);
@@ -139,6 +158,7 @@ uint32_t thumb_build_frame(Function *function, const FramePlan *plan) {
 
 void thumb_step_frame(const Function *function, const Insn *insn, FrameState *state) {
     (void)function;
+    if (insn->op == VERBATIM) state->depth += insn->operands[1].value;
     int sign = (insn->op == PUSH || insn->op == PUSH_DOUBLES) - (insn->op == POP || insn->op == POP_DOUBLES);
     EACH_WHERE (listed, insn, sign && listed->kind == OPERAND_REG && listed->reg != SP)
         state->depth += sign * 4 * thumb_registers[listed->reg].unit_count;

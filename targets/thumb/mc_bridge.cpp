@@ -21,10 +21,18 @@ MCOperand lowerValue(MCContext &context, const McOperand &operand) {
         MCSpecifierExpr::create(value, operand.modifier == MC_UPPER_HALF ? upperHalf : lowerHalf, context));
 }
 
+void emitDirective(McEmitter &emitter, const MCSubtargetInfo &info, StringRef name, const McOperand &operand) {
+    if (name == MC_ARM_ALIGN) emitter.streamer->emitCodeAlignment(Align(operand.value), &info);
+    else if (name == MC_ARM_BITS) armStreamer(emitter).emitInst(operand.value, isUInt<16>(operand.value) ? 'n' : 'w');
+    else if (operand.symbol) emitter.streamer->emitValue(symbolOf(*emitter.context, operand), 4);
+    else emitter.streamer->emitInt32(uint32_t(operand.value));
+}
+
 void emitEach(McEmitter &emitter, const MCSubtargetInfo &info, ArrayRef<McInsn> insns, uint32_t) {
     for (const McInsn &insn : insns) {
         MCInst lowered;
-        if (lower(emitter, insn, lowered, lowerValue) && decodesWell(emitter, info, lowered, insn.opcode))
+        if (*insn.opcode == '.') emitDirective(emitter, info, insn.opcode, insn.operands[0]);
+        else if (lower(emitter, insn, lowered, lowerValue) && decodesWell(emitter, info, lowered, insn.opcode))
             emitter.streamer->emitInstruction(lowered, info);
     }
 }

@@ -10,6 +10,11 @@ extern "C" {
 
 extern const McBackend mc_thumb_backend;
 
+/* Opcodes of Lindy's own, each with one operand: padding to that many bytes, a word of data, and an instruction's bits. */
+#define MC_ARM_ALIGN ".align"
+#define MC_ARM_WORD ".word"
+#define MC_ARM_BITS ".inst"
+
 /* Arm's unwind directives: .fnstart, .save or .vsave, .pad, .setfp, .cantunwind, .personality with .handlerdata, and .fnend. */
 void mc_arm_unwind_begin(McEmitter *emitter);
 void mc_arm_unwind_saved(McEmitter *emitter, const char *const *registers, uint32_t count, bool are_floating);

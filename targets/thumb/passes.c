@@ -28,6 +28,8 @@ const TargetPasses thumb_passes = {
         PASS("join-accesses", thumb_join_accesses, 1),
         PASS("list-accesses", thumb_list_accesses, 1,
              AFTER("join-accesses", "that brings neighbouring words together")),
+        PASS("safeguards", thumb_add_safeguards, 0,
+             AFTER("list-accesses", "nothing may move into their sequences")),
         PASS("fold-zero-tests", thumb_fold_zero_tests, 0,
              AFTER("uncounted-loops", "`cbz` jumps only forwards, or over an `le`")),
         PASS("form-blocks", thumb_form_blocks, 0,

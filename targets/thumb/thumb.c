@@ -9,7 +9,10 @@ static const Feature features[] = {
     {"vfp4d16sp", FEATURE_SINGLE}, {"fp64", FEATURE_DOUBLE}, {"fp-armv8d16sp", FEATURE_FLOAT_V8},
     {"mve", FEATURE_MVE}, {"mve.fp", FEATURE_MVE_FLOAT}, {"soft-float", FEATURE_SOFT_FLOAT}, {"strict-align", FEATURE_STRICT_ALIGN},
     {"fullfp16", FEATURE_HALF}, {"long-calls", FEATURE_LONG_CALLS}, {"reserve-r9", FEATURE_RESERVED_R9},
-    {"execute-only", FEATURE_EXECUTE_ONLY},
+    {"execute-only", FEATURE_EXECUTE_ONLY}, {"no-movt", FEATURE_NO_MOVT}, {"aapcs-frame-chain", FEATURE_STANDARD_CHAIN},
+    {"8msecext", FEATURE_SECURE_STATE}, {"fix-cmse-cve-2021-35465", FEATURE_LAZY_LOAD_FIX}, {"pacbti", FEATURE_AUTHENTICATION},
+    {"no-bti-at-return-twice", FEATURE_UNMARKED_SECOND_RETURNS}, {"harden-sls-retbr", FEATURE_HARDENED_JUMPS},
+    {"harden-sls-blr", FEATURE_HARDENED_CALLS},
     {NULL, 0},
 };
 
@@ -61,7 +64,11 @@ static const char *configure(Machine *machine, const MachineRequest *request) {
     machine->vectors = machine->features & FEATURE_MVE ? &vector_unit : NULL;
     machine->has_long_calls = machine->features & FEATURE_LONG_CALLS;
     machine->is_execute_only = machine->features & FEATURE_EXECUTE_ONLY;
-    machine->reserved = machine->reserved_with = machine->features & FEATURE_RESERVED_R9 ? R0 + 9 : 0;
+    machine->reserved = machine->reserved_with =
+        machine->features & FEATURE_RESERVED_R9 || request->has_static_base ? R9 : 0;
+    machine->frame_pointer = machine->features & FEATURE_STANDARD_CHAIN ? R11 : R7;
+    machine->stops_speculation = machine->features & (FEATURE_HARDENED_JUMPS | FEATURE_HARDENED_CALLS);
+    if (machine->is_execute_only && machine->features & FEATURE_NO_MOVT) return "execute-only code needs movt";
     machine->variadics = VARIADICS_CONTIGUOUS;
     machine->has_float_registers = machine->features & FEATURE_FLOAT_REGISTERS;
     machine->passes_floats_in_registers = request->hard_float_abi;
@@ -101,7 +108,7 @@ const Target thumb_target = {
     .double_class = CLASS_DOUBLE,
     .stack_pointer = SP,
     .frame_base = R0 + 6,
-    .frame_pointer = R7,
+    .static_base = R9,
     .flags = FLAGS,
     .float_flags = FLOAT_FLAGS,
     .stack_align = 8,
@@ -111,6 +118,7 @@ const Target thumb_target = {
     .assembly = &thumb_assembly,
     .packing = &thumb_packing,
     .calls = {.has_plain_interrupts = true,
+              .has_safeguards = true,
               .convention = &thumb_convention,
               .vector_passing = thumb_vector_passing,
               .routines = routines,
@@ -135,6 +143,8 @@ const Target thumb_target = {
                .code_align = 2,
                .has_constants_with_code = true,
                .inline_table_limit = 8192,
+               .secure_entry_prefix = "__acle_se_",
+               .base_offset_specifier = "sbrel",
                .thread_offset_specifier = "TLSLDO",
                .encode = thumb_encode,
                .begin_module = thumb_write_attributes},

@@ -9,7 +9,9 @@
 enum {
     R0 = 1,
     R7 = R0 + 7,
-    R12 = R0 + 12,
+    R9 = R0 + 9,
+    R11 = R0 + 11,
+    R12,
     SP,
     LR,
     PC,
@@ -68,6 +70,14 @@ enum {
     FEATURE_MICROCONTROLLER = 1 << 15,
     FEATURE_THUMB_2 = 1 << 16,
     FEATURE_ACQUIRE = 1 << 17,
+    FEATURE_SECURE_STATE = 1 << 18,
+    FEATURE_LAZY_LOAD_FIX = 1 << 19, /* `vlldm` may be abandoned half done, and needs a floating context before it */
+    FEATURE_AUTHENTICATION = 1 << 20,
+    FEATURE_UNMARKED_SECOND_RETURNS = 1 << 21,
+    FEATURE_HARDENED_JUMPS = 1 << 22,
+    FEATURE_HARDENED_CALLS = 1 << 23,
+    FEATURE_STANDARD_CHAIN = 1 << 24,
+    FEATURE_NO_MOVT = 1 << 25,
 };
 
 /* The architecture's condition codes. */
@@ -100,6 +110,11 @@ static inline bool may_set_flags(const Insn *insn, Reg flags) {
     EACH_DEF (def, insn)
         if (def->reg == flags) return true;
     return insn_is(insn, IS_CALL) || insn_is_assembly(insn);
+}
+
+/* Each is several instructions, or a load of a literal. */
+static inline bool builds_word(Opcode op) {
+    return op == MOVE_WORD || op == ADDRESS_FROM_PC || op == ADDRESS_FROM_BASE;
 }
 
 static inline bool is_choice(const Insn *insn) {
@@ -221,8 +236,15 @@ bool thumb_is_beatwise(const Function *function, const Insn *insn);
 void thumb_form_vpt_blocks(Function *function, Block *block);
 bool thumb_needs_vpst(const Insn *previous, const Insn *insn);
 
-void thumb_check(const Function *function);         /* check.c */
-void thumb_check_vectors(const Function *function); /* check_vectors.c */
+/* safeguards.c */
+void thumb_add_safeguards(Function *function);
+/* The bytes that they keep above the frame, and the most that they take below it. */
+uint32_t thumb_bytes_above_frame(const Function *function);
+uint32_t thumb_bytes_below_frame(const Function *function);
+
+void thumb_check_safeguards(const Function *function); /* check_safeguards.c */
+void thumb_check(const Function *function);            /* check.c */
+void thumb_check_vectors(const Function *function);    /* check_vectors.c */
 
 /* ---- Output ---- */
 
@@ -233,10 +255,15 @@ typedef struct {
     unsigned condition;
     bool flags_are_dead;
     unsigned masking; /* MC's: 0, or 1 for `then` and 2 for `else` */
+    bool avoids_movt;
 } Form;
 
 /* encode.c */
 void thumb_encode(const Function *function, const Insn *insn, Encoding *out);
+/* The same, without what hardens a branch or marks the place that a call returns to. */
+void thumb_encode_bare(const Function *function, const Insn *insn, Encoding *out);
+/* A PUSH, a POP or their like, of these registers. */
+void thumb_encode_list(Opcode op, const Reg *registers, uint32_t count, Encoding *out);
 /* In its shortest form, or as several instructions if none holds its operands. */
 void thumb_encode_form(Form form, Encoding *out);
 /* By a layout with describe.py's letters and two more: F sets the flags outside an IT block, and n is the third operand
@@ -246,6 +273,9 @@ void thumb_encode_as(const Form *form, const char *opcode, const char *layout, u
 
 /* encode_control.c: returns false if the instruction is no branch, call, return or loop control. */
 bool thumb_encode_control(const Function *function, const Insn *insn, Encoding *out);
+
+/* Adds to the bare form of a branch or a call, or replaces it. */
+void thumb_protect_branch(const Function *function, const Insn *insn, Encoding *out);
 
 void thumb_decode(Function *copy); /* decode.c */
 

@@ -22,7 +22,7 @@ static void describe_frame(McEmitter *emitter, const Frame *frame) {
         for (last = first; last + 1 < end && shares_push(last, last + 1);) last++;
         const char *names[MC_MAX_OPERANDS];
         for (const SavedRegister *saved = first; saved <= last; saved++)
-            names[last - saved] = thumb_registers[saved->reg].name;
+            names[last - saved] = saved->content ? saved->content : thumb_registers[saved->reg].name;
         if (first->depth > depth + size_of(first->reg))
             mc_arm_unwind_gap(emitter, first->depth - size_of(first->reg) - depth);
         mc_arm_unwind_saved(emitter, names, last - first + 1, size_of(first->reg) > 4);

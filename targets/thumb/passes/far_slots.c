@@ -30,7 +30,7 @@ uint32_t thumb_free_registers(const Function *function) {
     uint32_t usable = 0xf << R0 | 1 << R12;
     EACH (saved, frame->saved)
         if (saved.reg <= LR) usable |= 1u << saved.reg;
-    if (frame->has_record || frame->spares_frame_pointer) usable &= ~(1u << R7);
+    if (frame->has_record || frame->spares_frame_pointer) usable &= ~(1u << function->machine->frame_pointer);
     return frame->is_dynamic ? usable & ~(1u << thumb_target.frame_base) : usable;
 }
 

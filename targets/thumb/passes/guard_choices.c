@@ -8,8 +8,7 @@ enum { SEARCH_LIMIT = 8 };
 
 /* One instruction on core registers, whatever its operands turn out to be. */
 static bool suits_it_block(const Function *function, const Insn *insn) {
-    if (insn_is_generic(insn) || insn->result_count != 1 || insn->op == MOVE_WORD || insn->op == ADDRESS_FROM_PC ||
-        insn_is(insn, IS_STICKY))
+    if (insn_is_generic(insn) || insn->result_count != 1 || builds_word(insn->op) || insn_is(insn, IS_STICKY))
         return false;
     for (const Operand *operand = insn->operands; operand < insn->operands + insn->info->operand_count; operand++)
         if (operand->kind != OPERAND_IMMEDIATE &&

@@ -4,7 +4,7 @@
 #include "targets/thumb/thumb.h"
 
 /* The reaches allow for the program counter's lead and its rounding. */
-enum { NARROW_REACH = 1020, WIDE_REACH = 4092, WORD_BYTES = 4, PAIR_BYTES = 8 };
+enum { NARROW_REACH = 1020, WIDE_REACH = 4092, WORD_BYTES = 4, PAIR_BYTES = 8, INLINE_BYTES = 12 };
 
 static uint32_t reach_of(const Insn *load) { return is_low_register(insn_result(load)) ? NARROW_REACH : WIDE_REACH; }
 
@@ -33,7 +33,8 @@ static void build_pool(Function *function, Block *block, InsnVector loads, const
     EACH (load, loads)
         if (reaches(extents, load, end))
             *map_at(function->scratch, &savings, key_of_literal(load)) +=
-                PAIR_BYTES - (is_low_register(insn_result(load)) ? 2 : 4);
+                (function->machine->features & FEATURE_NO_MOVT ? INLINE_BYTES : PAIR_BYTES) -
+                (is_low_register(insn_result(load)) ? 2 : 4);
     EACH (load, loads) {
         if (!reaches(extents, load, end) || map_get(&savings, key_of_literal(load)) <= WORD_BYTES) continue;
         uint64_t *number = map_at(function->scratch, &numbers, key_of_literal(load));
@@ -54,9 +55,9 @@ static uint32_t next_gap(const Function *function, uint32_t order) {
 /* Each pool is put off for as long as the first load that waits for it allows. The offsets are those of the code
  * without pools, which is longer. */
 void thumb_pool_literals(Function *function) {
-    if (!function->optimise_size || !function->options.level || function->machine->is_execute_only ||
-        function->frame.is_naked)
-        return;
+    bool is_wanted =
+        (function->optimise_size && function->options.level) || function->machine->features & FEATURE_NO_MOVT;
+    if (!is_wanted || function->machine->is_execute_only || function->frame.is_naked) return;
     Extents extents = measure_code(function);
     Block **blocks = function->blocks.items;
     InsnVector waiting = {0};

@@ -47,10 +47,11 @@ static bool exchange_one(Numbering *numbering) {
 
 void thumb_renumber(Function *function) {
     const Frame *frame = &function->frame;
-    if (frame->is_dynamic || frame->has_record || frame->is_reentered) return;
+    if (frame->is_dynamic || frame->has_record || frame->is_reentered || frame->is_signed) return;
     Numbering numbering = {.members = 1u << R12};
     EACH (saved, frame->saved)
-        if (saved.reg < R12 && (saved.reg != R7 || !frame->spares_frame_pointer)) numbering.members |= 1u << saved.reg;
+        if (saved.reg < R12 && (saved.reg != function->machine->frame_pointer || !frame->spares_frame_pointer))
+            numbering.members |= 1u << saved.reg;
     if (units_touch(&frame->unframed_units, &thumb_target, R12)) numbering.members &= ~(1u << R12);
     if (numbering.members == 1u << R12 || !survey(function, &numbering)) return;
     for (Reg reg = R0; reg <= R12; reg++) numbering.renamed[reg] = reg;
