@@ -9,6 +9,15 @@ target_link_libraries(lindy-cc lindy_core ${OBJECT_LIBRARIES} z zstd)
 target_compile_definitions(lindy-cc PRIVATE LINDY_RUNTIME_FROM_BIN="${RUNTIME_FROM_BIN}")
 file(CREATE_LINK lindy-cc ${PROJECT_BINARY_DIR}/lindy-c++ SYMBOLIC)
 
+# GCC's names, in a folder of their own, for projects that know the compiler only by its prefix.
+set(GCC_DESTINATION ${RUNTIME_DESTINATION}/gcc)
+file(RELATIVE_PATH BIN_FROM_GCC ${CMAKE_INSTALL_PREFIX}/${GCC_DESTINATION} ${CMAKE_INSTALL_FULL_BINDIR})
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/gcc ${GENERATED}/gcc)
+foreach(name gcc g++)
+  file(CREATE_LINK ../lindy-cc ${PROJECT_BINARY_DIR}/gcc/arm-none-eabi-${name} SYMBOLIC)
+  file(CREATE_LINK ${BIN_FROM_GCC}/lindy-cc ${GENERATED}/gcc/arm-none-eabi-${name} SYMBOLIC)
+endforeach()
+
 set(TOOLCHAIN_DESTINATION ${CMAKE_INSTALL_DATADIR}/lindy)
 file(RELATIVE_PATH BIN_FROM_TOOLCHAIN ${CMAKE_INSTALL_FULL_DATADIR}/lindy ${CMAKE_INSTALL_FULL_BINDIR})
 foreach(name common cortex-m cortex-m55 hexagon)

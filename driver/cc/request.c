@@ -34,6 +34,43 @@ bool request_is_for_arm(const Request *request) {
     return target && (word_after(target, "arm") || word_after(target, "thumb"));
 }
 
+/* A project that calls the compiler by GCC's name has been kept free of GCC's warnings. GCC lacks these, or means less by them. */
+static const char *const wider_warnings[] = {"asm-operand-widths",
+                                             "c11-extensions",
+                                             "c23-extensions",
+                                             "constant-logical-operand",
+                                             "deprecated-non-prototype",
+                                             "double-promotion",
+                                             "format",
+                                             "format-security",
+                                             "gnu",
+                                             "header-guard",
+                                             "ignored-optimization-argument",
+                                             "implicit-const-int-float-conversion",
+                                             "inconsistent-missing-override",
+                                             "initializer-overrides",
+                                             "mismatched-tags",
+                                             "null-pointer-arithmetic",
+                                             "parentheses-equality",
+                                             "self-assign",
+                                             "sometimes-uninitialized",
+                                             "strict-prototypes",
+                                             "string-plus-int",
+                                             "tautological-compare",
+                                             "typedef-redefinition",
+                                             "unknown-attributes",
+                                             "unknown-warning-option",
+                                             "unneeded-internal-declaration",
+                                             "unterminated-string-initialization",
+                                             "unused-command-line-argument",
+                                             "unused-private-field"};
+
+static void add_gcc_defaults(Arena *arena, Words *defaults) {
+    ADD_WORDS(arena, defaults, "--target=arm-none-eabi", "-fshort-enums", "-fuse-ld=bfd");
+    for (size_t at = 0; at < COUNT_OF(wider_warnings); at++)
+        PUSH(arena, *defaults, arena_format(arena, "-Wno-error=%s", wider_warnings[at]));
+}
+
 static Words usual_defaults(Arena *arena, const Request *request) {
     Words defaults = {0};
     const char *target = implied_target(request->clang), *terminal = getenv("TERM");
@@ -47,7 +84,8 @@ static Words usual_defaults(Arena *arena, const Request *request) {
     /* Lindy unrolls loops itself, where that pays on the core. A pragma still unrolls its loop in clang. */
     if (!words_have(request->clang, "-funroll-loops") && !words_after(request->clang, "-unroll-"))
         ADD_WORDS(arena, &defaults, "-mllvm", "-unroll-runtime=false", "-mllvm", "-unroll-allow-partial=false");
-    PUSH(arena, defaults, "-fuse-ld=lld");
+    if (request->is_named_gcc) add_gcc_defaults(arena, &defaults);
+    else PUSH(arena, defaults, "-fuse-ld=lld");
     /* Unlike GCC, clang would put the C library in a partial link for Arm. */
     if (words_have(request->clang, "-r")) PUSH(arena, defaults, "-nostdlib");
     return defaults;
@@ -113,6 +151,18 @@ static bool take_front_end_flag(Arena *arena, Words *flags, const char *word) {
     return true;
 }
 
+/* GCC's flags that clang lacks, or spells in another way. */
+static bool take_gcc_flag(Arena *arena, Request *request, Words *front_end, const char *word) {
+    const char *value;
+    if (!strcmp(word, "-fsingle-precision-constant"))
+        add_for_front_end(arena, front_end, "-cl-single-precision-constant");
+    else if ((value = word_after(word, "--entry="))) ADD_WORDS(arena, &request->clang, "-e", value);
+    /* The core's own unit is what clang takes when none is named. */
+    else if (!strcmp(word, "-mfpu=auto")) words_remove_prefixed(&request->clang, "-mfpu=");
+    else return false;
+    return true;
+}
+
 /* Returns whether the word is for lindy-cc alone. */
 static bool take_own_flag(Arena *arena, Request *request, const char *word) {
     const char *value;
@@ -126,11 +176,6 @@ static bool take_own_flag(Arena *arena, Request *request, const char *word) {
     else if (!strcmp(word, "--help")) request->wants_help = true;
     else return false;
     return true;
-}
-
-static bool names_cxx_driver(const char *program) {
-    const char *slash = strrchr(program, '/');
-    return strstr(slash ? slash : program, "++") != NULL;
 }
 
 typedef struct {
@@ -156,7 +201,8 @@ static void refuse_conflicts(Arena *arena, const Request *request) {
 #define PASSING_ON "-Xclang|-Xlinker|-Xassembler|-Xpreprocessor|-mllvm|-o"
 
 Request request_parse(Arena *arena, int count, char **arguments) {
-    Request request = {.is_cxx = names_cxx_driver(arguments[0])};
+    const char *slash = strrchr(arguments[0], '/'), *name = slash ? slash + 1 : arguments[0];
+    Request request = {.is_cxx = strstr(name, "++"), .is_named_gcc = word_after(name, "arm-none-eabi-")};
     const char *clang = getenv("LINDY_CLANG");
     PUSH(arena, request.clang, clang && *clang ? clang : "clang-" LINDY_LLVM_MAJOR);
     Expansion given = {.arena = arena};
@@ -168,9 +214,11 @@ Request request_parse(Arena *arena, int count, char **arguments) {
         if (word_index("-Xlindy|-specs|--specs", word) >= 0) {
             if (++at == end) fail(arena->diagnostics, "%s needs a value", word);
             take_own_flag(arena, &request, arena_format(arena, "%s=%s", word, *at));
-        } else if (word_index(PASSING_ON, word) >= 0 && at + 1 < end && strcmp(at[1], "-Xlindy") != 0)
+        } else if (!strcmp(word, "--entry")) PUSH(arena, request.clang, "-e");
+        else if (word_index(PASSING_ON, word) >= 0 && at + 1 < end && strcmp(at[1], "-Xlindy") != 0)
             ADD_WORDS(arena, &request.clang, word, *++at);
-        else if (!take_own_flag(arena, &request, word) && !take_front_end_flag(arena, &front_end, word))
+        else if (!take_own_flag(arena, &request, word) && !take_front_end_flag(arena, &front_end, word) &&
+                 !take_gcc_flag(arena, &request, &front_end, word))
             PUSH(arena, request.clang, word);
     }
     request.is_verbose = words_have(request.clang, "-v") || words_have(request.clang, "--verbose");

@@ -11,6 +11,7 @@ typedef struct {
     Words clang;       /* the program, defaults that the user's flags override, and those flags */
     Words lindy_flags; /* from -Xlindy */
     bool is_cxx, is_verbose, is_dry_run, wants_help;
+    bool is_named_gcc; /* it was called as arm-none-eabi-gcc or -g++, and takes their defaults */
     unsigned specs;
     const char *specs_path;                     /* of one that was named with its folder, or NULL */
     const char *picolibc_prefix, *crt0, *oslib; /* the flags of picolibc's specs, or NULL */

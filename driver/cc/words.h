@@ -40,6 +40,13 @@ static inline void words_append(Arena *arena, Words *words, Words more) {
     EACH (word, more) PUSH(arena, *words, word);
 }
 
+static inline void words_remove_prefixed(Words *words, const char *prefix) {
+    uint32_t kept = 0;
+    EACH (word, *words)
+        if (!word_after(word, prefix)) words->items[kept++] = word;
+    words->count = kept;
+}
+
 /* Appends the other arguments. */
 #define ADD_WORDS(arena, words, ...)                                                                                   \
     words_append(arena, words,                                                                                         \

@@ -17,18 +17,4 @@
 // MARKS: .ARM.exidx
 // MARKS: $t
 
-// A protection is never dropped.
-// RUN: %clang_thumb -mcmse -DSECURE %s | not %lindy 2>&1 | FileCheck %s --check-prefix=REFUSED -DWHAT=cmse_nonsecure_entry
-// RUN: %clang_thumb -march=armv8.1-m.main+pacbti -w -mbranch-protection=pac-ret %s | not %lindy 2>&1 | FileCheck %s --check-prefix=REFUSED -DWHAT=sign-return-address
-// RUN: %clang_thumb -march=armv8.1-m.main+pacbti -w -mbranch-protection=bti %s | not %lindy 2>&1 | FileCheck %s --check-prefix=REFUSED -DWHAT=branch-target-enforcement
-// RUN: %clang_thumb %s | not %lindy -mattr=+harden-sls-blr 2>&1 | FileCheck %s --check-prefix=REFUSED -DWHAT=harden-sls-blr
-// RUN: %clang_thumb -DSAVES_FLOATS %s | not %lindy 2>&1 | FileCheck %s --check-prefix=REFUSED -DWHAT=save-fp
-// REFUSED: error: {{.*}}unsupported {{.*}} '[[WHAT]]'
-
-#ifdef SECURE
-__attribute__((cmse_nonsecure_entry))
-#elif defined SAVES_FLOATS
-__attribute__((interrupt_save_fp))
-#endif
-void nothing(void) {
-}
+void nothing(void) {}

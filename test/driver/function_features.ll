@@ -23,6 +23,6 @@ define double @unmarked_again(double %a, double %b) {
 }
 
 ; RUN: echo 'define void @own() "target-features"="+reserve-r9" { ret void }' \
-; RUN:   | %lindy -march=thumb -default-mattr=+no-movt -o /dev/null
-; RUN: echo 'define void @plain() { ret void }' | not %lindy -march=thumb -default-mattr=+no-movt 2>&1 | FileCheck %s --check-prefix=DEFAULTED
-; DEFAULTED: in function 'plain': unsupported feature 'no-movt'
+; RUN:   | %lindy -march=thumb -default-mattr=+read-tp-tpidruro -o /dev/null
+; RUN: echo 'define void @plain() { ret void }' | not %lindy -march=thumb -default-mattr=+read-tp-tpidruro 2>&1 | FileCheck %s --check-prefix=DEFAULTED
+; DEFAULTED: in function 'plain': unsupported feature 'read-tp-tpidruro'
