@@ -42,6 +42,10 @@ static inline bool fact_is_invariant_here(const Selector *selector, Reg reg) {
     return loop && loop->is_innermost && !loop_defines(selector->function, loop, reg);
 }
 
+static inline bool fact_chains_products(const Selector *selector) {
+    return core_of(selector->function)->chains_products;
+}
+
 static inline bool fact_is_smallest(const Selector *selector) { return selector->function->minimise_size; }
 
 #endif

@@ -33,7 +33,8 @@ static bool is_entered_often(const Function *function, const Block *block) {
 static bool is_hot_loop(const Function *function, const Block *block) {
     if (is_entered_often(function, block)) return false;
     const Insn *branch = block_terminator(block);
-    return !function->optimise_size && branch->op == OP_LOOP_END && branch->operands[0].block == block;
+    return !function->optimise_size && block->expected_trips && (branch->op == OP_LOOP_END || branch->op == OP_JUMP) &&
+           branch->operands[0].block == block;
 }
 
 /* A block that only its neighbour above enters is scheduled with it. A debugger finds variables by the values of phis, so

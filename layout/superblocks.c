@@ -8,8 +8,6 @@
 
 enum { LONGEST_TRACE = 16, MOST_INSTRUCTIONS = 24, FREE_INSTRUCTIONS = 48, MOST_ADDED_EDGES = 1 << 15 };
 #define MOST_GROWTH 0.12f
-/* The cycles that one more instruction must save in each call of the function. */
-#define PRICE 0.6f
 /* Beyond this, a guessed frequency says little. */
 #define HIGHEST_FREQUENCY 64.0f
 
@@ -68,8 +66,10 @@ typedef struct {
 
 static unsigned most_visits(const Function *function, const Block *block) {
     const LoopRecord *record = block->loop ? block->loop->header->record : NULL;
-    return record && (record->hints.no_unrolling || record->hints.only_forced) ? 1
-                                                                               : core_of(function)->most_loop_copies;
+    return record && (record->hints.no_unrolling || record->hints.only_forced ||
+                      (block->expected_trips && record->stages))
+               ? 1
+               : core_of(function)->most_loop_copies;
 }
 
 static bool may_extend(const Former *former, const Block *from, const Trace *trace, const Block *block) {
@@ -107,7 +107,8 @@ static Trace best_trace(const Former *former, Block *from, Way way) {
         saved += reach * cost_of_leaving(function, block, former->next.items[block->id]);
         if (block == from) rounds += reach;
         float cycles = (saved - reach * cost_of_leaving(function, last = block, next)) / rounds;
-        trace.profit = cycles * weight_of(from, last) - PRICE * (float)(trace.length - replaces_jump(from, last));
+        trace.profit = cycles * weight_of(from, last) -
+                       core_of(function)->copy_price * (float)(trace.length - replaces_jump(from, last));
         if (trace.profit > best.profit) best = trace;
     }
     return best;

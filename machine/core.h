@@ -79,8 +79,10 @@ typedef struct {
     uint8_t most_loop_copies;       /* of a short loop that ends in a branch, laid end to end */
     uint8_t most_unrolling, most_long_unrolling; /* of a kernel, unless a hint asks; and of a long one */
     float growth_price;           /* the share of a loop's cycles that must be saved for each share by which it grows */
+    float copy_price;             /* the cycles that a copy of one instruction must save in each call of the function */
     uint32_t modulo_steps;        /* the modulo scheduler's budget for a loop */
     bool fuses_products;          /* one instruction for a floating product and a sum is no slower than two */
+    bool chains_products;         /* the same holds for one that rounds twice */
     bool polishes_scalars;        /* the order of scalar code matters in ways that a list schedule does not see */
     bool pipelines_tuples;        /* there are registers enough to overlap trips that hold tuples of vectors */
     bool versions_nested_vectors; /* an inner vector loop of a nest is long enough to repay a test for overlap */

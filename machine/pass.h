@@ -22,7 +22,8 @@ typedef enum {
     ON_WHOLE_VECTORS,  /* generic code whose vectors have any type; a pass may leave dead code */
     ON_PLAIN_LOOPS,    /* legal generic code, before its loops are counted */
     ON_SELECTED_CODE,  /* in SSA */
-    BEFORE_SCHEDULING, /* the same, with kernels; the order checker is watching */
+    ON_PIPELINED_CODE, /* the same, with kernels */
+    BEFORE_SCHEDULING, /* the same, and the order checker is watching */
     ON_ALLOCATED_CODE, /* laid out, before it is scheduled again */
     ON_SCHEDULED_CODE, /* these settle every form that depends on distance or on the neighbours */
     POINT_COUNT

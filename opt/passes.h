@@ -84,6 +84,8 @@ void thaw_values(Function *function);
 void share_bases(Function *function);
 /* Makes a constant beside its reader, where it would only be copied or would hold a register for little. */
 void place_constants(Function *function);
+/* Steps a loop's variable on the edges that carry its new value, if its old one lives until then. */
+void step_variables_late(Function *function);
 /* Moves an instruction down to its readers, where they run less often or the move spares a copy. */
 void sink_values(Function *function);
 /* Folds the step of a pointer into its last access. */

@@ -11,6 +11,8 @@ void isolate_loop_phis(Function *function);
 
 /* Orders each block for speed, as far as the registers allow. */
 void schedule_before_allocation(Function *function);
+/* Moves the update of a variable after the last reader of its old value, which spares a copy. */
+void delay_updates(Function *function);
 
 /* Orders each block of allocated code, and forms packets on a target that has them. */
 void schedule_after_allocation(Function *function);

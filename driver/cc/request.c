@@ -67,6 +67,8 @@ static const char *const wider_warnings[] = {"asm-operand-widths",
 
 static void add_gcc_defaults(Arena *arena, Words *defaults) {
     ADD_WORDS(arena, defaults, "--target=arm-none-eabi", "-fshort-enums", "-fuse-ld=bfd");
+    /* Where a source tells the two apart, as CMSIS does, only its branch for GCC suits the project's linker scripts. */
+    PUSH(arena, *defaults, "-U__clang__");
     for (size_t at = 0; at < COUNT_OF(wider_warnings); at++)
         PUSH(arena, *defaults, arena_format(arena, "-Wno-error=%s", wider_warnings[at]));
 }
@@ -81,6 +83,8 @@ static Words usual_defaults(Arena *arena, const Request *request) {
         PUSH(arena, defaults, "-fcolor-diagnostics");
     /* Or clang would drop -frounding-math and its like, which its own back ends cannot keep. */
     ADD_WORDS(arena, &defaults, "-Xclang", "-fexperimental-strict-floating-point");
+    /* clang would turn a search of words for zero into a call, which few C libraries of firmware define. */
+    PUSH(arena, defaults, "-fno-builtin-wcslen");
     /* Lindy unrolls loops itself, where that pays on the core. A pragma still unrolls its loop in clang. */
     if (!words_have(request->clang, "-funroll-loops") && !words_after(request->clang, "-unroll-"))
         ADD_WORDS(arena, &defaults, "-mllvm", "-unroll-runtime=false", "-mllvm", "-unroll-allow-partial=false");

@@ -7,6 +7,7 @@
 #define LINDY_LOWER_VECTOR_VECTORS_H
 
 #include "ir/builder.h"
+#include "ir/groups.h"
 #include "lower/vector/lane_sources.h"
 #include "machine/target.h"
 
@@ -53,20 +54,6 @@ typedef struct {
 
 #define EACH_VECTOR(name, function, insn)                                                                              \
     EACH_WHERE (name, insn, name->kind == OPERAND_REG && type_lanes(reg_type(function, name->reg)))
-
-/* Groups of registers are held in an array by register: each has a partner that is nearer to its group's leader, or 0. */
-static inline Reg leader_of(Reg *partners, Reg reg) {
-    for (Reg partner; (partner = partners[reg]); reg = partner)
-        if (partners[partner]) partners[reg] = partners[partner];
-    return reg;
-}
-
-/* Puts the register's group in that of `leader`, unless that is 0. Returns the leader of both. */
-static inline Reg join_groups(Reg *partners, Reg leader, Reg reg) {
-    Reg own = leader_of(partners, reg);
-    if (!leader || leader == own) return own;
-    return partners[own] = leader;
-}
 
 /* The idioms, which are made only where the unit has a rule, and mean nothing in narrow scalars. */
 static inline bool needs_vector_unit(Opcode op) {

@@ -6,9 +6,17 @@
 #include "machine/target.h"
 #include "opt/passes.h"
 
+/* An early exit mostly needs the loop's own counter, and then a second one would be stepped beside it. */
+static bool repays_emulation(const Function *function, const Loop *loop) {
+    unsigned exits = 0;
+    EACH_LOOP_BLOCK (block, function, loop)
+        EACH (successor, block->successors) exits += !loop_contains(loop, successor);
+    return exits == 1 && !function->optimise_size;
+}
+
 static const char *obstacle(const Function *function, const Loop *loop, unsigned level) {
     if (!function->options.hardware_loops) return "hardware loops are switched off";
-    if (!function->machine->loop_levels || (function->machine->emulates_loops && function->optimise_size))
+    if (!function->machine->loop_levels || (function->machine->emulates_loops && !repays_emulation(function, loop)))
         return "the CPU has no hardware loops";
     EACH_LOOP_BLOCK (block, function, loop) {
         const char *reason = counter_obstacle(function, block);

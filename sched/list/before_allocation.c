@@ -118,7 +118,8 @@ static void start_block(Scheduler *scheduler, const Liveness *liveness, const Bl
     const Function *function = scheduler->function;
     const Target *target = target_of(function);
     memcpy(scheduler->capacity, scheduler->sizes, sizeof scheduler->capacity);
-    if (block->loop && block->loop->header->expected_trips && target_allocates(target, target->loops.counters[0]))
+    if (function->hardware_loop_count && block->loop && block->loop->header->expected_trips &&
+        target_allocates(target, target->loops.counters[0]))
         add_pressure(function, scheduler->capacity, target->loops.counters[0], -1);
     memset(scheduler->pressure, 0, sizeof scheduler->pressure);
     live_reset(&scheduler->live, liveness->out[block->id]);
@@ -167,7 +168,7 @@ static void measure_banks(Scheduler *scheduler) {
     const Function *function = scheduler->function;
     const Target *target = target_of(function);
     target_bank_sizes(target, scheduler->sizes);
-    if (function->optimise_size) scheduler->sizes[0] -= 0;
+
     scheduler->paid_for = count_unsaved_registers(target);
     for (unsigned bank = 0; bank < MAX_BANKS; bank++) scheduler->spill_units[bank] = 1;
     if (!function->frame.has_vectors) return;

@@ -86,11 +86,11 @@ static void check_insn(const Function *function, const Insn *insn) {
     }
     require(function, insn, !is_choice(insn) || function->machine->features & FEATURE_V8_1,
             "the CPU lacks this instruction");
-    if (insn->flags & INSN_FALLS_BACK) return;
     require(function, insn,
             !function->machine->emulates_loops || !(insn->flags & INSN_LOOPS_BACK || insn->op == OP_LOOP_START ||
                                                     insn->op == OP_LOOP_TEST || insn->op == OP_LOOP_END),
             "the CPU has no low-overhead loops");
+    if (insn->flags & INSN_FALLS_BACK) return;
     if (insn->op == OP_LOOP_END || insn->flags & INSN_LOOPS_BACK)
         require(function, insn, insn->operands[0].block->order <= insn->block->order, "le goes forwards");
     if (insn->op == OP_LOOP_TEST)

@@ -16,6 +16,8 @@ const TargetPasses thumb_passes = {
              AFTER("guard-choices", "it takes the choices that are left")),
         PASS("float-moves", thumb_simplify_float_moves, 1),
         PASS("pair-accesses", thumb_pair_accesses, 1)),
+    [ON_PIPELINED_CODE] = PASSES(
+        PASS("plain-counters", thumb_count_in_registers, 1)),
     [ON_ALLOCATED_CODE] = PASSES(
         PASS("renumber", thumb_renumber, 0),
         PASS("far-slots", thumb_reach_far_slots, 0,

@@ -38,7 +38,7 @@ enum {
 };
 /* Sets of core registers, as OperandInfo bars them. */
 enum { EVEN_REGISTERS = 0x5555 << R0, ODD_REGISTERS = 0xaaaa << R0, HIGH_REGISTERS = 0xff00 << R0 };
-enum { PIPE_FLOAT = 1, PIPE_MULTIPLY = 2, PIPE_STORE = 4, PIPE_LOAD = 8, PIPE_INTEGER = 16 };
+enum { PIPE_FLOAT = 1, PIPE_MULTIPLY = 2, PIPE_STORE = 4, PIPE_LOAD = 8, PIPE_INTEGER = 16, PIPE_SHIFT = 32 };
 /* Traits of instructions. The last is a core's, so only a Usage has it. */
 enum {
     SUMS_LANES = 1,        /* a lane that is zero in either input adds nothing */
@@ -142,6 +142,8 @@ Usage thumb_usage(const Function *function, const Insn *insn, bool takes_new_val
 unsigned thumb_latency(const Function *function, const Insn *writer, const Operand *def, const Insn *reader,
                        const Operand *use);
 bool thumb_pairs(const Function *function, const Insn *first, const Insn *second);
+/* Whether an access of two words takes longer than two of one. */
+bool thumb_doubles_are_slow(const Function *function);
 
 extern const AssemblySyntax thumb_assembly; /* assembly.c */
 extern const TargetPasses thumb_passes;     /* passes.c */
@@ -180,7 +182,8 @@ void thumb_simplify_float_moves(Function *function); /* peephole.c */
 void thumb_share_flags(Function *function);          /* flags.c */
 void thumb_guard_choices(Function *function);        /* guard_choices.c */
 void thumb_expand_choices(Function *function);
-void thumb_pair_accesses(Function *function); /* paired_accesses.c */
+void thumb_count_in_registers(Function *function); /* plain_counters.c */
+void thumb_pair_accesses(Function *function);      /* paired_accesses.c */
 
 /* vector_peephole.c */
 void thumb_simplify_vectors(Function *function);

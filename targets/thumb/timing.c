@@ -56,3 +56,8 @@ bool thumb_pairs(const Function *function, const Insn *first, const Insn *second
     if (core_of(function)->traits & FOLDS_IT) return one && second->op == t2IT;
     return core_of(function)->traits & PAIRS_SHORT_FORMS && one && other && (is_simple(one) || is_simple(other));
 }
+
+bool thumb_doubles_are_slow(const Function *function) {
+    const OpcodeTiming *timings = core_of(function)->timings;
+    return timings[t2STRDi8].usage.cycles > 2 * timings[t2STRi12].usage.cycles && !function->optimise_size;
+}

@@ -122,9 +122,8 @@ static void record_form(const Function *function, const HardwareLoop *loop, Loop
     bool tests = loop->start && loop->start->op == OP_LOOP_TEST;
     if (loop->end->flags & INSN_TAIL_MASKED) record->form = tests ? "wlstp" : "dlstp";
     else if (loop->end->flags & INSN_FALLS_BACK)
-        record->why_no_form = function->machine->emulates_loops       ? "the CPU has no hardware loops"
-                              : function->options.force_loop_fallback ? "the fallback was forced"
-                                                                      : "its start lies beyond the reach of `le`";
+        record->why_no_form = function->options.force_loop_fallback ? "the fallback was forced"
+                                                                    : "its start lies beyond the reach of `le`";
     else if (loop->start->flags & INSN_FALLS_BACK) record->form = "le";
     else record->form = tests ? "wls" : "dls";
 }

@@ -74,5 +74,6 @@ static void join_in_block(Block *block) {
 }
 
 void thumb_join_accesses(Function *function) {
-    EACH (block, function->blocks) join_in_block(block);
+    EACH (block, function->blocks)
+        if (!thumb_doubles_are_slow(function) || (!block->loop && block->frequency < 0.5f)) join_in_block(block);
 }

@@ -119,6 +119,7 @@ static bool pair_in_block(Function *function, const Pairing *pairing, Block *blo
 }
 
 void thumb_pair_accesses(Function *function) {
+    if (thumb_doubles_are_slow(function)) return;
     bool has_paired = false;
     EACH (block, function->blocks)
         for (size_t at = 0; block->loop && block->loop->is_innermost && at < COUNT_OF(pairings); at++)
