@@ -6,7 +6,7 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR AND NOT CMAKE_C_COMPILER A
   set(CMAKE_C_COMPILER clang-${LLVM_MAJOR})
   set(CMAKE_CXX_COMPILER clang++-${LLVM_MAJOR})
 endif()
-project(lindy VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "A code generator for Hexagon and Armv8.1-M")
+project(lindy VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "A code generator for Hexagon and Cortex-M")
 include(CheckLinkerFlag)
 include(GNUInstallDirs)
 

@@ -46,6 +46,10 @@ static inline bool fact_chains_products(const Selector *selector) {
     return core_of(selector->function)->chains_products;
 }
 
+static inline bool fact_issues_singly(const Selector *selector) {
+    return core_of(selector->function)->issue_slots == 1;
+}
+
 static inline bool fact_is_smallest(const Selector *selector) { return selector->function->minimise_size; }
 
 #endif

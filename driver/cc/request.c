@@ -1,5 +1,6 @@
 #include "driver/cc/request.h"
 #include "driver/cc/bridge.h"
+#include "driver/cc/gcc.h"
 #include "support/words.h"
 
 #include <ctype.h>
@@ -34,45 +35,6 @@ bool request_is_for_arm(const Request *request) {
     return target && (word_after(target, "arm") || word_after(target, "thumb"));
 }
 
-/* A project that calls the compiler by GCC's name has been kept free of GCC's warnings. GCC lacks these, or means less by them. */
-static const char *const wider_warnings[] = {"asm-operand-widths",
-                                             "c11-extensions",
-                                             "c23-extensions",
-                                             "constant-logical-operand",
-                                             "deprecated-non-prototype",
-                                             "double-promotion",
-                                             "format",
-                                             "format-security",
-                                             "gnu",
-                                             "header-guard",
-                                             "ignored-optimization-argument",
-                                             "implicit-const-int-float-conversion",
-                                             "inconsistent-missing-override",
-                                             "initializer-overrides",
-                                             "mismatched-tags",
-                                             "null-pointer-arithmetic",
-                                             "parentheses-equality",
-                                             "self-assign",
-                                             "sometimes-uninitialized",
-                                             "strict-prototypes",
-                                             "string-plus-int",
-                                             "tautological-compare",
-                                             "typedef-redefinition",
-                                             "unknown-attributes",
-                                             "unknown-warning-option",
-                                             "unneeded-internal-declaration",
-                                             "unterminated-string-initialization",
-                                             "unused-command-line-argument",
-                                             "unused-private-field"};
-
-static void add_gcc_defaults(Arena *arena, Words *defaults) {
-    ADD_WORDS(arena, defaults, "--target=arm-none-eabi", "-fshort-enums", "-fuse-ld=bfd");
-    /* Where a source tells the two apart, as CMSIS does, only its branch for GCC suits the project's linker scripts. */
-    PUSH(arena, *defaults, "-U__clang__");
-    for (size_t at = 0; at < COUNT_OF(wider_warnings); at++)
-        PUSH(arena, *defaults, arena_format(arena, "-Wno-error=%s", wider_warnings[at]));
-}
-
 static Words usual_defaults(Arena *arena, const Request *request) {
     Words defaults = {0};
     const char *target = implied_target(request->clang), *terminal = getenv("TERM");
@@ -88,7 +50,7 @@ static Words usual_defaults(Arena *arena, const Request *request) {
     /* Lindy unrolls loops itself, where that pays on the core. A pragma still unrolls its loop in clang. */
     if (!words_have(request->clang, "-funroll-loops") && !words_after(request->clang, "-unroll-"))
         ADD_WORDS(arena, &defaults, "-mllvm", "-unroll-runtime=false", "-mllvm", "-unroll-allow-partial=false");
-    if (request->is_named_gcc) add_gcc_defaults(arena, &defaults);
+    if (request->is_named_gcc) words_append(arena, &defaults, gcc_defaults(arena, request->clang));
     else PUSH(arena, defaults, "-fuse-ld=lld");
     /* Unlike GCC, clang would put the C library in a partial link for Arm. */
     if (words_have(request->clang, "-r")) PUSH(arena, defaults, "-nostdlib");
@@ -163,6 +125,11 @@ static bool take_gcc_flag(Arena *arena, Request *request, Words *front_end, cons
     else if ((value = word_after(word, "--entry="))) ADD_WORDS(arena, &request->clang, "-e", value);
     /* The core's own unit is what clang takes when none is named. */
     else if (!strcmp(word, "-mfpu=auto")) words_remove_prefixed(&request->clang, "-mfpu=");
+    /* GCC makes no vectors at these levels, and start-up code counts on that until it has switched the unit on. */
+    else if (request->is_named_gcc && word_index("-Os|-Oz", word) >= 0 &&
+             !words_have(request->clang, "-ftree-vectorize"))
+        ADD_WORDS(arena, &request->clang, word, "--start-no-unused-arguments", "-fno-vectorize", "-fno-slp-vectorize",
+                  "--end-no-unused-arguments");
     else return false;
     return true;
 }
@@ -199,6 +166,9 @@ static void refuse_conflicts(Arena *arena, const Request *request) {
         fail(arena->diagnostics, "picolibc.specs cannot go with the specs files of newlib");
     if (request->specs && words_after(request->clang, "--target=hexagon"))
         fail(arena->diagnostics, "specs files are for Arm only");
+    if (!request_is_for_arm(request) &&
+        (words_have(request->clang, "-mcmse") || words_after(request->clang, "+harden-sls-")))
+        fail(arena->diagnostics, "-mcmse and -mharden-sls are for Arm only");
 }
 
 /* The word after one of these is its value, whatever it looks like. */

@@ -1,4 +1,4 @@
-/* lindy/lindy.h: compiles LLVM IR to Hexagon or Armv8.1-M code, in memory.
+/* lindy/lindy.h: compiles LLVM IR to Hexagon or Cortex-M code, in memory.
  *
  * Any number of threads may compile at once. The library needs no set-up and reports errors in its results: it never
  * exits. Later versions only add functions, flags and outputs. */

@@ -5,6 +5,8 @@
 #include "machine/target.h"
 #include "opt/passes.h"
 
+#define LIKELY 0.7f
+
 /* The variable that the instruction steps, or 0. */
 static Reg stepped_variable(const Function *function, const Insn *insn) {
     if (!insn_is(insn, ADDS_IMMEDIATE) || !insn_is_pure(insn) || insn_guard(insn) || insn_names_physical(insn))
@@ -23,11 +25,14 @@ static bool block_reads(const Block *block, Reg reg) {
 }
 
 /* `last_read` gives the order of the last block that reads each register, phis apart. */
-static bool step_on_edge(Function *function, const uint32_t *last_read, Operand *input, Block *from) {
+static bool step_on_edge(Function *function, const uint32_t *last_read, Operand *input, const Block *to) {
+    Block *from = input[1].block;
     Insn *step = reg_def(function, input->reg);
     Reg variable = stepped_variable(function, step);
     if (!variable || step->block == from || from->loop != step->block->loop ||
-        last_read[variable] <= step->block->order || (from->successors.count > 1 && !block_reads(from, variable)))
+        last_read[variable] <= step->block->order ||
+        (from->successors.count > 1 &&
+         (!block_reads(from, variable) || edge_frequency(from, to) < LIKELY * from->frequency)))
         return false;
     Operand operands[MAX_LISTED_OPERANDS];
     memcpy(operands, step->operands, step->info->operand_count * sizeof *operands);
@@ -48,7 +53,6 @@ void step_variables_late(Function *function) {
     EACH (block, function->blocks)
         EACH_PHI (phi, block)
             EACH_PHI_INPUT (input, phi)
-                if (block->loop && !input->part)
-                    has_changed |= step_on_edge(function, last_read, input, input[1].block);
+                if (block->loop && !input->part) has_changed |= step_on_edge(function, last_read, input, block);
     if (has_changed) remove_dead_code(function);
 }

@@ -1,6 +1,7 @@
 /* A word or a halfword that is put together from neighbouring bytes is loaded whole. */
 #include "machine/target.h"
 #include "opt/pack/packer.h"
+#include "support/sort.h"
 
 enum { MOST_BYTES = 8 };
 
@@ -51,6 +52,12 @@ static bool join_from(Packer *packer, Bytes *bytes, const Byte *first, int size,
     return true;
 }
 
+/* Of three bytes, the first two are joined, whose address is at hand. */
+static int lowest_first(const void *first, const void *second) {
+    const Byte *one = first, *other = second;
+    return one->shift != other->shift ? COMPARE(one->shift, other->shift) : COMPARE(one->addend, other->addend);
+}
+
 bool pack_words(Packer *packer) {
     static const struct {
         int size, step;
@@ -60,6 +67,7 @@ bool pack_words(Packer *packer) {
     bytes.count = 0;
     EACH_POINTER (addend, packer->addends)
         bytes.count += bytes.count < MOST_BYTES && match_byte(packer, addend, &bytes.items[bytes.count]);
+    qsort(bytes.items, bytes.count, sizeof *bytes.items, lowest_first);
     bool changed = false;
     for (size_t at = 0; at < COUNT_OF(shapes); at++)
         for (const Byte *byte = bytes.items; byte < bytes.items + bytes.count; byte++)

@@ -25,6 +25,15 @@ static const char store_sum_source[] =
     "  ret void\n" \
     "}"
 static const char vector_source[] = VECTOR_SOURCE("v66", "shl"), early_vector_source[] = VECTOR_SOURCE("v60", "shl");
+
+#define RETURNING(attributes) "define i32 @subject(i32 %a, i32 %b) " attributes " {\n ret i32 %a\n}"
+static const char entry_source[] = RETURNING("\"cmse_nonsecure_entry\""), zeroing_source[] = RETURNING("\"zero-call-used-regs\"=\"all-gpr\""),
+                  signing_source[] = RETURNING("\"sign-return-address\"=\"all\""), marking_source[] = RETURNING("\"branch-target-enforcement\"");
+static const char non_secure_source[] =
+    "define i32 @subject(ptr %callee) {\n"
+    "  %result = call i32 %callee(i32 1) \"cmse_nonsecure_call\"\n"
+    "  ret i32 %result\n"
+    "}";
 // clang-format on
 
 /* ---- Operands ---- */
@@ -217,6 +226,33 @@ static void unsaved_register(Function *function) {
             if (operand->reg == kept && operand->stamp) operand->reg = kept + 4;
 }
 
+static void le_on_older_core(Function *function) {
+    Machine *older = arena_copy(function->arena, function->machine, sizeof *older);
+    older->emulates_loops = true;
+    function->machine = older;
+}
+
+/* ---- Thumb's safeguards ---- */
+
+static void drop_step(Function *function, const char *opcode) {
+    EACH_FUNCTION_INSN (insn, function)
+        if (!strcmp(insn->info->name, "VERBATIM") && !strncmp(insn->verbatim->opcode, opcode, strlen(opcode))) {
+            drop(insn);
+            return;
+        }
+    lacks(function, opcode);
+}
+
+static void registers_uncleared(Function *function) { drop_step(function, "t2CLRM"); }
+static void floats_uncleared(Function *function) { drop_step(function, "VSCCLRM"); }
+static void floats_not_put_away(Function *function) { drop_step(function, "VLSTM"); }
+static void floats_not_brought_back(Function *function) { drop_step(function, "VLLDM"); }
+static void address_left_secure(Function *function) { drop_step(function, "t2BICri"); }
+static void register_not_zeroed(Function *function) { drop_step(function, "tMOVi8"); }
+static void return_not_signed(Function *function) { drop_step(function, "t2PAC"); }
+static void return_not_authenticated(Function *function) { drop_step(function, "t2AUT"); }
+static void entry_not_marked(Function *function) { drop_step(function, "t2BTI"); }
+
 static const Breakage breakages[] = {
     {NAMED(unsaved_register), call_source, "the frame does not keep", NULL},
     {NAMED(immediate_out_of_range), shift_source, "an immediate is out of range", NULL},
@@ -253,6 +289,18 @@ static const Breakage breakages[] = {
     {NAMED(it_mask_empty), guarded_store_source, "an IT block is empty", "thumb"},
     {NAMED(le_forwards), scale_loop_source, "le goes forwards", "thumb"},
     {NAMED(stack_pointer_as_input), difference_source, "it cannot take SP or PC", "thumb"},
+    {NAMED(le_on_older_core), scale_loop_source, "the CPU has no low-overhead loops", "thumb"},
+
+    {NAMED(registers_uncleared), entry_source, "the secure state uncleared", "thumb"},
+    {NAMED(floats_uncleared), entry_source, "the secure state uncleared", "thumb"},
+    {NAMED(registers_uncleared), non_secure_source, "the secure state uncleared", "thumb"},
+    {NAMED(floats_not_put_away), non_secure_source, "the secure state uncleared", "thumb"},
+    {NAMED(floats_not_brought_back), non_secure_source, "its callee may change", "thumb"},
+    {NAMED(address_left_secure), non_secure_source, "its callee would run in the secure state", "thumb"},
+    {NAMED(register_not_zeroed), zeroing_source, "a register is not zeroed", "thumb"},
+    {NAMED(return_not_signed), signing_source, "the return address is not signed first", "thumb"},
+    {NAMED(return_not_authenticated), signing_source, "it does not authenticate its return address", "thumb"},
+    {NAMED(entry_not_marked), marking_source, "the mark of a target", "thumb"},
 };
 
 int main(void) { return try_breakages((Stage){"seal", NULL, check_machine}, breakages, COUNT_OF(breakages)) != 0; }
