@@ -162,7 +162,8 @@ def native_output(units: list[tuple[Path, str]], timeout: float = 60) -> str:
 
 def _run_metered(elf: Path, lane: Lane, arguments: str, timeout: float) -> str:
     kernel = ["-kernel"] * (not lane.is_hexagon)
-    return call(lane.qemu, "-plugin", f"{meter()},cpu={lane.timed_as},{arguments}", *kernel, elf, timeout=timeout).strip()
+    plugin = f"{meter()},cpu={lane.timed_as},{arguments}"
+    return call(lane.qemu, "-plugin", plugin, *kernel, elf, timeout=timeout).strip()
 
 
 def execute(elf: Path, lane: Lane, timeout: float = 60) -> str:

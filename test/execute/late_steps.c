@@ -43,5 +43,6 @@ APART int last_before(const int8_t *bytes, int count, int *after) {
 CASE(early_exit) {
     int8_t bytes[64];
     fill_random(bytes, sizeof bytes);
-    for (int start = 0, after = 0; start < 64; start += 3) record(last_before(bytes + start, 64 - start, &after)), record(after);
+    for (int start = 0, after = 0; start < 64; start += 3)
+        record(last_before(bytes + start, 64 - start, &after)), record(after);
 }

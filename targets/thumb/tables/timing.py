@@ -1,7 +1,8 @@
 """What MC's scheduling model says of an instruction on one core.
 
 A core's `time` lines may name these kinds of scalar instructions: float (arithmetic), slow (its latency is over 4),
-costly, access, pair (an access of two words), store and multiply; and of vector ones: vector, gather and scatter. The figures are latency and lanes.
+costly, access, pair (an access of two words), store and multiply; and of vector ones: vector, gather and scatter.
+The figures are latency and lanes.
 """
 
 from __future__ import annotations
