@@ -150,7 +150,8 @@ extern "C" int qemu_plugin_install(uint64_t id, const qemu_info_t *info, int arg
         else if (key != "stop" || value.getAsInteger(0, stopAddress)) return 1;
     }
     model = find_if(models, [&](const Model &each) { return Regex(each.cpus).match(name); });
-    if (model == std::end(models)) return fprintf(stderr, "meter: error: no model of '%s'\n", name.data()), 1;
+    if (model == std::end(models))
+        return fprintf(stderr, "meter: error: no model of '%s'\n", std::string(name).c_str()), 1;
     loadTables(name);
     qemu_plugin_register_vcpu_tb_trans_cb(id, onTranslate);
     qemu_plugin_register_atexit_cb(id, onExit, nullptr);

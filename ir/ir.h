@@ -96,6 +96,7 @@ typedef struct {
     bool is_on_stack;      /* the rest of such a vector */
     bool is_byval;
     bool starts_even;            /* in word registers */
+    bool is_loose_among_floats;  /* `stack_align` does not hold if it has overflowed the floating registers */
     bool packs_halves;           /* on the stack the block's members take two bytes each */
     bool is_in_vector_registers; /* the block is made of vector registers, which are two doubles each */
 } ArgumentFacts;

@@ -51,7 +51,7 @@ static void select_assembly(Selector *selector, Insn *insn) {
     UnitSet clobbers = insn->assembly->clobbers;
     select_transfer(selector, insn);
     units_add(&clobbers, target, target->flags);
-    if (insn->assembly->is_calm) units_add(&clobbers, target, target->float_flags); /* nothing passes any other */
+    units_add(&clobbers, target, target->float_flags);
     for (Reg reg = 1; reg < target->register_count; reg++) {
         const RegisterInfo *info = &target->registers[reg];
         if (function->machine->lacks_float_bank && info->register_class == target->single_class) continue;

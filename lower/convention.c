@@ -57,8 +57,9 @@ static Placement assign_float(Assigner *assigner, uint32_t width, const Argument
     }
     if (!assigner->members_left)
         return on_stack(assigner, assigner->convention->single_bytes * width,
-                        assigner->convention->single_bytes > 4 ? assigner->convention->single_bytes
-                                                               : stack_align(facts, width));
+                        assigner->convention->single_bytes > 4
+                            ? assigner->convention->single_bytes
+                            : stack_align(facts->is_loose_among_floats ? &(ArgumentFacts){0} : facts, width));
     if (assigner->takes_one_vector) assigner->taken_singles = UINT32_MAX;
     uint32_t single = assigner->next_member;
     assigner->next_member += width;

@@ -189,10 +189,11 @@ Request request_parse(Arena *arena, int count, char **arguments) {
             if (++at == end) fail(arena->diagnostics, "%s needs a value", word);
             take_own_flag(arena, &request, arena_format(arena, "%s=%s", word, *at));
         } else if (!strcmp(word, "--entry")) PUSH(arena, request.clang, "-e");
-        else if (word_index(PASSING_ON, word) >= 0 && at + 1 < end && strcmp(at[1], "-Xlindy") != 0)
-            ADD_WORDS(arena, &request.clang, word, *++at);
-        else if (!take_own_flag(arena, &request, word) && !take_front_end_flag(arena, &front_end, word) &&
-                 !take_gcc_flag(arena, &request, &front_end, word))
+        else if (word_index(PASSING_ON, word) >= 0 && at + 1 < end && strcmp(at[1], "-Xlindy") != 0) {
+            ADD_WORDS(arena, &request.clang, word, at[1]);
+            at++;
+        } else if (!take_own_flag(arena, &request, word) && !take_front_end_flag(arena, &front_end, word) &&
+                   !take_gcc_flag(arena, &request, &front_end, word))
             PUSH(arena, request.clang, word);
     }
     request.is_verbose = words_have(request.clang, "-v") || words_have(request.clang, "--verbose");

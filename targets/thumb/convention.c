@@ -46,7 +46,8 @@ VectorPassing thumb_vector_passing(const Machine *machine, Type vector) {
     bool has_native_halves = type_element(vector) == TYPE_F16 && machine->features & FEATURE_HALF;
     if (has_native_halves) is_long = false;
     ArgumentFacts facts = {.block_length = is_block ? lanes : 0,
-                           .stack_align = is_long && !stays_in_floats ? 8 : 0,
+                           .stack_align = is_long ? 8 : 0,
+                           .is_loose_among_floats = stays_in_floats,
                            .starts_even = is_long,
                            .packs_halves = has_native_halves && is_block};
     return (VectorPassing){vector, type_element(vector), lanes, facts, stored, false};
