@@ -172,7 +172,7 @@ Codegen codegen_of_module(const Workspace *workspace, Words probe, const char *m
                           Words extra_flags) {
     refuse_unsupported(workspace->arena, probe);
     Codegen codegen = translated(workspace, probe, module, output, extra_flags);
-    codegen.source = strrchr(module, '/') + 1;
+    codegen.source = file_name_of(module);
     return codegen;
 }
 

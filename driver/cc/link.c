@@ -70,9 +70,7 @@ static void warn_of_enum_sizes(Words job) {
                 first[HAS_SMALL_ENUMS], first[HAS_WORD_ENUMS]);
 }
 
-static bool is_lld(Words job) {
-    return strstr(strrchr(job.items[0], '/') ? strrchr(job.items[0], '/') : job.items[0], "lld");
-}
+static bool is_lld(Words job) { return strstr(file_name_of(job.items[0]), "lld"); }
 
 /* `has_bitcode` is set, and nothing is printed, if the link stopped for that. */
 static int run_linker(const Link *link, Words command, bool *has_bitcode) {

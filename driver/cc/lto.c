@@ -12,8 +12,7 @@
 #include <unistd.h>
 
 static const char *stand_in(Arena *arena, BitcodeInput input) {
-    const char *slash = strrchr(input.path, '/');
-    return arena_format(arena, "%s/%s", input.folder, slash ? slash + 1 : input.path);
+    return arena_format(arena, "%s/%s", input.folder, file_name_of(input.path));
 }
 
 static const BitcodeInput *input_at(const Lto *lto, const char *path) {

@@ -66,10 +66,10 @@ static void take_specs(Arena *arena, Request *request, const char *path) {
                  {"nano.specs", SPECS_NANO},
                  {"nosys.specs", SPECS_NOSYS},
                  {"rdimon.specs", SPECS_RDIMON}};
-    const char *slash = strrchr(path, '/');
-    if (slash) request->specs_path = path;
+    const char *name = file_name_of(path);
+    if (name != path) request->specs_path = path;
     for (size_t at = 0; at < COUNT_OF(known); at++)
-        if (!strcmp(slash ? slash + 1 : path, known[at].name)) {
+        if (!strcmp(name, known[at].name)) {
             request->specs |= known[at].bit;
             return;
         }
@@ -82,20 +82,19 @@ static void add_for_front_end(Arena *arena, Words *flags, const char *flag) {
 }
 
 static void take_hardening(Arena *arena, Words *flags, const char *list) {
-    bool hardens[2] = {false, false};
+    enum { RETURNS = 1, CALLS = 2 }; /* the first four scopes are numbered by these bits */
+    int hardened = 0;
     for (const char *at = list; *at || at == list; at += *at == ',') {
         const char *scope = arena_format(arena, "%.*s", (int)strcspn(at, ","), at);
         int index = word_index("none|retbr|blr|all|comdat|nocomdat", scope);
         if (index < 0) fail(arena->diagnostics, "-mharden-sls takes none, retbr, blr or all, not '%s'", scope);
-        hardens[0] = index && (hardens[0] || (index < 4 && index & 1)),
-        hardens[1] = index && (hardens[1] || (index < 4 && index & 2));
+        if (index <= (RETURNS | CALLS)) hardened = index ? hardened | index : 0;
         at += strlen(scope);
     }
-    for (unsigned at = 0; at < 2; at++) {
-        add_for_front_end(arena, flags, "-target-feature");
-        add_for_front_end(arena, flags,
-                          arena_format(arena, "%charden-sls-%s", hardens[at] ? '+' : '-', at ? "blr" : "retbr"));
-    }
+    ADD_WORDS(arena, flags, "-Xclang", "-target-feature", "-Xclang",
+              hardened & RETURNS ? "+harden-sls-retbr" : "-harden-sls-retbr");
+    ADD_WORDS(arena, flags, "-Xclang", "-target-feature", "-Xclang",
+              hardened & CALLS ? "+harden-sls-blr" : "-harden-sls-blr");
 }
 
 static void take_patch_room(Arena *arena, Words *flags, const char *value) {
@@ -175,7 +174,7 @@ static void refuse_conflicts(Arena *arena, const Request *request) {
 #define PASSING_ON "-Xclang|-Xlinker|-Xassembler|-Xpreprocessor|-mllvm|-o"
 
 Request request_parse(Arena *arena, int count, char **arguments) {
-    const char *slash = strrchr(arguments[0], '/'), *name = slash ? slash + 1 : arguments[0];
+    const char *name = file_name_of(arguments[0]);
     Request request = {.is_cxx = strstr(name, "++"), .is_named_gcc = word_after(name, "arm-none-eabi-")};
     const char *clang = getenv("LINDY_CLANG");
     PUSH(arena, request.clang, clang && *clang ? clang : "clang-" LINDY_LLVM_MAJOR);

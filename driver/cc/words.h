@@ -14,6 +14,11 @@ static inline const char *word_after(const char *word, const char *prefix) {
     return strncmp(word, prefix, strlen(prefix)) == 0 ? word + strlen(prefix) : NULL;
 }
 
+static inline const char *file_name_of(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 /* The index of the word's last occurrence, or -1. */
 static inline int words_find(Words words, const char *wanted) {
     EACH_REVERSED (word, words)

@@ -112,6 +112,12 @@ static inline bool may_set_flags(const Insn *insn, Reg flags) {
     return insn_is(insn, IS_CALL) || insn_is_assembly(insn);
 }
 
+/* The new instruction takes the source location of the one that it goes before. */
+static inline void insert_before(Insn *place, Insn *insn) {
+    insn->location = place->location;
+    insn_insert(place->block, place, insn);
+}
+
 /* Each is several instructions, or a load of a literal. */
 static inline bool builds_word(Opcode op) {
     return op == MOVE_WORD || op == ADDRESS_FROM_PC || op == ADDRESS_FROM_BASE;

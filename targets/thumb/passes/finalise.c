@@ -80,17 +80,13 @@ static bool widen(Function *function, Insn *insn, int64_t distance) {
     return !is_plain && !is_within(offset, 21) && set_flag(insn, INSN_VERY_FAR);
 }
 
-static bool may_use_loop_end(const Function *function) {
-    return !function->machine->emulates_loops && !function->options.force_loop_fallback;
-}
-
 /* `le` works with any count in LR, and so does `subs` after `dls`; but a loop that has lost its `le`
  * gains nothing from a special start. A move is shorter than `dls`, too. */
 static bool follow_ends(const Function *function) {
     const HardwareLoop *loops = find_hardware_loops(function);
     bool changed = false;
     for (const HardwareLoop *loop = loops; loop < loops + function->hardware_loop_count; loop++) {
-        if (loop->end && !may_use_loop_end(function)) set_flag(loop->end, INSN_FALLS_BACK);
+        if (loop->end && function->options.force_loop_fallback) set_flag(loop->end, INSN_FALLS_BACK);
         if (loop->end && function->optimise_size && loop->start->op == OP_LOOP_START &&
             !(loop->start->flags & INSN_TAIL_MASKED))
             changed |= set_flag(loop->start, INSN_FALLS_BACK);
@@ -104,7 +100,9 @@ static bool follow_ends(const Function *function) {
  * several times, ends in one even without a count. */
 void thumb_end_uncounted_loops(Function *function) {
     bool *is_ended = NEW_ARRAY(function->scratch, bool, function->block_count);
-    if (!function->options.hardware_loops || !may_use_loop_end(function) || function->optimise_size) return;
+    if (!function->options.hardware_loops || function->machine->emulates_loops || function->optimise_size ||
+        function->options.force_loop_fallback)
+        return;
     EACH_REVERSED (block, function->blocks) {
         const Loop *loop = block->loop;
         const LoopRecord *record = loop ? loop->header->record : NULL;

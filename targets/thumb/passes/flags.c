@@ -131,8 +131,7 @@ static void replace_test(Function *function, Insn *test, Opcode op, int64_t cons
     Insn *other = target_insn(function, op,
                               OPERANDS(operand_def(reg_create_in_class(function, CLASS_WORD)), test->operands[0],
                                        operand_immediate(constant)));
-    other->location = test->location;
-    insn_insert(test->block, test, other);
+    insert_before(test, other);
     insn_remove(test);
 }
 

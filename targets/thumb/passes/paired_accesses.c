@@ -60,11 +60,6 @@ static bool may_meet(const Insn *first, const Insn *second) {
     return true;
 }
 
-static void insert_beside(Insn *place, Insn *insn) {
-    insn->location = place->location;
-    insn_insert(place->block, place, insn);
-}
-
 static Reg create_double(Function *function) {
     Reg reg = reg_create(function, TYPE_F64);
     reg_info(function, reg)->register_class = CLASS_DOUBLE;
@@ -77,7 +72,7 @@ static void pair_up(Function *function, const Pairing *pairing, Insn *first, Ins
     if (access_offset(low) > access_offset(high)) SWAP(low, high);
     Reg both = pairing->takes_one_register ? create_double(function) : 0;
     if (both && stores)
-        insert_beside(place,
+        insert_before(place,
                       insn_create(function, OP_JOIN, OPERANDS(operand_def(both), low->operands[0], high->operands[0])));
     Operand operands[] = {low->operands[0], high->operands[0], low->operands[1], low->operands[2]};
     if (both) operands[1] = stores ? operand_use(both) : operand_def(both);
@@ -86,11 +81,11 @@ static void pair_up(Function *function, const Pairing *pairing, Insn *first, Ins
     facts->size = 8;
     facts_keep_shared(facts, high->memory);
     paired->memory = facts;
-    insert_beside(place, paired);
+    insert_before(place, paired);
     for (unsigned half = 0; both && !stores && half < 2; half++) {
         Operand part = operand_use(both);
         part.part = part_at(half, 2);
-        insert_beside(place, insn_create(function, OP_COPY, OPERANDS((half ? high : low)->operands[0], part)));
+        insert_before(place, insn_create(function, OP_COPY, OPERANDS((half ? high : low)->operands[0], part)));
     }
     insn_remove(first);
     insn_remove(second);

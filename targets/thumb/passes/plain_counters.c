@@ -4,11 +4,6 @@
 #include "ir/cfg.h"
 #include "targets/thumb/thumb.h"
 
-static void insert_before(Insn *place, Insn *insn) {
-    insn->location = place->location;
-    insn_insert(place->block, place, insn);
-}
-
 static void jump_if(Function *function, Insn *branch, Operand target, unsigned condition) {
     insn_rewrite(function, branch, OP_JUMP, OPERANDS(target, operand_guard(FLAGS, condition)));
 }

@@ -6,9 +6,8 @@ Insn *sequence_add(Sequence *sequence, const Encoding *encoding, int deepens) {
     Insn *insn =
         target_insn(function, VERBATIM, OPERANDS(operand_immediate(encoding->bytes), operand_immediate(deepens)));
     insn->verbatim = arena_copy(function->arena, encoding->insns, sizeof(McInsn));
-    insn->location = sequence->position->location;
     if (sequence->condition != IF_ALWAYS) insn_add_operand(function, insn, operand_guard(FLAGS, sequence->condition));
-    insn_insert(sequence->position->block, sequence->position, insn);
+    insert_before(sequence->position, insn);
     return insn;
 }
 
