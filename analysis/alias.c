@@ -98,6 +98,7 @@ void facts_keep_shared(MemoryFacts *facts, const MemoryFacts *other) {
     if (other->alias_type != facts->alias_type) facts->alias_type = NULL;
     if (!are_same_promises(facts->promises, other->promises)) facts->promises = NULL;
     facts->is_invariant &= other->is_invariant;
+    facts->is_streaming &= other->is_streaming;
     if (other->living != facts->living)
         facts->living = hash_mix(facts->living, other->living) | LIVING_IS_KNOWN | LIVING_IS_REBORN;
 }

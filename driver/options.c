@@ -157,6 +157,7 @@ static const Flag flags[] = {
     {"asm-verbose", NULL, set_switch, FIELD(object.has_comments), "write comments in assembly (default true)"},
     {"I", "FOLDER", add_folder, FIELD(assembler), "where .include and .incbin look for files"},
     {"arm-implicit-it", "always|never|arm|thumb", set_choice, FIELD(assembler.implicit_blocks), "whether inline assembly may leave out IT"},
+    {"no-integrated-as", NULL, set_switch, FIELD(assembler.leaves_assembly_unread), "write inline assembly unread, for another assembler"},
     {"fatal-warnings", NULL, set_switch, FIELD(assembler.warnings_are_fatal), "make the assembler's warnings errors"},
     {"no-warn", NULL, set_switch, FIELD(assembler.is_quiet), "drop the assembler's warnings"},
     {"W", "NAME|no-NAME|error=NAME|no-error=NAME", set_warning, FIELD(warnings),

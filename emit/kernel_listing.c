@@ -36,7 +36,7 @@ void list_in_kernel(McEmitter *emitter, const Function *function, const Insn *in
     static const char *const kinds[] = {"integer", "load and store", "floating point", "vector integer"};
     Arena *arena = function->module->arena;
     LoopRecord *record = insn->block->record;
-    uint32_t slot_count = core_of(function)->issue_slots;
+    uint32_t slot_count = bit_length(all_slots(core_of(function)));
     while (record->unit_names.count < (slot_count > 1 ? slot_count : COUNT_OF(kinds) - !function->machine->vectors))
         PUSH(arena, record->unit_names, (slot_count > 1 ? slots : kinds)[record->unit_names.count]);
     KernelEntry entry = {insn_is_assembly(insn) ? "(inline assembly)" : "",

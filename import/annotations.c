@@ -31,6 +31,7 @@ static const char *const metadata_names[METADATA_KIND_COUNT] = {
     [METADATA_ACCESS_GROUP] = "llvm.access.group",
     [METADATA_ALIAS_SCOPE] = "alias.scope",
     [METADATA_INVARIANT_LOAD] = "invariant.load",
+    [METADATA_NONTEMPORAL] = "nontemporal",
     [METADATA_LOOP] = "llvm.loop",
     [METADATA_NOALIAS] = "noalias",
     [METADATA_PROFILE] = "prof",

@@ -113,6 +113,7 @@ static void locate(Importer *importer, LLVMValueRef pointer, MemoryFacts *facts)
 MemoryFacts import_memory_facts(Importer *importer, LLVMValueRef access, LLVMValueRef pointer, uint32_t size,
                                 uint32_t align) {
     MemoryFacts facts = {.size = size, .align = MAX(align, 1)};
+    facts.is_streaming = import_metadata_node(importer, access, METADATA_NONTEMPORAL);
     if (!importer->function->options.level) return facts;
     facts.is_invariant = import_metadata_node(importer, access, METADATA_INVARIANT_LOAD);
     locate(importer, pointer, &facts);

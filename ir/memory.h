@@ -55,6 +55,7 @@ typedef struct {
     bool has_offset, is_volatile;
     bool is_invariant; /* nothing writes there */
     bool is_guard;     /* it is the stack protector's */
+    bool is_streaming; /* what it touches will not be needed again soon */
 } MemoryFacts;
 
 #endif

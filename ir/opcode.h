@@ -58,7 +58,7 @@ typedef struct {
 enum { MAX_LISTED_OPERANDS = 6, MAX_IMPLICIT_REGISTERS = 3, NO_OPERAND = -1 };
 
 /* An opcode's MC name is picked by these bits. */
-enum { VARIANT_NEGATED = 1, VARIANT_NEW_GUARD = 2, VARIANT_NEW_VALUE = 4, VARIANT_COUNT = 8 };
+enum { VARIANT_NEGATED = 1, VARIANT_NEW_GUARD = 2, VARIANT_NEW_VALUE = 4, VARIANT_STREAMING = 8, VARIANT_COUNT = 16 };
 
 typedef struct {
     const char *name;

@@ -44,6 +44,7 @@ typedef struct {
 
     /* ---- Timing ---- */
     uint8_t issue_slots;
+    uint8_t absent_slots;        /* a bit for each number that the slots skip */
     uint8_t memory_slots;        /* loads and stores that may issue in one cycle */
     uint8_t taken_branch_cycles; /* that it loses */
     bool has_beats;              /* a vector instruction holds its pipe for several cycles */
@@ -89,5 +90,10 @@ typedef struct {
     bool shares_crowded_pointers; /* short of registers, a stream is better indexed from another than spilled */
     bool folds_shared_sums; /* a load adds two registers itself even if the sum is made anyway, to issue beside it */
 } Core;
+
+/* A bit for each issue slot. */
+static inline unsigned all_slots(const Core *core) {
+    return ((1u << (core->issue_slots + __builtin_popcount(core->absent_slots))) - 1) & ~core->absent_slots;
+}
 
 #endif

@@ -8,7 +8,7 @@
 #include "runtime/abi.h"
 
 enum { RECIPROCAL_SEED_COUNT = 128 };
-extern const uint16_t __lindy_reciprocal_seeds[RECIPROCAL_SEED_COUNT];
+__attribute__((visibility("hidden"))) extern const uint16_t __lindy_reciprocal_seeds[RECIPROCAL_SEED_COUNT];
 
 /* 2^63 / top, for a top of at least 2^31. Newton's steps approach from below. */
 FOLDED uint32_t reciprocal(uint32_t top) {

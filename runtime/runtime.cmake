@@ -1,4 +1,5 @@
 # The run-time library, one archive for each ABI: clang makes the IR, and the Lindy just built compiles it.
+# It is position-independent, so that it serves programs and shared objects alike.
 find_program(LINDY_CLANG clang-${LLVM_MAJOR} REQUIRED)
 find_program(LINDY_AR llvm-ar-${LLVM_MAJOR} REQUIRED)
 
@@ -16,7 +17,7 @@ function(add_runtime name target)
     add_custom_command(OUTPUT ${stem}.ll DEPENDS ${source} ${headers} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
                        COMMAND ${LINDY_CLANG} ${ARGN} @runtime/flags.txt -S -emit-llvm ${source} -o ${stem}.ll)
     add_custom_command(OUTPUT ${stem}.o DEPENDS ${stem}.ll lindy
-                       COMMAND lindy ${${target}_RUNTIME_FLAGS} -filetype=obj ${stem}.ll -o ${stem}.o)
+                       COMMAND lindy ${${target}_RUNTIME_FLAGS} -relocation-model=pic -filetype=obj ${stem}.ll -o ${stem}.o)
     list(APPEND objects ${stem}.o)
   endforeach()
   add_custom_command(OUTPUT ${folder}/liblindy-rt.a DEPENDS ${objects}

@@ -23,7 +23,7 @@ static uint32_t vector_demand(Usage usage, unsigned units) {
 
 UnitUse unit_use(const DepGraph *graph, Unit unit, bool with_copies) {
     UnitUse use = {unit.name, 0, unit.pipe ? 1 : (uint32_t)__builtin_popcount(unit.slots)};
-    bool is_all = unit.slots == low_mask(core_of(graph->function)->issue_slots);
+    bool is_all = unit.slots == all_slots(core_of(graph->function));
     for (const Node *node = graph->nodes; node < graph->nodes + graph->count; node++) {
         Usage usage = node->usage;
         if (!with_copies && is_avoidable_copy(graph, node)) continue;

@@ -25,7 +25,7 @@ static uint16_t take_units(uint16_t sets, uint16_t choices) {
     return after;
 }
 
-static inline bool occupy(Cycle *cycle, Usage usage, unsigned elapsed, unsigned issue_slots) {
+static inline bool occupy(Cycle *cycle, Usage usage, unsigned elapsed, unsigned slots) {
     if (!cycle->is_used) *cycle = (Cycle){.is_used = true, .slot_sets = 1, .unit_sets = 1};
     if (elapsed < usage.pipe_cycles) {
         if (cycle->pipes & usage.pipe) return false;
@@ -36,31 +36,30 @@ static inline bool occupy(Cycle *cycle, Usage usage, unsigned elapsed, unsigned 
     cycle->traits |= usage.traits;
     cycle->excludes |= usage.excludes;
     if (usage.slots) cycle->slot_sets = take_slot(cycle->slot_sets, usage.slots);
-    for (unsigned extra = 0; extra < usage.extra_slots; extra++)
-        cycle->slot_sets = take_slot(cycle->slot_sets, low_mask(issue_slots));
+    for (unsigned extra = 0; extra < usage.extra_slots; extra++) cycle->slot_sets = take_slot(cycle->slot_sets, slots);
     if (usage.other_slots) cycle->slot_sets = take_slot(cycle->slot_sets, usage.other_slots);
     if (usage.unit_sets) cycle->unit_sets = take_units(cycle->unit_sets, usage.unit_sets);
     return cycle->slot_sets && cycle->unit_sets;
 }
 
 bool reserve(Reservations *table, Usage usage, int32_t cycle) {
-    unsigned length = MAX(usage.cycles, usage.pipe_cycles), issue_slots = core_of(table->function)->issue_slots;
+    unsigned length = MAX(usage.cycles, usage.pipe_cycles), slots = all_slots(core_of(table->function));
     if (table->period && length > table->period) return false;
     if (!length) return true;
     Cycle *row = cycle_at(table, cycle), first = *row;
-    if (!occupy(&first, usage, 0, issue_slots)) return false;
+    if (!occupy(&first, usage, 0, slots)) return false;
     if (length == 1) return *row = first, true;
     for (unsigned elapsed = 1; elapsed < length; elapsed++) {
         Cycle trial = *cycle_at(table, cycle + (int32_t)elapsed);
-        if (!occupy(&trial, usage, elapsed, issue_slots)) return false;
+        if (!occupy(&trial, usage, elapsed, slots)) return false;
     }
     *cycle_at(table, cycle) = first;
     for (unsigned elapsed = 1; elapsed < length; elapsed++)
-        occupy(cycle_at(table, cycle + (int32_t)elapsed), usage, elapsed, issue_slots);
+        occupy(cycle_at(table, cycle + (int32_t)elapsed), usage, elapsed, slots);
     return true;
 }
 
 bool has_no_slot(const Reservations *table, uint32_t cycle) {
     return cycle < table->cycles.capacity &&
-           table->cycles.items[cycle].slot_sets == 1u << low_mask(core_of(table->function)->issue_slots);
+           table->cycles.items[cycle].slot_sets == 1u << all_slots(core_of(table->function));
 }

@@ -41,6 +41,7 @@ static const Row translations[] = {
     {"--compress-debug-sections=", "-compress-debug-sections="},
     {"--crel", "-crel"},
     {"-msave-temp-labels", "-save-temp-labels"},
+    {"-no-integrated-as", "-no-integrated-as"},
     {"-massembler-fatal-warnings", "-fatal-warnings"},
     {"-massembler-no-warn", "-no-warn"},
     {"-arm-implicit-it=", "-arm-implicit-it="},

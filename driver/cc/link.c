@@ -29,12 +29,12 @@ static const char *find_runtime(Arena *arena, const char *name) {
 }
 
 /* It comes last, so that a C library's memcpy wins. It calls libgcc, and GNU ld never looks back, so it comes before
- * that too. */
+ * that too. It takes the place of LLVM's own. */
 static Words with_runtime(Arena *arena, Words job, const char *archive) {
     Words command = {0};
     EACH (word, job) {
         if (!strcmp(word, "-lgcc") || !strcmp(word, "--end-group")) PUSH(arena, command, archive);
-        PUSH(arena, command, word);
+        if (strcmp(word, "-lclang_rt.builtins-hexagon") != 0) PUSH(arena, command, word);
     }
     PUSH(arena, command, archive);
     return command;

@@ -82,6 +82,7 @@ typedef struct {
     unsigned compression;        /* of debug sections: none, zlib or zstd */
     const char *split_output;    /* if set, the sections whose names end in .dwo make an object of their own */
     bool warnings_are_fatal, is_quiet, keeps_temporary_labels, has_compact_relocations;
+    bool leaves_assembly_unread; /* in text, inline assembly is written as it is, for another assembler */
 } McOptions;
 
 typedef struct {

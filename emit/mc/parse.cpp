@@ -51,6 +51,8 @@ void mc_assembly(McEmitter *emitter, const McSubtarget *subtarget, const char *t
     static std::mutex settings; // a target's parser reads global ones
     if (!*text || emitter->hasFailed()) return;
     const McOptions &asked = emitter->asked;
+    if (asked.leaves_assembly_unread && emitter->streamer->hasRawTextSupport())
+        return emitter->streamer->emitRawText(text);
     emitter->context->initInlineSourceManager();
     SourceMgr &sources = *emitter->context->getInlineSourceManager();
     if (!sources.getNumBuffers())

@@ -99,10 +99,11 @@ def _correct(line: Line, timings: dict[str, Timing]) -> None:
 
 def _timing_row(name: str, timing: Timing) -> str:
     usage = braced(f".{key} = {value}" for key, value in timing.usage.items())
-    return f"        [{name}] = {braced([usage, braced(timing.stages or [0])])},"
+    return f"    [{name}] = {braced([usage, braced(timing.stages or [0])])},"
 
 
-def _row(core: Core, timings: dict[str, Timing]) -> list[str]:
+def _row(core: Core, timings: dict[str, Timing], tables: dict[str, str]) -> list[str]:
+    """Cores with the same timings share a table. `tables` names each by its rows."""
     lines = core.get("time", [])
     start = max((index + 1 for index, line in enumerate(lines) if line.text == "afresh"), default=0)
     for line in lines[start:]:
@@ -110,9 +111,9 @@ def _row(core: Core, timings: dict[str, Timing]) -> list[str]:
     cpus = braced([*(f'"{name}"' for name in core["cpus"][0].text.split()), "NULL"])
     units = braced([*map(_unit, core["unit"]), "{NULL, 0, 0}"])
     traits = " | ".join(name.upper() for line in core.get("traits", []) for name in line.text.split())
+    table = tables.setdefault("\n".join(_timing_row(*each) for each in timings.items()), f"timings_{len(tables)}")
     return [f"    {{.cpus = (const char *const[]){cpus}, .units = (const Unit[]){units}, .traits = {traits or 0},",
-            *(f"     .{key} = {core[key][0].text}," for key in _settings()), "     .timings = (const OpcodeTiming[]){",
-            *(_timing_row(*each) for each in timings.items()), "    }},"]
+            *(f"     .{key} = {core[key][0].text}," for key in _settings()), f"     .timings = {table}}},"]
 
 
 def usual_core(cores: list[Core]) -> Core:
@@ -129,9 +130,11 @@ def usual_core(cores: list[Core]) -> Core:
 
 def core_table(target: str, cores: list[Core], instructions: list[Instruction], facts_of: Callable[[str], Facts],
                time: Callable[[Instruction, Facts], Timing]) -> str:
-    rows = []
+    rows: list[str] = []
+    tables: dict[str, str] = {}
     for core in cores:
         facts = facts_of(core["model"][0].text)
-        rows += _row(core, {instruction.name: time(instruction, facts) for instruction in instructions})
-    return "\n".join([f'#include "targets/{target}/{target}.h"', f"const Core {target}_cores[] = {{", *rows,
+        rows += _row(core, {instruction.name: time(instruction, facts) for instruction in instructions}, tables)
+    timings = [f"static const OpcodeTiming {name}[] = {{\n{table}\n}};" for table, name in tables.items()]
+    return "\n".join([f'#include "targets/{target}/{target}.h"', *timings, f"const Core {target}_cores[] = {{", *rows,
                       "    {.cpus = NULL},", "};", ""])

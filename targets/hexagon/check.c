@@ -32,6 +32,7 @@ static bool can_take_slots(const Packet *packet, uint32_t at, unsigned taken) {
     Opcode op = hexagon_stand_in(packet->function, insn);
     if (!op) return can_take_slots(packet, at + 1, taken);
     unsigned slots = hexagon_stores_new_value(insn) ? 1 : timing_of(packet->function, op)->usage.slots;
+    slots &= all_slots(core_of(packet->function));
     unsigned other = timing_of(packet->function, insn->op)->usage.other_slots;
     for (unsigned slot = 1; slot <= slots && !(other & taken); slot <<= 1)
         if (slots & ~taken & slot && can_take_slots(packet, at + 1, taken | slot | other)) return true;
@@ -152,7 +153,7 @@ static void check_packet(const Packet *packet) {
         for (uint32_t before = 0; before < at; before++)
             check_two(packet, packet->members[before], packet->members[at]);
     }
-    require(packet, packet->members[0], words <= PACKET_WORDS && can_take_slots(packet, 0, 0),
+    require(packet, packet->members[0], words <= packet_words(packet->function) && can_take_slots(packet, 0, 0),
             "the packet does not fit its slots");
     require(packet, packet->members[0], can_take_units(packet, 0, 0), "the packet does not fit the vector units");
 }

@@ -28,8 +28,10 @@ static void encode_by_table(const Insn *insn, Encoding *out) {
     unsigned variant = insn->flags & INSN_TEMPORARY ? VARIANT_TEMPORARY
                        : insn->flags & INSN_CURRENT ? VARIANT_CURRENT
                                                     : guard_variant(insn_guard(insn));
-    McInsn *encoded = encoded_insn(
-        out, info->variants[variant | (hexagon_stores_new_value(insn) ? VARIANT_NEW_VALUE : 0)], WORD_BYTES, NULL, 0);
+    if (hexagon_stores_new_value(insn)) variant |= VARIANT_NEW_VALUE;
+    if (insn->memory && insn->memory->is_streaming && info->variants[variant | VARIANT_STREAMING])
+        variant |= VARIANT_STREAMING;
+    McInsn *encoded = encoded_insn(out, info->variants[variant], WORD_BYTES, NULL, 0);
     for (const char *letter = info->layout; *letter; letter++) {
         if (*letter == 'F') {
             encoded_add(encoded, reg(info->implicit_results[0] ? info->implicit_results[0] : info->implicit_inputs[0]));

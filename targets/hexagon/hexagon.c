@@ -72,7 +72,8 @@ static void configure_vectors(Machine *machine) {
 
 static const char *configure(Machine *machine, const MachineRequest *request) {
     if (machine->features & FEATURE_RESERVED_R19) machine->reserved = R0 + 19, machine->reserved_with = D0 + 9;
-    if (machine->features & FEATURE_TINY_CORE) return "unsupported CPU: the tiny cores have other packet rules";
+    if (machine->features & FEATURE_TINY_CORE && machine->features & FEATURE_HVX_V60)
+        return "the tiny cores have no HVX";
     machine->frame_pointer = R30;
     machine->has_long_calls = machine->features & FEATURE_LONG_CALLS;
     machine->variadics = strstr(request->triple, "musl") ? VARIADICS_TWO_AREAS : VARIADICS_ON_STACK;

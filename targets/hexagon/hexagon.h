@@ -81,7 +81,8 @@ enum {
     TRAIT_GATHERS = 1 << 11, /* the encoder adds the store of what it fetches */
 };
 
-enum { PACKET_WORDS = 4 };
+enum { PACKET_WORDS = 4 }; /* on the widest core */
+static inline unsigned packet_words(const Function *function) { return core_of(function)->issue_slots; }
 
 /* The conditions of a new-value jump. Bit 0 negates each. */
 enum { IF_NEW_EQUAL = 2, IF_NEW_GREATER = 4, IF_NEW_ABOVE = 6, IF_NEW_LESS = 8, IF_NEW_BELOW = 10 };

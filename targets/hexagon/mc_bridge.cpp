@@ -11,6 +11,10 @@ class HexagonMCExpr : public MCTargetExpr {
     static HexagonMCExpr *create(const MCExpr *, MCContext &);
     void setMustExtend(bool);
 };
+class HexagonTargetStreamer : public MCTargetStreamer {
+  public:
+    void emitTargetAttributes(const MCSubtargetInfo &);
+};
 namespace HexagonMCInstrInfo {
 void extendIfNeeded(MCContext &, const MCInstrInfo &, MCInst &, const MCInst &);
 bool canonicalizePacket(const MCInstrInfo &, const MCSubtargetInfo &, MCContext &, MCInst &, HexagonMCChecker *, bool);
@@ -46,6 +50,11 @@ void emitPacket(McEmitter &emitter, const MCSubtargetInfo &info, ArrayRef<McInsn
         emitter.streamer->emitInstruction(emitter.streamer->hasRawTextSupport() ? packet : canonical, info);
 }
 
+void writeAttributes(McEmitter &emitter) {
+    static_cast<HexagonTargetStreamer *>(emitter.streamer->getTargetStreamer())
+        ->emitTargetAttributes(*emitter.subtarget->info);
+}
+
 } // namespace
 
 extern "C" const McBackend mc_hexagon_backend = {
@@ -53,7 +62,7 @@ extern "C" const McBackend mc_hexagon_backend = {
         LLVMInitializeHexagonTargetInfo(), LLVMInitializeHexagonTargetMC(), LLVMInitializeHexagonAsmParser(),
             LLVMInitializeHexagonDisassembler();
     },
-    [](McEmitter &) {},
+    writeAttributes,
     [](McEmitter &, MCSymbol *) {},
     [](const McOptions &) {},
     [](McEmitter &) {},

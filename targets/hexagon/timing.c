@@ -20,7 +20,7 @@ static Opcode copy_opcode(const Function *function, const Insn *copy) {
 }
 
 Opcode hexagon_stand_in(const Function *function, const Insn *insn) {
-    Opcode jump = function->machine->features & FEATURE_V62 ? J2_jump : EARLY_JUMP;
+
     switch (insn->op) {
     case OP_COPY: return copy_opcode(function, insn);
     case OP_PAIR: return A2_combinew;
@@ -28,10 +28,10 @@ Opcode hexagon_stand_in(const Function *function, const Insn *insn) {
     case OP_FRAME_POINTER:
     case OP_STACK_SAVE:
     case OP_STACK_RESTORE: return A2_addi;
-    case OP_JUMP: return hexagon_jumps_on_new_value(insn) ? NEW_VALUE_JUMP : jump;
+    case OP_JUMP: return hexagon_jumps_on_new_value(insn) ? NEW_VALUE_JUMP : J2_jump;
     case OP_INVOKE:
     case OP_CALL: return insn->operands[insn->result_count].kind == OPERAND_REG ? J2_callr : J2_call;
-    case OP_TAIL_CALL: return insn->operands[0].kind == OPERAND_REG ? J2_jumpr : jump;
+    case OP_TAIL_CALL: return insn->operands[0].kind == OPERAND_REG ? J2_jumpr : J2_jump;
     case OP_RETURN:
     case OP_JUMP_TABLE: return J2_jumpr;
     case OP_LOOP_START: return J2_loop0r;
@@ -39,9 +39,6 @@ Opcode hexagon_stand_in(const Function *function, const Insn *insn) {
     case OP_ASSEMBLY_GOTO:
     case OP_CALM_ASSEMBLY:
     case OP_ASSEMBLY: return Y2_barrier;
-    /* Before v62 only the shift unit saturates. */
-    case V6_vsathub:
-    case V6_vsatwh: return function->machine->features & FEATURE_V62 ? insn->op : V6_vasrwv;
     default: return insn_is_generic(insn) ? 0 : insn->op;
     }
 }
@@ -62,9 +59,10 @@ Usage hexagon_usage(const Function *function, const Insn *insn, bool takes_new_v
     usage.extra_slots = op == TRAP || insn->flags & INSN_FAR;
     for (uint32_t at = 0; insn_is(insn, MAY_EXTEND) && at < insn->info->operand_count; at++)
         usage.extra_slots += operand_needs_extension(&insn->info->operands[at], &insn->operands[at]);
-    if (usage.traits & TRAIT_ALONE || must_not_share_word(function, insn)) usage.extra_slots = PACKET_WORDS - 1;
+    if (usage.traits & TRAIT_ALONE || must_not_share_word(function, insn))
+        usage.extra_slots = packet_words(function) - 1;
     if (usage.slots && !(function->machine->features & FEATURE_PACKETS))
-        usage.extra_slots = PACKET_WORDS - 1 - !!usage.other_slots;
+        usage.extra_slots = packet_words(function) - 1 - !!usage.other_slots;
     if (op == TRAP) usage.slots = STORE_SLOT;
     if (usage.traits & TRAIT_VECTOR_ACCESS && !(function->machine->features & FEATURE_V62))
         usage.excludes |= TRAIT_LONE_BRANCH;

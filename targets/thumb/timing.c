@@ -10,7 +10,7 @@ Usage thumb_usage(const Function *function, const Insn *insn, bool takes_new_val
     (void)takes_new_value;
     if (insn->flags & INSN_ABSORBED || is_free(insn)) return (Usage){0};
     if (insn->op == OP_COPY && thumb_is_beatwise(function, insn)) return timing_of(function, MVE_VORR)->usage;
-    return insn_is_generic(insn) ? (Usage){.slots = low_mask(core_of(function)->issue_slots), .cycles = 1}
+    return insn_is_generic(insn) ? (Usage){.slots = all_slots(core_of(function)), .cycles = 1}
                                  : timing_of(function, insn->op)->usage;
 }
 

@@ -12,7 +12,7 @@ static bool packet_has_room(const Function *function, Insn *insn) {
         Usage usage = hexagon_usage(function, insn, false);
         words += !!usage.slots + !!usage.other_slots + usage.extra_slots;
     } while ((insn = insn->next) && insn->flags & INSN_JOINS);
-    return words < PACKET_WORDS;
+    return words < packet_words(function);
 }
 
 /* A packet means the same as its members in order, so it can be cut anywhere, but they cannot change places. */

@@ -1,7 +1,6 @@
 """Completes Hexagon's instruction rows from MC's facts. Words of its own in instructions.txt:
   if=NAME    the opcode of its form under a true predicate, and  ifimm=R,R  that form's ranges
   traits=A,B more of the packet traits in hexagon.h
-  slots=MASK replaces the slots that MC gives
 An operand that is a control register is the first register of `sets`, or else of `reads`.
 """
 

@@ -36,7 +36,7 @@ def time(instruction: Instruction, facts: Facts) -> Timing:
     own = facts[instruction.facts["name"]]
     excludes = [f"TRAIT_{other}" for trait in instruction.traits
                 for other in EXCLUDES.get(trait.removeprefix("TRAIT_"), [])]
-    usage = {"slots": instruction.words.get("slots", own["stages"][0]), "cycles": 1,
+    usage = {"slots": own["stages"][0], "cycles": 1,
              "traits": " | ".join(instruction.traits) or 0, "excludes": " | ".join(excludes) or 0}
     if own["name"].startswith("V6_"):
         usage.update(_vector_usage(own["stages"][1:]))

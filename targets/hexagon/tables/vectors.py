@@ -9,7 +9,7 @@ import re
 
 from ...generator.instructions import Facts, Instruction, Operand
 
-NEW_VALUE, CURRENT, TEMPORARY = 4, 1, 2
+NEW_VALUE, CURRENT, TEMPORARY, STREAMING = 4, 1, 2, 8
 # MC's tables do not say which instructions need each kind of floating point. The first match counts.
 FLOATING_FEATURES = {
     "hvx_ieee": r"V6_v(cvt|fm|fneg|assign_fp|dmpy_sf|abs_(f8|hf|sf)|(max|min)_bf|(add|sub|mpy)_[hs]f_([hsb]f|f8))",
@@ -32,3 +32,5 @@ def complete(instruction: Instruction, facts: Facts) -> None:
              TEMPORARY: name.replace("vL32b_", "vL32b_tmp_")}
     if "pred" not in name:
         instruction.variants.update({bits: form for bits, form in forms.items() if form != name and form in facts})
+    streaming = {bits | STREAMING: form.replace("32b_", "32b_nt_") for bits, form in instruction.variants.items()}
+    instruction.variants.update({bits: form for bits, form in streaming.items() if "32b_" in form and form in facts})
