@@ -16,12 +16,14 @@ demo:
 
 test:
 	@tools/install-packages test
+	@tools/unpack-qemu
 	@$(MAKE) --no-print-directory all
 	@lit-22 $(LIT_FLAGS) test
 	@test/campaigns/rule-coverage
 
 sanitize:
 	@tools/install-packages test
+	@tools/unpack-qemu
 	@$(MAKE) --no-print-directory all
 	@tools/sanitize address,undefined $(LIT_FLAGS)
 

@@ -50,7 +50,12 @@ class Lane:
     @property
     def vector_bytes(self) -> int:
         """Of a vector register, where the target can have them."""
-        return 128 if self.is_hexagon else 16
+        return 16 if not self.is_hexagon else 64 if "length64b" in self.features else 128
+
+    @property
+    def version(self) -> int:
+        """Of Hexagon, or 0."""
+        return int(self.cpu.removeprefix("hexagonv").removesuffix("t")) if self.is_hexagon else 0
 
     @property
     def clang(self) -> str:
@@ -74,11 +79,6 @@ class Lane:
     @property
     def board(self) -> Board:
         return _BOARDS.get(self.cpu, _AN547)
-
-    @property
-    def timed_as(self) -> str:
-        """The CPU whose model the meter takes."""
-        return "hexagonv67" if self.is_hexagon else self.cpu
 
     @property
     def qemu(self) -> str:
@@ -114,13 +114,19 @@ LANES = {
 }
 LANES.update({
     f"hexagon-v{version}": replace(LANES["hexagon"], name=f"hexagon-v{version}", cpu=f"hexagonv{version}", suites=())
-    for version in (5, 55, 60, 62, 65, 66, 68, 69, 71, 73)
+    for version in (5, 55, 60, 62, 65, 66, "67t", 68, 69, 71, "71t", 73)
 })
-LANES.update({
-    f"hvx-v{version}": replace(LANES["hvx"], name=f"hvx-v{version}", cpu=f"hexagonv{version}",
-                               features=_HVX.replace("67", str(version)), suites=())
-    for version in (60, 62, 65, 66, 68)
-})
+
+
+def _with_hvx(name: str, version: int, suites: tuple[str, ...] = ()) -> Lane:
+    return replace(LANES[name], name=f"{name}-v{version}", cpu=f"hexagonv{version}",
+                   features=_HVX.replace("67", str(version)), suites=suites)
+
+
+LANES.update({f"hvx-v{version}": _with_hvx("hvx", version) for version in (60, 62, 65, 66, 68, 69)})
+# No emulator has 64-byte vectors, so this lane's code is only validated.
+LANES["hvx-64"] = replace(LANES["hvx"], name="hvx-64", features=_HVX.replace("128", "64"),
+                          clang_extra=_CLANG_HVX.replace("128", "64"), suites=())
 LANES["thumb-m85"] = replace(LANES["thumb"], name="thumb-m85", cpu="cortex-m85", suites=())
 LANES["thumb-m52"] = replace(LANES["thumb"], name="thumb-m52", cpu="cortex-m52", suites=())
 LANES["mve-integer"] = replace(LANES["mve"], name="mve-integer", features="-mve.fp", suites=())
@@ -140,6 +146,9 @@ OTHER_CORES = [
     Lane("m33", "thumbv8m.main-none-eabihf", "cortex-m33", "", "hard", suites=("dsp", "general")),
     Lane("m35p", "thumbv8m.main-none-eabihf", "cortex-m35p", "", "hard", suites=("dsp", "general")),
     replace(LANES["mve"], name="m85", cpu="cortex-m85"),
+    replace(LANES["hexagon-v73"], suites=("dsp", "general")),
+    _with_hvx("hvx", 73, ("hvx",)),
+    _with_hvx("autohvx", 73, ("dsp",)),
 ]
 LANES.update({lane.name: lane for lane in OTHER_CORES})
 if other := os.environ.get(OTHER_CORE):

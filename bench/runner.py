@@ -19,6 +19,9 @@ RULE_RECORD = "LINDY_RULE_RECORD"  # lit sets this variable to a file for each t
 INCLUDE_RUNTIME = shlex.quote(f"-I{RUNTIME}")
 # Both targets have 32-bit pointers, unsigned chars and no excess floating-point precision.
 NATIVE = "-m32 -funsigned-char -msse2 -mfpmath=sse -fno-pic -O0 -w"
+# tools/unpack-qemu puts it here. It loads no plugin, so it cannot time a run or see a misaligned access.
+NEWER_QEMU = BUILD / "newer-qemu/qemu-hexagon"
+FIRST_NEWER_VERSION = 68
 # LLVM's pipeliner miscompiles some Hexagon loops, and QEMU 7.2 some :mem_noshuf packets.
 SAFE_HEXAGON = "-mllvm -enable-pipeliner=false -mllvm -slot1-store-slot0-load=false"
 
@@ -162,13 +165,23 @@ def native_output(units: list[tuple[Path, str]], timeout: float = 60) -> str:
 
 def _run_metered(elf: Path, lane: Lane, arguments: str, timeout: float) -> str:
     kernel = ["-kernel"] * (not lane.is_hexagon)
-    plugin = f"{meter()},cpu={lane.timed_as},{arguments}"
+    plugin = f"{meter()},cpu={lane.cpu},{arguments}"
     return call(lane.qemu, "-plugin", plugin, *kernel, elf, timeout=timeout).strip()
 
 
 def execute(elf: Path, lane: Lane, timeout: float = 60) -> str:
-    """What the program printed. A misaligned access or a status other than 0 is a Failure."""
-    return _run_metered(elf, lane, f"out={os.devnull},start=1", timeout)  # no code lies at 1, so nothing is timed
+    """What the program printed. A misaligned access or a status other than 0 is a Failure.
+
+    Code for a newer Hexagon runs on the newer QEMU too, and only there if it may have vector instructions.
+    """
+    is_newer, outputs = lane.version >= FIRST_NEWER_VERSION, set()
+    if not is_newer or not lane.features:
+        outputs.add(_run_metered(elf, lane, f"out={os.devnull},start=1", timeout))  # nothing lies at 1 to be timed
+    if is_newer and NEWER_QEMU.exists():
+        outputs.add(call(f"{NEWER_QEMU} -cpu v{lane.version}", elf, timeout=timeout).strip())
+    if len(outputs) != 1:
+        raise Failure("the two emulators disagree" if outputs else f"{lane.name} needs the QEMU of tools/unpack-qemu")
+    return outputs.pop()
 
 
 def measure(elf: Path, lane: Lane, timeout: float = 60) -> Run:
@@ -184,7 +197,7 @@ def measure(elf: Path, lane: Lane, timeout: float = 60) -> Run:
 
 def listing(run: Run, lane: Lane) -> str:
     """The disassembly of what ran, with times run and modelled cycles beside each line."""
-    target = "--mcpu=hexagonv67 --mattr=+hvxv67,+hvx-length128b" if lane.is_hexagon else f"--mcpu={lane.cpu}"
+    target = f"--mcpu={lane.cpu}" + " --mattr=+hvx,+hvx-length128b" * lane.is_hexagon
     lines, shown, heading = [], False, ""
     for line in call(f"llvm-objdump-22 -d --no-show-raw-insn {target}", run.elf).splitlines():
         found = re.match(r"\s*([0-9a-f]+):\s+(.*)", line)

@@ -93,7 +93,7 @@ const Machine *machines_get(Machines *machines, const char *cpu, const char *fea
     Machine *machine = add_machine(machines, key, cpu, all + !!*all);
     const char *refusal = configure(
         machines->arena, machine,
-        &(MachineRequest){machines->triple, asks_hard_float(machines), soft_float, machines->has_static_base});
+        &(MachineRequest){machines->triple, all, asks_hard_float(machines), soft_float, machines->has_static_base});
     if (refusal) fail(machines->arena->diagnostics, "%s", refusal);
     return machine;
 }
@@ -103,7 +103,7 @@ static bool supports_cpu(Arena *arena, const Target *target, const char *cpu) {
     McSubtarget *subtarget = mc_subtarget_create(
         target->backend, arena_format(arena, "%s%s", target->name, strchr(target->default_triple, '-')), cpu, "");
     bool supports = subtarget && !configure(arena, &(Machine){.target = target, .subtarget = subtarget},
-                                            &(MachineRequest){.triple = target->default_triple});
+                                            &(MachineRequest){.triple = target->default_triple, .features = ""});
     mc_subtarget_destroy(subtarget);
     return supports;
 }

@@ -195,6 +195,7 @@ const Stretch stretches[] = {
         PASS("allocate", allocate_registers, 0,
              AFTER("side-exits", "no move may come between a call and the edge that it leaves by")),
         PASS("spare-moves", spare_moves, 1)),
+    TARGET_PASSES("allocation", BEFORE_FRAME),
 
     /* The code gets its frame, and its blocks their order. */
     SHARED_PASSES("layout",

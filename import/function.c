@@ -199,14 +199,28 @@ static RegVector import_instruction(Importer *importer, LLVMValueRef instruction
     return (RegVector){0};
 }
 
-/* Marks what an instruction has become, which starts after `previous`, with the freedoms that the vectoriser can use. */
+/* No rough rule is fused. */
+static void allow_rough_rules(const Function *function, Insn *insn) {
+    insn->flags |= INSN_APPROXIMATES;
+    if (insn->op == OP_FMA && insn_names_vector(function, insn))
+        insn->op = OP_FMULADD, insn->info = &generic_opcodes[OP_FMULADD];
+}
+
+/* Marks what an instruction has become, which starts after `previous`, with the freedoms that vector code can use. */
 static void note_freedoms(const Importer *importer, LLVMValueRef instruction, const Insn *previous) {
-    if (!importer->function->options.vectorises || !LLVMCanValueUseFastMathFlags(instruction)) return;
+    bool vectorises = importer->function->options.vectorises,
+         has_rough_rules = importer->function->machine->rough_features;
+    if (!(vectorises || has_rough_rules) || !LLVMCanValueUseFastMathFlags(instruction)) return;
     LLVMFastMathFlags fast = LLVMGetFastMathFlags(instruction),
-                      ordered = LLVMFastMathNoNaNs | LLVMFastMathNoSignedZeros;
+                      ordered = LLVMFastMathNoNaNs | LLVMFastMathNoSignedZeros,
+                      rough = ordered | LLVMFastMathNoInfs | LLVMFastMathAllowReassoc;
     for (Insn *insn = importer->builder.block->last; insn && insn != previous; insn = insn->previous) {
         bool compares = (insn->op >= OP_FEQ && insn->op <= OP_FGE) || insn->op == OP_FMIN || insn->op == OP_FMAX;
-        if (compares || is_floating_opcode(insn->op)) insn->flags |= INSN_MAY_TAKE_LANES;
+        bool is_floating = compares || is_floating_opcode(insn->op);
+        if ((is_floating || insn->op == OP_REDUCE) && has_rough_rules && (fast & rough) == rough)
+            allow_rough_rules(importer->function, insn);
+        if (!is_floating || !vectorises) continue;
+        insn->flags |= INSN_MAY_TAKE_LANES;
         if (compares && (fast & ordered) == ordered) insn->flags |= INSN_ORDERS_ALL;
         if (is_floating_opcode(insn->op) && fast & LLVMFastMathAllowReassoc) insn->flags |= INSN_REASSOCIATES;
     }

@@ -103,12 +103,6 @@ static const AssemblyIntrinsic *find_assembly(const Machine *machine, const char
     return NULL;
 }
 
-static bool names_vectors(LLVMValueRef call) {
-    for (unsigned at = 0; at < LLVMGetNumArgOperands(call); at++)
-        if (LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(call, at))) == LLVMVectorTypeKind) return true;
-    return LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMVectorTypeKind;
-}
-
 /* The C API gives a name without type suffixes only for an intrinsic that has none. */
 static const char *name_without_suffixes(Arena *arena, LLVMValueRef callee) {
     size_t length;
@@ -133,9 +127,12 @@ typedef struct {
 static Ways find_ways(Importer *importer, LLVMValueRef callee) {
     const Machine *machine = importer->function->machine;
     const char *name = name_without_suffixes(importer->function->scratch, callee), *stem = name + strlen(common_prefix);
+    const SelectionRules *rules = &machine->target->selection;
     bool is_strict = !strncmp(stem, strict_prefix, strlen(strict_prefix));
     return (Ways){find_alias(machine->target->vector_unit, name),
-                  target_intrinsic(machine->target, name),
+                  target_intrinsic(
+                      machine->target,
+                      rules->intrinsic_key ? rules->intrinsic_key(importer->function->scratch, machine, name) : name),
                   find_assembly(machine, stem),
                   find_row(stem + (is_strict ? strlen(strict_prefix) : 0)),
                   is_strict,
@@ -160,7 +157,5 @@ RegVector import_intrinsic(Importer *importer, LLVMValueRef call, LLVMValueRef c
         return import_statement(importer, call, ways->written->text, ways->written->constraints, 0);
     }
     if (ways->row) return import_row(importer, call, ways->row, ways->is_strict);
-    if (function->machine->vector_refusal && names_vectors(call))
-        fail(importer->diagnostics, "%s", function->machine->vector_refusal);
     fail(importer->diagnostics, "unsupported intrinsic '%s'", LLVMGetValueName2(callee, &(size_t){0}));
 }

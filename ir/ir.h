@@ -180,7 +180,8 @@ enum {
     INSN_REASSOCIATES = 1 << 13,   /* a floating operation that may be regrouped with its like */
     INSN_ORDERS_ALL = 1 << 14,     /* a floating comparison that meets no NaN, and may order the two zeros either way */
     INSN_MAY_TAKE_LANES = 1 << 15, /* a floating operation that may go to the vector unit, and be flushed there */
-    INSN_FIRST_TARGET_FLAG = 1 << 16,
+    INSN_APPROXIMATES = 1 << 16,   /* a floating operation that may be done by a rough rule; see Machine */
+    INSN_FIRST_TARGET_FLAG = 1 << 17,
 };
 
 struct Insn {

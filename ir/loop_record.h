@@ -98,7 +98,8 @@ typedef struct {
     bool is_fallback;                   /* it is the scalar loop beside such a one */
     float scalar_cycles, vector_cycles; /* the estimates that decided on that, for one run of the loop */
     const char *why_not_vectorised;
-    const char *part; /* what it does of a loop that the vectoriser has divided */
+    const char *faster_with; /* flags that would give its floats the vector unit's own instructions */
+    const char *part;        /* what it does of a loop that the vectoriser has divided */
     CountKind count_kind;
     uint32_t trips;                  /* the constant count; or else what is expected, if the loop is counted */
     const char *form;                /* the instruction that starts the hardware loop, such as "loop0" or "wls" */

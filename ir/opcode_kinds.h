@@ -11,5 +11,6 @@ static inline bool is_access_opcode(Opcode op) { return is_load_opcode(op) || is
 
 /* Arithmetic and conversions, but no comparison. */
 static inline bool is_floating_opcode(Opcode op) { return op >= OP_FADD && op <= OP_FLOAT_TO_UNSIGNED; }
+static inline bool is_float_test(Opcode op) { return op >= OP_FEQ && op <= OP_FUNORDERED; }
 
 #endif

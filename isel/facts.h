@@ -26,12 +26,17 @@ static inline bool fact_is_fresh_test(const Selector *selector, Reg reg) {
 
 /* Of the access that is being selected. */
 static inline uint32_t fact_align(const Selector *selector) { return selector->root->memory->align; }
+static inline bool fact_is_vector_aligned(const Selector *selector) {
+    return 8 * fact_align(selector) >= selector->function->machine->vectors->bits;
+}
 static inline bool fact_is_masked(const Selector *selector) { return insn_mask(selector->root); }
 
 static inline bool fact_is_slot(const Selector *selector, Reg reg) {
     Operand slot;
     return match_address(selector, reg, true, &slot);
 }
+
+static inline bool fact_is_in_loop(const Selector *selector) { return selector->builder.block->loop; }
 
 static inline bool fact_is_table_in_loop(const Selector *selector, Reg address) {
     return reg_def(selector->function, address)->operands[1].kind == OPERAND_TABLE && selector->builder.block->loop;

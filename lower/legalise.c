@@ -55,8 +55,9 @@ static bool is_legal(const Function *function, const Insn *insn) {
         insn->op == OP_BASE_RELATIVE || insn->op == OP_COPY || insn->op == OP_FREEZE || insn->op == OP_PAIR ||
         insn->op == OP_LOW || insn->op == OP_HIGH)
         return true;
-    return target_supports(function, insn->op, reg_type(function, insn_result(insn)),
-                           reg_type(function, insn_input(insn, 0)));
+    /* Lowering has left a rough rule only the instructions that allow one. */
+    return target_may_do(function, insn->op, INSN_APPROXIMATES, reg_type(function, insn_result(insn)),
+                         reg_type(function, insn_input(insn, 0)));
 }
 
 static const char *block_routine(const Function *function, const Insn *insn) {

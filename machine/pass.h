@@ -24,6 +24,7 @@ typedef enum {
     ON_SELECTED_CODE,  /* in SSA */
     ON_PIPELINED_CODE, /* the same, with kernels */
     BEFORE_SCHEDULING, /* the same, and the order checker is watching */
+    BEFORE_FRAME,      /* allocated; operands still name their slots */
     ON_ALLOCATED_CODE, /* laid out, before it is scheduled again */
     ON_SCHEDULED_CODE, /* these settle every form that depends on distance or on the neighbours */
     POINT_COUNT

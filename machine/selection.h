@@ -32,6 +32,8 @@ typedef struct {
     bool (*value)(Selector *selector, const Insn *root, Operand *result);
     bool (*condition)(Selector *selector, const Insn *root, Operand *result);
     const IntrinsicTable *intrinsics;
+    /* What the table calls one of LLVM's intrinsics on this machine. May be NULL. */
+    const char *(*intrinsic_key)(Arena *arena, const struct Machine *machine, const char *name);
     const PackedOperation *packed_operations; /* ended by a NULL intrinsic; NULL if there are none */
 } SelectionRules;
 

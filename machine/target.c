@@ -1,4 +1,5 @@
 #include "machine/target.h"
+#include "ir/opcode_kinds.h"
 
 #include <inttypes.h>
 #include <strings.h>
@@ -16,6 +17,22 @@ const Core *target_core(const Target *target, const char *cpu) {
 }
 
 static int by_name(const void *name, const void *row) { return strcmp(name, ((const TargetIntrinsic *)row)->name); }
+
+/* To ask for the rough rules is to wish for quick arithmetic. An order changes only where fast-math rules out NaNs. */
+bool target_may_do(const Function *function, Opcode op, uint32_t flags, Type result, Type input) {
+    const Machine *machine = function->machine;
+    bool orders = is_float_test(op) || op == OP_FMIN || op == OP_FMAX;
+    uint32_t barred = flags & INSN_APPROXIMATES || (machine->is_always_rough && !orders) ? 0 : machine->rough_features;
+    return machine->target->selection.supports(machine->features & ~barred, op, result, input);
+}
+
+void advise_on_floats(const Function *function, const Insn *insn, LoopRecord *record) {
+    if (insn->op != OP_FADD && insn->op != OP_FSUB && insn->op != OP_FMUL && insn->op != OP_FMULADD) return;
+    Type element = type_element(reg_type(function, insn_result(insn))),
+         type = native_type(function->machine->vectors, element);
+    if ((element == TYPE_F16 || element == TYPE_F32) && !target_may_do(function, OP_FADD, insn->flags, type, type))
+        record->faster_with = function->machine->float_advice;
+}
 
 const TargetIntrinsic *target_intrinsic(const Target *target, const char *name) {
     return bsearch(name, target->selection.intrinsics->rows, target->selection.intrinsics->count,

@@ -32,23 +32,26 @@ struct Machine {
     bool allows_unaligned;           /* integer loads and stores of up to a word */
     const Core *core;
     const Unwinder *unwinder;
-    const VectorUnit *vectors;  /* or NULL */
-    const char *vector_refusal; /* if set, why a function may have no vector of `refused_bytes` or more */
-    uint32_t refused_bytes;
-    uint8_t loop_levels;    /* how many hardware loops may nest */
-    bool emulates_loops;    /* the counter is an ordinary register, and a decrement and a branch end each trip */
-    bool has_long_calls;    /* a callee may lie beyond the reach of a direct call */
-    bool is_execute_only;   /* its code lies in sections that cannot be read */
-    bool stops_speculation; /* nothing runs ahead past a return or an indirect branch */
-    Reg frame_pointer;      /* points at the frame record, in a function that has one */
-    Reg reserved;           /* the program's own, which no function uses or restores; or 0 */
-    Reg reserved_with;      /* that register, or the pair that the frame would save it in */
+    const VectorUnit *vectors; /* or NULL */
+    /* Vector rules that need one of these features are rough: their floats round in another way, and have no NaN or infinity. */
+    uint32_t rough_features;
+    bool is_always_rough;     /* the user allows those rules even without fast-math */
+    const char *float_advice; /* the flags that would give it floating vector instructions, or NULL */
+    uint8_t loop_levels;      /* how many hardware loops may nest */
+    bool emulates_loops;      /* the counter is an ordinary register, and a decrement and a branch end each trip */
+    bool has_long_calls;      /* a callee may lie beyond the reach of a direct call */
+    bool is_execute_only;     /* its code lies in sections that cannot be read */
+    bool stops_speculation;   /* nothing runs ahead past a return or an indirect branch */
+    Reg frame_pointer;        /* points at the frame record, in a function that has one */
+    Reg reserved;             /* the program's own, which no function uses or restores; or 0 */
+    Reg reserved_with;        /* that register, or the pair that the frame would save it in */
     Variadics variadics;
 };
 
 /* What the command line and the module say of the machine. */
 typedef struct {
     const char *triple;
+    const char *features; /* those that were asked for, each after a comma and a sign; MC implies more */
     bool hard_float_abi;
     bool soft_float; /* the function may not use a floating-point unit */
     bool has_static_base;
@@ -173,8 +176,13 @@ static inline const Unwinder *unwinder_of(const Function *function) { return fun
 const Core *target_core(const Target *target, const char *cpu);
 
 static inline bool target_supports(const Function *function, Opcode op, Type result, Type input) {
-    return target_of(function)->selection.supports(function->machine->features, op, result, input);
+    return target_of(function)->selection.supports(function->machine->features & ~function->machine->rough_features, op,
+                                                   result, input);
 }
+/* The same, for an instruction with these flags, which may allow a rough rule. */
+bool target_may_do(const Function *function, Opcode op, uint32_t flags, Type result, Type input);
+/* If some flag would have the vector unit do this floating arithmetic itself, the record names it. */
+void advise_on_floats(const Function *function, const Insn *insn, LoopRecord *record);
 
 static inline uint32_t greatest_slot_align(const Function *function) {
     return MAX(target_of(function)->stack_align,

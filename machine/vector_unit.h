@@ -8,8 +8,16 @@ enum { MAX_VECTOR_BYTES = 128, ANY_BYTE = -1 };
 
 /* For each byte of a register: which byte of the sources, laid end to end, it takes; or ANY_BYTE. */
 typedef struct {
+    int16_t size; /* of a register */
     int16_t from[MAX_VECTOR_BYTES];
 } ByteMap;
+
+static inline ByteMap empty_byte_map(unsigned size) {
+    ByteMap map;
+    memset(&map, ANY_BYTE, sizeof map);
+    map.size = (int16_t)size;
+    return map;
+}
 
 /* An intrinsic that is imported as an opcode, or as another intrinsic. `arguments` has a letter for each:
  *   a  an input            f  the first input               u  no input: if it is not 0, `unsigned_op` is meant
@@ -43,8 +51,10 @@ typedef struct {
     uint32_t bits;
     uint8_t classes[3], mask_class; /* for one, two and four registers */
     uint8_t slot_align; /* that its registers need in the frame; the target realigns a frame that has such slots */
-    Reg scratch; /* if set, a function with vectors leaves it to the target, for far slots and for moving masks */
-    bool tests_under_masks;               /* a comparison can take a mask, so `and` joins two more cheaply than `or` */
+    Reg scratch;  /* if set, a function with vectors leaves it to the target, for far slots and for moving masks */
+    bool flushes; /* its floating instructions take and give zero for subnormals */
+    bool emulates_floats;   /* it has lanes enough to work out in integers the floating operations that it lacks */
+    bool tests_under_masks; /* a comparison can take a mask, so `and` joins two more cheaply than `or` */
     const IntrinsicAlias *aliases;        /* ended by a NULL name */
     const LaneIntrinsic *lane_intrinsics; /* the same, and the first is a signed clamp; or NULL */
     /* The sources have any types that fill a register, and so has the result. */

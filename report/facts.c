@@ -125,6 +125,11 @@ static const char *describe_lanes(Arena *arena, const LoopRecord *loop) {
                         100.0 * loop->vector_cycles / loop->scalar_cycles);
 }
 
+static const char *describe_flags(Arena *arena, const LoopRecord *loop) {
+    (void)arena;
+    return loop->faster_with;
+}
+
 static const char *describe_rolling(Arena *arena, const LoopRecord *loop) {
     return loop->rolled_copies ? arena_format(arena, "from the %u copies that the input has", loop->rolled_copies)
                                : NULL;
@@ -217,6 +222,7 @@ FactVector loop_facts(Arena *arena, const LoopRecord *loop) {
         {"Rolled up", describe_rolling, false},
         {"Divided", describe_part, false},
         {"Vectorised", describe_lanes, false},
+        {"Faster with", describe_flags, false},
         {"Interchanged", describe_order, false},
         {"Copies", describe_copies, false},
         {"Early loads", describe_early_loads, false},

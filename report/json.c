@@ -73,6 +73,7 @@ static void put_decisions(Json *json, const LoopRecord *loop) {
     put_count_if(json, "lanes", loop->lanes, loop->lanes);
     put_flag(json, "beside_vector_loop", loop->is_fallback);
     json_string(json, "why_not_vectorised", loop->why_not_vectorised);
+    json_string(json, "faster_with", loop->faster_with);
     json_string(json, "part", loop->part);
     put_flag(json, "interchanged", loop->is_interchanged);
     put_count(json, "copies", MAX(loop->copies, 1));

@@ -13,7 +13,7 @@ root = Path(__file__).resolve().parent.parent
 
 sys.path.insert(0, str(root / "bench"))
 from lanes import LANES, OTHER_CORE  # noqa: E402
-from runner import RULE_RECORD  # noqa: E402
+from runner import NEWER_QEMU, RULE_RECORD  # noqa: E402
 
 config.name = "lindy"
 # Each test renews its own record of the selection rules that it fires, for test/campaigns/rule-coverage.
@@ -27,6 +27,8 @@ build = parameters.get("build", "build")
 if build != "build":
     config.available_features.add("sanitized")
     config.environment.update({name: value for name, value in os.environ.items() if name.endswith("SAN_OPTIONS")})
+if NEWER_QEMU.exists():
+    config.available_features.add("newer-qemu")
 config.test_exec_root = str(root / build / "lit")
 config.environment["PATH"] = os.pathsep.join(["/usr/lib/llvm-22/bin", os.environ["PATH"]])
 if OTHER_CORE in os.environ:

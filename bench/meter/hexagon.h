@@ -1,4 +1,4 @@
-// The model of a Hexagon v67.
+// The model of a Hexagon, whose latencies are those of MC's itineraries for the core.
 #pragma once
 
 #include "tables.h"

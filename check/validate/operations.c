@@ -120,6 +120,7 @@ static Step step_for(Run *run, const Insn *insn) {
                   .has_doubts = run->side == SOURCE,
                   .is_strict = !run->function->machine->allows_unaligned,
                   .align = 1,
+                  .length = (int)target_of(run->function)->vector_unit->bits / 8,
                   .insn = insn,
                   .run = run};
 }
@@ -127,7 +128,8 @@ static Step step_for(Run *run, const Insn *insn) {
 static void bind_opcode(Step *step, Opcode op) {
     const Place *result = &step->places[0], *first = &step->places[FIRST_INPUT];
     bool may_take_lanes = step->insn && step->insn->flags & INSN_MAY_TAKE_LANES;
-    step->flushes = (result->lanes > 1 || first->lanes > 1 || may_take_lanes) && step->run->function->machine->vectors;
+    const VectorUnit *unit = step->run->function->machine->vectors;
+    step->flushes = (result->lanes > 1 || first->lanes > 1 || may_take_lanes) && unit && unit->flushes;
     bool is_wide = MAX(type_bits(result->type), type_bits(first->type)) > 64;
     step->weight = MAX(result->lanes, first->lanes) * (is_wide ? WIDE_WEIGHT : 1) / 2;
     step->meaning = (is_wide ? wide_meanings : generic_meanings)[op].run;

@@ -32,6 +32,7 @@ struct Step {
     bool is_doubtful, stays_doubtful;
     bool saturates, is_guarded, is_strict, flushes;
     uint32_t flags, align;
+    int length;          /* of a vector register, in bytes */
     uint32_t lane_start; /* the byte at which the lane in hand starts */
     uint32_t address;    /* of the store in hand */
     const Insn *insn;

@@ -15,10 +15,10 @@ static inline void step_keep_doubt(Step *step) { step->stays_doubtful = step->is
 
 /* ---- Operands ---- */
 
-/* An index counts modulo the number of lanes. */
+/* An index counts modulo the number of lanes, which is a power of two. */
 static inline Number step_lane(Step *step, unsigned place, unsigned bits, unsigned lanes, Number index,
                                bool is_signed) {
-    const uint8_t *bytes = step->places[place].bytes + (uint32_t)number_low(index) % lanes * (bits / 8);
+    const uint8_t *bytes = step->places[place].bytes + ((uint32_t)number_low(index) & (lanes - 1)) * (bits / 8);
     uint64_t doubts = 0;
     memcpy(&doubts, bytes + step->doubts, bits / 8);
     step->is_doubtful |= doubts != 0;
@@ -96,11 +96,12 @@ STEP_VALUE(inbounds, step->flags &INSN_IN_BOUNDS)
 STEP_VALUE(counts_down, step->flags &INSN_COUNTS_TRIPS)
 STEP_VALUE(contracts, step->flags &INSN_CONTRACTS)
 STEP_VALUE(reassociates, step->flags &INSN_REASSOCIATES)
-STEP_VALUE(orders_all, step->flags &INSN_ORDERS_ALL)
+STEP_VALUE(orders_all, step->flags &(INSN_ORDERS_ALL | INSN_APPROXIMATES))
 STEP_VALUE(nsz, step->flags &INSN_IGNORES_ZERO_SIGN)
 STEP_VALUE(align, step->align)
 STEP_VALUE(guarded, step->is_guarded)
 STEP_VALUE(is_strict, step->is_strict)
+STEP_VALUE(length, step->length)
 
 /* ---- Effects ---- */
 

@@ -1,5 +1,8 @@
 /* Arithmetic, comparisons and conversions in vector registers. */
+#include "ir/cfg.h"
+#include "ir/opcode_kinds.h"
 #include "lower/lowering.h"
+#include "lower/vector/float_lanes.h"
 #include "lower/vector/vectors.h"
 
 /* These give the right low bits in a container of any width, once their inputs are extended as the table says. */
@@ -17,9 +20,31 @@ Extension container_extension(Opcode op) {
 
 static bool gives_mask(Opcode op) { return op >= OP_EQ && op <= OP_FUNORDERED; }
 
-static Reg build_supported(Builder *builder, Opcode op, Type type, Reg first, Reg second, Reg third) {
-    bool is_supported = op == OP_FREEZE || target_supports(builder->function, op, type, built_type(builder, first));
-    return is_supported ? build_typed(builder, op, type, first, second, third) : 0;
+static Reg build_supported(Builder *builder, Operation operation, Type type, const Reg inputs[3]) {
+    Type input = built_type(builder, inputs[0]);
+    if (operation.op == OP_FREEZE || target_may_do(builder->function, operation.op, operation.flags, type, input)) {
+        Reg result = build_typed(builder, operation.op, type, inputs[0], inputs[1], inputs[2]);
+        reg_def(builder->function, result)->flags = operation.flags & INSN_APPROXIMATES;
+        return result;
+    }
+    if (operation.op == OP_FGE && target_may_do(builder->function, OP_FGT, operation.flags, type, input))
+        return build_not(builder, build_supported(builder, (Operation){OP_FGT, operation.flags}, type,
+                                                  (Reg[]){inputs[1], inputs[0], 0}));
+    bool can_emulate = builder->function->machine->vectors->emulates_floats &&
+                       float_emulation_length(operation.op, TYPE_FLOATING | type_bits(input));
+    return can_emulate ? emulate_float(builder, operation.op, type, inputs) : 0;
+}
+
+static Reg build_product_and_sum(Builder *builder, uint32_t flags, Type type, const Reg inputs[3]) {
+    const Insn *negation = reg_def_if(builder->function, inputs[0], OP_FNEG);
+    bool adds_only = builder->function->machine->vectors->emulates_floats; /* such a unit has no fused difference */
+    if (target_supports(builder->function, OP_FMA, type, type) && !(negation && adds_only))
+        return build_typed(builder, OP_FMA, type, inputs[0], inputs[1], inputs[2]);
+    Reg product = build_supported(builder, (Operation){OP_FMUL, flags}, type,
+                                  (Reg[]){negation ? insn_input(negation, 0) : inputs[0], inputs[1], 0});
+    return product ? build_supported(builder, (Operation){negation ? OP_FSUB : OP_FADD, flags}, type,
+                                     (Reg[]){inputs[2], product, 0})
+                   : 0;
 }
 
 static Reg divide_by_constant(Builder *builder, Opcode op, const Reg *inputs) {
@@ -33,33 +58,34 @@ static Reg divide_by_constant(Builder *builder, Opcode op, const Reg *inputs) {
 }
 
 /* Converts between the halves in the low bits of words, and floats. */
-static Reg change_format(Builder *builder, Type to, Reg value) {
+static Reg change_format(Builder *builder, uint32_t flags, Type to, Reg value) {
     Type type = native_type(builder->function->machine->vectors, to == TYPE_F16 ? TYPE_I32 : TYPE_F32);
-    return value ? build_supported(builder, OP_FCONVERT, type, value, 0, 0) : 0;
+    return value ? build_supported(builder, (Operation){OP_FCONVERT, flags}, type, (Reg[3]){value}) : 0;
 }
 
 /* The rest of each container is worked on too, as lanes that nothing reads. */
-static Reg at_own_width(Builder *builder, Opcode op, Type element, const Reg *inputs) {
+static Reg at_own_width(Builder *builder, Operation operation, Type element, const Reg *inputs) {
+    Opcode op = operation.op;
     Type container = built_type(builder, inputs[0]), own = native_type(builder->function->machine->vectors, element);
     Reg cast[3] = {0};
     if (type_bits(element) != container_bits(element)) return 0;
     for (unsigned at = 0; at < 3 && inputs[at]; at++)
-        cast[at] = gives_mask(op) ? change_format(builder, TYPE_F32, inputs[at])
+        cast[at] = gives_mask(op) ? change_format(builder, operation.flags, TYPE_F32, inputs[at])
                                   : build_convert(builder, OP_BITCAST, own, inputs[at]);
-    if (gives_mask(op)) return cast[0] ? build_in_containers(builder, op, TYPE_F32, cast) : 0;
-    Reg result = build_in_containers(builder, op, element, cast);
+    if (gives_mask(op)) return cast[0] ? build_in_containers(builder, operation, TYPE_F32, cast) : 0;
+    Reg result = build_in_containers(builder, operation, element, cast);
     return result ? build_convert(builder, OP_BITCAST, container, result) : 0;
 }
 
-Reg build_in_containers(Builder *builder, Opcode op, Type element, const Reg inputs[3]) {
+Reg build_in_containers(Builder *builder, Operation operation, Type element, const Reg inputs[3]) {
+    Opcode op = operation.op;
     Type type = built_type(builder, inputs[op == OP_SELECT]);
     if (type_bits(type) != type_bits(element) && !suits_any_container(op))
-        return at_own_width(builder, op, element, inputs);
+        return at_own_width(builder, operation, element, inputs);
     if (op == OP_SDIV || op == OP_UDIV || op == OP_SREM || op == OP_UREM)
         return divide_by_constant(builder, op, inputs);
-    return build_supported(builder, op == OP_FMULADD ? OP_FMA : op,
-                           gives_mask(op) ? type_vector(TYPE_I1, type_lanes(type)) : type, inputs[0], inputs[1],
-                           inputs[2]);
+    if (op == OP_FMULADD) return build_product_and_sum(builder, operation.flags, type, inputs);
+    return build_supported(builder, operation, gives_mask(op) ? type_vector(TYPE_I1, type_lanes(type)) : type, inputs);
 }
 
 static Reg on_masks(Builder *builder, Opcode op, const Reg *inputs) {
@@ -78,17 +104,18 @@ static Reg on_masks(Builder *builder, Opcode op, const Reg *inputs) {
 }
 
 /* The input is extended already. A half in a word goes by way of a float, which rounds it no differently. */
-static Reg convert(Builder *builder, Opcode op, Type to, Type from, Reg value, unsigned bits) {
+static Reg convert(Builder *builder, Operation operation, Type to, Type from, Reg value, unsigned bits) {
     const VectorUnit *unit = builder->function->machine->vectors;
     Type integers = native_type(unit, type_integer(bits)), floats = native_type(unit, TYPE_FLOATING | bits);
     if (from == TYPE_I1)
-        value = build_select(builder, value,
-                             reg_constant(builder->function, integers, container_extension(op) == EXTEND_SIGN ? -1 : 1),
-                             reg_constant(builder->function, integers, 0));
-    if (type_is_float(from) && type_bits(from) < bits) value = change_format(builder, TYPE_F32, value);
+        value = build_select(
+            builder, value,
+            reg_constant(builder->function, integers, container_extension(operation.op) == EXTEND_SIGN ? -1 : 1),
+            reg_constant(builder->function, integers, 0));
+    if (type_is_float(from) && type_bits(from) < bits) value = change_format(builder, operation.flags, TYPE_F32, value);
     if (value && type_is_float(to) != type_is_float(from))
-        value = build_supported(builder, op, type_is_float(to) ? floats : integers, value, 0, 0);
-    if (type_is_float(to) && type_bits(to) < bits) value = change_format(builder, TYPE_F16, value);
+        value = build_supported(builder, operation, type_is_float(to) ? floats : integers, (Reg[3]){value});
+    if (type_is_float(to) && type_bits(to) < bits) value = change_format(builder, operation.flags, TYPE_F16, value);
     return value && to == TYPE_I1 ? build_with(builder, OP_NE, build_with(builder, OP_AND, value, 1), 0) : value;
 }
 
@@ -101,9 +128,9 @@ static Reg lower_part(Builder *builder, const Insn *insn, const Reg *inputs, uns
     Type to = type_element(built_type(builder, insn_result(insn))),
          from = type_element(built_type(builder, insn_input(insn, insn->op == OP_SELECT)));
     if (insn->op == OP_COPY) return inputs[0];
-    if (converts(insn->op)) return convert(builder, insn->op, to, from, inputs[0], bits);
+    if (converts(insn->op)) return convert(builder, operation_of(insn), to, from, inputs[0], bits);
     if (from == TYPE_I1) return on_masks(builder, insn->op, inputs);
-    Reg result = build_in_containers(builder, insn->op, from, inputs);
+    Reg result = build_in_containers(builder, operation_of(insn), from, inputs);
     Insn *def = result ? reg_def_if(builder->function, result, insn->op) : NULL;
     if (def && type_bits(from) == bits) def->flags = insn->flags;
     return result;
@@ -131,6 +158,7 @@ static bool lower_in(Lowerer *lowerer, const Insn *insn, Layout layout) {
         if (!results[part]) return false;
     }
     set_home(lowerer, insn_result(insn), layout, results);
+    if (record_around(insn)) advise_on_floats(lowerer->function, insn, record_around(insn));
     return true;
 }
 

@@ -315,7 +315,7 @@ Reg pick_lanes(Lowerer *lowerer, const Source *sources, Type element, unsigned b
                      .slots = lowerer->unit->bits / bits,
                      .extension = extension,
                      .type = native_type(lowerer->unit, type_bits(element) == bits ? element : type_integer(bits))};
-    memset(&picker.map, ANY_BYTE, sizeof picker.map);
+    picker.map = empty_byte_map(lowerer->unit->bits / 8);
     for (unsigned slot = 0; slot < picker.slots; slot++)
         if (sources[slot].value) sort_lane(&picker, slot, sources[slot]);
     return element == TYPE_I1 ? pick_mask(&picker) : assemble(&picker);

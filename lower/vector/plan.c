@@ -63,7 +63,7 @@ static void measure(Lowerer *lowerer, const Insn *insn, Web *web) {
         return;
     }
     web->has_floats |= type_is_float(type) && !only_moves_bits(insn) &&
-                       target_supports(function, OP_FADD, native_type(lowerer->unit, type), TYPE_NONE);
+                       target_may_do(function, OP_FADD, insn->flags, native_type(lowerer->unit, type), TYPE_NONE);
     EACH_VECTOR (operand, function, insn) {
         type = reg_type(function, operand->reg);
         if (type_is_mask(type)) continue;

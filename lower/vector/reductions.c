@@ -42,21 +42,20 @@ static Reg in_one_instruction(Lowerer *lowerer, Opcode op, Reg part) {
 }
 
 /* Neighbours are joined first, as llc joins them: the order decides how floats are rounded. */
-static Reg by_halving(Lowerer *lowerer, Opcode op, Type element, Reg part, unsigned size, unsigned bytes) {
+static Reg by_halving(Lowerer *lowerer, Operation operation, Type element, Reg part, unsigned size, unsigned bytes) {
     Builder *builder = &lowerer->builder;
     for (; bytes / size > SCALAR_LANES; size *= 2) {
-        ByteMap map;
-        memset(&map, ANY_BYTE, sizeof map);
+        ByteMap map = empty_byte_map(lowerer->unit->bits / 8);
         for (unsigned at = 0; at < bytes; at++) map.from[at] = (int16_t)(at & size ? ANY_BYTE : at + size);
         Reg swapped =
             build_convert(builder, OP_BITCAST, built_type(builder, part), lowerer->unit->permute(builder, &part, &map));
-        part = build_in_containers(builder, op, element, (Reg[]){part, swapped, 0});
+        part = build_in_containers(builder, operation, element, (Reg[]){part, swapped, 0});
         if (!part) return 0;
     }
     Reg lanes[SCALAR_LANES];
     for (unsigned at = 0; at < SCALAR_LANES; at++) lanes[at] = extract_lane(lowerer, part, element, at * size);
-    Reg low = build_binary(builder, op, lanes[0], lanes[1]);
-    return build_binary(builder, op, low, build_binary(builder, op, lanes[2], lanes[3]));
+    Reg low = build_binary(builder, operation.op, lanes[0], lanes[1]);
+    return build_binary(builder, operation.op, low, build_binary(builder, operation.op, lanes[2], lanes[3]));
 }
 
 static Reg any_or_all(Lowerer *lowerer, Opcode op, Reg mask, Layout layout, unsigned bytes) {
@@ -66,7 +65,7 @@ static Reg any_or_all(Lowerer *lowerer, Opcode op, Reg mask, Layout layout, unsi
         Reg lanes = build_select(builder, mask, reg_constant(lowerer->function, type, -1),
                                  reg_constant(lowerer->function, type, 0));
         return build_convert(builder, OP_TRUNC, TYPE_I1,
-                             by_halving(lowerer, op, element, lanes, layout.bits / 8, bytes));
+                             by_halving(lowerer, (Operation){op, 0}, element, lanes, layout.bits / 8, bytes));
     }
     int64_t firsts = (int64_t)(low_mask(bytes) / low_mask(layout.bits / 8));
     Reg bits = build_with(builder, OP_AND, build_scalar(builder, OP_MASK_BITS, TYPE_I32, &mask, 1, 0), firsts);
@@ -94,13 +93,13 @@ static Reg lower_reduce(Lowerer *lowerer, const Insn *insn, Layout layout) {
     while (count /= 2)
         for (uint32_t at = 0; at < count; at++) {
             Reg inputs[3] = {parts[at], parts[at + count]};
-            parts[at] = build_in_containers(builder, op, element, inputs);
+            parts[at] = build_in_containers(builder, (Operation){op, insn->flags}, element, inputs);
             if (!parts[at]) return 0;
         }
     if (element == TYPE_I1) return any_or_all(lowerer, op, parts[0], layout, bytes);
     Reg word = 8 * bytes == lowerer->unit->bits ? in_one_instruction(lowerer, op, parts[0]) : 0;
     return word ? build_convert(builder, OP_TRUNC, element, word)
-                : by_halving(lowerer, op, element, parts[0], layout.bits / 8, bytes);
+                : by_halving(lowerer, (Operation){op, insn->flags}, element, parts[0], layout.bits / 8, bytes);
 }
 
 bool lower_reduction(Lowerer *lowerer, const Insn *insn, Layout layout) {

@@ -132,20 +132,6 @@ static void lower(Lowerer *lowerer, Insn *insn) {
     EACH (result, results) lowerer->values[result.reg].anchor = next->previous;
 }
 
-/* The calling convention widens vectors of half a register, and long masks, to whole ones. */
-static bool needs_register(const Insn *insn, Type type, uint32_t register_bytes) {
-    if (!type_lanes(type)) return false;
-    if (!is_transfer(insn)) return type_bytes(type) >= register_bytes;
-    return type_bytes(type) >= register_bytes / 2 || (type_bits(type) < 8 && type_lanes(type) > register_bytes / 8);
-}
-
-static void refuse_long_vectors(const Function *function, const Insn *insn) {
-    const Machine *machine = function->machine;
-    EACH_WHERE (operand, insn, operand->kind == OPERAND_REG && machine->vector_refusal)
-        if (needs_register(insn, reg_type(function, operand->reg), machine->refused_bytes))
-            fail(function->diagnostics, "%s", machine->vector_refusal);
-}
-
 void lower_vectors(Function *function) {
     function->has_lowered_vectors = true;
     InsnVector found = {0};
@@ -155,7 +141,7 @@ void lower_vectors(Function *function) {
     Lowerer lowerer = {.function = function,
                        .unit = function->machine->vectors,
                        .values = NEW_ARRAY(function->scratch, VectorValue, function->registers.count)};
-    EACH (insn, found) refuse_long_vectors(function, insn);
+
     if (lowerer.unit) plan_vectors(&lowerer);
     /* Until an EXTRACT is lowered, a vector that is made of its result can take the lane from where it lies. */
     EACH (insn, found)

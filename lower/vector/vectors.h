@@ -110,8 +110,15 @@ bool lower_arithmetic(Lowerer *lowerer, const Insn *insn, Layout layout); /* ari
 bool lower_access(Lowerer *lowerer, const Insn *insn, Layout layout);     /* memory.c */
 bool lower_reduction(Lowerer *lowerer, const Insn *insn, Layout layout);  /* reductions.c */
 
+/* An opcode, and the flags that say how exactly it must be done. */
+typedef struct {
+    Opcode op;
+    uint32_t flags;
+} Operation;
+static inline Operation operation_of(const Insn *insn) { return (Operation){insn->op, insn->flags}; }
+
 /* arithmetic.c: an opcode on registers whose containers hold these elements; 0 if the unit cannot do it. */
-Reg build_in_containers(Builder *builder, Opcode op, Type element, const Reg inputs[3]);
+Reg build_in_containers(Builder *builder, Operation operation, Type element, const Reg inputs[3]);
 /* How the opcode needs narrow lanes extended in their containers. */
 Extension container_extension(Opcode op);
 

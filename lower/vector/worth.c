@@ -1,8 +1,12 @@
 /* Some vector units are far from the scalar core: a lane takes long to come back. So the values that instructions
  * connect in any way stay together, in vector registers or in scalars, whichever takes fewer instructions. */
 #include "analysis/cost.h"
+#include "ir/opcode_kinds.h"
 #include "lower/transfer.h"
+#include "lower/vector/float_lanes.h"
 #include "lower/vector/vectors.h"
+
+enum { CALL_COST = 40, DIVISION_COST = 9 }; /* of a floating operation on one lane */
 
 typedef struct {
     float in_registers, in_scalars;
@@ -29,8 +33,30 @@ static bool packs_mask(const Insn *insn, const Operand *operand, Type type) {
     return type_is_mask(type) && (insn->op == OP_BITCAST || (insn_accesses_memory(insn) && operand == insn->operands));
 }
 
+/* How many instructions a floating one becomes for each register; 0 for any other, or if the unit has no way to do it. */
+static unsigned floating_length(const Function *function, const Insn *insn) {
+    int64_t op = insn->op;
+    if (op == OP_REDUCE) reg_is_constant(function, insn_input(insn, 1), &op);
+    if (!function->machine->vectors->emulates_floats || !(is_floating_opcode(op) || is_float_test(op))) return 0;
+    Type from = reg_type(function, insn_input(insn, 0)), to = reg_type(function, insn_result(insn));
+    if (MAX(type_bits(from), type_bits(to)) > 32 || (from | to) & TYPE_BRAIN) return 0;
+    Type element = type_element(type_is_float(from) ? from : to),
+         type = native_type(function->machine->vectors, element);
+    return target_may_do(function, op == OP_FMULADD ? OP_FADD : op, insn->flags, type, type)
+               ? 1
+               : float_emulation_length(op, element);
+}
+
+/* In scalars, each of these is a call or several. */
+static bool calls_for_each_lane(const Function *function, const Insn *insn) {
+    EACH_VECTOR (operand, function, insn)
+        if (type_element(reg_type(function, operand->reg)) == TYPE_F16) return true;
+    return insn->op == OP_FSQRT || (insn->op >= OP_FFLOOR && insn->op <= OP_FNEARBYINT);
+}
+
 static bool is_beyond_unit(const Function *function, const Insn *insn) {
     if (insn->op == OP_GATHER || insn->op == OP_SCATTER || insn->op == OP_EXTRACT) return true;
+    if (floating_length(function, insn)) return false;
     if (insn_is(insn, IS_COSTLY) && !reg_def_if(function, insn->operands[insn->count - 1].reg, OP_CONSTANT))
         return true;
     bool computes = !insn_accesses_memory(insn) && insn->op != OP_PHI && insn->op != OP_BITCAST &&
@@ -71,7 +97,7 @@ static bool is_free_in_scalars(const Function *function, const Insn *insn) {
 
 static void appraise(Appraiser *appraiser, const Insn *insn, Costs *costs) {
     const Function *function = appraiser->function;
-    unsigned lanes = 0, bits = 0;
+    unsigned lanes = 0, bits = 0, width = function->machine->vectors->bits;
     EACH_VECTOR (operand, function, insn) {
         Type type = reg_type(function, operand->reg);
         lanes = MAX(lanes, type_lanes(type));
@@ -84,10 +110,14 @@ static void appraise(Appraiser *appraiser, const Insn *insn, Costs *costs) {
     if (costs->needs_registers) return;
     bool is_scalar = is_beyond_unit(function, insn);
     unsigned in_scalars = is_free_in_scalars(function, insn) ? 0 : cost_in_lanes(function, insn, lanes);
+    unsigned length = floating_length(function, insn);
+    if (length) in_scalars *= calls_for_each_lane(function, insn) ? CALL_COST : insn->op == OP_FDIV ? DIVISION_COST : 1;
     costs->in_scalars += insn->block->frequency * (float)in_scalars;
     costs->in_registers +=
         insn->block->frequency * (float)(crossing_cost(appraiser, insn, is_scalar) +
-                                         (is_scalar ? in_scalars : cost_in_vectors(function, insn, bits)));
+                                         (is_scalar ? in_scalars
+                                                    : cost_in_vectors(function, insn, bits) +
+                                                          (length > 1) * length * (bits + width - 1) / width));
 }
 
 void find_scalar_values(Lowerer *lowerer) {

@@ -207,7 +207,7 @@ static Reg build_shared_load(Widener *widener, const Insn *load, Reg address) {
 /* No store meets the bytes that are wanted. */
 static Reg build_look_up(Widener *widener, const Insn *load, Table table) {
     const VectorUnit *unit = widener->plan->function->machine->vectors;
-    Reg parts[2];
+    Reg parts[MOST_TABLE_PARTS];
     MemoryFacts facts = *facts_without_promises(widener->plan->function->arena, load->memory);
     for (uint32_t first = 0, bytes = unit->bits / 8; first < table.size; first += bytes) {
         facts.size = MIN(table.size - first, bytes), facts.align = 1, facts.has_offset = false;

@@ -170,7 +170,7 @@ static bool plan_parts(Division *division) {
     bool has_work[2] = {false, false};
     if (!loop_is_one_block(plan->loop) || !plan->obstacles.count) return false;
     EACH_INSN (insn, plan->loop->header)
-        if (minds_flushing(insn)) note_obstacle(plan, insn);
+        if (minds_flushing(plan->function, insn)) note_obstacle(plan, insn);
     spread_obstacles(plan);
     EACH_INSN (insn, plan->loop->header) {
         if (insn->op != OP_STORE) continue;

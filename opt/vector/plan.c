@@ -6,12 +6,11 @@
 
 static bool has_float_lanes(const Function *function, Type type) {
     return (type == TYPE_F32 || type == TYPE_F16) &&
-           target_supports(function, OP_FADD, native_type(function->machine->vectors, type), TYPE_NONE);
+           (function->machine->vectors->emulates_floats ||
+            target_supports(function, OP_FADD, native_type(function->machine->vectors, type), TYPE_NONE));
 }
 
-static bool computes_floats(const Insn *insn) {
-    return is_floating_opcode(insn->op) || (insn->op >= OP_FEQ && insn->op <= OP_FUNORDERED);
-}
+static bool computes_floats(const Insn *insn) { return is_floating_opcode(insn->op) || is_float_test(insn->op); }
 
 static const char *why_no_lanes(const Function *function, const Insn *insn, Type type) {
     unsigned bits = type_bits(type);
@@ -66,14 +65,14 @@ static const char *examine(Plan *plan, const Insn *insn) {
     return reason;
 }
 
-bool minds_flushing(const Insn *insn) {
-    return computes_floats(insn) && insn->op < OP_FCONVERT && insn->op != OP_FNEG && insn->op != OP_FABS &&
-           !(insn->flags & (INSN_REASSOCIATES | INSN_ORDERS_ALL));
+bool minds_flushing(const Function *function, const Insn *insn) {
+    return function->machine->vectors->flushes && computes_floats(insn) && insn->op < OP_FCONVERT &&
+           insn->op != OP_FNEG && insn->op != OP_FABS && !(insn->flags & (INSN_REASSOCIATES | INSN_ORDERS_ALL));
 }
 
 const char *why_floats_stay(const Plan *plan) {
     EACH_PLANNED_INSN (insn, plan)
-        if (minds_flushing(insn))
+        if (minds_flushing(plan->function, insn))
             return "the vector unit would flush its smallest floats to zero, which -ffast-math allows";
     return NULL;
 }
@@ -126,7 +125,7 @@ Table table_of(const Plan *plan, const Insn *load) {
     const Symbol *symbol = module_symbol(function->module, base->operands[1].index);
     if (!symbol->is_defined || !symbol->is_constant || symbol->linkage == LINKAGE_WEAK) return (Table){0};
     uint64_t size = known_maximum(plan->known, insn_input(sum, 1)) + 1;
-    return size <= MIN(MOST_TABLE_BYTES, load->memory->object_size)
+    return size <= MIN(MOST_TABLE_PARTS * function->machine->vectors->bits / 8, load->memory->object_size)
                ? (Table){insn_result(base), insn_input(sum, 1), size}
                : (Table){0};
 }

@@ -93,10 +93,10 @@ const char *plan_loop(Plan *plan);
 const char *plan_lanes(Plan *plan);
 /* The unit flushes floats that are too small to be normal. Without fast-math flags they go there only from the kinds of loop that
  * clang's vectoriser takes too. The first says whether an instruction lacks such flags and could tell; the second refuses any such. */
-bool minds_flushing(const Insn *insn);
+bool minds_flushing(const Function *function, const Insn *insn);
 const char *why_floats_stay(const Plan *plan);
 /* The bytes at the start of a variable that a load picks from, on a unit that looks them up in its registers. */
-enum { MOST_TABLE_BYTES = 256 };
+enum { MOST_TABLE_PARTS = 2 /* registers */ };
 typedef struct {
     Reg address, index;
     uint32_t size; /* 0 if the load is of another kind */

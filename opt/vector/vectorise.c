@@ -186,6 +186,8 @@ static const char *decide(const Vectoriser *vectoriser, Decision *decision) {
     bool is_search = vectoriser->candidates.searches[plan->loop->header->id];
     const char *reason = is_search ? plan_search(plan) : plan_loop(plan);
     if (plan->count) decision->likely_trips = likely_trips(plan);
+    if (!reason && plan->loop->is_innermost)
+        EACH_PLANNED_INSN (insn, plan) advise_on_floats(plan->function, insn, plan->loop->header->record);
     if (!reason && !is_search) reason = decide_on_shape(vectoriser, decision);
     decision->action = reason ? KEEP_LOOP : is_search ? SHAPE_SEARCH : SHAPE_LOOP;
     if (!is_search && gains_by_division(vectoriser, decision)) decision->action = DIVIDE_LOOP;

@@ -10,7 +10,7 @@ from .text import Line
 
 # What a meaning may ask of, or do to, the instruction that is running. Each is a function in check/validate/step.h.
 STEP_VALUES = {"n", "m", "lanes", "format", "source", "floating", "flushes", "nsw", "nuw", "inbounds", "counts_down",
-               "contracts", "reassociates", "orders_all", "nsz", "align", "guarded", "is_strict"}
+               "contracts", "reassociates", "orders_all", "nsz", "align", "guarded", "is_strict", "length"}
 STEP_CALLS = {"any", "low_only", "on", "picks", "load", "aligned", "saturated"}
 UNUSED_IS_ALLOWED = "/* A row need not use all that it binds. */\n" + "\n".join(
     f'#pragma GCC diagnostic ignored "-Wunused-{what}"' for what in ("variable", "but-set-variable", "parameter"))

@@ -40,7 +40,7 @@ class CompiledRule(Pattern):
         super().__init__(rule, compiler, "selector")
         self.instructions, self.function = instructions, function
         self.statements: list[str] = []
-        self.features: set[str] = set()
+        self.features = {f"FEATURE_{name.upper()}" for name in rule.needs}
         self.emitted = self.folded = 0
         self.has_effects = self.is_sticky = False
         for name, step in rule.steps:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import importlib
 from typing import Callable, Optional
 
-from .expression_code import UNUSED_IS_ALLOWED, Compiler
+from .expression_code import UNUSED_IS_ALLOWED, Compiler, Resolver
 from .expressions import VIEW, Term, parse_expression
 from .instructions import Instruction, braced
 from .meanings import INPUTS, RESULTS, Meaning, Meanings, Statement, registers_written
@@ -22,7 +23,12 @@ def operand_bits(instruction: Instruction) -> dict[str, int]:
     return {name: operand.bits for name, operand in zip(names, instruction.operands)}
 
 
-def _reader(places: Places, lane: Optional[str]) -> Callable[[Term, Callable[[Term], str]], Optional[str]]:
+def _lane_count(whole: int, bits: int, vector_bits: int) -> str:
+    """A target's vectors may be shorter on one machine than its tables say."""
+    return f"step->length * {8 * whole // vector_bits} / {bits}" if whole >= vector_bits else str(whole // bits)
+
+
+def _reader(places: Places, lane: Optional[str], vector_bits: int) -> Resolver:
     def read(term: Term, compile_term: Callable[[Term], str]) -> Optional[str]:
         if term.head == "lanes_of" and term.arguments:
             return f"step_lanes_of(step, {places[term.arguments[0].head][0]})"
@@ -36,16 +42,18 @@ def _reader(places: Places, lane: Optional[str]) -> Callable[[Term, Callable[[Te
         bits = int(found[3] or whole)
         if bits > 64 or (bits < whole and not index):
             return None
-        return f"step_lane(step, {place}, {bits}, {whole // bits}, {index or 'number_of(0)'}, {is_signed})"
+        lanes = _lane_count(whole, bits, vector_bits)
+        return f"step_lane(step, {place}, {bits}, {lanes}, {index or 'number_of(0)'}, {is_signed})"
     return read
 
 
-def _statement(compiler: Compiler, line: Line, statement: Statement, places: Places, names: dict[str, str]) -> str:
+def _statement(table: _Table, line: Line, statement: Statement, places: Places, names: dict[str, str]) -> str:
     inputs = {name: place for name, place in places.items() if name[0] not in RESULTS and name[-1] != "="}
     place, whole = places.get(statement.target + "=" * statement.target.isupper(), (-1, -1))
     by_lanes = bool(statement.lane_bits) or whole == 0 or not statement.target
-    value = compiler.compile(statement.value, line, {**names, "i": "number_of(lane)" if place >= 0 else "number_of(0)"},
-                             _reader(inputs, "i" if by_lanes or not inputs.get("a", (0, 1))[1] else None))
+    reader = _reader(inputs, "i" if by_lanes or not inputs.get("a", (0, 1))[1] else None, table.vector_bits)
+    lane = "number_of(lane)" if place >= 0 else "number_of(0)"
+    value = table.compiler.compile(statement.value, line, {**names, "i": lane}, reader)
     if not statement.target:
         return f"step_start_lane(step, 0), (void){value};"
     if place < 0:
@@ -57,13 +65,13 @@ def _statement(compiler: Compiler, line: Line, statement: Statement, places: Pla
     bits = statement.lane_bits or whole
     if bits > 64:
         raise line.error(f"{statement.target} must be set lane by lane")
-    return (f"for (int lane = 0; lane < {whole // bits}; lane++)\n"
+    return (f"for (int lane = 0; lane < {_lane_count(whole, bits, table.vector_bits)}; lane++)\n"
             f"        step_start_lane(step, lane * {bits // 8}), step_put(step, {place}, {bits}, lane, {value});")
 
 
 class _Table:
-    def __init__(self, meanings: Meanings) -> None:
-        self.meanings, self.compiler = meanings, Compiler(meanings.definitions)
+    def __init__(self, meanings: Meanings, vector_bits: int = 0) -> None:
+        self.meanings, self.compiler, self.vector_bits = meanings, Compiler(meanings.definitions), vector_bits
         self.bodies: dict[str, str] = {}
         self.rows: list[str] = []
 
@@ -74,8 +82,7 @@ class _Table:
         places.update({name: (FIRST_READ + at, 32) for at, name in enumerate(read)})
         places.update({name + "=": (FIRST_WRITTEN + at, 32) for at, name in enumerate(written)})
         names: dict[str, str] = {}
-        body = "\n    ".join(_statement(self.compiler, meaning.line, each, places, names)
-                             for each in meaning.statements)
+        body = "\n    ".join(_statement(self, meaning.line, each, places, names) for each in meaning.statements)
         function = self.bodies.setdefault(body, f"meaning_{len(self.bodies)}")
         self.rows.append(f"    [{index}] = {{{function}, {braced(read or ['0'])}, {braced(written or ['0'])}, "
                          f"{int('picks' in meaning.heads())}}},")
@@ -98,7 +105,8 @@ def generic_source(meanings: Meanings, numbers: str, name: str) -> str:
 
 
 def target_source(target: str, meanings: Meanings, instructions: list[Instruction]) -> str:
-    table, line = _Table(meanings), Line(f"targets/{target}/tables/meanings.txt", "")
+    vector_bits = importlib.import_module(f"targets.{target}.tables.describe").CLASS_BITS["CLASS_VECTOR"]
+    table, line = _Table(meanings, vector_bits), Line(f"targets/{target}/tables/meanings.txt", "")
     for instruction in instructions:
         if meaning := meanings.opcodes.get(instruction.name):
             table.add(f"{instruction.name} - OP_FIRST_TARGET", meaning, operand_bits(instruction))

@@ -16,6 +16,8 @@ FLAGS = {"nsw": "INSN_NO_SIGNED_WRAP", "nuw": "INSN_NO_UNSIGNED_WRAP", "inbounds
 def type_test(subject: str, name: str) -> str:
     if name in ("vector", "mask"):
         return f"type_is_{name}({subject})"
+    if found := re.fullmatch(r"v([if]\d+)", name):
+        return f"(type_lanes({subject}) && type_element({subject}) == TYPE_{found[1].upper()})"
     if found := re.fullmatch(r"v(\d+)(\w+)", name):
         return f"{subject} == VECTOR_TYPE(TYPE_{found[2].upper()}, {found[1]})"
     return f"{subject} == TYPE_{name.upper()}"

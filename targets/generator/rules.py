@@ -13,7 +13,7 @@ from .text import Line
 
 TOKEN = re.compile(r"\{[^{}]*\}|[();]|[^\s();]+")
 FLAG = re.compile(r"\.(nsw|nuw|inbounds)\b")
-RULE = re.compile(r"(condition )?(\w+): *(.*?)(?: +if +\{(.*)\})?(?: +prefer +(-?\d+))? +=> +(.*)")
+RULE = re.compile(r"(condition )?(\w+): *(.*?)(?: +if +\{(.*)\})?(?: +needs +([\w,]+))?(?: +prefer +(-?\d+))? +=> +(.*)")
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,7 @@ class Rule:
     is_condition: bool
     pattern: Node
     guard: Optional[str]
+    needs: list[str]  # features, beyond those of its instructions
     preference: int
     steps: list[tuple[str, Node]] = field(default_factory=list)  # the last has no name, and is the result
 
@@ -113,7 +114,7 @@ def _commuted(node: Node, commutative: set[str]) -> list[Node]:
 
 def _titles(lines: list[Line]) -> list[str]:
     texts = [" ".join(line.text.split()) for line in lines]
-    heads = [re.split(r" if \{| prefer | => ", text)[0] for text in texts]
+    heads = [re.split(r" if \{| needs | prefer | => ", text)[0] for text in texts]
     counts = Counter(heads)
     return [head if counts[head] == 1 else text for head, text in zip(heads, texts)]
 
@@ -129,8 +130,8 @@ def read_rules(lines: list[Line], opcodes: Path) -> list[Rule]:
     for line, title in zip(lines, _titles(lines)):
         found = RULE.fullmatch(line.text)
         if not found:
-            raise line.error("expected 'name: pattern [if {guard}] [prefer N] => result'")
+            raise line.error("expected 'name: pattern [if {guard}] [needs A,B] [prefer N] => result'")
         rule = Rule(found[2], title, line, bool(found[1]), _parse(TOKEN.findall(found[3]), line), found[4],
-                    int(found[5] or 0), _parse_steps(found[6], line))
+                    found[5].split(",") if found[5] else [], int(found[6] or 0), _parse_steps(found[7], line))
         rules += [replace(rule, pattern=form) for form in _commuted(rule.pattern, commutative)]
     return rules

@@ -3,6 +3,7 @@
 #include "ir/cfg.h"
 #include "ir/print.h"
 #include "targets/hexagon/hexagon.h"
+#include "targets/hexagon/qfloats.h"
 
 enum { MOST_MEMBERS = PACKET_WORDS + 1 };
 
@@ -179,4 +180,5 @@ void hexagon_check(const Function *function) {
         packet.count = 0;
     }
     check_loops(function);
+    hexagon_check_qfloats(function);
 }

@@ -9,7 +9,7 @@ const Convention hexagon_convention = {
     .singles = (const uint8_t[]){RUN16(V0)},
     .doubles = (const uint8_t[]){RUN8(W0)},
     .single_count = 16,
-    .single_bytes = VECTOR_BYTES,
+    .single_bytes = LONG_VECTOR_BYTES,
     .returns_one_vector = true,
     .keeps_filling = true,
     .byval_granule = 1,
@@ -24,7 +24,8 @@ const Convention hexagon_convention = {
 /* A vector of half a register or more gains lanes until it fills one, or pairs. A mask becomes the lanes that it
  * stands for, and lanes of an odd width grow until they fill one. */
 static VectorPassing passing_in_vectors(const Machine *machine, Type vector) {
-    unsigned bits = type_bits(vector), lanes = 1u << bit_length(type_lanes(vector) - 1), full = 8 * VECTOR_BYTES;
+    unsigned bits = type_bits(vector), lanes = 1u << bit_length(type_lanes(vector) - 1),
+             full = machine->target->vector_unit->bits;
     bool has_floats =
         machine->features & (FEATURE_HVX_QFLOAT | FEATURE_HVX_IEEE) && machine->features & FEATURE_HVX_V68;
     unsigned grown = MAX(1u << bit_length(bits - 1), MIN(MAX(full / lanes, 8), 32));

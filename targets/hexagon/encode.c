@@ -2,6 +2,7 @@
 #include "ir/cfg.h"
 #include "targets/encoding.h"
 #include "targets/hexagon/hexagon.h"
+#include "targets/hexagon/qfloats.h"
 
 enum { WORD_BYTES = 4, ENDLOOP_PADDING_BYTES = 12 };
 #define TRAP_ADDRESS 0xbadc0feeu
@@ -23,7 +24,7 @@ static unsigned guard_variant(const Operand *guard) {
                  : 0;
 }
 
-static void encode_by_table(const Insn *insn, Encoding *out) {
+static void encode_by_table(const Function *function, const Insn *insn, Encoding *out) {
     const OpcodeInfo *info = insn->info;
     unsigned variant = insn->flags & INSN_TEMPORARY ? VARIANT_TEMPORARY
                        : insn->flags & INSN_CURRENT ? VARIANT_CURRENT
@@ -40,7 +41,7 @@ static void encode_by_table(const Insn *insn, Encoding *out) {
         uint32_t index = *letter == 'G' ? insn->count - 1 : (uint32_t)(*letter - '0');
         bool is_extended = *letter != 'G' && operand_needs_extension(&info->operands[index], &insn->operands[index]);
         McOperand operand = extended_if(is_extended, operand_at(insn, index), out);
-        if (info->traits & TRAIT_VECTOR_ACCESS) operand.value /= VECTOR_BYTES;
+        if (info->traits & TRAIT_VECTOR_ACCESS) operand.value /= vector_bytes(function);
         encoded_add(encoded, operand);
     }
     if (is_gather(insn))
@@ -91,7 +92,7 @@ static void encode_copy(const Insn *copy, const char *opcode, Opcode op, Encodin
     if (op == A2_paddit)
         ENCODE(out, hexagon_opcodes[op - OP_FIRST_TARGET].variants[guard_variant(insn_guard(copy))], WORD_BYTES,
                operand_at(copy, 0), operand_at(copy, 2), operand_at(copy, 1), encoded_immediate(0));
-    else if (op == V6_vandqrt || op == V6_vandvrt)
+    else if (op == V6_vandqrt || op == V6_vandvrt || copy->flags & INSN_WIDENS)
         ENCODE(out, opcode, WORD_BYTES, operand_at(copy, 0), operand_at(copy, 1), operand_at(copy, 2));
     else if (op == A2_combinew || op == V6_vcombine)
         ENCODE(out, opcode, WORD_BYTES, operand_at(copy, 0), reg(halves[1]), reg(halves[0]));
@@ -132,6 +133,6 @@ void hexagon_encode(const Function *function, const Insn *insn, Encoding *out) {
     case TRAP:
         ENCODE(out, "PS_loadrdabs", WORD_BYTES, reg(D0), extended_if(true, encoded_immediate(TRAP_ADDRESS), out));
         break;
-    default: encode_by_table(insn, out);
+    default: encode_by_table(function, insn, out);
     }
 }

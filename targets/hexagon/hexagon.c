@@ -59,15 +59,25 @@ static const PackedOperation packed_operations[] = {
 };
 // clang-format on
 
-/* MC has already given plain `hvx` the version of the CPU. */
+/* MC has already given plain `hvx` the version of the CPU. As in llc, the shorter length wins. */
 static void configure_vectors(Machine *machine) {
     uint32_t features = machine->features;
-    if (features & FEATURE_HVX_LONG && !(features & FEATURE_HVX_SHORT) && features & FEATURE_HVX_V60)
-        machine->vectors = &hexagon_vector_unit;
+    if (features & FEATURE_HVX_SHORT) machine->target = hexagon_short_target();
+    if (features & (FEATURE_HVX_LONG | FEATURE_HVX_SHORT) && features & FEATURE_HVX_V60)
+        machine->vectors = machine->target->vector_unit;
     else machine->features &= ~FEATURES_OF_HVX_VERSIONS;
-    if (!(features & FEATURE_HVX_SHORT)) return;
-    machine->vector_refusal = "64-byte HVX is not supported (use +hvx-length128b)";
-    machine->refused_bytes = VECTOR_BYTES / 2;
+}
+
+/* MC grants qfloat to every HVX from v68, so only the list shows whether it was asked for. */
+static void configure_floats(Machine *machine, const MachineRequest *request) {
+    if (!(machine->features & FEATURE_HVX_V68)) return;
+    bool asks_ieee = machine->features & FEATURE_HVX_IEEE, has_ieee = !(machine->features & FEATURE_HVX_V79);
+    if (asks_ieee && has_ieee) machine->features |= FEATURE_IEEE_UNIT;
+    machine->rough_features = machine->features & FEATURE_HVX_QFLOAT;
+    machine->is_always_rough = strstr(request->features, ",+hvx-qfloat") || (asks_ieee && !has_ieee);
+    machine->float_advice = has_ieee
+                                ? "-mhvx-ieee-fp; or, if its floats may round otherwise, -mhvx-qfloat or -ffast-math"
+                                : "-mhvx-qfloat or -ffast-math, if its floats may round otherwise";
 }
 
 static const char *configure(Machine *machine, const MachineRequest *request) {
@@ -78,12 +88,14 @@ static const char *configure(Machine *machine, const MachineRequest *request) {
     machine->has_long_calls = machine->features & FEATURE_LONG_CALLS;
     machine->variadics = strstr(request->triple, "musl") ? VARIADICS_TWO_AREAS : VARIADICS_ON_STACK;
     configure_vectors(machine);
+    configure_floats(machine, request);
     machine->loop_levels = 2;
     return NULL;
 }
 
 static bool can_post_increment(Type type, uint32_t bytes, int64_t step) {
-    if (type_lanes(type)) return bytes == VECTOR_BYTES && step % bytes == 0 && step / bytes >= -4 && step / bytes <= 3;
+    if (type_lanes(type))
+        return bytes == type_bytes(type) && step % bytes == 0 && step / bytes >= -4 && step / bytes <= 3;
     return step % bytes == 0 && step / bytes >= -8 && step / bytes <= 7;
 }
 
@@ -136,6 +148,7 @@ const Target hexagon_target = {
                   .value = hexagon_select_value,
                   .condition = hexagon_select_condition,
                   .intrinsics = &hexagon_intrinsics,
+                  .intrinsic_key = hexagon_intrinsic_key,
                   .packed_operations = packed_operations},
     .addressing = {.add_immediate = A2_addi,
                    .build_reference = hexagon_build_reference,

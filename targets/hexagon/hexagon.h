@@ -29,8 +29,9 @@ enum {
 enum { CLASS_WORD = 1, CLASS_PAIR, CLASS_PREDICATE, CLASS_VECTOR, CLASS_VECTOR_PAIR, CLASS_MASK, HEXAGON_CLASS_COUNT };
 /* The core registers that some HVX operands cannot be, as OperandInfo bars them. The scratch register is among them. */
 #define ABOVE_R7 (UINT32_MAX << (R0 + 8))
-enum { VECTOR_BYTES = 128 };
-#define BYTE_VECTOR VECTOR_TYPE(TYPE_I8, VECTOR_BYTES)
+enum { LONG_VECTOR_BYTES = 128, SHORT_VECTOR_BYTES = 64 };
+static inline int vector_bytes(const Function *function) { return (int)target_of(function)->vector_unit->bits / 8; }
+static inline Type byte_vector(const Function *function) { return type_vector(TYPE_I8, vector_bytes(function)); }
 enum { PIPE_VECTOR_LOAD = 1, PIPE_VECTOR_STORE = 2 };
 /* The forms of a vector load whose packet reads what it loads. A temporary one leaves the register as it was. */
 enum { VARIANT_CURRENT = 1, VARIANT_TEMPORARY = 2 };
@@ -62,6 +63,7 @@ enum {
     FEATURE_NEW_VALUE_STORES = 1 << 24,
     FEATURE_NEW_VALUE_JUMPS = 1 << 25,
     FEATURE_MEMORY_OPERATIONS = 1 << 26,
+    FEATURE_IEEE_UNIT = 1 << 27, /* HVX has IEEE's instructions, and not just their intrinsics */
     FEATURES_OF_HVX_VERSIONS = 2 * FEATURE_HVX_V81 - FEATURE_HVX_V60,
 };
 
@@ -94,7 +96,7 @@ enum { INSN_CURRENT = TARGET_FLAG(1), INSN_TEMPORARY = TARGET_FLAG(2) };
 
 static inline bool is_hvx(const Insn *insn) { return insn->info->features & FEATURES_OF_HVX_VERSIONS; }
 static inline bool is_gather(const Insn *insn) { return insn->info->traits & TRAIT_GATHERS; }
-static inline bool is_vector_aligned(const Insn *access) { return access->memory->align >= VECTOR_BYTES; }
+
 /* Whether its packet may read what it loads. */
 static inline bool may_be_current(const Insn *insn) { return is_hvx(insn) && insn->info->variants[VARIANT_CURRENT]; }
 
@@ -174,8 +176,16 @@ Reg hexagon_look_up_segment(Builder *builder, Reg found, Reg indices, Reg source
 
 /* vector_unit.c */
 extern const VectorUnit hexagon_vector_unit;
-/* An intrinsic, named without "llvm.hexagon.V6." and ".128B", whose result has this type. Unused inputs are 0. */
+const char *hexagon_intrinsic_key(Arena *arena, const Machine *machine, const char *name);
+/* An intrinsic, named without "llvm.hexagon.V6.", whose result has this type. Unused inputs are 0. */
 Reg hexagon_build_hvx(Builder *builder, const char *name, Type type, Reg first, Reg second, Reg third);
+/* The same, for one that gives a register of bytes. */
+static inline Reg hexagon_build_bytes(Builder *builder, const char *name, Reg first, Reg second, Reg third) {
+    return hexagon_build_hvx(builder, name, byte_vector(builder->function), first, second, third);
+}
+
+/* short_vectors.c: the target as it is in 64-byte mode. */
+const Target *hexagon_short_target(void);
 
 /* ---- On selected code, in SSA ---- */
 
@@ -187,6 +197,7 @@ void hexagon_shorten_chains(Function *function);
 
 void hexagon_sink_steps(Function *function);             /* sink_steps.c */
 void hexagon_pair_vector_sums(Function *function);       /* vector_peephole.c */
+void hexagon_chain_qfloats(Function *function);          /* qfloat_chains.c */
 void hexagon_form_memory_operations(Function *function); /* memory_operations.c */
 void hexagon_predicate_muxes(Function *function);        /* predicate.c */
 void hexagon_note_own_predicates(Function *function);    /* compare_jump.c */
@@ -204,7 +215,7 @@ void hexagon_pair_copies(Function *function);  /* pair_copies.c */
 void hexagon_guard_moves(Function *function);
 bool hexagon_has_guarded_form(const Function *function, const Insn *insn);
 
-/* vector_finalise.c: gives far slots and moves of masks the scratch register. */
+/* vector_finalise.c: gives far slots, moves of masks and conversions to qfloat the scratch register. */
 void hexagon_use_scratch(Function *function);
 /* That register, or 0. If assembly or an indirect tail call needs the usual one, it is the link register, which the frame
  * then keeps. */

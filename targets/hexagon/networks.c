@@ -4,16 +4,14 @@
 #include "lower/lowering.h"
 #include "targets/hexagon/hexagon.h"
 
-enum { STAGES = 7 };
-
 /* Each byte has just one path through one network. */
 static bool route_once(const ByteMap *map, bool goes_up, uint8_t *controls) {
-    memset(controls, 0, VECTOR_BYTES);
-    for (unsigned stage = 0; stage < STAGES; stage++) {
-        unsigned bit = 1u << stage, settled = goes_up ? 2 * bit - 1 : VECTOR_BYTES - bit;
-        ByteMap held;
-        memset(&held, ANY_BYTE, sizeof held);
-        for (unsigned to = 0; to < VECTOR_BYTES; to++) {
+    unsigned size = map->size;
+    memset(controls, 0, size);
+    for (unsigned stage = 0; 1u << stage < size; stage++) {
+        unsigned bit = 1u << stage, settled = goes_up ? 2 * bit - 1 : size - bit;
+        ByteMap held = empty_byte_map(size);
+        for (unsigned to = 0; to < size; to++) {
             int16_t from = map->from[to];
             if (from == ANY_BYTE) continue;
             unsigned place = (to & settled) | (from & ~settled);
@@ -27,14 +25,15 @@ static bool route_once(const ByteMap *map, bool goes_up, uint8_t *controls) {
 
 /* Gives the places that want nothing the bytes that nobody wants. False if a byte is wanted twice. */
 static bool complete(const ByteMap *map, uint8_t *goal) {
-    bool is_taken[VECTOR_BYTES] = {0};
-    for (unsigned to = 0; to < VECTOR_BYTES; to++) {
+    unsigned size = map->size;
+    bool is_taken[MAX_VECTOR_BYTES] = {0};
+    for (unsigned to = 0; to < size; to++) {
         if (map->from[to] == ANY_BYTE) continue;
         if (is_taken[map->from[to]]) return false;
         is_taken[map->from[to]] = true;
         goal[map->from[to]] = to;
     }
-    for (unsigned to = 0, from = 0; to < VECTOR_BYTES; to++) {
+    for (unsigned to = 0, from = 0; to < size; to++) {
         if (map->from[to] != ANY_BYTE) continue;
         while (is_taken[from]) from++;
         goal[from++] = to;
@@ -43,36 +42,36 @@ static bool complete(const ByteMap *map, uint8_t *goal) {
 }
 
 /* Neighbours across the bit must take different sides, both where they start and where they end. */
-static void route_stage(uint8_t *goal, unsigned bit, uint8_t *first, uint8_t *last) {
-    uint8_t origin[VECTOR_BYTES], side[VECTOR_BYTES], inner[VECTOR_BYTES];
-    bool is_placed[VECTOR_BYTES] = {0};
-    for (unsigned at = 0; at < VECTOR_BYTES; at++) origin[goal[at]] = at;
-    for (unsigned start = 0; start < VECTOR_BYTES; start++)
+static void route_stage(uint8_t *goal, unsigned size, unsigned bit, uint8_t *first, uint8_t *last) {
+    uint8_t origin[MAX_VECTOR_BYTES], side[MAX_VECTOR_BYTES], inner[MAX_VECTOR_BYTES];
+    bool is_placed[MAX_VECTOR_BYTES] = {0};
+    for (unsigned at = 0; at < size; at++) origin[goal[at]] = at;
+    for (unsigned start = 0; start < size; start++)
         for (unsigned at = start; !is_placed[at]; at = origin[goal[at ^ bit] ^ bit]) {
             side[at] = 0, side[at ^ bit] = bit;
             is_placed[at] = is_placed[at ^ bit] = true;
         }
-    for (unsigned at = 0; at < VECTOR_BYTES; at++) {
+    for (unsigned at = 0; at < size; at++) {
         unsigned place = (at & ~bit) | side[at];
         first[place] |= place ^ at;
         last[goal[at]] |= (goal[at] & bit) ^ side[at];
         inner[place] = (goal[at] & ~bit) | side[at];
     }
-    memcpy(goal, inner, sizeof inner);
+    memcpy(goal, inner, size);
 }
 
 static Reg through_network(Builder *builder, const char *name, Reg value, const uint8_t *controls) {
-    return builder ? hexagon_build_hvx(builder, name, BYTE_VECTOR, value, build_vector_constant(builder, controls), 0)
-                   : 0;
+    return builder ? hexagon_build_bytes(builder, name, value, build_vector_constant(builder, controls), 0) : 0;
 }
 
 /* A table has its first half in the even bytes, and each instruction covers one segment of it. */
 static Reg look_up(Builder *builder, Reg source, const ByteMap *map, unsigned *cost) {
-    uint8_t indices[VECTOR_BYTES] = {0};
+    unsigned size = map->size;
+    uint8_t indices[MAX_VECTOR_BYTES] = {0};
     unsigned segments = 0;
-    for (unsigned at = 0; at < VECTOR_BYTES; at++) {
+    for (unsigned at = 0; at < size; at++) {
         if (map->from[at] == ANY_BYTE) continue;
-        indices[at] = map->from[at] / 2 + map->from[at] % 2 * VECTOR_BYTES / 2;
+        indices[at] = map->from[at] / 2 + map->from[at] % 2 * size / 2;
         segments |= 1u << indices[at] / TABLE_SEGMENT;
     }
     *cost = 1 + 3 * __builtin_popcount(segments);
@@ -83,22 +82,22 @@ static Reg look_up(Builder *builder, Reg source, const ByteMap *map, unsigned *c
 }
 
 Reg hexagon_look_up_segment(Builder *builder, Reg found, Reg indices, Reg source, unsigned segment) {
-    if (!found)
-        return hexagon_build_hvx(builder, "vlutvvb", BYTE_VECTOR, indices, source, build_word(builder, segment));
-    return insn_result(build_named_intrinsic(builder, "llvm.hexagon.V6.vlutvvb.oracc.128B",
-                                             OPERANDS(operand_def(reg_create(builder->function, BYTE_VECTOR)),
-                                                      operand_use(found), operand_use(indices), operand_use(source),
-                                                      operand_use(build_word(builder, segment)))));
+    if (!found) return hexagon_build_bytes(builder, "vlutvvb", indices, source, build_word(builder, segment));
+    return insn_result(build_named_intrinsic(
+        builder, "llvm.hexagon.V6.vlutvvb.oracc",
+        OPERANDS(operand_def(reg_create(builder->function, byte_vector(builder->function))), operand_use(found),
+                 operand_use(indices), operand_use(source), operand_use(build_word(builder, segment)))));
 }
 
 Reg hexagon_route(Builder *builder, Reg source, const ByteMap *map, unsigned *cost) {
-    uint8_t first[VECTOR_BYTES], last[VECTOR_BYTES] = {0}, goal[VECTOR_BYTES];
+    unsigned size = map->size;
+    uint8_t first[MAX_VECTOR_BYTES], last[MAX_VECTOR_BYTES] = {0}, goal[MAX_VECTOR_BYTES];
     *cost = 4;
     if (route_once(map, true, first)) return through_network(builder, "vrdelta", source, first);
     if (route_once(map, false, first)) return through_network(builder, "vdelta", source, first);
     if (!complete(map, goal)) return look_up(builder, source, map, cost);
     *cost = 8;
     memset(first, 0, sizeof first);
-    for (unsigned stage = 0; builder && stage < STAGES; stage++) route_stage(goal, 1u << stage, first, last);
+    for (unsigned stage = 0; builder && 1u << stage < size; stage++) route_stage(goal, size, 1u << stage, first, last);
     return through_network(builder, "vdelta", through_network(builder, "vrdelta", source, first), last);
 }

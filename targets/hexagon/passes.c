@@ -2,6 +2,7 @@
 #include "layout/relax.h"
 #include "targets/hexagon/hexagon.h"
 #include "targets/hexagon/passes/renaming.h"
+#include "targets/hexagon/qfloats.h"
 
 // clang-format off
 const TargetPasses hexagon_passes = {
@@ -12,6 +13,7 @@ const TargetPasses hexagon_passes = {
         PASS("free-predicates", hexagon_free_predicates, 1,
              AFTER("hoist-selected", "it takes back the hoisting of tests")),
         PASS("pair-vector-sums", hexagon_pair_vector_sums, 1),
+        PASS("chain-qfloats", hexagon_chain_qfloats, 1),
         PASS("memory-operations", hexagon_form_memory_operations, 1),
         PASS("spare-sums", hexagon_spare_sums, 1),
         PASS("shorten-chains", hexagon_shorten_chains, 1),
@@ -20,6 +22,8 @@ const TargetPasses hexagon_passes = {
              AFTER("predicate-muxes", "it counts the readers of each predicate"))),
     [BEFORE_SCHEDULING] = PASSES(
         PASS("sink-steps", hexagon_sink_steps, 1)),
+    [BEFORE_FRAME] = PASSES(
+        PASS("convert-qfloat-moves", hexagon_convert_qfloat_moves, 0)),
     [ON_ALLOCATED_CODE] = PASSES(
         PASS("use-scratch", hexagon_use_scratch, 0,
              AFTER("frame", "only then is it known which slots are far")),

@@ -19,7 +19,7 @@ typedef struct {
 static const Result impossible = {IMPOSSIBLE, 0};
 
 #define EACH_WANTED(at, map)                                                                                           \
-    for (int at = 0; at < VECTOR_BYTES; at++)                                                                          \
+    for (int at = 0; at < (map)->size; at++)                                                                           \
         if ((map)->from[at] != ANY_BYTE)
 
 static int first_wanted(const ByteMap *map) {
@@ -27,51 +27,47 @@ static int first_wanted(const ByteMap *map) {
     return ANY_BYTE;
 }
 
-static ByteMap nothing(void) {
-    ByteMap map;
-    memset(&map, ANY_BYTE, sizeof map);
-    return map;
+static Reg source_of(const Permuter *permuter, const ByteMap *map, int byte) {
+    return permuter->sources[byte / map->size];
 }
-
-static Reg source_of(const Permuter *permuter, int byte) { return permuter->sources[byte / VECTOR_BYTES]; }
 
 /* A run of bytes from two sources laid end to end, or round one. */
 static Result by_aligning(const Permuter *permuter, const ByteMap *map) {
-    int first = first_wanted(map), amount = (map->from[first] - first) & (VECTOR_BYTES - 1),
+    int first = first_wanted(map), amount = (map->from[first] - first) & (map->size - 1),
         starts[2] = {ANY_BYTE, ANY_BYTE};
     EACH_WANTED (at, map) {
-        int *start = &starts[at + amount >= VECTOR_BYTES], own = map->from[at] - (at + amount) % VECTOR_BYTES;
-        if (own < 0 || own % VECTOR_BYTES || (*start != ANY_BYTE && *start != own)) return impossible;
+        int *start = &starts[at + amount >= map->size], own = map->from[at] - (at + amount) % map->size;
+        if (own < 0 || own % map->size || (*start != ANY_BYTE && *start != own)) return impossible;
         *start = own;
     }
     if (!permuter->builder) return (Result){amount ? 2 : 0, 0};
-    Reg low = source_of(permuter, starts[starts[0] == ANY_BYTE]),
-        high = source_of(permuter, starts[starts[1] != ANY_BYTE]);
+    Reg low = source_of(permuter, map, starts[starts[0] == ANY_BYTE]),
+        high = source_of(permuter, map, starts[starts[1] != ANY_BYTE]);
     if (!amount) return (Result){0, low};
-    bool is_leftwards = amount > VECTOR_BYTES - 8;
+    bool is_leftwards = amount > map->size - 8;
     const char *name = is_leftwards ? "vlalignbi" : amount < 8 ? "valignbi" : "valignb";
-    return (Result){2, hexagon_build_hvx(permuter->builder, name, BYTE_VECTOR, high, low,
-                                         build_word(permuter->builder, is_leftwards ? VECTOR_BYTES - amount : amount))};
+    return (Result){2, hexagon_build_bytes(permuter->builder, name, high, low,
+                                           build_word(permuter->builder, is_leftwards ? map->size - amount : amount))};
 }
 
 /* The rules know the upper half of a lane by this shift. */
 static Result by_shifting(const Permuter *permuter, const ByteMap *map) {
-    int first = first_wanted(map), offset = map->from[first] - first, down = offset % VECTOR_BYTES;
+    int first = first_wanted(map), offset = map->from[first] - first, down = offset % map->size;
     if (offset < 0 || (down != 1 && down != 2)) return impossible;
     EACH_WANTED (at, map)
         if (map->from[at] - at != offset || at & down) return impossible;
     if (!permuter->builder) return (Result){1, 0};
-    return (Result){1,
-                    build_with(permuter->builder, OP_LSHR,
-                               build_as_lanes(permuter->builder, source_of(permuter, offset), type_integer(16 * down)),
-                               8 * down)};
+    return (Result){
+        1, build_with(permuter->builder, OP_LSHR,
+                      build_as_lanes(permuter->builder, source_of(permuter, map, offset), type_integer(16 * down)),
+                      8 * down)};
 }
 
 /* ---- Exchanges: `vshuff` and `vdeal` swap some bits of a byte's index, in turn, with the one that picks the register ---- */
 
 typedef struct {
-    uint8_t bits;
-    bool goes_up; /* from the lowest bit, as `vshuff` does */
+    uint8_t bits, size; /* the second is of a register */
+    bool goes_up;       /* from the lowest bit, as `vshuff` does */
     bool is_high;
 } Exchange;
 
@@ -84,17 +80,17 @@ static int origin_of(Exchange exchange, int at) {
         half = was_set;
         bits &= ~bit;
     }
-    return half * VECTOR_BYTES + at;
+    return half * exchange.size + at;
 }
 
 static bool is_weave(Exchange exchange) { return exchange.bits <= 2; }
-static bool is_pack(Exchange exchange) { return !exchange.goes_up && exchange.bits >= VECTOR_BYTES - 2; }
+static bool is_pack(Exchange exchange) { return !exchange.goes_up && exchange.bits >= exchange.size - 2; }
 static unsigned cost_of(Exchange exchange) { return is_weave(exchange) ? 1 : is_pack(exchange) ? 2 : 3; }
 
 static Reg build_exchange(Builder *builder, Exchange exchange, Reg low, Reg high) {
     static const char *const packs[2][2] = {{"vpackeh", "vpackoh"}, {"vpackeb", "vpackob"}};
     if (is_pack(exchange))
-        return hexagon_build_hvx(builder, packs[exchange.bits % 2][exchange.is_high], BYTE_VECTOR, high, low, 0);
+        return hexagon_build_bytes(builder, packs[exchange.bits % 2][exchange.is_high], high, low, 0);
     if (is_weave(exchange)) {
         Type element = type_integer(16 * exchange.bits);
         low = build_with(builder, OP_LSHR, build_as_lanes(builder, low, element), 8 * exchange.bits * exchange.is_high);
@@ -102,18 +98,19 @@ static Reg build_exchange(Builder *builder, Exchange exchange, Reg low, Reg high
             builder, OP_WEAVE, low,
             build_with(builder, OP_LSHR, build_as_lanes(builder, high, element), 8 * exchange.bits * exchange.is_high));
     }
-    Reg pair = hexagon_build_hvx(builder, exchange.goes_up ? "vshuffvdd" : "vdealvdd",
-                                 type_vector(TYPE_I8, 2 * VECTOR_BYTES), high, low, build_word(builder, exchange.bits));
-    return hexagon_build_hvx(builder, exchange.is_high ? "hi" : "lo", BYTE_VECTOR, pair, 0, 0);
+    Reg pair =
+        hexagon_build_hvx(builder, exchange.goes_up ? "vshuffvdd" : "vdealvdd", type_vector(TYPE_I8, 2 * exchange.size),
+                          high, low, build_word(builder, exchange.bits));
+    return hexagon_build_bytes(builder, exchange.is_high ? "hi" : "lo", pair, 0, 0);
 }
 
 static Result regular(const Permuter *permuter, const ByteMap *map, unsigned limit);
 
 /* Finds the two inputs in their turn. One that is not needed is the other again. */
 static Result by_exchange(const Permuter *permuter, const ByteMap *map, Exchange exchange, unsigned limit) {
-    ByteMap inputs[2] = {nothing(), nothing()};
+    ByteMap inputs[2] = {empty_byte_map(map->size), empty_byte_map(map->size)};
     EACH_WANTED (at, map)
-        inputs[origin_of(exchange, at) / VECTOR_BYTES].from[origin_of(exchange, at) % VECTOR_BYTES] = map->from[at];
+        inputs[origin_of(exchange, at) / map->size].from[origin_of(exchange, at) % map->size] = map->from[at];
     Result found[2] = {0};
     unsigned cost = cost_of(exchange);
     for (unsigned side = 0; side < 2 && cost < limit; side++) {
@@ -130,9 +127,9 @@ static Result by_exchange(const Permuter *permuter, const ByteMap *map, Exchange
 static bool takes_whole_sources(const ByteMap *map, Exchange exchange) {
     int starts[2] = {ANY_BYTE, ANY_BYTE};
     EACH_WANTED (at, map) {
-        int origin = origin_of(exchange, at), start = map->from[at] - origin % VECTOR_BYTES,
-            *known = &starts[origin / VECTOR_BYTES];
-        if (start < 0 || start % VECTOR_BYTES || (*known != ANY_BYTE && *known != start)) return false;
+        int origin = origin_of(exchange, at), start = map->from[at] - origin % map->size,
+            *known = &starts[origin / map->size];
+        if (start < 0 || start % map->size || (*known != ANY_BYTE && *known != start)) return false;
         *known = start;
     }
     return true;
@@ -141,15 +138,15 @@ static bool takes_whole_sources(const ByteMap *map, Exchange exchange) {
 /* The bits in which a byte's place differs from its place in its source. An exchange changes only its own. */
 static unsigned moved_bits(const ByteMap *map) {
     unsigned moved = 0;
-    EACH_WANTED (at, map) moved |= (unsigned)(at ^ map->from[at]) % VECTOR_BYTES;
+    EACH_WANTED (at, map) moved |= (unsigned)(at ^ map->from[at]) % map->size;
     return moved;
 }
 
 /* Whether each bit of a byte's source might follow from one bit of its place, as it does after any exchanges. */
 static bool is_regular(const ByteMap *map) {
     int first = first_wanted(map);
-    for (int bit = 1; bit < VECTOR_BYTES; bit *= 2) {
-        unsigned follows = 2 * VECTOR_BYTES - 1;
+    for (int bit = 1; bit < map->size; bit *= 2) {
+        unsigned follows = 2 * map->size - 1;
         EACH_WANTED (at, map) follows &= (map->from[at] ^ map->from[first]) & bit ? at ^ first : ~(at ^ first);
         if (!follows) return false;
     }
@@ -159,7 +156,7 @@ static bool is_regular(const ByteMap *map) {
 /* Weaves, and deals and shuffles of whole lanes, are the only exchanges that are tried on top of others. */
 static bool is_common(Exchange exchange) {
     return is_weave(exchange) ? exchange.goes_up
-                              : exchange.bits >= VECTOR_BYTES - 4 && exchange.bits != VECTOR_BYTES - 3;
+                              : exchange.bits >= exchange.size - 4 && exchange.bits != exchange.size - 3;
 }
 
 typedef struct {
@@ -172,8 +169,8 @@ static Search search(const ByteMap *map, unsigned steps, unsigned limit) {
     Search found = {*map, steps, limit, limit, {0}};
     unsigned moved = moved_bits(map);
     for (unsigned deep = 0; deep < 1u + (steps > 1); deep++)
-        for (unsigned choice = 4; choice < 4 * VECTOR_BYTES; choice++) {
-            Exchange exchange = {choice / 4, !(choice & 2), choice & 1};
+        for (unsigned choice = 4; choice < 4u * map->size; choice++) {
+            Exchange exchange = {choice / 4, map->size, !(choice & 2), choice & 1};
             if (cost_of(exchange) + deep >= found.cost ||
                 !(deep ? is_common(exchange) : !(moved & ~exchange.bits) && takes_whole_sources(map, exchange)))
                 continue;
@@ -189,7 +186,7 @@ static Search remembered_search(const ByteMap *map, unsigned steps, unsigned lim
     static _Thread_local Search memory[128];
     if (steps == 1) return search(map, steps, limit);
     uint64_t key = key_of_pair(steps, limit);
-    for (int at = 0; at < VECTOR_BYTES; at++) key = hash_mix(key, (uint64_t)map->from[at]);
+    for (int at = 0; at < map->size; at++) key = hash_mix(key, (uint64_t)map->from[at]);
     Search *kept = &memory[key % COUNT_OF(memory)];
     if (kept->steps != steps || kept->limit != limit || memcmp(&kept->map, map, sizeof *map) != 0)
         *kept = search(map, steps, limit);
@@ -214,7 +211,7 @@ static Result cheapest(const Permuter *permuter, const ByteMap *map);
 
 /* Takes `other` where that map wants a byte. */
 static Reg blend(Builder *builder, Reg first, Reg other, const ByteMap *wanted) {
-    uint8_t bytes[VECTOR_BYTES] = {0};
+    uint8_t bytes[MAX_VECTOR_BYTES] = {0};
     EACH_WANTED (at, wanted) bytes[at] = 0xff;
     Reg mask = build_with(builder, OP_NE, build_as_lanes(builder, build_vector_constant(builder, bytes), TYPE_I8), 0);
     other = build_as_lanes(builder, other, TYPE_I8);
@@ -223,9 +220,9 @@ static Reg blend(Builder *builder, Reg first, Reg other, const ByteMap *wanted) 
 
 /* The bytes of the first source and those of the others are found apart. */
 static Result by_blending(const Permuter *permuter, const ByteMap *map) {
-    ByteMap sides[2] = {nothing(), nothing()};
-    int source = map->from[first_wanted(map)] / VECTOR_BYTES;
-    EACH_WANTED (at, map) sides[map->from[at] / VECTOR_BYTES != source].from[at] = map->from[at];
+    ByteMap sides[2] = {empty_byte_map(map->size), empty_byte_map(map->size)};
+    int source = map->from[first_wanted(map)] / map->size;
+    EACH_WANTED (at, map) sides[map->from[at] / map->size != source].from[at] = map->from[at];
     if (first_wanted(&sides[1]) == ANY_BYTE) return impossible;
     Result first = cheapest(permuter, &sides[0]), other = cheapest(permuter, &sides[1]);
     return (Result){first.cost + other.cost + 2,
@@ -234,9 +231,9 @@ static Result by_blending(const Permuter *permuter, const ByteMap *map) {
 
 /* If no two sources have a wanted byte in the same place, they are blended first and routed as one. */
 static Result by_routing(const Permuter *permuter, const ByteMap *map) {
-    ByteMap blended = nothing(), within = nothing();
+    ByteMap blended = empty_byte_map(map->size), within = empty_byte_map(map->size);
     EACH_WANTED (at, map) {
-        int place = map->from[at] % VECTOR_BYTES;
+        int place = map->from[at] % map->size;
         if (blended.from[place] != ANY_BYTE && blended.from[place] != map->from[at]) return impossible;
         blended.from[place] = map->from[at];
         within.from[at] = (int16_t)place;
@@ -254,7 +251,7 @@ static Result cheapest(const Permuter *permuter, const ByteMap *map) {
     Permuter asking = {NULL, permuter->sources, permuter->steps};
     if (!by_aligning(&asking, map).cost) return by_aligning(permuter, map);
     bool is_in_place = true;
-    EACH_WANTED (at, map) is_in_place &= map->from[at] % VECTOR_BYTES == at;
+    EACH_WANTED (at, map) is_in_place &= map->from[at] % map->size == at;
     unsigned routing = is_in_place ? IMPOSSIBLE : by_routing(&asking, map).cost,
              limit = MIN(routing + 1, is_in_place ? 3 : WORST_REGULAR);
     if (regular(&asking, map, limit).cost < limit) return regular(permuter, map, limit);

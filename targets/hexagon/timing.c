@@ -1,5 +1,6 @@
 /* Slots and latencies. Stages come from MC's itineraries, in which a packet takes two cycles. */
 #include "targets/hexagon/hexagon.h"
+#include "targets/hexagon/qfloats.h"
 
 enum {
     USUAL_RESULT_STAGE = 3,
@@ -12,6 +13,8 @@ enum {
 static Opcode copy_opcode(const Function *function, const Insn *copy) {
     unsigned to = operand_class(function, &copy->operands[0]), from = operand_class(function, &copy->operands[1]);
     if (insn_guard(copy)) return A2_paddit;
+    if (copy->flags & INSN_NARROWS) return copy->flags & INSN_ON_HALVES ? V6_vconv_hf_qf16 : V6_vconv_sf_qf32;
+    if (copy->flags & INSN_WIDENS) return copy->flags & INSN_ON_HALVES ? V6_vmpy_rt_hf : V6_vmpy_rt_sf;
     if (!to || !from) return to ? GET_THREAD_POINTER : SET_MODIFIER;
     if (to == CLASS_MASK) return from == CLASS_MASK ? V6_pred_or : V6_vandvrt;
     if (to >= CLASS_VECTOR) return from == CLASS_MASK ? V6_vandqrt : to == CLASS_VECTOR ? V6_vassign : V6_vcombine;

@@ -3,8 +3,13 @@
 #include "lower/lowering.h"
 #include "targets/hexagon/hexagon.h"
 
-#define WORD_VECTOR VECTOR_TYPE(TYPE_I32, VECTOR_BYTES / 4)
-#define BYTE_MASK VECTOR_TYPE(TYPE_I1, VECTOR_BYTES)
+static Reg as_byte_mask(Builder *builder, Reg mask) {
+    return build_convert(builder, OP_BITCAST, type_vector(TYPE_I1, vector_bytes(builder->function)), mask);
+}
+
+static bool is_aligned(const Builder *builder, const PartAccess *access) {
+    return (int)access->facts.align >= vector_bytes(builder->function);
+}
 
 /* An address in the block of the first byte and in that of the last, and which of their bytes are meant. */
 typedef struct {
@@ -14,10 +19,11 @@ typedef struct {
 
 /* All ones in each byte that is accessed. */
 static Reg accessed_bytes(Builder *builder, const PartAccess *access) {
-    uint8_t bytes[VECTOR_BYTES] = {0};
+    uint8_t bytes[MAX_VECTOR_BYTES] = {0};
     memset(bytes, 0xff, access->facts.size);
-    Reg first = build_convert(builder, OP_BITCAST, BYTE_VECTOR, build_vector_constant(builder, bytes));
-    return access->mask ? build_select(builder, build_convert(builder, OP_BITCAST, BYTE_MASK, access->mask), first,
+    Reg first =
+        build_convert(builder, OP_BITCAST, byte_vector(builder->function), build_vector_constant(builder, bytes));
+    return access->mask ? build_select(builder, as_byte_mask(builder, access->mask), first,
                                        build_constant_like(builder, first, 0))
                         : first;
 }
@@ -26,15 +32,15 @@ static Reg accessed_bytes(Builder *builder, const PartAccess *access) {
 static Reg blocks_in_use(Builder *builder, const Blocks *blocks) {
     Reg all = 0;
     for (unsigned at = 0; at < blocks->count; at++) {
-        Reg marks =
-            build_convert(builder, OP_BITCAST, WORD_VECTOR, build_with(builder, OP_AND, blocks->bytes[at], 1 << at));
+        Reg marks = build_as_lanes(builder, build_with(builder, OP_AND, blocks->bytes[at], 1 << at), TYPE_I32);
         all = all ? build_binary(builder, OP_OR, all, marks) : marks;
     }
-    for (unsigned step = VECTOR_BYTES / 2; step >= 4; step /= 2)
-        all = build_binary(builder, OP_OR, all,
-                           hexagon_build_hvx(builder, "vror", WORD_VECTOR, all, build_word(builder, step), 0));
+    for (unsigned step = vector_bytes(builder->function) / 2; step >= 4; step /= 2)
+        all = build_binary(
+            builder, OP_OR, all,
+            hexagon_build_hvx(builder, "vror", built_type(builder, all), all, build_word(builder, step), 0));
     Reg word = reg_create(builder->function, TYPE_I32);
-    build_named_intrinsic(builder, "llvm.hexagon.V6.extractw.128B",
+    build_named_intrinsic(builder, "llvm.hexagon.V6.extractw",
                           OPERANDS(operand_def(word), operand_use(all), operand_use(build_word(builder, 0))));
     return word;
 }
@@ -55,10 +61,9 @@ static Blocks blocks_of(Builder *builder, const PartAccess *access) {
     blocks.addresses[0] = access->address;
     blocks.addresses[1] = build_binary(builder, OP_ADD, access->address, build_with(builder, OP_ADD, length, -1));
     Reg bytes = accessed_bytes(builder, access), none = build_constant_like(builder, bytes, 0);
-    blocks.bytes[0] = access->facts.align >= VECTOR_BYTES
-                          ? bytes
-                          : hexagon_build_hvx(builder, "vlalignb", BYTE_VECTOR, bytes, none, access->address);
-    blocks.bytes[1] = hexagon_build_hvx(builder, "vlalignb", BYTE_VECTOR, none, bytes, access->address);
+    blocks.bytes[0] =
+        is_aligned(builder, access) ? bytes : hexagon_build_bytes(builder, "vlalignb", bytes, none, access->address);
+    blocks.bytes[1] = hexagon_build_bytes(builder, "vlalignb", none, bytes, access->address);
     if (access->mask) avoid_unused(builder, access, &blocks);
     return blocks;
 }
@@ -66,12 +71,12 @@ static Blocks blocks_of(Builder *builder, const PartAccess *access) {
 static Reg load_part(Builder *builder, const PartAccess *access, const Blocks *blocks) {
     Reg loaded[2];
     for (unsigned at = 0; at < blocks->count; at++)
-        loaded[at] = build_load(builder, OP_LOAD_BLOCK, BYTE_VECTOR, blocks->addresses[at], access->facts);
-    Reg value =
-        access->facts.align >= VECTOR_BYTES
-            ? loaded[0]
-            : hexagon_build_hvx(builder, "valignb", BYTE_VECTOR, loaded[blocks->count - 1], loaded[0], access->address);
-    return access->mask ? build_select(builder, build_convert(builder, OP_BITCAST, BYTE_MASK, access->mask), value,
+        loaded[at] =
+            build_load(builder, OP_LOAD_BLOCK, byte_vector(builder->function), blocks->addresses[at], access->facts);
+    Reg value = is_aligned(builder, access)
+                    ? loaded[0]
+                    : hexagon_build_bytes(builder, "valignb", loaded[blocks->count - 1], loaded[0], access->address);
+    return access->mask ? build_select(builder, as_byte_mask(builder, access->mask), value,
                                        build_constant_like(builder, value, 0))
                         : value;
 }
@@ -79,9 +84,9 @@ static Reg load_part(Builder *builder, const PartAccess *access, const Blocks *b
 Reg hexagon_build_vector_access(Builder *builder, const PartAccess *access) {
     Blocks blocks = blocks_of(builder, access);
     if (!access->value) return load_part(builder, access, &blocks);
-    Reg value = access->facts.align >= VECTOR_BYTES ? access->value
-                                                    : hexagon_build_hvx(builder, "vlalignb", BYTE_VECTOR, access->value,
-                                                                        access->value, access->address);
+    Reg value = is_aligned(builder, access)
+                    ? access->value
+                    : hexagon_build_bytes(builder, "vlalignb", access->value, access->value, access->address);
     for (unsigned at = 0; at < blocks.count; at++) {
         Reg mask = build_with(builder, OP_NE, blocks.bytes[at], 0);
         Insn *store = build_insn(builder, OP_STORE_BLOCK,

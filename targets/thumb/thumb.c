@@ -42,6 +42,7 @@ static const VectorUnit vector_unit = {
     .bits = 128,
     .classes = {CLASS_VECTOR, CLASS_TWO_VECTORS, CLASS_FOUR_VECTORS},
     .mask_class = CLASS_MASK,
+    .flushes = true,
     .tests_under_masks = true,
     .aliases = thumb_aliases,
     .lane_intrinsics = thumb_lane_intrinsics,

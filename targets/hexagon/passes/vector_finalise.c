@@ -1,5 +1,6 @@
 /* What is settled for HVX after allocation. */
 #include "targets/hexagon/hexagon.h"
+#include "targets/hexagon/qfloats.h"
 
 /* ---- The scratch register ---- */
 
@@ -33,17 +34,21 @@ static void reach_far_slot(Function *function, Insn *access, Scratch *held) {
     const ImmediateRange *range = &access->info->operands[access->info->offset].range;
     if (range_holds(range, offset->value)) return;
     int64_t span = -2 * range->minimum,
-            window =
-                offset->value - (floor_modulo(offset->value - range->minimum, span) & -VECTOR_BYTES) - range->minimum;
+            window = offset->value - (floor_modulo(offset->value - range->minimum, span) & -vector_bytes(function)) -
+                     range->minimum;
     set_scratch(function, access, held, base->reg, window);
     base->reg = held->reg;
     offset->index = (uint32_t)window;
     offset->value -= window;
 }
 
-static bool moves_mask(const Function *function, const Insn *insn) {
-    return insn->op == OP_COPY && (reg_class(function, insn_result(insn)) == CLASS_MASK) !=
-                                      (reg_class(function, insn_input(insn, 0)) == CLASS_MASK);
+/* The scalar that a copy of a mask takes, or the one by which a float becomes a qfloat; or 0. */
+static int32_t constant_of_copy(const Function *function, const Insn *insn) {
+    enum { FLOAT_ONE = 0x3f800000, HALF_ONES = 0x3c003c00 };
+    if (insn->op != OP_COPY) return 0;
+    if (insn->flags & INSN_WIDENS) return insn->flags & INSN_ON_HALVES ? HALF_ONES : FLOAT_ONE;
+    return -((reg_class(function, insn_result(insn)) == CLASS_MASK) !=
+             (reg_class(function, insn_input(insn, 0)) == CLASS_MASK));
 }
 
 void hexagon_use_scratch(Function *function) {
@@ -53,8 +58,8 @@ void hexagon_use_scratch(Function *function) {
         Scratch held = {.reg = scratch};
         EACH_INSN (insn, block) {
             if (is_hvx(insn) && insn_is(insn, TAKES_SLOT)) reach_far_slot(function, insn, &held);
-            if (moves_mask(function, insn)) {
-                set_scratch(function, insn, &held, 0, -1);
+            if (constant_of_copy(function, insn)) {
+                set_scratch(function, insn, &held, 0, constant_of_copy(function, insn));
                 insn_add_operand(function, insn, operand_use(scratch));
             }
             held.is_set &= !insn_is(insn, IS_CALL);

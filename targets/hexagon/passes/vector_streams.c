@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     Affine form;
-    int32_t step, top; /* the second is the greatest offset */
+    int32_t length, step, top; /* of a vector; of a trip; and the greatest offset */
     VECTOR(Member) members;
 } Stream;
 
@@ -30,20 +30,26 @@ static bool may_be_overwritten(const Insn *load) {
 
 static void add_member(const AffineLoop *loop, StreamVector *streams, Insn *load) {
     Affine form = affine_of(loop, insn_input(load, 0)), step = affine_step(loop, form);
-    if (!affine_is_constant(step) || !step.constant || step.constant % VECTOR_BYTES ||
-        step.constant > MOST_VECTORS_A_TRIP * VECTOR_BYTES || !affine_start(loop, form).is_known)
+    uint32_t length = vector_bytes(loop->function);
+    if (!affine_is_constant(step) || !step.constant || step.constant % length ||
+        step.constant > MOST_VECTORS_A_TRIP * length || !affine_start(loop, form).is_known)
         return;
     uint32_t at = 0;
     while (at < streams->count &&
            !(affine_same_terms(streams->items[at].form, form) &&
-             magnitude((int32_t)(form.constant - streams->items[at].form.constant)) < step.constant + VECTOR_BYTES / 2))
+             magnitude((int32_t)(form.constant - streams->items[at].form.constant)) < step.constant + length / 2))
         at++;
     if (at == streams->count)
-        PUSH(loop->function->scratch, *streams, (Stream){.form = form, .step = (int32_t)step.constant});
+        PUSH(loop->function->scratch, *streams,
+             (Stream){.form = form, .length = (int32_t)length, .step = (int32_t)step.constant});
     Stream *stream = &streams->items[at];
     int32_t offset = (int32_t)(form.constant - stream->form.constant);
     stream->top = MAX(stream->top, offset);
     PUSH(loop->function->scratch, stream->members, (Member){load, offset});
+}
+
+static bool is_aligned(const Stream *stream, const Insn *load) {
+    return (int32_t)load->memory->align >= stream->length;
 }
 
 static const Insn *member_at(const Stream *stream, int32_t offset) {
@@ -56,11 +62,11 @@ static const Insn *member_at(const Stream *stream, int32_t offset) {
  * reach no more than a vector below them. */
 static bool is_worth_cutting(const Stream *stream) {
     bool has_unaligned = false;
-    for (int32_t below = 0; below < stream->step; below += VECTOR_BYTES)
+    for (int32_t below = 0; below < stream->step; below += stream->length)
         if (!member_at(stream, stream->top - below)) return false;
     EACH (member, stream->members) {
         if (member.offset <= stream->top - stream->step || may_be_overwritten(member.load)) return false;
-        has_unaligned |= !is_vector_aligned(member.load);
+        has_unaligned |= !is_aligned(stream, member.load);
     }
     return has_unaligned;
 }
@@ -70,7 +76,7 @@ static Reg start_of(const AffineLoop *loop, const Stream *stream, int32_t offset
 }
 
 static Insn *carried(const AffineLoop *loop, Reg start) {
-    Insn *phi = phi_create(loop->function, loop->loop->header, reg_create(loop->function, BYTE_VECTOR));
+    Insn *phi = phi_create(loop->function, loop->loop->header, reg_create(loop->function, byte_vector(loop->function)));
     phi_add(loop->function, phi, start, loop->preheader);
     return phi;
 }
@@ -79,29 +85,29 @@ static Insn *carried(const AffineLoop *loop, Reg start) {
 static MemoryFacts block_facts(const Stream *stream) {
     MemoryFacts facts = *stream->members.items[0].load->memory;
     EACH (member, stream->members) facts_keep_shared(&facts, member.load->memory);
-    facts.align = VECTOR_BYTES, facts.has_offset = false;
+    facts.align = stream->length, facts.has_offset = false;
     return facts;
 }
 
 /* Each is the block of its last byte, moved up past the block before. */
 static void load_leaders(const AffineLoop *loop, const Stream *stream, Builder *builder, Reg *leaders) {
     Function *function = loop->function;
-    int32_t lowest = stream->top - stream->step + VECTOR_BYTES;
+    int32_t lowest = stream->top - stream->step + stream->length;
     MemoryFacts facts = block_facts(stream);
-    bool is_aligned = is_vector_aligned(member_at(stream, lowest));
+    bool starts_aligned = is_aligned(stream, member_at(stream, lowest));
     Reg start = start_of(loop, stream, lowest);
     Builder before = builder_at_end(function, loop->preheader);
     Reg amount = build_binary(&before, OP_SUB, build_word(&before, 0), start);
     Insn *pointer = phi_create(function, loop->loop->header, reg_create(function, TYPE_I32));
     phi_add(function, pointer,
-            build_with(&before, OP_AND, build_with(&before, OP_ADD, start, VECTOR_BYTES - 1), -VECTOR_BYTES),
+            build_with(&before, OP_AND, build_with(&before, OP_ADD, start, stream->length - 1), -stream->length),
             loop->preheader);
-    Insn *last = carried(loop, build_load(&before, OP_LOAD_BLOCK, BYTE_VECTOR, start, facts));
+    Insn *last = carried(loop, build_load(&before, OP_LOAD_BLOCK, byte_vector(loop->function), start, facts));
     Reg block = insn_result(last);
-    for (int32_t at = 0; at < stream->step / VECTOR_BYTES; at++) {
-        Reg next = build_load(builder, OP_LOAD, BYTE_VECTOR,
-                              build_with(builder, OP_ADD, insn_result(pointer), at * VECTOR_BYTES), facts);
-        leaders[at] = is_aligned ? next : hexagon_build_hvx(builder, "vlalignb", BYTE_VECTOR, next, block, amount);
+    for (int32_t at = 0; at < stream->step / stream->length; at++) {
+        Reg next = build_load(builder, OP_LOAD, byte_vector(loop->function),
+                              build_with(builder, OP_ADD, insn_result(pointer), at * stream->length), facts);
+        leaders[at] = starts_aligned ? next : hexagon_build_bytes(builder, "vlalignb", next, block, amount);
         block = next;
     }
     phi_add(function, last, block, loop->latch);
@@ -113,12 +119,12 @@ static Reg earlier_leader(const AffineLoop *loop, const Stream *stream, Reg last
     Member lowest = stream->members.items[0];
     EACH (member, stream->members)
         if (member.offset < lowest.offset) lowest = member;
-    int32_t wanted = stream->top - stream->step + VECTOR_BYTES - lowest.offset;
+    int32_t wanted = stream->top - stream->step + stream->length - lowest.offset;
     if (!wanted) return 0;
     Reg address = start_of(loop, stream, lowest.offset);
     Builder before = builder_at_end(loop->function, loop->preheader);
-    Reg first = build_load(&before, OP_LOAD, BYTE_VECTOR, address, *lowest.load->memory);
-    Insn *phi = carried(loop, hexagon_build_hvx(&before, "vror", BYTE_VECTOR, first, build_word(&before, wanted), 0));
+    Reg first = build_load(&before, OP_LOAD, byte_vector(loop->function), address, *lowest.load->memory);
+    Insn *phi = carried(loop, hexagon_build_bytes(&before, "vror", first, build_word(&before, wanted), 0));
     phi_add(loop->function, phi, last_leader, loop->latch);
     return insn_result(phi);
 }
@@ -126,15 +132,15 @@ static Reg earlier_leader(const AffineLoop *loop, const Stream *stream, Reg last
 static void cut_stream(const AffineLoop *loop, const Stream *stream) {
     Builder builder = builder_before(loop->function, stream->members.items[0].load);
     Reg vectors[MOST_VECTORS_A_TRIP + 1];
-    int32_t count = stream->step / VECTOR_BYTES;
+    int32_t count = stream->step / stream->length;
     load_leaders(loop, stream, &builder, vectors + 1);
     vectors[0] = earlier_leader(loop, stream, vectors[count]);
     EACH (member, stream->members) {
-        int32_t below = stream->top - member.offset, upper = count - below / VECTOR_BYTES,
-                amount = below % VECTOR_BYTES;
+        int32_t below = stream->top - member.offset, upper = count - below / stream->length,
+                amount = below % stream->length;
         builder = builder_before(loop->function, member.load);
-        Reg value = amount ? hexagon_build_hvx(&builder, amount < 8 ? "vlalignbi" : "vlalignb", BYTE_VECTOR,
-                                               vectors[upper], vectors[upper - 1], build_word(&builder, amount))
+        Reg value = amount ? hexagon_build_bytes(&builder, amount < 8 ? "vlalignbi" : "vlalignb", vectors[upper],
+                                                 vectors[upper - 1], build_word(&builder, amount))
                            : vectors[upper];
         insn_replace(loop->function, member.load,
                      build_convert(&builder, OP_BITCAST, built_type(&builder, insn_result(member.load)), value));

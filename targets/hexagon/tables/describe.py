@@ -19,6 +19,8 @@ CLASS_BITS = {"CLASS_WORD": 32, "CLASS_PAIR": 64, "CLASS_PREDICATE": 8, "CLASS_V
               "CLASS_MASK": 1024}
 # How a register holds a true i1, in how many bits; and whether floats have types of their own.
 TRUTH, TRUTH_BITS, HAS_FLOAT_TYPES = 255, 8, False
+# Whether vectors flush subnormals, and the feature of the rough rules, as in machine/target.h.
+FLUSHES, ROUGH_FEATURE = False, "hvx_qfloat"
 NEGATED, NEW_GUARD, NEW_VALUE = 1, 2, 4
 
 

@@ -32,14 +32,14 @@ def _row(name: str, version: int, facts: dict[str, Any]) -> str:
     return f"{name} needs={needs}" + " traits=SATURATES" * ("USR_OVF" in facts["writes"])
 
 
-def _rule(intrinsic: str, name: str, facts: dict[str, Any]) -> str:
+def _rule(name: str, facts: dict[str, Any]) -> str:
     """An intrinsic has an i32 wherever the opcode has a predicate."""
     classes = [operand["class"] for operand in facts["operands"]]
     result, inputs = classes[0], classes[facts["results"]:]
     bound = " ".join(f"{'' if kind else '#'}x{index}" for index, kind in enumerate(inputs))
     passed = " ".join(f"(C2_tfrrp x{at})" if kind == "PredRegs" else f"x{at}" for at, kind in enumerate(inputs))
     emitted = f"(C2_tfrpr ({name}! {passed}))" if result == "PredRegs" else f"({name}! {passed})"
-    return f"{name}: (llvm.hexagon.{intrinsic.replace('_', '.')} {bound}) => {emitted}"
+    return f"{name}: (llvm.hexagon.{name.replace('_', '.')} {bound}) => {emitted}"
 
 
 def more_lines(llvm_include: Path, facts: Facts, listed: set[str]) -> tuple[list[Line], list[Line]]:
@@ -54,5 +54,5 @@ def more_lines(llvm_include: Path, facts: Facts, listed: set[str]) -> tuple[list
             if name not in listed:
                 rows.append(Line(path.name, _row(name, int(version), facts[name])))
             if name not in HAS_BETTER_RULE:
-                rules.append(Line(path.name, _rule(intrinsic, name, facts[name])))
+                rules.append(Line(path.name, _rule(name, facts[name])))
     return rows, rules

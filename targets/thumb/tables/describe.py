@@ -20,6 +20,8 @@ CLASS_BITS = {"CLASS_WORD": 32, "CLASS_SINGLE": 32, "CLASS_DOUBLE": 64, "CLASS_V
               "CLASS_FOUR_VECTORS": 512, "CLASS_MASK": 128}
 # How a register holds a true i1, in how many bits; and whether floats have types of their own.
 TRUTH, TRUTH_BITS, HAS_FLOAT_TYPES = 1, 32, True
+# Whether vectors flush subnormals, and the feature of the rough rules, as in machine/target.h.
+FLUSHES, ROUGH_FEATURE = True, ""
 # These set APSR.Q or FPSCR.QC.
 STICKY = re.compile(r"t2(QADD|QSUB|[SU]SAT(16)?|SMLA[BTW][BT]|SML[AS]DX?|SMUADX?)|MVE_[VSU]Q.*")
 

@@ -50,7 +50,7 @@ def read_rule_set(name: str, build: Path) -> RuleSet:
     describer = importlib.import_module(f"targets.{name}.tables.describe")
     vector_bits = describer.CLASS_BITS["CLASS_VECTOR"]
     machine = Machine(tables.meanings, {each.name: each for each in tables.instructions}, describer.TRUTH,
-                      describer.TRUTH_BITS, vector_bits)
+                      describer.TRUTH_BITS, vector_bits, describer.FLUSHES, describer.ROUGH_FEATURE)
     floats = [Type(bits, 0, True) for bits in (16, 32, 64)] * describer.HAS_FLOAT_TYPES
     return RuleSet(tables.rules, tables.generic, Universe([TRUTH, WORD, PAIR, *floats], vector_bits), machine)
 
@@ -65,12 +65,15 @@ def _is_tried_at(rule: Rule, root: Typed) -> bool:
 def cases_of(rules: RuleSet, rule: Rule) -> Iterator[Case]:
     meaning = rules.generic.opcodes.get(rule.pattern.name) if rule.pattern.kind == "operation" else None
     has_masks = bool(rules.machine and any(each.lane_span for each in rules.machine.instructions.values()))
+    flushes = bool(rules.machine and rules.machine.flushes)
+    orders_all = bool(rules.machine and rules.machine.rough_feature in rule.needs)  # lowering sees to that
     for root in rules.universe.typings(rule.pattern):
         may_be_masked = has_masks and meaning and "on" in meaning.heads() and any(each.type.lanes
                                                                                   for each in root.walk())
-        for align in ALIGNMENTS if "align(" in (rule.guard or "") else (1,):
+        for align in ALIGNMENTS if "align" in (rule.guard or "") else (1,):
             if _is_tried_at(rule, root):
-                yield from (Case(root, align, is_masked) for is_masked in (False, True)[:2 if may_be_masked else 1])
+                yield from (Case(root, align, is_masked, flushes, orders_all)
+                            for is_masked in (False, True)[:2 if may_be_masked else 1])
 
 
 def _differences(wanted: Lanes, found: Lanes, cared: int) -> list[Number]:

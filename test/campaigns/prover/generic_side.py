@@ -23,6 +23,8 @@ class Case:
     root: Typed
     align: int = 1
     is_masked: bool = False
+    flushes: bool = False  # vectors do
+    orders_all: bool = False
 
     def __str__(self) -> str:
         types = " ".join(dict.fromkeys(str(each.type) for each in self.root.walk() if each.type.bits))
@@ -72,9 +74,10 @@ class GenericSide:
         if node.name == "bitcast":
             return self._cast(inputs[0], kind)
         known: Names = {"n": kind.bits, "m": first.bits, "lanes": kind.count, "format": kind.bits, "source": first.bits,
-                        "floating": int(kind.is_float), "flushes": int(bool(kind.lanes or first.lanes)),
+                        "floating": int(kind.is_float),
+                        "flushes": int(self.case.flushes and bool(kind.lanes or first.lanes)),
                         "align": self.case.align, "counts_down": 0, "contracts": 0, "nsz": 0,
-                        "reassociates": 0, "orders_all": 0,
+                        "reassociates": 0, "orders_all": int(self.case.orders_all),
                         **{flag: int(flag in node.flags) for flag in PROMISES}}
         mask = self.mask if typed is self.case.root else None
         step = Step(self.world, dict(zip(INPUTS, inputs)), known, self.stores, mask, is_generic=True)
@@ -96,7 +99,9 @@ class GenericSide:
         name = term.arguments[0].head if term.arguments else ""
         if term.head in ("maximum", "signs"):
             return self._bound(term.head, name)
+        widest = max(each.bits * each.count for each in self.types.values())
         known: dict[str, Optional[int]] = {"align": self.case.align, "is_masked": int(self.case.is_masked),
+                                           "is_vector_aligned": int(8 * self.case.align >= widest),
                                            "bits": self.types[name].bits if name else None}
         answer = known.get(term.head)
         return self.world.unknown(f"{term.head}({name})", 1) if answer is None else answer

@@ -12,7 +12,7 @@ from targets.generator.meaning_code import operand_bits
 from targets.generator.meanings import INPUTS, RESULTS, Meanings
 from targets.generator.rules import Node, Rule
 
-from .evaluation import Lanes, Step, Stores, side_by_side, sure
+from .evaluation import Lanes, Names, Step, Stores, side_by_side, sure
 from .formulas import Number, add, all_of, and_, choose, le, mul, not_, or_
 from .generic_side import GenericSide
 from .typings import TRUTH, Type
@@ -25,6 +25,8 @@ class Machine:
     truth: int
     truth_bits: int
     vector_bits: int
+    flushes: bool
+    rough_feature: str
 
     @property
     def has_flags(self) -> bool:
@@ -109,7 +111,8 @@ class TargetSide:
         operands = {name: each.holds() if isinstance(each, Condition) else each for name, each in zip(INPUTS, inputs)}
         operands.update({name: self._register(name) for name in self.machine.meanings.registers_read(meaning)})
         mask = self.mask if instruction.lane_span else None
-        step = Step(self.world, operands, {"guarded": 0, "is_strict": 0}, self.stores, mask)
+        known: Names = {"guarded": 0, "is_strict": 0, "length": self.machine.vector_bits // 8}
+        step = Step(self.world, operands, known, self.stores, mask)
         results = step.run(meaning, {name: (bits, 1) for name, bits in operand_bits(instruction).items()})
         self.registers.update({name: value for name, value in results.items() if name not in RESULTS})
         first = results.get("x", sure(0))

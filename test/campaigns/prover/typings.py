@@ -28,7 +28,8 @@ class Type:
         return self.bits == 1 and self.lanes > 0
 
     def is_called(self, name: str) -> bool:
-        return name in ("", str(self), "mask" if self.is_mask else "vector" if self.lanes else "")
+        any_length = ("mask",) if self.is_mask else ("vector", f"v{replace(self, lanes=0)}") if self.lanes else ()
+        return name in ("", str(self), *any_length)
 
 
 NOTHING, TRUTH, WORD, PAIR = Type(0), Type(1), Type(32), Type(64)
@@ -69,7 +70,7 @@ class Universe:
         def alike(results: list[Type], sources: list[Type]) -> list[Signature]:
             return [pair for pair in product(results, sources) if pair[0].lanes == pair[1].lanes]
 
-        half_in_word = [(Type(32, 4, is_float), Type(32, 4, not is_float)) for is_float in (False, True)]
+        half_in_word = [(each, replace(each, is_float=not each.is_float)) for each in self.vectors if each.bits == 32]
         casts = [(to, source) for to, source in product(self.data, self.data)
                  if to.bits * to.count == source.bits * source.count or
                  {to.bits * to.count, source.bits * source.count} == {16, 32}]
