@@ -130,7 +130,8 @@ void loadTables(StringRef name) {
     target = TargetRegistry::lookupTarget(triple, error);
     regs.reset(target->createMCRegInfo(triple));
     asmInfo.reset(target->createMCAsmInfo(*regs, triple, MCTargetOptions()));
-    cpu.reset(target->createMCSubtargetInfo(triple, name, hexagon ? "+hvx,+hvx-length128b" : ""));
+    cpu.reset(
+        target->createMCSubtargetInfo(triple, name, hexagon ? "+hvx,+hvx-length128b,+hvx-ieee-fp,+hvx-qfloat" : ""));
     instrs.reset(target->createMCInstrInfo());
     context = std::make_unique<MCContext>(triple, asmInfo.get(), regs.get(), cpu.get());
     itineraries = cpu->getInstrItineraryForCPU(name);

@@ -1,6 +1,7 @@
 #include "driver/cc/request.h"
 #include "driver/cc/bridge.h"
 #include "driver/cc/gcc.h"
+#include "driver/cc/hexagon_sdk.h"
 #include "support/words.h"
 
 #include <ctype.h>
@@ -23,17 +24,20 @@ static const char *implied_target(Words flags) {
                  {"-march=armv8-m", "arm-none-eabi"},      {"-march=armv7-m", "arm-none-eabi"},
                  {"-march=armv7e-m", "arm-none-eabi"},     {"-march=armv6-m", "arm-none-eabi"},
                  {"-mcpu=hexagon", "hexagon-unknown-elf"}, {"-mv5", "hexagon-unknown-elf"},
-                 {"-mv6", "hexagon-unknown-elf"},          {"-mv7", "hexagon-unknown-elf"}};
+                 {"-mv6", "hexagon-unknown-elf"},          {"-mv7", "hexagon-unknown-elf"},
+                 {"-mv8", "hexagon-unknown-elf"}};
     for (size_t at = 0; at < COUNT_OF(hints); at++)
         if (words_after(flags, hints[at].prefix)) return hints[at].target;
     return NULL;
 }
 
-bool request_is_for_arm(const Request *request) {
+static bool is_for(const Request *request, const char *architecture) {
     const char *target = words_have(request->clang, "-target") ? words_value(request->clang, "-target")
                                                                : words_after(request->clang, "--target=");
-    return target && (word_after(target, "arm") || word_after(target, "thumb"));
+    return target && word_after(target, architecture);
 }
+
+bool request_is_for_arm(const Request *request) { return is_for(request, "arm") || is_for(request, "thumb"); }
 
 static Words usual_defaults(Arena *arena, const Request *request) {
     Words defaults = {0};
@@ -163,8 +167,7 @@ static void refuse_conflicts(Arena *arena, const Request *request) {
         fail(arena->diagnostics, "--crt0, --oslib and --picolibc-prefix need --specs=picolibc.specs");
     if (request->specs & SPECS_PICOLIBC && request->specs != SPECS_PICOLIBC)
         fail(arena->diagnostics, "picolibc.specs cannot go with the specs files of newlib");
-    if (request->specs && words_after(request->clang, "--target=hexagon"))
-        fail(arena->diagnostics, "specs files are for Arm only");
+    if (request->specs && is_for(request, "hexagon")) fail(arena->diagnostics, "specs files are for Arm only");
     if (!request_is_for_arm(request) &&
         (words_have(request->clang, "-mcmse") || words_after(request->clang, "+harden-sls-")))
         fail(arena->diagnostics, "-mcmse and -mharden-sls are for Arm only");
@@ -200,6 +203,7 @@ Request request_parse(Arena *arena, int count, char **arguments) {
     /* That has the function count its calls as GCC's does. */
     if (words_have(front_end, "-pg") && request_is_for_arm(&request)) ADD_WORDS(arena, &front_end, "-meabi", "gnu");
     if (front_end.count) request_add_defaults(arena, &request, front_end);
+    if (is_for(&request, "hexagon")) request.clang = hexagon_sdk_flags(arena, request.clang);
     refuse_conflicts(arena, &request);
     return request;
 }

@@ -1,6 +1,6 @@
 # The fuzzer, which test/campaigns/fuzz builds when it is needed. Its own copies of the parsers have coverage counters and
 # sanitizers, and take the place of those in lindy_core.
-set(parsers driver/cc/codegen.c driver/cc/gcc.c driver/cc/plan.c driver/cc/request.c driver/input.c driver/machines.c driver/options.c emit/assembly.c
+set(parsers driver/cc/codegen.c driver/cc/gcc.c driver/cc/hexagon_sdk.c driver/cc/plan.c driver/cc/request.c driver/input.c driver/machines.c driver/options.c emit/assembly.c
     emit/sections.c import/constraint_syntax.c import/assembly.c import/constraints.c
     import/limits.c import/old_syntax.c import/tokens.c support/arena.c support/words.c machine/target.c)
 foreach(target ${LINDY_TARGETS})
