@@ -200,10 +200,11 @@ static Reg count_until_passed(const ExitTest *test) {
     /* Without a flag, the limit must leave room for the step that passes it. */
     uint32_t extreme = (is_signed ? (uint32_t)INT32_MIN : 0) - rises, room = sign * (extreme - limit.constant);
     bool has_room = affine_is_constant(limit) && room >= (is_strict && stride > 1 ? stride - 1 : stride + !is_strict);
-    bool is_short = is_strict && stride == 1 && walks_through_object(loop);
-    if (!has_room && is_short && !leaves_only_by_latch(loop))
+    if (!has_room && is_strict && stride == 1 && !leaves_only_by_latch(loop) && walks_through_object(loop))
         return count_at_most(test, distance_to_limit(test, affine_build(loop, limit), test->start, test->start));
-    if (!has_room && !is_short && !(leaves_only_by_latch(loop) && strays_before_wrapping(test, extreme))) return 0;
+    if (!has_room && !must_meet_limit(test, stride) &&
+        !(leaves_only_by_latch(loop) && strays_before_wrapping(test, extreme)))
+        return 0;
     Affine last_taken = affine_add(limit, affine_constant(is_strict), -sign);
     /* If the test would also have passed before the first trip, the count is a plain quotient. */
     if (has_room && is_ordered_on_entry(loop, is_signed, rises ? last_taken : before, rises ? before : last_taken))

@@ -51,8 +51,9 @@ typedef struct {
     uint32_t bits;
     uint8_t classes[3], mask_class; /* for one, two and four registers */
     uint8_t slot_align; /* that its registers need in the frame; the target realigns a frame that has such slots */
-    Reg scratch;  /* if set, a function with vectors leaves it to the target, for far slots and for moving masks */
-    bool flushes; /* its floating instructions take and give zero for subnormals */
+    Reg scratch; /* if set, a function with vectors leaves it to the target, for far slots and for moving masks */
+    bool forwards_loads;    /* a loaded vector may be read in the packet that loads it */
+    bool flushes;           /* its floating instructions take and give zero for subnormals */
     bool emulates_floats;   /* it has lanes enough to work out in integers the floating operations that it lacks */
     bool tests_under_masks; /* a comparison can take a mask, so `and` joins two more cheaply than `or` */
     const IntrinsicAlias *aliases;        /* ended by a NULL name */

@@ -114,12 +114,28 @@ static void collect_links(const Function *function, const Insn *insn, LinkVector
 
 static uint64_t commonest_first(const void *link) { return key_of_greatest(((const Link *)link)->frequency); }
 
+#define SLIGHT_DISLIKE 1e-4f /* less than any copy that matters */
+
 static void add_hint(Allocator *allocator, Reg own, Hint hint) {
     Family *family = reg_is_virtual(own) ? allocator->family_of[own] : NULL;
     if (!family || family->hints.count == MAX_HINTS ||
         (reg_is_virtual(hint.other) && allocator->family_of[hint.other] == family))
         return;
     PUSH(allocator->function->scratch, family->hints, hint);
+}
+
+/* One packet cannot write a register twice, so a vector's reader can share its load's packet only if they write different ones. */
+static void part_from_loads(Allocator *allocator, const Insn *insn) {
+    const Function *function = allocator->function;
+    if (!insn->result_count || insn->op == OP_PHI || !operand_is_virtual(insn->operands)) return;
+    EACH_VIRTUAL_USE (use, insn) {
+        const Insn *load = reg_def(function, use->reg);
+        if (load->block != insn->block || !insn_is(load, READS_MEMORY) ||
+            reg_class(function, use->reg) != function->machine->vectors->classes[0])
+            continue;
+        add_hint(allocator, use->reg, (Hint){.other = insn_result(insn), .frequency = -SLIGHT_DISLIKE});
+        add_hint(allocator, insn_result(insn), (Hint){.other = use->reg, .frequency = -SLIGHT_DISLIKE});
+    }
 }
 
 static void note_joined_double(Allocator *allocator, Bundle **bundle_of, Link link) {
@@ -165,4 +181,6 @@ void coalesce(Allocator *allocator, Bundle **bundle_of) {
         add_hint(allocator, link.first, (Hint){link.second, link.first_part, link.second_part, link.frequency});
         add_hint(allocator, link.second, (Hint){link.first, link.second_part, link.first_part, link.frequency});
     }
+    if (function->frame.has_vectors && function->machine->vectors->forwards_loads)
+        EACH_FUNCTION_INSN (insn, function) part_from_loads(allocator, insn);
 }

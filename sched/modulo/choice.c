@@ -2,6 +2,7 @@
 
 #include "analysis/cost.h"
 #include "sched/bounds.h"
+#include "sched/list/demand_order.h"
 #include "sched/list/list.h"
 #include "sched/list/polish.h"
 
@@ -9,6 +10,7 @@ enum {
     FORCED_SLACK = 8,
     CLOSE_INTERVALS = 4,
     LONG_BODY = 32,
+    NEAR_BOUND = 10,
     MOST_UNROLLED_INSTRUCTIONS = 4096,
     UNROLLED_SPARE_REGISTERS = 1
 };
@@ -49,7 +51,7 @@ static bool list_fits_registers(const DepGraph *graph, ListSchedule plain) {
     return fits_registers(graph, &(ModuloSchedule){.interval = plain.length, .cycle = plain.cycle});
 }
 
-uint32_t plain_loop_length(const DepGraph *graph) {
+static uint32_t plain_loop_length(const DepGraph *graph) {
     static const uint32_t windows[] = {ANY_ORDER, 32, 16, 8, 4, 2, IN_ORDER};
     ListProblem problem = list_prepare(graph);
     ListSchedule plain = {0};
@@ -278,11 +280,32 @@ Choice choose_schedule(const DepGraph *graph, uint32_t plain_length, LoopHints h
                        .hints = hints,
                        .least_stages = is_forced ? 2 : 1,
                        .least_cost = UINT64_MAX,
-                       .out = {.plain_length = plain_length,
+                       .out = {.body = graph,
+                               .plain_length = plain_length,
                                .cost = (uint64_t)plain_length * graph->nodes[0].insn->block->expected_trips,
                                .hindrance = LIMIT_SCHEDULE}};
     read_unrolling_hints(&chooser, graph);
     if (!hints.interval || !follow_interval_hint(&chooser, graph, is_forced))
         choose_any_interval(&chooser, graph, is_forced);
     return chooser.out;
+}
+
+static Choice choose_in_order(Function *function, Block *block, LoopHints hints) {
+    DepGraph plain = graph_build(function, block_body(block), block_terminator(block), GRAPH_LOOP),
+             graph = graph_build(function, block_body(block), block_terminator(block), GRAPH_PIPELINED);
+    return choose_schedule(arena_copy(function->scratch, &graph, sizeof graph), plain_loop_length(&plain), hints);
+}
+
+/* A body that does each step for all its vectors in turn may need far fewer registers in another order. That order strings
+ * out long chains, so it is kept only for a schedule that all but reaches the bound. */
+Choice choose_for_loop(Function *function, Block *block, LoopHints hints) {
+    Choice choice = choose_in_order(function, block, hints);
+    if (choice.graph || choice.hindrance != LIMIT_REGISTERS || !function->frame.has_vectors) return choice;
+    DepGraph nodes = graph_of_nodes(function, block_body(block), NULL);
+    list_apply(&nodes, &(ListSchedule){.order = order_by_demand(&nodes)});
+    Choice other = choose_in_order(function, block, hints);
+    uint32_t bound = interval_bound(other.body, true);
+    if (other.graph && other.schedule.interval <= bound + bound / NEAR_BOUND) return other;
+    for (uint32_t at = 0; at < nodes.count; at++) insn_move(block, NULL, nodes.nodes[at].insn);
+    return choice;
 }

@@ -50,21 +50,21 @@ static float constant_vectors(const Function *function, const Block *block) {
     return (float)seen.count;
 }
 
-static float spill_cycles_of(const DepGraph *graph, const Block *block) {
-    float excess = excess_of(graph), remade = excess == 0 ? 0 : MIN(excess, constant_vectors(graph->function, block));
-    return remade + (excess - remade) * (float)core_of(graph->function)->spill_cycles;
+static float spill_cycles_of(Function *function, Block *block) {
+    DepGraph graph = graph_build(function, block_body(block), block_terminator(block), GRAPH_LOOP);
+    float excess = excess_of(&graph), remade = excess == 0 ? 0 : MIN(excess, constant_vectors(function, block));
+    return remade + (excess - remade) * (float)core_of(function)->spill_cycles;
 }
 
 /* For one run of the loop. */
 static Estimate estimate_kernel(Function *function, const Loop *loop) {
     Block *block = loop->header;
-    DepGraph plain = graph_build(function, block_body(block), block_terminator(block), GRAPH_LOOP),
-             graph = graph_build(function, block_body(block), block_terminator(block), GRAPH_PIPELINED);
+
     LoopHints hints = loop_record(function, loop)->hints;
     hints.no_pipelining |= function->masked_lanes || !function->options.pipeliner;
-    Choice choice = choose_schedule(&graph, plain_loop_length(&plain), hints);
+    Choice choice = choose_for_loop(function, block, hints);
     float interval = (float)(choice.graph ? choice.schedule.interval : choice.plain_length), trips = trips_of(loop),
-          spills = choice.graph ? 0 : spill_cycles_of(&plain, block);
+          spills = choice.graph ? 0 : spill_cycles_of(function, block);
     float cycles = (float)choice.cost + (trips - (float)block->expected_trips) * interval + trips * spills;
     if (function->machine->emulates_loops)
         cycles +=

@@ -106,13 +106,12 @@ static bool pipeline_loop(const Pipeliner *pipeliner, const Loop *loop, Expansio
         return false;
     }
     Insn *end = block_terminator(block);
-    DepGraph plain = graph_build(function, block_body(block), end, GRAPH_LOOP),
-             graph = graph_build(function, block_body(block), end, GRAPH_PIPELINED);
+
     if (unwilling) hints.no_pipelining = true, hints.interval = 0;
-    Choice choice = choose_schedule(&graph, plain_loop_length(&plain), hints);
+    Choice choice = choose_for_loop(function, block, hints);
     if (!unwilling) record->why_not_pipelined = verdict(function, &choice, record);
     warn_of_hints(function, record, unwilling ? unwilling : choice.unmet_interval, choice.unmet_unrolling);
-    if (function->options.explains_loops) explain_loop(&graph, &choice, record);
+    if (function->options.explains_loops) explain_loop(choice.body, &choice, record);
     if (choice.graph) *out = apply(&choice, block, pipeliner->hardware[end->operands[2].value].start, outlives);
     return choice.graph;
 }

@@ -23,6 +23,7 @@ const VectorUnit hexagon_vector_unit = {
     .mask_class = CLASS_MASK,
     .slot_align = LONG_VECTOR_BYTES,
     .scratch = R28,
+    .forwards_loads = true,
     .emulates_floats = true,
     .aliases = (const IntrinsicAlias[]){{.name = NULL}},
     .permute = hexagon_permute,
