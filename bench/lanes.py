@@ -42,6 +42,7 @@ class Lane:
     float_abi: str = ""  # Thumb only, in clang's words
     clang_extra: str = ""
     suites: tuple[str, ...] = ()
+    is_emulated: bool = True  # or else its code can only be validated
 
     @property
     def is_hexagon(self) -> bool:
@@ -124,9 +125,17 @@ def _with_hvx(name: str, version: int, suites: tuple[str, ...] = ()) -> Lane:
 
 
 LANES.update({f"hvx-v{version}": _with_hvx("hvx", version) for version in (60, 62, 65, 66, 68, 69)})
-# No emulator has 64-byte vectors, so this lane's code is only validated.
-LANES["hvx-64"] = replace(LANES["hvx"], name="hvx-64", features=_HVX.replace("128", "64"),
-                          clang_extra=_CLANG_HVX.replace("128", "64"), suites=())
+
+
+def _never_run(name: str, version: int, length: int, kind: str = "") -> Lane:
+    return replace(_with_hvx("hvx", version), name=name, is_emulated=False,
+                   features=f"+hvxv{version},+hvx-length{length}b" + f",+hvx-{kind}" * bool(kind),
+                   clang_extra=f"-mhvx -mhvx-length={length}b" + f" -mhvx-{kind}" * bool(kind))
+
+
+LANES.update({lane.name: lane for lane in (
+    _never_run("hvx-64", 67, 64), _never_run("hvx-ieee", 73, 128, "ieee-fp"),
+    _never_run("hvx-qfloat", 73, 128, "qfloat"), _never_run("hvx-v79", 79, 128, "qfloat"))})
 LANES["thumb-m85"] = replace(LANES["thumb"], name="thumb-m85", cpu="cortex-m85", suites=())
 LANES["thumb-m52"] = replace(LANES["thumb"], name="thumb-m52", cpu="cortex-m52", suites=())
 LANES["mve-integer"] = replace(LANES["mve"], name="mve-integer", features="-mve.fp", suites=())

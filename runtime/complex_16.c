@@ -7,15 +7,9 @@
 static Word widened(Half part) { return convert(SINGLE, HALF, half_bits(part)); }
 static uint16_t narrowed(Word part) { return convert(HALF, SINGLE, part); }
 
-#ifdef __ARM_PCS_VFP
-typedef float _Complex Halves;
-FOLDED Halves as_halves(Parts z) {
-    return __builtin_complex(as_half(narrowed(z.real)), as_half(narrowed(z.imaginary)));
-}
-#else
+/* clang returns both parts in one core register, under every float ABI. */
 typedef uint32_t Halves;
 FOLDED Halves as_halves(Parts z) { return narrowed(z.real) | (uint32_t)narrowed(z.imaginary) << 16; }
-#endif
 
 Halves ROUTINE(__mulhc3)(Half a, Half b, Half c, Half d) {
     return as_halves(multiply_complex((Parts){widened(a), widened(b)}, (Parts){widened(c), widened(d)}));

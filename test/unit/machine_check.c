@@ -2,6 +2,7 @@
 #include "check/machine.h"
 #include "test/unit/Inputs/harness.h"
 
+
 // clang-format off
 static const char shift_source[] =
     "define i32 @subject(i32 %a) {\n"
@@ -25,6 +26,15 @@ static const char store_sum_source[] =
     "  ret void\n" \
     "}"
 static const char vector_source[] = VECTOR_SOURCE("v66", "shl"), early_vector_source[] = VECTOR_SOURCE("v60", "shl");
+
+static const char qfloat_source[] =
+    "define <32 x i32> @subject(<32 x i32> %a)" HVX("v79") " {\n"
+    "  %square = call <32 x i32> @llvm.hexagon.V6.vmpy.qf32.sf.128B(<32 x i32> %a, <32 x i32> %a)\n"
+    "  call void @other()\n"
+    "  %sum = call <32 x i32> @llvm.hexagon.V6.vadd.qf32.128B(<32 x i32> %square, <32 x i32> %square)\n"
+    "  ret <32 x i32> %sum\n"
+    "}\n"
+    "declare void @other()";
 
 #define RETURNING(attributes) "define i32 @subject(i32 %a, i32 %b) " attributes " {\n ret i32 %a\n}"
 static const char entry_source[] = RETURNING("\"cmse_nonsecure_entry\""), zeroing_source[] = RETURNING("\"zero-call-used-regs\"=\"all-gpr\""),
@@ -232,6 +242,20 @@ static void le_on_older_core(Function *function) {
     function->machine = older;
 }
 
+/* ---- qfloats ---- */
+
+/* As in Hexagon's header too. */
+enum { INSN_NARROWS = INSN_FIRST_TARGET_FLAG << 3, INSN_WIDENS = INSN_FIRST_TARGET_FLAG << 4 };
+
+static void drop_conversions(Function *function, unsigned flags) {
+    EACH_FUNCTION_INSN (insn, function)
+        if (insn->op == OP_COPY) insn->flags &= ~flags;
+}
+
+static void qfloat_spilled_plainly(Function *function) { drop_conversions(function, INSN_NARROWS | INSN_WIDENS); }
+static void qfloat_not_converted_back(Function *function) { drop_conversions(function, INSN_WIDENS); }
+static void qfloat_only_converted_back(Function *function) { drop_conversions(function, INSN_NARROWS); }
+
 /* ---- Thumb's safeguards ---- */
 
 static void drop_step(Function *function, const char *opcode) {
@@ -280,6 +304,9 @@ static const Breakage breakages[] = {
     {NAMED(temporary_load_read_later), vector_source, "it reads a temporary load too late", "hexagon"},
     {NAMED(temporary_load_outlives_block), vector_source, "may be read after its block", "hexagon"},
     {NAMED(vector_store_beside_return), early_vector_source, "beside an indirect branch", "hexagon"},
+    {NAMED(qfloat_spilled_plainly), qfloat_source, "dropped the extended bits", "hexagon"},
+    {NAMED(qfloat_not_converted_back), qfloat_source, "has not been converted back", "hexagon"},
+    {NAMED(qfloat_only_converted_back), qfloat_source, "is still a qfloat", "hexagon"},
 
     {NAMED(two_writes_of_a_register), difference_source, "this target has no packets", "thumb"},
     {NAMED(condition_outside_it_block), guarded_store_source, "it has a condition outside an IT block", "thumb"},

@@ -13,6 +13,7 @@ from probes.probe import Probe
 PRELUDE = "#include <hexagon_types.h>\n#include <hvx_hexagon_protos.h>\n"
 SIZES = {"HVX_Vector": 128, "HVX_VectorPred": 128, "HVX_VectorPair": 256, "Word32": 128}
 C_TYPES = {"Word32": "int", "Word64": "long long"}
+FLOATING = re.compile(r"[VW](sf|hf|bf|qf)|vfmv")  # which no QEMU runs
 REGION = 1024  # bytes over which a gather or scatter ranges; QEMU does not drop the lanes beyond
 
 
@@ -24,7 +25,9 @@ def prototypes(lane: Lane) -> Iterator[tuple[str, str, list[list[str]]]]:
             version = int(found[1])
         elif line.startswith("#endif"):
             version = 0
-        elif (found := re.search(r"Prototype: (\w+) (\w+)\((.*)\)", line)) and version <= int(lane.cpu[-2:]):
+        elif (found := re.search(r"Prototype: (\w+) (\w+)\((.*)\)", line)) and version <= lane.version:
+            if lane.is_emulated and FLOATING.search(found[2]):
+                continue
             yield found[1], found[2], [parameter.split() for parameter in found[3].split(", ") if parameter]
 
 

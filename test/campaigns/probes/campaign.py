@@ -124,10 +124,20 @@ class Campaign:
                 print(f"{probe.subject}: skipped: the reference {expected[probe.name]}", flush=True)
         return [probe for probe in probes if is_hash(expected[probe.name])]
 
+    def _only_compile(self, probes: list[Probe], tested: Build) -> None:
+        problems = tested.compile(probes)
+        for probe in probes:
+            self.verdicts.setdefault(probe.subject, "right")
+            if probe.name in problems:
+                self._report(probe, problems[probe.name], tested)
+
     def check(self, batch: list[Probe], chosen: list[Probe]) -> None:
         """The reference covers the whole batch, so that every choice from it shares the cache."""
         harness = Harness(batch, self.lane, self.seed, self.trials)
         with tempfile.TemporaryDirectory() as scratch:
+            if not self.lane.is_emulated:
+                self._only_compile(chosen, self._tested_build(harness, Path(scratch)))
+                return
             expected = self._expected(harness, Path(scratch))
             probes = self._judgeable(chosen, expected)
             tested = self._tested_build(harness, Path(scratch))
@@ -150,5 +160,6 @@ class Campaign:
         counts = Counter(self.verdicts.values())
         right = counts.pop("right", 0)
         others = "".join(f"; {verdict}: {count}" for verdict, count in counts.most_common())
-        print(f"{self.title}: {right}/{len(self.verdicts)} right{others}", flush=True)
+        verdict = "right" if self.lane.is_emulated else "compiled, and not run"
+        print(f"{self.title}: {right}/{len(self.verdicts)} {verdict}{others}", flush=True)
         return right > 0 and set(counts) <= {"skipped"}
