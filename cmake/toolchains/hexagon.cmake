@@ -1,7 +1,7 @@
 # Builds for Hexagon with lindy-cc: cmake --toolchain hexagon.cmake
 # There is no C library, and the host's headers are kept out.
 # A program brings its own _start, and Lindy's run-time library has memcpy and its like.
-set(LINDY_CPU hexagonv67 CACHE STRING "hexagonv5 to hexagonv73")
+set(LINDY_CPU hexagonv67 CACHE STRING "hexagonv5 to hexagonv81")
 set(LINDY_HVX OFF CACHE BOOL "Use the vector unit, in its 128-byte mode")
 list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES LINDY_CPU LINDY_HVX)
 
