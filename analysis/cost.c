@@ -37,7 +37,8 @@ float cost_of_work(const Function *function, Work work) {
 }
 
 float cost_of_growth(const Function *function, float size, float new_size) {
-    return powf((new_size + SURROUNDINGS) / (size + SURROUNDINGS), core_of(function)->growth_price);
+    return powf((new_size + SURROUNDINGS) / (size + SURROUNDINGS),
+                core_of(function)->growth_price / MAX(function->heat, 1));
 }
 
 static unsigned words_of(const Function *function, Reg reg) {
@@ -68,7 +69,7 @@ unsigned cost_of_speculation(const Function *function, const Insn *insn) {
 /* A branch in an innermost loop also keeps it from being pipelined. */
 unsigned cost_of_branch(const Function *function, const Block *block) {
     const Core *core = core_of(function);
-    float probability = block->branch_probability;
+    float probability = block->odds.chance;
     if (function->optimise_size || (probability != 0 && MIN(probability, 1 - probability) < PREDICTABLE))
         return core->speculation_limit / 2;
     return block->loop && block->loop->is_innermost ? core->loop_speculation_limit : core->speculation_limit;

@@ -7,6 +7,7 @@
 
 enum {
     DEEPEST_CONSTANT = 6,
+    MOST_MEASURED_TRIPS = 1000,
     USUAL_TRIPS = 100,
     USUAL_INNER_TRIPS = 32,
     USUAL_OUTER_TRIPS = 16,
@@ -306,6 +307,8 @@ float guess_trips(KnownBitsTable *known, const Loop *loop, Reg count) {
     int64_t exact;
     if (reg_is_constant(known->function, count, &exact)) return (float)(uint32_t)exact;
     if (loop->header->record && loop->header->record->likely_trips != 0) return loop->header->record->likely_trips;
+    if (loop->header->record && loop->header->record->measured_trips != 0)
+        return MIN(loop->header->record->measured_trips, MOST_MEASURED_TRIPS);
     return (float)MIN(known_maximum(known, count) / 2 + 1, usual_trips(known->function, loop, count));
 }
 

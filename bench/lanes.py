@@ -90,7 +90,8 @@ class Lane:
     def runtime_lane(self) -> Lane:
         """The scalar lane whose runtime this one links."""
         if self.is_hexagon:
-            return LANES["hexagon"]
+            is_lesser = self.version < LANES["hexagon"].version or self.cpu.endswith("t")
+            return LANES[self.cpu.replace("hexagon", "hexagon-") if is_lesser else "hexagon"]
         return _M55 if self.board == _AN547 and self.float_abi == "hard" else self
 
 

@@ -9,11 +9,12 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from commands import BUILD, HERE, RUNTIME, Failure, built_with_llvm, cached, call, digest, remembered
+from commands import BUILD, RUNTIME, Failure, cached, call, digest, remembered
 from lanes import Board, Lane
 
 LINDY = shlex.quote(str(BUILD / "lindy"))
 VALIDATING_LINDY = f"{LINDY} -validate"
+METER = BUILD / "lib/lindy-meter.so"
 LLC = "llc-22"
 RULE_RECORD = "LINDY_RULE_RECORD"  # lit sets this variable to a file for each test
 INCLUDE_RUNTIME = shlex.quote(f"-I{RUNTIME}")
@@ -33,12 +34,6 @@ class Run:
     cycles: int  # modelled
     elf: Path
     profile: dict[int, tuple[int, int]]  # address -> times run, cycles
-
-
-@functools.cache
-def meter() -> Path:
-    compiler = "clang++-22 -O2 -shared -fPIC -fuse-ld=lld -Wl,-z,nodelete,--gc-sections,--exclude-libs=ALL"
-    return built_with_llvm(compiler, HERE / "meter.cpp", ".so", "armdisassembler hexagondisassembler")
 
 
 def library(lane: Lane) -> Path:
@@ -165,7 +160,7 @@ def native_output(units: list[tuple[Path, str]], timeout: float = 60) -> str:
 
 def _run_metered(elf: Path, lane: Lane, arguments: str, timeout: float) -> str:
     kernel = ["-kernel"] * (not lane.is_hexagon)
-    plugin = f"{meter()},cpu={lane.cpu},{arguments}"
+    plugin = f"{METER},cpu={lane.cpu},{arguments}"
     return call(lane.qemu, "-plugin", plugin, *kernel, elf, timeout=timeout).strip()
 
 

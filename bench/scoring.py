@@ -71,8 +71,8 @@ def best_of_llc(ir: Path, lane: Lane, expected: str, options: argparse.Namespace
 @functools.cache
 def fingerprint() -> str:
     """Changes whenever the files that measure do."""
-    files = [HERE / name for name in ("scoring.py", "runner.py", "lanes.py", "meter.cpp")]
-    files += sorted([*RUNTIME.iterdir(), *(HERE / "meter").iterdir()])
+    files = [HERE / name for name in ("scoring.py", "runner.py", "lanes.py")]
+    files += sorted([*RUNTIME.iterdir(), *(HERE.parent / "inspect/meter").iterdir()])
     return digest([path.read_bytes() for path in files])
 
 

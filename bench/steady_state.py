@@ -28,7 +28,7 @@ def _replay(paths: list[list[Issue]], lane: Lane, passes: int) -> list[int]:
         words.append(",".join(f"{issue.address + shift:x}:{issue.encoding.hex()}" for issue in path))
     host = cached("g++ -O1 -std=c++17 -rdynamic", HERE / "replay.cpp", ".exe", "-ldl")
     with tempfile.NamedTemporaryFile("r") as log:
-        call("env", host, runner.meter(), lane.cpu, log.name, passes, *words)
+        call("env", host, runner.METER, lane.cpu, log.name, passes, *words)
         rows = [line.split() for line in Path(log.name).read_text().splitlines()[1:]]
     totals = [0] * len(paths)
     for address, _, cycles in rows:

@@ -1,7 +1,8 @@
 # What is installed, and the packages that hold it. Every part finds the others by a relative path.
 include(CMakePackageConfigHelpers)
 
-install(TARGETS lindy lindy-cc)
+install(TARGETS lindy lindy-cc lindy-profile lindy-report lindy-stack)
+install(TARGETS lindy-meter DESTINATION ${RUNTIME_DESTINATION})
 install(FILES ${PROJECT_BINARY_DIR}/lindy-c++ TYPE BIN)
 install(DIRECTORY ${GENERATED}/gcc/ DESTINATION ${GCC_DESTINATION})
 install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/ DESTINATION ${RUNTIME_DESTINATION} FILES_MATCHING PATTERN liblindy-rt.a)

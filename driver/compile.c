@@ -1,6 +1,7 @@
 #include "driver/compile.h"
 
 #include "driver/crashes.h"
+#include "driver/feedback.h"
 #include "driver/heap.h"
 #include "driver/held.h"
 #include "driver/input.h"
@@ -11,6 +12,7 @@
 #include "import/llvm_bridge.h"
 #include "import/old_syntax.h"
 #include "report/report.h"
+#include "report/source_loops.h"
 
 #include <pthread.h>
 
@@ -138,6 +140,7 @@ Function *compilation_import(Compilation *compilation, Workbench *workbench, LLV
     import_function(compilation->importer, source, function);
     compilation->module->has_assembly_macros = function->module->has_assembly_macros;
     note_helper_calls(compilation, function);
+    if (compilation->feedback) feed_back(compilation, function);
     if (function->options.validation) validation_begin(&compilation->validation, function);
     return workbench->current = function;
 }
@@ -199,6 +202,7 @@ static void note_stack_usage(Compilation *compilation, const Function *function)
 void compilation_emit(Compilation *compilation, const Function *function) {
     print_new_rules(compilation, function);
     if (function->validation) validation_add(&compilation->validation, &compilation->module_arena, function);
+    if (compilation->feedback) match_profile(compilation, function);
     if (compilation->options.stack_usage_output) note_stack_usage(compilation, function);
     function->diagnostics->pass = "emit";
     emit_function(compilation->emitter, compilation->debug, function);
@@ -254,8 +258,12 @@ Bytes compilation_report(Compilation *compilation) {
     static Text (*const printers[])(Arena *, const ReportSubject *) = {
         [REPORT_TEXT] = report_as_text, [REPORT_JSON] = report_as_json, [REPORT_HTML] = report_as_html};
     const Module *module = compilation->module;
-    ReportSubject subject = {compilation->machines.triple, module->source_name, module->loops};
-    return bytes_of(printers[compilation->options.report_format](&compilation->module_arena, &subject));
+    Arena *arena = &compilation->module_arena;
+    ReportSubject subject = {.target = compilation->machines.triple,
+                             .source = module->source_name,
+                             .loops = loops_of_functions(arena, module->loops, compilation->options.report_filter)};
+    add_source_texts(arena, subject.loops);
+    return bytes_of(printers[compilation->options.report_format](arena, &subject));
 }
 
 Bytes compilation_messages(Compilation *compilation) {

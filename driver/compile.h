@@ -40,7 +40,8 @@ typedef struct {
     Map helpers;                   /* their workbenches, by symbol */
     VECTOR(Workbench *) waiting;
     Text stack_usage;
-    Map printed_rules; /* by the address of the title */
+    struct Feedback *feedback; /* or NULL */
+    Map printed_rules;         /* by the address of the title */
 } Compilation;
 
 typedef struct {

@@ -30,6 +30,18 @@ Bytes read_file(Arena *arena, const char *path) {
     return (Bytes){text.items, text.count};
 }
 
+const char *installed_file(Arena *arena, const char *name) {
+    static const char *const places[] = {LINDY_RUNTIME_FROM_BIN, "lib"};
+    char folder[PATH_MAX];
+    if (!realpath("/proc/self/exe", folder)) fail(arena->diagnostics, "cannot find where Lindy is installed");
+    *strrchr(folder, '/') = '\0';
+    for (size_t at = 0; at < COUNT_OF(places); at++) {
+        const char *path = arena_format(arena, "%s/%s/%s", folder, places[at], name);
+        if (access(path, R_OK) == 0) return path;
+    }
+    fail(arena->diagnostics, "the library '%s/%s/%s' is missing", folder, places[0], name);
+}
+
 /* Closes the descriptor. Returns 0 or the error. */
 static int write_all(int descriptor, Bytes contents) {
     if (descriptor < 0) return errno;
@@ -156,13 +168,26 @@ LindyResult *compile_file(Arena *arena, const char *name, const Options *options
     return lindy_compile(name, input.bytes, input.size, flags);
 }
 
-bool deliver_result(Arena *arena, const Options *options, LindyResult *result) {
+/* In a folder, each source has a file of its own, so that one flag serves a whole build. */
+static const char *report_path(Arena *arena, const char *name, const Options *options) {
+    static const char *const endings[] = {[REPORT_TEXT] = "txt", [REPORT_JSON] = "json", [REPORT_HTML] = "html"};
+    const char *folder = options->report_output;
+    if (!names_folder(folder)) return folder;
+    if (mkdir(folder, 0777) != 0 && errno != EEXIST)
+        fail(arena->diagnostics, "cannot make '%s': %s", folder, strerror(errno));
+    char whole[PATH_MAX];
+    return arena_format(arena, "%s%s-%08x.%s", folder, name + folder_length(name),
+                        (uint32_t)hash_string(realpath(name, whole) ? whole : name), endings[options->report_format]);
+}
+
+bool deliver_result(Arena *arena, const char *name, const Options *options, LindyResult *result) {
     fputs(lindy_output(result, LINDY_DIAGNOSTICS, NULL), stderr);
     OutputVector outputs = {0};
     if (options->file_type != FILE_NONE)
         PUSH(arena, outputs, (Output){options->output, copy_output(arena, result, LINDY_CODE)});
     if (options->report_format)
-        PUSH(arena, outputs, (Output){options->report_output, copy_output(arena, result, LINDY_LOOP_REPORT)});
+        PUSH(arena, outputs,
+             (Output){report_path(arena, name, options), copy_output(arena, result, LINDY_LOOP_REPORT)});
     if (options->remarks_output)
         PUSH(arena, outputs, (Output){options->remarks_output, copy_output(arena, result, LINDY_REMARKS)});
     if (options->stack_usage_output)

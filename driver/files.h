@@ -9,6 +9,9 @@
 /* The bytes live in the arena, and a zero follows them. */
 Bytes read_file(Arena *arena, const char *path);
 
+/* The path of a file in Lindy's own folder of libraries, installed or in the build tree. Fails if it is missing. */
+const char *installed_file(Arena *arena, const char *name);
+
 typedef struct {
     const char *path; /* NULL for standard error */
     Bytes contents;
@@ -25,6 +28,6 @@ LindyResult *compile_file(Arena *arena, const char *name, const Options *options
 
 /* Frees the result, once it is where the flags say: diagnostics on standard error, and the code in `options->output`.
  * Returns false, having written no file, if it is a failure. */
-bool deliver_result(Arena *arena, const Options *options, LindyResult *result);
+bool deliver_result(Arena *arena, const char *name, const Options *options, LindyResult *result);
 
 #endif

@@ -1,4 +1,5 @@
 /* The public interface: one compilation for each call, whose outputs are copied to the result. */
+#include "driver/feedback.h"
 #include "driver/input.h"
 #include "driver/threads.h"
 
@@ -49,7 +50,9 @@ static Bytes timings(Compilation *compilation) {
 static void fill_result(LindyResult *result, Compilation *compilation, const char *name, Bytes input) {
     const Options *options = &compilation->options;
     compilation->diagnostics.file = name;
-    Bytes code = compile(compilation, name, input_as_ir(&compilation->module_arena, input));
+    input = input_as_ir(&compilation->module_arena, input);
+    if (options->profile) prepare_feedback(compilation, name, input);
+    Bytes code = compile(compilation, name, input);
     if (options->file_type != FILE_NONE) append_output(result, LINDY_CODE, code);
     append_output(result, LINDY_DIAGNOSTICS, compilation_messages(compilation));
     if (options->time_passes) append_output(result, LINDY_DIAGNOSTICS, timings(compilation));

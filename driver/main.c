@@ -28,7 +28,7 @@ static bool run(Arena *arena, int argc, char **argv) {
     if (!options.input) options.input = "-";
     if (!options.output) options.output = default_output(arena, &options, options.input);
     const char *name = strcmp(options.input, "-") != 0 ? options.input : "<stdin>";
-    return deliver_result(arena, &options, compile_file(arena, name, &options, (const char *const *)argv + 1));
+    return deliver_result(arena, name, &options, compile_file(arena, name, &options, (const char *const *)argv + 1));
 }
 
 static bool succeeds(Arena *arena, int argc, char **argv) {

@@ -165,6 +165,7 @@ static const Flag flags[] = {
     {"w", NULL, set_switch, FIELD(warnings.silences_all), "show no warning"},
     {"validate", "[=verbose]", set_validation, 0, "run each function's IR and its final code on generated inputs, and compare"},
     {"verify-machineinstrs", NULL, check_switch, 0, "accepted; the checkers always run"},
+    {"profile", "FILE", set_path, FIELD(profile), "optimise for the counts that lindy-profile --json wrote"},
     {"enable-hardware-loops", NULL, set_switch, FIELD(code.hardware_loops), "count loops in hardware (default true)"},
     {"enable-pipeliner", NULL, set_switch, FIELD(code.pipeliner), "pipeline loops (default true)"},
     {"enable-loop-versions", NULL, set_switch, FIELD(code.loop_versions),
@@ -184,7 +185,8 @@ static const Flag flags[] = {
     {"force-pipeliner", NULL, set_switch, FIELD(code.force_pipeliner), "for tests: pipeline every loop that can be"},
     {"force-loop-fallback", NULL, set_switch, FIELD(code.force_loop_fallback), "for tests: end low-overhead loops with a plain branch"},
     {"loop-report", "[=" REPORT_FORMATS "]", set_report_format, 0, "say how each loop runs and why, on standard error"},
-    {"loop-report-output", "FILE", set_path, FIELD(report_output), "write that report here; the ending suggests its format"},
+    {"loop-report-output", "FILE", set_path, FIELD(report_output), "write that report here, in the format of its ending; or JSON in FOLDER/"},
+    {"loop-report-filter", "REGEX", set_path, FIELD(report_filter), "report only the functions whose names match"},
     {"pass-remarks", "REGEX", set_shown_passes, FIELD(shown_remarks[REMARK_PASSED]),
      "say what loop-vectorize, hardware-loops or pipeliner did"},
     {"pass-remarks-missed", "REGEX", set_shown_passes, FIELD(shown_remarks[REMARK_MISSED]), "say what they did not do, and why"},
@@ -241,6 +243,7 @@ static ReportFormat format_by_ending(const char *path) {
         const char *ending;
         ReportFormat format;
     } endings[] = {{".json", REPORT_JSON}, {".html", REPORT_HTML}, {".htm", REPORT_HTML}};
+    if (names_folder(path)) return REPORT_JSON;
     const char *dot = strrchr(path, '.');
     for (size_t at = 0; dot && at < COUNT_OF(endings); at++)
         if (!strcasecmp(dot, endings[at].ending)) return endings[at].format;

@@ -22,12 +22,15 @@ typedef struct {
     McOptions assembler;
     WarningPolicy warnings;
     ReportFormat report_format;
+    const char *profile, *report_filter;
     const char *report_output, *remarks_output, *stack_usage_output;
     RemarkPassSet shown_remarks[REMARK_KIND_COUNT], stored_remarks; /* on standard error, and in `remarks_output` */
     const char *print_after;                                        /* pass names, parted by commas */
     bool print_after_all, time_passes, wants_help, wants_version;
     bool wants_cpus; /* -mcpu=help or -mattr=help */
 } Options;
+
+static inline bool names_folder(const char *path) { return path && path[strlen(path) - 1] == '/'; }
 
 /* Fails on anything that it does not understand. */
 Options parse_options(Arena *arena, int count, char *const *arguments);

@@ -9,6 +9,7 @@
 #include "driver/validation.h"
 #include "emit/measure_assembly.h"
 #include "ir/compact.h"
+#include "ir/measurements.h"
 #include "isel/passes.h"
 #include "layout/passes.h"
 #include "lower/passes.h"
@@ -31,6 +32,7 @@ void run_pass(const Pass *pass, Function *function) {
 const Stretch stretches[] = {
     /* Every type, call and switch becomes one that the machine has. */
     SHARED_PASSES("lowering",
+        PASS("weigh-input", weigh_input, 0),
         PASS("dead-code", remove_dead_code, 0), /* or an unused operation might become a call, and stay */
         PASS("speculate-intrinsics", speculate_intrinsics, 2),
         PASS("reroll", reroll_loops, 2,

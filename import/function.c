@@ -31,7 +31,7 @@ void import_side_exit(Importer *importer, Block *const *exits, uint32_t count) {
     Operand *operands = NEW_ARRAY(importer->function->scratch, Operand, count);
     for (uint32_t at = 0; at < count; at++) operands[at] = operand_block(exits[at]);
     build_insn(&importer->builder, OP_SIDE_EXIT, operands, count);
-    importer->builder.block->branch_probability = (float)LEAST_PROBABILITY;
+    importer->builder.block->odds = (Odds){.chance = (float)LEAST_PROBABILITY};
     build_next_block(&importer->builder);
 }
 
@@ -64,7 +64,7 @@ static void import_branch(Importer *importer, LLVMValueRef branch) {
     }
     Reg condition = import_scalar(importer, LLVMGetCondition(branch));
     build_branch(&importer->builder, condition, first, import_block_of(importer, LLVMGetSuccessor(branch, 1)));
-    importer->builder.block->branch_probability = branch_probability(importer, branch);
+    importer->builder.block->odds = (Odds){.chance = branch_probability(importer, branch)};
 }
 
 /* A case holds 64 bits, so a switch on more is one on the number of the case that matches. */

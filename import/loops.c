@@ -52,6 +52,9 @@ static void import_hint(LoopHints *hints, ValueVector hint) {
 static void import_description(Importer *importer, LoopRecord *record, LLVMValueRef branch, Map *parallel) {
     ValueVector items = import_metadata(importer, branch, METADATA_LOOP);
     unsigned locations = 0;
+    /* The remainders that clang makes have no description, but their branch back stands where the loop starts. */
+    LLVMMetadataRef place = LLVMInstructionGetDebugLoc(branch);
+    if (items.count && place && LLVMDILocationGetLine(place)) record->start = import_location(importer, place);
     EACH (item, items) {
         if (!item || !item_at) continue;
         if (LLVMGetMetadataKind(LLVMValueAsMetadata(item)) == LLVMDILocationMetadataKind) {

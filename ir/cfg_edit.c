@@ -53,7 +53,7 @@ Block *cfg_insert_block(Function *function, Insn *position) {
     EACH_INSN_FROM(insn, position, next) insn_move(second, NULL, insn);
     EACH_TERMINATOR (terminator, second)
         EACH_TARGET (target, terminator) block_rename_predecessor(target->block, first, second);
-    SWAP(first->branch_probability, second->branch_probability);
+    SWAP(first->odds, second->odds);
     Builder builder = {.function = function, .block = first, .location = position->location};
     build_jump(&builder, middle);
     return middle;

@@ -15,8 +15,8 @@ static float edge_weight(const Block *from, const Block *to) {
 
 static float edge_probability(const Block *from, const Block *to) {
     if (from->successors.count == 1) return 1;
-    if (from->successors.count == 2 && from->branch_probability != 0)
-        return to == from->successors.items[0] ? from->branch_probability : 1 - from->branch_probability;
+    if (from->successors.count == 2 && from->odds.chance != 0)
+        return to == from->successors.items[0] ? from->odds.chance : 1 - from->odds.chance;
     return from->way_weights != 0 ? edge_weight(from, to) / from->way_weights : 1 / (float)from->successors.count;
 }
 

@@ -11,7 +11,7 @@ static void copy_map(Arena *arena, Map *map) {
 static Block *copy_block(Function *copy, const Block *block) {
     Block *own = NEW(copy->arena, Block);
     *own = (Block){.id = block->id,
-                   .branch_probability = block->branch_probability,
+                   .odds = block->odds,
                    .record = block->record,
                    .literals = block->literals,
                    .order = copy->blocks.count};

@@ -214,10 +214,16 @@ typedef struct {
     uint32_t interval, stages, unrolling;
 } KernelRecord;
 
+/* Of the branch that ends a block. */
+typedef struct {
+    float chance;   /* that the first of two terminators jumps; 0 if nothing says */
+    int32_t source; /* its name in a profile, or 0; negative if its ways have changed places since */
+} Odds;
+
 struct Block {
     uint32_t id;
     Insn *first, *last;
-    float branch_probability; /* that the first of two terminators jumps; 0 if the input does not say */
+    Odds odds;
     uint32_t align;
     uint32_t expected_trips; /* on the header of a hardware loop */
     bool has_exact_trips;
@@ -410,6 +416,8 @@ typedef struct {
     const RegisterInfo *target_registers;
     uint32_t target_register_count;
     CodeOptions options;
+    const struct Measurements *measurements; /* from a profile, or NULL */
+    float heat; /* how many times the usual bytes a gain in cycles is worth here; 0 counts as 1 */
     SymbolId symbol;
     Signature signature;
     SourceLocation location;           /* of its name */

@@ -78,6 +78,10 @@ typedef struct {
     const char *function;
     const char *header; /* the name of its first block in the input, or "" */
     SourceLocation start, end;
+    const char *source_text; /* the first lines of it, if a report is asked for and the file can be read */
+    uint32_t origin;         /* from 1: which of its function's loops in the input it was made of */
+    uint32_t unit;           /* among merged reports, the number of its own */
+    uint32_t input_step;     /* of the counter that ends that one, or 0 */
     LoopHints hints;
     uint32_t depth, block_count; /* 1 for an outermost loop; blocks are counted after if-conversion */
     bool is_innermost, has_call; /* calls of library routines count */
@@ -90,6 +94,7 @@ typedef struct {
     bool is_interchanged;              /* it has changed places with the loop that was around it, or inside it */
     uint32_t early_loads;              /* of the next trip, which each trip makes at its end */
     float likely_trips;                /* a better guess than the usual one, or 0 */
+    float measured_trips;              /* of the input's loop, by a profile; or 0 */
     float plain_cycles, copied_cycles; /* the estimates that decided on the copies, for one run of the loop */
     const char *why_not_copied;
     uint32_t lanes;                     /* if Lindy has vectorised it: how many trips of the source's it runs at once */
@@ -128,6 +133,12 @@ typedef struct {
     uint32_t kernel_cycles;
     VECTOR(Advice) advice;
     bool is_held_by_hint; /* an unrolled kernel would have a shorter interval */
+
+    /* Explained, for any loop. */
+    float weight;     /* a guess at its cycles in one call of its function, without those of inner loops */
+    bool has_vectors; /* in the final code */
+    uint32_t branch,
+        branch_count; /* from 1: the last of its function's conditional jumps that is its own, and how many there are */
 
     uint32_t position; /* from 1: loops of one function lie in this order, going by their branches back */
 } LoopRecord;

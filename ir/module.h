@@ -77,6 +77,7 @@ typedef enum {
     WARNING_HINT,
     WARNING_ASSEMBLY,
     WARNING_IGNORED,
+    WARNING_STALE_PROFILE,
     WARNING_KIND_COUNT
 } WarningKind;
 

@@ -123,8 +123,8 @@ static void turn_tests_forwards(Function *function, const Link *links, BlockVect
 /* A guessed probability rests on the loop tree, which holds only for the old order of the blocks. */
 static void settle_probabilities(const Function *function) {
     EACH (block, function->blocks)
-        if (block->successors.count == 2 && block->branch_probability == 0)
-            block->branch_probability = edge_frequency(block, block->successors.items[0]) / block->frequency;
+        if (block->successors.count == 2 && block->odds.chance == 0)
+            block->odds.chance = edge_frequency(block, block->successors.items[0]) / block->frequency;
 }
 
 void order_blocks(Function *function) {

@@ -8,7 +8,7 @@ void invert_branch(Block *block) {
     Insn *branch = block_terminator(block);
     SWAP(branch->operands[0], block->last->operands[0]);
     insn_guard(branch)->condition ^= 1;
-    if (block->branch_probability != 0) block->branch_probability = 1 - block->branch_probability;
+    block->odds = (Odds){block->odds.chance != 0 ? 1 - block->odds.chance : 0, -block->odds.source};
 }
 
 static void fall_into(const Function *function, Block *block, const Block *next) {
@@ -52,7 +52,7 @@ static void join_straight_runs(Function *function) {
         insn_remove(above->last);
         EACH_INSN (insn, block) move_above_edge(function, insn, edge), insn_move(above, NULL, insn);
         above->has_twin |= block->has_twin;
-        above->branch_probability = block->branch_probability;
+        above->odds = block->odds;
     }
     function->blocks.count = kept;
 }

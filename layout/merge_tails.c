@@ -96,7 +96,7 @@ static bool merge_blocks(Function *function, const Candidate *members, uint32_t 
     }
     if (!merge_run_values(function, runs, count)) return false;
     Block *tail = block_create(function);
-    tail->branch_probability = members[0].block->branch_probability;
+    tail->odds = members[0].block->odds;
     EACH_INSN_FROM(insn, runs[0].first, next) insn_move(tail, NULL, insn);
     for (uint32_t at = 0; at < count; at++) {
         Insn *kept = tail->first;
@@ -105,7 +105,7 @@ static bool merge_blocks(Function *function, const Candidate *members, uint32_t 
             insn_remove(twin);
             kept = kept->next;
         }
-        members[at].block->branch_probability = 0;
+        members[at].block->odds = (Odds){0};
         Operand target = operand_block(tail);
         target.index = runs[at].edge;
         insn_insert(members[at].block, NULL, insn_create(function, OP_JUMP, &target, 1));

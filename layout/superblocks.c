@@ -27,7 +27,7 @@ static void find_ways(const Block *block, Way ways[2]) {
     Insn *branch = block_terminator(block);
     ways[0] = ways[1] = (Way){0};
     if (branch->op != OP_JUMP) return;
-    float taken = branch == block->last ? 1 : block->branch_probability != 0 ? block->branch_probability : 0.5f;
+    float taken = branch == block->last ? 1 : block->odds.chance != 0 ? block->odds.chance : 0.5f;
     ways[0] = (Way){branch->operands, taken};
     if (branch != block->last) ways[1] = (Way){block->last->operands, 1 - taken};
     if (ways[1].chance > taken) SWAP(ways[0], ways[1]);
@@ -107,8 +107,8 @@ static Trace best_trace(const Former *former, Block *from, Way way) {
         saved += reach * cost_of_leaving(function, block, former->next.items[block->id]);
         if (block == from) rounds += reach;
         float cycles = (saved - reach * cost_of_leaving(function, last = block, next)) / rounds;
-        trace.profit = cycles * weight_of(from, last) -
-                       core_of(function)->copy_price * (float)(trace.length - replaces_jump(from, last));
+        trace.profit = cycles * weight_of(from, last) - core_of(function)->copy_price / MAX(function->heat, 1) *
+                                                            (float)(trace.length - replaces_jump(from, last));
         if (trace.profit > best.profit) best = trace;
     }
     return best;
@@ -130,7 +130,7 @@ Block *copy_allocated_block(Function *function, Block *original, float frequency
     copy->loop = original->loop;
     copy->is_copy = true;
     copy->has_twin = original->has_twin = original->loop != NULL;
-    copy->branch_probability = original->branch_probability;
+    copy->odds = original->odds;
     copy->frequency = frequency;
     return copy;
 }
@@ -184,7 +184,8 @@ static uint64_t best_first(const void *candidate) { return key_of_greatest(((con
 void form_superblocks(Function *function) {
     if (function->optimise_size || function->blocks.count == 1) return;
     Former former = {function,
-                     .instructions_left = FREE_INSTRUCTIONS + (int64_t)(MOST_GROWTH * (float)count_insns(function)),
+                     .instructions_left = (int64_t)((FREE_INSTRUCTIONS + MOST_GROWTH * (float)count_insns(function)) *
+                                                    MAX(function->heat, 1)),
                      .edges_left = MOST_ADDED_EDGES};
     RESERVE(function->scratch, former.next, function->block_count);
     EACH (block, function->blocks)

@@ -38,7 +38,7 @@ static void check_before(Function *function, Insn *exit, Reg copy, Block *failur
     Builder builder = {.function = function, .block = cfg_insert_block(function, exit), .location = exit->location};
     Reg kept = build_load(&builder, OP_LOAD, TYPE_I32, copy, guard_facts);
     build_branch(&builder, build_binary(&builder, OP_NE, kept, load_guard(&builder)), failure, exit->block);
-    builder.block->branch_probability = FAILURE_PROBABILITY;
+    builder.block->odds = (Odds){.chance = FAILURE_PROBABILITY};
 }
 
 void protect_stack(Function *function) {

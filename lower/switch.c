@@ -1,6 +1,7 @@
 /* Lowers a switch to a search tree whose leaves are ranges, sets of bits and jump tables. */
 #include "ir/builder.h"
 #include "ir/cfg.h"
+#include "ir/measurements.h"
 #include "lower/passes.h"
 #include "machine/references.h"
 #include "machine/target.h"
@@ -34,6 +35,7 @@ typedef struct {
     const SourceLocation *location;
     VECTOR(Range) ranges;
     VECTOR(Cluster) clusters;
+    int32_t name; /* in a profile */
 } Switch;
 
 static int by_value(const void *first, const void *second) {
@@ -163,7 +165,8 @@ static void test_cluster(const Switch *lowering, Block *block, Cluster cluster, 
     Reg matches = width ? build_with(&builder, OP_ULE, index, (int64_t)width)
                         : build_with(&builder, OP_EQ, lowering->value, cluster.first->low);
     build_branch(&builder, matches, target, otherwise);
-    block->branch_probability = cluster.first == cluster.last ? 0.3f : 0.9f;
+    block->odds = (Odds){.chance = cluster.first == cluster.last ? 0.3f : 0.9f};
+    weigh_part(lowering->function, block, lowering->name, 2 * (uint64_t)cluster.first->low);
 }
 
 static void build_tree(const Switch *lowering, Block *block, const Cluster *clusters, uint32_t count) {
@@ -180,6 +183,7 @@ static void build_tree(const Switch *lowering, Block *block, const Cluster *clus
         Block *below = block_create(function), *above = block_create(function);
         build_branch(&builder, build_with(&builder, OP_SGT, lowering->value, clusters[half].first->low - 1), above,
                      below);
+        weigh_part(function, block, lowering->name, 2 * (uint64_t)clusters[half].first->low + 1);
         build_tree(lowering, below, clusters, half);
         build_tree(lowering, above, clusters + half, count - half);
     }
@@ -192,7 +196,9 @@ static void lower_switch(Function *function, Insn *insn) {
     Switch lowering = {.function = function,
                        .value = insn_input(insn, 0),
                        .otherwise = insn->operands[1].block,
-                       .location = insn->location};
+                       .location = insn->location,
+                       .name = block->odds.source};
+    block->odds = (Odds){0};
     collect_ranges(&lowering, insn);
     form_clusters(&lowering);
     insn_remove(insn);

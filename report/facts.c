@@ -28,6 +28,22 @@ const char *line_text(Arena *arena, const LoopRecord *loop, SourceLocation locat
     return arena_format(arena, "%u of %s", location.line, slash ? slash + 1 : location.file);
 }
 
+const char *loop_counts_text(Arena *arena, uint32_t final_loops, uint32_t source_loops) {
+    const char *text = arena_format(arena, "%u loop%s", final_loops, plural(final_loops));
+    return final_loops == source_loops ? text : arena_format(arena, "%s, from %u in the source", text, source_loops);
+}
+
+const char *untabbed_line(Arena *arena, const char *text) {
+    enum { TAB_STOP = 4 };
+    Text line = {0};
+    for (; *text && *text != '\n'; text++) {
+        do PUSH(arena, line, *text == '\t' ? ' ' : *text);
+        while (*text == '\t' && line.count % TAB_STOP);
+    }
+    PUSH(arena, line, '\0');
+    return line.items;
+}
+
 const char *kernel_title(Arena *arena, const LoopRecord *loop) {
     return arena_format(arena, "Kernel: %u cycle%s for %u iteration%s", loop->kernel_cycles,
                         plural(loop->kernel_cycles), loop->unrolling, plural(loop->unrolling));

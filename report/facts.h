@@ -24,6 +24,16 @@ const char *location_text(Arena *arena, SourceLocation location);
 /* Where an instruction of the loop comes from: a line, with the file if that is not the loop's; or "". */
 const char *line_text(Arena *arena, const LoopRecord *loop, SourceLocation location);
 
+const char *loop_counts_text(Arena *arena, uint32_t final_loops, uint32_t source_loops);
+
+/* A line of source up to its newline, with spaces for its tabs. */
+const char *untabbed_line(Arena *arena, const char *text);
+
+/* Binds `name` to each such line of a text, which may be NULL. */
+#define EACH_SOURCE_LINE(name, arena, text)                                                                            \
+    for (const char *name##_rest = (text), *name; name##_rest && (name = untabbed_line(arena, name##_rest));           \
+         name##_rest = strchr(name##_rest, '\n'), name##_rest = name##_rest ? name##_rest + 1 : NULL)
+
 const char *kernel_title(Arena *arena, const LoopRecord *loop);
 
 /* One word, or NULL for LIMIT_UNKNOWN. */

@@ -1,8 +1,10 @@
 /* The report as one page, which needs no script and no other file. */
+#include "report/html.h"
+
 #include "report/facts.h"
 #include "report/report.h"
-#include "report/tables.h"
-#include "report/writer.h"
+
+enum { SUMMARY_ROWS = 25 };
 
 /* Later stages take the colours again; the number on each instruction tells them apart. */
 static const unsigned stage_hues[] = {210, 35, 140, 300, 0, 180, 60, 260};
@@ -19,7 +21,11 @@ static const char style[] =
     "h2 a { float: right; font-size: .85rem; font-weight: normal; }\n"
     "h3 { font-size: 1rem; margin: 1.2rem 0 .4rem; }\n"
     "a { color: var(--link); }\n"
-    "section { margin-top: 2.5rem; border-top: 2px solid var(--rule); }\n"
+    "section { margin-top: 2.5rem; border-top: 2px solid var(--rule); content-visibility: auto; "
+    "contain-intrinsic-size: auto 40rem; }\n"
+    "summary { margin-top: 1rem; font-weight: 600; cursor: pointer; }\n"
+    "pre { margin: 0; padding: .5rem .7rem; overflow-x: auto; background: var(--shade); font: .88em/1.5 ui-monospace, "
+    "monospace; }\n"
     "code, .code { font: .88em/1.5 ui-monospace, monospace; }\n"
     "h2 code { font-weight: inherit; }\n"
     "dl { display: grid; grid-template-columns: max-content 1fr; gap: .1rem 1.5rem; }\n"
@@ -50,15 +56,15 @@ static const char style[] =
 
 static const char *safe(const Writer *writer, const char *raw) { return escape_for_html(writer->arena, raw); }
 
-static void put_head(Writer *writer, const ReportSubject *subject) {
+void put_page_start(Writer *writer, const char *title, const char *more_style) {
     put(writer,
         "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
         "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
         "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-        "<title>Loop report of %s</title>\n<style>\n%s",
-        safe(writer, subject->source), style);
+        "<title>%s</title>\n<style>\n%s%s",
+        safe(writer, title), style, more_style);
     for (size_t at = 0; at < COUNT_OF(stage_hues); at++) put(writer, ".hue%zu { --hue: %u; }\n", at, stage_hues[at]);
-    put(writer, "</style>\n</head>\n");
+    put(writer, "</style>\n</head>\n<body>\n<h1>%s</h1>\n", safe(writer, title));
 }
 
 static const char *class_of(Column column) {
@@ -75,18 +81,18 @@ static void put_headings(Writer *writer, const Table *table, const bool *is_show
     put(writer, "</tr></thead>\n");
 }
 
-/* In the index, the first cell of a row leads to the loop of the row's number. */
-static void put_table(Writer *writer, Table table, bool is_index) {
+void put_html_table(Writer *writer, Table table) {
     if (!table.cells.count) return;
     bool *is_shown = NEW_ARRAY(writer->arena, bool, table.column_count);
     for (uint32_t column = 0; column < table.column_count; column++)
         is_shown[column] = !column_is_empty(&table, column);
-    put(writer, "<div>\n<h3>%s</h3>\n<table>\n", table.title);
+    put(writer, "<div class=\"table\">\n<h3>%s</h3>\n<table>\n", safe(writer, table.title));
     put_headings(writer, &table, is_shown);
     EACH (cell, table.cells) {
         uint32_t row = cell_at / table.column_count, column = cell_at % table.column_count;
         const char *text = safe(writer, cell);
-        if (is_index && !column) text = arena_format(writer->arena, "<a href=\"#loop%u\">%s</a>", row, text);
+        if (!column && table.links.count && table.links.items[row])
+            text = arena_format(writer->arena, "<a href=\"#%s\">%s</a>", table.links.items[row], text);
         if (!column) put(writer, "<tr>");
         if (is_shown[column]) put(writer, "<td class=\"%s\">%s</td>", class_of(table.columns[column]), text);
         if (column + 1 == table.column_count) put(writer, "</tr>\n");
@@ -144,36 +150,60 @@ static void put_grid(Writer *writer, const LoopRecord *loop) {
     put(writer, "</table>\n");
 }
 
-static void put_note(Writer *writer, const char *label, const char *text) {
+void put_html_note(Writer *writer, const char *label, const char *text) {
     put(writer, "<p class=\"note\"><strong>%s:</strong> %s</p>\n", label, safe(writer, text));
 }
 
-static void put_loop(Writer *writer, const LoopRecord *loop, uint32_t index) {
+void put_html_source(Writer *writer, const char *text) {
+    if (!text) return;
+    put(writer, "<pre>");
+    EACH_SOURCE_LINE (line, writer->arena, text) put(writer, "%s\n", safe(writer, line));
+    put(writer, "</pre>\n");
+}
+
+void put_html_loop(Writer *writer, const LoopRecord *loop) {
     Arena *arena = writer->arena;
     FactVector facts = loop_facts(arena, loop);
-    put(writer, "<section id=\"loop%u\">\n<h2>Loop %u of <code>%s</code> <a href=\"#top\">Index</a></h2>\n<dl>\n",
-        index, loop->position, safe(writer, loop->function));
+    EACH (warning, loop->warnings) put_html_note(writer, "Warning", warning);
+    EACH (advice, loop->advice) put_html_note(writer, "Advice", advice.text);
+    put(writer, "<dl>\n");
     EACH (fact, facts) put(writer, "<dt>%s</dt><dd>%s</dd>\n", fact.label, safe(writer, fact.text));
-    put(writer, "</dl>\n");
-    EACH (warning, loop->warnings) put_note(writer, "Warning", warning);
-    EACH (advice, loop->advice) put_note(writer, "Advice", advice.text);
-    put(writer, "<div class=\"tables\">\n");
-    put_table(writer, unit_table(arena, loop), false);
-    put_table(writer, register_table(arena, loop), false);
-    put_table(writer, chain_table(arena, loop), false);
+    put(writer, "</dl>\n<div class=\"tables\">\n");
+    put_html_table(writer, unit_table(arena, loop));
+    put_html_table(writer, register_table(arena, loop));
+    put_html_table(writer, chain_table(arena, loop));
     put(writer, "</div>\n");
     put_grid(writer, loop);
+}
+
+/* A browser opens a closed version when a link leads into it. */
+static void put_source_loop(Writer *writer, const SourceLoop *source) {
+    Arena *arena = writer->arena;
+    put(writer, "<section id=\"source%u\">\n<h2><code>%s</code> <a href=\"#top\">Summary</a></h2>\n", source->number,
+        safe(writer, source_loop_title(arena, source)));
+    put_html_source(writer, source->main.loop->source_text);
+    put_html_table(writer, versions_table(arena, source));
+    EACH (version, source->versions) {
+        put(writer, "<details%s>\n<summary>Loop %u of <code>%s</code>: %s</summary>\n<div id=\"loop%u\">\n",
+            version.loop == source->main.loop ? " open" : "", version.loop->position,
+            safe(writer, version.loop->function), safe(writer, version.role), version.index);
+        put_html_loop(writer, version.loop);
+        put(writer, "</div>\n</details>\n");
+    }
     put(writer, "</section>\n");
 }
 
 Text report_as_html(Arena *arena, const ReportSubject *subject) {
     Writer writer = {.arena = arena};
-    LoopRecordVector loops = reported_loops(arena, subject->loops);
-    put_head(&writer, subject);
-    put(&writer, "<body>\n<h1>Loop report of %s</h1>\n<p>%u loop%s for %s. Cycles are modelled.</p>\n",
-        safe(&writer, subject->source), loops.count, plural(loops.count), safe(&writer, subject->target));
-    put_table(&writer, index_table(arena, loops), true);
-    EACH (loop, loops) put_loop(&writer, loop, loop_at);
+    SourceLoops sources = find_source_loops(arena, subject->loops);
+    put_page_start(&writer, arena_format(arena, "Loop report of %s", subject->source), "");
+    put(&writer, "<p>%s for %s. Cycles are modelled.</p>\n",
+        loop_counts_text(arena, subject->loops.count, sources.count), safe(&writer, subject->target));
+    put_html_table(&writer, summary_table(arena, sources, subject->is_measured, SUMMARY_ROWS));
+    put(&writer, "<details>\n<summary>All loops</summary>\n");
+    put_html_table(&writer, index_table(arena, subject->loops));
+    put(&writer, "</details>\n");
+    EACH (source, sources) put_source_loop(&writer, source);
     put(&writer, "</body>\n</html>\n");
     return writer.text;
 }

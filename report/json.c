@@ -1,11 +1,10 @@
 /* The report for programs. It gets stored: a field may be added, but any other change needs a new version. */
 #include "report/facts.h"
 #include "report/report.h"
-#include "report/writer.h"
+#include "report/schema.h"
+#include "report/source_loops.h"
 
-#include <stdio.h>
-
-enum { FORMAT_VERSION = 1 };
+#define GREATEST_WEIGHT 1e15f
 
 typedef struct {
     Arena *arena;
@@ -15,9 +14,8 @@ typedef struct {
 static void put_flag(Json *json, const char *key, bool flag) { json_literal(json, key, flag ? "true" : "false"); }
 
 static void put_count_if(Json *json, const char *key, uint32_t count, bool applies) {
-    char digits[sizeof "4294967295"];
-    snprintf(digits, sizeof digits, "%u", count);
-    json_literal(json, key, applies ? digits : "null");
+    if (applies) put_number(json, key, count);
+    else json_literal(json, key, "null");
 }
 
 static void put_count(Json *json, const char *key, uint32_t count) { put_count_if(json, key, count, true); }
@@ -45,6 +43,7 @@ static void put_hints(Json *json, const LoopHints *hints) {
     put_flag(json, "unroll_fully", hints->unrolls_fully);
     put_count_if(json, "interval", hints->interval, hints->interval);
     put_count_if(json, "unroll_count", hints->unroll_count, hints->unroll_count);
+    put_flag(json, "vectorised_before", hints->has_met_vectoriser);
     json_end_object(json);
 }
 
@@ -59,6 +58,22 @@ static void put_identity(Json *json, const LoopRecord *loop) {
     put_count(json, "block_count", loop->block_count);
     put_flag(json, "has_call", loop->has_call);
     put_hints(json, &loop->hints);
+}
+
+static void put_source(Json *json, Arena *arena, const SourceLoop *source, SourceVersion version) {
+    const LoopRecord *loop = version.loop;
+    put_count(json, "source_loop", source->number);
+    json_string(json, "source_text", loop->source_text);
+    json_string(json, "role", version.role);
+    put_count(json, "source_iterations", version.source_iterations);
+    json_literal(json, "cycles_per_source_iteration",
+                 is_explained(loop) ? figure_text(arena, loop->cycles / (float)version.source_iterations) : "null");
+    json_literal(json, "weight", figure_text(arena, MIN(loop->weight, GREATEST_WEIGHT)));
+    put_count_if(json, "origin", loop->origin, loop->origin);
+    put_count_if(json, "input_step", loop->input_step, loop->input_step);
+    put_flag(json, "has_vectors", loop->has_vectors);
+    put_count_if(json, "branch", loop->branch, loop->branch);
+    put_count_if(json, "branch_count", loop->branch_count, loop->branch);
 }
 
 static void put_decisions(Json *json, const LoopRecord *loop) {
@@ -175,9 +190,11 @@ static void put_advice(Json *json, const LoopRecord *loop) {
     json_end_array(json);
 }
 
-static void put_loop(Json *json, Arena *arena, const LoopRecord *loop) {
+static void put_loop(Json *json, Arena *arena, const SourceLoop *source, SourceVersion version) {
+    const LoopRecord *loop = version.loop;
     json_begin_object(json, NULL);
     put_identity(json, loop);
+    put_source(json, arena, source, version);
     put_decisions(json, loop);
     put_figures(json, arena, loop);
     put_units(json, loop);
@@ -190,22 +207,25 @@ static void put_loop(Json *json, Arena *arena, const LoopRecord *loop) {
 
 static void put_report(Json *json, const void *context) {
     const Report *report = context;
-    LoopRecordVector loops = reported_loops(report->arena, report->subject->loops);
+    LoopRecordVector loops = report->subject->loops;
+    SourceLoops sources = find_source_loops(report->arena, loops);
+    struct {
+        const SourceLoop *source;
+        SourceVersion version;
+    } *places = arena_allocate(report->arena, loops.count * sizeof *places);
+    EACH (source, sources)
+        EACH (version, source->versions) places[version.index].source = source, places[version.index].version = version;
     json_begin_object(json, NULL);
-    put_count(json, "version", FORMAT_VERSION);
+    put_count(json, "version", REPORT_VERSION);
     json_string(json, "target", report->subject->target);
     json_string(json, "source", report->subject->source);
     json_string(json, "cycles", "modelled");
     json_begin_array(json, "loops");
-    EACH (loop, loops) put_loop(json, report->arena, loop);
+    for (uint32_t at = 0; at < loops.count; at++) put_loop(json, report->arena, places[at].source, places[at].version);
     json_end_array(json);
     json_end_object(json);
 }
 
 Text report_as_json(Arena *arena, const ReportSubject *subject) {
-    Writer writer = {.arena = arena};
-    llvm_write_json(writer_sink(&writer), put_report, &(Report){arena, subject});
-    Text text = {0};
-    text_append(arena, &text, escape_json(arena, writer.text.items));
-    return text;
+    return json_text(arena, put_report, &(Report){arena, subject});
 }

@@ -48,6 +48,37 @@ void json_string(Json *json, const char *key, const char *text) {
     json->begin(key), json->stream.value(text ? json::Value(json::fixUTF8(text)) : nullptr), json->end();
 }
 
+static const char *copied(Memory memory, StringRef text) {
+    return static_cast<const char *>(
+        memcpy(memory.allocate(memory.context, text.size() + 1), text.data(), text.size()));
+}
+
+static JsonValue converted(Memory memory, const json::Value &value) {
+    JsonValue out{};
+    const json::Array *array = value.getAsArray();
+    const json::Object *object = value.getAsObject();
+    if (auto flag = value.getAsBoolean()) out.kind = JSON_FLAG, out.number = *flag;
+    if (auto number = value.getAsNumber()) out.kind = JSON_NUMBER, out.number = *number;
+    if (auto text = value.getAsString()) out.kind = JSON_STRING, out.text = copied(memory, *text);
+    if (!array && !object) return out;
+    out.kind = array ? JSON_ARRAY : JSON_OBJECT;
+    out.items = static_cast<JsonValue *>(
+        memory.allocate(memory.context, sizeof out * (array ? array->size() : object->size())));
+    if (array)
+        for (const json::Value &item : *array) out.items[out.count++] = converted(memory, item);
+    else
+        for (const auto &[key, item] : *object)
+            (out.items[out.count++] = converted(memory, item)).key = copied(memory, key);
+    return out;
+}
+
+const char *llvm_read_json(Memory memory, const char *text, size_t size, JsonValue *out) {
+    Expected<json::Value> value = json::parse(StringRef(text, size));
+    if (!value) return copied(memory, toString(value.takeError()));
+    *out = converted(memory, *value);
+    return nullptr;
+}
+
 void llvm_write_remark(Sink sink, const StoredRemark *stored) {
     static const remarks::Type types[] = {remarks::Type::Passed, remarks::Type::Missed, remarks::Type::Analysis};
     remarks::Remark remark;

@@ -1,4 +1,4 @@
-/* report/llvm_bridge.h: LLVM's writers of JSON and of remarks, and its decoder of UTF-8. */
+/* report/llvm_bridge.h: LLVM's reader and writer of JSON, its writer of remarks, and its decoder of UTF-8. */
 #ifndef LINDY_REPORT_LLVM_BRIDGE_H
 #define LINDY_REPORT_LLVM_BRIDGE_H
 
@@ -32,6 +32,25 @@ void json_end_array(Json *json);
 void json_string(Json *json, const char *key, const char *text);
 /* A number, true, false or null, as it is spelt. */
 void json_literal(Json *json, const char *key, const char *text);
+
+typedef enum { JSON_NULL, JSON_FLAG, JSON_NUMBER, JSON_STRING, JSON_ARRAY, JSON_OBJECT } JsonKind;
+
+typedef struct JsonValue {
+    JsonKind kind;
+    uint32_t count; /* of items or members */
+    const char *key, *text;
+    double number; /* 0 or 1 for a flag */
+    struct JsonValue *items;
+} JsonValue;
+
+/* Gives zeroed memory. */
+typedef struct {
+    void *(*allocate)(void *context, size_t bytes);
+    void *context;
+} Memory;
+
+/* Returns NULL, or what is wrong with the text. It recurses as deep as the text nests. */
+const char *llvm_read_json(Memory memory, const char *text, size_t size, JsonValue *out);
 
 typedef enum { REMARK_PASSED, REMARK_MISSED, REMARK_ANALYSIS, REMARK_KIND_COUNT } RemarkKind;
 

@@ -2,14 +2,19 @@
 
 #include "report/facts.h"
 
-#define TABLE(title, columns) ((Table){title, columns, COUNT_OF(columns), {0}})
-#define ADD_ROW(arena, table, ...) add_row(arena, &(table), (const char *[]){__VA_ARGS__})
-
-static void add_row(Arena *arena, Table *table, const char *const *cells) {
+void add_row(Arena *arena, Table *table, const char *const *cells) {
     for (uint32_t column = 0; column < table->column_count; column++) PUSH(arena, table->cells, cells[column]);
 }
 
-static const char *number(Arena *arena, uint32_t value) { return arena_format(arena, "%u", value); }
+const char *number_text(Arena *arena, uint64_t number) {
+    unsigned last = (unsigned)(number % 1000);
+    return number < 1000 ? arena_format(arena, "%u", last)
+                         : arena_format(arena, "%s,%03u", number_text(arena, number / 1000), last);
+}
+
+const char *share_text(Arena *arena, double part, double whole) {
+    return arena_format(arena, "%.1f%%", whole > 0 ? 100 * part / whole : 0);
+}
 
 bool column_is_empty(const Table *table, uint32_t column) {
     for (uint32_t at = column; at < table->cells.count; at += table->column_count)
@@ -27,7 +32,7 @@ Table unit_table(Arena *arena, const LoopRecord *loop) {
     EACH (unit, loop->units) most = MAX(most, cycles_of(unit));
     EACH (unit, loop->units) {
         float cycles = cycles_of(unit);
-        ADD_ROW(arena, table, unit.name, number(arena, unit.demand), number(arena, unit.capacity),
+        ADD_ROW(arena, table, unit.name, number_text(arena, unit.demand), number_text(arena, unit.capacity),
                 figure_text(arena, cycles), arena_format(arena, "%.0f%%", 100 * cycles / MAX(loop->interval, 1)),
                 cycles == most && loop->units.count > 1 ? "busiest" : "");
     }
@@ -37,7 +42,8 @@ Table unit_table(Arena *arena, const LoopRecord *loop) {
 Table register_table(Arena *arena, const LoopRecord *loop) {
     static const Column columns[] = {{"Class", COLUMN_WORDS}, {"Peak", COLUMN_FIGURE}, {"Available", COLUMN_FIGURE}};
     Table table = TABLE("Register pressure", columns);
-    EACH (use, loop->registers) ADD_ROW(arena, table, use.name, number(arena, use.peak), number(arena, use.available));
+    EACH (use, loop->registers)
+        ADD_ROW(arena, table, use.name, number_text(arena, use.peak), number_text(arena, use.available));
     return table;
 }
 
@@ -50,7 +56,7 @@ Table chain_table(Arena *arena, const LoopRecord *loop) {
     const char *title = loop->limit == LIMIT_RECURRENCE ? "The recurrence that limits the loop" : "Longest recurrence";
     Table table = TABLE(title, columns);
     EACH (link, loop->chain)
-        ADD_ROW(arena, table, number(arena, link.latency), number(arena, link.distance),
+        ADD_ROW(arena, table, number_text(arena, link.latency), number_text(arena, link.distance),
                 instruction_text(arena, link.text), line_text(arena, loop, link.location),
                 link.is_through_memory ? "through memory" : "");
     return table;
@@ -59,7 +65,7 @@ Table chain_table(Arena *arena, const LoopRecord *loop) {
 /* For the cycles from `first` up to `end`, if there are any. */
 static void add_stall(Arena *arena, Table *table, uint32_t first, uint32_t end) {
     if (first >= end) return;
-    const char *cycles = end - first > 1 ? arena_format(arena, "%u-%u", first, end - 1) : number(arena, first);
+    const char *cycles = end - first > 1 ? arena_format(arena, "%u-%u", first, end - 1) : number_text(arena, first);
     ADD_ROW(arena, *table, cycles, "", "", "(stall)", "");
 }
 
@@ -73,9 +79,9 @@ Table kernel_table(Arena *arena, const LoopRecord *loop) {
     uint32_t next_cycle = 0;
     EACH (entry, loop->kernel) {
         add_stall(arena, &table, next_cycle, entry.cycle);
-        ADD_ROW(arena, table, entry.cycle + 1 == next_cycle ? "" : number(arena, entry.cycle),
-                loop->unit_names.items[entry.unit], number(arena, entry.stage), instruction_text(arena, entry.text),
-                line_text(arena, loop, entry.location));
+        ADD_ROW(arena, table, entry.cycle + 1 == next_cycle ? "" : number_text(arena, entry.cycle),
+                loop->unit_names.items[entry.unit], number_text(arena, entry.stage),
+                instruction_text(arena, entry.text), line_text(arena, loop, entry.location));
         next_cycle = entry.cycle + 1;
     }
     add_stall(arena, &table, next_cycle, loop->kernel_cycles);
@@ -93,11 +99,60 @@ Table index_table(Arena *arena, LoopRecordVector loops) {
                                      {"Form", COLUMN_WORDS},      {"Stages", COLUMN_FIGURE}, {"Bound", COLUMN_FIGURE},
                                      {"Interval", COLUMN_FIGURE}, {"Verdict", COLUMN_WORDS}};
     Table table = TABLE("Loops", columns);
-    EACH (loop, loops)
+    EACH (loop, loops) {
+        PUSH(arena, table.links, arena_format(arena, "loop%u", loop_at));
         ADD_ROW(arena, table, arena_format(arena, "%s #%u", loop->function, loop->position),
-                loop->start.file ? location_text(arena, loop->start) : "", number(arena, loop->depth),
-                loop->form ? loop->form : "none", number(arena, loop->stages),
-                is_explained(loop) ? number(arena, lower_bound(loop)) : "",
+                loop->start.file ? location_text(arena, loop->start) : "", number_text(arena, loop->depth),
+                loop->form ? loop->form : "none", number_text(arena, loop->stages),
+                is_explained(loop) ? number_text(arena, lower_bound(loop)) : "",
                 is_explained(loop) ? figure_text(arena, loop->interval) : "", verdict(arena, loop));
+    }
+    return table;
+}
+
+static const char *per_source_iteration(Arena *arena, SourceVersion version) {
+    return is_explained(version.loop) ? figure_text(arena, version.loop->cycles / (float)version.source_iterations)
+                                      : "";
+}
+
+static const char *hindrance_of(Arena *arena, const LoopRecord *loop) {
+    if (loop->advice.count) return "see its advice";
+    if (!loop->is_innermost) return "holds other loops";
+    return is_explained(loop) && !is_at_lower_bound(loop) && loop->limit_text ? loop->limit_text : verdict(arena, loop);
+}
+
+Table summary_table(Arena *arena, SourceLoops loops, bool is_measured, uint32_t most) {
+    static const Column columns[] = {{"Loop", COLUMN_CODE},      {"Function", COLUMN_CODE}, {"Weight", COLUMN_FIGURE},
+                                     {"To gain", COLUMN_FIGURE}, {"Cycles", COLUMN_FIGURE}, {"Why", COLUMN_WORDS}};
+    Table table = TABLE(is_measured ? "Where most is to be gained, by the profile"
+                                    : "Where most is to be gained, by estimated weight",
+                        columns);
+    double weight = 0;
+    EACH (loop, loops) weight += loop->weight;
+    SourceLoops ranked = ranked_source_loops(arena, loops);
+    ranked.count = MIN(ranked.count, most);
+    EACH (loop, ranked) {
+        if (is_measured && loop->weight == 0) break;
+        PUSH(arena, table.links, arena_format(arena, "source%u", loop->number));
+        ADD_ROW(arena, table, source_loop_title(arena, loop),
+                loop->main.loop->start.file ? loop->main.loop->function : "", share_text(arena, loop->weight, weight),
+                share_text(arena, loop->gain, weight), per_source_iteration(arena, loop->main),
+                hindrance_of(arena, loop->main.loop));
+    }
+    return table;
+}
+
+Table versions_table(Arena *arena, const SourceLoop *loop) {
+    static const Column columns[] = {{"Version", COLUMN_WORDS},
+                                     {"Loop", COLUMN_CODE},
+                                     {"Source iterations", COLUMN_FIGURE},
+                                     {"Cycles for each", COLUMN_FIGURE}};
+    Table table = TABLE("Versions", columns);
+    EACH (version, loop->versions) {
+        PUSH(arena, table.links, arena_format(arena, "loop%u", version.index));
+        ADD_ROW(arena, table, version.role,
+                arena_format(arena, "%s #%u", version.loop->function, version.loop->position),
+                number_text(arena, version.source_iterations), per_source_iteration(arena, version));
+    }
     return table;
 }

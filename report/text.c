@@ -4,6 +4,8 @@
 #include "report/tables.h"
 #include "report/writer.h"
 
+enum { SUMMARY_ROWS = 10 };
+
 static int width_of(const char *text) {
     int width = 0;
     for (; *text; text++) width += (unsigned char)*text >> 6 != 2;
@@ -23,7 +25,7 @@ static void put_row(Writer *writer, const Table *table, const int *widths, const
     put(writer, "\n");
 }
 
-static void put_table(Writer *writer, Table table) {
+void put_text_table(Writer *writer, Table table) {
     if (!table.cells.count) return;
     Arena *arena = writer->arena;
     int *widths = NEW_ARRAY(arena, int, table.column_count);
@@ -48,21 +50,30 @@ static void put_loop(Writer *writer, const LoopRecord *loop) {
     FactVector facts = loop_facts(arena, loop);
     put(writer, "\nLoop %u of function '%s'\n", loop->position, escape_for_terminal(arena, loop->function));
     EACH (fact, facts) put(writer, "  %-18s%s\n", fact.label, escape_for_terminal(arena, fact.text));
-    put_table(writer, unit_table(arena, loop));
-    put_table(writer, register_table(arena, loop));
-    put_table(writer, chain_table(arena, loop));
-    put_table(writer, kernel_table(arena, loop));
+    put_text_table(writer, unit_table(arena, loop));
+    put_text_table(writer, register_table(arena, loop));
+    put_text_table(writer, chain_table(arena, loop));
+    put_text_table(writer, kernel_table(arena, loop));
     if (loop->warnings.count || loop->advice.count) put(writer, "\n");
     EACH (warning, loop->warnings) put(writer, "  Warning: %s\n", escape_for_terminal(arena, warning));
     EACH (advice, loop->advice) put(writer, "  Advice: %s\n", escape_for_terminal(arena, advice.text));
 }
 
+static void put_source_loop(Writer *writer, const SourceLoop *loop) {
+    Arena *arena = writer->arena;
+    put(writer, "\n==== %s\n", escape_for_terminal(arena, source_loop_title(arena, loop)));
+    EACH_SOURCE_LINE (line, arena, loop->main.loop->source_text)
+        put(writer, "  | %s\n", escape_for_terminal(arena, line));
+    put_text_table(writer, versions_table(arena, loop));
+    EACH (version, loop->versions) put_loop(writer, version.loop);
+}
+
 Text report_as_text(Arena *arena, const ReportSubject *subject) {
     Writer writer = {.arena = arena};
-    LoopRecordVector loops = reported_loops(arena, subject->loops);
-    put(&writer, "Loop report of %s for %s: %u loop%s. Cycles are modelled.\n",
-        escape_for_terminal(arena, subject->source), escape_for_terminal(arena, subject->target), loops.count,
-        plural(loops.count));
-    EACH (loop, loops) put_loop(&writer, loop);
+    SourceLoops sources = find_source_loops(arena, subject->loops);
+    put(&writer, "Loop report of %s for %s: %s. Cycles are modelled.\n", escape_for_terminal(arena, subject->source),
+        escape_for_terminal(arena, subject->target), loop_counts_text(arena, subject->loops.count, sources.count));
+    put_text_table(&writer, summary_table(arena, sources, subject->is_measured, SUMMARY_ROWS));
+    EACH (source, sources) put_source_loop(&writer, source);
     return writer.text;
 }

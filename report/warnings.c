@@ -4,7 +4,8 @@ static const char *const names[WARNING_KIND_COUNT] = {[WARNING_FRAME_SIZE] = "fr
                                                       [WARNING_CALL] = "attribute-warning",
                                                       [WARNING_HINT] = "pass-failed",
                                                       [WARNING_ASSEMBLY] = "inline-asm",
-                                                      [WARNING_IGNORED] = "ignored-attributes"};
+                                                      [WARNING_IGNORED] = "ignored-attributes",
+                                                      [WARNING_STALE_PROFILE] = "profile-instr-out-of-date"};
 
 const char *warning_name(WarningKind kind) { return names[kind]; }
 

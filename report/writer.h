@@ -15,6 +15,10 @@ typedef struct {
 void put(Writer *writer, const char *format, ...) PRINTF_LIKE(2);
 Sink writer_sink(Writer *writer);
 
+static inline const char *without_byte_order_mark(const char *text) {
+    return strncmp(text, "\xef\xbb\xbf", 3) ? text : text + 3;
+}
+
 /* A terminal shows the result as it stands: controls and stray bytes are spelt as in IR, like \1B. */
 const char *escape_for_terminal(Arena *arena, const char *raw);
 

@@ -2,6 +2,7 @@
  * pass after pass, until each is like the one before. */
 #include "analysis/unit_liveness.h"
 #include "ir/cfg.h"
+#include "ir/measurements.h"
 #include "sched/passes.h"
 #include "sched/resources.h"
 
@@ -198,6 +199,22 @@ static void number_loops(Function *function) {
     EACH (record, found) record->position = found.count - record_at;
 }
 
+static void weigh_loops(Function *function) {
+    FinalBranches branches = find_final_branches(function->scratch, function);
+    EACH (branch, branches) {
+        LoopRecord *record = record_around(branch.block->last);
+        if (record) record->branch = branch_at + 1, record->branch_count = branches.count;
+    }
+    EACH_FUNCTION_INSN (insn, function) {
+        LoopRecord *record = record_around(insn);
+        if (!record) continue;
+        record->has_vectors |= insn_names_vector(function, insn);
+        if (record->cycles > 0)
+            record->weight = insn->block->loop->header->frequency * record->cycles * (float)record->unrolling;
+        else if (!(insn->flags & INSN_JOINS) && insn->op != OP_FALL) record->weight += insn->block->frequency;
+    }
+}
+
 void finish_loop_records(Function *function) {
     number_loops(function);
     EACH (loop, function->loops) {
@@ -210,4 +227,5 @@ void finish_loop_records(Function *function) {
         else record->limit = LIMIT_SCHEDULE, record->limit_text = "copies between registers on its way back";
     }
     EACH (record, function->module->loops) finish_advice(function, record);
+    if (function->options.explains_loops) weigh_loops(function);
 }

@@ -6,7 +6,7 @@ file(GLOB CC_SOURCES CONFIGURE_DEPENDS driver/cc/*.c driver/cc/*.cpp)
 add_executable(lindy-cc ${CC_SOURCES})
 llvm_config(OBJECT_LIBRARIES --link-static --libfiles object)
 target_link_libraries(lindy-cc lindy_core ${OBJECT_LIBRARIES} z zstd)
-target_compile_definitions(lindy-cc PRIVATE LINDY_RUNTIME_FROM_BIN="${RUNTIME_FROM_BIN}")
+set_source_files_properties(driver/files.c PROPERTIES COMPILE_DEFINITIONS LINDY_RUNTIME_FROM_BIN="${RUNTIME_FROM_BIN}")
 file(CREATE_LINK lindy-cc ${PROJECT_BINARY_DIR}/lindy-c++ SYMBOLIC)
 
 # GCC's names, in a folder of their own, for projects that know the compiler only by its prefix.

@@ -205,7 +205,7 @@ int codegen_run(void *argument) {
     LindyResult *result = compile_file(codegen->arena, name, &codegen->options, flags);
     if (codegen->front_end_with_lines.count && *lindy_output(result, LINDY_DIAGNOSTICS, NULL))
         return CODEGEN_WANTS_LINES;
-    if (!deliver_result(codegen->arena, &codegen->options, result)) return 1;
+    if (!deliver_result(codegen->arena, name, &codegen->options, result)) return 1;
     if (*codegen->record) add_remarks_to_record(codegen);
     return 0;
 }

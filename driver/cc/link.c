@@ -16,18 +16,6 @@ static const char *runtime_name(Words probe) {
     return strcmp(words_value(probe, "-mfloat-abi"), "hard") == 0 ? "thumb-hard" : "thumb-soft";
 }
 
-static const char *find_runtime(Arena *arena, const char *name) {
-    static const char *const places[] = {LINDY_RUNTIME_FROM_BIN, "lib"}; /* installed, and in the build tree */
-    char folder[PATH_MAX];
-    if (!realpath("/proc/self/exe", folder)) fail(arena->diagnostics, "cannot find where lindy-cc is installed");
-    *strrchr(folder, '/') = '\0';
-    for (size_t at = 0; at < COUNT_OF(places); at++) {
-        const char *path = arena_format(arena, "%s/%s/%s/liblindy-rt.a", folder, places[at], name);
-        if (access(path, R_OK) == 0) return path;
-    }
-    fail(arena->diagnostics, "the run-time library '%s/%s/%s/liblindy-rt.a' is missing", folder, places[0], name);
-}
-
 /* It comes last, so that a C library's memcpy wins. It calls libgcc, and GNU ld never looks back, so it comes before
  * that too. It takes the place of LLVM's own. */
 static Words with_runtime(Arena *arena, Words job, const char *archive) {
@@ -50,7 +38,8 @@ typedef struct {
 static Words completed(const Link *link, Words job) {
     Arena *arena = link->workspace->arena;
     const char *name = runtime_name(link->probe);
-    if (name && !words_have(job, "-r")) job = with_runtime(arena, job, find_runtime(arena, name));
+    if (name && !words_have(job, "-r"))
+        job = with_runtime(arena, job, installed_file(arena, arena_format(arena, "%s/liblindy-rt.a", name)));
     return link->library.root ? c_library_link(link->workspace, link->request, link->library, link->probe, job) : job;
 }
 

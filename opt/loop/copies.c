@@ -88,7 +88,7 @@ static void copy_block(const Twin *twin, const Block *block) {
         }
     if (block == twin->nest->outer.latch) return;
     EACH_TERMINATOR (jump, block) clone_insn(twin, 0, jump);
-    twin_of(twin, block)->branch_probability = block->branch_probability;
+    twin_of(twin, block)->odds = block->odds;
 }
 
 static Twin create_twin(const Nest *nest, uint32_t copies, Map facts, const Map *left_out) {
@@ -194,7 +194,7 @@ static void attach_rest(const Copying *copying, const Twin *main, const Twin *re
                !copying->order.test && copying->copies == 2);
     Builder builder = {function, main->exit, NULL, old->latch->last->location};
     build_branch(&builder, build_with(&builder, OP_EQ, shares.left, 0), join, rest->entry);
-    main->exit->branch_probability = CHANCE_OF_NO_REST;
+    main->exit->odds = (Odds){.chance = CHANCE_OF_NO_REST};
     build_jump(&(Builder){.function = function, .block = rest->exit}, join);
 }
 
@@ -250,7 +250,7 @@ void copy_trips(const Copying *copying) {
     builder.position = NULL;
     if (shares.enters) build_branch(&builder, shares.enters, main.entry, rest.entry);
     else build_jump(&builder, main.entry);
-    old->preheader->branch_probability = shares.enters ? CHANCE_OF_MAIN_LOOP : 0;
+    old->preheader->odds = (Odds){.chance = shares.enters ? CHANCE_OF_MAIN_LOOP : 0};
 }
 
 LoopCopy copy_loop_once(const Nest *nest, const Reg *starts, Reg trips, const Map *left_out) {

@@ -41,7 +41,7 @@ static Function *create_function(const Function *whole) {
     part->options.explains_loops = part->options.prints_rules = false;
     part->frame.slots = whole->frame.slots, part->frame.has_vectors = whole->frame.has_vectors;
     DETACH(part->frame.slots);
-    part->names_vectors = whole->names_vectors;
+    part->names_vectors = whole->names_vectors, part->heat = whole->heat;
     part->has_placed_calls = part->is_excerpt = true;
     part->has_lowered_vectors = whole->has_lowered_vectors;
     return part;
@@ -128,7 +128,7 @@ static void create_blocks(Excerpt *excerpt) {
     excerpt->blocks = NEW_ARRAY(part->arena, Block *, loop->end - loop->header->order);
     EACH_LOOP_BLOCK (block, excerpt->whole, loop) {
         Block *own = excerpt->blocks[block->order - loop->header->order] = block_create(part);
-        own->branch_probability = block->branch_probability;
+        own->odds = block->odds;
         if (block->record) {
             own->record = arena_copy(part->arena, block->record, sizeof *block->record);
             *map_at(part->arena, &excerpt->records, (uintptr_t)block->record) = (uintptr_t)own->record;

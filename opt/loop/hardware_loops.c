@@ -45,7 +45,8 @@ static void convert(const AffineLoop *loop, Reg count, unsigned level) {
     Insn *branch = block_terminator(latch);
     if (branch->operands[0].block != header) latch->last->operands[0] = branch->operands[0];
     insn_rewrite(function, branch, OP_LOOP_END, OPERANDS(operand_block(header), which, number));
-    latch->branch_probability = 0;
+    float trips = header->record->measured_trips / (float)MAX(header->record->copies, 1);
+    latch->odds = (Odds){.chance = trips > 1 ? 1 - 1 / trips : 0};
 }
 
 void form_hardware_loops(Function *function) {
@@ -90,7 +91,7 @@ static void fold_guard(Function *function, Insn *start) {
     insn_rewrite(function, branch, OP_LOOP_TEST,
                  OPERANDS(start->operands[0], start->operands[1], start->operands[2], operand_block(on_zero)));
     guard_block->last->operands[0].block = preheader;
-    guard_block->branch_probability = 0;
+    guard_block->odds = (Odds){0};
     insn_remove(start);
 }
 

@@ -258,7 +258,7 @@ static Reg count_down(Builder *builder, const Roll *roll) {
 static void decide_branch(Block *from, Block *to) {
     insn_remove(block_terminator(from));
     from->last->operands[0].block = to;
-    from->branch_probability = 0;
+    from->odds = (Odds){0};
 }
 
 static void roll_up(Roller *roller, const Roll *roll) {
@@ -277,7 +277,7 @@ static void roll_up(Roller *roller, const Roll *roll) {
                          : operand_guard(likeness_template_of(likeness, leaves.reg), leaves.condition);
     build_insn(&builder, OP_JUMP, OPERANDS(operand_block(roll->exit), leaves));
     build_jump(&builder, header);
-    header->branch_probability = 0;
+    header->odds = (Odds){0};
     EACH_PHI (phi, roll->exit) phi_input(phi, header)->reg = phi_input(phi, loop->latch)->reg;
     block_rename_predecessor(header, loop->latch, header);
     if (roll->remainder.guard)

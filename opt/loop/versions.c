@@ -149,7 +149,7 @@ static Version copy_loop(Function *function, const Plan *plan, Block *join) {
                                                         : version.exit;
         insn_insert(version.body, NULL, copy);
     }
-    version.body->branch_probability = plan->body->branch_probability;
+    version.body->odds = plan->body->odds;
     build_jump(&(Builder){.function = function, .block = version.entry}, version.body);
     build_jump(&(Builder){.function = function, .block = version.exit}, join);
     return version;
@@ -207,7 +207,7 @@ static void apply(Function *function, const Plan *plan) {
     insn_remove(builder.position);
     builder.position = NULL;
     build_branch(&builder, plan->test, versions[0].entry, versions[1].entry);
-    plan->preheader->branch_probability = CHANCE_APART;
+    plan->preheader->odds = (Odds){.chance = CHANCE_APART};
 }
 
 void version_loops(Function *function) {

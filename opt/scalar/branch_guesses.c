@@ -118,9 +118,9 @@ static float guess(const Function *function, const Insn *branch) {
 void guess_branches(Function *function) {
     EACH (block, function->blocks) {
         const Insn *branch = block_terminator(block);
-        if (block->successors.count == 2 && block->branch_probability == 0 && !has_rare_way(block) &&
+        if (block->successors.count == 2 && block->odds.chance == 0 && !has_rare_way(block) &&
             (branch->op == OP_JUMP || branch->op == OP_LOOP_TEST))
-            block->branch_probability = guess(function, branch);
+            block->odds.chance = guess(function, branch);
     }
     cfg_estimate_frequencies(function);
 }

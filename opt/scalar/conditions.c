@@ -2,6 +2,7 @@
  * two jumps share the packet of their comparisons, which one on the joined result cannot. */
 #include "ir/builder.h"
 #include "ir/cfg.h"
+#include "ir/measurements.h"
 #include "machine/target.h"
 #include "opt/passes.h"
 
@@ -26,6 +27,7 @@ static void split_branch(Function *function, const uint32_t *uses, Insn *branch)
     Block *block = branch->block;
     Operand *guard = insn_guard(branch);
     for (const Insn *logic; (logic = compound(function, uses, branch, guard->reg));) {
+        int32_t whole = block->odds.source;
         Operand *if_true = (guard->condition == IF_TRUE ? branch : block->last)->operands,
                 *if_false = (guard->condition == IF_TRUE ? block->last : branch)->operands;
         Operand *decided = logic->op == OP_AND ? if_false : if_true,
@@ -38,6 +40,7 @@ static void split_branch(Function *function, const uint32_t *uses, Insn *branch)
         block_rename_predecessor(undecided->block, block, second.block);
         undecided->block = second.block;
         guard->reg = insn_input(logic, 0);
+        weigh_part(function, block, whole, 0), weigh_part(function, second.block, whole, 1);
     }
 }
 

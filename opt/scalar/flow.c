@@ -55,7 +55,7 @@ static bool absorb_successors(Function *function, Block *block) {
         }
         EACH_INSN (insn, next) insn_move(block, NULL, insn);
         EACH (successor, next->successors) block_rename_predecessor(successor, next, block);
-        block->branch_probability = next->branch_probability;
+        block->odds = next->odds;
     }
     return changed;
 }

@@ -3,6 +3,7 @@
 #include "analysis/cost.h"
 #include "ir/builder.h"
 #include "ir/cfg.h"
+#include "ir/measurements.h"
 #include "machine/target.h"
 #include "opt/passes.h"
 
@@ -86,7 +87,7 @@ static void convert(Function *function, const Hammock *hammock) {
     }
     insn_remove(branch);
     hammock->head->last->operands[0].block = hammock->join;
-    hammock->head->branch_probability = 0;
+    hammock->head->odds = (Odds){0};
 }
 
 static Operand guard_towards(const Block *from, const Block *to) {
@@ -124,7 +125,8 @@ static bool join_tests(Function *function, Block *head, Block *second, Block *sh
     *insn_guard(branch) = operand_guard(build_binary(&builder, OP_AND, enters, guard_value(&builder, onward)), IF_TRUE);
     branch->operands[0].block = other;
     head->last->operands[0].block = shared;
-    head->branch_probability = 0;
+    head->odds.chance = 0;
+    weigh_part(function, head, head->odds.source, (uint32_t)second->odds.source);
     block_rename_predecessor(other, second, head);
     return true;
 }

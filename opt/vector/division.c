@@ -201,7 +201,7 @@ static void divide_work(const Division *division) {
     Builder before = reopen_preheader(plan);
     if (plan->extents_test) build_branch(&before, plan->extents_test, parts[0].entry, plan->loop->header);
     else build_jump(&before, parts[0].entry);
-    before.block->branch_probability = plan->extents_test ? CHANCE_APART : 0;
+    before.block->odds = (Odds){.chance = plan->extents_test ? CHANCE_APART : 0};
     LoopRecord *record = plan->loop->header->record;
     record->version = VERSION_OVERLAPPING, record->likely_trips = 0.01f, record->hints.no_versions = true;
     record->why_not_vectorised = "it should seldom run";

@@ -103,7 +103,7 @@ static Reg pass_over(const Plan *plan, Builder *builder, Reg first) {
         states[carried_at].value = counter_after(&widener.builder, &carried, carried.start, trip);
     widen_body(&widener);
     build_branch(&widener.builder, finds_any(&widener), exit, latch);
-    body->branch_probability = CHANCE_OF_FINDING;
+    body->odds = (Odds){.chance = CHANCE_OF_FINDING};
     widener.builder.block = latch;
     Reg next = build_with(&widener.builder, OP_ADD, trip, lanes);
     phi_add(function, reg_def(function, trip), next, latch);
@@ -162,7 +162,7 @@ void shape_search(const Plan *plan) {
     block_rename_predecessor(exit, latch, after);
     builder.block = after;
     build_branch(&builder, build_with(&builder, OP_EQ, pending, 0), exit, vectors);
-    after->branch_probability = CHANCE_OF_ENDING;
+    after->odds = (Odds){.chance = CHANCE_OF_ENDING};
     header->record->is_fallback = true;
     /* The loop that this makes is none of the source's, so the module does not list its record. */
     entry->record = arena_copy(

@@ -148,7 +148,7 @@ static void close_stage(Shaper *shaper, Widener *widener, Stage stage, Block *ex
 static Block *pass_over_if_empty(Shaper *shaper, Stage stage, Block *exit) {
     Block *guard = shaper->builder.block, *entry = block_create(shaper->plan->function);
     build_branch(&shaper->builder, build_with(&shaper->builder, OP_NE, stage.trips, 0), entry, exit);
-    guard->branch_probability = stage.is_masked ? CHANCE_OF_REST : CHANCE_OF_VECTORS;
+    guard->odds = (Odds){.chance = stage.is_masked ? CHANCE_OF_REST : CHANCE_OF_VECTORS};
     shaper->builder.block = entry;
     return guard;
 }
@@ -271,7 +271,7 @@ static bool leave_vectors(Shaper *shaper, Block *entry, Reg done) {
     if (resumes) resume_scalar_loop(shaper, entry, values, left);
     if (!resumes || shaper->has_later_trip) build_jump(builder, resumes ? entry : plan->exit);
     else build_branch(builder, build_with(builder, OP_NE, left, 0), entry, plan->exit);
-    if (resumes && !shaper->has_later_trip) builder->block->branch_probability = CHANCE_OF_REST;
+    if (resumes && !shaper->has_later_trip) builder->block->odds = (Odds){.chance = CHANCE_OF_REST};
     return resumes;
 }
 
@@ -319,5 +319,5 @@ void shape_loop(const Plan *plan, Shape shape, float likely_trips) {
     shaper.before.position = NULL;
     if (enters) build_branch(&shaper.before, enters, vectors, scalars);
     else build_jump(&shaper.before, vectors);
-    preheader->branch_probability = enters ? CHANCE_OF_VECTORS : 0;
+    preheader->odds = (Odds){.chance = enters ? CHANCE_OF_VECTORS : 0};
 }

@@ -288,7 +288,7 @@ static void copy_jumps(Widener *widener, const Block *block) {
         EACH_TARGET (target, copy) target->block = twin_of(widener, target->block);
         insn_insert(widener->builder.block, NULL, copy);
     }
-    widener->builder.block->branch_probability = block->branch_probability;
+    widener->builder.block->odds = block->odds;
 }
 
 static void finish_phi(Widener *widener, const Insn *phi) {

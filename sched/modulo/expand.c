@@ -18,7 +18,7 @@ static Reg build_counted(Expander *expander, Opcode op, Reg value, int64_t const
 static void build_exit(Expander *expander, Reg count, int32_t value, Block *exit, Block *otherwise, float probability) {
     build_branch(&expander->builder, build_counted(expander, OP_EQ, count, value), exit, otherwise);
     note_generic(expander, expander->builder.block->last->previous);
-    expander->builder.block->branch_probability = probability;
+    expander->builder.block->odds = (Odds){.chance = probability};
 }
 
 static void emit_prologue(Expander *expander, RoundState *state) {
@@ -59,7 +59,7 @@ static bool enter_kernel(Expander *expander, const Insn *start, Reg rounds, Bloc
         build_exit(expander, schedule->unrolling > 1 ? passes : expander->out.count,
                    schedule->unrolling > 1 ? 0 : expander->stages - 1, after, kernel, 0.1f);
     else build_jump(builder, kernel);
-    builder->block->branch_probability = may_pass ? 0.1f : 0;
+    builder->block->odds = (Odds){.chance = may_pass ? 0.1f : 0};
     return may_pass;
 }
 

@@ -77,8 +77,7 @@ void running_sum(int *values, int count) {
     for (int at = 1; at < count; at++) values[at] = values[at] * 3 + values[at - 1];
 }
 
-// MVE: :[[#@LINE+4]]:5: loop not vectorized: its floating sum would be rounded in another order
-// HVX: :[[#@LINE+3]]:5: loop not vectorized: the vector unit lacks its kind of float
+// CHECK: :[[#@LINE+3]]:5: loop not vectorized: its floating sum would be rounded in another order
 float strict_sum(const float *terms, int count) {
     float sum = 0;
     for (int at = 0; at < count; at++) sum += terms[at];

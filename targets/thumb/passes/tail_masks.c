@@ -188,7 +188,7 @@ static void fold_guard(Function *function, Insn *start) {
                           operand_def(LR), operand_def(FLAGS)));
     branch->flags = start->flags;
     guard->last->operands[0].block = preheader;
-    guard->branch_probability = 0;
+    guard->odds = (Odds){0};
     insn_remove(test);
     insn_remove(start);
 }

@@ -82,10 +82,16 @@ inline void describeKind(const Thumb &thumb, Issue &issue) {
     issue.vectorLoad = matches("^MVE_VLD", name), issue.vectorStore = matches("^MVE_VST", name);
     issue.endsLoop = matches("^(t2LE|t2LEUpdate|MVE_LETP)$", name);
     issue.control = matches("^(t2IT|tB|tBcc|tCBN?Z)$", name);
+    bool pops = thumb.desc.mayLoad() && any_of(thumb.inst, [](MCOperand each) { return isNamed(each, "PC"); }) &&
+                (name == "tPOP" || any_of(thumb.inst, [](MCOperand each) { return isNamed(each, "SP"); }));
+    issue.mayCall = thumb.desc.isCall() && name != "tSVC";
+    issue.mayReturn = pops || name == "t2BXAUT" || (name.starts_with("tBX") && isNamed(thumb.inst.getOperand(0), "LR"));
+    issue.mayJump = thumb.desc.mayAffectControlFlow(thumb.inst, *regs);
 }
 
 // Flags reach a branch or an IT that issues beside their writer.
-inline Cycle inputsReady(const Issue &issue, Cycle at) {
+inline Cycle inputsReady(const Issue &issue, Cycle soonest) {
+    Cycle at = soonest;
     for (const Access &read : issue.reads) {
         const Producer &from = producers[read.unit];
         int latency = from.write.latency - issue.control + read.latency;
@@ -94,7 +100,7 @@ inline Cycle inputsReady(const Issue &issue, Cycle at) {
                                                  from.write.writeId);
         at = std::max(at, from.issued + latency);
     }
-    return at;
+    return stall(issue, STALL_INPUT, soonest, at);
 }
 
 inline Cycle &soonestFree(const Claim &claim) {
@@ -102,9 +108,10 @@ inline Cycle &soonestFree(const Claim &claim) {
                                       [](unsigned a, unsigned b) { return pipeFree[a] < pipeFree[b]; })];
 }
 
-inline Cycle pipesReady(const Issue &issue, Cycle at) {
+inline Cycle pipesReady(const Issue &issue, Cycle soonest) {
+    Cycle at = soonest;
     for (const Claim &claim : issue.claims) at = std::max(at, soonestFree(claim));
-    return at;
+    return stall(issue, STALL_UNIT, soonest, at);
 }
 
 inline void issueAt(Issue &issue, Cycle at) {
@@ -115,6 +122,7 @@ inline void issueAt(Issue &issue, Cycle at) {
     for (const Access &write : issue.writes) producers[write.unit] = {at, write};
     issue.lastIssued = at;
     lastWasPaired = at < now;
+    issue.site->stalls[STALL_LONG] += issue.blocking - 1;
     now = at + issue.blocking;
 }
 

@@ -1,6 +1,8 @@
 // What the meter's models share: LLVM's tables for one core, and the state of the stream that is being timed.
 #pragma once
 
+#include "inspect/meter/log.h"
+
 #include "llvm/MC/MCAsmInfo.h"
 #include "llvm/MC/MCContext.h"
 #include "llvm/MC/MCDisassembler/MCDisassembler.h"
@@ -35,7 +37,10 @@ struct Claim { // on any one of some pipes
 };
 
 struct Issue { // a Hexagon packet or a Thumb instruction
-    uint64_t address = 0, size = 0, count = 0, cycles = 0;
+    uint64_t address = 0, size = 0;
+    LoggedSite *site = nullptr;
+    LoggedEdge *lastEdge = nullptr;
+    bool mayCall = false, mayReturn = false, mayJump = false;
     std::vector<Access> reads, writes;
     bool endsLoop = false, mustAlign = false;
     bool vectorLoad = false, vectorStore = false;
@@ -75,6 +80,12 @@ inline std::vector<Producer> producers;
 inline Cycle now; // the first cycle at which the next instruction may issue
 inline Issue *last;
 
+// Of a wait from one cycle until another, only what lies beyond `now` is lost. Returns the second.
+inline Cycle stall(const Issue &issue, Stall cause, Cycle from, Cycle until) {
+    issue.site->stalls[cause] += std::max(until, now) - std::max(from, now);
+    return until;
+}
+
 // Matching is slow. Names come from LLVM's tables, so their addresses tell them apart.
 inline bool matches(const char *pattern, StringRef name) {
     static auto &compiled = *new std::map<const char *, Regex>;
@@ -83,6 +94,8 @@ inline bool matches(const char *pattern, StringRef name) {
     if (isNew) answer->second = compiled.try_emplace(pattern, pattern).first->second.match(name);
     return answer->second;
 }
+
+inline bool isNamed(const MCOperand &operand, StringRef name) { return operand.isReg() && regs->getName(operand.getReg()) == name; }
 
 inline void addUnits(std::vector<Access> &list, MCRegister reg, Access access) {
     for (auto unit : regs->regunits(reg)) {

@@ -64,7 +64,7 @@ inline void timeOnM55(Issue &issue) {
     Cycle at = inputsReady(issue, now - mayPair);
     static const Issue *earlier[kStoreShadow];
     if (issue.vectorLoad && earlier[0] && earlier[0]->vectorStore)
-        at = std::max(at, earlier[0]->lastIssued + kStoreShadow + 1);
+        at = stall(issue, STALL_MEMORY, at, std::max(at, earlier[0]->lastIssued + kStoreShadow + 1));
     std::rotate(earlier, earlier + 1, std::end(earlier));
     earlier[kStoreShadow - 1] = &issue;
     issueAt(issue, pipesReady(issue, at));

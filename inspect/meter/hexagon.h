@@ -50,6 +50,9 @@ inline void describePacket(const MCInst &bundle, Issue &packet) {
         packet.vectorStore |= vector && desc.mayStore();
         for (const MCInst *other : members) packet.sharesBank |= shareBank(inst, other);
         packet.extracts |= name == "V6_extractw";
+        packet.mayCall |= desc.isCall(), packet.mayJump |= desc.isBranch();
+        packet.mayReturn |= matches("^(L4_return|SL2_return|SL2_jumpr31)", name) ||
+                            (name.starts_with("J2_jumpr") && isNamed(inst->getOperand(inst->size() - 1), "R31"));
         for (unsigned i = 0; i < inst->size(); i++) {
             if (!inst->getOperand(i).isReg()) continue;
             MCRegister reg = inst->getOperand(i).getReg();
@@ -73,7 +76,9 @@ inline void timePacket(Issue &packet) {
                 .value_or(1);
         at = std::max<Cycle>(at, from.issued + (latency + 1) / 2); // two core cycles to a packet
     }
-    at += packet.sharesBank + (packet.extracts ? kVectorToScalar : 0);
+    stall(packet, STALL_INPUT, now, at);
+    at = stall(packet, STALL_MEMORY, at, at + packet.sharesBank);
+    at = stall(packet, STALL_LONG, at, at + (packet.extracts ? kVectorToScalar : 0));
     for (const Access &write : packet.writes) producers[write.unit] = {at, write};
     packet.lastIssued = at;
     now = at + 1;
