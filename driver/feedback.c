@@ -46,7 +46,7 @@ void match_profile(const Compilation *compilation, const Function *function) {
         Measurements *measured = subject->measurements = NEW(feedback->arena, Measurements);
         measured->share = (float)profiled->cost.cycles / (float)MAX(feedback->profile.cost.cycles, 1);
         EACH (counts, profiled->branches)
-            count_final_branch(feedback->arena, measured, branches.items[counts_at].block, counts.taken, counts.passed);
+            count_final_branch(feedback->arena, measured, branches.items[counts_at].jump, counts.taken, counts.passed);
         return;
     }
 }

@@ -54,6 +54,9 @@ static void import_description(Importer *importer, LoopRecord *record, LLVMValue
     unsigned locations = 0;
     /* The remainders that clang makes have no description, but their branch back stands where the loop starts. */
     LLVMMetadataRef place = LLVMInstructionGetDebugLoc(branch);
+    unsigned length = 0;
+    const char *folder = place ? LLVMGetDebugLocDirectory(branch, &length) : NULL;
+    if (length) record->folder = import_string(importer->module->arena, folder, length);
     if (items.count && place && LLVMDILocationGetLine(place)) record->start = import_location(importer, place);
     EACH (item, items) {
         if (!item || !item_at) continue;

@@ -12,6 +12,7 @@
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Object/ELFObjectFile.h>
 #include <llvm/Support/ARMAttributeParser.h>
+#include <llvm/Support/ScopedPrinter.h>
 #include <llvm/Support/StringSaver.h>
 #include <llvm/Support/TargetSelect.h>
 
@@ -107,28 +108,34 @@ Error readSections(const ELF32LEFile &file) {
     return Error::success();
 }
 
-Error readProgram(const ELF32LEObjectFile &object, ElfProgram &out) {
-    const ELF32LEFile &file = object.getELFFile();
-    auto segments = file.program_headers();
-    if (!segments) return segments.takeError();
-    if (Error error = readSections(file)) return error;
-    ARMAttributeParser attributes;
+// The parser keeps no strings, but prints them.
+void readAttributes(const ELF32LEObjectFile &object, ElfProgram &out) {
+    std::string listing;
+    raw_string_ostream stream(listing);
+    ScopedPrinter printer(stream);
+    ARMAttributeParser attributes(&printer);
     for (ELFSectionRef section : object.sections()) {
         if (program->isHexagon || section.getType() != ELF::SHT_ARM_ATTRIBUTES) continue;
         auto bytes = section.getContents();
         consumeError(bytes ? attributes.parse(arrayRefFromStringRef(*bytes), endianness::little) : bytes.takeError());
     }
-    out = {program->isHexagon,
-           file.getHeader().e_flags,
-           file.getHeader().e_entry & ~1u,
-           UINT32_MAX,
-           kept(attributes.getAttributeString("", ARMBuildAttrs::CPU_name).value_or("").lower()),
-           attributes.getAttributeValue("", ARMBuildAttrs::CPU_arch).value_or(0),
-           attributes.getAttributeValue("", ARMBuildAttrs::CPU_arch_profile).value_or(0),
-           program->symbols.data(),
-           program->sections.data(),
-           static_cast<uint32_t>(program->symbols.size()),
-           static_cast<uint32_t>(program->sections.size())};
+    out.cpu_name =
+        kept(StringRef(listing).split("TagName: CPU_name").second.split("Value: ").second.split('\n').first.lower());
+    out.architecture = attributes.getAttributeValue("", ARMBuildAttrs::CPU_arch).value_or(0);
+    out.profile = attributes.getAttributeValue("", ARMBuildAttrs::CPU_arch_profile).value_or(0);
+}
+
+Error readProgram(const ELF32LEObjectFile &object, ElfProgram &out) {
+    const ELF32LEFile &file = object.getELFFile();
+    auto segments = file.program_headers();
+    if (!segments) return segments.takeError();
+    if (Error error = readSections(file)) return error;
+    out.is_hexagon = program->isHexagon, out.flags = file.getHeader().e_flags,
+    out.entry = file.getHeader().e_entry & ~1u;
+    out.symbols = program->symbols.data(), out.symbol_count = program->symbols.size();
+    out.sections = program->sections.data(), out.section_count = program->sections.size();
+    out.code_start = UINT32_MAX;
+    readAttributes(object, out);
     for (const ELF32LE::Phdr &segment : *segments) {
         if (segment.p_type != ELF::PT_LOAD) continue;
         if (auto bytes = file.getSegmentContents(segment); !bytes) return bytes.takeError();

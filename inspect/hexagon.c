@@ -12,6 +12,10 @@ static const EffectRow effects[] = {
     {"A2_sub", EFFECT_SUBTRACT, 1, false},
     {"A2_andir", EFFECT_AND, 1, false},
     {0}};
+
+/* The disassembler gives a plain return the opcode of its short spelling. */
+static const char unconditional[] = "J2_jump|J2_jumpr|J2_jumprh|J4_jumpseti|J4_jumpsetr|J2_call|J2_callr|J2_callrh|"
+                                    "L4_return|L6_return_map_to_raw|SL2_return|SL2_jumpr31";
 // clang-format on
 
 static bool is(const Operation *operation, const char *opcodes) { return word_index(opcodes, operation->opcode) >= 0; }
@@ -48,8 +52,7 @@ static void describe_flow(Arena *arena, const Operation *operation, uint32_t fir
                                               : FLOW_JUMP,
                  .through = NO_REGISTER,
                  .target = operation->target,
-                 .is_conditional = !is(operation, "J2_jump|J2_jumpr|J2_jumprh|J2_call|J2_callr|J2_callrh|L4_return|SL2_"
-                                                  "return|SL2_jumpr31|J4_jumpseti|J4_jumpsetr")};
+                 .is_conditional = !is(operation, unconditional)};
     if (!returns && !operation->has_target)
         add_sum(arena, operation, flow.through = TARGET_REGISTER, last_operand(operation), 0, out);
     for (uint32_t at = first_effect; at < out->effects.count; at++)
@@ -66,7 +69,7 @@ static void describe(Arena *arena, const Decoded *decoded, Instruction *out) {
                           describe_special(arena, operation, out) | add_listed_effect(arena, effects, operation, out),
                           out);
         describe_flow(arena, operation, first_effect, out);
-        if (!is(operation, "A2_nop")) out->traits = 0;
+        if (!is(operation, "A2_nop")) out->traits = is(operation, "J2_trap0") ? CALLS_SYSTEM : 0;
     }
     for (unsigned level = 0; level < 2; level++)
         if (decoded->loop_ends >> level & 1)

@@ -44,6 +44,7 @@ typedef enum {
     NEEDS_ARMV8_1 = 1 << 2,
     SETS_TASK_STACK = 1 << 3,
     LEAVES_SECURITY = 1 << 4,
+    CALLS_SYSTEM = 1 << 5, /* which may never come back */
 } Trait;
 
 typedef struct {

@@ -100,6 +100,7 @@ static uint32_t traits_of(const Operation *operation) {
         !starts(operation, "VLSTM") && !starts(operation, "VLLDM") && !starts(operation, "VSCCLRM") &&
         !strstr(operation->opcode, "FPCXTNS"))
         traits |= USES_UNIT;
+    if (is(operation, "tSVC")) traits |= CALLS_SYSTEM;
     if (is(operation, "t2MSR_M") && (operation->operands[0].value & 0xff) == PROCESS_STACK) traits |= SETS_TASK_STACK;
     return traits | (is(operation, "tBXNS|tBLXNSr") ? LEAVES_SECURITY : 0);
 }

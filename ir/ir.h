@@ -223,7 +223,7 @@ typedef struct {
 struct Block {
     uint32_t id;
     Insn *first, *last;
-    Odds odds;
+    Odds odds, second_odds; /* the second, of a further conditional jump in its last packet */
     uint32_t align;
     uint32_t expected_trips; /* on the header of a hardware loop */
     bool has_exact_trips;

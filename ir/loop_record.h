@@ -78,6 +78,7 @@ typedef struct {
     const char *function;
     const char *header; /* the name of its first block in the input, or "" */
     SourceLocation start, end;
+    const char *folder;      /* that the name of its file starts from, if that is not absolute */
     const char *source_text; /* the first lines of it, if a report is asked for and the file can be read */
     uint32_t origin;         /* from 1: which of its function's loops in the input it was made of */
     uint32_t unit;           /* among merged reports, the number of its own */

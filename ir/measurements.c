@@ -42,19 +42,18 @@ void weigh_input(Function *function) {
     cfg_estimate_frequencies(function);
 }
 
-static const Block *target_of_branch(const Block *block) {
-    const Insn *branch = block_terminator(block);
-    if (branch->op == OP_LOOP_TEST) return branch->operands[3].block;
-    return branch->op == OP_LOOP_END || (branch->op == OP_JUMP && branch != block->last) ? branch->operands[0].block
-                                                                                         : NULL;
+/* NULL unless it is a conditional jump. */
+static const Block *target_of_branch(const Insn *jump) {
+    if (jump->op == OP_LOOP_TEST) return jump->operands[3].block;
+    return jump->op == OP_LOOP_END || (jump->op == OP_JUMP && insn_guard(jump)) ? jump->operands[0].block : NULL;
 }
 
 FinalBranches find_final_branches(Arena *arena, const Function *function) {
     FinalBranches branches = {0};
-    EACH (block, function->blocks) {
-        const Block *target = target_of_branch(block);
-        if (target) PUSH(arena, branches, (FinalBranch){block, target->order <= block->order});
-    }
+    EACH (block, function->blocks)
+        EACH_TERMINATOR (jump, block)
+            if (target_of_branch(jump))
+                PUSH(arena, branches, (FinalBranch){jump, target_of_branch(jump)->order <= block->order});
     return branches;
 }
 
@@ -67,14 +66,14 @@ static void count_trips(Arena *arena, Measurements *measurements, const LoopReco
     *map_at(arena, &measurements->trips, record->origin) += iterations * MAX(record->lanes, 1) * MAX(record->copies, 1);
 }
 
-void count_final_branch(Arena *arena, Measurements *measurements, const Block *block, uint64_t taken, uint64_t passed) {
-    int32_t name = block->odds.source;
+void count_final_branch(Arena *arena, Measurements *measurements, const Insn *jump, uint64_t taken, uint64_t passed) {
+    const Block *block = jump->block;
+    int32_t name = (jump == block_terminator(block) ? block->odds : block->second_odds).source;
     *map_at(arena, &measurements->taken, magnitude(name)) += name < 0 ? passed : taken;
     *map_at(arena, &measurements->passed, magnitude(name)) += name < 0 ? taken : passed;
-    const Loop *loop = block->loop;
-    const LoopRecord *record = loop ? loop->header->record : NULL;
-    if (!record || !record->origin || !record->form || block_terminator(block)->op == OP_LOOP_TEST) return;
-    if (block_terminator(block)->op == OP_LOOP_END || block == loop_latch(loop))
-        count_trips(arena, measurements, record, taken + passed,
-                    loop_contains(loop, target_of_branch(block)) ? passed : taken);
+    const LoopRecord *record = record_around(jump);
+    /* On a core without hardware loops, a plain jump ends a counted one. */
+    if (record && record->origin &&
+        (jump->op == OP_LOOP_END || (record->trips && target_of_branch(jump) == block->loop->header)))
+        count_trips(arena, measurements, record, taken + passed, passed);
 }

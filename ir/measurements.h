@@ -21,7 +21,7 @@ void weigh_part(const Function *function, Block *block, int32_t whole, uint64_t 
 
 /* A conditional jump within the function. */
 typedef struct {
-    const Block *block;
+    const Insn *jump;
     bool goes_back;
 } FinalBranch;
 
@@ -31,6 +31,6 @@ typedef VECTOR(FinalBranch) FinalBranches;
 FinalBranches find_final_branches(Arena *arena, const Function *function);
 
 /* Adds the counts of one of those. */
-void count_final_branch(Arena *arena, Measurements *measurements, const Block *block, uint64_t taken, uint64_t passed);
+void count_final_branch(Arena *arena, Measurements *measurements, const Insn *jump, uint64_t taken, uint64_t passed);
 
 #endif

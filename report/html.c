@@ -181,7 +181,7 @@ static void put_source_loop(Writer *writer, const SourceLoop *source) {
     Arena *arena = writer->arena;
     put(writer, "<section id=\"source%u\">\n<h2><code>%s</code> <a href=\"#top\">Summary</a></h2>\n", source->number,
         safe(writer, source_loop_title(arena, source)));
-    put_html_source(writer, source->main.loop->source_text);
+    put_html_source(writer, source->text);
     put_html_table(writer, versions_table(arena, source));
     EACH (version, source->versions) {
         put(writer, "<details%s>\n<summary>Loop %u of <code>%s</code>: %s</summary>\n<div id=\"loop%u\">\n",

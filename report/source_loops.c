@@ -68,6 +68,7 @@ static void sum_up(SourceLoop *source) {
     EACH_POINTER (version, source->versions) {
         const LoopRecord *loop = version->loop, *best = source->main.loop;
         version->role = role_of(source, loop), version->source_iterations = source_iterations_of(source, loop);
+        if (loop->source_text && (!source->text || loop->end.file)) source->text = loop->source_text;
         source->weight += loop->weight, source->gain += gain_of(loop);
         if (!best || gain_of(loop) > gain_of(best) || (gain_of(loop) == gain_of(best) && loop->weight > best->weight))
             source->main = *version;
@@ -124,11 +125,14 @@ LoopRecordVector loops_of_functions(Arena *arena, LoopRecordVector loops, const 
 }
 
 static const char *text_of(SourceFiles *sources, const LoopRecord *loop) {
-    const char *first = source_line(sources, loop->start.file, loop->start.line), *text = NULL;
+    const char *path = loop->folder && loop->start.file[0] != '/'
+                           ? arena_format(sources->arena, "%s/%s", loop->folder, loop->start.file)
+                           : loop->start.file;
+    const char *first = source_line(sources, path, loop->start.line), *text = NULL;
     size_t indent = first ? strspn(first, " \t") : 0;
     uint32_t last = MAX(loop->end.line, loop->start.line);
     for (uint32_t at = 0; first && at < MOST_LINES && at <= last - loop->start.line; at++) {
-        const char *line = source_line(sources, loop->start.file, loop->start.line + at);
+        const char *line = source_line(sources, path, loop->start.line + at);
         if (!line) break;
         line += MIN(indent, strspn(line, " \t"));
         text = arena_format(sources->arena, "%s%s%.*s", text ? text : "", text ? "\n" : "", LONGEST_LINE, line);

@@ -16,6 +16,7 @@ typedef struct {
 
 typedef struct {
     VECTOR(SourceVersion) versions;
+    const char *text;    /* or NULL */
     SourceVersion main;  /* the one that most is to be gained from, or else the heaviest */
     double weight, gain; /* the second is the part of the first that bounds and advice say might go */
     uint32_t number;     /* from 1 */

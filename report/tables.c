@@ -33,7 +33,8 @@ Table unit_table(Arena *arena, const LoopRecord *loop) {
     EACH (unit, loop->units) {
         float cycles = cycles_of(unit);
         ADD_ROW(arena, table, unit.name, number_text(arena, unit.demand), number_text(arena, unit.capacity),
-                figure_text(arena, cycles), arena_format(arena, "%.0f%%", 100 * cycles / MAX(loop->interval, 1)),
+                figure_text(arena, cycles),
+                is_explained(loop) ? arena_format(arena, "%.0f%%", 100 * cycles / MAX(loop->interval, 1)) : "",
                 cycles == most && loop->units.count > 1 ? "busiest" : "");
     }
     return table;

@@ -62,8 +62,7 @@ static void put_loop(Writer *writer, const LoopRecord *loop) {
 static void put_source_loop(Writer *writer, const SourceLoop *loop) {
     Arena *arena = writer->arena;
     put(writer, "\n==== %s\n", escape_for_terminal(arena, source_loop_title(arena, loop)));
-    EACH_SOURCE_LINE (line, arena, loop->main.loop->source_text)
-        put(writer, "  | %s\n", escape_for_terminal(arena, line));
+    EACH_SOURCE_LINE (line, arena, loop->text) put(writer, "  | %s\n", escape_for_terminal(arena, line));
     put_text_table(writer, versions_table(arena, loop));
     EACH (version, loop->versions) put_loop(writer, version.loop);
 }

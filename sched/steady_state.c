@@ -202,13 +202,15 @@ static void number_loops(Function *function) {
 static void weigh_loops(Function *function) {
     FinalBranches branches = find_final_branches(function->scratch, function);
     EACH (branch, branches) {
-        LoopRecord *record = record_around(branch.block->last);
+        LoopRecord *record = record_around(branch.jump);
         if (record) record->branch = branch_at + 1, record->branch_count = branches.count;
     }
+    const VectorUnit *unit = function->machine->vectors;
     EACH_FUNCTION_INSN (insn, function) {
         LoopRecord *record = record_around(insn);
         if (!record) continue;
-        record->has_vectors |= insn_names_vector(function, insn);
+        EACH_REGISTER (operand, insn)
+            record->has_vectors |= unit && reg_class(function, operand->reg) == unit->classes[0];
         if (record->cycles > 0)
             record->weight = insn->block->loop->header->frequency * record->cycles * (float)record->unrolling;
         else if (!(insn->flags & INSN_JOINS) && insn->op != OP_FALL) record->weight += insn->block->frequency;

@@ -51,7 +51,7 @@ inline void describePacket(const MCInst &bundle, Issue &packet) {
         for (const MCInst *other : members) packet.sharesBank |= shareBank(inst, other);
         packet.extracts |= name == "V6_extractw";
         packet.mayCall |= desc.isCall(), packet.mayJump |= desc.isBranch();
-        packet.mayReturn |= matches("^(L4_return|SL2_return|SL2_jumpr31)", name) ||
+        packet.mayReturn |= matches("^(L[46]_return|SL2_return|SL2_jumpr31)", name) ||
                             (name.starts_with("J2_jumpr") && isNamed(inst->getOperand(inst->size() - 1), "R31"));
         for (unsigned i = 0; i < inst->size(); i++) {
             if (!inst->getOperand(i).isReg()) continue;

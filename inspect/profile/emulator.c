@@ -189,7 +189,9 @@ Outcome run_metered(Image *image, const Trial *trial) {
     if (!watch.log->executed)
         fail(arena->diagnostics, "'%s' ran nothing of '%s'; it must be able to load plugins%s", command.items[0],
              image->path,
-             image->elf.is_hexagon ? "" : ", and the program must be linked for its board, which '-- -M NAME' chooses");
+             image->elf.is_hexagon
+                 ? ""
+                 : ", and the program must be linked for its board, which --cpu or '-- -M NAME' chooses");
     explain_ending(&watch, status);
     return watch.outcome;
 }

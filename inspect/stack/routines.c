@@ -218,7 +218,8 @@ static void run_from(Follower *follower, Stop *stop) {
         }
         if (!instruction) doubt(follower, stop->walk, DOUBT_UNREADABLE, address);
         if (!instruction || !run_instruction(follower, stop, instruction, &state)) return;
-        if (!(instruction->traits & IS_PADDING)) after_call_in = NULL;
+        if (!(instruction->traits & IS_PADDING))
+            after_call_in = instruction->traits & CALLS_SYSTEM ? image_function_at(image, address) : NULL;
         address += instruction->size;
     }
 }

@@ -150,6 +150,7 @@ static void take_second_jump(Function *function, Insn *branch) {
         if (insn_guard(second) && hexagon_writes(member, insn_guard(second)->reg))
             insn_guard(second)->flags |= OPERAND_NEW;
     insn_remove(fall);
+    block->second_odds = next->odds;
     second->flags |= INSN_JOINS;
     if (second->next) second->next->flags &= ~INSN_JOINS;
     EACH_INSN (insn, next) move_above_edge(function, insn, fall->operands[0].index), insn_move(block, NULL, insn);

@@ -32,13 +32,14 @@ OPERATION(product, a *b, a *b)
 OPERATION(quotient, a / b, a / b)
 OPERATION(root, __builtin_elementwise_sqrt(a), __builtin_sqrtf(a))
 OPERATION(fused, __builtin_elementwise_fma(a, b, a), (double)a *b + a)
+OPERATION(below, -__builtin_elementwise_abs(a), -__builtin_fabsf16(a))
 OPERATION(less, (Reals)(a < b & 0x3c00), a < b)
 OPERATION(from_signed, __builtin_convertvector((Shorts)a, Reals), __builtin_bit_cast(int16_t, a))
 OPERATION(through_floats, __builtin_convertvector(__builtin_convertvector(a, Floats) * 0.3f, Reals), (float)a * 0.3f)
 
 int main(void) {
     static void (*const operations[])(Reals, Reals) = {sum,   product, quotient,    root,
-                                                       fused, less,    from_signed, through_floats};
+                                                       fused, below, less,    from_signed, through_floats};
     uint32_t state = 1;
     for (int first = 0; first < 1 << 16; first += LANES) {
         Halves a, b;

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 TAGS = set("html head meta title style body h1 h2 h3 p a div span section dl dt dd table thead tr th td b code small "
-           "strong".split())
-ATTRIBUTES = set("lang charset http-equiv content name id class href scope colspan".split())
+           "strong pre details summary".split())
+ATTRIBUTES = set("lang charset http-equiv content name id class href scope colspan open".split())
 
 
 def check_text(text: str) -> None:
