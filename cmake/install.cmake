@@ -24,7 +24,7 @@ install(DIRECTORY man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(FILES import/inputs.def DESTINATION ${CMAKE_INSTALL_DOCDIR}/ir) # two pages link to it
 install(DIRECTORY docs TYPE DOC)
-install(FILES bench/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/bench) # the other pages link to its cycle model
+install(FILES bench/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/bench) # the other pages link to it
 install(DIRECTORY examples/firmware examples/hexagon examples/library examples/trustzone
         DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
 

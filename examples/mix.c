@@ -1,5 +1,5 @@
 // Mixes two signals. Each sample waits for its loads and then for a chain of arithmetic, so pipelining pays.
-// flags: -fno-unroll-loops -ffp-contract=off
+// flags: -g -fno-unroll-loops -ffp-contract=off
 #include "program.h"
 
 enum { SAMPLES = 256 };

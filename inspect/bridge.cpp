@@ -29,11 +29,18 @@ struct Decoder {
     uint64_t next = UINT64_MAX;
 };
 
+struct Sequence {
+    const DWARFDebugLine::LineTable *table;
+    const char *folder;
+    ArrayRef<DWARFDebugLine::Row> rows;
+};
+
 struct Program {
     BumpPtrAllocator memory;
     UniqueStringSaver texts{memory};
     std::unique_ptr<ObjectFile> file;
     std::unique_ptr<DWARFContext> dwarf;
+    std::map<uint64_t, Sequence> sequences; // by their ends
     std::vector<ElfSymbol> symbols;
     std::vector<ElfSection> sections;
     bool isHexagon = false;
@@ -144,6 +151,24 @@ Error readProgram(const ELF32LEObjectFile &object, ElfProgram &out) {
     return Error::success();
 }
 
+// A linker moves the lines of code that it drops to address 0, where firmware may lie too. No function starts there but the first.
+void readLines() {
+    program->dwarf = DWARFContext::create(*program->file, DWARFContext::ProcessDebugRelocations::Process, nullptr, "",
+                                          consumeError, consumeError);
+    uint64_t lowest = UINT64_MAX;
+    for (const ElfSymbol &symbol : program->symbols)
+        lowest = symbol.is_function ? std::min<uint64_t>(lowest, symbol.address) : lowest;
+    for (const auto &unit : program->dwarf->compile_units()) {
+        const DWARFDebugLine::LineTable *table = program->dwarf->getLineTableForUnit(unit.get());
+        for (const DWARFDebugLine::Sequence &each :
+             table ? ArrayRef(table->Sequences) : ArrayRef<DWARFDebugLine::Sequence>())
+            if (each.LowPC > 1 || each.LowPC >= lowest)
+                program->sequences[each.HighPC] = {
+                    table, unit->getCompilationDir(),
+                    ArrayRef(table->Rows).slice(each.FirstRowIndex, each.LastRowIndex - each.FirstRowIndex)};
+    }
+}
+
 bool decodeAt(Decoder &decoder, uint32_t address, MCInst &inst, uint64_t &size) {
     auto section =
         find_if(program->sections, [&](const ElfSection &each) { return address - each.address < each.size; });
@@ -226,13 +251,18 @@ const char *llvm_open_program(const char *bytes, size_t size, ElfProgram *out) {
 }
 
 const char *llvm_line_at(uint32_t address, uint32_t *line) {
-    if (!program->dwarf)
-        program->dwarf = DWARFContext::create(*program->file, DWARFContext::ProcessDebugRelocations::Process, nullptr,
-                                              "", consumeError, consumeError);
-    auto found = program->dwarf->getLineInfoForAddress({address, SectionedAddress::UndefSection},
-                                                       {DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath});
-    *line = found ? found->Line : 0;
-    return *line ? kept(found->FileName) : nullptr;
+    if (!program->dwarf) readLines();
+    auto found = program->sequences.upper_bound(address);
+    *line = 0;
+    if (found == program->sequences.end() || address < found->second.rows.front().Address.Address) return nullptr;
+    const Sequence &sequence = found->second;
+    const auto *row =
+        std::prev(partition_point(sequence.rows, [&](const auto &each) { return each.Address.Address <= address; }));
+    std::string file;
+    if (sequence.table->getFileNameByIndex(row->File, sequence.folder,
+                                           DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath, file))
+        *line = row->Line;
+    return *line ? kept(file) : nullptr;
 }
 
 const char *llvm_demangle(const char *name) { return (program->latest = demangle(name)).c_str(); }

@@ -90,10 +90,12 @@ static void describe_flow(Arena *arena, const Operation *operation, Instruction 
     PUSH(arena, out->flows, flow);
 }
 
+/* Zeros, which assemblers pad with too, are a move of r0 to itself. */
 static uint32_t traits_of(const Operation *operation) {
     uint32_t traits = 0;
     bool is_long_shift = starts(operation, "MVE_") && !starts(operation, "MVE_V") && !strstr(operation->opcode, "TP");
-    if (is(operation, "tHINT|t2HINT") && !operation->operands[0].value) traits |= IS_PADDING;
+    if (is(operation, "tHINT|t2HINT|tMOVSr") && !operation->operands[0].value && operation->read <= 1)
+        traits |= IS_PADDING;
     if (starts(operation, "MVE_") || is(operation, "t2LE|t2LEUpdate|t2DLS|t2WLS|t2CSEL|t2CSINC|t2CSINV|t2CSNEG|t2CLRM"))
         traits |= NEEDS_ARMV8_1;
     if ((starts(operation, "V") || starts(operation, "F") || starts(operation, "MVE_")) && !is_long_shift &&

@@ -197,8 +197,8 @@ Text report_as_html(Arena *arena, const ReportSubject *subject) {
     Writer writer = {.arena = arena};
     SourceLoops sources = find_source_loops(arena, subject->loops);
     put_page_start(&writer, arena_format(arena, "Loop report of %s", subject->source), "");
-    put(&writer, "<p>%s for %s. Cycles are modelled.</p>\n",
-        loop_counts_text(arena, subject->loops.count, sources.count), safe(&writer, subject->target));
+    put(&writer, "<p>For %s: %s. Cycles are modelled.</p>\n", safe(&writer, subject->target),
+        loop_counts_text(arena, subject->loops.count, sources.count));
     put_html_table(&writer, summary_table(arena, sources, subject->is_measured, SUMMARY_ROWS));
     put(&writer, "<details>\n<summary>All loops</summary>\n");
     put_html_table(&writer, index_table(arena, subject->loops));

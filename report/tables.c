@@ -135,10 +135,11 @@ Table summary_table(Arena *arena, SourceLoops loops, bool is_measured, uint32_t 
     EACH (loop, ranked) {
         if (is_measured && loop->weight == 0) break;
         PUSH(arena, table.links, arena_format(arena, "source%u", loop->number));
-        ADD_ROW(arena, table, source_loop_title(arena, loop),
-                loop->main.loop->start.file ? loop->main.loop->function : "", share_text(arena, loop->weight, weight),
-                share_text(arena, loop->gain, weight), per_source_iteration(arena, loop->main),
-                hindrance_of(arena, loop->main.loop));
+        const char *title = source_loop_title(arena, loop),
+                   *slash = loop->main.loop->start.file ? strrchr(title, '/') : NULL;
+        ADD_ROW(arena, table, slash ? slash + 1 : title, loop->main.loop->start.file ? loop->main.loop->function : "",
+                share_text(arena, loop->weight, weight), share_text(arena, loop->gain, weight),
+                per_source_iteration(arena, loop->main), hindrance_of(arena, loop->main.loop));
     }
     return table;
 }

@@ -1,5 +1,5 @@
 // Follows which function runs and who called it, from the kinds of the instructions that lead from one to another.
-// An interrupt counts as a call. After a switch of tasks the path is wrong until the new task has returned through it.
+// An interrupt counts as a call. If its handler returns to some other place, that is a switch of tasks, each of which has its own path.
 #pragma once
 
 #include "tables.h"
@@ -21,17 +21,26 @@ class CallPaths {
     LoggedCall &current() { return log.calls[frames.back().call]; }
     bool isInChosen() const { return frames.back().isInChosen; }
 
-    // After a handler's return, control goes on from where it was interrupted.
-    Issue *resume(Issue *from, bool isTaken) {
+    // After a handler's return, control goes on from where it, or another task, was interrupted. A new task comes from nowhere.
+    Issue *resume(Issue *from, bool isTaken, uint32_t function, uint32_t address) {
         Issue *interrupted = isTaken && from->mayReturn ? frames.back().interrupted : nullptr;
-        if (interrupted) pop();
-        return interrupted ? interrupted : from;
+        if (!interrupted) return from;
+        pop();
+        if (startsHandler(function, address) || mayLead(*interrupted, frames, function, address)) return interrupted;
+        auto found = find_if(
+            waiting, [&](const Task &each) { return mayLead(*each.interrupted, each.frames, function, address); });
+        Task next = found == waiting.end() ? Task{{frames.front()}, nullptr} : std::move(*found);
+        if (found != waiting.end() || waiting.size() == kMostTasks)
+            waiting.erase(found == waiting.end() ? waiting.begin() : found);
+        for (const Frame &frame : drop_begin(frames)) depths[frame.function]--;
+        for (const Frame &frame : drop_begin(next.frames)) depths[frame.function]++;
+        waiting.push_back({std::exchange(frames, std::move(next.frames)), interrupted});
+        return next.interrupted;
     }
 
     // Returns whether that is what going to this address does.
     bool interrupt(Issue *from, uint32_t function, uint32_t address) {
-        bool isHandler = log.functions[function].is_handler && log.functions[function].start == address &&
-                         function != frames.back().function;
+        bool isHandler = startsHandler(function, address) && function != frames.back().function;
         if (isHandler) push(function), frames.back().interrupted = from;
         return isHandler;
     }
@@ -63,6 +72,24 @@ class CallPaths {
         Issue *interrupted = nullptr;
     };
 
+    struct Task {
+        std::vector<Frame> frames;
+        Issue *interrupted;
+    };
+
+    static constexpr size_t kMostTasks = 64;
+
+    bool startsHandler(uint32_t function, uint32_t address) const {
+        return log.functions[function].is_handler && log.functions[function].start == address;
+    }
+
+    bool mayLead(const Issue &from, const std::vector<Frame> &path, uint32_t function, uint32_t address) const {
+        if (address == from.site->address + from.size) return true;
+        if (from.mayReturn) return path.size() < 2 || path.end()[-2].function == function;
+        return (from.mayCall || from.mayJump) &&
+               (path.back().function == function || log.functions[function].start == address);
+    }
+
     // Recursion goes back to the function's place on the path, which keeps the tree small.
     uint32_t callOf(uint32_t parent, uint32_t function) {
         auto [known, isNew] = children.try_emplace(uint64_t{parent} << 32 | function, parent);
@@ -85,6 +112,7 @@ class CallPaths {
 
     MeterLog &log;
     std::vector<Frame> frames = {{0, UINT32_MAX, false}};
+    std::vector<Task> waiting;    // the longest first
     std::vector<uint32_t> depths; // how many frames each function has
     std::unordered_map<uint64_t, uint32_t> children;
 };

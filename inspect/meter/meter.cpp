@@ -60,6 +60,7 @@ CallPaths *paths; // only for lindy-profile
 struct Block {
     std::vector<Issue *> issues;
     uint32_t address, function; // as in the program's file
+    Block *rest = nullptr;      // where it runs on into another function
 };
 
 const Block *previous;
@@ -92,19 +93,18 @@ bool followPath(const Block &block) {
     if (counts->executed >= counts->limit) endRun(METER_AT_LIMIT, block.issues.front()->address);
     counts->executed += block.issues.size(), counts->changes += &block != previous, counts->latest = block.address;
     previous = &block;
-    from = paths->resume(from, isTaken());
+    from = paths->resume(from, isTaken(), block.function, block.address);
     if (paths->interrupt(from, block.function, block.address)) return true;
     if (timing && isTaken()) countEdge(*from, block.address);
     return paths->follow(from, isTaken(), block.function, block.address);
 }
 
-// Only the first thread of the first process is timed.
-void onExecute(unsigned thread, void *data) {
-    if (thread || isForked) return;
-    const Block &block = *static_cast<Block *>(data);
+void timeBlock(const Block &block) {
+
     if (block.address == startAddress) isBetweenMarks = true, last = nullptr;
     if (block.address == stopAddress) isBetweenMarks = false;
-    if (timing && isBetweenMarks && last) charge(*last, STALL_BRANCH, model->follow(*last, block.issues.front()->address));
+    if (timing && isBetweenMarks && last)
+        charge(*last, STALL_BRANCH, model->follow(*last, block.issues.front()->address));
     bool isCall = paths && followPath(block);
     timing = isBetweenMarks && (!counts->has_chosen || paths->isInChosen());
     if (!timing) return void(last = nullptr);
@@ -117,6 +117,12 @@ void onExecute(unsigned thread, void *data) {
         last = issue;
     }
     if (paths) paths->current().cycles += now - start, paths->current().calls += isCall;
+}
+
+// Only the first thread of the first process is timed.
+void onExecute(unsigned thread, void *data) {
+    for (const auto *block = static_cast<Block *>(data); block && !thread && !isForked; block = block->rest)
+        timeBlock(*block);
 }
 
 // Hardware faults on a misaligned access that QEMU lets pass, so the run ends here.
@@ -134,7 +140,8 @@ void onAccess(unsigned thread, uint32_t access, uint64_t address, void *data) {
     if (qemu_plugin_mem_is_store(access)) {
         if (issue.vectorStore) vectorStored[address / 128] = issue.lastIssued;
     } else if (auto line = vectorStored.find(address / 128); !issue.vectorLoad && line != vectorStored.end()) {
-        charge(issue, STALL_MEMORY, std::clamp<Cycle>(line->second + kVectorToScalar - issue.lastIssued, 0, kVectorToScalar));
+        charge(issue, STALL_MEMORY,
+               std::clamp<Cycle>(line->second + kVectorToScalar - issue.lastIssued, 0, kVectorToScalar));
         vectorStored.erase(line);
     }
 }
@@ -145,8 +152,8 @@ Issue &decode(MCDisassembler &decoder, qemu_plugin_insn *insn) {
     ArrayRef<uint8_t> bytes(static_cast<uint8_t *>(qemu_plugin_insn_haddr(insn)), hexagon ? 16 : 4);
     MCInst inst;
     auto status = !bytes.data() ? MCDisassembler::Fail
-                  : hexagon ? decoder.getInstructionBundle(inst, issue.size, bytes, issue.address, nulls())
-                            : decoder.getInstruction(inst, issue.size, bytes, issue.address, nulls());
+                  : hexagon     ? decoder.getInstructionBundle(inst, issue.size, bytes, issue.address, nulls())
+                                : decoder.getInstruction(inst, issue.size, bytes, issue.address, nulls());
     if (status == MCDisassembler::Fail) {
         fprintf(stderr, "meter: no legal instruction at 0x%" PRIx64 "\n", issue.address);
         endRun(METER_CANNOT_DECODE, issue.address);
@@ -162,18 +169,20 @@ Issue &decode(MCDisassembler &decoder, qemu_plugin_insn *insn) {
 
 void onTranslate(uint64_t, qemu_plugin_tb *tb) {
     if (isForked) return;
-    if (paths && hexagon && decoded.empty() && qemu_plugin_start_code) loadBias = qemu_plugin_start_code() - counts->code_start;
+    if (paths && hexagon && decoded.empty() && qemu_plugin_start_code)
+        loadBias = qemu_plugin_start_code() - counts->code_start;
     std::unique_ptr<MCDisassembler> decoder(target->createMCDisassembler(*cpu, *context));
-    auto *block = new Block;
+    Block *first = nullptr, *block = nullptr;
     for (size_t i = 0; i < qemu_plugin_tb_n_insns(tb); i++) {
         qemu_plugin_insn *insn = qemu_plugin_tb_get_insn(tb, i);
         Issue &issue = decode(*decoder, insn);
+        uint32_t function = paths ? paths->functionAt(issue.site->address) : 0;
+        if (!block || block->function != function)
+            block = (block ? block->rest : first) = new Block{{}, issue.site->address, function};
         block->issues.push_back(&issue);
         if (hexagon || issue.mustAlign) qemu_plugin_register_vcpu_mem_cb(insn, onAccess, 0, 3, &issue);
     }
-    block->address = block->issues.front()->site->address;
-    block->function = paths ? paths->functionAt(block->address) : 0;
-    qemu_plugin_register_vcpu_tb_exec_cb(tb, onExecute, 0, block);
+    qemu_plugin_register_vcpu_tb_exec_cb(tb, onExecute, 0, first);
 }
 
 void onExit(uint64_t, void *) {
@@ -183,7 +192,8 @@ void onExit(uint64_t, void *) {
     for (auto &[address, issue] : decoded) issued += issue.site->count;
     fprintf(out, "total %" PRIu64 " %" PRId64 "\n", issued, now);
     for (auto &[address, issue] : decoded)
-        if (issue.site->count) fprintf(out, "%" PRIx64 " %" PRIu64 " %" PRIu64 "\n", address, issue.site->count, issue.site->cycles);
+        if (issue.site->count)
+            fprintf(out, "%" PRIx64 " %" PRIu64 " %" PRIu64 "\n", address, issue.site->count, issue.site->cycles);
     fclose(out);
 }
 

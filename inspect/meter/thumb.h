@@ -86,7 +86,7 @@ inline void describeKind(const Thumb &thumb, Issue &issue) {
                 (name == "tPOP" || any_of(thumb.inst, [](MCOperand each) { return isNamed(each, "SP"); }));
     issue.mayCall = thumb.desc.isCall() && name != "tSVC";
     issue.mayReturn = pops || name == "t2BXAUT" || (name.starts_with("tBX") && isNamed(thumb.inst.getOperand(0), "LR"));
-    issue.mayJump = thumb.desc.mayAffectControlFlow(thumb.inst, *regs);
+    issue.mayJump = thumb.desc.mayAffectControlFlow(thumb.inst, *regs) && name != "tSVC";
 }
 
 // Flags reach a branch or an IT that issues beside their writer.
