@@ -134,5 +134,53 @@ def empty_blocks(scale: int) -> str:
     return _function("f", [f"br label %b{at}\nb{at}:" for at in range(count)] + ["ret i32 0"])
 
 
+def masked_loops(scale: int) -> str:
+    """Loops that mask their last trip, as a vectoriser leaves them."""
+    lines, count, lanes = ["br label %l0.start"], 150 * scale, "<4 x i32>"
+    for at in range(count):
+        name = f"l{at}"
+        lines += [f"{name}.start:", f"%{name}.up = add i32 %n, 3", f"%{name}.all = and i32 %{name}.up, -4",
+                  f"br label %{name}", f"{name}:", f"%{name}.i = phi i32 [0, %{name}.start], [%{name}.j, %{name}]",
+                  f"%{name}.on = call <4 x i1> @llvm.get.active.lane.mask.v4i1.i32(i32 %{name}.i, i32 %n)",
+                  f"%{name}.at = getelementptr inbounds i32, ptr %q, i32 %{name}.i",
+                  f"%{name}.x = call {lanes} @llvm.masked.load(ptr align 4 %{name}.at, <4 x i1> %{name}.on, "
+                  f"{lanes} poison)", f"%{name}.y = mul {lanes} %{name}.x, %{name}.x",
+                  f"call void @llvm.masked.store({lanes} %{name}.y, ptr align 4 %{name}.at, <4 x i1> %{name}.on)",
+                  f"%{name}.j = add nuw i32 %{name}.i, 4", f"%{name}.done = icmp eq i32 %{name}.j, %{name}.all",
+                  f"br i1 %{name}.done, label %l{at + 1}.start, label %{name}"]
+    return _function("f", lines + [f"l{count}.start:", "ret i32 0"])
+
+
+def variables(scale: int) -> str:
+    """With debug information. Each is given a value, and all stay in scope."""
+    count, lines = 200 * scale, ["%v0 = add i32 %n, 1, !dbg !6"]
+    notes = ["!llvm.dbg.cu = !{!0}", "!llvm.module.flags = !{!1}", '!1 = !{i32 2, !"Debug Info Version", i32 3}',
+             "!0 = distinct !DICompileUnit(language: DW_LANG_C11, file: !2, isOptimized: true, "
+             "emissionKind: FullDebug)", '!2 = !DIFile(filename: "f.c", directory: "")',
+             '!3 = !DIBasicType(name: "int", size: 32, encoding: DW_ATE_signed)', "!4 = !DISubroutineType(types: !{})",
+             '!5 = distinct !DISubprogram(name: "f", file: !2, line: 1, type: !4, spFlags: DISPFlagDefinition, '
+             "unit: !0)", "!6 = !DILocation(line: 1, scope: !5)"]
+    for at in range(1, count + 1):
+        place = f"!DILocation(line: {at + 1}, scope: !5)"
+        notes += [f'!{at + 6} = !DILocalVariable(name: "v{at}", scope: !5, file: !2, line: {at + 1}, type: !3)']
+        lines += [f"%c{at} = icmp slt i32 %v{at - 1}, %n", f"br i1 %c{at}, label %t{at}, label %b{at}", f"t{at}:",
+                  f"store volatile i32 {at}, ptr %p", f"br label %b{at}", f"b{at}:",
+                  f"%v{at} = call i32 @g(i32 %v{at - 1}), !dbg {place}",
+                  f"#dbg_value(i32 %v{at}, !{at + 6}, !DIExpression(), {place})"]
+    body = _function("f", lines + [f"ret i32 %v{count}"]).replace("nounwind", "nounwind !dbg !5")
+    return "declare i32 @g(i32)\n" + body + "\n".join(notes)
+
+
+def delay_line(scale: int) -> str:
+    """A chain of phis, each of which takes the value of the one before. Nearly all are spilled."""
+    count = 300 * scale
+    lines = ["br label %loop", "loop:", "%i = phi i32 [0, %entry], [%j, %loop]"]
+    lines += [f"%d{at + 1} = phi i32 [0, %entry], [%d{at}, %loop]" for at in range(count)]
+    lines += [*_load("d0", "%i"), *_store(f"d{count}", "%i"), "%j = add nuw i32 %i, 1", "%done = icmp eq i32 %j, %n",
+              "br i1 %done, label %end, label %loop"]
+    return _function("f", lines + ["end:", "ret i32 0"])
+
+
 SHAPES: dict[str, Callable[[int], str]] = {shape.__name__: shape for shape in (
-    functions, block, blocks, loops, switch, table, nest, initialiser, live_values, lane_sums, empty_blocks)}
+    functions, block, blocks, loops, switch, table, nest, initialiser, live_values, lane_sums, empty_blocks,
+    masked_loops, variables, delay_line)}

@@ -4,6 +4,7 @@ typedef struct {
     Builder *builder;
     const Target *target;
     UnitSet busy;
+    Map readers; /* by slot: how many moves that are left read it */
 } Mover;
 
 static bool is_slot(Place place) { return !place.reg && !place.constant; }
@@ -79,11 +80,23 @@ static uint32_t first_blocker(const Target *target, const MoveVector *moves, uin
     return moves->count;
 }
 
+static void count_reader(Mover *mover, Place from, int change) {
+    if (is_slot(from)) *map_at(mover->builder->function->scratch, &mover->readers, from.slot) += change;
+}
+
+/* There may be thousands of slots, but only so many registers. */
+static bool is_blocked(const Mover *mover, const MoveVector *moves, uint32_t index) {
+    const Move *move = &moves->items[index];
+    if (!is_slot(move->to)) return first_blocker(mover->target, moves, index) < moves->count;
+    return map_get(&mover->readers, move->to.slot) > places_overlap(mover->target, move->from, move->to);
+}
+
 static void break_cycle(Mover *mover, Move *move) {
     Place aside = {.reg = free_register(mover, move->register_class)};
     if (aside.reg) units_add(&mover->busy, mover->target, aside.reg);
     else aside = new_slot(mover, move->register_class);
     build_move(mover, (Move){aside, move->from, move->register_class});
+    count_reader(mover, move->from, -1), count_reader(mover, aside, 1);
     move->from = aside;
 }
 
@@ -112,20 +125,22 @@ static void split_groups(const Mover *mover, MoveVector *moves) {
 }
 
 void build_moves(Builder *builder, MoveVector moves, UnitSet busy) {
-    Mover mover = {builder, target_of(builder->function), busy};
+    Mover mover = {builder, target_of(builder->function), busy, {0}};
     split_groups(&mover, &moves);
     EACH (move, moves) {
         units_add(&mover.busy, mover.target, move.to.reg);
         units_add(&mover.busy, mover.target, move.from.reg);
+        count_reader(&mover, move.from, 1);
     }
     while (moves.count) {
         uint32_t before = moves.count;
         for (uint32_t at = 0; at < moves.count;) {
-            if (first_blocker(mover.target, &moves, at) < moves.count) {
+            if (is_blocked(&mover, &moves, at)) {
                 at++;
                 continue;
             }
             build_move(&mover, moves.items[at]);
+            count_reader(&mover, moves.items[at].from, -1);
             moves.items[at] = POP(moves);
         }
         if (moves.count == before) break_cycle(&mover, &moves.items[first_blocker(mover.target, &moves, 0)]);

@@ -19,8 +19,7 @@ typedef struct {
     const Column *columns;
     uint32_t column_count;
     VECTOR(const char *) cells; /* row by row */
-    VECTOR(const char *)
-        links; /* if there are any: for each row, the identifier in the page that its first cell leads to, or NULL */
+    VECTOR(const char *) links; /* if any: for each row, the identifier that its first cell leads to, or NULL */
 } Table;
 
 #define TABLE(heading, all_columns)                                                                                    \

@@ -4,8 +4,12 @@ file(RELATIVE_PATH RUNTIME_FROM_BIN ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL
 
 file(GLOB CC_SOURCES CONFIGURE_DEPENDS driver/cc/*.c driver/cc/*.cpp)
 add_executable(lindy-cc ${CC_SOURCES})
-llvm_config(OBJECT_LIBRARIES --link-static --libfiles object)
-target_link_libraries(lindy-cc lindy_core ${OBJECT_LIBRARIES} z zstd)
+llvm_config(OBJECT_LIBRARIES --link-static --libfiles object option profiledata windowsdriver frontenddriver frontendopenmp frontendhlsl)
+llvm_config(LLVM_FOLDER --libdir)
+set(CLANG_LIBRARIES Driver Frontend Serialization Parse Sema APINotes Analysis ASTMatchers Edit AST Support Options Lex Basic)
+list(TRANSFORM CLANG_LIBRARIES REPLACE .+ ${LLVM_FOLDER}/libclang\\0.a)
+target_link_libraries(lindy-cc lindy_core ${CLANG_LIBRARIES} ${OBJECT_LIBRARIES} z zstd)
+target_link_options(lindy-cc PRIVATE -static-libstdc++ -static-libgcc -no-pie) # it starts for every file of a build
 set_source_files_properties(driver/files.c PROPERTIES COMPILE_DEFINITIONS LINDY_RUNTIME_FROM_BIN="${RUNTIME_FROM_BIN}")
 file(CREATE_LINK lindy-cc ${PROJECT_BINARY_DIR}/lindy-c++ SYMBOLIC)
 

@@ -1,6 +1,6 @@
 /* driver/cc/plan.h: the jobs that clang would run for a command line, as `clang -###` lists them.
  *
- * Asking clang leaves it the meaning of every flag, of response files and of the inputs' names. Temporary files that
+ * Asking clang's driver leaves it the meaning of every flag, of response files and of the inputs' names. Temporary files that
  * the jobs name lie in the workspace. */
 #ifndef LINDY_DRIVER_CC_PLAN_H
 #define LINDY_DRIVER_CC_PLAN_H

@@ -108,6 +108,7 @@ typedef struct {
     const Workspace *workspace;
     Words command;
     const char *logs[STDERR_FILENO + 1]; /* by descriptor */
+    int (*stand_in)(char **words);       /* or NULL */
 } Launch;
 
 static void redirect(Arena *arena, int descriptor, const char *path) {
@@ -122,16 +123,22 @@ static int start_program(void *argument) {
     if (launch->logs[STDERR_FILENO]) setenv("TMPDIR", launch->workspace->folder, true);
     for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++)
         if (launch->logs[descriptor]) redirect(arena, descriptor, launch->logs[descriptor]);
+    if (launch->stand_in) return launch->stand_in(words_as_argv(arena, launch->command));
     become(arena, shortened(launch->workspace, launch->command));
 }
 
 int process_run_capturing(const Workspace *workspace, Words command, const char *const logs[2]) {
     return process_call(workspace, command.items[0], start_program,
-                        &(Launch){workspace, command, {NULL, logs[0], logs[1]}});
+                        &(Launch){workspace, command, {NULL, logs[0], logs[1]}, NULL});
 }
 
 int process_run_logged(const Workspace *workspace, Words command, const char *log) {
     return process_run_capturing(workspace, command, (const char *[]){"/dev/null", log});
+}
+
+int process_call_logged(const Workspace *workspace, int (*stand_in)(char **words), Words command, const char *log) {
+    return process_call(workspace, command.items[0], start_program,
+                        &(Launch){workspace, command, {NULL, "/dev/null", log}, stand_in});
 }
 
 int process_run(const Workspace *workspace, Words command) {

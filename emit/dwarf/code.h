@@ -53,6 +53,7 @@ struct DebugCode {
     uint32_t next_marked;        /* while the code is written */
     LLVMMetadataRef last_marked; /* the location of the latest row of lines */
     uint64_t budget;             /* of steps for the locations of variables; those that are left over have none */
+    Map held;                    /* by value: the first position that holds it, and the one after the last, as a pair */
     IndexVector work, entering;  /* for each variable in turn */
 };
 
@@ -67,6 +68,8 @@ const Binding *binding_at(const DebugCode *code, const Track *track, const uint3
 
 /* places.c: where the binding's values are at a position. Returns false, with the stream spoilt, if nowhere. */
 bool put_place(const DebugCode *code, Stream *out, const Binding *binding, Holdings holdings);
+/* Outside these positions, that is sure to give false. */
+Run placeable_run(DebugCode *code, const Binding *binding);
 void put_frame_base(const DebugCode *code, Stream *out);
 
 /* variables.c */

@@ -225,3 +225,21 @@ bool put_place(const DebugCode *code, Stream *out, const Binding *binding, Holdi
     return put_word(&placer, out, word_of(code->function, value, 0), MIN(bits, WORD_BITS)) &&
            (bits <= WORD_BITS || put_word(&placer, out, word_of(code->function, value, 1), bits - WORD_BITS));
 }
+
+static void find_held_runs(DebugCode *code) {
+    EACH (position, code->positions)
+        EACH (held, position.holdings) {
+            uint64_t *run = map_at(code->function->scratch, &code->held, held.value);
+            *run = key_of_pair(*run ? *run >> 32 : position_at, position_at + 1);
+        }
+}
+
+Run placeable_run(DebugCode *code, const Binding *binding) {
+    if (!binding->record.value_count) return (Run){0};
+    Word word = word_of(code->function, &binding->values[0], 0);
+    if (binding->record.value_count > 1 || binding->record.expression.count || word.kind != WORD_VALUE)
+        return (Run){0, code->positions.count};
+    if (!code->held.count) find_held_runs(code);
+    uint64_t run = map_get(&code->held, word.index);
+    return (Run){run >> 32, (uint32_t)run};
+}

@@ -63,6 +63,25 @@ static bool follow_bindings(DebugCode *code, const SourceVariable *variable, Run
     return true;
 }
 
+/* Leaves out the positions at which none of its bindings has a place. Returns whether there are any. */
+static bool clip_runs(DebugCode *code, const SourceVariable *variable, RunVector *runs) {
+    Run reach = {UINT32_MAX, 0};
+    EACH (track, variable->tracks)
+        EACH (number, track.bindings) {
+            Run own = placeable_run(code, &code->function->source->bindings.items[number - 1]);
+            if (own.end) reach = (Run){MIN(reach.first, own.first), MAX(reach.end, own.end)};
+        }
+    RunVector clipped = {0};
+    bool is_shorter = false;
+    EACH (run, *runs) {
+        Run part = {MAX(run.first, reach.first), MIN(run.end, reach.end)};
+        is_shorter |= part.first != run.first || part.end != run.end;
+        if (part.first < part.end) PUSH(code->function->scratch, clipped, part);
+    }
+    *runs = clipped;
+    return is_shorter;
+}
+
 /* A variable with one home in the frame is there whatever the registers hold. */
 static bool describe_home(Locator *locator) {
     const Track *track = locator->variable->tracks.items;
@@ -77,8 +96,9 @@ void describe_location(DebugCode *code, Entry *entry, SourceVariable *variable, 
     Stream empty = {.arena = code->function->scratch};
     Locator locator = {code, variable, entry, empty, empty, empty, {0}, false};
     SORT(variable->tracks, by_start);
-    if (!variable->tracks.count || describe_home(&locator) || !follow_bindings(code, variable, runs)) return;
-    bool ever_changes = false;
+    if (!variable->tracks.count || describe_home(&locator)) return;
+    bool ever_changes = clip_runs(code, variable, &runs);
+    if (!runs.count || !follow_bindings(code, variable, runs)) return;
     EACH (run, runs)
         for (uint32_t at = run.first; at < run.end; locator.run.end = ++at) {
             locate(&locator, &code->positions.items[at]);

@@ -32,9 +32,7 @@ class CallPaths {
         Task next = found == waiting.end() ? Task{{frames.front()}, nullptr} : std::move(*found);
         if (found != waiting.end() || waiting.size() == kMostTasks)
             waiting.erase(found == waiting.end() ? waiting.begin() : found);
-        for (const Frame &frame : drop_begin(frames)) depths[frame.function]--;
-        for (const Frame &frame : drop_begin(next.frames)) depths[frame.function]++;
-        waiting.push_back({std::exchange(frames, std::move(next.frames)), interrupted});
+        waiting.push_back({takePath(std::move(next.frames)), interrupted});
         return next.interrupted;
     }
 
@@ -50,6 +48,7 @@ class CallPaths {
         bool isStart = log.functions[function].start == address;
         bool returns = from && isTaken && from->mayReturn, calls = from && isTaken && from->mayCall;
         if (calls && (isStart || function != frames.back().function)) return push(function), true;
+        if (returns && frames.size() > 1 && frames.end()[-2].function != function) correctTask(function);
         if (returns && frames.size() > 1) pop();
         if (function == frames.back().function) return false;
         if (depths[function] && !isStart) {
@@ -88,6 +87,27 @@ class CallPaths {
         if (from.mayReturn) return path.size() < 2 || path.end()[-2].function == function;
         return (from.mayCall || from.mayJump) &&
                (path.back().function == function || log.functions[function].start == address);
+    }
+
+    // Returns the old one.
+    std::vector<Frame> takePath(std::vector<Frame> path) {
+        for (const Frame &frame : drop_begin(frames)) depths[frame.function]--;
+        for (const Frame &frame : drop_begin(path)) depths[frame.function]++;
+        return std::exchange(frames, std::move(path));
+    }
+
+    // Tasks that wait at one place look alike, until a return leads to the caller that another of them has.
+    void correctTask(uint32_t caller) {
+        for (Task &task : waiting) {
+            auto found = std::adjacent_find(task.frames.begin(), task.frames.end(), [&](Frame above, Frame below) {
+                return above.function == caller && below.function == frames.back().function;
+            });
+            if (found == task.frames.end()) continue;
+            std::vector<Frame> path(task.frames.begin(), found + 2);
+            for (Frame frame : make_range(found + 2, task.frames.end())) push(frame.function);
+            task.frames = takePath(std::move(path));
+            return;
+        }
     }
 
     // Recursion goes back to the function's place on the path, which keeps the tree small.

@@ -95,7 +95,9 @@ inline bool matches(const char *pattern, StringRef name) {
     return answer->second;
 }
 
-inline bool isNamed(const MCOperand &operand, StringRef name) { return operand.isReg() && regs->getName(operand.getReg()) == name; }
+inline bool isNamed(const MCOperand &operand, StringRef name) {
+    return operand.isReg() && regs->getName(operand.getReg()) == name;
+}
 
 inline void addUnits(std::vector<Access> &list, MCRegister reg, Access access) {
     for (auto unit : regs->regunits(reg)) {

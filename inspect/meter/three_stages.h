@@ -62,6 +62,7 @@ inline void describeOnM4(const MCInst &inst, Issue &issue) {
 inline void timeInThreeStages(Issue &issue) {
     bool folds = issue.pairs && last && !lastWasPaired && last->size == 2;
     bool waits = last && last->leadsChain && !issue.joinsChain;
-    if (waits && !folds) last->site->stalls[STALL_LONG]++, last->site->cycles++, issue.site->cycles--; // it is the load's cycle
+    // The cycle of waiting is the load's own.
+    if (waits && !folds) last->site->stalls[STALL_LONG]++, last->site->cycles++, issue.site->cycles--;
     issueAt(issue, pipesReady(issue, inputsReady(issue, now - folds + waits)));
 }

@@ -13,7 +13,8 @@ from .text import Line
 
 TOKEN = re.compile(r"\{[^{}]*\}|[();]|[^\s();]+")
 FLAG = re.compile(r"\.(nsw|nuw|inbounds)\b")
-RULE = re.compile(r"(condition )?(\w+): *(.*?)(?: +if +\{(.*)\})?(?: +needs +([\w,]+))?(?: +prefer +(-?\d+))? +=> +(.*)")
+RULE = re.compile(r"(condition )?(\w+): *(.*?)(?: +if +\{(.*)\})?(?: +needs +([\w,]+))?(?: +prefer +(-?\d+))?"
+                  r" +=> +(.*)")
 
 
 @dataclass(frozen=True)

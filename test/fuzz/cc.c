@@ -5,6 +5,7 @@
 #include "driver/files.h"
 #include "test/fuzz/fuzz.h"
 #include "test/unit/Inputs/intercept.h"
+#include "driver/cc/clang_driver.h"
 
 INTERCEPT(read_file);
 
@@ -24,6 +25,13 @@ int process_run_logged(const Workspace *workspace, Words command, const char *lo
     (void)workspace, (void)command, (void)log;
     return 0;
 }
+
+int process_call_logged(const Workspace *workspace, int (*stand_in)(char **words), Words command, const char *log) {
+    (void)stand_in;
+    return process_run_logged(workspace, command, log);
+}
+
+int clang_list_jobs(char **words) { return !words; }
 
 /* A line for each argument. */
 void fuzz_cc_request(Compilation *compilation, Bytes input) {

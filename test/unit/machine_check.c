@@ -2,7 +2,6 @@
 #include "check/machine.h"
 #include "test/unit/Inputs/harness.h"
 
-
 // clang-format off
 static const char shift_source[] =
     "define i32 @subject(i32 %a) {\n"

@@ -88,21 +88,35 @@ static void examine_beatwise(Tail *tail, const Insn *insn) {
         need_whole(tail, use->reg, "it works on lanes that are wider than the mask's");
 }
 
-static void examine(Tail *tail) {
-    EACH (block, tail->function->blocks)
-        EACH_INSN (insn, block) {
-            if (!loop_contains(tail->loop, block)) {
-                EACH_USE (use, insn)
-                    if (is_vector_state(tail->function, use) && loop_defines(tail->function, tail->loop, use->reg))
-                        need_whole(tail, use->reg, "lanes that are off are read after it");
-            } else if (insn_is_assembly(insn) || insn_is(insn, IS_CALL)) {
-                tail->why_not = "it holds inline assembly";
-            } else if (insn->info->lane_span) {
-                examine_beatwise(tail, insn);
-            } else if (insn->op != OP_TAIL_MASK && (insn->op != OP_PHI || block != tail->loop->header)) {
-                need_whole_inputs(tail, insn, "it moves lanes that are off");
-            }
+/* What is known of all registers. It is taken when first needed, and again after a loop has been copied. */
+typedef struct {
+    const uint32_t *uses;
+    bool *outlives; /* it is read outside the loop that makes it */
+} Census;
+
+static Census take_census(Function *function) {
+    Census census = {count_uses(function), NEW_ARRAY(function->scratch, bool, function->registers.count)};
+    EACH_FUNCTION_INSN (insn, function)
+        EACH_VIRTUAL_USE (use, insn) {
+            const Block *home = reg_def(function, use->reg)->block;
+            census.outlives[use->reg] |= home && home->loop && !loop_contains(home->loop, insn->block);
         }
+    return census;
+}
+
+static void examine(Tail *tail, const bool *outlives) {
+    EACH_LOOP_BLOCK (block, tail->function, tail->loop)
+        EACH_INSN (insn, block) {
+            if (insn_is_assembly(insn) || insn_is(insn, IS_CALL)) tail->why_not = "it holds inline assembly";
+            else if (insn->info->lane_span) examine_beatwise(tail, insn);
+            else if (insn->op != OP_TAIL_MASK && (insn->op != OP_PHI || block != tail->loop->header))
+                need_whole_inputs(tail, insn, "it moves lanes that are off");
+        }
+    EACH_LOOP_BLOCK (block, tail->function, tail->loop)
+        EACH_INSN (insn, block)
+            EACH_VIRTUAL_DEF (def, insn)
+                if (outlives[def->reg] && is_vector_state(tail->function, def))
+                    need_whole(tail, def->reg, "lanes that are off are read after it");
 }
 
 /* The allocator may make a constant again inside the loop, where it would be cut short. So the loop gets constants of
@@ -155,8 +169,7 @@ static void settle_selections(Tail *tail, const Block *block, const uint32_t *us
     }
 }
 
-static void convert_body(Tail *tail) {
-    const uint32_t *uses = count_uses(tail->function);
+static void convert_body(Tail *tail, const uint32_t *uses) {
     Map owned = {0};
     EACH_LOOP_BLOCK (block, tail->function, tail->loop) settle_selections(tail, block, uses);
     EACH_LOOP_BLOCK (block, tail->function, tail->loop)
@@ -193,7 +206,7 @@ static void fold_guard(Function *function, Insn *start) {
     insn_remove(start);
 }
 
-static void mask_tail(Function *function, Insn *marker, const HardwareLoop *loops) {
+static void mask_tail(Function *function, Insn *marker, const HardwareLoop *loops, Census *census) {
     uint32_t number = marker->operands[2].value;
     const HardwareLoop *loop = &loops[number];
     Tail tail = {function, marker->block->loop, reg_def(function, insn_input(marker, 1)), 0, 0, {0}, NULL};
@@ -203,14 +216,16 @@ static void mask_tail(Function *function, Insn *marker, const HardwareLoop *loop
     if (!loop->start || !loop->end || !tail.lane_bytes || loop->end->block->loop != tail.loop) return;
     if (thumb_peel_tail(function, marker, *loop, 16 / tail.lane_bytes)) {
         cfg_analyse(function);
+        census->uses = NULL;
         return;
     }
     tail.run_bytes = tail.lane_bytes * marker->operands[3].value;
-    examine(&tail);
+    if (!census->uses) *census = take_census(function);
+    examine(&tail, census->outlives);
     loop_record(function, tail.loop)->why_not_tail_masked = tail.why_not;
     if (tail.why_not) return;
     loop_record(function, tail.loop)->is_tail_masked = true;
-    convert_body(&tail);
+    convert_body(&tail, census->uses);
     if (!function->masked_lanes)
         function->masked_lanes = NEW_ARRAY(function->arena, uint8_t, function->hardware_loop_count);
     function->masked_lanes[number] = 16 / tail.lane_bytes;
@@ -229,8 +244,9 @@ void thumb_mask_tails(Function *function) {
     if (!markers.count) return;
     cfg_add_preheaders(function);
     const HardwareLoop *loops = find_hardware_loops(function);
+    Census census = {0};
     EACH (marker, markers) {
-        mask_tail(function, marker, loops);
+        mask_tail(function, marker, loops, &census);
         if (marker->block) insn_remove(marker);
     }
     cfg_analyse(function);

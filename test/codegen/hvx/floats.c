@@ -9,6 +9,7 @@
 // RUN: %{compile} -mv73 -fvectorize -mhvx-ieee-fp | FileCheck %s --check-prefix=LOOP
 // RUN: %{compile} -mv73 -fvectorize -Xlindy -loop-report 2>&1 | FileCheck %s --check-prefix=ADVICE
 // RUN: %{compile} -mv73 -fvectorize -Xlindy -loop-report=json 2>&1 | FileCheck %s --check-prefix=JSON
+// flags: -mv73
 typedef float Floats __attribute__((vector_size(__HVX_LENGTH__)));
 typedef _Float16 Halves __attribute__((vector_size(__HVX_LENGTH__)));
 

@@ -1,7 +1,7 @@
 // Vectors of halves give what scalar code does, for every first operand. The tests of formats hold that to a model.
 // REQUIRES: newer-qemu
 // RUN: %run --lane hvx-v68 --levels 2:0,2:2 %s
-// flags: -fno-math-errno -ffp-contract=off -fno-vectorize -fno-slp-vectorize
+// flags: -mv68 -fno-math-errno -ffp-contract=off -fno-vectorize -fno-slp-vectorize
 // expect: 0x00000000
 #include "Inputs/hvx.h"
 
@@ -33,13 +33,13 @@ OPERATION(quotient, a / b, a / b)
 OPERATION(root, __builtin_elementwise_sqrt(a), __builtin_sqrtf(a))
 OPERATION(fused, __builtin_elementwise_fma(a, b, a), (double)a *b + a)
 OPERATION(below, -__builtin_elementwise_abs(a), -__builtin_fabsf16(a))
-OPERATION(less, (Reals)(a < b & 0x3c00), a < b)
+OPERATION(less, (Reals)((a < b) & 0x3c00), a < b)
 OPERATION(from_signed, __builtin_convertvector((Shorts)a, Reals), __builtin_bit_cast(int16_t, a))
 OPERATION(through_floats, __builtin_convertvector(__builtin_convertvector(a, Floats) * 0.3f, Reals), (float)a * 0.3f)
 
 int main(void) {
-    static void (*const operations[])(Reals, Reals) = {sum,   product, quotient,    root,
-                                                       fused, below, less,    from_signed, through_floats};
+    static void (*const operations[])(Reals, Reals) = {sum,   product, quotient,    root,          fused,
+                                                       below, less,    from_signed, through_floats};
     uint32_t state = 1;
     for (int first = 0; first < 1 << 16; first += LANES) {
         Halves a, b;

@@ -23,7 +23,8 @@ for page in map(Path, sys.argv[1:]):
     for scheme, is_dark in (("1", False), ("0", True)):
         picture = page.with_suffix(f".{scheme}.png").resolve()
         built = subprocess.run([*CHROMIUM, f"--blink-settings=preferredColorScheme={scheme}", f"--screenshot={picture}",
-                                "--dump-dom", page.resolve().as_uri()], capture_output=True, text=True, timeout=120).stdout
+                                "--dump-dom", page.resolve().as_uri()],
+                               capture_output=True, text=True, timeout=120).stdout
         rows = pixel_rows(picture)
         assert (rows[1] < 64) == is_dark and len(set(rows)) > 100, (page, scheme)
     anchors = {"top", *re.findall(r' id="(\w+)"', built)}

@@ -1,4 +1,4 @@
-"""damage.py COUNT FILE COMMAND...: gives the command seeded, damaged copies of the file. It may refuse them, but not crash."""
+"""damage.py COUNT FILE COMMAND...: the command may refuse seeded, damaged copies of the file, but not crash."""
 import json
 import subprocess
 import sys
@@ -27,7 +27,8 @@ def damaged_program(whole, random):
     data = bytearray(whole)
     used = [at for at, byte in enumerate(whole) if byte]
     for _ in range(random.choice([1, 4, 40])):
-        data[random.choice(random.choice([used, used[:60], used[-400:]]))] = random.choice([0, 255, random.randrange(256)])
+        place = random.choice(random.choice([used, used[:60], used[-400:]]))
+        data[place] = random.choice([0, 255, random.randrange(256)])
     return data
 
 

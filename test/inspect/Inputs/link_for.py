@@ -1,4 +1,4 @@
-"""link_for.py BUILD FOLDER LANE SOURCE [FLAG...]: compiles with lindy-cc, and links FOLDER/LANE.elf with the tests' runtime."""
+"""link_for.py BUILD FOLDER LANE SOURCE [FLAG...]: compiles with lindy-cc, and links FOLDER/LANE.elf."""
 import shlex
 import sys
 from pathlib import Path
@@ -9,5 +9,6 @@ from lanes import LANES  # noqa: E402
 
 build, folder, lane, source, *flags = sys.argv[1:]
 Path(folder).mkdir(exist_ok=True)
-obj = runner.compile_c(shlex.quote(f"{build}/lindy-cc"), Path(source), LANES[lane], f"-O2 {shlex.join(flags)}", Path(folder))
+driver = shlex.quote(f"{build}/lindy-cc")
+obj = runner.compile_c(driver, Path(source), LANES[lane], f"-O2 {shlex.join(flags)}", Path(folder))
 runner.link([obj], LANES[lane], Path(folder, f"{lane}.elf"), program=True)

@@ -1,4 +1,4 @@
-"""follow_advice.py LINDY LANE SOURCE WORDS: compiles and runs a source as it is, and with the advice that has these words followed."""
+"""follow_advice.py LINDY LANE SOURCE WORDS: runs a source as it is, and with the advice in these words followed."""
 import json
 import re
 import shlex
@@ -27,6 +27,7 @@ def build(kept, dropped, trips):
 before, expected = build("UNLESS_FOLLOWED", "WHEN_FOLLOWED", 0)
 [advice] = [each for each in before["advice"] if words in each["text"]] or sys.exit(f"no such advice: {before}")
 least = int(found[1]) if (found := re.search(r"count of (\d+)", advice["text"])) else 1
-after, result = build("WHEN_FOLLOWED", "UNLESS_FOLLOWED", next(trips for trips in range(least, 241) if 240 % trips == 0))
+trips = next(trips for trips in range(least, 241) if 240 % trips == 0)
+after, result = build("WHEN_FOLLOWED", "UNLESS_FOLLOWED", trips)
 assert after["interval"] <= advice["interval"] < before["interval"], (advice, after)
 assert result == expected

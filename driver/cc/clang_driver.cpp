@@ -1,0 +1,30 @@
+#include "driver/cc/clang_driver.h"
+
+#include <clang/Basic/DiagnosticOptions.h>
+#include <clang/Driver/Compilation.h>
+#include <clang/Driver/Driver.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Program.h>
+#include <llvm/Support/VirtualFileSystem.h>
+#include <llvm/TargetParser/Host.h>
+
+using namespace llvm;
+
+int clang_list_jobs(char **words) {
+    SmallVector<const char *> arguments;
+    for (; *words; words++) arguments.push_back(*words);
+    SmallString<128> path;
+    auto found = sys::findProgramByName(arguments[0]);
+    if (!found || sys::fs::real_path(*found, path)) return 1;
+    errs().SetBuffered(); // or each character of a job would be a call of the system
+    clang::DiagnosticOptions options;
+    clang::DiagnosticConsumer counter;
+    clang::DiagnosticsEngine diagnostics(clang::DiagnosticIDs::create(), options, &counter, false);
+    diagnostics.setEnableAllWarnings(true); // a flag may switch any on
+    clang::driver::Driver driver(path, sys::getDefaultTargetTriple(), diagnostics);
+    std::unique_ptr<clang::driver::Compilation> compilation(driver.BuildCompilation(arguments));
+    if (!compilation || compilation->containsError() || compilation->getJobs().empty()) return 1;
+    compilation->getJobs().Print(errs(), "\n", true);
+    errs().flush();
+    return counter.getNumWarnings() || counter.getNumErrors();
+}
