@@ -25,7 +25,7 @@ install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(FILES import/inputs.def DESTINATION ${CMAKE_INSTALL_DOCDIR}/ir) # two pages link to it
 install(DIRECTORY docs TYPE DOC)
 install(FILES bench/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/bench) # the other pages link to it
-install(DIRECTORY examples/firmware examples/hexagon examples/library examples/trustzone
+install(DIRECTORY examples/firmware examples/hexagon examples/levels examples/library examples/trustzone
         DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
 
 if(PROJECT_IS_TOP_LEVEL)

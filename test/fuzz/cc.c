@@ -1,11 +1,11 @@
 /* The targets of lindy-cc. driver/cc/process.c is replaced, so clang is never run: the input stands for what it prints. */
+#include "driver/cc/clang_driver.h"
 #include "driver/cc/codegen.h"
 #include "driver/cc/plan.h"
 #include "driver/cc/request.h"
 #include "driver/files.h"
 #include "test/fuzz/fuzz.h"
 #include "test/unit/Inputs/intercept.h"
-#include "driver/cc/clang_driver.h"
 
 INTERCEPT(read_file);
 

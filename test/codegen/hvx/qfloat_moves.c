@@ -5,7 +5,7 @@
 // RUN: %{compile} -mv79 -O0 | FileCheck %s
 // RUN: %{compile} -mv79 -O2 -Xlindy -force-pipeliner | FileCheck %s
 // RUN: %{compile} -mv75 -O2 | FileCheck %s --check-prefix=EARLIER
-// flags: -mv79
+// flags: -mv79 -mhvx-ieee-fp
 #include <hexagon_types.h>
 #include <hvx_hexagon_protos.h>
 
