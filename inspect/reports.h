@@ -10,7 +10,8 @@
 Words list_reports(Arena *arena, Words paths);
 ReportSubject merge_reports(Arena *arena, Words files);
 
-/* For each loop of the report: 1 + the index of the profile's loop that it is, or 0 if it did not run. Warns of those that are of other code. */
+/* For each loop of the report: 1 + the index of the profile's loop that it is, or 0 if it did not run.
+ * Warns of those that are of other code. */
 uint32_t *match_loops(Arena *arena, const char *command, LoopRecordVector loops, const Profile *profile);
 
 #endif

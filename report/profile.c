@@ -72,7 +72,6 @@ static const SchemaField profile_fields[] = {
 // clang-format on
 
 static void put_profile(Json *json, const void *profile) {
-
     json_begin_object(json, NULL);
     put_number(json, "version", FORMAT_VERSION);
     json_string(json, "timing", "modelled");

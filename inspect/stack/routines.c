@@ -1,5 +1,6 @@
-/* Each routine's code is run on what is known of its registers, from stop to stop, until nothing changes. A stop is where a flow leads. The code
- * after a call waits until its callee is seen to return, so what follows a call that never does is left alone. */
+/* Each routine's code is run on what is known of its registers, from stop to stop, until nothing changes.
+ * A stop is where a flow leads. The code after a call waits until its callee is seen to return,
+ * so what follows a call that never does is left alone. */
 #include "inspect/stack/routines.h"
 
 #include "inspect/stack/values.h"
@@ -125,8 +126,10 @@ static void come_back(Follower *follower, Origin origin, const Walk *callee) {
 static void call(Follower *follower, Origin origin, uint32_t target) {
     Walk *walk = origin.stop->walk, *callee = walk_at(follower, target);
     uint64_t *number = map_at(follower->arena, &follower->calls, key_of_pair(walk->index, callee->index));
-    if (!*number) PUSH(follower->arena, walk->routine.calls, (Call){.callee = callee->index});
-    if (!*number) *number = walk->routine.calls.count;
+    if (!*number) {
+        PUSH(follower->arena, walk->routine.calls, (Call){.callee = callee->index});
+        *number = walk->routine.calls.count;
+    }
     Call *noted = &walk->routine.calls.items[*number - 1];
     noted->depth = MAX(noted->depth, state_depth(follower->image->set, &origin.state)),
     noted->precedes_unit |= !origin.state.unit_is_on;

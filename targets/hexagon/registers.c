@@ -41,7 +41,8 @@ const RegisterClass hexagon_classes[HEXAGON_CLASS_COUNT] = {
                          .unit_count = 1, .bank = 1, .carrier = CLASS_WORD, .spill_bytes = 4},
     [CLASS_VECTOR] = {"vector", (const uint8_t[]){RUN16(V0), RUN16(V0 + 16), 0},
                       .unit_count = 1, .bank = 2, .spill_bytes = LONG_VECTOR_BYTES, .load = V6_vL32b_ai, .store = V6_vS32b_ai},
-    [CLASS_VECTOR_PAIR] = {"vector pair", (const uint8_t[]){RUN16(W0), 0}, .unit_count = 2, .bank = 2, .spill_bytes = 2 * LONG_VECTOR_BYTES},
+    [CLASS_VECTOR_PAIR] = {"vector pair", (const uint8_t[]){RUN16(W0), 0},
+                           .unit_count = 2, .bank = 2, .spill_bytes = 2 * LONG_VECTOR_BYTES},
     [CLASS_MASK] = {"vector predicate", (const uint8_t[]){RUN4(Q0), 0},
                     .unit_count = 1, .bank = 3, .carrier = CLASS_VECTOR, .spill_bytes = LONG_VECTOR_BYTES},
 };
