@@ -1,9 +1,11 @@
-/* Finds where a bundle that fits no register as a whole could best keep one. For each register, the blocks in which that
- * is free vote with their neighbours, by what their uses would save and what moves on the edges between them would cost. */
+/* Finds where a bundle that fits no register as a whole could best keep one. For each of the most promising
+ * registers, the blocks in which that is free vote with their neighbours, by what their uses would save and what moves
+ * on the edges between them would cost. */
 #include "ir/cfg.h"
 #include "regalloc/allocator.h"
+#include "support/sort.h"
 
-enum { HEAD, TAIL, MOST_SWEEPS = 8 };
+enum { HEAD, TAIL, MOST_SWEEPS = 8, MOST_VOTES = 3 };
 /* A move on an edge out of a branch may need a jump too. A value that never changes is stored only once. */
 #define ON_BRANCH 1.5f
 #define STORED_ALREADY 0.2f
@@ -123,17 +125,19 @@ static End offer_tail(const Search *search, const Stay *stay, Reg reg) {
 }
 
 /* Returns the most that the offers could save. */
-static float make_offers(Search *search, Reg reg) {
-    float most = 0;
-    EACH_POINTER (stay, search->stays) {
-        stay->is_whole = is_free(search, stay, reg, stay->from, stay->to);
-        float saving = saving_of(search, stay, stay->uses, stay->end_of_uses, stay->is_live_in, stay->is_live_out);
-        stay->ends[HEAD] = stay->is_whole ? (End){stay->to, saving, .is_offered = true} : offer_head(search, stay, reg);
-        stay->ends[TAIL] = stay->is_whole ? (End){0} : offer_tail(search, stay, reg);
-        for (End *end = stay->ends; end <= stay->ends + TAIL; end++) {
-            end->is_taken = end->is_offered, end->leader = end;
-            most += end->is_offered ? end->saving : 0;
-        }
+static float make_offers(const Search *search, Stay *stay, Reg reg) {
+    stay->is_whole = is_free(search, stay, reg, stay->from, stay->to);
+    if (stay->uses == stay->end_of_uses) {
+        stay->ends[HEAD] = (End){stay->to, 0, stay->is_whole, stay->is_whole, stay->ends, 0};
+        return 0;
+    }
+    float saving = saving_of(search, stay, stay->uses, stay->end_of_uses, stay->is_live_in, stay->is_live_out),
+          most = 0;
+    stay->ends[HEAD] = stay->is_whole ? (End){stay->to, saving, .is_offered = true} : offer_head(search, stay, reg);
+    stay->ends[TAIL] = stay->is_whole ? (End){0} : offer_tail(search, stay, reg);
+    for (End *end = stay->ends; end <= stay->ends + TAIL; end++) {
+        end->is_taken = end->is_offered, end->leader = end;
+        most += end->is_offered ? end->saving : 0;
     }
     return most;
 }
@@ -217,20 +221,51 @@ static float leaving_cost_of(const Bundle *bundle) {
     return writes > 1 ? 1 : STORED_ALREADY;
 }
 
+typedef struct {
+    Reg reg;
+    float most;
+} Candidate;
+typedef VECTOR(Candidate) Candidates;
+
+static uint64_t most_promising_first(const void *item) { return key_of_greatest(((const Candidate *)item)->most); }
+
+/* Only the blocks that have uses can save anything, and they are few. */
+static Candidates rank_registers(const Search *search) {
+    Arena *scratch = search->allocator->function->scratch;
+    VECTOR(Stay *) used = {0};
+    EACH_POINTER (stay, search->stays)
+        if (stay->uses < stay->end_of_uses) PUSH(scratch, used, stay);
+    Candidates candidates = {0};
+    for (const uint8_t *reg = search->allocator->target->classes[search->bundle->register_class].registers; *reg;
+         reg++) {
+        search->allocator->region_steps -= search->stays.count;
+        if (search->stays.count < 2 || bundle_is_barred(search->bundle, *reg)) continue;
+        float most = 0;
+        EACH (stay, used) most += make_offers(search, stay, *reg);
+        if (most > 0) PUSH(scratch, candidates, (Candidate){*reg, most});
+    }
+    SORT_BY_KEY(scratch, candidates, most_promising_first);
+    return candidates;
+}
+
+static float vote(Search *search, Reg reg) {
+    EACH_POINTER (stay, search->stays) make_offers(search, stay, reg);
+    for (unsigned sweeps = 0; sweeps < MOST_SWEEPS && sweep(search);) sweeps++;
+    return drop_losses(search);
+}
+
 Intervals find_best_region(Allocator *allocator, const Bundle *bundle) {
     Search search = {allocator, bundle, .leaving_cost = leaving_cost_of(bundle)};
     find_stays(&search);
     Intervals best = {0};
     RESERVE_EXACTLY(allocator->function->scratch, best, 2 * search.stays.count);
     Arena before = *allocator->function->scratch;
-    link_stays(&search);
+    Candidates candidates = rank_registers(&search);
+    if (candidates.count) link_stays(&search);
     float best_profit = 0;
-    for (const uint8_t *reg = allocator->target->classes[bundle->register_class].registers; *reg; reg++) {
-        allocator->region_steps -= search.stays.count;
-        if (search.stays.count < 2 || bundle_is_barred(bundle, *reg) || make_offers(&search, *reg) <= best_profit)
-            continue;
-        for (unsigned sweeps = 0; sweeps < MOST_SWEEPS && sweep(&search);) sweeps++;
-        float profit = drop_losses(&search);
+    EACH (candidate, candidates) {
+        if (candidate.most <= best_profit || candidate_at == MOST_VOTES) break;
+        float profit = vote(&search, candidate.reg);
         if (profit > best_profit) list_taken(&search, &best), best_profit = profit;
     }
     EACH (stay, search.stays) allocator->stay_of[stay.block->order] = 0;

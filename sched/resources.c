@@ -1,7 +1,7 @@
 #include "sched/resources.h"
 
 static Cycle *cycle_at(Reservations *table, int32_t cycle) {
-    int32_t period = (int32_t)table->period, rest = period ? cycle % period : cycle;
+    int32_t period = (int32_t)table->period, rest = period && (cycle < 0 || cycle >= period) ? cycle % period : cycle;
     uint32_t row = rest < 0 ? rest + period : rest;
     RESERVE(table->function->scratch, table->cycles, row + 1);
     return &table->cycles.items[row];
@@ -12,7 +12,7 @@ static uint16_t take_slot(uint16_t sets, unsigned allowed) {
     static const uint16_t free_in[] = {0x5555, 0x3333, 0x0f0f, 0x00ff};
     uint16_t after = 0;
     for (unsigned slot = 0; slot < COUNT_OF(free_in); slot++)
-        if (allowed >> slot & 1) after |= (sets & free_in[slot]) << (1 << slot);
+        after |= (sets & free_in[slot] & -(allowed >> slot & 1)) << (1 << slot);
     return after;
 }
 
@@ -57,6 +57,19 @@ bool reserve(Reservations *table, Usage usage, int32_t cycle) {
     for (unsigned elapsed = 1; elapsed < length; elapsed++)
         occupy(cycle_at(table, cycle + (int32_t)elapsed), usage, elapsed, slots);
     return true;
+}
+
+/* Most rows of a tight kernel have no slot left, and are passed over at a glance. */
+uint32_t reserve_nearest(Reservations *table, Usage usage, int32_t cycle, int32_t direction, uint32_t most_tries) {
+    uint32_t period = table->period, row = (uint32_t)(cycle_at(table, cycle) - table->cycles.items), tries = 0;
+    RESERVE(table->function->scratch, table->cycles, period);
+    for (; tries < most_tries; tries++) {
+        const Cycle *there = &table->cycles.items[row];
+        bool may_fit = !there->is_used || !usage.cycles || !usage.slots || take_slot(there->slot_sets, usage.slots);
+        if (may_fit && reserve(table, usage, (int32_t)row)) break;
+        row = direction > 0 ? (row + 1 == period ? 0 : row + 1) : (row ? row : period) - 1;
+    }
+    return tries;
 }
 
 bool has_no_slot(const Reservations *table, uint32_t cycle) {

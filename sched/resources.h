@@ -21,6 +21,10 @@ typedef struct {
 /* Books an instruction at a cycle if it fits there. */
 bool reserve(Reservations *table, Usage usage, int32_t cycle);
 
+/* Books it in a periodic table at the first cycle where it fits, going up (1) or down (-1) from `cycle`. Returns how many
+ * cycles it passed over, which is `most_tries` if it fits in none of them. */
+uint32_t reserve_nearest(Reservations *table, Usage usage, int32_t cycle, int32_t direction, uint32_t most_tries);
+
 /* Whether every issue slot is taken in a cycle of a straight table. */
 bool has_no_slot(const Reservations *table, uint32_t cycle);
 

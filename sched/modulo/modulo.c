@@ -107,16 +107,16 @@ static bool has_placed(const Attempt *attempt, DepVector deps) {
 static bool place_from(Attempt *attempt, uint32_t index, int32_t cycle, int32_t direction) {
     const Node *node = &attempt->graph->nodes[index];
     int32_t early = attempt->early[index], late = attempt->late[index];
-    for (int32_t tries = 0; tries < attempt->interval && cycle >= early && cycle <= late; tries++, cycle += direction) {
-        attempt->problem->steps_left--;
-        if (!reserve(&attempt->table, node->usage, cycle)) continue;
-        attempt->is_placed[index] = true;
-        attempt->early[index] = attempt->late[index] = cycle;
-        narrow_windows(attempt, index, true);
-        narrow_windows(attempt, index, false);
-        return true;
-    }
-    return false;
+    if (cycle < early || cycle > late) return false;
+    uint32_t most_tries = (uint32_t)MIN(attempt->interval, 1 + (direction > 0 ? late - cycle : cycle - early)),
+             passed = reserve_nearest(&attempt->table, node->usage, cycle, direction, most_tries);
+    attempt->problem->steps_left -= (int32_t)MIN(passed + 1, most_tries);
+    if (passed == most_tries) return false;
+    attempt->is_placed[index] = true;
+    attempt->early[index] = attempt->late[index] = cycle + direction * (int32_t)passed;
+    narrow_windows(attempt, index, true);
+    narrow_windows(attempt, index, false);
+    return true;
 }
 
 /* A node goes as close to its placed neighbours as it can, which keeps lifetimes short. */
@@ -193,21 +193,29 @@ static bool depends_on(const Node *node, uint32_t other) {
     return false;
 }
 
-/* Within a row older iterations come first, as in the plain loop. A step then sinks past the accesses
- * that may read its base at any time, since in one cycle they see the old value. */
+/* Within a row older iterations come first, as in the plain loop. */
+static void sort_into_rows(const DepGraph *graph, ModuloSchedule *out) {
+    uint32_t cells = out->interval * out->stages, *starts = NEW_ARRAY(graph->function->scratch, uint32_t, cells + 1),
+             *cell_of = NEW_ARRAY(graph->function->scratch, uint32_t, graph->count);
+    for (uint32_t at = 0; at < graph->count; at++) {
+        cell_of[at] = ((uint32_t)out->cycle[at] % out->interval + 1) * out->stages - 1 - modulo_stage(out, at);
+        starts[cell_of[at] + 1]++;
+    }
+    for (uint32_t cell = 0; cell < cells; cell++) starts[cell + 1] += starts[cell];
+    for (uint32_t at = 0; at < graph->count; at++) out->order[starts[cell_of[at]]++] = at;
+}
+
+/* A step sinks past the accesses of its row that may read its base at any time, since in one cycle they see the old value. */
 static void order_kernel(const DepGraph *graph, ModuloSchedule *out) {
-    uint32_t count = 0;
-    for (uint32_t row = 0; row < out->interval; row++) {
-        uint32_t row_start = count;
-        for (uint32_t stage = out->stages; stage-- > 0;)
-            for (uint32_t at = 0; at < graph->count; at++)
-                if ((uint32_t)out->cycle[at] == stage * out->interval + row) out->order[count++] = at;
-        for (uint32_t step = count; step-- > row_start;) {
-            if (!insn_is(graph->nodes[out->order[step]].insn, ADDS_IMMEDIATE | POST_INCREMENTS)) continue;
-            for (uint32_t at = step; at + 1 < count && !depends_on(&graph->nodes[out->order[at + 1]], out->order[at]);
-                 at++)
-                SWAP(out->order[at], out->order[at + 1]);
-        }
+    sort_into_rows(graph, out);
+    uint32_t *order = out->order;
+    for (uint32_t step = graph->count; step--;) {
+        if (!insn_is(graph->nodes[order[step]].insn, ADDS_IMMEDIATE | POST_INCREMENTS)) continue;
+        for (uint32_t at = step; at + 1 < graph->count &&
+                                 (out->cycle[order[at + 1]] - out->cycle[order[at]]) % (int32_t)out->interval == 0 &&
+                                 !depends_on(&graph->nodes[order[at + 1]], order[at]);
+             at++)
+            SWAP(order[at], order[at + 1]);
     }
 }
 
