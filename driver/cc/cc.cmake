@@ -4,9 +4,14 @@ file(RELATIVE_PATH RUNTIME_FROM_BIN ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL
 
 file(GLOB CC_SOURCES CONFIGURE_DEPENDS driver/cc/*.c driver/cc/*.cpp)
 add_executable(lindy-cc ${CC_SOURCES})
-llvm_config(OBJECT_LIBRARIES --link-static --libfiles object option profiledata windowsdriver frontenddriver frontendopenmp frontendhlsl)
+list(TRANSFORM LLVM_TARGETS REPLACE ".+" "LLVM_TARGET(\\0)\n" OUTPUT_VARIABLE LINES)
+string(JOIN "" LINES ${LINES})
+file(CONFIGURE OUTPUT ${GENERATED}/targets/in_llvm.def CONTENT "${LINES}")
+llvm_config(OBJECT_LIBRARIES --link-static --libfiles ${LLVM_TARGETS} object option profiledata windowsdriver frontenddriver
+            frontendopenmp frontendhlsl coverage lto passes plugins)
+list(FILTER OBJECT_LIBRARIES EXCLUDE REGEX libPolly) # it is in another package, and clang_front_end.cpp does without
 llvm_config(LLVM_FOLDER --libdir)
-set(CLANG_LIBRARIES Driver Frontend Serialization Parse Sema APINotes Analysis ASTMatchers Edit AST Support Options Lex Basic)
+set(CLANG_LIBRARIES CodeGen Driver Frontend Serialization Parse Sema APINotes Analysis AnalysisLifetimeSafety ASTMatchers Edit AST Support Options Lex Basic)
 list(TRANSFORM CLANG_LIBRARIES REPLACE .+ ${LLVM_FOLDER}/libclang\\0.a)
 target_link_libraries(lindy-cc lindy_core ${CLANG_LIBRARIES} ${OBJECT_LIBRARIES} z zstd)
 target_link_options(lindy-cc PRIVATE -static-libstdc++ -static-libgcc -no-pie) # it starts for every file of a build

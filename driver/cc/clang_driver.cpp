@@ -15,7 +15,7 @@ int clang_list_jobs(char **words) {
     for (; *words; words++) arguments.push_back(*words);
     SmallString<128> path;
     auto found = sys::findProgramByName(arguments[0]);
-    if (!found || sys::fs::real_path(*found, path)) return 1;
+    if (!found || sys::fs::real_path(*found, path)) return NEEDS_COMMAND;
     errs().SetBuffered(); // or each character of a job would be a call of the system
     clang::DiagnosticOptions options;
     clang::DiagnosticConsumer counter;
@@ -23,8 +23,10 @@ int clang_list_jobs(char **words) {
     diagnostics.setEnableAllWarnings(true); // a flag may switch any on
     clang::driver::Driver driver(path, sys::getDefaultTargetTriple(), diagnostics);
     std::unique_ptr<clang::driver::Compilation> compilation(driver.BuildCompilation(arguments));
-    if (!compilation || compilation->containsError() || compilation->getJobs().empty()) return 1;
+    if (!compilation || compilation->containsError() || compilation->getJobs().empty() || counter.getNumWarnings() ||
+        counter.getNumErrors())
+        return NEEDS_COMMAND;
     compilation->getJobs().Print(errs(), "\n", true);
     errs().flush();
-    return counter.getNumWarnings() || counter.getNumErrors();
+    return 0;
 }

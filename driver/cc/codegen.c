@@ -123,7 +123,7 @@ static Words without_vectoriser(Arena *arena, Words job) {
     return command;
 }
 
-/* As text: the writer of bitcode parses module assembly without the CPU's features, and fails on FP or HVX there. */
+/* The command writes text: its writer of bitcode parses module assembly without the CPU's features, and fails on FP or HVX there. */
 static Words writing_ir(Arena *arena, Words job, const char *path) {
     if (!*words_value(job, "-o")) fail(arena->diagnostics, "clang plans a job that has no output");
     Words command = without_vectoriser(arena, job);
@@ -180,7 +180,7 @@ Codegen codegen_of_module(const Workspace *workspace, Words probe, const char *m
 Codegen codegen_prepare(const Workspace *workspace, Words job, Words extra_flags) {
     Arena *arena = workspace->arena;
     refuse_unsupported(arena, job);
-    const char *module = workspace_path(workspace, "module.ll");
+    const char *module = workspace_path(workspace, "module.ir");
     Words front_end = writing_ir(arena, job, module);
     Codegen codegen = translated(workspace, job, module, words_value(job, "-o"), extra_flags);
     codegen.front_end = front_end;

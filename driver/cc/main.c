@@ -2,6 +2,7 @@
 #include "driver/cc/codegen.h"
 #include "driver/cc/link.h"
 
+#include "driver/cc/clang_driver.h"
 #include "driver/cc/plan.h"
 
 #include <lindy/lindy.h>
@@ -42,7 +43,8 @@ static int generate_code(const Workspace *workspace, Codegen *codegen) {
     int status = process_call(workspace, "lindy", codegen_run, codegen);
     if (status != CODEGEN_WANTS_LINES) return status;
     /* clang has given its own warnings already. */
-    status = process_run_logged(workspace, codegen->front_end_with_lines, workspace_path(workspace, "repeated"));
+    status = process_run_clang(workspace, clang_write_module, codegen->front_end_with_lines,
+                               workspace_path(workspace, "repeated"));
     codegen->front_end_with_lines = (Words){0};
     return status ? status : process_call(workspace, "lindy", codegen_run, codegen);
 }
@@ -50,8 +52,9 @@ static int generate_code(const Workspace *workspace, Codegen *codegen) {
 static int run_step(const Workspace *workspace, const Request *request, Step *step) {
     bool is_shown = request->is_verbose || request->is_dry_run;
     if (is_shown) process_print(stderr, step->command);
-    int status = request->is_dry_run ? 0 : process_run(workspace, step->command);
-    if (status || !step->codegen.flags.count) return status;
+    if (!step->codegen.flags.count) return request->is_dry_run ? 0 : process_run(workspace, step->command);
+    int status = request->is_dry_run ? 0 : process_run_clang(workspace, clang_write_module, step->command, NULL);
+    if (status) return status;
     if (is_shown) process_print(stderr, step->codegen.flags);
     return request->is_dry_run ? 0 : generate_code(workspace, &step->codegen);
 }

@@ -58,10 +58,7 @@ Plan plan_jobs(const Workspace *workspace, Words clang) {
     ADD_WORDS(arena, &command, clang.items[0], "-###");
     words_append(arena, &command, (Words){clang.items + 1, clang.count - 1, 0});
     const char *log = workspace_path(workspace, "plan");
-    bool is_usual = !getenv("LINDY_CLANG") && !getenv("CCC_OVERRIDE_OPTIONS");
-    Plan plan = {0};
-    if (!is_usual || process_call_logged(workspace, clang_list_jobs, command, log))
-        plan.status = process_run_logged(workspace, command, log);
+    Plan plan = {.status = process_run_clang(workspace, clang_list_jobs, command, log)};
     Text banner = {0}, messages = {0};
     for (const char *text = read_file(arena, log).bytes; *text;) {
         if (word_after(text, " \"")) {

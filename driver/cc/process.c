@@ -1,4 +1,5 @@
 #include "driver/cc/process.h"
+#include "driver/cc/clang_driver.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -117,13 +118,22 @@ static void redirect(Arena *arena, int descriptor, const char *path) {
         fail(arena->diagnostics, "cannot write '%s': %s", path, strerror(errno));
 }
 
+static void open_logs(const Launch *launch) {
+    for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (launch->logs[descriptor]) redirect(launch->workspace->arena, descriptor, launch->logs[descriptor]);
+}
+
+/* The logs start afresh after a stand-in that gives up. */
 static int start_program(void *argument) {
     const Launch *launch = argument;
     Arena *arena = launch->workspace->arena;
     if (launch->logs[STDERR_FILENO]) setenv("TMPDIR", launch->workspace->folder, true);
-    for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++)
-        if (launch->logs[descriptor]) redirect(arena, descriptor, launch->logs[descriptor]);
-    if (launch->stand_in) return launch->stand_in(words_as_argv(arena, launch->command));
+    open_logs(launch);
+    if (launch->stand_in) {
+        int status = launch->stand_in(words_as_argv(arena, launch->command));
+        if (status != NEEDS_COMMAND) return status;
+        open_logs(launch);
+    }
     become(arena, shortened(launch->workspace, launch->command));
 }
 
@@ -136,9 +146,11 @@ int process_run_logged(const Workspace *workspace, Words command, const char *lo
     return process_run_capturing(workspace, command, (const char *[]){"/dev/null", log});
 }
 
-int process_call_logged(const Workspace *workspace, int (*stand_in)(char **words), Words command, const char *log) {
-    return process_call(workspace, command.items[0], start_program,
-                        &(Launch){workspace, command, {NULL, "/dev/null", log}, stand_in});
+int process_run_clang(const Workspace *workspace, int (*stand_in)(char **words), Words command, const char *log) {
+    bool is_usual = !getenv("LINDY_CLANG") && !getenv("CCC_OVERRIDE_OPTIONS");
+    return process_call(
+        workspace, command.items[0], start_program,
+        &(Launch){workspace, command, {NULL, log ? "/dev/null" : NULL, log}, is_usual ? stand_in : NULL});
 }
 
 int process_run(const Workspace *workspace, Words command) {

@@ -22,8 +22,9 @@ const char *workspace_path(const Workspace *workspace, const char *name);
 int process_run(const Workspace *workspace, Words command);
 /* With the workspace as TMPDIR, standard output discarded, and standard error in the file `log`. */
 int process_run_logged(const Workspace *workspace, Words command, const char *log);
-/* The same, with a function in the place of the program. */
-int process_call_logged(const Workspace *workspace, int (*stand_in)(char **words), Words command, const char *log);
+/* The same, or with no log as process_run(), for a command of clang's. Unless the user has named a clang, one of the
+ * functions of clang_driver.h is tried first. */
+int process_run_clang(const Workspace *workspace, int (*stand_in)(char **words), Words command, const char *log);
 /* With standard output and standard error in these files, each unless it is NULL. */
 int process_run_capturing(const Workspace *workspace, Words command, const char *const logs[2]);
 /* The child calls `work`, so that even a crash there leaves someone to clean up. `name` is for messages. */
