@@ -51,9 +51,9 @@ def block(scale: int) -> str:
     return _function("f", _mixing(2000 * scale, Random(1)) + [f"ret i32 %v{2000 * scale}"])
 
 
-def blocks(scale: int) -> str:
+def blocks(scale: int, unit: int = 600) -> str:
     """Diamonds in a row. Every other one calls, and so stays a branch."""
-    lines, count = ["br label %b0", "b0:", *_load("v0", 0)], 600 * scale
+    lines, count = ["br label %b0", "b0:", *_load("v0", 0)], unit * scale
     for at in range(count):
         lines += [f"%c{at} = icmp slt i32 %v{at}, %n", f"br i1 %c{at}, label %t{at}, label %e{at}",
                   f"t{at}:", *_load(f"x{at}", at % 100), f"br label %b{at + 1}", f"e{at}:",
@@ -181,6 +181,83 @@ def delay_line(scale: int) -> str:
     return _function("f", lines + ["end:", "ret i32 0"])
 
 
+def _counter(name: str, before: str, latch: str, step: int = 1) -> tuple[list[str], list[str]]:
+    """The start of a loop over %NAME.i, and its end, which leads to the block NAME.end."""
+    return ([f"br label %{name}", f"{name}:", f"%{name}.i = phi i32 [0, %{before}], [%{name}.j, %{latch}]"],
+            [f"%{name}.j = add nuw i32 %{name}.i, {step}", f"%{name}.done = icmp eq i32 %{name}.j, 64",
+             f"br i1 %{name}.done, label %{name}.end, label %{name}", f"{name}.end:"])
+
+
+def plain_loops(scale: int) -> str:
+    """For the vectoriser."""
+    lines = _loop("l0", "entry", "0", 3)
+    for at in range(1, 50 * scale):
+        lines += _loop(f"l{at}", f"l{at - 1}.end", "0", at + 3)
+    return _function("f", lines + ["ret i32 0"])
+
+
+def filters(scale: int) -> str:
+    """Nests of two loops, which may be jammed, interchanged or vectorised."""
+    lines, before = [], "entry"
+    for at in range(20 * scale):
+        outer, inner = f"o{at}", f"i{at}"
+        outer_start, outer_end = _counter(outer, before, f"{inner}.end")
+        inner_start, inner_end = _counter(inner, outer, inner)
+        lines += [*outer_start, *inner_start, f"%s{at} = phi i32 [{at}, %{outer}], [%t{at}, %{inner}]",
+                  f"%k{at} = add nuw i32 %{outer}.i, %{inner}.i", *_load(f"x{at}", f"%k{at}"),
+                  *_load(f"y{at}", f"%{inner}.i"), f"%z{at} = mul i32 %x{at}, %y{at}", f"%t{at} = add i32 %s{at}, %z{at}",
+                  *inner_end, *_store(f"t{at}", f"%{outer}.i"), *outer_end]
+        before = f"{outer}.end"
+    return _function("f", lines + ["ret i32 0"])
+
+
+def copied_loops(scale: int) -> str:
+    """Loops that are unrolled four times, to be rolled again."""
+    lines, before = [], "entry"
+    for at in range(50 * scale):
+        start, end = _counter(f"l{at}", before, f"l{at}", 4)
+        lines += start
+        for copy in (f"{at}.{number}" for number in range(4)):
+            lines += [f"%k{copy} = add nuw i32 %l{at}.i, {copy[-1]}", *_load(f"x{copy}", f"%k{copy}"),
+                      f"%y{copy} = xor i32 %x{copy}, {at + 1}", *_store(f"y{copy}", f"%k{copy}")]
+        lines += end
+        before = f"l{at}.end"
+    return _function("f", lines + ["ret i32 0"])
+
+
+def byte_stores(scale: int) -> str:
+    """Neighbours that can be joined, of which every other one is overwritten."""
+    lines = []
+    for at in range(4000 * scale):
+        lines += [f"%p{at} = getelementptr i8, ptr %q, i32 {at // 2}",
+                  f"store i8 {at % 100}, ptr %p{at}, align {4 if at // 2 % 4 == 0 else 1}"]
+    return _function("f", lines + ["ret i32 0"])
+
+
+def products(scale: int) -> str:
+    """One sum of products of halfwords, whose terms can be packed."""
+    lines, count = ["%v0 = add i32 %n, 1"], 1000 * scale
+    for at in range(count):
+        for base in "pq":
+            lines += [f"%{base}{at}.at = getelementptr i16, ptr %{base}, i32 {at}",
+                      f"%{base}{at}.half = load i16, ptr %{base}{at}.at, align {2 if at % 4 else 8}",
+                      f"%{base}{at} = sext i16 %{base}{at}.half to i32"]
+        lines += [f"%y{at} = mul i32 %p{at}, %q{at}", f"%v{at + 1} = add i32 %v{at}, %y{at}"]
+    return _function("f", lines + [f"ret i32 %v{count}"])
+
+
+def repeats(scale: int) -> str:
+    """Functions for size that have much in common, for the outliner."""
+    return "".join(_function(f"f{at}", _mixing(8, Random(at % 20)) + [f"%r = xor i32 %v8, {at}", "ret i32 %r"])
+                   for at in range(200 * scale)).replace("nounwind", "nounwind minsize optsize")
+
+
+def validated(scale: int) -> str:
+    return blocks(scale, 60)
+
+
 SHAPES: dict[str, Callable[[int], str]] = {shape.__name__: shape for shape in (
     functions, block, blocks, loops, switch, table, nest, initialiser, live_values, lane_sums, empty_blocks,
-    masked_loops, variables, delay_line)}
+    masked_loops, variables, delay_line, plain_loops, filters, copied_loops, byte_stores, products, repeats, validated)}
+# What Lindy alone is given for a shape.
+SHAPE_FLAGS = {"plain_loops": "-vectorize", "filters": "-vectorize", "validated": "-validate"}

@@ -1,6 +1,7 @@
 #include "check/values.h"
 
 #include "analysis/clobbers.h"
+#include "check/packet_index.h"
 #include "ir/cfg.h"
 #include "ir/print.h"
 #include "machine/target.h"
@@ -16,6 +17,7 @@ typedef VECTOR(Demand) DemandVector;
 enum { IF_TAKEN = 1 << 30, IF_PASSED = 1 << 29, SIDES = IF_TAKEN | IF_PASSED };
 /* With a unit added, the value that a call or assembly left there as it took one of its ways out. */
 enum { HANDED_ON = 1 << 28 };
+enum { VISITS_BEFORE_INDEX = 16, FEW_DEMANDS = 16 };
 
 /* One way into a block. */
 typedef struct {
@@ -35,6 +37,8 @@ typedef struct {
     DemandVector *pending; /* by block: demands at its end that are yet to be followed */
     Map *known;            /* by block: all that were ever pending */
     WayVector *ways_into;  /* by block */
+    uint32_t *visits;      /* by block */
+    PacketIndex **indexes; /* by block, once it has had many visits */
     BlockVector work;
 } Checker;
 
@@ -208,13 +212,39 @@ static void pass_back(Checker *checker, Way way, DemandVector demands) {
     }
 }
 
-static void undo_block(Checker *checker, Block *block, bool with_reads) {
-    EACH (wanted, checker->pending[block->id]) demand(checker, wanted.location, wanted.value);
-    checker->pending[block->id].count = 0;
+static void undo_all_packets(Checker *checker, const Block *block, bool with_reads) {
     for (const Insn *last = block->last, *first; last; last = first->previous) {
         for (first = last; first->flags & INSN_JOINS;) first = first->previous;
         undo_packet(checker, first, last, with_reads);
     }
+}
+
+static uint32_t last_packet_that_matters(Checker *checker, const PacketIndex *index, uint32_t end) {
+    uint32_t latest = 0, kept = 0;
+    EACH (location, checker->touched) {
+        if (!wanted_at(checker, location)->count) continue;
+        checker->touched.items[kept++] = location;
+        uint32_t writer = last_writer(index, location, end);
+        latest = MAX(latest, writer);
+    }
+    checker->touched.count = kept;
+    return latest;
+}
+
+static void undo_writing_packets(Checker *checker, const Block *block) {
+    if (!checker->indexes[block->id]) checker->indexes[block->id] = index_packets(checker->function, block);
+    const PacketIndex *index = checker->indexes[block->id];
+    for (uint32_t number = index->starts.count + 1; (number = last_packet_that_matters(checker, index, number));)
+        undo_packet(checker, index->starts.items[number - 1],
+                    number < index->starts.count ? index->starts.items[number]->previous : block->last, false);
+}
+
+static void undo_block(Checker *checker, Block *block, bool with_reads) {
+    EACH (wanted, checker->pending[block->id]) demand(checker, wanted.location, wanted.value);
+    checker->pending[block->id].count = 0;
+    if (++checker->visits[block->id] > VISITS_BEFORE_INDEX && checker->touched.count <= FEW_DEMANDS)
+        undo_writing_packets(checker, block);
+    else undo_all_packets(checker, block, with_reads);
     DemandVector left = {0};
     while (checker->touched.count) {
         uint32_t location = POP(checker->touched);
@@ -233,6 +263,8 @@ void check_values(Function *function) {
                        .clobbers = target_call_clobbers(target_of(function)),
                        .pending = NEW_ARRAY(function->scratch, DemandVector, function->block_count),
                        .known = NEW_ARRAY(function->scratch, Map, function->block_count),
+                       .visits = NEW_ARRAY(function->scratch, uint32_t, function->block_count),
+                       .indexes = NEW_ARRAY(function->scratch, PacketIndex *, function->block_count),
                        .ways_into = find_ways(function)};
     EACH_REVERSED (block, function->blocks) undo_block(&checker, block, true);
     EACH (block, checker.work)

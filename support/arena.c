@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* Chunks of one size, once freed, suit any other arena. */
-enum { FIRST_CHUNK_BYTES = 1 << 16, LAST_CHUNK_BYTES = 1 << 20 };
+enum { FIRST_CHUNK_BYTES = 1 << 13, LAST_CHUNK_BYTES = 1 << 20 };
 
 typedef struct ArenaChunk {
     struct ArenaChunk *older;

@@ -4,6 +4,8 @@
 #include "sched/resources.h"
 
 enum { LONG_AGO = -1000, LOOP_PASSES = 3, FARTHEST_MOVE = 6, STEP_BUDGET = 1 << 16, PIPE_COUNT = 8 };
+/* An estimate can do with a smaller search. */
+enum { EXCERPT_THRIFT = 4 };
 
 typedef struct {
     int32_t now;
@@ -174,6 +176,7 @@ static bool sweep(Polisher *polisher, bool accepts_tie) {
 static int32_t budget_for(const DepGraph *graph, bool is_loop) {
     const Loop *around = graph->nodes[0].insn->block->loop;
     int32_t steps = is_loop ? STEP_BUDGET / 2 : around ? STEP_BUDGET / 8 : STEP_BUDGET / 32;
+    if (graph->function->is_excerpt) steps /= EXCERPT_THRIFT;
     return graph->function->options.level > 2 ? 8 * steps : steps;
 }
 

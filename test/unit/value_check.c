@@ -17,6 +17,22 @@ static const char second_argument_source[] =
     "define i32 @subject(i32 %a, i32 %b) {\n"
     "  ret i32 %b\n"
     "}";
+
+/* A demand goes round this loop once for each phi, which is often enough for the checker to index its packets. */
+#define PHI(name, before) "  %" name " = phi i32 [0, %entry], [%" before ", %loop]\n"
+#define PHIS(name, before) PHI(name "1", before) PHI(name "2", name "1") PHI(name "3", name "2") PHI(name, name "3")
+#define MANY_PHIS(name, before) \
+    PHIS(name "a", before) PHIS(name "b", name "a") PHIS(name "c", name "b") PHIS(name, name "c")
+static const char delay_line_source[] =
+    "declare i32 @other(i32)\n"
+    "define void @subject() {\n"
+    "entry:\n"
+    "  br label %loop\n"
+    "loop:\n"
+    MANY_PHIS("p", "new") MANY_PHIS("q", "p") MANY_PHIS("r", "q") MANY_PHIS("s", "r")
+    "  %new = call i32 @other(i32 %s)\n"
+    "  br label %loop\n"
+    "}";
 // clang-format on
 
 static bool is_spill(const Insn *insn) { return insn->flags & INSN_SPILLS && is_store(insn); }
@@ -112,6 +128,16 @@ static void made_anew(Function *function) {
     drop(insn);
 }
 
+static bool is_spill_in_loop(const Insn *insn) { return is_spill(insn) && insn->block->loop; }
+
+static void dropped_first_link(Function *function) { drop(find_insn(function, is_spill_in_loop)); }
+
+static void dropped_last_link(Function *function) {
+    Insn *last = find_insn(function, is_spill_in_loop);
+    EACH_FUNCTION_INSN (insn, function) last = is_spill_in_loop(insn) ? insn : last;
+    drop(last);
+}
+
 static const Breakage breakages[] = {
     {NAMED(another_opcode), difference_source, "is not the instruction that was selected", NULL},
     {NAMED(another_offset), chase_source, "is not the instruction that was selected", NULL},
@@ -122,6 +148,8 @@ static const Breakage breakages[] = {
     {NAMED(dropped_spill), spill_source, "value check: ", NULL},
     {NAMED(dropped_reload), spill_source, "value check: ", NULL},
     {NAMED(reload_from_another_slot), spill_source, "value check: ", NULL},
+    {NAMED(dropped_first_link), delay_line_source, "value check: ", NULL},
+    {NAMED(dropped_last_link), delay_line_source, "value check: ", NULL},
     {NAMED(dropped_copy), second_argument_source, "value check: ", NULL},
     {NAMED(reader_before_writer), chase_source, "value check: ", NULL},
     {NAMED(caller_saved_across_call), call_source, "@other' overwrites a value that is still needed", NULL},
