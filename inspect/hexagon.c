@@ -43,17 +43,19 @@ static uint32_t describe_special(Arena *arena, const Operation *operation, Instr
     return 1u << SP;
 }
 
+/* LLVM gives no target for the jumps that test a register, such as "if (r0!=#0) jump", though it is their last operand. */
 static void describe_flow(Arena *arena, const Operation *operation, uint32_t first_effect, Instruction *out) {
-    bool returns = has(operation, "_return") || has(operation, "_jumpr31") ||
-                   (has(operation, "J2_jumpr") && !operation->has_target && last_operand(operation) == LR);
+    bool is_indirect = !operation->has_target && operation->operands[MAX(operation->operand_count, 1) - 1].is_register,
+         returns = has(operation, "_return") || has(operation, "_jumpr31") ||
+                   (has(operation, "J2_jumpr") && is_indirect && last_operand(operation) == LR);
     if (!returns && !operation->is_call && !operation->is_branch) return;
     Flow flow = {.kind = returns              ? FLOW_RETURN
                          : operation->is_call ? FLOW_CALL
                                               : FLOW_JUMP,
                  .through = NO_REGISTER,
-                 .target = operation->target,
+                 .target = operation->has_target ? operation->target : (uint32_t)last_operand(operation),
                  .is_conditional = !is(operation, unconditional)};
-    if (!returns && !operation->has_target)
+    if (!returns && is_indirect)
         add_sum(arena, operation, flow.through = TARGET_REGISTER, last_operand(operation), 0, out);
     for (uint32_t at = first_effect; at < out->effects.count; at++)
         out->effects.items[at].goes_with_flow = flow.is_conditional;

@@ -1,5 +1,7 @@
 #include "report/facts.h"
 
+#define GREATEST_FIGURE 1e15f
+
 LoopRecordVector reported_loops(Arena *arena, LoopRecordVector loops) {
     LoopRecordVector kept = {0};
     EACH (loop, loops)
@@ -8,7 +10,7 @@ LoopRecordVector reported_loops(Arena *arena, LoopRecordVector loops) {
 }
 
 const char *figure_text(Arena *arena, float figure) {
-    unsigned long long thousandths = (unsigned long long)(figure * 1000.0 + 0.5);
+    unsigned long long thousandths = (unsigned long long)(MIN(figure, GREATEST_FIGURE) * 1000.0 + 0.5);
     char *text = arena_format(arena, "%llu.%03llu", thousandths / 1000, thousandths % 1000);
     char *last = text + strlen(text) - 1;
     while (*last == '0') *last-- = '\0';

@@ -10,7 +10,7 @@
 static inline bool is_explained(const LoopRecord *loop) { return loop->interval > 0; }
 static inline uint32_t lower_bound(const LoopRecord *loop) { return MAX(loop->resource_bound, loop->recurrence_bound); }
 static inline bool is_at_lower_bound(const LoopRecord *loop) { return loop->interval <= (float)lower_bound(loop); }
-static inline const char *plural(uint32_t count) { return count == 1 ? "" : "s"; }
+static inline const char *plural(uint64_t count) { return count == 1 ? "" : "s"; }
 
 /* The loops that are not removed. */
 LoopRecordVector reported_loops(Arena *arena, LoopRecordVector loops);

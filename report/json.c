@@ -4,8 +4,6 @@
 #include "report/schema.h"
 #include "report/source_loops.h"
 
-#define GREATEST_WEIGHT 1e15f
-
 typedef struct {
     Arena *arena;
     const ReportSubject *subject;
@@ -68,7 +66,7 @@ static void put_source(Json *json, Arena *arena, const SourceLoop *source, Sourc
     put_count(json, "source_iterations", version.source_iterations);
     json_literal(json, "cycles_per_source_iteration",
                  is_explained(loop) ? figure_text(arena, loop->cycles / (float)version.source_iterations) : "null");
-    json_literal(json, "weight", figure_text(arena, MIN(loop->weight, GREATEST_WEIGHT)));
+    json_literal(json, "weight", figure_text(arena, loop->weight));
     put_count_if(json, "origin", loop->origin, loop->origin);
     put_count_if(json, "input_step", loop->input_step, loop->input_step);
     put_flag(json, "has_vectors", loop->has_vectors);

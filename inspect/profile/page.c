@@ -157,7 +157,7 @@ static void put_loop(Page *page, uint32_t index, const LoopRecord *record) {
         "<section id=\"loop%u\">\n<h2>Loop in <code>%s</code> <a href=\"#top\">Summary</a></h2>\n<p>%s of all cycles, "
         "in %s run%s of %s trips.</p>\n",
         index, safe(page, loop_title(page->arena, page->profile, loop)), share(page, loop->cost.cycles),
-        number_text(page->arena, loop->runs), loop->runs == 1 ? "" : "s", trips_text(page->arena, loop));
+        number_text(page->arena, loop->runs), plural(loop->runs), trips_text(page->arena, loop));
     put_html_source(&page->writer, source);
     put_schedule(page, loop, index + 1);
     if (record) {

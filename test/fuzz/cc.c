@@ -3,32 +3,16 @@
 #include "driver/cc/codegen.h"
 #include "driver/cc/plan.h"
 #include "driver/cc/request.h"
-#include "driver/files.h"
 #include "test/fuzz/fuzz.h"
-#include "test/unit/Inputs/intercept.h"
-
-INTERCEPT(read_file);
-
-static Bytes printed_by_clang;
-
-Bytes intercepted_read_file(Arena *arena, const char *path) {
-    (void)arena, (void)path;
-    return printed_by_clang;
-}
 
 const char *workspace_path(const Workspace *workspace, const char *name) {
     (void)workspace;
     return name;
 }
 
-int process_run_logged(const Workspace *workspace, Words command, const char *log) {
-    (void)workspace, (void)command, (void)log;
+int process_run_clang(const Workspace *workspace, int (*stand_in)(char **words), Words command, const char *log) {
+    (void)workspace, (void)stand_in, (void)command, (void)log;
     return 0;
-}
-
-int process_call_logged(const Workspace *workspace, int (*stand_in)(char **words), Words command, const char *log) {
-    (void)stand_in;
-    return process_run_logged(workspace, command, log);
 }
 
 int clang_list_jobs(char **words) { return !words; }
@@ -43,7 +27,7 @@ void fuzz_cc_request(Compilation *compilation, Bytes input) {
 
 void fuzz_cc_plan(Compilation *compilation, Bytes input) {
     Workspace workspace = {.arena = &compilation->module_arena};
-    printed_by_clang = input;
+    any_file = input;
     Plan plan = plan_jobs(&workspace, (Words){(const char *[]){"clang"}, 1, 0});
     EACH (job, plan.jobs) {
         EXPECT(compilation, job.command.count);

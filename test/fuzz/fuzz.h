@@ -12,6 +12,14 @@ typedef void FuzzTarget(Compilation *compilation, Bytes input);
 FuzzTarget fuzz_input, fuzz_old_syntax, fuzz_words, fuzz_options, fuzz_machines; /* texts.c */
 FuzzTarget fuzz_assembly, fuzz_names;                                            /* modules.c */
 FuzzTarget fuzz_cc_request, fuzz_cc_plan;                                        /* cc.c */
+FuzzTarget fuzz_report, fuzz_profile;                                            /* documents.c */
+FuzzTarget fuzz_elf, fuzz_hexagon_code, fuzz_thumb_code, fuzz_annotations;       /* programs.c */
+
+/* What read_file() gives, whatever the path. */
+extern Bytes any_file;
+
+/* A change that leaves JSON well formed, as few changes of bytes do. Returns the new size. */
+size_t replace_json_value(char *bytes, size_t size, size_t room, unsigned seed);
 
 /* At least `least` lines: empty ones make up the number. */
 Words lines_of(Arena *arena, Bytes input, uint32_t least);

@@ -1,19 +1,46 @@
 /* libFuzzer's entry points. --parser=NAME chooses the target. */
+#include "driver/files.h"
 #include "test/fuzz/fuzz.h"
 #include "test/unit/Inputs/intercept.h"
 
 #include <stdarg.h>
 
 INTERCEPT(fail_internally);
+INTERCEPT(read_file);
 
 static const struct {
     const char *name;
     FuzzTarget *run;
-} targets[] = {{"assembly", fuzz_assembly}, {"cc-plan", fuzz_cc_plan},       {"cc-request", fuzz_cc_request},
-               {"input", fuzz_input},       {"machines", fuzz_machines},     {"names", fuzz_names},
-               {"options", fuzz_options},   {"old-syntax", fuzz_old_syntax}, {"words", fuzz_words}};
+} targets[] = {{"assembly", fuzz_assembly},
+               {"cc-plan", fuzz_cc_plan},
+               {"cc-request", fuzz_cc_request},
+               {"input", fuzz_input},
+               {"machines", fuzz_machines},
+               {"names", fuzz_names},
+               {"options", fuzz_options},
+               {"old-syntax", fuzz_old_syntax},
+               {"words", fuzz_words},
+               {"report", fuzz_report},
+               {"profile", fuzz_profile},
+               {"elf", fuzz_elf},
+               {"hexagon-code", fuzz_hexagon_code},
+               {"thumb-code", fuzz_thumb_code},
+               {"annotations", fuzz_annotations}};
 
 static FuzzTarget *chosen;
+Bytes any_file;
+
+Bytes intercepted_read_file(Arena *arena, const char *path) {
+    (void)arena, (void)path;
+    return any_file;
+}
+
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
+
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed) {
+    if ((chosen != fuzz_report && chosen != fuzz_profile) || seed % 8 == 0) return LLVMFuzzerMutate(data, size, room);
+    return replace_json_value((char *)data, size, room, seed / 8);
+}
 
 Words lines_of(Arena *arena, Bytes input, uint32_t least) {
     Words lines = {0};
