@@ -48,6 +48,7 @@ Affine affine_start(const AffineLoop *loop, Affine form);
 Affine affine_step(const AffineLoop *loop, Affine form);
 
 static inline bool affine_is_constant(Affine form) { return form.is_known && !form.count; }
+static inline bool affine_is_zero(Affine form) { return affine_is_constant(form) && !form.constant; }
 bool affine_is_invariant(Affine form);
 /* Whether two forms differ by a constant at most. */
 bool affine_same_terms(Affine first, Affine second);

@@ -45,7 +45,7 @@ static bool excludes_zero(const AffineLoop *loop, Opcode op, Reg left, Reg right
     for (uint32_t sign = 1; sign != UINT32_MAX - 2; sign -= 2) {
         Affine gap = affine_add(affine_subtract(value, bound), form, sign);
         bool differs = op == OP_NE || op == OP_SGT || op == OP_UGT;
-        if (differs && affine_is_constant(gap) && !gap.constant) return true;
+        if (differs && affine_is_zero(gap)) return true;
         /* The form is zero only when `left` is this constant; does the comparison then fail? */
         Affine zero_at = affine_add(value, form, sign);
         int64_t holds;

@@ -91,7 +91,7 @@ static bool runs_between(const AffineLoop *loop, Affine taken, Affine wanted, ui
             Affine from = taken_apart(function, start, SEARCH_DEPTH),
                    more = affine_subtract(affine_add(taken, from, 1), affine_of_factor(term->factors[0])),
                    rest = affine_subtract(affine_add(wanted, from, 1), taken_apart(function, end, SEARCH_DEPTH));
-            if (affine_is_constant(more) && !more.constant && affine_is_constant(rest) && !rest.constant &&
+            if (affine_is_zero(more) && affine_is_zero(rest) &&
                 is_ordered_on_entry(loop, greater->op == OP_SMAX, affine_of(loop, end),
                                     affine_add(affine_of(loop, start), affine_constant(1), 1)))
                 return true;

@@ -109,7 +109,7 @@ static bool find_forms(Nest *nest, const Block *block) {
 static bool compares_in_step(const Nest *nest, const Insn *insn) {
     if (insn->op != OP_EQ && insn->op != OP_NE) return false;
     Affine drift = affine_subtract(nest_stride(nest, insn_input(insn, 0)), nest_stride(nest, insn_input(insn, 1)));
-    return affine_is_constant(drift) && !drift.constant;
+    return affine_is_zero(drift);
 }
 
 static bool find_all(Nest *nest) {
@@ -149,8 +149,8 @@ static bool is_carried(const Nest *nest, Reg reg) {
 
 bool nest_runs_in_step(const Nest *nest) {
     EACH_NEST_INSN(insn, nest) {
-        if (insn->block == nest->outer.latch || (insn->op == OP_PHI && insn->block == nest->outer.loop->header))
-            continue;
+        /* A phi of the latch reads on the way in, before the copies' latches have run. */
+        if (insn->block == (insn->op == OP_PHI ? nest->outer.loop->header : nest->outer.latch)) continue;
         if (insn_is(insn, IS_TERMINATOR) && insn->op != OP_JUMP) return false;
         EACH_USE (use, insn)
             if (is_carried(nest, use->reg) || (insn->op == OP_JUMP && !nest_is_uniform(nest, use->reg))) return false;

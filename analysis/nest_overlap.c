@@ -66,7 +66,7 @@ bool nest_keeps_order(const Nest *nest, KnownBitsTable *known, Reg count, uint32
 
 static bool is_same_or_negated(Affine first, Affine second) {
     Affine difference = affine_subtract(first, second), sum = affine_add(first, second, 1);
-    return (affine_is_constant(difference) && !difference.constant) || (affine_is_constant(sum) && !sum.constant);
+    return affine_is_zero(difference) || affine_is_zero(sum);
 }
 
 /* One loop walks a row, and the other steps by just its length, so no element is met twice. */

@@ -39,6 +39,10 @@ static inline uint32_t block_depth(const Block *block) { return block->loop ? bl
 Block *loop_preheader(const Loop *loop);
 /* The one block that jumps back to the header, or NULL. */
 Block *loop_latch(const Loop *loop);
+/* NULL unless the block has just two successors. */
+static inline Block *other_successor(const Block *block, const Block *one) {
+    return block->successors.count == 2 ? block->successors.items[block->successors.items[0] == one] : NULL;
+}
 /* Where a latch with two successors goes when it does not jump back. */
 static inline Block *exit_after(const Loop *loop) {
     const BlockVector *successors = &loop_latch(loop)->successors;
@@ -54,6 +58,8 @@ static inline LoopRecord *record_around(const Insn *insn) {
 }
 
 bool loop_has_call(const Function *function, const Loop *loop);
+/* Whether every cycle within it is a Loop. Only then does a block run at most once in a trip of its innermost loop. */
+bool loop_is_reducible(const Function *function, const Loop *loop);
 static inline bool loop_is_one_block(const Loop *loop) { return loop->end == loop->header->order + 1; }
 
 typedef struct {

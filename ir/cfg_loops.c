@@ -85,6 +85,13 @@ bool loop_has_call(const Function *function, const Loop *loop) {
     return false;
 }
 
+bool loop_is_reducible(const Function *function, const Loop *loop) {
+    EACH_LOOP_BLOCK (block, function, loop)
+        EACH (next, block->successors)
+            if (loop_contains(loop, next) && next->order <= block->order && !block_dominates(next, block)) return false;
+    return true;
+}
+
 LoopRecord *loop_record(Function *function, const Loop *loop) {
     Module *module = function->module;
     if (loop->header->record) return loop->header->record;

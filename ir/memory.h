@@ -58,4 +58,9 @@ typedef struct {
     bool is_streaming; /* what it touches will not be needed again soon */
 } MemoryFacts;
 
+/* For a wider access that takes in this one, and may read beyond it. It keeps the object and its life, and no promise. */
+static inline MemoryFacts facts_around(const MemoryFacts *wanted, uint32_t size, uint32_t align) {
+    return (MemoryFacts){wanted->object_kind, wanted->object, .size = size, .align = align, .living = wanted->living};
+}
+
 #endif

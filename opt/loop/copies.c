@@ -232,8 +232,7 @@ void copy_trips(const Copying *copying) {
     Builder builder = builder_at_end(function, old->preheader);
     Shares shares = share_trips(copying, &builder);
     Twin main = create_twin(&copying->nest, copying->copies, copying->order.facts, NULL), rest = {0};
-    Block *join = block_create(function),
-          *exit = old->latch->successors.items[old->latch->successors.items[0] == old->loop->header];
+    Block *join = block_create(function), *exit = other_successor(old->latch, old->loop->header);
     EACH_PHI (phi, old->loop->header) carry(&main, phi, phi_input(phi, old->preheader)->reg);
     close_loop(&main, shares.groups, false);
     if (shares.enters || !reg_equals(function, shares.left, 0)) {

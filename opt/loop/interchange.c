@@ -1,6 +1,7 @@
 #include "opt/loop/interchange.h"
 
 #include "analysis/alias.h"
+#include "analysis/extents.h"
 #include "analysis/nest_overlap.h"
 #include "analysis/trip_count.h"
 #include "ir/cfg.h"
@@ -67,12 +68,9 @@ static bool walks_down_columns(const Interchange *plan) {
 
 bool plan_interchange(Interchange *out, KnownBitsTable *known) {
     Function *function = out->nest.outer.function;
-    AffineLoop inner;
     int64_t trips[2];
-    if (!(out->inner = only_inner_loop(function, out->nest.outer.loop)) ||
-        !affine_analyse(function, out->inner, &inner) || !find_way_in(out) || !carries_only_counters(out) ||
-        !(out->counts[1] = build_trip_count(&inner, known).count) ||
-        !(out->counts[1] = nest_make_outside(&out->nest, out->counts[1])))
+    if (!(out->inner = only_inner_loop(function, out->nest.outer.loop)) || !find_way_in(out) ||
+        !carries_only_counters(out) || !(out->counts[1] = nest_inner_count(&out->nest, known, trip_number(out->inner))))
         return false;
     bool is_shorter = reg_is_constant(function, out->counts[0], trips) &&
                       reg_is_constant(function, out->counts[1], trips + 1) && 2 * trips[1] <= trips[0];
@@ -135,8 +133,7 @@ void interchange_nest(const Interchange *plan) {
     const AffineLoop *old = &plan->nest.outer;
     Function *function = old->function;
     Block *header = block_create(function), *body = block_create(function), *latch = block_create(function),
-          *join = block_create(function),
-          *exit = old->latch->successors.items[old->latch->successors.items[0] == old->loop->header];
+          *join = block_create(function), *exit = other_successor(old->latch, old->loop->header);
     Reg numbers[] = {insn_result(phi_create(function, body, reg_create(function, TYPE_I32))),
                      insn_result(phi_create(function, header, reg_create(function, TYPE_I32)))};
     header->record = plan->inner->header->record, body->record = old->loop->header->record;

@@ -6,10 +6,6 @@
 
 enum { MOST_COPIES = 32 };
 
-static Block *other_successor(const Block *block, const Block *one) {
-    return block->successors.count == 2 ? block->successors.items[block->successors.items[0] == one] : NULL;
-}
-
 /* The limit of a loop that counts from 0 by this step, and goes on until they are equal; or 0. */
 static Reg limit_of(const Function *function, const Block *body, int64_t *step) {
     Opcode op;

@@ -43,6 +43,7 @@ static const char *prohibition(const Loop *loop, const LoopRecord *record) {
 
 static const char *obstacle(const Function *function, const Loop *loop, uint32_t *length) {
     if (loop->is_innermost && !loop_is_one_block(loop)) return "branches are left in its body";
+    if (!loop_is_reducible(function, loop)) return "a cycle inside it has several ways in";
     EACH_LOOP_BLOCK (block, function, loop)
         EACH_INSN (insn, block) {
             if (insn_is(insn, HAS_EFFECTS)) return "it holds a call, inline assembly or a barrier";

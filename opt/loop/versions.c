@@ -186,8 +186,7 @@ static void improve(Function *function, const Plan *plan, const Version *apart, 
 
 /* Later code goes on using the old registers, which become the phis of a join. */
 static void apply(Function *function, const Plan *plan) {
-    Block *join = block_create(function),
-          *exit = plan->body->successors.items[plan->body->successors.items[0] == plan->body];
+    Block *join = block_create(function), *exit = other_successor(plan->body, plan->body);
     Version versions[] = {copy_loop(function, plan, join), copy_loop(function, plan, join)};
     LoopRecord *record = versions[0].body->record = plan->body->record;
     record->version = VERSION_OVERLAPPING;

@@ -37,7 +37,7 @@ static bool is_upper_part(const Function *function, Reg value, const LowerPart *
         if (!upper || !reg_matches(function, upper, OP_ASHR, &word, &by) || word != lower->word || by != HALF) continue;
         Affine product = affine_apply(OP_MUL, affine_of_factor(upper), affine_expanded(function, lower->factor)),
                rest = affine_add(form, product, -(1u << (HALF - lower->shift)));
-        if (affine_is_constant(rest) && !rest.constant) return true;
+        if (affine_is_zero(rest)) return true;
     }
     return false;
 }

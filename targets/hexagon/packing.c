@@ -42,8 +42,7 @@ static Reg *fetch(RunSite *site, const Element *lowest, unsigned count) {
     Reg *blocks = NEW_ARRAY(site->builder.function->scratch, Reg, count + 1), address = insn_input(lowest->load, 0);
     *known = (uintptr_t)blocks;
     const MemoryFacts *wanted = lowest->load->memory;
-    MemoryFacts facts = {
-        .object_kind = wanted->object_kind, .object = wanted->object, .size = BLOCK_BYTES, .align = BLOCK_BYTES};
+    MemoryFacts facts = facts_around(wanted, BLOCK_BYTES, BLOCK_BYTES);
     bool is_aligned = wanted->align >= BLOCK_BYTES;
     Affine start = affine_start(&site->loop, lowest->address), stride = affine_step(&site->loop, lowest->address);
     Reg step = !is_aligned && start.is_known && keeps_alignment(stride) ? affine_build(&site->loop, stride) : 0;

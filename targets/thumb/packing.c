@@ -16,11 +16,7 @@ static Reg fetch(RunSite *site, const Element *lowest, unsigned index) {
     uint64_t *known =
         map_at(site->builder.function->scratch, &site->fetched, key_of_pair(index, insn_result(lowest->load)));
     const MemoryFacts *wanted = lowest->load->memory;
-    MemoryFacts facts = {.object_kind = wanted->object_kind,
-                         .object = wanted->object,
-                         .size = WORD_BYTES,
-                         .align = MIN(wanted->align, WORD_BYTES),
-                         .living = wanted->living};
+    MemoryFacts facts = facts_around(wanted, WORD_BYTES, MIN(wanted->align, WORD_BYTES));
     if (!*known)
         *known = build_load(&site->builder, OP_LOAD, TYPE_I32,
                             build_with(&site->builder, OP_ADD, insn_input(lowest->load, 0), index * WORD_BYTES), facts);
