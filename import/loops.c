@@ -46,6 +46,7 @@ static void import_hint(LoopHints *hints, ValueVector hint) {
         else *known[at].number = hint_value(hint);
     }
     hints->no_vectors |= is_named(hint, "llvm.loop.vectorize.enable") && !hint_value(hint);
+    hints->no_distribution |= is_named(hint, "llvm.loop.distribute.enable") && !hint_value(hint);
 }
 
 /* `parallel`, if given, gets the loop's access groups. */

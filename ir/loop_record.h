@@ -16,7 +16,7 @@ typedef struct {
     bool may_unroll, unrolls_fully;
     bool must_progress;      /* it may not go on for ever without an effect */
     bool has_met_vectoriser; /* it is clang's vector loop, or the scalar one that clang keeps beside it */
-    bool no_vectors, wants_vectors;
+    bool no_vectors, wants_vectors, no_distribution;
     uint32_t interval, unroll_count, vector_width; /* 0 if not asked for */
 } LoopHints;
 

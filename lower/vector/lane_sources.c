@@ -6,9 +6,9 @@ Source source_of_lane(const Function *function, Reg reg, uint32_t lane) {
         Type type = reg_type(function, reg);
         if (def->op == OP_UNDEFINED) return (Source){0};
         if (!type_lanes(type)) {
-            if (def->op != OP_EXTRACT || !reg_is_constant(function, insn_input(def, 1), &index) ||
-                (uint64_t)index >= type_lanes(reg_type(function, insn_input(def, 0))))
+            if (def->op != OP_EXTRACT || !reg_is_constant(function, insn_input(def, 1), &index))
                 return (Source){reg, 0};
+            if ((uint64_t)index >= type_lanes(reg_type(function, insn_input(def, 0)))) return (Source){0};
             reg = insn_input(def, 0), lane = index;
         } else if (def->op == OP_VECTOR) {
             const Operand *taken = &def->operands[lane + 1];

@@ -103,6 +103,13 @@ static void add_parameter(Excerpt *excerpt, Reg name) {
         build_insn(&builder, OP_SPLAT, OPERANDS(operand_def(name), operand_use(element)));
         return;
     }
+    if (type_bits(reg_type(part, name)) > 64) {
+        Reg address = reg_create(part, TYPE_I32);
+        add_parameter(excerpt, address);
+        MemoryFacts facts = {.size = type_bytes(reg_type(part, name)), .align = 8};
+        build_copy(&builder, name, build_load(&builder, OP_LOAD, reg_type(part, name), address, facts));
+        return;
+    }
     Reg halves[] = {reg_create(part, TYPE_I32), reg_create(part, TYPE_I32)};
     for (unsigned half = 0; half < 2; half++) add_parameter(excerpt, halves[half]);
     build_insn(&builder, OP_PAIR, OPERANDS(operand_def(name), operand_use(halves[0]), operand_use(halves[1])));

@@ -215,13 +215,8 @@ static void step_phis(const Likeness *likeness, Builder *builder) {
         Operand *next = phi_input(phi, loop->latch);
         const Affine *step =
             map_get(&likeness->forms, insn_result(phi)) ? likeness_step(likeness, insn_result(phi)) : NULL;
-        const Insn *old = reg_def(loop->function, next->reg);
         next->reg = step ? build_binary(builder, OP_ADD, insn_result(phi), affine_build(loop, *step))
                          : likeness_template_of(likeness, next->reg);
-        /* A shorter step the same way wraps no sooner. */
-        if (step && affine_is_constant(*step) && old->op == OP_ADD && insn_input(old, 0) == insn_result(phi))
-            reg_def(loop->function, next->reg)->flags =
-                old->flags & (step->constant >> 31 ? ~INSN_NO_UNSIGNED_WRAP : ~0u);
     }
 }
 

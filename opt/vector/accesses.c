@@ -121,6 +121,9 @@ static bool moves_whole(const Widener *widener, const Group *group) {
 
 /* ---- One access ---- */
 
+/* An access promises its alignment only in the trips that make it. */
+static uint32_t element_align(const Insn *access) { return MIN(access->memory->align, access->memory->size); }
+
 /* Every trip touches these bytes anyway. */
 static bool is_sure_to_exist(const Plan *plan, const Insn *load) {
     Affine own = address_form(&plan->nest, load);
@@ -128,7 +131,8 @@ static bool is_sure_to_exist(const Plan *plan, const Insn *load) {
         Affine form = address_form(&plan->nest, other);
         const Way *way = way_of(plan, other->block);
         if (!way->is_masked && way->leader == way_of(plan, load->block)->leader && affine_same_terms(own, form) &&
-            own.constant == form.constant && other->memory->size >= load->memory->size)
+            own.constant == form.constant && other->memory->size >= load->memory->size &&
+            element_align(other) >= element_align(load))
             return true;
     }
     return false;
@@ -143,7 +147,8 @@ static const Insn *next_store_there(const Plan *plan, const Insn *store) {
         way_of(plan, next->block)->leader != way_of(plan, store->block)->leader)
         return NULL;
     Affine gap = affine_subtract(address_form(&plan->nest, next), address_form(&plan->nest, store));
-    return affine_is_constant(gap) && !gap.constant && next->memory->alias_type == store->memory->alias_type &&
+    return affine_is_zero(gap) && next->memory->align == store->memory->align &&
+                   next->memory->alias_type == store->memory->alias_type &&
                    next->memory->living == store->memory->living && !store->memory->promises &&
                    !next->memory->promises &&
                    reg_type(plan->function, insn_input(next, 0)) == reg_type(plan->function, insn_input(store, 0))

@@ -24,6 +24,7 @@ static const char *obstacle(const Function *function, const Loop *loop) {
         EACH_INSN (insn, block) {
             if (insn_is(insn, HAS_EFFECTS) || insn_is_assembly(insn))
                 return "it holds a call, inline assembly or a barrier";
+            if (insn->op == OP_JUMP_TABLE) return "it holds a computed jump";
             if (insn_accesses_memory(insn) && insn->memory->is_volatile) return "it has a volatile or atomic access";
             if (insn_names_vector(function, insn)) return "it works on vectors already";
             if (++length > LONGEST_BODY) return "its body is too long";

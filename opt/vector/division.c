@@ -161,14 +161,15 @@ static bool keep_parts_apart(Plan *plan, const Map needed[2]) {
         }
     plan->extents_test = plan->extents.rivalries ? extents_build_test(&plan->extents, plan->count) : 0;
     return !plan->extents.rivalries ||
-           (plan->extents.rivalries <= MOST_RIVALRIES && plan->function->options.loop_versions && plan->extents_test);
+           (plan->extents.rivalries <= MOST_RIVALRIES && may_have_versions(plan) && plan->extents_test);
 }
 
 static bool plan_parts(Division *division) {
     Plan *plan = division->plan;
     Map needed[2] = {{0}};
     bool has_work[2] = {false, false};
-    if (!loop_is_one_block(plan->loop) || !plan->obstacles.count) return false;
+    if (!loop_is_one_block(plan->loop) || !plan->obstacles.count || plan->loop->header->record->hints.no_distribution)
+        return false;
     EACH_INSN (insn, plan->loop->header)
         if (minds_flushing(plan->function, insn)) note_obstacle(plan, insn);
     spread_obstacles(plan);

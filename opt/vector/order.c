@@ -183,7 +183,7 @@ static bool lies_beyond_count(const Plan *plan, Pair pair, Affine distance) {
 static bool can_order(Plan *plan, Pair pair) {
     if (are_promised_apart(plan, pair)) return true;
     Affine drift = affine_subtract(stride_of(plan, pair.first), stride_of(plan, pair.second)), distance = {0};
-    if (affine_is_constant(drift) && !drift.constant) {
+    if (affine_is_zero(drift)) {
         Affine first = steady_form(plan, &pair, pair.first);
         distance = affine_subtract(steady_form(plan, &pair, pair.second), first);
     }
@@ -254,8 +254,7 @@ const char *plan_order(Plan *plan) {
     }
     if (reason || (!plan->gaps.count && !plan->extents.rivalries)) return reason;
     if (plan->function->optimise_size) return "its arrays may overlap, and a test would take a second copy of it";
-    if (!plan->function->options.loop_versions || plan->loop->header->record->hints.no_versions)
-        return "its arrays may overlap, and tests for that are switched off";
+    if (!may_have_versions(plan)) return "its arrays may overlap, and tests for that are switched off";
     if (plan->extents.rivalries && !(plan->extents_test = extents_build_test(&plan->extents, plan->count)))
         return "its arrays may overlap, and their lengths are not known before it";
     return NULL;

@@ -77,7 +77,7 @@ const char *why_floats_stay(const Plan *plan) {
     return NULL;
 }
 
-static bool has_formula(const Plan *plan, Reg reg) {
+bool has_formula(const Plan *plan, Reg reg) {
     Affine form = affine_of(&plan->nest.outer, reg);
     return affine_start(&plan->nest.outer, form).is_known && affine_step(&plan->nest.outer, form).is_known;
 }

@@ -63,7 +63,7 @@ typedef struct {
     const Loop *loop;
     Nest nest;
     KnownBitsTable *known;
-    Reg count; /* of trips, in the preheader; or 0 in a search that has none */
+    Reg count; /* of trips, in the preheader */
     Block *exit;
     Way *ways; /* in the loop's order */
     VECTOR(Carried) carried;
@@ -163,6 +163,11 @@ static inline bool is_overwritten(const Plan *plan, const Insn *insn) {
     return insn->op == OP_STORE && steps_by(plan, insn, 0) && block_dominates(insn->block, plan->nest.outer.latch) &&
            insn->block->loop == plan->loop;
 }
+static inline bool may_have_versions(const Plan *plan) {
+    return plan->function->options.loop_versions && !plan->loop->header->record->hints.no_versions;
+}
+/* Whether its value on any trip can be built before the loop. */
+bool has_formula(const Plan *plan, Reg reg);
 /* The value on the trip with this number, or 0 if it has no formula. */
 Reg build_value_on_trip(Builder *builder, const Plan *plan, Reg reg, Reg trip);
 

@@ -14,7 +14,8 @@ static const char *why_load_stays(const Plan *plan, const Insn *access) {
     if (access->op != OP_LOAD) return "it stores, and has several ways out";
     if (access->block != plan->loop->header) return "it may leave before a load, which could then fault";
     bool is_alike = access->memory->size == plan->accesses.items[0]->memory->size && access->memory->size <= 4;
-    return steps_by(plan, access, 1) && is_alike && access->memory->align >= access->memory->size
+    return steps_by(plan, access, 1) && has_formula(plan, insn_input(access, 0)) && is_alike &&
+                   access->memory->align >= access->memory->size
                ? NULL
                : "it has several ways out, and does not read its elements in order";
 }

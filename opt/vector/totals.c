@@ -1,4 +1,5 @@
 /* What lanes carry from trip to trip, and how they agree on one value at the end. */
+#include "lower/vector/narrow_lanes.h"
 #include "opt/vector/widener.h"
 
 enum { DEEPEST_TERM = 6 };
@@ -26,10 +27,6 @@ static Reg sum_of_lanes(Widener *widener, Reg vector) {
     return build_reduce(builder, OP_ADD, vector);
 }
 
-static bool is_extension(const Function *function, Reg reg) {
-    return reg_def_if(function, reg, OP_SEXT) || reg_def_if(function, reg, OP_ZEXT);
-}
-
 /* (a + offset) * b is a * b + offset * b, and the unit sums each of those in narrow lanes. Gives 0 for other terms. */
 static Reg sum_with_offset(Widener *widener, const Insn *product) {
     Builder *builder = &widener->builder;
@@ -41,7 +38,8 @@ static Reg sum_with_offset(Widener *widener, const Insn *product) {
         Reg factor = insn_input(product, !(side / 2));
         if (shifted->op != OP_ADD && (shifted->op != OP_SUB || side % 2)) continue;
         Reg narrow = insn_input(shifted, side % 2), offset = insn_input(shifted, !(side % 2));
-        if (!is_extension(function, narrow) || !is_extension(function, factor) || !is_uniform(widener->plan, offset))
+        if (!is_extension(reg_def(function, narrow)) || !is_extension(reg_def(function, factor)) ||
+            !is_uniform(widener->plan, offset))
             continue;
         Reg factors = vector_of(widener, factor),
             products = sum_of_lanes(widener, build_binary(builder, OP_MUL, vector_of(widener, narrow), factors));

@@ -153,9 +153,10 @@ static Reg widen_join(Widener *widener, const Insn *phi) {
 
 /* ---- Instructions ---- */
 
-/* What runs under a mask now runs in the other lanes too, where it may overflow. */
+/* What runs under a mask now runs in the other lanes too, where it may overflow. So may a part of a total. */
 static uint32_t kept_flags(const Widener *widener, const Insn *insn) {
-    return insn->flags & ~(way_of(widener->plan, insn->block)->is_masked ? POISONING_FLAGS : 0);
+    bool may_overflow = way_of(widener->plan, insn->block)->is_masked || reduction_of(widener->plan, insn_result(insn));
+    return insn->flags & ~(may_overflow ? POISONING_FLAGS : 0);
 }
 
 static Reg copy_scalar(Widener *widener, const Insn *insn) {
