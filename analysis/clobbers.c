@@ -19,6 +19,7 @@ static UnitSet written_by(const Target *target, const Insn *insn, const UnitSet 
 }
 
 UnitSet find_spared_units(const Function *function) {
+    if (has_safeguards(function)) return (UnitSet){0}; /* their steps do not say what they write */
     const Target *target = target_of(function);
     UnitSet usual = target_call_clobbers(target), written = veneer_units(function), spared = {0};
     units_add(&written, target, target->calls.convention->link_register);

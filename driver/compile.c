@@ -224,11 +224,20 @@ static void compile_functions(Compilation *compilation, Workbench *workbench) {
     }
 }
 
+/* lindy-profile finds the core by this, since a linker may keep only its first input's build attributes. */
+static void name_producer(Compilation *compilation, const Machine *machine) {
+    Module *module = compilation->module;
+    if (module->notes[NOTE_PRODUCER].count && *machine->cpu)
+        PUSH(module->arena, module->notes[NOTE_PRODUCER],
+             arena_format(module->arena, "Lindy " LINDY_VERSION " for %s", machine->cpu));
+}
+
 Bytes compile(Compilation *compilation, const char *name, Bytes input) {
     compilation_read(compilation, name, input);
     Workbench *workbench = compilation_workbench(compilation, &compilation->diagnostics);
     const Machine *machine = module_machine(compilation, workbench->scratch);
     compilation->meter.subtarget = machine->subtarget;
+    name_producer(compilation, machine);
     McOutput kind = compilation->options.file_type == FILE_ASSEMBLY ? MC_ASSEMBLY : MC_OBJECT;
     compilation->emitter =
         mc_emitter_create(machine->subtarget, kind, compilation->module->source_name, &compilation->options.assembler);

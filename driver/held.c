@@ -67,11 +67,11 @@ void compile_helpers(Compilation *compilation) {
     for (LLVMValueRef source = NULL; (source = compilation_next(compilation, source));) find_helper(&search, source, 0);
 }
 
-/* A landing pad gets no such promise from the unwinder. */
+/* A landing pad gets no such promise from the unwinder, and a call that leaves the secure state clears the registers. */
 void note_helper_calls(const Compilation *compilation, Function *function) {
     if (!compilation->helpers.count) return;
     EACH_FUNCTION_INSN (call, function) {
-        if (call->op != OP_CALL || call->signature->landing) continue;
+        if (call->op != OP_CALL || call->signature->landing || call->signature->is_non_secure) continue;
         const Workbench *helper = (const Workbench *)(uintptr_t)map_get(&compilation->helpers, call->signature->callee);
         if (helper) own_signature(function, call)->spared = helper->spared;
     }

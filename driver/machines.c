@@ -69,6 +69,7 @@ static Machine *add_machine(Machines *machines, const char *key, const char *cpu
     Machine *machine = NEW(machines->arena, Machine);
     PUSH(machines->arena, machines->known, (KnownMachine){key, machine});
     *machine = (Machine){.target = machines->target,
+                         .cpu = arena_format(machines->arena, "%s", cpu),
                          .subtarget = mc_subtarget_create(machines->target->backend, machines->triple, cpu, features),
                          .core = target_core(machines->target, cpu),
                          .unwinder = machines->options->object.exception_model == EXCEPTIONS_DWARF

@@ -257,6 +257,11 @@ static McSymbol *write_secure_label(McEmitter *emitter, const Function *function
     return label;
 }
 
+static void write_local_label(McEmitter *emitter, const Function *function) {
+    Symbol symbol = {.name = function->local_name, .linkage = LINKAGE_PRIVATE, .is_function = true, .is_defined = true};
+    mc_function_label(emitter, emit_symbol_attributes(emitter, &symbol));
+}
+
 /* Those that its passes have added. */
 static void hide_references(McEmitter *emitter, const Module *layer) {
     EACH_POINTER (symbol, layer->symbols)
@@ -288,6 +293,7 @@ void emit_function(McEmitter *emitter, DebugUnit *debug, const Function *functio
     McSymbol *patch = safeguards.nops_before || safeguards.nops_after ? label_here(&writer, "patch") : NULL;
     write_nops(emitter, function, safeguards.nops_before);
     if (safeguards.is_secure_entry) writer.secure_start = write_secure_label(emitter, function, own);
+    if (function->local_name) write_local_label(emitter, function);
     mc_function_label(emitter, start);
     write_body(&writer, start);
     if (function->table_count) write_tables(&writer);

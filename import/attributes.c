@@ -56,7 +56,8 @@ static void import_stack_alignment(Importer *importer, LLVMValueRef source) {
         fail(importer->diagnostics, "unsupported attribute 'interrupt'");
     uint32_t own = import_attribute_value(importer, source, LLVMAttributeFunctionIndex, ATTRIBUTE_ALIGNSTACK),
              align = MAX(MAX(own, importer->stack_align), target->stack_align);
-    bool distrusts = !is_handler && (own || import_string_attribute(function->scratch, source, "stackrealign"));
+    bool distrusts = !(is_handler && function->machine->aligns_handlers) &&
+                     (own || import_string_attribute(function->scratch, source, "stackrealign"));
     if (function->frame.is_naked || (!distrusts && align == target->stack_align)) return;
     function->frame.align = align;
     function->frame.has_record = true;

@@ -90,8 +90,6 @@ SymbolId import_symbol(Importer *importer, LLVMValueRef global) {
     symbol->is_defined = defines;
     symbol->is_resolver = LLVMIsAGlobalIFunc(global);
     symbol->is_local = llvm_is_local(global);
-    symbol->has_one_meaning = symbol->linkage != LINKAGE_WEAK || LLVMGetLinkage(global) == LLVMLinkOnceODRLinkage ||
-                              LLVMGetLinkage(global) == LLVMWeakODRLinkage;
     symbol->is_emulated = import_is_emulated(importer, global);
     symbol->thread_model = symbol->is_emulated ? THREAD_SHARED : models[llvm_thread_mode(global)];
     symbol->has_significant_address =

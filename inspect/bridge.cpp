@@ -132,6 +132,15 @@ void readAttributes(const ELF32LEObjectFile &object, ElfProgram &out) {
     out.profile = attributes.getAttributeValue("", ARMBuildAttrs::CPU_arch_profile).value_or(0);
 }
 
+const char *readProducers(const ObjectFile &object) {
+    std::string lines;
+    for (SectionRef section : object.sections())
+        if (expectedToOptional(section.getName()) == ".comment")
+            lines += expectedToOptional(section.getContents()).value_or("");
+    std::replace(lines.begin(), lines.end(), '\0', '\n');
+    return kept(lines);
+}
+
 Error readProgram(const ELF32LEObjectFile &object, ElfProgram &out) {
     const ELF32LEFile &file = object.getELFFile();
     auto segments = file.program_headers();
@@ -143,6 +152,7 @@ Error readProgram(const ELF32LEObjectFile &object, ElfProgram &out) {
     out.sections = program->sections.data(), out.section_count = program->sections.size();
     out.code_start = UINT32_MAX;
     readAttributes(object, out);
+    out.producers = readProducers(object);
     for (const ELF32LE::Phdr &segment : *segments) {
         if (segment.p_type != ELF::PT_LOAD) continue;
         if (auto bytes = file.getSegmentContents(segment); !bytes) return bytes.takeError();

@@ -31,6 +31,7 @@ typedef struct {
     uint32_t flags, entry, code_start; /* the last is where its first executable segment lies */
     const char *cpu_name;              /* Arm's build attributes, or "" and 0 */
     unsigned architecture, profile;
+    const char *producers;    /* the lines of .comment, each ended by a newline */
     const ElfSymbol *symbols; /* the defined ones */
     const ElfSection *sections;
     uint32_t symbol_count, section_count;

@@ -440,6 +440,7 @@ typedef struct {
     Safeguards safeguards;
     bool has_type_hash; /* UBSan finds `type_hash` just before the function */
     uint32_t type_signature, type_hash;
+    const char *local_name; /* a second label for its start, which no linker can rebind; or NULL */
     Map constants;
     VECTOR(const char *) object_names;   /* by the number in memory facts, if loops are explained */
     VECTOR(const char *) fired_rules;    /* their titles, if they are to be printed */

@@ -37,7 +37,6 @@ typedef struct {
     bool is_function, is_defined, is_constant;
     bool is_local;                /* no other image can supply it */
     bool has_significant_address; /* the program may compare it, so the linker must not fold it with a twin */
-    bool has_one_meaning;         /* whichever definition the linker picks does the same */
     bool is_resolver;             /* an ifunc: its aliasee returns the function */
     bool is_retained;             /* the linker must keep it, though nothing refers to it */
     bool is_excluded;             /* the linker leaves out the section that it names */

@@ -55,7 +55,7 @@ typedef struct {
     ConventionKind routine_convention;
     const char *aligned_copy;  /* a memcpy for many whole pairs of words that are likely to be aligned; or NULL */
     bool has_safeguards;       /* it honours a function's Safeguards, and calls that leave the secure state */
-    bool has_plain_interrupts; /* the hardware saves what a callee may change, and aligns the stack */
+    bool has_plain_interrupts; /* the hardware saves what a callee may change */
 } CallRules;
 
 #endif

@@ -25,6 +25,7 @@
 struct Machine {
     const Target *target;
     const McSubtarget *subtarget;
+    const char *cpu;
     uint32_t features;
     bool has_float_registers;
     bool lacks_float_bank;           /* the CPU has none at all, so not even assembly can change them */
@@ -42,6 +43,7 @@ struct Machine {
     bool has_long_calls;      /* a callee may lie beyond the reach of a direct call */
     bool is_execute_only;     /* its code lies in sections that cannot be read */
     bool stops_speculation;   /* nothing runs ahead past a return or an indirect branch */
+    bool aligns_handlers;     /* an interrupt always aligns the stack */
     Reg frame_pointer;        /* points at the frame record, in a function that has one */
     Reg reserved;             /* the program's own, which no function uses or restores; or 0 */
     Reg reserved_with;        /* that register, or the pair that the frame would save it in */

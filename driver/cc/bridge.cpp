@@ -1,6 +1,8 @@
 #include "driver/cc/bridge.h"
 
 #include <llvm/BinaryFormat/Magic.h>
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/Module.h>
 #include <llvm/Object/ArchiveWriter.h>
 #include <llvm/Object/ELFObjectFile.h>
 #include <llvm/Support/ARMAttributeParser.h>
@@ -45,6 +47,19 @@ BitcodeContent llvm_bitcode_content(const char *path) {
         if (isBitcode(object)) content = isMember ? HOLDS_BITCODE : IS_BITCODE;
     });
     return content;
+}
+
+void llvm_list_secure_entries(const char *path, const char *member, TakeText *take, void *context) {
+    forEachObject(path, [&](MemoryBufferRef object, bool) {
+        if (!isBitcode(object) || (member && object.getBufferIdentifier() != member)) return;
+        LLVMContext owner;
+        auto module = expectedToOptional(getLazyBitcodeModule(object, owner, true));
+        if (!module) return;
+        for (const Function &function : **module)
+            if (function.hasFnAttribute("cmse_nonsecure_entry") && !function.isDeclaration() &&
+                !function.hasLocalLinkage())
+                take(context, GlobalValue::dropLLVMManglingEscape(function.getName()).str().c_str());
+    });
 }
 
 bool llvm_copy_without_bitcode(const char *from, const char *to, TakeText *take, void *context) {

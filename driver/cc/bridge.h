@@ -17,6 +17,8 @@ bool llvm_expand_response_files(int count, char **words, TakeText *take, void *c
 typedef enum { HOLDS_NO_BITCODE, IS_BITCODE, HOLDS_BITCODE } BitcodeContent;
 /* The last is an archive. */
 BitcodeContent llvm_bitcode_content(const char *path);
+/* Gives the names of the secure entry functions in a file of bitcode, or in this member of an archive. */
+void llvm_list_secure_entries(const char *path, const char *member, TakeText *take, void *context);
 /* Writes the other members of such an archive to a new one. Or gives an error, and returns false. */
 bool llvm_copy_without_bitcode(const char *from, const char *to, TakeText *take, void *context);
 

@@ -32,10 +32,17 @@ static void add_input(Lto *lto, const char *path, bool is_archive) {
     PUSH(arena, lto->inputs, input);
 }
 
+/* lld sees no caller of a secure entry function, and would drop it before it has a gateway. */
+static void keep_function(void *context, const char *name) {
+    Lto *lto = context;
+    PUSH(lto->workspace->arena, lto->kept, arena_format(lto->workspace->arena, "--undefined=%s", name));
+}
+
 /* A line of the trace is a file, or an archive and then a member in brackets. */
 static void note_traced(Lto *lto, Map *seen, char *line) {
     char *bracket = access(line, F_OK) == 0 ? NULL : strrchr(line, '(');
-    if (bracket) *bracket = '\0';
+    if (bracket) bracket[strlen(bracket) - 1] = '\0', *bracket = '\0';
+    llvm_list_secure_entries(line, bracket ? bracket + 1 : NULL, keep_function, lto);
     if ((*map_at(lto->workspace->arena, seen, hash_string(line)))++) return;
     BitcodeContent content = llvm_bitcode_content(line);
     if (content != HOLDS_NO_BITCODE) add_input(lto, line, content == HOLDS_BITCODE);
@@ -83,6 +90,7 @@ static int optimise(const Lto *lto, Words link) {
         PUSH(arena, command,
              input_at(lto, link.items[at]) ? stand_in(arena, *input_at(lto, link.items[at])) : link.items[at]);
     command = without_output(lto, command);
+    words_append(arena, &command, lto->kept);
     ADD_WORDS(arena, &command, "--save-temps=opt", "-mllvm", "-vectorize-loops=false");
     EACH (word, lto->probe)
         if (word_after(word, "-unroll-")) ADD_WORDS(arena, &command, "-mllvm", word);

@@ -22,6 +22,7 @@ typedef struct {
     const Request *request;
     Words probe; /* a -cc1 command with the link's flags */
     VECTOR(BitcodeInput) inputs;
+    Words kept; /* flags that keep functions which only another image calls */
     Words objects;
 } Lto;
 

@@ -20,9 +20,18 @@ static const char *board_of(const char *cpu) {
     return NULL;
 }
 
+/* Libraries are built for older cores than the program is, so the newest that any object names counts. */
+static const char *named_cpu(const Image *image) {
+    for (size_t at = COUNT_OF(boards); at--;)
+        if (!strcmp(image->elf.cpu_name, boards[at].cpu) ||
+            strstr(image->elf.producers, arena_format(image->arena, " for %s\n", boards[at].cpu)))
+            return boards[at].cpu;
+    return image->elf.cpu_name;
+}
+
 /* lld keeps the attributes of its first input, which may be a library's start-up code for an older core. */
 static const char *thumb_cpu(Image *image) {
-    const char *named = image->elf.cpu_name, *board = board_of(named);
+    const char *named = named_cpu(image), *board = board_of(named);
     if (board && !strcmp(board, board_of("cortex-m55"))) return named;
     if (image_traits(image) & NEEDS_ARMV8_1) return "cortex-m55";
     for (size_t at = 0; at < COUNT_OF(boards) && !board; at++)

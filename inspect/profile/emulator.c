@@ -24,6 +24,21 @@ enum {
     GRACE_SECONDS = 1
 };
 
+typedef struct {
+    const char *package, *other_need;
+    int stop_signal;
+} EmulatorKind;
+
+/* A board that is asked to stop puts the terminal back as it was. */
+static const EmulatorKind *kind_for(const Image *image) {
+    static const EmulatorKind process = {"qemu-user", "", SIGKILL},
+                              board = {
+                                  "qemu-system-arm",
+                                  ", and the program must be linked for its board, which --cpu or '-- -M NAME' chooses",
+                                  SIGTERM};
+    return image->elf.is_hexagon ? &process : &board;
+}
+
 static volatile sig_atomic_t is_interrupted;
 
 typedef struct {
@@ -95,7 +110,7 @@ static int launch(Watch *watch, Words command) {
 
 static void stop(Watch *watch, bool is_failure, const char *ending) {
     watch->outcome.ending = ending, watch->outcome.has_failed = is_failure, watch->stopped = seconds_now();
-    kill(watch->child, watch->image->elf.is_hexagon ? SIGKILL : SIGTERM); /* a board puts the terminal back as it was */
+    kill(watch->child, kind_for(watch->image)->stop_signal);
 }
 
 static void show_progress(Watch *watch, double now) {
@@ -184,14 +199,10 @@ Outcome run_metered(Image *image, const Trial *trial) {
     if (watch.shown != 0 && isatty(STDERR_FILENO)) fputs("\033[K", stderr);
     if (watch.log->launch_error)
         fail(arena->diagnostics, "cannot run '%s': %s; Debian has it in %s, and --emulator names another",
-             command.items[0], strerror(watch.log->launch_error),
-             image->elf.is_hexagon ? "qemu-user" : "qemu-system-arm");
+             command.items[0], strerror(watch.log->launch_error), kind_for(image)->package);
     if (!watch.log->executed)
         fail(arena->diagnostics, "'%s' ran nothing of '%s'; it must be able to load plugins%s", command.items[0],
-             image->path,
-             image->elf.is_hexagon
-                 ? ""
-                 : ", and the program must be linked for its board, which --cpu or '-- -M NAME' chooses");
+             image->path, kind_for(image)->other_need);
     explain_ending(&watch, status);
     return watch.outcome;
 }

@@ -37,6 +37,7 @@ typedef struct {
     SourceFiles sources;
     Map shown_lines;        /* by file and line: 1 + its index in the profile */
     uint32_t *hottest_line; /* of each function, in the same way */
+    IndexVector *sites_by_loop;
 } Page;
 
 static const char *safe(const Page *page, const char *raw) { return escape_for_html(page->arena, raw); }
@@ -129,14 +130,15 @@ static const char *assembly_at(Page *page, uint32_t address) {
 }
 
 static void put_schedule(Page *page, const ProfileLoop *loop, uint32_t number) {
+    const Site *sites = page->measurement->sites.items;
+    IndexVector own = page->sites_by_loop[number];
     uint64_t longest = 0;
-    uint32_t count = 0;
-    EACH (site, page->measurement->sites) longest = site.loop == number ? MAX(longest, site.cost.cycles) : longest;
+    EACH (index, own) longest = MAX(longest, sites[index].cost.cycles);
     put_legend(page);
     put(&page->writer, "<table class=\"listing\">\n<thead><tr><th class=\"figure\">Line</th><th "
                        "class=\"figure\">Cycles a trip</th><th></th><th>As it ran</th></tr></thead>\n");
-    EACH (site, page->measurement->sites) {
-        if (site.loop != number || count++ >= MOST_SITES) continue;
+    for (uint32_t at = 0; at < MIN(own.count, MOST_SITES); at++) {
+        Site site = sites[own.items[at]];
         put(&page->writer, "<tr><td class=\"figure\">%s</td><td class=\"figure\">%.2f</td>",
             site.line ? arena_format(page->arena, "%u", site.line) : "",
             (double)site.cost.cycles / (double)MAX(loop->trips, 1));
@@ -144,7 +146,7 @@ static void put_schedule(Page *page, const ProfileLoop *loop, uint32_t number) {
         put(&page->writer, "<td class=\"code\">%s</td></tr>\n", safe(page, assembly_at(page, site.address)));
     }
     put(&page->writer, "</table>\n");
-    if (count > MOST_SITES) put(&page->writer, "<p>And %u more.</p>\n", count - MOST_SITES);
+    if (own.count > MOST_SITES) put(&page->writer, "<p>And %u more.</p>\n", own.count - MOST_SITES);
 }
 
 static void put_loop(Page *page, uint32_t index, const LoopRecord *record) {
@@ -228,6 +230,8 @@ Text profile_as_page(const Measurement *measurement, const LoopRecord *const *re
     const Profile *profile = &measurement->profile;
     Page page = {{.arena = arena}, arena, measurement, profile, .sources = {.arena = arena}};
     choose_lines(&page);
+    page.sites_by_loop = NEW_ARRAY(arena, IndexVector, profile->loops.count + 1);
+    EACH (site, measurement->sites) PUSH(arena, page.sites_by_loop[site.loop], site_at);
     put_page_start(&page.writer, arena_format(arena, "Profile of %s", file_name_of(profile->program)), style);
     put(&page.writer, "<p>%s.</p>\n<nav>%s<a href=\"#source\">Source</a></nav>\n",
         safe(&page, totals_text(arena, profile)), profile->loops.count && rows ? "<a href=\"#loop0\">Loops</a>" : "");

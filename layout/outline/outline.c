@@ -31,31 +31,33 @@ static bool may_have_twin(const Function *function) {
     return !function->exceptions.personality && !function->labels.all.count;
 }
 
-/* Callers of a local function count on its very code. */
-static bool may_stand_for(const Function *twin, const Function *function) {
-    const Symbol *symbol = symbol_of(twin);
-    if (!symbol->is_local || !symbol->has_one_meaning) return false;
-    if (symbol->linkage == LINKAGE_WEAK) return symbol_of(function)->linkage == LINKAGE_WEAK;
-    return !symbol->group.name;
+/* The jump must reach these very bytes, and a linker may replace or wrap what a global name stands for. */
+static Operand reference_to_code(const Function *from, Function *twin) {
+    if (!twin->local_name) twin->local_name = arena_format(twin->arena, ".L%s$local", symbol_of(twin)->name);
+    SymbolId id = module_symbol_named(from->module, twin->local_name);
+    Symbol *symbol = module_symbol(from->module, id);
+    symbol->linkage = LINKAGE_PRIVATE;
+    symbol->is_function = symbol->is_local = true;
+    return operand_indexed(OPERAND_SYMBOL, id);
 }
 
-static void become_jump(Function *function, const Function *twin) {
+static void become_jump(Function *function, Function *twin) {
     Block *block = block_create(function);
-    insn_insert(block, NULL, insn_create(function, OP_TAIL_CALL, OPERANDS(reference_to(function, twin))));
+    insn_insert(block, NULL, insn_create(function, OP_TAIL_CALL, OPERANDS(reference_to_code(function, twin))));
     function->blocks.items[0] = block, function->blocks.count = 1;
     function->frame = (Frame){.anchor = target_of(function)->stack_pointer};
     function->table_count = 0;
     function->source = NULL;
 }
 
-/* Adds the function's steps, unless it can go to a twin that came before it. */
+/* Adds the function's steps, unless it can go to a twin that came before it. The linker may drop one in a group. */
 static void read_function(Steps *steps, Map *firsts, Function *function) {
     uint32_t start = steps->all.count, number = add_steps(steps, function), bytes = 0;
     for (uint32_t at = start; at < steps->all.count; at++) bytes += steps->all.items[at].bytes;
-    const Function *twin = (const Function *)(uintptr_t)map_get(firsts, number);
+    Function *twin = (Function *)(uintptr_t)map_get(firsts, number);
     if (!may_have_twin(function) || bytes <= target_of(function)->output.call_bytes) return;
-    if (twin && may_stand_for(twin, function)) become_jump(function, twin), steps->all.count = start;
-    else *map_at(steps->arena, firsts, number) = (uintptr_t)function;
+    if (twin) become_jump(function, twin), steps->all.count = start;
+    else if (!symbol_of(function)->group.name) *map_at(steps->arena, firsts, number) = (uintptr_t)function;
 }
 
 /* ---- Runs ---- */
@@ -77,7 +79,8 @@ static Function *empty_body(const CodeStep *first, Linkup linkup, uint32_t *numb
     body->symbol = new_symbol(home->module, number);
     body->blocks = (BlockVector){0};
     PUSH(home->arena, body->blocks, block_create(body));
-    body->table_count = 0, body->labels = (Labels){0}, body->has_type_hash = false, body->source = NULL;
+    body->table_count = 0, body->labels = (Labels){0}, body->has_type_hash = false, body->local_name = NULL,
+    body->source = NULL;
     body->exceptions = (Exceptions){.needs_table = home->exceptions.needs_table || home->exceptions.personality};
     body->optimise_size = true;
     if (linkup == BY_JUMP) body->frame.given = first->frame, body->frame.size = 0;

@@ -45,7 +45,15 @@ static void put_symbol(const Function *function, Text *text, SymbolId id) {
     put_name(function->scratch, text, module_symbol(function->module, symbol->specifier ? symbol->subject : id)->name);
 }
 
-/* Returns whether it names a place in the function. */
+/* A label goes with its function's section, and a local symbol with its group. The linker may drop either. */
+static bool may_be_dropped(const Function *function, SymbolId id) {
+    if (module_symbol(function->module, id)->specifier) id = module_symbol(function->module, id)->subject;
+    const Symbol *symbol = module_symbol(function->module, id);
+    if (symbol->linkage == LINKAGE_PRIVATE && function->labels.all.count) return true;
+    return symbol->group.name && (symbol->linkage == LINKAGE_PRIVATE || symbol->linkage == LINKAGE_INTERNAL);
+}
+
+/* Returns whether it names a place that only the function may. */
 static bool put_operand(Reader *reader, const McOperand *operand) {
     Arena *scratch = reader->function->scratch;
     bool is_in_block = operand->kind == MC_BLOCK || operand->kind == MC_LITERAL;
@@ -55,7 +63,8 @@ static bool put_operand(Reader *reader, const McOperand *operand) {
     put_number(scratch, &reader->step, operand->value);
     put_name(scratch, &reader->step, operand->name), put_name(scratch, &reader->step, operand->specifier);
     if (operand->kind == MC_SYMBOL) put_symbol(reader->function, &reader->step, operand->index);
-    return is_in_block || operand->kind == MC_TABLE;
+    return is_in_block || operand->kind == MC_TABLE ||
+           (operand->kind == MC_SYMBOL && may_be_dropped(reader->function, operand->index));
 }
 
 static void encode(const Function *function, const Insn *insn, Encoding *encoding) {

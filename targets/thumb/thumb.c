@@ -70,6 +70,7 @@ static const char *configure(Machine *machine, const MachineRequest *request) {
     machine->frame_pointer = machine->features & FEATURE_STANDARD_CHAIN ? R11 : R7;
     machine->stops_speculation = machine->features & (FEATURE_HARDENED_JUMPS | FEATURE_HARDENED_CALLS);
     if (machine->is_execute_only && machine->features & FEATURE_NO_MOVT) return "execute-only code needs movt";
+    machine->aligns_handlers = machine->features & FEATURE_ACQUIRE; /* before Armv8-M, CCR.STKALIGN may be off */
     machine->variadics = VARIADICS_CONTIGUOUS;
     machine->has_float_registers = machine->features & FEATURE_FLOAT_REGISTERS;
     machine->passes_floats_in_registers = request->hard_float_abi;

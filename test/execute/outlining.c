@@ -34,7 +34,7 @@ USER(third, 101)
 
 // CHECK-LABEL: twin_of_third:
 // CHECK-NOT: OUTLINED_FUNCTION_
-// CHECK: {{(b|b.w|jump)[[:space:]]+}}third
+// CHECK: {{(b|b.w|jump)[[:space:]]+}}.Lthird$local
 USER(twin_of_third, 101)
 
 // Its section may lie out of reach of the others.

@@ -39,11 +39,19 @@ static void count_call(Sequence *sequence) {
     sequence_add(sequence, &encoding, -4);
 }
 
-/* The hardware has saved R0 and R1. */
+/* It may have interrupted a tail-predicated loop or a VPT block, which would mask its own vectors. */
+static void save_predication(Sequence *sequence) {
+    SAY(sequence, "VMRS_VPR", 0, named(R0 + 1));
+    sequence_form(sequence, t2MOVi, operand_def(R0 + 2), operand_immediate(0), operand_immediate(0));
+    SAY(sequence, "VMSR_VPR", 0, named(R0 + 2));
+    sequence_say(sequence, "MVE_LCTP", 0, NULL, 0);
+}
+
+/* The hardware has saved R0 to R2. */
 static void save_floats(Sequence *sequence) {
     sequence_list(sequence, PUSH_DOUBLES, D0, ARGUMENT_DOUBLES);
     SAY(sequence, "VMRS", 0, named(R0));
-    if (sequence->function->machine->vectors) SAY(sequence, "VMRS_VPR", 0, named(R0 + 1));
+    if (sequence->function->machine->vectors) save_predication(sequence);
     sequence_list(sequence, PUSH, R0, 3);
 }
 
