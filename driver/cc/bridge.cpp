@@ -62,10 +62,10 @@ void llvm_list_secure_entries(const char *path, const char *member, TakeText *ta
     });
 }
 
-bool llvm_copy_without_bitcode(const char *from, const char *to, TakeText *take, void *context) {
+bool llvm_copy_archive(const char *from, const char *to, bool withBitcode, TakeText *take, void *context) {
     std::vector<NewArchiveMember> members;
     forEachObject(from, [&](MemoryBufferRef object, bool) {
-        if (isBitcode(object)) return;
+        if (isBitcode(object) && !withBitcode) return;
         NewArchiveMember &member = members.emplace_back();
         member.Buf = MemoryBuffer::getMemBufferCopy(object.getBuffer(), object.getBufferIdentifier());
         member.MemberName = member.Buf->getBufferIdentifier();

@@ -19,8 +19,8 @@ typedef enum { HOLDS_NO_BITCODE, IS_BITCODE, HOLDS_BITCODE } BitcodeContent;
 BitcodeContent llvm_bitcode_content(const char *path);
 /* Gives the names of the secure entry functions in a file of bitcode, or in this member of an archive. */
 void llvm_list_secure_entries(const char *path, const char *member, TakeText *take, void *context);
-/* Writes the other members of such an archive to a new one. Or gives an error, and returns false. */
-bool llvm_copy_without_bitcode(const char *from, const char *to, TakeText *take, void *context);
+/* Writes the members of such an archive, which may be thin, to a whole one. Or gives an error, and returns false. */
+bool llvm_copy_archive(const char *from, const char *to, bool with_bitcode, TakeText *take, void *context);
 
 enum { HAS_SMALL_ENUMS = 1, HAS_WORD_ENUMS = 2 };
 /* What the build attributes of an Arm object, or of an archive's members, say. 0 for any other file. */

@@ -1,4 +1,5 @@
 #include "driver/cc/c_library.h"
+#include "support/words.h"
 
 #include <glob.h>
 #include <limits.h>
@@ -110,7 +111,10 @@ Words c_library_defaults(Arena *arena, const Request *request, CLibrary library,
 
 bool link_names_script(Words job) {
     EACH (word, job)
-        if (word_after(word, "--script") || (word_after(word, "-T") && !strchr(word, '='))) return true;
+        if (word_after(word, "--script") ||
+            (word_after(word, "-T") && !strchr(word, '=') &&
+             word_index("text|data|bss|text-segment|rodata-segment|ldata-segment", word + 2) < 0))
+            return true;
     return false;
 }
 

@@ -31,6 +31,7 @@ const char *c_library_answer(Arena *arena, const Request *request, CLibrary libr
 /* picolibc.c and newlib.c: the parts of c_library_link(). */
 Words picolibc_link(const Workspace *workspace, const Request *request, CLibrary library, Words probe, Words job);
 Words newlib_link(const Workspace *workspace, const Request *request, CLibrary library, Words probe, Words job);
+static inline bool link_is_by_lld(Words job) { return strstr(file_name_of(job.items[0]), "lld"); }
 /* -Ttext=ADDRESS and its like are no scripts. */
 bool link_names_script(Words job);
 

@@ -1,5 +1,6 @@
 #include "driver/cc/clang_driver.h"
 
+#include <clang/Basic/DiagnosticFrontend.h>
 #include <clang/Basic/Stack.h>
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -8,7 +9,10 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Plugins/PassPlugin.h>
 #include <llvm/Support/CommandLine.h>
+#include <llvm/Support/Signals.h>
 #include <llvm/Support/TargetSelect.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -34,11 +38,28 @@ static bool needsCommand(const clang::CompilerInvocation &job) {
     bool readsPrecompiled = !job.getPreprocessorOpts().ImplicitPCHInclude.empty() || job.getLangOpts().Modules ||
                             !front.ModuleFiles.empty() || !front.ASTMergeFiles.empty() ||
                             !job.getHeaderSearchOpts().PrebuiltModuleFiles.empty() ||
-                            !job.getHeaderSearchOpts().PrebuiltModulePaths.empty() || !front.ModuleOutputPath.empty();
-    bool reports = !front.TimeTracePath.empty() || code.TimePasses || front.ShowStats || !front.StatsFile.empty();
-    return hasPlugins || readsPrecompiled || reports || front.ProgramAction != clang::frontend::EmitLLVM ||
-           front.Inputs.size() != 1 || front.Inputs[0].getKind().getFormat() != clang::InputKind::Source ||
+                            !job.getHeaderSearchOpts().PrebuiltModulePaths.empty() || !front.ModuleOutputPath.empty() ||
+                            job.getHeaderSearchOpts().ModuleFormat != "raw";
+    bool reports = !front.TimeTracePath.empty() || code.TimePasses || front.ShowStats || !front.StatsFile.empty() ||
+                   front.ShowHelp || front.ShowVersion;
+    bool wrapsAction = front.EmitSymbolGraph || front.FixAndRecompile;
+    return hasPlugins || readsPrecompiled || reports || wrapsAction ||
+           front.ProgramAction != clang::frontend::EmitLLVM || front.Inputs.size() != 1 ||
+           front.Inputs[0].getKind().getFormat() != clang::InputKind::Source ||
            front.Inputs[0].getKind().getLanguage() == clang::Language::LLVM_IR;
+}
+
+// The command would ask for more.
+static bool hasSmallStack() {
+    rlimit limit;
+    return getrlimit(RLIMIT_STACK, &limit) != 0 || limit.rlim_cur < clang::DesiredStackSize;
+}
+
+static void reportFatalError(void *diagnostics, const char *reason, bool isCrash) {
+    enum { kCrashStatus = 70 };
+    static_cast<clang::DiagnosticsEngine *>(diagnostics)->Report(clang::diag::err_fe_error_backend) << reason;
+    sys::RunInterruptHandlers(); // they remove what is half written
+    _exit(isCrash ? kCrashStatus : 1);
 }
 
 static bool takeOptions(const std::vector<std::string> &options) {
@@ -63,6 +84,7 @@ static int writeBitcode(const Module &module, StringRef path) {
 int clang_write_module(char **words) {
     SmallVector<const char *> arguments;
     for (char **word = words + 1; *word; word++) arguments.push_back(*word);
+    if (hasSmallStack()) return NEEDS_COMMAND;
     clang::noteBottomOfStack();
     initialiseTargets();
     clang::DiagnosticOptions options;
@@ -79,6 +101,7 @@ int clang_write_module(char **words) {
     compiler.createVirtualFileSystem(vfs::getRealFileSystem(), &counter);
     if (counter.getNumErrors()) return NEEDS_COMMAND;
     compiler.createDiagnostics();
+    install_fatal_error_handler(reportFatalError, &compiler.getDiagnostics());
     Module *module = compiler.ExecuteAction(action) ? action.takeModule().release() : nullptr;
     outs().flush();
     return module ? writeBitcode(*module, job->getFrontendOpts().OutputFile) : 1;

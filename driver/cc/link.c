@@ -1,12 +1,12 @@
 #include "driver/cc/link.h"
 
 #include "driver/cc/bridge.h"
+#include "driver/cc/link_dependencies.h"
 #include "driver/cc/lto.h"
 #include "driver/cc/plan.h"
 #include "driver/files.h"
 #include "targets/targets.h"
 
-#include <limits.h>
 #include <unistd.h>
 
 static const char *runtime_name(Words probe) {
@@ -59,12 +59,10 @@ static void warn_of_enum_sizes(Words job) {
                 first[HAS_SMALL_ENUMS], first[HAS_WORD_ENUMS]);
 }
 
-static bool is_lld(Words job) { return strstr(file_name_of(job.items[0]), "lld"); }
-
 /* `has_bitcode` is set, and nothing is printed, if the link stopped for that. */
 static int run_linker(const Link *link, Words command, bool *has_bitcode) {
     Arena *arena = link->workspace->arena;
-    if (is_lld(command)) ADD_WORDS(arena, &command, LTO_GUARD);
+    if (link_is_by_lld(command)) ADD_WORDS(arena, &command, LTO_GUARD);
     else if (link->library.root) PUSH(arena, command, "--no-enum-size-warning");
     if (link->request->is_verbose || link->request->is_dry_run) process_print(stderr, command);
     if (link->request->is_dry_run) return 0;
@@ -86,13 +84,16 @@ static Words without_plugin(Arena *arena, Words job) {
     return command;
 }
 
-static int link_with_bitcode(const Link *link, Words job) {
+static int link_with_bitcode(const Link *link, Words job, Words *bitcode) {
     Arena *arena = link->workspace->arena;
     Words by_lld = {0};
     words_append(arena, &by_lld, job);
-    if (!is_lld(job)) by_lld.items[0] = "ld.lld-" LINDY_LLVM_MAJOR;
+    if (!link_is_by_lld(job)) by_lld.items[0] = "ld.lld-" LINDY_LLVM_MAJOR;
     Lto lto = {link->workspace, link->request, .probe = link->probe};
     int status = lto_compile(&lto, completed(link, by_lld));
+    EACH (input, lto.inputs) PUSH(arena, *bitcode, input.path);
+    if (words_after(link->request->clang, "-gsplit-dwarf") && !words_have(link->request->clang, "-gno-split-dwarf"))
+        fputs("lindy-cc: warning: with -flto, debug information stays in the program, despite -gsplit-dwarf\n", stderr);
     bool has_bitcode = false;
     if (!status)
         status = run_linker(link, lto_substitute(&lto, completed(link, without_plugin(arena, job))), &has_bitcode);
@@ -103,15 +104,27 @@ static int link_with_bitcode(const Link *link, Words job) {
     return status;
 }
 
+/* lld says so when it meets bitcode, but GNU ld has to be spared it. */
+static bool expects_bitcode(Words job) {
+    EACH (word, job)
+        if (word_at && !link_is_by_lld(job) && *word != '-' && llvm_bitcode_content(word) != HOLDS_NO_BITCODE)
+            return true;
+    return words_after(job, "-plugin");
+}
+
 int link_run(const Workspace *workspace, const Request *request, CLibrary library, Words job) {
     Link link = {workspace, request, library, plan_probe(workspace, request->clang)};
     if (!target_find(words_value(link.probe, "-triple"))) {
         if (request->is_verbose || request->is_dry_run) process_print(stderr, job);
         return request->is_dry_run ? 0 : process_run(workspace, job);
     }
+    job = expand_response_files(workspace->arena, job);
     if (!request->is_dry_run && request_is_for_arm(request)) warn_of_enum_sizes(job);
-    bool has_bitcode = !request->is_dry_run && words_after(job, "-plugin");
+    bool has_bitcode = !request->is_dry_run && expects_bitcode(job);
     int status =
         has_bitcode ? 0 : run_linker(&link, completed(&link, without_plugin(workspace->arena, job)), &has_bitcode);
-    return has_bitcode ? link_with_bitcode(&link, job) : status;
+    Words bitcode = {0};
+    if (has_bitcode) status = link_with_bitcode(&link, job, &bitcode);
+    if (!status && !request->is_dry_run) mend_link_dependencies(workspace, job, bitcode);
+    return status;
 }

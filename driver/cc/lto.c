@@ -15,13 +15,23 @@ static const char *stand_in(Arena *arena, BitcodeInput input) {
     return arena_format(arena, "%s/%s", input.folder, file_name_of(input.path));
 }
 
-static const BitcodeInput *input_at(const Lto *lto, const char *path) {
+static const BitcodeInput *input_at(const Lto *lto, const char *word) {
+    const char *searched = word_after(word, "-l:");
     EACH_POINTER (input, lto->inputs)
-        if (!strcmp(input->path, path)) return input;
+        if (searched ? !input->is_archive && !strcmp(file_name_of(input->path), searched) : !strcmp(input->path, word))
+            return input;
     return NULL;
 }
 
-/* lld saves each thin module beside its file, so it is given a link to the file. */
+static void refuse(void *arena, const char *reason) {
+    fail(((Arena *)arena)->diagnostics, "cannot copy an archive: %s", reason);
+}
+
+static bool is_thin_archive(Arena *arena, const char *path) {
+    return word_after(read_file(arena, path).bytes, "!<thin>");
+}
+
+/* lld saves each thin module beside its file, so it is given a link to the file. A thin archive would then lose its members. */
 static void add_input(Lto *lto, const char *path, bool is_archive) {
     Arena *arena = lto->workspace->arena;
     BitcodeInput input = {path, workspace_path(lto->workspace, arena_format(arena, "bitcode%06u", lto->inputs.count)),
@@ -29,6 +39,8 @@ static void add_input(Lto *lto, const char *path, bool is_archive) {
     char real[PATH_MAX];
     if (!realpath(path, real) || mkdir(input.folder, 0700) != 0 || symlink(real, stand_in(arena, input)) != 0)
         fail(arena->diagnostics, "cannot make a link to '%s': %s", path, strerror(errno));
+    if (is_archive && is_thin_archive(arena, path) && unlink(stand_in(arena, input)) == 0)
+        llvm_copy_archive(path, stand_in(arena, input), true, refuse, arena);
     PUSH(arena, lto->inputs, input);
 }
 
@@ -56,17 +68,42 @@ static Words without_output(const Lto *lto, Words link) {
     return command;
 }
 
-/* Whatever this run has to say, the next says again. */
-static void find_inputs(Lto *lto, Words link) {
+static const char *text_if_there(Arena *arena, const char *path) {
+    return access(path, F_OK) == 0 ? read_file(arena, path).bytes : "";
+}
+
+/* Gives the trace, and lld's messages. */
+static char *trace_link(const Lto *lto, Words link, const char **messages) {
     Arena *arena = lto->workspace->arena;
-    const char *log = workspace_path(lto->workspace, "trace");
+    const char *logs[] = {workspace_path(lto->workspace, "trace"), workspace_path(lto->workspace, "trace-messages")};
     Words command = without_output(lto, link);
-    ADD_WORDS(arena, &command, "--trace", LTO_GUARD);
-    process_run_capturing(lto->workspace, command, (const char *[]){log, "/dev/null"});
+    ADD_WORDS(arena, &command, "--trace", "--error-limit=0", LTO_GUARD);
+    *messages = process_run_capturing(lto->workspace, command, logs) ? text_if_there(arena, logs[1]) : "";
+    return arena_format(arena, "%s", text_if_there(arena, logs[0]));
+}
+
+/* The flags that only GNU ld has do not bear on which symbols are needed. The real link still gets them. */
+static Words without_unknown_flags(Arena *arena, Words link, const char *messages) {
+    Words known = {0};
+    EACH (word, link)
+        if (!strstr(messages, arena_format(arena, "unknown argument '%s'", word))) PUSH(arena, known, word);
+    return known;
+}
+
+/* Returns the link as lld can take it. Whatever lld has to say of bitcode, its next run says again. */
+static Words find_inputs(Lto *lto, Words link) {
+    Arena *arena = lto->workspace->arena;
+    const char *messages;
+    char *rest, *text = trace_link(lto, link, &messages);
+    if (strstr(messages, "unknown argument"))
+        text = trace_link(lto, link = without_unknown_flags(arena, link, messages), &messages);
     Map seen = {0};
-    char *rest, *text = access(log, F_OK) == 0 ? (char *)read_file(arena, log).bytes : (char[]){""};
     for (char *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
         note_traced(lto, &seen, line);
+    EACH (word, link)
+        if (!lto->inputs.count && *messages && *word != '-' && llvm_bitcode_content(word) == IS_BITCODE)
+            fail(arena->diagnostics, "with -flto, lld must be able to read the link, and it says:\n%s", messages);
+    return link;
 }
 
 /* The folders come first in the search for -l. */
@@ -95,7 +132,9 @@ static int optimise(const Lto *lto, Words link) {
     EACH (word, lto->probe)
         if (word_after(word, "-unroll-")) ADD_WORDS(arena, &command, "-mllvm", word);
     show(lto, command);
-    return process_run_capturing(lto->workspace, command, (const char *[]){"/dev/null", NULL});
+    bool has_remarks =
+        words_after(link, "-plugin-opt=-pass-remarks"); /* all else there comes again from the real link */
+    return process_run_capturing(lto->workspace, command, (const char *[]){has_remarks ? NULL : "/dev/null", NULL});
 }
 
 static Words optimised_modules(const Lto *lto) {
@@ -122,6 +161,9 @@ static int compile_module(Lto *lto, Words link, const char *module, bool is_alon
     Words flags = {0};
     ADD_WORDS(arena, &flags, "-j0", "-function-sections", "-data-sections");
     if (words_have(link, "-shared") || words_have(link, "-pie")) PUSH(arena, flags, "-relocation-model=pic");
+    if (words_have(lto->probe, "-stack-usage-file"))
+        PUSH(arena, flags,
+             arena_format(arena, "-stack-usage-file=%s.lto%u.su", words_value(link, "-o"), lto->objects.count));
     words_append(arena, &flags, lto->request->lindy_flags);
     PUSH(arena, lto->objects, workspace_path(lto->workspace, arena_format(arena, "lto%u.o", lto->objects.count)));
     Codegen codegen = codegen_of_module(lto->workspace, lto->probe, module, LAST(lto->objects), flags);
@@ -133,7 +175,7 @@ static int compile_module(Lto *lto, Words link, const char *module, bool is_alon
 }
 
 int lto_compile(Lto *lto, Words link) {
-    find_inputs(lto, link);
+    link = find_inputs(lto, link);
     int status = lto->inputs.count ? optimise(lto, link) : 0;
     Words modules = optimised_modules(lto);
     EACH (module, modules)
@@ -141,16 +183,12 @@ int lto_compile(Lto *lto, Words link) {
     return status;
 }
 
-static void refuse(void *arena, const char *reason) {
-    fail(((Arena *)arena)->diagnostics, "cannot copy an archive: %s", reason);
-}
-
 /* The objects come where the first input with bitcode was, so that archives after it still serve them. */
 Words lto_substitute(const Lto *lto, Words link) {
     Arena *arena = lto->workspace->arena;
     EACH (input, lto->inputs)
         if (input.is_archive && unlink(stand_in(arena, input)) == 0)
-            llvm_copy_without_bitcode(input.path, stand_in(arena, input), refuse, arena);
+            llvm_copy_archive(input.path, stand_in(arena, input), false, refuse, arena);
     Words command = start_command(lto, link), objects = lto->objects;
     for (uint32_t at = 1; at < link.count; at++) {
         const char *word = link.items[at];

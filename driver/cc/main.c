@@ -120,8 +120,8 @@ static int drive(Workspace *workspace, int argc, char **argv) {
     if (plan.status) return plan.status;
     StepVector steps = {0};
     EACH (job, plan.jobs) PUSH(arena, steps, prepare_step(workspace, &request, job));
-    int status =
-        words_after(request.clang, "-MJ") && !request.is_dry_run ? write_database(workspace, request.clang) : 0;
+    bool wants_database = words_after(request.clang, "-MJ") || words_have(request.clang, "-gen-cdb-fragment-path");
+    int status = wants_database && !request.is_dry_run ? write_database(workspace, request.clang) : 0;
     return status ? status : run_steps(workspace, &request, library, steps);
 }
 

@@ -41,7 +41,6 @@ Words newlib_link(const Workspace *workspace, const Request *request, CLibrary l
     }
     if (starts)
         ADD_WORDS(arena, &command, arena_format(arena, "%s/crtend.o", gcc), arena_format(arena, "%s/crtn.o", gcc));
-    if (starts && !link_names_script(job) && strstr(job.items[0], "lld"))
-        PUSH(arena, command, symbols_for_start(workspace));
+    if (starts && !link_names_script(job) && link_is_by_lld(job)) PUSH(arena, command, symbols_for_start(workspace));
     return command;
 }

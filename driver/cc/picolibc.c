@@ -50,7 +50,7 @@ Words picolibc_link(const Workspace *workspace, const Request *request, CLibrary
     if (words_have(job, "-r")) return job;
     /* The user's flags may override these. */
     Words command = {0};
-    provide_scripts(workspace, library.root, strstr(job.items[0], "lld") != NULL);
+    provide_scripts(workspace, library.root, link_is_by_lld(job));
     ADD_WORDS(arena, &command, job.items[0], "-L", workspace->folder, "--gc-sections");
     choose_printf(arena, probe, &command);
     for (uint32_t at = 1; at < job.count; at++) {

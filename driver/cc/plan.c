@@ -22,7 +22,7 @@ static Words read_command(Arena *arena, const char **text) {
 /* --ld-path may name any program, so it is the driver's other tools that are known by their names. */
 static bool is_link(Words command) {
     static const char *const tools[] = {"as", "ar", "llvm-mc", "objcopy"};
-    const char *slash = strrchr(command.items[0], '/'), *name = slash ? slash + 1 : command.items[0];
+    const char *name = file_name_of(command.items[0]);
     for (size_t at = 0; at < COUNT_OF(tools); at++) {
         const char *end = strlen(name) >= strlen(tools[at]) ? name + strlen(name) - strlen(tools[at]) : name;
         if (!strcmp(end, tools[at]) && (end == name || end[-1] == '-')) return false;
@@ -82,11 +82,11 @@ Words plan_probe(const Workspace *workspace, Words clang) {
     Arena *arena = workspace->arena;
     Words command = {0};
     ADD_WORDS(arena, &command, clang.items[0], "-O2", "-c", "-x", "c", "/dev/null", "-x", "none");
-    /* These would keep clang from planning that job, or from planning it beside others. */
+    /* These would keep clang from planning that job, or from planning it beside others, or have it remove a database. */
     for (uint32_t at = 1; at < clang.count; at++) {
         const char *word = clang.items[at];
-        if (!strcmp(word, "-o")) at++;
-        else if (!word_after(word, "-print-") && !word_after(word, "--print-") &&
+        if (word_index("-o|-MJ|-gen-cdb-fragment-path", word) >= 0) at++;
+        else if (!word_after(word, "-MJ") && !word_after(word, "-print-") && !word_after(word, "--print-") &&
                  !(word_after(word, "-o") && !word_after(word, "-obj")) &&
                  word_index("-E|-M|-MM|-S|-fsyntax-only|-emit-llvm|-save-temps|--version", word) < 0 &&
                  !word_after(word, "-save-temps="))

@@ -142,15 +142,25 @@ int process_run_capturing(const Workspace *workspace, Words command, const char 
                         &(Launch){workspace, command, {NULL, logs[0], logs[1]}, NULL});
 }
 
-int process_run_logged(const Workspace *workspace, Words command, const char *log) {
-    return process_run_capturing(workspace, command, (const char *[]){"/dev/null", log});
+/* All but the first of these are read by the main() of clang. */
+static bool wants_command(void) {
+    static const char *const variables[] = {"LINDY_CLANG",
+                                            "CCC_OVERRIDE_OPTIONS",
+                                            "CC_PRINT_OPTIONS",
+                                            "CC_PRINT_HEADERS",
+                                            "CC_PRINT_HEADERS_FORMAT",
+                                            "CC_PRINT_PROC_STAT",
+                                            "CC_PRINT_INTERNAL_STAT",
+                                            "CC_LOG_DIAGNOSTICS"};
+    for (size_t at = 0; at < COUNT_OF(variables); at++)
+        if (getenv(variables[at])) return true;
+    return false;
 }
 
 int process_run_clang(const Workspace *workspace, int (*stand_in)(char **words), Words command, const char *log) {
-    bool is_usual = !getenv("LINDY_CLANG") && !getenv("CCC_OVERRIDE_OPTIONS");
     return process_call(
         workspace, command.items[0], start_program,
-        &(Launch){workspace, command, {NULL, log ? "/dev/null" : NULL, log}, is_usual ? stand_in : NULL});
+        &(Launch){workspace, command, {NULL, log ? "/dev/null" : NULL, log}, wants_command() ? NULL : stand_in});
 }
 
 int process_run(const Workspace *workspace, Words command) {

@@ -20,10 +20,8 @@ const char *workspace_path(const Workspace *workspace, const char *name);
 
 /* Each waits for the child, and returns its exit status, or 128 plus the signal that ended it. */
 int process_run(const Workspace *workspace, Words command);
-/* With the workspace as TMPDIR, standard output discarded, and standard error in the file `log`. */
-int process_run_logged(const Workspace *workspace, Words command, const char *log);
-/* The same, or with no log as process_run(), for a command of clang's. Unless the user has named a clang, one of the
- * functions of clang_driver.h is tried first. */
+/* For a command of clang's. Unless the user has asked for the command, a function of clang_driver.h is tried first.
+ * With a `log`, the workspace is TMPDIR, standard output is discarded, and standard error goes to that file. */
 int process_run_clang(const Workspace *workspace, int (*stand_in)(char **words), Words command, const char *log);
 /* With standard output and standard error in these files, each unless it is NULL. */
 int process_run_capturing(const Workspace *workspace, Words command, const char *const logs[2]);

@@ -128,11 +128,6 @@ static bool take_gcc_flag(Arena *arena, Request *request, Words *front_end, cons
     else if ((value = word_after(word, "--entry="))) ADD_WORDS(arena, &request->clang, "-e", value);
     /* The core's own unit is what clang takes when none is named. */
     else if (!strcmp(word, "-mfpu=auto")) words_remove_prefixed(&request->clang, "-mfpu=");
-    /* GCC makes no vectors at these levels, and start-up code counts on that until it has switched the unit on. */
-    else if (request->is_named_gcc && word_index("-Os|-Oz", word) >= 0 &&
-             !words_have(request->clang, "-ftree-vectorize"))
-        ADD_WORDS(arena, &request->clang, word, "--start-no-unused-arguments", "-fno-vectorize", "-fno-slp-vectorize",
-                  "--end-no-unused-arguments");
     else return false;
     return true;
 }
@@ -162,7 +157,16 @@ static void take_word(void *context, const char *word) {
     PUSH(expansion->arena, expansion->words, arena_format(expansion->arena, "%s", word));
 }
 
+Words expand_response_files(Arena *arena, Words words) {
+    Expansion all = {.arena = arena};
+    if (!llvm_expand_response_files((int)words.count, (char **)words.items, take_word, &all))
+        fail(arena->diagnostics, "%s", LAST(all.words));
+    return all.words;
+}
+
 static void refuse_conflicts(Arena *arena, const Request *request) {
+    if (words_after(request->clang, "-working-directory") || words_after(request->clang, "-fproc-stat-report"))
+        fail(arena->diagnostics, "-working-directory and -fproc-stat-report are not supported");
     if (!(request->specs & SPECS_PICOLIBC) && (request->picolibc_prefix || request->crt0 || request->oslib))
         fail(arena->diagnostics, "--crt0, --oslib and --picolibc-prefix need --specs=picolibc.specs");
     if (request->specs & SPECS_PICOLIBC && request->specs != SPECS_PICOLIBC)
@@ -176,16 +180,29 @@ static void refuse_conflicts(Arena *arena, const Request *request) {
 /* The word after one of these is its value, whatever it looks like. */
 #define PASSING_ON "-Xclang|-Xlinker|-Xassembler|-Xpreprocessor|-mllvm|-o"
 
+/* GCC makes no vectors at -Os or -Oz, and start-up code counts on that until it has switched the unit on. */
+static Words without_vectors_for_size(Arena *arena, Words flags) {
+    const char *level = NULL;
+    EACH (word, flags)
+        if (word_at && word_after(word, "-O") && word_index(PASSING_ON, flags.items[word_at - 1]) < 0) level = word + 2;
+    if (!level || word_index("s|z", level) < 0 || words_have(flags, "-ftree-vectorize")) return flags;
+    uint32_t next = words_find(flags, arena_format(arena, "-O%s", level)) + 1;
+    Words all = {0};
+    words_append(arena, &all, (Words){flags.items, next, 0});
+    ADD_WORDS(arena, &all, "--start-no-unused-arguments", "-fno-vectorize", "-fno-slp-vectorize",
+              "--end-no-unused-arguments");
+    words_append(arena, &all, (Words){flags.items + next, flags.count - next, 0});
+    return all;
+}
+
 Request request_parse(Arena *arena, int count, char **arguments) {
     const char *name = file_name_of(arguments[0]);
     Request request = {.is_cxx = strstr(name, "++"), .is_named_gcc = word_after(name, "arm-none-eabi-")};
     const char *clang = getenv("LINDY_CLANG");
     PUSH(arena, request.clang, clang && *clang ? clang : "clang-" LINDY_LLVM_MAJOR);
-    Expansion given = {.arena = arena};
-    if (!llvm_expand_response_files(count - 1, arguments + 1, take_word, &given))
-        fail(arena->diagnostics, "%s", LAST(given.words));
+    Words given = expand_response_files(arena, (Words){(const char **)arguments + 1, count - 1, 0});
     Words front_end = {0};
-    for (const char **at = given.words.items, **end = at + given.words.count; at < end; at++) {
+    for (const char **at = given.items, **end = at + given.count; at < end; at++) {
         const char *word = *at;
         if (word_index("-Xlindy|-specs|--specs", word) >= 0) {
             if (++at == end) fail(arena->diagnostics, "%s needs a value", word);
@@ -198,6 +215,7 @@ Request request_parse(Arena *arena, int count, char **arguments) {
                    !take_gcc_flag(arena, &request, &front_end, word))
             PUSH(arena, request.clang, word);
     }
+    if (request.is_named_gcc) request.clang = without_vectors_for_size(arena, request.clang);
     request.is_verbose = words_have(request.clang, "-v") || words_have(request.clang, "--verbose");
     request_add_defaults(arena, &request, usual_defaults(arena, &request));
     /* That has the function count its calls as GCC's does. */

@@ -26,4 +26,7 @@ void request_add_defaults(Arena *arena, Request *request, Words defaults);
 /* Whether the flags are for Arm, which is known without asking clang. */
 bool request_is_for_arm(const Request *request);
 
+/* With the words of each @FILE in its place. */
+Words expand_response_files(Arena *arena, Words words);
+
 #endif
