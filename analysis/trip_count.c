@@ -208,7 +208,9 @@ static Reg count_until_passed(const ExitTest *test) {
         return 0;
     Affine last_taken = affine_add(limit, affine_constant(is_strict), -sign);
     /* If the test would also have passed before the first trip, the count is a plain quotient. */
-    if (has_room && is_ordered_on_entry(loop, is_signed, rises ? last_taken : before, rises ? before : last_taken))
+    bool passes_nothing = is_strict && room == UINT32_MAX; /* and then `last_taken` has wrapped */
+    if (has_room && !passes_nothing &&
+        is_ordered_on_entry(loop, is_signed, rises ? last_taken : before, rises ? before : last_taken))
         return divide_plus(
             test, affine_build(loop, affine_add(affine_constant(stride), affine_subtract(last_taken, before), sign)),
             0);

@@ -35,4 +35,10 @@ static inline void units_merge(UnitSet *into, const UnitSet *more) {
     for (size_t at = 0; at < COUNT_OF(into->words); at++) into->words[at] |= more->words[at];
 }
 
+static inline UnitSet units_live_out(const UnitSet *live_in, const Block *block) {
+    UnitSet live = {0};
+    EACH (successor, block->successors) units_merge(&live, &live_in[successor->id]);
+    return live;
+}
+
 #endif

@@ -111,3 +111,17 @@ void number_value(Function *function, Map *seen, Insn *insn) {
     }
     *entry = insn_result(insn);
 }
+
+bool may_split_lanes(const Function *function, Reg mask) {
+    IndexVector sources = {0};
+    Map seen = {0};
+    PUSH(function->scratch, sources, mask);
+    EACH (source, sources) {
+        const Insn *def = reg_def(function, source);
+        if (def->op == OP_BITS_MASK || def->op == OP_INTRINSIC) return true;
+        EACH_USE (use, def)
+            if (type_is_mask(reg_type(function, use->reg)) && !(*map_at(function->scratch, &seen, use->reg))++)
+                PUSH(function->scratch, sources, use->reg);
+    }
+    return false;
+}

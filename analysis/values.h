@@ -11,4 +11,7 @@ void read_through_copies(const Function *function, Insn *insn);
  * Otherwise notes it in `seen`. */
 void number_value(Function *function, Map *seen, Insn *insn);
 
+/* A mask that is made from bits may take just some bytes of a lane, so a select under it is no choice of lanes. */
+bool may_split_lanes(const Function *function, Reg mask);
+
 #endif

@@ -54,7 +54,7 @@ static void write_packet(Writer *writer, Encoding *packet) {
     }
     if (writer->after) mc_label(writer->emitter, writer->after);
     writer->after = NULL;
-    packet->count = packet->bytes = packet->packet_flags = 0;
+    encoding_clear(packet);
 }
 
 static McSymbol *label_here(const Writer *writer, const char *stem) {

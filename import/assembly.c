@@ -71,7 +71,10 @@ static Operand input_operand(Statement *statement, Constraint *constraint) {
         return operand;
     Type type = constraint->type;
     operand = constraint_register(statement, constraint, &type);
-    operand.reg = build_convert(&statement->importer->builder, OP_BITCAST, type, value_of(statement, constraint));
+    Reg value = value_of(statement, constraint);
+    Builder *builder = &statement->importer->builder;
+    operand.reg = built_type(builder, value) == TYPE_F16 ? converted_bits(builder, type, value)
+                                                         : build_convert(builder, OP_BITCAST, type, value);
     return operand;
 }
 

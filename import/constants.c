@@ -114,7 +114,8 @@ static void add_scalar(Importer *importer, Variable *variable, LLVMValueRef cons
                        .minus = value.minus,
                        .addend = value.addend};
     if (value.symbol || value.minus) {
-        bool has_any_width = value.symbol && value.minus && is_label_distance(constant) && is_power_of_two(piece.size);
+        bool has_any_width = value.symbol && value.minus && is_label_distance(constant) &&
+                             is_power_of_two(piece.size) && piece.size <= 4;
         if (!value.symbol || (!has_any_width && piece.size != 4 && (piece.size < 4 || !is_widened_pointer(constant))))
             refuse_address(importer);
         if (!has_any_width) piece.size = 4;

@@ -40,6 +40,7 @@ static FramePlan plan_frame(Function *function) {
     FramePlan plan = {.body_size = place_slots(function)};
     EACH_FUNCTION_INSN (insn, function) {
         plan.has_calls |= insn_is(insn, IS_CALL);
+        plan.has_assembly |= insn_is_assembly(insn);
         EACH_DEF (def, insn)
             if (def->reg != machine->reserved) units_add(&plan.written, target, def->reg);
     }

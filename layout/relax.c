@@ -14,7 +14,7 @@ static uint32_t advanced(const Function *function, uint32_t offset, uint32_t byt
 static uint32_t measure_block(const Function *function, const Block *block, InsnTable *offsets, uint32_t offset) {
     EACH_INSN (insn, block) {
         Encoding encoding;
-        encoding.count = encoding.bytes = encoding.packet_flags = 0;
+        encoding_clear(&encoding);
         if (insn_is_assembly(insn)) encoding.bytes = insn->assembly->bytes;
         else target_of(function)->output.encode(function, insn, &encoding);
         insn_table_set(function, offsets, insn,

@@ -57,4 +57,9 @@ typedef struct {
     uint32_t packet_flags;
 } Encoding;
 
+/* Its instructions are left as they are, since they are large. */
+static inline void encoding_clear(Encoding *encoding) {
+    encoding->count = encoding->bytes = encoding->packet_flags = 0;
+}
+
 #endif

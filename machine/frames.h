@@ -7,11 +7,11 @@
 
 /* From the stack pointer up: outgoing arguments, slots, saved registers, saved arguments. */
 typedef struct {
-    UnitSet written; /* by the function's own instructions */
-    bool has_calls;
-    uint32_t body_size; /* outgoing arguments and slots; a multiple of 4 */
-    Insn *start;        /* the prologue goes before it */
-    InsnVector exits;   /* and an epilogue before each of these */
+    UnitSet written;              /* by the function's own instructions */
+    bool has_calls, has_assembly; /* the second may hide a call */
+    uint32_t body_size;           /* outgoing arguments and slots; a multiple of 4 */
+    Insn *start;                  /* the prologue goes before it */
+    InsnVector exits;             /* and an epilogue before each of these */
 } FramePlan;
 
 /* A format of unwind tables. The functions write what stands at a function's start and at its end. */

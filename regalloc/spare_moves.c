@@ -208,8 +208,7 @@ static void forget_renamed_constants(Follower *follower, uint32_t edge) {
 static void remove_dead_moves(const Follower *follower) {
     const UnitSet *live_in = find_live_units(follower->function);
     EACH (block, follower->function->blocks) {
-        UnitSet live = {0};
-        EACH (successor, block->successors) units_merge(&live, &live_in[successor->id]);
+        UnitSet live = units_live_out(live_in, block);
         EACH_INSN_REVERSED (insn, block) {
             bool is_move =
                 insn->op == OP_COPY || is_plain_constant(insn) || (insn->flags & INSN_SPILLS && insn->result_count);

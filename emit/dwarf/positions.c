@@ -36,7 +36,7 @@ static bool has_inside(const Function *function, const Insn *insn) {
     if (call_in(insn)) return true;
     if (insn_is_assembly(insn) || target_of(function)->issue.has_packets || takes_no_code(insn)) return false;
     Encoding encoding;
-    encoding.count = encoding.bytes = encoding.packet_flags = 0;
+    encoding_clear(&encoding);
     target_of(function)->output.encode(function, insn, &encoding);
     return encoding.count > 1;
 }

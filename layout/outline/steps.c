@@ -68,7 +68,7 @@ static bool put_operand(Reader *reader, const McOperand *operand) {
 }
 
 static void encode(const Function *function, const Insn *insn, Encoding *encoding) {
-    encoding->count = encoding->bytes = encoding->packet_flags = 0;
+    encoding_clear(encoding);
     target_of(function)->output.encode(function, insn, encoding);
 }
 
@@ -189,8 +189,7 @@ static void read_block(Reader *reader, const Block *block, FrameState frame, con
         put_number(function->scratch, &reader->whole, literal.value);
         put_symbol(function, &reader->whole, literal.kind == OPERAND_IMMEDIATE ? 0 : literal.index);
     }
-    UnitSet live = {0};
-    EACH (successor, block->successors) units_merge(&live, &live_in[successor->id]);
+    UnitSet live = units_live_out(live_in, block);
     mark_starts(function, steps->all.items + start, steps->all.items + steps->all.count, live);
 }
 

@@ -246,21 +246,6 @@ static Reg unsigned_saturated(Builder *builder, const Insn *insn) {
 
 /* ---- Sums ---- */
 
-/* A mask that is made from bits may take just some bytes of a lane, so a select under it is no choice of lanes. */
-static bool may_split_lanes(const Function *function, Reg mask) {
-    IndexVector sources = {0};
-    Map seen = {0};
-    PUSH(function->scratch, sources, mask);
-    EACH (source, sources) {
-        const Insn *def = reg_def(function, source);
-        if (def->op == OP_BITS_MASK || def->op == OP_INTRINSIC) return true;
-        EACH_USE (use, def)
-            if (type_is_mask(reg_type(function, use->reg)) && !(*map_at(function->scratch, &seen, use->reg))++)
-                PUSH(function->scratch, sources, use->reg);
-    }
-    return false;
-}
-
 static Reg without_mask(const Function *function, Reg reg, Reg *mask) {
     const Insn *select = reg_def_if(function, reg, OP_SELECT);
     if (*mask || !select || !reg_equals(function, insn_input(select, 2), 0) ||

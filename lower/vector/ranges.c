@@ -60,10 +60,9 @@ static Range exact_range(Opcode op, Range left, Range right) {
     case OP_SHL: return is_amount ? product(left, exactly(INT64_C(1) << right.least)) : (Range){0};
     case OP_LSHR:
     case OP_ASHR:
-        if (!is_amount && (op == OP_ASHR || left.least >= 0)) return spanning(left, exactly(0));
-        return is_amount && (op == OP_ASHR || left.least >= 0)
-                   ? (Range){left.least >> right.least, left.greatest >> right.least, true}
-                   : (Range){0};
+        if (op == OP_LSHR && left.least < 0) return (Range){0};
+        return is_amount ? (Range){left.least >> right.least, left.greatest >> right.least, true}
+                         : spanning(left, exactly(0));
     case OP_ABS: return (Range){0, MAX(-left.least, left.greatest), true};
     case OP_AND:
         if (left.least < 0 && right.least < 0) return bitwise(spanning(left, right));

@@ -2,6 +2,7 @@
  * or stored the same bytes. */
 #include "analysis/affine.h"
 #include "analysis/alias.h"
+#include "analysis/values.h"
 #include "ir/cfg.h"
 #include "ir/opcode_kinds.h"
 #include "machine/target.h"
@@ -52,7 +53,10 @@ static bool may_write(const Access *store, const Access *load, int64_t trips) {
 }
 
 /* Vector registers are too few to carry values from trip to trip, and narrow lanes would have to be extended again. */
-static bool suits_vector(const Insn *from, const Insn *to, int64_t trips) {
+static bool suits_vector(const Function *function, const Insn *from, const Insn *to, int64_t trips) {
+    bool selects_bytes = from->op == OP_STORE && insn_mask(to) && type_bits(reg_type(function, insn_result(to))) > 8 &&
+                         may_split_lanes(function, insn_mask(to)->reg);
+    if (selects_bytes) return false;
     return !trips && insns_share_mask(from, to) && (from->op == to->op || (from->op == OP_STORE && to->op == OP_LOAD));
 }
 
@@ -61,7 +65,8 @@ static bool gives_value(const Function *function, const Access *source, const Ac
     return source->is_plain && affine_same_terms(source->form, load->form) &&
            offset_from(load, source) == trips * load->step && from->memory->size == to->memory->size &&
            reg_type(function, from->operands[0].reg) == reg_type(function, insn_result(to)) &&
-           (insn_names_vector(function, to) ? suits_vector(from, to, trips) : stores(source) || from->op == to->op);
+           (insn_names_vector(function, to) ? suits_vector(function, from, to, trips)
+                                            : stores(source) || from->op == to->op);
 }
 
 /* Goes back through the accesses in the order in which they ran. */

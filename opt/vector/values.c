@@ -182,7 +182,8 @@ static Reg widen_input(Widener *widener, const Insn *insn, uint32_t at) {
                : vector;
 }
 
-Reg zero_where_masked(Widener *widener, const Insn *insn, Reg vector) {
+/* Zeros in the lanes that do not come to the instruction. */
+static Reg zero_where_masked(Widener *widener, const Insn *insn, Reg vector) {
     Reg mask = widener->masks[place_in_loop(widener->plan, insn->block)];
     if (!mask || reg_equals(widener->plan->function, vector, 0)) return vector;
     return build_select(&widener->builder, mask, vector, build_constant_like(&widener->builder, vector, 0));

@@ -74,8 +74,6 @@ Reg build_reduce(Builder *builder, Opcode op, Reg vector);
 /* Follows each lane from `first` to `last`, in one run of blocks. It takes the input of `phi` that it comes by, if that is given, or
  * else the first of `values`, by block, that it meets. A lane that meets none takes anything. */
 Reg select_along_ways(Widener *widener, const Block *first, const Block *last, Reg *values, const Insn *phi);
-/* Zeros in the lanes that do not come to the instruction. */
-Reg zero_where_masked(Widener *widener, const Insn *insn, Reg vector);
 
 /* accesses.c */
 void widen_access(Widener *widener, const Insn *access);

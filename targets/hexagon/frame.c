@@ -123,8 +123,7 @@ uint32_t hexagon_build_frame(Function *function, const FramePlan *plan) {
         insert_before(start, target_insn(function, A2_andir,
                                          OPERANDS(operand_def(R29), operand_use(R29),
                                                   operand_immediate(-(int64_t)function->frame.align))));
-    if (saves.uses_routines && saves.count >= (function->minimise_size ? 2u : 3u))
-        insert_before(start, go_to_routine(function, &saves, CALL_SAVE));
+    if (saves.uses_routines) insert_before(start, go_to_routine(function, &saves, CALL_SAVE));
     else transfer_saved(function, &saves, start, true);
     EACH (exit, plan->exits) build_epilogue(function, &saves, exit);
     return saves.size + (saves.links ? FRAME_RECORD_BYTES : 0);

@@ -18,7 +18,7 @@ static bool is_short(const Operand *operand) {
 static bool is_between(const Operand *operand, int64_t least, int64_t greatest) {
     return operand->kind == OPERAND_IMMEDIATE && operand->value >= least && operand->value <= greatest;
 }
-static bool is_word_copy(const Insn *insn) {
+static bool is_short_copy(const Insn *insn) {
     return insn->op == OP_COPY && insn_result(insn) < D0 && is_short(&insn->operands[0]) &&
            is_short(&insn->operands[1]);
 }
@@ -46,7 +46,7 @@ static bool is_half_word(const Insn *insn) {
     case L4_return:
     case L2_deallocframe: return true;
     case S2_allocframe: return is_between(&operands[2], 0, 248);
-    case OP_COPY: return is_word_copy(insn);
+    case OP_COPY: return is_short_copy(insn);
     case A2_tfrsi: return is_short(operands) && (is_between(&operands[1], -1, 63) || insn_needs_extension(insn));
     case A2_addi: return is_short(operands) && is_short_sum(operands);
     case A2_add: return is_short(operands) && operands[0].reg == operands[1].reg && is_short(&operands[2]);
@@ -66,7 +66,7 @@ static bool is_half_word(const Insn *insn) {
 static bool compounds_with(const Insn *insn, const Insn *jump) {
     const Operand *operands = insn->operands, *guard = insn_guard(jump);
     if (!guard)
-        return is_word_copy(insn) || (insn->op == A2_tfrsi && is_short(operands) && is_between(&operands[1], 0, 63));
+        return is_short_copy(insn) || (insn->op == A2_tfrsi && is_short(operands) && is_between(&operands[1], 0, 63));
     bool with_register = insn->op == C2_cmpeq || insn->op == C2_cmpgt || insn->op == C2_cmpgtu;
     if (!with_register && insn->op != C2_cmpeqi && insn->op != C2_cmpgti && insn->op != C2_cmpgtui) return false;
     return operands[0].reg == guard->reg && guard->reg <= P0 + 1 && is_short(&operands[1]) &&

@@ -69,10 +69,14 @@ static const char *register_access(Arena *arena, const char *name, bool writes) 
 #define FROM_5 "$5", "$5, $6", "$5, $6, $7"
 #define CUSTOMS(...) CUSTOM(__VA_ARGS__)
 
-/* A jump buffer holds r7, the address to go on at, SP and r6. All other registers count as lost. */
-#define SET_JUMP "adr r0, 1f\nadds r0, #1\nstr r7, [$1]\nstr r0, [$1, #4]\nstr sp, [$1, #8]\nstr r6, [$1, #12]\n" \
+/* A jump buffer holds r7, the address to go on at, SP, r6 and r11, which counts only as a frame pointer. The other
+ * registers count as lost. The jump is a move, which needs no BTI, and SP is not loaded, for erratum 752770. */
+#define SET_JUMP "adr r0, 1f\nadds r0, #1\nstrd r7, r0, [$1]\nstr sp, [$1, #8]\nstrd r6, r11, [$1, #12]\n" \
                  "movs r0, #0\nb 2f\n.p2align 2\n1: movs r0, #1\n2:"
-#define JUMP_OPERANDS "=&{r0},{r1},~{r1},~{r2},~{r3},~{r4},~{r5},~{r8},~{r9},~{r10},~{r11},~{r12},~{lr}"
+#define LONG_JUMP "ldrd r7, r1, [r0]\nldrd r6, r11, [r0, #12]\nldr r0, [r0, #8]\nmov sp, r0\nmov pc, r1"
+#define JUMP_OPERANDS "=&{r0},{r1},~{r1},~{r2},~{r3},~{r4},~{r5},~{r8},~{r9},~{r10},~{r12},~{lr}"
+#define VECTOR_LOSSES ",~{q0},~{q1},~{q2},~{q3},~{q4},~{q5},~{q6},~{q7}"
+#define SETS_JUMP(losses, needs) WRITTEN("eh.sjlj.setjmp", SET_JUMP, JUMP_OPERANDS losses, .features = (needs), .returns_twice = true)
 
 static const AssemblyIntrinsic assembly_intrinsics[] = {
     PLAIN("debugtrap", "bkpt #0", ""), PLAIN("arm.space", ".space ${1:c}", "=r,i"),
@@ -96,10 +100,9 @@ static const AssemblyIntrinsic assembly_intrinsics[] = {
     CUSTOMS("vcx", "q", VCX, "=w", "", FROM_2, "w", ""), CUSTOMS("vcx", "qa", VCXA, "=w", ",0", FROM_3, "w", ""),
     CUSTOMS("vcx", "q.predicated", MASKED_VCX, "=w", ",0", FROM_3, "w", ",{p0}"),
     CUSTOMS("vcx", "qa.predicated", MASKED_VCXA, "=w", ",0", FROM_3, "w", ",{p0}"),
-    WRITTEN("eh.sjlj.setjmp", SET_JUMP, JUMP_OPERANDS ",~{q0},~{q1},~{q2},~{q3},~{q4},~{q5},~{q6},~{q7}",
-            .features = FEATURE_FLOAT_REGISTERS, .returns_twice = true),
-    WRITTEN("eh.sjlj.setjmp", SET_JUMP, JUMP_OPERANDS, .returns_twice = true),
-    PLAIN("eh.sjlj.longjmp", "ldr r7, [r0]\nldr r1, [r0, #4]\nldr sp, [r0, #8]\nldr r6, [r0, #12]\nbx r1", "{r0}"),
+    SETS_JUMP(VECTOR_LOSSES, FEATURE_STANDARD_CHAIN | FEATURE_FLOAT_REGISTERS), SETS_JUMP("", FEATURE_STANDARD_CHAIN),
+    SETS_JUMP(",~{r11}" VECTOR_LOSSES, FEATURE_FLOAT_REGISTERS), SETS_JUMP(",~{r11}", 0),
+    PLAIN("eh.sjlj.longjmp", LONG_JUMP, "{r0}"),
     {.name = NULL},
 };
 // clang-format on

@@ -308,7 +308,7 @@ static void decode_insn(Decoder *decoder, const Insn *insn) {
     decoder->whole = insn;
     if (decode_by_effect(decoder, insn)) return;
     Encoding encoding;
-    encoding.count = encoding.bytes = encoding.packet_flags = 0;
+    encoding_clear(&encoding);
     thumb_encode_bare(function, insn, &encoding);
     bool is_split = jumps_within(&encoding);
     decoder->parts = encoding.count;

@@ -215,6 +215,13 @@ static void encode_copy(const Function *function, Form form, Encoding *out) {
                               out);
 }
 
+/* The second register may be the base. */
+static void encode_careful_pair(Form form, Encoding *out) {
+    thumb_encode_form(step_of(&form, t2MOVr, form.operands[1].reg, form.operands[2], form.operands[2]), out);
+    form.operands[2].reg = form.operands[1].reg;
+    thumb_encode_form(form, out);
+}
+
 static void encode_push_or_pop(const Insn *insn, Encoding *out) {
     Reg registers[MC_MAX_OPERANDS];
     uint32_t count = 0;
@@ -284,6 +291,8 @@ void thumb_encode_bare(const Function *function, const Insn *insn, Encoding *out
         else if (insn->flags & INSN_LISTS) encode_listed(insn, out);
         else if (insn->next && insn->next->op == MVE_VPST && insn->next->flags & INSN_ABSORBED)
             encode_opening_test(form, insn->next, out);
+        else if (insn->op == t2LDRDi8 && thumb_pair_may_lose_base(function, insn_result(insn), insn->operands[2].reg))
+            encode_careful_pair(form, out);
         else thumb_encode_form(form, out);
     }
 }

@@ -31,7 +31,7 @@ static Saves plan_saves(const Function *function, const FramePlan *plan) {
     saves.core &= ~saves.record;
     /* An odd number of words is made even, by one more register or by padding, if anything needs the stack aligned. */
     if (__builtin_parity(saves.core) == saves.body_size / 4 % 2 ||
-        (!function->frame.align && !plan->has_calls && !saves.body_size && !saves.doubles &&
+        (!function->frame.align && !plan->has_calls && !plan->has_assembly && !saves.body_size && !saves.doubles &&
          !function->frame.is_dynamic))
         return saves;
     uint32_t spare = ~(saves.core | saves.record) & CALLEE_SAVED_BITS;

@@ -150,6 +150,10 @@ unsigned thumb_latency(const Function *function, const Insn *writer, const Opera
 bool thumb_pairs(const Function *function, const Insn *first, const Insn *second);
 /* Whether an access of two words takes longer than two of one. */
 bool thumb_doubles_are_slow(const Function *function);
+/* Erratum 602117: a Cortex-M3 that is interrupted in an ldrd whose first result is its base may not restore that. */
+static inline bool thumb_pair_may_lose_base(const Function *function, Reg first, Reg base) {
+    return first == base && !(function->machine->features & (FEATURE_DSP | FEATURE_ACQUIRE));
+}
 
 extern const AssemblySyntax thumb_assembly; /* assembly.c */
 extern const TargetPasses thumb_passes;     /* passes.c */

@@ -17,7 +17,7 @@ Usage thumb_usage(const Function *function, const Insn *insn, bool takes_new_val
 /* The 16-bit form that the instruction has in the final code, or NULL. */
 static const char *short_form(const Function *function, const Insn *insn) {
     Encoding encoding;
-    encoding.count = encoding.bytes = 0;
+    encoding_clear(&encoding);
     if (function->is_final && !insn_is_assembly(insn)) thumb_encode(function, insn, &encoding);
     bool has_free_end = insn->op == OP_JUMP && insn->flags & INSN_LOOPS_BACK;
     return encoding.count == 1u + has_free_end && encoding.bytes == (has_free_end ? 6 : 2) ? encoding.insns[0].opcode

@@ -74,6 +74,14 @@ static void carry_as_qfloat(Function *function, Insn *phi, const Block *latch, c
     insn_replace(function, phi, build_vector(&builder, conversion->op, insn_result(twin), 0));
 }
 
+/* A sum of the other width wants the very bits. */
+static bool suits_phi(const Function *function, const Sum *sum, Reg reg) {
+    const Insn *phi = reg_def_if(function, reg, OP_PHI);
+    const Block *latch =
+        phi && phi->block->loop && phi->block->loop->header == phi->block ? loop_latch(phi->block->loop) : NULL;
+    return sum && latch && reg_def_if(function, phi_input(phi, latch)->reg, sum->conversion);
+}
+
 static void carry_totals(Function *function, const Loop *loop, const uint32_t *other_readers) {
     const Block *latch = loop_latch(loop);
     InsnVector totals = {0};
@@ -92,7 +100,7 @@ void hexagon_chain_qfloats(Function *function) {
     merge_values(function);
     uint32_t *other_readers = count_uses(function);
     EACH_FUNCTION_INSN (insn, function)
-        EACH_VIRTUAL_USE (use, insn) other_readers[use->reg] -= !!sum_of(insn);
+        EACH_VIRTUAL_USE (use, insn) other_readers[use->reg] -= suits_phi(function, sum_of(insn), use->reg);
     EACH (loop, function->loops) carry_totals(function, loop, other_readers);
     EACH_FUNCTION_INSN (insn, function) {
         if (!sum_of(insn)) continue;

@@ -37,8 +37,7 @@ uint32_t thumb_free_registers(const Function *function) {
 /* The last comes first. */
 static FarAccessVector find_far_accesses(const Function *function, const Block *block, const UnitSet *live_in) {
     FarAccessVector found = {0};
-    UnitSet live = {0};
-    EACH (successor, block->successors) units_merge(&live, &live_in[successor->id]);
+    UnitSet live = units_live_out(live_in, block);
     for (Reg reg = R0 + 4; insn_is(block->last, LEAVES_FUNCTION) && reg <= LR; reg++)
         if (reg != R12) units_add(&live, &thumb_target, reg);
     EACH_INSN_REVERSED (insn, block) {

@@ -4,6 +4,8 @@
 #include "targets/thumb/thumb.h"
 
 enum { SEARCH_LIMIT = 10, DOUBLE_REACH = 1020 };
+/* Where the pair is slower, it is still worth its bytes in a block that runs less often than this. */
+#define SELDOM 0.5f
 
 static bool is_available(const Insn *insn) {
     return !insn_guard(insn) && !(insn->flags & (INSN_LEADS | INSN_ABSORBED));
@@ -15,12 +17,15 @@ static bool is_aligned_word(const Insn *insn) {
            access_offset(insn) % 4 == 0;
 }
 
-static bool are_partners(const Insn *first, const Insn *second) {
+static bool are_partners(const Function *function, const Insn *first, const Insn *second) {
     if (second->op != first->op || !is_aligned_word(second) || base_of(first) != base_of(second) ||
         magnitude(access_offset(first) - access_offset(second)) != 4 ||
         magnitude(MIN(access_offset(first), access_offset(second))) > DOUBLE_REACH)
         return false;
-    return first->op == t2STRi12 || (insn_result(first) != base_of(first) && insn_result(first) != insn_result(second));
+    if (first->op == t2STRi12) return true;
+    const Insn *lower = access_offset(first) < access_offset(second) ? first : second;
+    return insn_result(first) != base_of(first) && insn_result(first) != insn_result(second) &&
+           !thumb_pair_may_lose_base(function, insn_result(lower), base_of(lower));
 }
 
 static bool may_touch_same_bytes(const Insn *one, const Insn *other) {
@@ -58,22 +63,23 @@ static bool bring_together(Insn *first, Insn *second) {
     return true;
 }
 
-static void join_with_later(Insn *first) {
+static void join_with_later(const Function *function, Insn *first) {
     Insn *second = first->next;
     for (unsigned steps = 0; second && steps < SEARCH_LIMIT; steps++, second = second->next) {
-        if (!is_available(second) || !are_partners(first, second) || !bring_together(first, second)) continue;
+        if (!is_available(second) || !are_partners(function, first, second) || !bring_together(first, second)) continue;
         first->flags |= INSN_LEADS;
         second->flags |= INSN_ABSORBED;
         return;
     }
 }
 
-static void join_in_block(Block *block) {
+static void join_in_block(const Function *function, Block *block) {
     EACH_INSN (insn, block)
-        if (is_available(insn) && is_aligned_word(insn)) join_with_later(insn);
+        if (is_available(insn) && is_aligned_word(insn)) join_with_later(function, insn);
 }
 
 void thumb_join_accesses(Function *function) {
     EACH (block, function->blocks)
-        if (!thumb_doubles_are_slow(function) || (!block->loop && block->frequency < 0.5f)) join_in_block(block);
+        if (!thumb_doubles_are_slow(function) || (!block->loop && block->frequency < SELDOM))
+            join_in_block(function, block);
 }

@@ -42,7 +42,7 @@ static uint32_t bytes_of_run(const Function *function, const Insn *first, const 
     uint32_t bytes = 0;
     for (const Insn *insn = first; insn != end; insn = insn->next) {
         Encoding encoding;
-        encoding.count = encoding.bytes = 0;
+        encoding_clear(&encoding);
         thumb_encode(function, insn, &encoding);
         bytes += encoding.bytes;
     }
@@ -82,8 +82,7 @@ void thumb_list_accesses(Function *function) {
     if (!function->optimise_size) return;
     const UnitSet *live_in = find_live_units(function);
     EACH (block, function->blocks) {
-        UnitSet live = {0};
-        EACH (successor, block->successors) units_merge(&live, &live_in[successor->id]);
+        UnitSet live = units_live_out(live_in, block);
         for (Insn *insn = block->last; insn; insn = insn->previous) {
             if (insn->next) list_up_to(function, insn, &live);
             units_step_back(&live, &thumb_target, insn);
