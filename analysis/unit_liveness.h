@@ -18,6 +18,8 @@ static inline bool units_meet(const UnitSet *first, const UnitSet *second) {
     return both;
 }
 
+static inline bool units_are_none(const UnitSet *set) { return !units_meet(set, set); }
+
 /* A `receive` only names its results: they are in their registers all along the edge that leads to it. */
 static inline bool reads_operand(const Insn *insn, const Operand *operand) {
     return !operand_is_def(operand) || insn->op == OP_RECEIVE;

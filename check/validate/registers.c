@@ -1,4 +1,5 @@
 /* The registers of a run. */
+#include "analysis/unit_liveness.h"
 #include "check/validate/run.h"
 
 /* Before the registers lie a cell of zeros, the scratch cell and a spare vector. After them lie the immediates. */
@@ -175,9 +176,11 @@ void run_spoil(Run *run, Place place) {
 }
 
 static void fill_with_noise(Run *run, Home home, uint64_t noise) {
+    uint8_t *bytes = run->now + home.at;
     for (uint32_t at = 0; at < home.size; at += sizeof noise) {
-        noise = hash_mix(noise, home.at + at);
-        memcpy(run->now + home.at + at, &noise, MIN(home.size - at, sizeof noise));
+        uint64_t word = hash_mix(noise, home.at + at);
+        if (home.size - at >= sizeof word) memcpy(bytes + at, &word, sizeof word);
+        else memcpy(bytes + at, &word, home.size - at);
     }
     if (run->side == SOURCE) memset(run->now + run->size + home.at, true, home.size);
 }
@@ -185,12 +188,17 @@ static void fill_with_noise(Run *run, Home home, uint64_t noise) {
 /* `next` still has what the registers held. */
 static void restore_spared(Run *run, const Insn *call) {
     const Target *target = target_of(run->function);
-    for (Reg reg = 1; call->op == OP_CALL && call->signature && reg < target->register_count; reg++) {
+    if (call->op != OP_CALL || !call->signature || units_are_none(&call->signature->spared)) return;
+    for (Reg reg = 1; reg < target->register_count; reg++) {
         Home home = run->homes[reg];
         if (target->registers[reg].unit_count != 1 || !units_touch(&call->signature->spared, target, reg)) continue;
         memcpy(run->now + home.at, run->next + home.at, home.size);
         memcpy(run->now + run->size + home.at, run->next + run->size + home.at, home.size);
     }
+}
+
+static void keep_lowest_bits(uint8_t *bytes, uint32_t count) {
+    for (uint32_t at = 0; at < count; at++) bytes[at] &= 1;
 }
 
 void run_spoil_registers(Run *run, const Insn *call) {
@@ -205,7 +213,7 @@ void run_spoil_registers(Run *run, const Insn *call) {
     const VectorUnit *unit = function->machine->vectors;
     for (const uint8_t *mask = unit ? target_of(function)->classes[unit->mask_class].registers : NULL; mask && *mask;
          mask++)
-        for (uint32_t at = 0; at < run->homes[*mask].size; at++) run->now[run->homes[*mask].at + at] &= 1;
+        keep_lowest_bits(run->now + run->homes[*mask].at, run->homes[*mask].size);
     memcpy(run->next, run->now, run->physical_size);
     memcpy(run->next + run->size, run->now + run->size, run->physical_size);
 }

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+import itertools
 import re
 import subprocess
 from dataclasses import dataclass
@@ -125,10 +127,23 @@ class Answer:
     model: str = ""
 
 
+@functools.cache
+def _solver() -> subprocess.Popen[str]:
+    """One serves all of a process's queries, as starting it takes longer than most do. It ends with its input."""
+    return subprocess.Popen(["z3", "-in"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+
+def _run(script: str) -> str:
+    solver = _solver()
+    assert solver.stdin and solver.stdout
+    print(script, '(reset)\n(echo "END")', file=solver.stdin, flush=True)
+    return "".join(itertools.takewhile(lambda line: line != "END\n", solver.stdout))
+
+
 def ask(query: Query, effort: int) -> Answer:
     """The effort is counted in z3's own steps, so an answer is the same on any machine."""
-    script = f"(set-option :rlimit {effort})\n{query.text}\n(check-sat)\n(get-model)\n"
-    output = subprocess.run(["z3", "-in"], input=script, capture_output=True, text=True, check=False).stdout
+    logic = "ALL" if re.search(r"declare-fun \w+ \(\(", query.text) else "QF_BV"
+    output = _run(f"(set-logic {logic})\n(set-option :rlimit {effort})\n{query.text}\n(check-sat)\n(get-model)")
     verdict = output.partition("\n")[0]
     if verdict not in ("sat", "unsat", "unknown") and "resource limit" not in verdict and "canceled" not in verdict:
         raise RuntimeError(f"z3: {verdict}")
