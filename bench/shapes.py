@@ -51,9 +51,9 @@ def block(scale: int) -> str:
     return _function("f", _mixing(2000 * scale, Random(1)) + [f"ret i32 %v{2000 * scale}"])
 
 
-def blocks(scale: int, unit: int = 600) -> str:
+def _diamonds(count: int) -> str:
     """Diamonds in a row. Every other one calls, and so stays a branch."""
-    lines, count = ["br label %b0", "b0:", *_load("v0", 0)], unit * scale
+    lines = ["br label %b0", "b0:", *_load("v0", 0)]
     for at in range(count):
         lines += [f"%c{at} = icmp slt i32 %v{at}, %n", f"br i1 %c{at}, label %t{at}, label %e{at}",
                   f"t{at}:", *_load(f"x{at}", at % 100), f"br label %b{at + 1}", f"e{at}:",
@@ -61,6 +61,10 @@ def blocks(scale: int, unit: int = 600) -> str:
                   f"br label %b{at + 1}", f"b{at + 1}:", f"%v{at + 1} = phi i32 [%x{at}, %t{at}], [%y{at}, %e{at}]",
                   *_store(f"v{at + 1}", at % 100)]
     return "declare i32 @g(i32)\n" + _function("f", lines + [f"ret i32 %v{count}"])
+
+
+def blocks(scale: int) -> str:
+    return _diamonds(600 * scale)
 
 
 def loops(scale: int) -> str:
@@ -205,8 +209,8 @@ def filters(scale: int) -> str:
         inner_start, inner_end = _counter(inner, outer, inner)
         lines += [*outer_start, *inner_start, f"%s{at} = phi i32 [{at}, %{outer}], [%t{at}, %{inner}]",
                   f"%k{at} = add nuw i32 %{outer}.i, %{inner}.i", *_load(f"x{at}", f"%k{at}"),
-                  *_load(f"y{at}", f"%{inner}.i"), f"%z{at} = mul i32 %x{at}, %y{at}", f"%t{at} = add i32 %s{at}, %z{at}",
-                  *inner_end, *_store(f"t{at}", f"%{outer}.i"), *outer_end]
+                  *_load(f"y{at}", f"%{inner}.i"), f"%z{at} = mul i32 %x{at}, %y{at}",
+                  f"%t{at} = add i32 %s{at}, %z{at}", *inner_end, *_store(f"t{at}", f"%{outer}.i"), *outer_end]
         before = f"{outer}.end"
     return _function("f", lines + ["ret i32 0"])
 
@@ -253,7 +257,7 @@ def repeats(scale: int) -> str:
 
 
 def validated(scale: int) -> str:
-    return blocks(scale, 60)
+    return _diamonds(60 * scale)
 
 
 SHAPES: dict[str, Callable[[int], str]] = {shape.__name__: shape for shape in (
