@@ -161,7 +161,40 @@ Error readProgram(const ELF32LEObjectFile &object, ElfProgram &out) {
     return Error::success();
 }
 
-// A linker moves the lines of code that it drops to address 0, where firmware may lie too. No function starts there but the first.
+// Steps over the list of folders or of files in a line table of DWARF 5. False if it has a form that none may have.
+bool skipEntries(const DWARFDataExtractor &data, uint64_t &at, dwarf::FormParams sizes) {
+    using namespace dwarf;
+    static const Form legal[] = {DW_FORM_string, DW_FORM_line_strp, DW_FORM_strp,  DW_FORM_strx,   DW_FORM_strx1,
+                                 DW_FORM_strx2,  DW_FORM_strx3,     DW_FORM_strx4, DW_FORM_udata,  DW_FORM_data1,
+                                 DW_FORM_data2,  DW_FORM_data4,     DW_FORM_data8, DW_FORM_data16, DW_FORM_block};
+    std::vector<Form> forms(data.getU8(&at));
+    for (Form &form : forms) {
+        data.getULEB128(&at); // what the field means
+        if (!is_contained(legal, form = static_cast<Form>(data.getULEB128(&at)))) return false;
+    }
+    uint64_t count = data.getULEB128(&at);
+    if (count > data.size()) return false;
+    while (count--)
+        for (Form form : forms) DWARFFormValue::skipValue(form, data, &at, sizes);
+    return true;
+}
+
+// LLVM's parser crashes on an unknown form in those lists, so a table that has one gives no lines.
+const DWARFDebugLine::LineTable *lineTableOf(DWARFUnit &unit) {
+    constexpr unsigned kFieldsBeforeOpcodes = 6; // each of one byte, beside the header's length
+    DWARFDataExtractor data(program->dwarf->getDWARFObj(), unit.getLineSection(), true, 0);
+    uint64_t at = dwarf::toSectionOffset(unit.getUnitDIE().find(dwarf::DW_AT_stmt_list), 0);
+    dwarf::DwarfFormat format = data.getInitialLength(&at).second;
+    dwarf::FormParams sizes{data.getU16(&at), data.getU8(&at), format};
+    at += sizes.getDwarfOffsetByteSize() + kFieldsBeforeOpcodes;
+    uint8_t opcodeBase = data.getU8(&at);
+    at += std::max(opcodeBase - 1, 0);
+    bool isReadable = sizes.Version < 5 || (skipEntries(data, at, sizes) && skipEntries(data, at, sizes));
+    return isReadable ? program->dwarf->getLineTableForUnit(&unit) : nullptr;
+}
+
+// A linker moves the lines of code that it drops to address 0, where firmware may lie too. No function starts there but
+// the first.
 void readLines() {
     program->dwarf = DWARFContext::create(*program->file, DWARFContext::ProcessDebugRelocations::Process, nullptr, "",
                                           consumeError, consumeError);
@@ -169,7 +202,7 @@ void readLines() {
     for (const ElfSymbol &symbol : program->symbols)
         lowest = symbol.is_function ? std::min<uint64_t>(lowest, symbol.address) : lowest;
     for (const auto &unit : program->dwarf->compile_units()) {
-        const DWARFDebugLine::LineTable *table = program->dwarf->getLineTableForUnit(unit.get());
+        const DWARFDebugLine::LineTable *table = lineTableOf(*unit);
         for (const DWARFDebugLine::Sequence &each :
              table ? ArrayRef(table->Sequences) : ArrayRef<DWARFDebugLine::Sequence>())
             if (each.LowPC > 1 || each.LowPC >= lowest)

@@ -29,7 +29,8 @@ size_t replace_json_value(char *bytes, size_t size, size_t room, unsigned seed) 
                                          "null", "true", "false", "\"\"", "\"<&\"", "[]",         "{}",   "[{}]"};
     const char *value = values[seed % COUNT_OF(values)];
     size_t start = size ? seed / COUNT_OF(values) % size : 0, length = strlen(value);
-    while (start < size && bytes[start++] != ':') continue;
+    const char *colon = memchr(bytes + start, ':', size - start);
+    start = colon ? (size_t)(colon + 1 - bytes) : size;
     size_t end = start;
     for (int depth = 0; end < size && (depth || !strchr(",}", bytes[end])); end++)
         depth += (bytes[end] == '[' || bytes[end] == '{') - (bytes[end] == ']' || bytes[end] == '}');
