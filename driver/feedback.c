@@ -1,5 +1,6 @@
 #include "driver/feedback.h"
 
+#include "driver/cc/words.h"
 #include "driver/files.h"
 #include "ir/measurements.h"
 #include "report/profile.h"
@@ -30,8 +31,7 @@ static bool has_same_branches(const ProfileFunction *profiled, FinalBranches bra
 }
 
 static bool may_be_from(const ProfileFunction *profiled, const char *source) {
-    const char *slash = strrchr(source, '/');
-    return !profiled->unit || !strcmp(profiled->unit, source) || (slash && !strcmp(profiled->unit, slash + 1));
+    return !profiled->unit || !strcmp(profiled->unit, file_name_of(source));
 }
 
 void match_profile(const Compilation *compilation, const Function *function) {

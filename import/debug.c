@@ -4,13 +4,16 @@
 
 #include <llvm-c/DebugInfo.h>
 
-enum { METADATA_VERSION = 3, OLDEST_DWARF = 4, NEWEST_DWARF = 5 };
+enum { METADATA_VERSION = 3, OLDEST_DWARF = 2, USUAL_DWARF = 4, NEWEST_DWARF = 5 };
 
 unsigned import_dwarf_version(Importer *importer) {
     if (import_module_number(importer, "Debug Info Version") != METADATA_VERSION ||
         !llvm_debug_unit(importer->source, 0))
         return 0;
-    return import_module_number(importer, "Dwarf Version") > OLDEST_DWARF ? NEWEST_DWARF : OLDEST_DWARF;
+    uint64_t version = import_module_number(importer, "Dwarf Version");
+    if (version && (version < OLDEST_DWARF || version > NEWEST_DWARF))
+        fail(importer->diagnostics, "the module asks for a version of DWARF that is not from 2 to 5");
+    return version ? version : USUAL_DWARF;
 }
 
 static bool describe_value(Importer *importer, LLVMValueRef value, SourceValue *out) {

@@ -1,5 +1,6 @@
 #include "emit/dwarf/entries.h"
 
+#include "support/bits.h"
 #include "support/map.h"
 
 Entry *entry_create(Arena *arena, unsigned tag, Entry *parent) {
@@ -81,6 +82,7 @@ static void put_attribute(Encoder *encoder, Attribute attribute) {
     Stream *out = encoder->unit;
     switch (attribute.form) {
     case DW_FORM_flag_present: break;
+    case DW_FORM_flag: put_byte(out, true); break;
     case DW_FORM_strx:
     case DW_FORM_addrx:
     case DW_FORM_udata: put_unsigned(out, attribute.number); break;
@@ -89,6 +91,7 @@ static void put_attribute(Encoder *encoder, Attribute attribute) {
         PUSH(out->arena, encoder->references, (ForwardReference){out->bytes.count, attribute.entry});
         put_fixed(out, 0, 4);
         break;
+    case DW_FORM_block:
     case DW_FORM_exprloc:
         put_unsigned(out, attribute.expression->bytes.count);
         put_stream(out, attribute.expression);
@@ -99,6 +102,18 @@ static void put_attribute(Encoder *encoder, Attribute attribute) {
     }
 }
 
+/* Before version 4 there are fewer forms, and in version 2 a member's offset is an expression. */
+static void use_older_form(Arena *arena, Attribute *attribute, unsigned version) {
+    static const uint8_t older[] = {
+        [DW_FORM_flag_present] = DW_FORM_flag, [DW_FORM_exprloc] = DW_FORM_block, [DW_FORM_sec_offset] = DW_FORM_data4};
+    if (attribute->form < COUNT_OF(older) && older[attribute->form]) attribute->form = older[attribute->form];
+    if (version > 2 || attribute->name != DW_AT_data_member_location || attribute->form != DW_FORM_udata) return;
+    Stream *sum = NEW(arena, Stream);
+    sum->arena = arena;
+    put_byte(sum, DW_OP_plus_uconst), put_unsigned(sum, attribute->number);
+    attribute->form = DW_FORM_block, attribute->expression = sum;
+}
+
 /* In the order of encoding. A zero closes each list of children. */
 static Entry *next_entry(Stream *out, Entry *entry) {
     if (entry->first_child) return entry->first_child;
@@ -106,10 +121,12 @@ static Entry *next_entry(Stream *out, Entry *entry) {
     return entry->next;
 }
 
-void entries_encode(Entry *root, Stream *unit, Stream *abbreviations) {
+void entries_encode(Entry *root, unsigned version, Stream *unit, Stream *abbreviations) {
     Encoder encoder = {.unit = unit, .abbreviations = abbreviations};
     for (Entry *entry = root; entry; entry = next_entry(unit, entry)) {
         entry->offset = unit->bytes.count;
+        if (version < 4)
+            EACH_POINTER (attribute, entry->attributes) use_older_form(entry->arena, attribute, version);
         put_unsigned(unit, code_of(&encoder, entry));
         EACH (attribute, entry->attributes) put_attribute(&encoder, attribute);
     }

@@ -38,7 +38,8 @@ void entry_address(Entry *entry, unsigned name, unsigned form, Address address);
 /* The expression is copied. */
 void entry_expression(Entry *entry, unsigned name, const Stream *expression);
 
-/* Adds the tree to a unit whose header `unit` holds, and its abbreviations to the other stream. */
-void entries_encode(Entry *root, Stream *unit, Stream *abbreviations);
+/* Adds the tree to a unit whose header `unit` holds, and its abbreviations to the other stream. A form that the version
+ * of DWARF lacks gives way to an older one. */
+void entries_encode(Entry *root, unsigned version, Stream *unit, Stream *abbreviations);
 
 #endif

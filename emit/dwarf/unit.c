@@ -88,7 +88,8 @@ void entry_ranges(DebugUnit *unit, Entry *entry, AddressRanges ranges) {
         if (is_split(unit))
             entry_number(entry, DW_AT_low_pc, DW_FORM_addrx, address_number(unit, ranges.items[0].begin));
         else entry_address(entry, DW_AT_low_pc, DW_FORM_addr, ranges.items[0].begin);
-        entry_address(entry, DW_AT_high_pc, DW_FORM_data4, length);
+        if (unit->module->dwarf_version < 4) entry_address(entry, DW_AT_high_pc, DW_FORM_addr, ranges.items[0].end);
+        else entry_address(entry, DW_AT_high_pc, DW_FORM_data4, length);
         return;
     }
     begin_list_of(unit, &unit->ranges, entry, DW_AT_ranges);
@@ -158,7 +159,7 @@ static void write_entries(const DebugUnit *unit, Entry *root, unsigned kind, McS
     else put_address(&entries, (Address){.symbol = start});
     if (!is_version_5(unit)) put_byte(&entries, ADDRESS_BYTES);
     if (is_split(unit)) put_fixed(&entries, identity_of(unit), 8);
-    entries_encode(root, &entries, &abbreviations);
+    entries_encode(root, unit->module->dwarf_version, &entries, &abbreviations);
     settle_length(&entries);
     open_section(unit, is_apart ? ".debug_abbrev.dwo" : ".debug_abbrev", is_apart ? MC_EXCLUDED : MC_DEBUG, start);
     stream_emit(unit->emitter, &abbreviations);

@@ -9,6 +9,7 @@
 #include <llvm/MC/MCSectionELF.h>
 #include <llvm/MC/MCSymbolELF.h>
 #include <llvm/Support/FormattedStream.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/SourceMgr.h>
 
 static std::unique_ptr<MCInstPrinter> createPrinter(const McEmitter &emitter) {
@@ -68,7 +69,7 @@ McEmitter *mc_emitter_create(const McSubtarget *subtarget, McOutput output, cons
     emitter->encoder.reset(target.createMCCodeEmitter(*emitter->instructions, *emitter->context));
     emitter->streamer.reset(createStreamer(*emitter, output));
     emitter->streamer->initSections(false, *subtarget->info);
-    emitter->streamer->emitFileDirective(source_name);
+    emitter->streamer->emitFileDirective(sys::path::filename(source_name)); // its folder stays private
     subtarget->backend->begin(*emitter);
     return emitter;
 }

@@ -1,7 +1,7 @@
 // gdb stops at a line, and shows the frames, parameters, locals, globals and types.
 // flags: -g
 // RUN: rm -rf %t
-// DEFINE: %{session} = -ex 'break breakpoints.c:47' -ex continue -ex backtrace -ex 'info locals' \
+// DEFINE: %{session} = -ex 'break breakpoints.c:49' -ex continue -ex backtrace -ex 'info locals' \
 // DEFINE:   -ex 'print settings' -ex 'ptype Settings' -ex 'print calls'
 // RUN: %run %s --lane mve --levels 0:0 --keep %t/plain
 // RUN: %debugger %t/plain %{session} -ex 'frame function outer' -ex 'print samples' | FileCheck %s --check-prefixes=CHECK,PLAIN
@@ -9,10 +9,12 @@
 // RUN: %debugger %t/fast %{session} | FileCheck %s
 // RUN: %run %s --lane mve --keep %t/split --variant='-split-dwarf-file=%t/split/a.dwo -split-dwarf-output=%t/split/a.dwo'
 // RUN: %debugger %t/split %{session} | FileCheck %s
+// RUN: sed 's/: -g$/: -gdwarf-2/' %s > %t/breakpoints.c && %run %t/breakpoints.c --lane mve --keep %t/oldest
+// RUN: %debugger %t/oldest %{session} | FileCheck %s
 // RUN: llvm-dwarfdump --verify --quiet %t/split/a.dwo %t/split/breakpoints*.o
 // RUN: llvm-objdump -h %t/split/breakpoints*.o | not grep -E 'dwo$|dwo |loclists'
 //
-// CHECK: #0 {{.*}}inner (value=21, step=3) at {{.*}}breakpoints.c:47
+// CHECK: #0 {{.*}}inner (value=21, step=3) at {{.*}}breakpoints.c:49
 // CHECK: #1 {{.*}}middle (
 // CHECK-NEXT: #2 {{.*}}outer (
 // CHECK-NEXT: #3 {{.*}}main (
