@@ -11,7 +11,8 @@ enum {
     MOST_REPAIRS = 4,
     FIRST_FRESH_TRIALS = 3,
     MOST_FIXED = 100,
-    RUNS_BEFORE_ESCAPE = 3
+    RUNS_BEFORE_ESCAPE = 3,
+    LEAST_SWEPT = 16
 };
 
 Steering steering_start(const Function *source, Taste *taste) {
@@ -60,11 +61,22 @@ static Idea take(Queue *queue) {
     return (Idea){0};
 }
 
+/* Sweeps grow rarer until one pays. */
+static const Plan *start_sweep(Steering *steering) {
+    Sweep *sweep = &steering->sweep;
+    const Plan *plan = steering->plan;
+    EACH (change, sweep->changes) plan = plan_with(steering, plan, change.key, change.value);
+    sweep->pause = 2 * sweep->pause + 1, sweep->due = steering->trials + sweep->pause;
+    sweep->is_running = true;
+    return plan;
+}
+
 static Idea next_idea(Steering *steering) {
     Idea idea = steering->idea;
     uint32_t turn = steering->trials % 8;
     idea.plan = steering->again ? steering->again : steering->has_met_aim ? NULL : steering->repair;
     if (idea.plan && idea.repairs++ < MOST_REPAIRS) return idea;
+    if (turn && steering->sweep.changes.count >= LEAST_SWEPT) return (Idea){.plan = start_sweep(steering)};
     idea = turn == 0 || steering->trials <= FIRST_FRESH_TRIALS ? (Idea){0} : take(&steering->urgent);
     bool may_follow = turn && steering->trials > FIRST_FRESH_TRIALS;
     if (!idea.plan && may_follow && steering->spiced < steering->finds.count)
@@ -80,10 +92,11 @@ static Idea next_idea(Steering *steering) {
 
 const Plan *steering_next(Steering *steering) {
     steering->trials++;
+    steering->sweep.is_running = false;
     steering->idea = next_idea(steering);
     steering->urgent.older = steering->urgent.ideas.count,
     steering->boundaries.older = steering->boundaries.ideas.count;
-    steering->deciders.count = steering->met.count = 0;
+    steering->deciders.count = steering->met.count = steering->sweep.changes.count = 0;
     steering->again = steering->repair = NULL;
     steering->has_met_aim = !steering->idea.comparison;
     return steering->plan = steering->idea.plan;
@@ -96,10 +109,18 @@ static void drop_newer(Queue *queue) {
     }
 }
 
-void steering_drop_ideas(Steering *steering) { drop_newer(&steering->urgent), drop_newer(&steering->boundaries); }
+void steering_drop_ideas(Steering *steering) {
+    drop_newer(&steering->urgent), drop_newer(&steering->boundaries);
+    steering->sweep.changes.count = 0;
+}
 
 void steering_confirm(Steering *steering) {
-    EACH (comparison, steering->met) comparison->outcomes |= comparison->latest;
+    uint32_t gains = 0;
+    EACH (comparison, steering->met) {
+        gains += (comparison->latest & ~comparison->outcomes & SEEN_ALL) != 0;
+        comparison->outcomes |= comparison->latest;
+    }
+    if (steering->sweep.is_running && gains > 1) steering->sweep.pause = steering->sweep.due = 0;
 }
 
 void steering_note_steps(Steering *steering, uint32_t steps) { ((Plan *)steering->plan)->steps = steps; }
@@ -169,7 +190,7 @@ static bool invert(Opcode op, bool is_second, uint64_t own, uint64_t other, uint
 }
 
 /* Where the trace ends, the value is taken to move with its origin. */
-static const Plan *plan_for(Steering *steering, const Run *run, Reg reg, uint64_t wanted) {
+static Choice change_for(const Steering *steering, const Run *run, Reg reg, uint64_t wanted) {
     for (unsigned depth = 0; depth < DEEPEST_TRACE; depth++) {
         const Insn *def = reg_def(run->function, reg);
         if (def->result_count != 1 || def->count < 2 || def->count > 3 || def->op == OP_PHI || !insn_is_generic(def) ||
@@ -183,11 +204,16 @@ static const Plan *plan_for(Steering *steering, const Run *run, Reg reg, uint64_
             break;
         reg = first, wanted = earlier;
     }
-    const Choice *choice = &run->memory->chooser->choices.items[run->origins[reg] - 1];
-    uint64_t value = choice->value + wanted - value_of(run, reg);
-    if (choice->input.is_pointer && pick(steering, reg, 4))
-        value = align_up((uint32_t)value, steering->taste->greatest_align);
-    return plan_with(steering, steering->plan, choice->key, value);
+    Choice choice = run->memory->chooser->choices.items[run->origins[reg] - 1];
+    choice.value += wanted - value_of(run, reg);
+    if (choice.input.is_pointer && pick(steering, reg, 4))
+        choice.value = align_up((uint32_t)choice.value, steering->taste->greatest_align);
+    return choice;
+}
+
+static const Plan *plan_for(Steering *steering, const Run *run, Reg reg, uint64_t wanted) {
+    Choice change = change_for(steering, run, reg, wanted);
+    return plan_with(steering, steering->plan, change.key, change.value);
 }
 
 static void note_decider(Steering *steering, const Run *run, Reg reg) {
@@ -225,11 +251,17 @@ static const bool *unreached_successor(const Run *run) {
 }
 
 /* Moves one operand, so that the left is this much above the right. */
+static Choice change_for_margin(const Steering *steering, const Run *run, const Insn *insn, bool moves_left,
+                                int64_t margin) {
+    Reg left = insn_input(insn, 0), right = insn_input(insn, 1);
+    return moves_left ? change_for(steering, run, left, value_of(run, right) + (uint64_t)margin)
+                      : change_for(steering, run, right, value_of(run, left) - (uint64_t)margin);
+}
+
 static const Plan *plan_for_margin(Steering *steering, const Run *run, const Insn *insn, bool moves_left,
                                    int64_t margin) {
-    Reg left = insn_input(insn, 0), right = insn_input(insn, 1);
-    return moves_left ? plan_for(steering, run, left, value_of(run, right) + (uint64_t)margin)
-                      : plan_for(steering, run, right, value_of(run, left) - (uint64_t)margin);
+    Choice change = change_for_margin(steering, run, insn, moves_left, margin);
+    return plan_with(steering, steering->plan, change.key, change.value);
 }
 
 static bool is_equality(const Insn *insn) { return insn->op == OP_EQ || insn->op == OP_NE || insn->op == OP_FEQ; }
@@ -239,6 +271,8 @@ static int64_t opposite_margin(const Insn *insn, bool holds) {
     if (is_equality(insn)) return holds == (insn->op != OP_NE);
     return insn->op == OP_FGE ? -(int64_t)holds : holds == (insn->op == OP_SLE || insn->op == OP_ULE);
 }
+
+static int64_t unseen_margin(unsigned seen) { return !(seen & SEEN_EQUAL) ? 0 : seen & SEEN_ABOVE ? -1 : 1; }
 
 /* An input that was changed to reach one comparison may turn an earlier one away. Its other operand can make up for that. */
 static void note_repair(Steering *steering, const Run *run, const Insn *insn, bool holds) {
@@ -263,7 +297,7 @@ static void add_idea(Steering *steering, Run *run, const Insn *insn, Comparison 
     bool turns = is_urgent || idea.outcomes;
     if (!turns && (is_equality(insn) || !(SEEN_ALL & ~seen) || state->tries >= MOST_BOUNDARY_TRIES)) return;
     if (!turns) idea.outcomes = SEEN_ALL;
-    int64_t margin = turns ? opposite_margin(insn, holds) : !(seen & SEEN_EQUAL) ? 0 : seen & SEEN_ABOVE ? -1 : 1;
+    int64_t margin = turns ? opposite_margin(insn, holds) : unseen_margin(seen);
     /* The input may count in smaller units than the operand, so later tries go further. */
     if (turns && !is_equality(insn) && state->tries % 2)
         margin += (margin > 0 || (!margin && insn->op == OP_FGE) ? 1 : -1) * (INT64_C(2) << state->tries % 12);
@@ -272,6 +306,19 @@ static void add_idea(Steering *steering, Run *run, const Insn *insn, Comparison 
     idea.plan = plan_for_margin(steering, run, insn, moves_left, margin);
     PUSH(steering->arena, (is_urgent ? &steering->urgent : &steering->boundaries)->ideas, idea);
     state->waiting++, state->trial = steering->trials;
+}
+
+/* No other comparison has yet depended on it. */
+static bool has_own_input(const Run *run, Reg reg) {
+    return run->origins[reg] && run->memory->chooser->choices.items[run->origins[reg] - 1].tests == 1;
+}
+
+static void add_to_sweep(Steering *steering, const Run *run, const Insn *insn, unsigned seen, bool holds) {
+    unsigned unseen = ~seen & (is_equality(insn) ? SEEN_BOTH : SEEN_ALL);
+    bool moves_left = has_own_input(run, insn_input(insn, 0));
+    if (!unseen || (!moves_left && !has_own_input(run, insn_input(insn, 1)))) return;
+    int64_t margin = unseen & SEEN_BOTH ? opposite_margin(insn, holds) : unseen_margin(seen);
+    PUSH(steering->arena, steering->sweep.changes, change_for_margin(steering, run, insn, moves_left, margin));
 }
 
 void steering_note_wild_shift(Steering *steering, const Run *run, const Insn *insn) {
@@ -309,6 +356,8 @@ void steering_note(Steering *steering, Run *run, const Insn *insn) {
     if (may_escape) state->escape = plan_for_margin(steering, run, insn, true, opposite_margin(insn, holds));
     steering->has_met_aim |= state == steering->idea.comparison;
     if (!steering->has_met_aim) note_repair(steering, run, insn, holds);
+    if (state->runs == 1 && steering->trials >= steering->sweep.due)
+        add_to_sweep(steering, run, insn, state->outcomes | state->latest, holds);
     if (state->trial != steering->trials && state->tries < MOST_TRIES && state->waiting < 2 &&
         (run->origins[left] || run->origins[right]))
         add_idea(steering, run, insn, state, holds);

@@ -2,7 +2,10 @@
  *
  * Each comparison of the source should come out both ways, and be met at its boundary. Where one has not, an operand is
  * traced back to the input that it came from, and a plan is made that changes that input. Plans that took a new edge of
- * the code, or took one a new number of times, are kept and varied. */
+ * the code, or took one a new number of times, are kept and varied.
+ *
+ * A trial for each comparison would take time in the square of a function's size. So where many have an input of their
+ * own, a sweep first changes all those inputs in one trial. The aims that it misses still get trials of their own. */
 #ifndef LINDY_CHECK_VALIDATE_STEERING_H
 #define LINDY_CHECK_VALIDATE_STEERING_H
 
@@ -36,11 +39,18 @@ typedef struct {
     uint32_t taken, older; /* the second counts those from before the trial in hand */
 } Queue;
 
+typedef struct {
+    VECTOR(Choice) changes; /* that the trial in hand suggests */
+    uint32_t due, pause;    /* no sweep comes before that trial; and how long the latest wait was */
+    bool is_running;
+} Sweep;
+
 typedef struct Steering {
     Arena *arena;
     Taste *taste;
     Comparison *comparisons; /* by instruction */
     Queue urgent, boundaries;
+    Sweep sweep;
     VECTOR(Find) finds;
     uint32_t trials, seeds, spiced; /* the last counts finds */
 
