@@ -79,7 +79,8 @@ list(APPEND SOURCES ${TOP_SOURCES})
 list(FILTER SOURCES EXCLUDE REGEX "driver/main.c$")
 file(GLOB GENERATOR CONFIGURE_DEPENDS targets/generator/*.py ir/opcodes.def ir/meanings.txt)
 
-set(SHARED_TABLES ${GENERATED}/meanings.c ${GENERATED}/wide_meanings.c ${GENERATED}/simplifications.c)
+set(SHARED_TABLES meanings.c word_meanings.c wide_meanings.c simplifications.c)
+list(TRANSFORM SHARED_TABLES PREPEND ${GENERATED}/)
 add_custom_command(OUTPUT ${SHARED_TABLES} COMMAND Python3::Interpreter -B -m targets.generator.generate_shared ${GENERATED}
                    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DEPENDS ${GENERATOR} opt/scalar/simplifications.txt)
 list(APPEND SOURCES ${SHARED_TABLES})

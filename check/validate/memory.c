@@ -77,7 +77,7 @@ typedef struct {
     uint32_t done, start, count, mask;
 } Chunk;
 
-static Chunk chunk_of(Memory *memory, Side side, uint32_t address, uint32_t count, uint32_t done) {
+static inline Chunk chunk_of(Memory *memory, Side side, uint32_t address, uint32_t count, uint32_t done) {
     if (done == count) return (Chunk){0};
     uint32_t start = (address + done) % GRANULE, taken = MIN(count - done, GRANULE - start);
     return (Chunk){granule_of(memory, side, address + done), done, start, taken, (uint32_t)low_mask(taken) << start};
@@ -95,39 +95,47 @@ static bool have_same_promises(const MemoryFacts *first, const MemoryFacts *seco
            first->promises == second->promises;
 }
 
+static MemoryFacts without_offset(const MemoryFacts *facts) {
+    MemoryFacts loose = *facts;
+    loose.has_offset = false;
+    return loose;
+}
+
 static bool breaks_promise(const Visit *earlier, const MemoryFacts *facts, uint32_t mask, bool stores) {
     if (!(mask & (earlier->written | (stores ? earlier->read : 0)))) return false;
-    return !facts_may_alias(&earlier->facts, facts) ||
-           (!stores && facts->promises && facts_let_overtake(facts, &earlier->facts, facts->promises->loop));
+    MemoryFacts loose = without_offset(facts);
+    return !facts_may_alias(&earlier->facts, &loose) ||
+           (!stores && facts->promises && facts_let_overtake(&loose, &earlier->facts, facts->promises->loop));
 }
 
 /* No access moves past an event, so older ones do not matter. */
-static void visit(Memory *memory, Granule *granule, MemoryFacts facts, uint32_t mask, bool stores) {
+static void visit(Memory *memory, Granule *granule, const MemoryFacts *facts, uint32_t mask, bool stores) {
     if (granule->visited_at != memory->events) granule->visits = NULL;
     granule->visited_at = memory->events;
-    facts.has_offset = false;
     Visit *own = NULL;
     for (Visit *earlier = granule->visits; earlier; earlier = earlier->next) {
-        if (breaks_promise(earlier, &facts, mask, stores))
+        if (breaks_promise(earlier, facts, mask, stores))
             end_undefined(memory->ending, "accesses overlap that are promised not to");
-        if (have_same_promises(&earlier->facts, &facts)) own = earlier;
+        if (have_same_promises(&earlier->facts, facts)) own = earlier;
     }
-    if (!own)
-        own = granule->visits =
-            arena_copy(memory->arena, &(Visit){.facts = facts, .next = granule->visits}, sizeof *own);
+    if (!own) {
+        own = arena_take(memory->arena, sizeof *own);
+        *own = (Visit){.facts = without_offset(facts), .next = granule->visits};
+        granule->visits = own;
+    }
     *(stores ? &own->written : &own->read) |= mask;
 }
 
-static void check_source(Memory *memory, const MemoryFacts *facts, Chunk chunk, bool stores) {
-    Granule *granule = chunk.granule;
+static void check_source(Memory *memory, const MemoryFacts *facts, const Chunk *chunk, bool stores) {
+    Granule *granule = chunk->granule;
     bool is_volatile = facts && facts->is_volatile, is_invariant = facts && facts->is_invariant;
-    if (is_volatile ? chunk.done && !granule->address : granule->address >= -(uint32_t)LAST_PAGE_BYTES)
+    if (is_volatile ? chunk->done && !granule->address : granule->address >= -(uint32_t)LAST_PAGE_BYTES)
         end_undefined(memory->ending, "its addresses wrap round");
-    if (chunk.mask & ~shared_bytes(memory, granule)) end_undefined(memory->ending, "it reaches into its frame");
-    if (chunk.mask & (stores ? granule->constant : is_invariant ? granule->changed : 0))
+    if (chunk->mask & ~shared_bytes(memory, granule)) end_undefined(memory->ending, "it reaches into its frame");
+    if (chunk->mask & (stores ? granule->constant : is_invariant ? granule->changed : 0))
         end_undefined(memory->ending, "it writes to constant memory");
     granule->is_touched = true;
-    if (facts && !is_invariant) visit(memory, granule, *facts, chunk.mask, stores);
+    if (facts && !is_invariant) visit(memory, granule, facts, chunk->mask, stores);
 }
 
 /* ---- Volatile accesses. One that the source repeats may read something new. ---- */
@@ -223,17 +231,18 @@ static void note_code_read(Memory *memory, const MemoryFacts *facts, Granule *gr
     PUSH(memory->arena, memory->unread, granule);
 }
 
-static void get_chunk(Memory *memory, Access *access, uint32_t address, Chunk chunk, uint8_t *bytes, uint8_t *doubts) {
+static inline void get_chunk(Memory *memory, Access *access, uint32_t address, Chunk chunk, uint8_t *bytes,
+                             uint8_t *doubts) {
     if (chunk.mask & ~chunk.granule->known[access->side]) fill(memory, access, address, chunk);
-    memcpy(bytes + chunk.done, chunk.granule->bytes[access->side] + chunk.start, chunk.count);
-    if (access->side == SOURCE) memcpy(doubts + chunk.done, chunk.granule->doubts + chunk.start, chunk.count);
+    move_bytes(bytes + chunk.done, chunk.granule->bytes[access->side] + chunk.start, chunk.count);
+    if (access->side == SOURCE) move_bytes(doubts + chunk.done, chunk.granule->doubts + chunk.start, chunk.count);
     else memset(doubts + chunk.done, false, chunk.count);
 }
 
 void memory_read(Memory *memory, Access *access, uint32_t address, uint32_t count, uint8_t *bytes, uint8_t *doubts) {
     EACH_CHUNK (chunk, memory, access->side, address, count) {
         Granule *granule = chunk.granule;
-        if (access->side == SOURCE) check_source(memory, access->facts, chunk, false);
+        if (access->side == SOURCE) check_source(memory, access->facts, &chunk, false);
         else note_code_read(memory, access->facts, granule);
         get_chunk(memory, access, address, chunk, bytes, doubts);
         if (access->facts && access->facts->is_invariant) granule->constant |= chunk.mask & ~granule->changed;
@@ -244,9 +253,9 @@ void memory_read(Memory *memory, Access *access, uint32_t address, uint32_t coun
                         bytes);
 }
 
-static void set_chunk(Side side, Chunk chunk, const uint8_t *bytes, const uint8_t *doubts) {
-    if (side == SOURCE) memcpy(chunk.granule->doubts + chunk.start, doubts + chunk.done, chunk.count);
-    memcpy(chunk.granule->bytes[side] + chunk.start, bytes + chunk.done, chunk.count);
+static inline void set_chunk(Side side, Chunk chunk, const uint8_t *bytes, const uint8_t *doubts) {
+    if (side == SOURCE) move_bytes(chunk.granule->doubts + chunk.start, doubts + chunk.done, chunk.count);
+    move_bytes(chunk.granule->bytes[side] + chunk.start, bytes + chunk.done, chunk.count);
     chunk.granule->known[side] |= chunk.mask;
 }
 
@@ -255,7 +264,7 @@ void memory_write(Memory *memory, Access *access, uint32_t address, uint32_t cou
     EACH_CHUNK (chunk, memory, access->side, address, count) {
         Granule *granule = chunk.granule;
         if (access->side == SOURCE) {
-            check_source(memory, access->facts, chunk, true);
+            check_source(memory, access->facts, &chunk, true);
             granule->origins[chunk.start / 2] = access->origin;
             granule->changed |= chunk.mask;
         }

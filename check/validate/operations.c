@@ -125,6 +125,12 @@ static Step step_for(Run *run, const Insn *insn) {
                   .run = run};
 }
 
+static bool is_on_words(const Step *step) {
+    for (const Place *place = step->places; place < step->places + FIRST_READ; place++)
+        if (place->bytes && (type_bits(place->type) != 32 || type_lanes(place->type))) return false;
+    return !step->mask.bytes;
+}
+
 static void bind_opcode(Step *step, Opcode op) {
     const Place *result = &step->places[0], *first = &step->places[FIRST_INPUT];
     bool may_take_lanes = step->insn && step->insn->flags & INSN_MAY_TAKE_LANES;
@@ -132,7 +138,7 @@ static void bind_opcode(Step *step, Opcode op) {
     step->flushes = (result->lanes > 1 || first->lanes > 1 || may_take_lanes) && unit && unit->flushes;
     bool is_wide = MAX(type_bits(result->type), type_bits(first->type)) > 64;
     step->weight = MAX(result->lanes, first->lanes) * (is_wide ? WIDE_WEIGHT : 1) / 2;
-    step->meaning = (is_wide ? wide_meanings : generic_meanings)[op].run;
+    step->meaning = (is_wide ? wide_meanings : is_on_words(step) ? word_meanings : generic_meanings)[op].run;
 }
 
 void run_opcode(Run *run, Opcode op, Place result, const Place inputs[3]) {
@@ -206,11 +212,25 @@ static void reduce(Step *whole) {
 }
 
 /* A value counts as coming from the first of its inputs that has an origin, or in some trials from the last. */
-static void pass_origin(Run *run, const Insn *insn) {
-    uint32_t origin = 0;
-    EACH_VIRTUAL_USE (use, insn)
-        if (run->origins[use->reg] && (!origin || run->memory->chooser->seed & 1)) origin = run->origins[use->reg];
-    run->origins[insn_result(insn)] = origin;
+static void pass_origin(const Step *step) {
+    uint32_t *origins = step->run->origins, first = 0, last = 0;
+    for (unsigned at = 0; at < MAX_ANCESTORS; at++) {
+        uint32_t origin = origins[step->ancestors[at]];
+        first = first ? first : origin, last = origin ? origin : last;
+    }
+    origins[step->heir] = step->run->memory->chooser->seed & 1 ? last : first;
+}
+
+static void bind_origins(Step *step) {
+    unsigned count = 0;
+    step->heir = insn_result(step->insn);
+    EACH_VIRTUAL_USE (use, step->insn)
+        if (count < MAX_ANCESTORS) step->ancestors[count++] = use->reg;
+}
+
+static bool is_steered(const Step *step) {
+    Opcode op = step->insn->op;
+    return step->has_doubts && ((op >= OP_EQ && op <= OP_FGE) || opcode_shifts(op));
 }
 
 static void access_packed(Step *step) { run_packed_access(step->run, step->insn); }
@@ -237,6 +257,8 @@ static void bind_generic(Step *step) {
         insn->op == OP_LOAD || insn->op == OP_STORE ? reg_type(run->function, insn->operands[0].reg) : TYPE_NONE;
     if (type_lanes(moved) && type_bits(moved) % 8) step->meaning = access_packed;
     if (insn->op == OP_REDUCE) step->meaning = reduce;
+    if (step->has_doubts && insn->result_count) bind_origins(step);
+    step->needs_care = step->mask.bytes || is_steered(step) || insn_is(insn, IS_STICKY);
 }
 
 static void run_generic(Step *step) {
@@ -244,7 +266,6 @@ static void run_generic(Step *step) {
     const Insn *insn = step->insn;
     if (step->has_doubts) {
         if (step->mask.bytes && insn_accesses_memory(insn)) require_sure_mask(step, step->mask);
-        if (insn->result_count) pass_origin(run, insn);
         run->maybe_saturated |= insn_is(insn, IS_STICKY);
     }
     step->meaning(step);
@@ -321,6 +342,7 @@ static void bind_target(Step *step) {
     step->is_guarded = insn_guard(insn);
     step->meaning = meaning->run ? meaning->run : run_unknown;
     step->weight = MAX(step->places[0].size, step->places[FIRST_INPUT].size) / 5;
+    step->needs_care = step->has_conditions || info->lane_span || step->has_doubts || insn_is(insn, IS_STICKY);
 }
 
 static void run_target(Step *step) {
@@ -348,16 +370,44 @@ static Step *create_step(Run *run, const Insn *insn) {
     Step *step = NEW(run->function->arena, Step);
     *step = step_for(run, insn);
     (insn_is_generic(insn) ? bind_generic : bind_target)(step);
+    bool is_alone = !(insn->flags & INSN_JOINS) && insn->next && !(insn->next->flags & INSN_JOINS);
+    step->is_simple = step->meaning && step->meaning != access_packed && is_alone && !insn_guard(insn) &&
+                      !insn_is(insn, IS_TERMINATOR | LEAVES_FUNCTION);
     return run->steps_by_insn[insn->id] = step;
+}
+
+static inline void run_step(Step *step) {
+    step->is_doubtful = step->stays_doubtful = step->saturates = false;
+    if (step->heir) pass_origin(step);
+    if (!step->needs_care) step->meaning(step);
+    else if (insn_is_generic(step->insn)) run_generic(step);
+    else run_target(step);
+    step->run->steps += step->weight;
 }
 
 bool run_operation(Run *run, const Insn *insn) {
     Step *step = run->steps_by_insn[insn->id] ? run->steps_by_insn[insn->id] : create_step(run, insn);
     if (!step->meaning) return false;
-    step->is_doubtful = step->stays_doubtful = step->saturates = false;
-    if (insn_is_generic(insn)) run_generic(step);
-    else run_target(step);
+    run_step(step);
     for (uint32_t at = 0; at < step->written_count; at++) PUSH(run->function->arena, run->written, step->written[at]);
-    run->steps += step->weight;
+    return true;
+}
+
+static Step *simple_step(const Run *run, const Insn *insn) {
+    Step *step = insn ? run->steps_by_insn[insn->id] : NULL;
+    return step && step->is_simple ? step : NULL;
+}
+
+bool run_simple_operations(Run *run) {
+    Step *step = simple_step(run, run->upcoming);
+    if (!step) return false;
+    for (;; step = step->following) {
+        run->steps++;
+        run_step(step);
+        for (uint32_t at = 0; at < step->written_count; at++) run_commit_home(run, step->written[at]);
+        if (!step->following) step->following = simple_step(run, step->insn->next);
+        if (!step->following || run->steps > run->step_limit) break;
+    }
+    run->upcoming = step->insn->next;
     return true;
 }

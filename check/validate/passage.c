@@ -35,13 +35,14 @@ typedef struct {
     uint32_t count;
 } Load;
 
-static Load load_for(const Run *run, const Slice *slice) {
+static inline Load load_for(const Run *run, const Slice *slice) {
     uint32_t count = (MAX(slice->room, slice->bits) + 7) / 8;
-    uint8_t *bytes = NEW_ARRAY(run->memory->arena, uint8_t, 2 * count);
+    uint8_t *bytes = arena_take(run->memory->arena, 2 * count);
     return (Load){bytes, bytes + count, count};
 }
 
 static void extend(Load load, const Slice *slice, uint64_t noise) {
+    if (slice->bits == 8 * load.count) return;
     uint32_t last = (slice->bits - 1) / 8, used = slice->bits - 8 * last;
     bool is_negative = load.bytes[last] >> (used - 1) & 1;
     uint8_t fill = !slice->extension ? (uint8_t)noise : slice->extension == EXTEND_SIGN && is_negative ? UINT8_MAX : 0;
@@ -54,7 +55,7 @@ static Load take_value(Run *owner, const Slice *slice, const Place *values) {
     Load load = load_for(owner, slice);
     const Place *value = &values[slice->value];
     uint32_t count = (slice->bits + 7) / 8, address;
-    if (!count) return load;
+    if (!count) return (Load){load.bytes, load.doubts, 0};
     if (slice->is_copy) {
         if (any_is_set(value->bytes + owner->size, sizeof address))
             run_fail(owner, "it depends on a value that is not defined");
@@ -64,7 +65,7 @@ static Load take_value(Run *owner, const Slice *slice, const Place *values) {
                     load.doubts);
     } else {
         const uint8_t *bytes = value->bytes + slice->from;
-        memcpy(load.bytes, bytes, count), memcpy(load.doubts, bytes + owner->size, count);
+        move_bytes(load.bytes, bytes, count), move_bytes(load.doubts, bytes + owner->size, count);
         if (type_is_mask(value->type)) load.doubts[0] |= memcmp(bytes, bytes + 1, value->stride - 1) != 0;
     }
     extend(load, slice, hash_mix(owner->memory->chooser->seed, slice->at) >> 8);
@@ -75,8 +76,8 @@ static Load take_slice(Run *run, const Slice *slice, uint32_t base) {
     Load load = load_for(run, slice);
     if (slice->is_in_memory) memory_get(run->memory, run->side, base + slice->at, load.count, load.bytes, load.doubts);
     else
-        memcpy(load.bytes, run->now + slice->at, load.count),
-            memcpy(load.doubts, run->now + run->size + slice->at, load.count);
+        move_bytes(load.bytes, run->now + slice->at, load.count),
+            move_bytes(load.doubts, run->now + run->size + slice->at, load.count);
     return load;
 }
 
@@ -85,8 +86,9 @@ static void put_slice(Run *run, const Slice *slice, uint32_t base, Load load) {
         memory_set(run->memory, run->side, base + slice->at, load.count, load.bytes, load.doubts);
         return;
     }
-    memcpy(run->now + slice->at, load.bytes, load.count), memcpy(run->next + slice->at, load.bytes, load.count);
-    if (run->side == SOURCE) memcpy(run->now + run->size + slice->at, load.doubts, load.count);
+    run_note_change(run, (Home){slice->at, load.count});
+    move_bytes(run->now + slice->at, load.bytes, load.count), move_bytes(run->next + slice->at, load.bytes, load.count);
+    if (run->side == SOURCE) move_bytes(run->now + run->size + slice->at, load.doubts, load.count);
 }
 
 void slices_send(Run *to, SliceVector slices, uint32_t base, Run *owner, const Place *values) {
@@ -101,7 +103,7 @@ void slices_receive(Run *run, SliceVector slices, uint32_t base, const Place *va
         uint32_t count = (slice->bits + 7) / 8, repeats = type_is_mask(value->type) ? value->stride : 1;
         load.bytes[count - 1] &= low_mask(slice->bits - 8 * (count - 1));
         for (uint8_t *bytes = value->bytes + slice->from; repeats--; bytes++)
-            memcpy(bytes, load.bytes, count), memcpy(bytes + run->size, load.doubts, count);
+            move_bytes(bytes, load.bytes, count), move_bytes(bytes + run->size, load.doubts, count);
     }
 }
 
@@ -117,6 +119,7 @@ void slices_compare(Run *code, SliceVector slices, uint32_t base, Run *source, c
     EACH_POINTER (slice, slices) {
         Load wanted = take_value(source, slice, values), found = take_slice(code, slice, base);
         uint32_t bits = slice->extension ? slice->room : slice->bits;
+        if (bits == 32 && !memcmp(wanted.bytes, found.bytes, 4)) continue;
         for (uint32_t at = 0; 8 * at < bits; at++) {
             if (wanted.doubts[at] || !((wanted.bytes[at] ^ found.bytes[at]) & low_mask(MIN(bits - 8 * at, 8))))
                 continue;

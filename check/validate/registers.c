@@ -13,13 +13,6 @@ uint32_t class_bytes(const Function *function, unsigned register_class) {
                                                                        : target->classes[register_class].spill_bytes;
 }
 
-Place place_of_type(const Function *function, Type type, uint8_t *bytes) {
-    uint32_t lanes = type_lane_count(type), stride = lane_bytes(type);
-    const VectorUnit *unit = function->machine->vectors;
-    if (unit && type_is_mask(type) && lanes > 1 && unit->bits / 8 % lanes == 0) stride = unit->bits / 8 / lanes;
-    return (Place){bytes, lanes * stride, type, lanes, stride};
-}
-
 /* Returns where the last unit ends. */
 static uint32_t place_units(const Function *function, uint32_t offsets[MAX_UNITS]) {
     const Target *target = target_of(function);
@@ -132,24 +125,24 @@ Place run_lasting_input(Run *run, const Operand *operand) {
 
 Place run_result(Run *run, const Operand *operand) {
     PUSH(run->function->arena, run->written, run->homes[operand->reg]);
+    run_note_change(run, run->homes[operand->reg]);
     return place_of_register(run, operand, run->next);
 }
 
 uint8_t *run_spare_vector(const Run *run) { return run->now + SPARE_VECTOR; }
 
 void run_commit(Run *run) {
-    EACH (home, run->written) {
-        move_bytes(run->now + home.at, run->next + home.at, home.size);
-        if (run->side == SOURCE) move_bytes(run->now + run->size + home.at, run->next + run->size + home.at, home.size);
-    }
+    EACH (home, run->written) run_commit_home(run, home);
     run->written.count = 0;
 }
 
 uint32_t run_word(Run *run, const Operand *operand) {
     Place place = run_input(run, operand);
-    if (run->side == SOURCE && short_value(place.bytes + run->size, MIN(place.size, 4)))
+    uint32_t word = 0, count = MIN(place.size, sizeof word);
+    if (run->side == SOURCE && any_is_set(place.bytes + run->size, count))
         run_fail(run, "it depends on a value that is not defined");
-    return (uint32_t)short_value(place.bytes, MIN(place.size, 4));
+    move_bytes(&word, place.bytes, count);
+    return word;
 }
 
 void run_set_word(Run *run, Reg reg, uint32_t value) {
@@ -204,18 +197,20 @@ static void keep_lowest_bits(uint8_t *bytes, uint32_t count) {
 void run_spoil_registers(Run *run, const Insn *call) {
     const Function *function = run->function;
     uint64_t noise = hash_mix(run->memory->chooser->seed, run->memory->events);
+    uint32_t end = call ? run->changed_size : run->physical_size;
     if (call) {
-        EACH (home, run->clobbered) fill_with_noise(run, home, noise);
+        EACH (home, run->clobbered)
+            if (home.at < end) fill_with_noise(run, (Home){home.at, MIN(home.size, end - home.at)}, noise);
         if (function->is_allocated) restore_spared(run, call);
     } else {
-        fill_with_noise(run, (Home){FIRST_REGISTER, run->physical_size - FIRST_REGISTER}, noise);
+        fill_with_noise(run, (Home){FIRST_REGISTER, end - FIRST_REGISTER}, noise);
     }
     const VectorUnit *unit = function->machine->vectors;
     for (const uint8_t *mask = unit ? target_of(function)->classes[unit->mask_class].registers : NULL; mask && *mask;
          mask++)
-        keep_lowest_bits(run->now + run->homes[*mask].at, run->homes[*mask].size);
-    memcpy(run->next, run->now, run->physical_size);
-    memcpy(run->next + run->size, run->now + run->size, run->physical_size);
+        if (run->homes[*mask].at < end) keep_lowest_bits(run->now + run->homes[*mask].at, run->homes[*mask].size);
+    memcpy(run->next, run->now, end);
+    if (run->side == SOURCE) memcpy(run->next + run->size, run->now + run->size, end);
 }
 
 void run_fail(const Run *run, const char *what) {

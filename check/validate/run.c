@@ -299,7 +299,7 @@ Event run_to_event(Run *run) {
     for (;;) {
         while (!run->event_count) {
             if (run->steps > run->step_limit) run_fail(run, "it runs for too long");
-            run_packet(run);
+            if (!run_simple_operations(run)) run_packet(run);
         }
         Event event = run->events[0];
         run->events[0] = run->events[--run->event_count];

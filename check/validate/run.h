@@ -37,9 +37,10 @@ typedef struct Run {
     Home *homes;
     Step **steps_by_insn;
     uint32_t size, physical_size, next_cell;
-    uint8_t *now, *next; /* `size` bytes each, and then their doubts */
-    uint8_t *at_entry;   /* the physical registers */
-    uint32_t *origins;   /* by register */
+    uint32_t changed_size; /* no trial has changed a physical register past this, so those still hold noise */
+    uint8_t *now, *next;   /* `size` bytes each, and then their doubts */
+    uint8_t *at_entry;     /* the physical registers */
+    uint32_t *origins;     /* by register */
     VECTOR(Home) written, clobbered;
 
     /* Of the trial in hand. */
@@ -59,7 +60,12 @@ typedef struct Run {
 void run_create_registers(Run *run);
 /* What a register of this class holds, or a value of this type, takes this many bytes. */
 uint32_t class_bytes(const Function *function, unsigned register_class);
-Place place_of_type(const Function *function, Type type, uint8_t *bytes);
+static inline Place place_of_type(const Function *function, Type type, uint8_t *bytes) {
+    uint32_t lanes = type_lane_count(type), stride = lane_bytes(type);
+    const VectorUnit *unit = function->machine->vectors;
+    if (unit && type_is_mask(type) && lanes > 1 && unit->bits / 8 % lanes == 0) stride = unit->bits / 8 / lanes;
+    return (Place){bytes, lanes * stride, type, lanes, stride};
+}
 uint32_t physical_offset(const Function *function, Reg reg);
 
 /* An immediate or an address is put in a scratch cell, which the next takes too; or else in one of its own, just once. */
@@ -68,6 +74,16 @@ Place run_lasting_input(Run *run, const Operand *operand);
 Place run_result(Run *run, const Operand *operand);
 uint8_t *run_spare_vector(const Run *run);
 void run_commit(Run *run);
+static inline void run_commit_home(const Run *run, Home home) {
+    uint8_t *now = run->now + home.at, *next = run->next + home.at;
+    size_t doubts = run->side == SOURCE ? run->size : 0;
+    move_bytes(now, next, home.size);
+    if (doubts) move_bytes(now + doubts, next + doubts, home.size);
+}
+/* Call it for a physical register that changes other than as a result. */
+static inline void run_note_change(Run *run, Home home) {
+    if (home.at < run->physical_size) run->changed_size = MAX(run->changed_size, home.at + home.size);
+}
 /* The low word of an operand, which must be in no doubt. */
 uint32_t run_word(Run *run, const Operand *operand);
 void run_set_word(Run *run, Reg reg, uint32_t value);
@@ -85,6 +101,8 @@ _Noreturn void run_fail(const Run *run, const char *what);
 
 /* Any instruction that computes or accesses memory. Returns false if it is an effect with no meaning. */
 bool run_operation(Run *run, const Insn *insn);
+/* A quicker way through the upcoming packets, while each is one operation that has run before. Returns whether any was. */
+bool run_simple_operations(Run *run);
 /* A generic opcode on places that are no operands. */
 void run_opcode(Run *run, Opcode op, Place result, const Place inputs[3]);
 bool run_guard_holds(Run *run, const Insn *insn, const Operand *guard);

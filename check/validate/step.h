@@ -1,11 +1,20 @@
 /* check/validate/step.h: what the code that is generated from meanings calls.
  *
- * Requires: support/numbers.h or wide_numbers.h comes first. */
+ * Requires: support/numbers.h or wide_numbers.h comes first. With ON_WORDS set, every operand is a scalar of 32 bits and
+ * there is no mask. Most instructions are so, and knowing it lets the C compiler fold their meanings. */
 #ifndef LINDY_CHECK_VALIDATE_STEP_H
 #define LINDY_CHECK_VALIDATE_STEP_H
 
 #include "check/validate/llvm_bridge.h"
 #include "check/validate/place.h"
+
+#ifndef ON_WORDS
+#define ON_WORDS 0
+#endif
+
+static inline int step_lane_count(const Step *step, unsigned place) {
+    return ON_WORDS ? 1 : (int)step->places[place].lanes;
+}
 
 static inline void step_start_lane(Step *step, uint32_t start) {
     step->is_doubtful = step->stays_doubtful;
@@ -55,10 +64,15 @@ static inline Number read_lane(Step *step, const Place *place, Number index, boo
 }
 
 static inline Number step_typed_lane(Step *step, unsigned place, Number index, bool is_signed) {
+    if (ON_WORDS) return step_lane(step, place, 32, 1, index, is_signed);
     return read_lane(step, &step->places[place], index, is_signed);
 }
 
 static inline void step_put_typed(Step *step, unsigned index, unsigned lane, Number value) {
+    if (ON_WORDS) {
+        step_put(step, index, 32, 0, value);
+        return;
+    }
     const Place *place = &step->places[index];
     uint8_t *bytes = place->bytes + lane * place->stride;
     unsigned bits = type_bits(place->type);
@@ -73,9 +87,9 @@ static inline void step_put_typed(Step *step, unsigned index, unsigned lane, Num
         move_bytes(bytes + step->doubts, &(uint64_t){step->is_doubtful * (UINT64_MAX / UINT8_MAX)}, place->stride);
 }
 
-static inline Number step_lanes_of(Step *step, unsigned place) { return number_of(step->places[place].lanes); }
+static inline Number step_lanes_of(Step *step, unsigned place) { return number_of(step_lane_count(step, place)); }
 static inline Number step_on(Step *step, Number lane) {
-    return step->mask.bytes ? read_lane(step, &step->mask, lane, false) : number_of(1);
+    return !ON_WORDS && step->mask.bytes ? read_lane(step, &step->mask, lane, false) : number_of(1);
 }
 static inline Number step_picks(Step *step, Number lane) { return read_lane(step, &step->picker, lane, false); }
 
@@ -83,9 +97,9 @@ static inline Number step_picks(Step *step, Number lane) { return read_lane(step
 
 #define STEP_VALUE(name, value)                                                                                        \
     static inline Number step_##name(const Step *step) { return number_of(value); }
-STEP_VALUE(n, type_bits(step->places[0].type))
-STEP_VALUE(m, type_bits(step->places[FIRST_INPUT].type))
-STEP_VALUE(lanes, step->places[0].lanes)
+STEP_VALUE(n, ON_WORDS ? 32 : type_bits(step->places[0].type))
+STEP_VALUE(m, ON_WORDS ? 32 : type_bits(step->places[FIRST_INPUT].type))
+STEP_VALUE(lanes, step_lane_count(step, 0))
 STEP_VALUE(format, type_element(step->places[0].type) & ~TYPE_FLOATING)
 STEP_VALUE(source, type_element(step->places[FIRST_INPUT].type) & ~TYPE_FLOATING)
 STEP_VALUE(floating, type_is_float(step->places[0].type))

@@ -1,4 +1,4 @@
-"""Writes what suits every target: the generic opcodes' meanings, for narrow and for wide integers, and the simplifier.
+"""Writes what suits every target: the generic opcodes' meanings, for words, lanes and wide integers, and the simplifier.
 
 Usage: python3 -m targets.generator.generate_shared FOLDER
 """
@@ -18,6 +18,7 @@ def generate(folder: Path) -> None:
     meanings = read_generic_meanings()
     (folder / "simplifications.c").write_text(simplifier_source(meanings))
     (folder / "meanings.c").write_text(generic_source(meanings, "support/numbers.h", "generic_meanings"))
+    (folder / "word_meanings.c").write_text(generic_source(meanings, "support/numbers.h", "word_meanings", True))
     (folder / "wide_meanings.c").write_text(generic_source(meanings, "check/validate/wide_numbers.h", "wide_meanings"))
 
 

@@ -60,7 +60,7 @@ def _statement(table: _Table, line: Line, statement: Statement, places: Places, 
         names[statement.target] = f"{statement.target}_"
         return f"Number {statement.target}_ = {value};\n    step_keep_doubt(step);"
     if not whole:
-        return (f"for (int lane = 0; lane < (int)step->places[{place}].lanes; lane++)\n"
+        return (f"for (int lane = 0; lane < step_lane_count(step, {place}); lane++)\n"
                 f"        step_start_lane(step, 0), step_put_typed(step, {place}, lane, {value});")
     bits = statement.lane_bits or whole
     if bits > 64:
@@ -94,13 +94,13 @@ class _Table:
                 "\n".join([f"{declaration} = {{", *self.rows, "};"])]
 
 
-def generic_source(meanings: Meanings, numbers: str, name: str) -> str:
-    """`numbers` is the header of the numbers to compute with."""
+def generic_source(meanings: Meanings, numbers: str, name: str, on_words: bool = False) -> str:
+    """`numbers` is the header of the numbers to compute with. check/validate/step.h says what `on_words` assumes."""
     table = _Table(meanings)
     for opcode, meaning in meanings.opcodes.items():
         if meaning.statements:
             table.add(f"OP_{opcode.upper()}", meaning, dict.fromkeys(RESULTS + INPUTS, 0))
-    head = f'#include "{numbers}"\n\n#include "check/validate/step.h"'
+    head = "#define ON_WORDS 1\n" * on_words + f'#include "{numbers}"\n\n#include "check/validate/step.h"'
     return "\n\n".join([head, *table.source(f"const Meaning {name}[OP_FIRST_TARGET]")]) + "\n"
 
 
