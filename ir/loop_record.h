@@ -29,6 +29,8 @@ typedef enum {
 
 /* A test before a loop may choose between two versions, each with its record. */
 typedef enum { VERSION_ONLY, VERSION_APART, VERSION_OVERLAPPING } LoopVersion;
+/* The likely trips of a loop that all but never runs. Estimates then count its size, and not its time. */
+#define SELDOM_TRIPS 0.01f
 
 /* One iteration takes `demand` cycles of a kind of unit, of which the machine has `capacity`. */
 typedef struct {

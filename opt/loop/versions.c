@@ -191,6 +191,7 @@ static void apply(Function *function, const Plan *plan) {
     LoopRecord *record = versions[0].body->record = plan->body->record;
     record->version = VERSION_OVERLAPPING;
     versions[1].body->record = arena_copy(function->module->arena, record, sizeof *record);
+    if (function->is_excerpt) versions[1].body->record->likely_trips = SELDOM_TRIPS;
     PUSH(function->module->arena, function->module->loops, versions[1].body->record);
     record->version = VERSION_APART;
     improve(function, plan, &versions[0], versions[1].body->record);

@@ -204,7 +204,7 @@ static void divide_work(const Division *division) {
     else build_jump(&before, parts[0].entry);
     before.block->odds = (Odds){.chance = plan->extents_test ? CHANCE_APART : 0};
     LoopRecord *record = plan->loop->header->record;
-    record->version = VERSION_OVERLAPPING, record->likely_trips = 0.01f, record->hints.no_versions = true;
+    record->version = VERSION_OVERLAPPING, record->likely_trips = SELDOM_TRIPS, record->hints.no_versions = true;
     record->why_not_vectorised = "it should seldom run";
 }
 
@@ -242,7 +242,7 @@ static void divide_by_stride(const Plan *plan, Reg factor) {
     build_branch(&before, build_with(&before, OP_EQ, factor, 1), copy.entry, plan->loop->header);
     LoopRecord *record = plan->loop->header->record;
     record->part = "all the source's trips, unless a stride is 1", record->why_not_vectorised = NULL;
-    if (function->is_excerpt) record->likely_trips = 0.01f;
+    if (function->is_excerpt) record->likely_trips = SELDOM_TRIPS;
 }
 
 bool plan_division(Division *division) {

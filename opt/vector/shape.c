@@ -295,7 +295,7 @@ static void note_scalar_loop(const Shaper *shaper, bool resumes) {
         MAX(shaper->shape.least_trips, resumes && !shaper->shape.masked_lanes ? shaper->shape.full_lanes : 0);
     record->is_fallback = record->is_remainder = record->hints.no_versions = true;
     record->likely_trips = most > MANY_TRIPS && !shaper->plan->function->is_excerpt ? 0 : MAX((float)most / 2, 1);
-    if (shaper->plan->function->is_excerpt && shaper->shape.masked_lanes) record->likely_trips = 0.01f;
+    if (shaper->plan->function->is_excerpt && shaper->shape.masked_lanes) record->likely_trips = SELDOM_TRIPS;
 }
 
 void shape_loop(const Plan *plan, Shape shape, float likely_trips) {

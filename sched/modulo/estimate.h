@@ -1,4 +1,4 @@
-/* sched/modulo/estimate.h: what selected code will cost once it is scheduled, in modelled cycles. Nothing is changed. */
+/* sched/modulo/estimate.h: what selected code will cost once it is scheduled, in modelled cycles. It may reorder a loop. */
 #ifndef LINDY_SCHED_MODULO_ESTIMATE_H
 #define LINDY_SCHED_MODULO_ESTIMATE_H
 
