@@ -191,12 +191,13 @@ static void print_new_rules(Compilation *compilation, const Function *function) 
 
 static void note_stack_usage(Compilation *compilation, const Function *function) {
     Arena *arena = &compilation->module_arena;
+    const Frame *frame = function->frame.twin ? function->frame.twin : &function->frame;
     SourceLocation place = function->location;
     const char *where =
         place.line ? arena_format(arena, "%s:%u", place.file, place.line) : compilation->module->source_name;
     text_append(arena, &compilation->stack_usage,
                 arena_format(arena, "%s:%s\t%u\t%s\n", where, module_symbol(function->module, function->symbol)->name,
-                             frame_most_bytes(&function->frame), function->frame.is_dynamic ? "dynamic" : "static"));
+                             frame_most_bytes(frame), frame->is_dynamic ? "dynamic" : "static"));
 }
 
 void compilation_emit(Compilation *compilation, const Function *function) {

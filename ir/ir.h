@@ -316,7 +316,7 @@ typedef struct {
     uint64_t saved; /* a bit for each of the frame's saved registers that lies in its place */
 } FrameState;
 
-typedef struct {
+typedef struct Frame {
     VECTOR(Slot) slots;
     Map brief_slots; /* 1 + a slot, by size and alignment */
     uint32_t outgoing_size;
@@ -336,6 +336,8 @@ typedef struct {
     uint32_t size;          /* once it is laid out: all that the prologue takes, but for any gap that realigns it */
     UnitSet unframed_units; /* those that the code names where there is no frame */
     uint32_t lent_bytes;    /* taken below it, for as long as a statement of assembly runs */
+    const struct Frame
+        *twin; /* the function is just a jump to another with the same code, whose frame this is; or NULL */
 
     /* For unwinding. The target sets them with the prologue. */
     VECTOR(SavedRegister) saved; /* from the top of the frame down */

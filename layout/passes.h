@@ -21,7 +21,7 @@ void form_superblocks(Function *function);
 /* Ensures: a jump to the next block is a FALL, or the two are one; and hot loops are aligned. */
 void fall_through(Function *function);
 
-/* A copy of a block, which is in no list yet. */
+/* A copy of a block, which comes last in the function. */
 Block *copy_allocated_block(Function *function, Block *original, float frequency);
 /* Makes a branch and the jump after it trade their targets. */
 void invert_branch(Block *block);

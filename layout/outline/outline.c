@@ -7,7 +7,8 @@
 
 static const Symbol *symbol_of(const Function *function) { return module_symbol(function->module, function->symbol); }
 
-/* A function in a section of its own choosing may run where the rest of the code cannot be reached. */
+/* A function in a section of its own choosing may run where the rest of the code cannot be reached. The steps of assembly,
+ * and those round a non-secure call, do not say all that they touch. */
 bool may_outline_from(const Function *function) {
     bool is_wanted =
         function->options.outlining == OUTLINE_ALWAYS ||
@@ -17,7 +18,7 @@ bool may_outline_from(const Function *function) {
         function->frame.is_reentered)
         return false;
     EACH_FUNCTION_INSN (insn, function)
-        if (insn_is_assembly(insn)) return false;
+        if (insn_is_assembly(insn) || (insn->op == OP_CALL && insn->signature->is_non_secure)) return false;
     return true;
 }
 
@@ -45,7 +46,8 @@ static void become_jump(Function *function, Function *twin) {
     Block *block = block_create(function);
     insn_insert(block, NULL, insn_create(function, OP_TAIL_CALL, OPERANDS(reference_to_code(function, twin))));
     function->blocks.items[0] = block, function->blocks.count = 1;
-    function->frame = (Frame){.anchor = target_of(function)->stack_pointer};
+    function->frame = (Frame){.anchor = target_of(function)->stack_pointer,
+                              .twin = arena_copy(function->arena, &function->frame, sizeof(Frame))};
     function->table_count = 0;
     function->source = NULL;
 }
@@ -78,7 +80,7 @@ static Function *empty_body(const CodeStep *first, Linkup linkup, uint32_t *numb
     Function *body = arena_copy(home->arena, home, sizeof *home);
     body->symbol = new_symbol(home->module, number);
     body->blocks = (BlockVector){0};
-    PUSH(home->arena, body->blocks, block_create(body));
+    block_create(body);
     body->table_count = 0, body->labels = (Labels){0}, body->has_type_hash = false, body->local_name = NULL,
     body->source = NULL;
     body->exceptions = (Exceptions){.needs_table = home->exceptions.needs_table || home->exceptions.personality};

@@ -6,6 +6,14 @@
 // RUN: %thumb -enable-machine-outliner=never %t.thumb.ll -o - | FileCheck %s --check-prefix=NONE
 // RUN: %clang_thumb -Os %s | %thumb | FileCheck %s --check-prefix=NONE
 // NONE-NOT: OUTLINED_FUNCTION
+// RUN: %thumb %t.thumb.ll -o - | FileCheck %s --check-prefix=ONCE
+// ONCE: {{^}}OUTLINED_FUNCTION_0:
+// ONCE: {{^[[:space:]]+(bx|b|b.w|pop|pop.w)[[:space:]]}}
+// ONCE-NOT: {{^[[:space:]]+[a-z]}}
+// ONCE: .size OUTLINED_FUNCTION_0
+// RUN: %thumb %t.thumb.ll -o /dev/null -stack-usage-file=- | FileCheck %s --check-prefix=STACK
+// STACK: :third [[BYTES:[1-9][0-9]*]] static
+// STACK-NEXT: :twin_of_third [[BYTES]] static
 #include "cases.h"
 
 #define APART __attribute__((noinline))
