@@ -8,8 +8,8 @@ enum { MOST_PASSED = 12 };
 
 /* The input that the instruction should overwrite, or 0. */
 static Reg updated_input(const Function *function, Reg *partners, const Insn *insn) {
-    if (insn_is_generic(insn) || insn->result_count != 1 || !insn_is_pure(insn) || insn_accesses_memory(insn) ||
-        insn_names_physical(insn) || insn_names_vector(function, insn) || insn_guard(insn))
+    if (insn_is_generic(insn) || insn->result_count != 1 || !insn_is_pure(insn) || insn->flags & INSN_ANCHORED ||
+        insn_names_vector(function, insn) || insn_guard(insn))
         return 0;
     Reg group = leader_of(partners, insn_result(insn));
     EACH_VIRTUAL_USE (use, insn)

@@ -41,6 +41,16 @@ KERNEL int sets_in_place(int value) {
     return !before && is_set();
 }
 
+// The old sum is read last, so the new one would save a register by coming after the flag is read.
+KERNEL int sets_on_its_trip(const int *terms, int *seen, int count, int sum) {
+    for (int at = 0; at < count; at++) {
+        int old = sum;
+        sum = SATURATED_SUM(sum, terms[at]);
+        seen[at] = (int)((unsigned)is_set() + (unsigned)old);
+    }
+    return sum;
+}
+
 #ifdef __arm__
 enum { VECTOR_FLAG = 1 << 27 };
 
@@ -67,5 +77,9 @@ int main(void) {
     if (__builtin_arm_get_fpscr() & VECTOR_FLAG) return 4;
     if (saturates_under(opaque(0xf), lanes) || !saturates_under(opaque(0xf0), lanes)) return 2;
 #endif
+    int seen[2];
+    clear();
+    sink = sets_on_its_trip(terms, seen, opaque(2), big - 1);
+    if (seen[0] != big - 1 || (unsigned)seen[1] != (unsigned)big + 1) return 5;
     return sets_in_place(big) ? 0 : 3;
 }
