@@ -149,9 +149,12 @@ static Reg frame_address(Use *use) {
 
 static Reg return_address_place(Use *use) { return build_with(use->builder, OP_ADD, frame_address(use), 4); }
 
+/* The link register may have to stand in for the vector unit's scratch register. */
 static Reg return_address(Use *use) {
-    return constant_input(use, 0) ? build_load(use->builder, OP_LOAD, TYPE_I32, return_address_place(use), word_facts)
-                                  : build_typed(use->builder, OP_RETURN_ADDRESS, TYPE_I32, 0, 0, 0);
+    const VectorUnit *unit = use->builder->function->machine->vectors;
+    bool is_in_frame = constant_input(use, 0) || (unit && unit->scratch);
+    return is_in_frame ? build_load(use->builder, OP_LOAD, TYPE_I32, return_address_place(use), word_facts)
+                       : build_typed(use->builder, OP_RETURN_ADDRESS, TYPE_I32, 0, 0, 0);
 }
 
 static Reg entry_stack_pointer(Use *use) {

@@ -41,3 +41,27 @@ CASE(scratch_register) {
     FORTY(GIVE)
     record_bytes(words, sizeof words);
 }
+
+static uintptr_t latest_caller;
+static void note_caller(void *caller) { latest_caller = (uintptr_t)caller; }
+
+/* The tail call takes the usual scratch register, so the link register helps to move the fifth mask. */
+__attribute__((noinline)) static void pass_caller(void (*next)(void *), Words *words, int count) {
+    Words a = words[0], b = words[1], sum = words[2];
+    Words masks[] = {a > b, a == b, (a & 1) > (b & 1), (a & 2) == (b & 2), (a & 4) > (b & 4)};
+    for (int at = 0; at < count; at++) {
+        for (int mask = 0; mask < 5; mask++) sum = (masks[mask] & (sum + a)) | (~masks[mask] & (sum ^ b));
+    }
+    words[2] = sum;
+    next(__builtin_return_address(0));
+}
+
+CASE(return_address) {
+    static Words words[3];
+    fill_random(words, sizeof words);
+    pass_caller(opaque_pointer(note_caller), words, opaque(2));
+    uintptr_t first = latest_caller;
+    pass_caller(opaque_pointer(note_caller), words, opaque(2));
+    record(latest_caller - first - 1 < 256);
+    record_bytes(words, sizeof words);
+}
