@@ -10,7 +10,7 @@
 typedef struct Cell {
     uint32_t place; /* a V register's number, or above those a vector of a slot */
     uint8_t made, read;
-    uint8_t stored; /* in a slot: the kind of qfloat that lies there in IEEE's format, or 0 */
+    uint8_t stored; /* in a slot: what its loads want. If that is one kind of qfloat, it lies there in IEEE's format */
     bool leaves_block;
     const Insn *last_reader;
     Block *entered; /* if it is there when its block starts */
@@ -29,7 +29,7 @@ typedef struct {
     Map places, cells; /* by slot and offset; and the latest by block and place */
     CellVector all;
     VECTOR(Mover) moves;
-    uint32_t spare_slot;
+    uint32_t spare_slots[2]; /* one for each input of a selection */
 } Graph;
 
 /* ---- Slots ---- */
@@ -140,12 +140,31 @@ static void spread(const Graph *graph) {
     }
 }
 
+static bool is_one_qfloat(unsigned kind) { return kind == AS_QF32 || kind == AS_QF16; }
+
 /* Of what a move gives; 0 if its extended bits do not matter. One side is believed if the other is unknown. */
 static unsigned kind_to_keep(const Cell *cell) {
-    bool is_surely_made = cell->made == AS_QF32 || cell->made == AS_QF16,
-         is_surely_read = cell->read == AS_QF32 || cell->read == AS_QF16;
-    if (is_surely_made && cell->read & AS_UNKNOWN) return cell->made;
-    return is_surely_read && cell->made & AS_UNKNOWN ? cell->read : cell->made & cell->read & AS_QFLOAT;
+    if (is_one_qfloat(cell->made) && cell->read & AS_UNKNOWN) return cell->made;
+    return is_one_qfloat(cell->read) && cell->made & AS_UNKNOWN ? cell->read : cell->made & cell->read & AS_QFLOAT;
+}
+
+/* On some path it is neither made nor read as a qfloat. */
+static bool needs_its_bits(const Cell *cell) { return cell->made & AS_OTHER && cell->read & AS_OTHER; }
+
+static unsigned wants_of(const Cell *cell) { return kind_to_keep(cell) | (needs_its_bits(cell) ? AS_PLAIN : 0); }
+
+/* A store that converts reads a qfloat, and such a load makes one, so other moves may have to convert too. Returns whether it
+ * has learnt anything. */
+static bool choose_formats(const Graph *graph) {
+    bool has_news = false;
+    EACH (move, graph->moves)
+        if (is_in_frame(move.result->sources.items[0])) move.result->sources.items[0]->stored |= wants_of(move.result);
+    spread(graph);
+    EACH (cell, graph->all)
+        if (is_one_qfloat(cell->stored) && cell->stored & ~(cell->read & cell->made))
+            cell->read |= cell->stored, cell->made |= cell->stored, has_news = true;
+    spread(graph);
+    return has_news;
 }
 
 /* ---- Rewriting ---- */
@@ -156,10 +175,10 @@ static void convert(Builder *builder, uint32_t way, unsigned kind, Reg to, Reg f
     build_insn(builder, OP_COPY, OPERANDS(operand_def(to), operand_use(from)))->flags = conversion_flags(way, kind);
 }
 
-static void use_spare_slot(Graph *graph, Builder *builder, bool stores, Reg reg) {
-    if (!graph->spare_slot) graph->spare_slot = spill_slot_create(graph->function, CLASS_VECTOR);
-    Insn *access = target_slot_access(graph->function, stores, reg, graph->spare_slot, 0);
-    access->flags |= INSN_SPILLS;
+static void use_spare_slot(uint32_t *slot, Builder *builder, bool stores, Reg reg) {
+    if (!*slot) *slot = spill_slot_create(builder->function, CLASS_VECTOR);
+    Insn *access = target_slot_access(builder->function, stores, reg, *slot, 0);
+    access->flags |= INSN_SPILLS | INSN_STAYS_PLAIN;
     insn_insert(builder->block, builder->position, access);
 }
 
@@ -168,19 +187,25 @@ static void convert_input(Graph *graph, Mover move, const Cell *input, unsigned 
     Builder before = builder_before(graph->function, move.insn);
     Reg reg = V0 + input->place;
     bool is_needed = input->place != move.result->place && (input->leaves_block || input->last_reader != move.insn);
-    bool is_qfloat = input->made & (kind | AS_UNKNOWN);
-    if (is_needed && !is_qfloat) use_spare_slot(graph, &before, true, reg), use_spare_slot(graph, after, false, reg);
+    bool is_qfloat = input->made & (kind | AS_UNKNOWN) && !(wants_of(input) & ~kind);
+    uint32_t *slot = &graph->spare_slots[input != move.result->sources.items[0]];
+    if (is_needed && !is_qfloat) use_spare_slot(slot, &before, true, reg), use_spare_slot(slot, after, false, reg);
     convert(&before, INSN_NARROWS, kind, reg, reg);
     if (is_needed && is_qfloat) convert(after, INSN_WIDENS, kind, reg, reg);
 }
 
 static void rewrite(Graph *graph, Mover move) {
     const Cell *result = move.result, *first = result->sources.items[0], *last = LAST(result->sources);
-    unsigned kind = is_in_frame(result) ? result->stored : is_in_frame(first) ? first->stored : kind_to_keep(result);
-    if (!kind) return;
-    if (kind == AS_QFLOAT)
+    unsigned kind = is_in_frame(result) ? result->stored : is_in_frame(first) ? first->stored : wants_of(result);
+    if (is_in_frame(first) || is_in_frame(result)) move.insn->flags |= INSN_MOVES_IN_FRAME;
+    if (!(kind & AS_QFLOAT)) return;
+    if (kind_to_keep(result) == AS_QFLOAT)
         fail_at(graph->function->diagnostics, move.insn->location,
                 "a vector that must be moved may be a qf16 or a qf32, so its extended bits cannot be kept");
+    if (!is_one_qfloat(kind)) {
+        move.insn->flags |= INSN_STAYS_PLAIN;
+        return;
+    }
     Builder after = builder_before(graph->function, move.insn->next);
     if (!is_in_frame(result)) convert(&after, INSN_WIDENS, kind, V0 + result->place, V0 + result->place);
     if (move.insn->op == OP_COPY) move.insn->flags |= conversion_flags(INSN_NARROWS, kind);
@@ -207,9 +232,6 @@ void hexagon_convert_qfloat_moves(Function *function) {
     EACH_FUNCTION_INSN (insn, function) add_insn(&graph, insn);
     link_blocks(&graph);
     spread(&graph);
-    EACH (move, graph.moves)
-        if (is_in_frame(move.result->sources.items[0]))
-            move.result->sources.items[0]->stored |= kind_to_keep(move.result);
-    spread(&graph);
+    while (choose_formats(&graph)) continue;
     EACH (move, graph.moves) rewrite(&graph, move);
 }

@@ -42,3 +42,57 @@ HVX_Vector exchanged(const HVX_Vector *values, int count) {
 // CHECK: .qf32 = vadd(
 HVX_Vector translated(HVX_Vector a, HVX_Vector b) { return Q6_Vsf_vadd_VsfVsf(a, b); }
 #endif
+
+// With no flag set, this copies integers. Only the source's own conversion may touch them.
+// CHECK-LABEL: sometimes:
+// CHECK-NOT: vmpy(
+// CHECK: .sf = v{{[0-9]+}}.qf32
+// CHECK-NOT: {{vmpy\(|\.sf = v}}
+// CHECK: .size sometimes
+void sometimes(HVX_Vector *values, const int *flag) {
+    HVX_Vector value = values[0];
+    if (*flag) other(), value = Q6_Vqf32_vadd_VsfVsf(values[1], values[2]);
+    other();
+    if (*flag) other(), value = Q6_Vsf_equals_Vqf32(value);
+    values[3] = value;
+}
+
+// The selection takes the argument as a qfloat, and the sum still needs its very bits.
+// CHECK-LABEL: selected:
+// CHECK: vmem
+HVX_Vector selected(HVX_Vector either, HVX_Vector a, HVX_Vector b) {
+    HVX_Vector chosen = Q6_V_vmux_QVV(Q6_Q_vcmp_gt_VwVw(a, b), either, Q6_Vqf32_vadd_VsfVsf(a, b));
+    return Q6_Vw_vadd_VwVw(either, Q6_Vsf_equals_Vqf32(chosen));
+}
+
+// One zero starts sums of both kinds.
+// CHECK-LABEL: either_kind:
+HVX_Vector either_kind(const HVX_Vector *values, int is_half) {
+    HVX_Vector sum = Q6_V_vzero();
+    if (is_half) return Q6_Vhf_equals_Vqf16(Q6_Vqf16_vadd_Vqf16Vhf(sum, *values));
+    return Q6_Vsf_equals_Vqf32(Q6_Vqf32_vadd_Vqf32Vsf(sum, *values));
+}
+
+// CHECK-LABEL: saved_whole:
+void saved_whole(HVX_Vector *values) {
+    HVX_Vector sum = Q6_Vqf32_vadd_VsfVsf(values[0], values[1]);
+    values[2] = sum;
+    other();
+    values[3] = Q6_Vsf_equals_Vqf32(sum);
+}
+
+// Without optimisation, the selection's result shares a variable with a sum that is converted.
+// CHECK-LABEL: shares_variable:
+void shares_variable(HVX_Vector *values, int flag) {
+    HVX_Vector value = Q6_Vqf32_vadd_VsfVsf(values[0], values[1]);
+    values[2] = Q6_Vsf_equals_Vqf32(value);
+    if (flag) value = Q6_V_vmux_QVV(Q6_Q_vcmp_gt_VwVw(values[0], values[1]), value, value);
+    values[3] = value;
+}
+
+// Both inputs of the selection are needed again as they were.
+// CHECK-LABEL: both_needed:
+HVX_Vector both_needed(HVX_Vector one, HVX_Vector two) {
+    HVX_Vector chosen = Q6_V_vmux_QVV(Q6_Q_vcmp_gt_VwVw(one, two), one, two);
+    return Q6_Vw_vadd_VwVw(Q6_Vw_vsub_VwVw(Q6_Vsf_equals_Vqf32(chosen), one), two);
+}
