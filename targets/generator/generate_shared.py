@@ -1,4 +1,4 @@
-"""Writes what suits every target: the generic opcodes' meanings, for words, lanes and wide integers, and the simplifier.
+"""Writes what suits every target: the generic meanings, for words, lanes and wide integers, and the simplifier.
 
 Usage: python3 -m targets.generator.generate_shared FOLDER
 """
