@@ -146,6 +146,8 @@ class Step:
         head, arguments = term.head, term.arguments
         if arguments is None and (value := names.get(head, _number(head))) is not None:
             return value
+        if arguments and len(arguments) == 2 and head in OPERATIONS:  # most terms are so, and this way is quicker
+            return OPERATIONS[head](self.evaluate(arguments[0], names), self.evaluate(arguments[1], names))
         if special := SPECIAL_FORMS.get(head):
             return special(self, names, *arguments or ())
         if self.ask and head not in OPERATIONS and head not in self.world.definitions:

@@ -59,6 +59,8 @@ def _corners(operation: Callable[[int, int], int], first: Number, second: Number
 
 
 def add(first: Number, second: Number) -> Number:
+    if isinstance(first, int) and isinstance(second, int):
+        return first + second
     if first == 0 or second == 0:
         return second if first == 0 else first
     return _commuting("add", first, second, *_corners(int.__add__, first, second))
@@ -71,6 +73,8 @@ def sub(first: Number, second: Number) -> Number:
 
 
 def mul(first: Number, second: Number) -> Number:
+    if isinstance(first, int) and isinstance(second, int):
+        return first * second
     if first == 1 or second == 1:
         return second if first == 1 else first
     return _commuting("mul", first, second, *_corners(int.__mul__, first, second))
@@ -129,26 +133,36 @@ def xor(first: Number, second: Number) -> Number:
 
 
 def shl(value: Number, amount: Number) -> Number:
+    if isinstance(value, int) and isinstance(amount, int):
+        return value << max(amount, 0) if amount <= GREATEST_SHIFT else 0
     within = minimum(maximum(amount, 0), GREATEST_SHIFT)
     moved = value if within == 0 else formula("shl", (value, within), *_corners(int.__lshift__, value, within))
     return choose(le(amount, GREATEST_SHIFT), moved, 0)
 
 
 def shr(value: Number, amount: Number) -> Number:
+    if isinstance(value, int) and isinstance(amount, int):
+        return value >> min(max(amount, 0), value.bit_length())
     amount = minimum(maximum(amount, 0), signed_width(value))
     return value if amount == 0 else formula("shr", (value, amount), *_corners(int.__rshift__, value, amount))
 
 
 def lt(first: Number, second: Number) -> Number:
+    if isinstance(first, int) and isinstance(second, int):
+        return int(first < second)
     (least, greatest), (low, high) = bounds(first), bounds(second)
     return formula("lt", (first, second), int(greatest < low), int(least < high))
 
 
 def le(first: Number, second: Number) -> Number:
+    if isinstance(first, int) and isinstance(second, int):
+        return int(first <= second)
     return not_(lt(second, first))
 
 
 def eq(first: Number, second: Number) -> Number:
+    if isinstance(first, int) and isinstance(second, int):
+        return int(first == second)
     (least, greatest), (low, high) = bounds(first), bounds(second)
     return 1 if first == second else _commuting("eq", first, second, 0, int(least <= high and low <= greatest))
 
@@ -179,10 +193,14 @@ def _extreme(first: Number, second: Number, is_first: Number, pick: Callable[[in
 
 
 def minimum(first: Number, second: Number) -> Number:
+    if isinstance(first, int) and isinstance(second, int):
+        return min(first, second)
     return _extreme(first, second, le(first, second), min)
 
 
 def maximum(first: Number, second: Number) -> Number:
+    if isinstance(first, int) and isinstance(second, int):
+        return max(first, second)
     return _extreme(first, second, le(second, first), max)
 
 
