@@ -20,7 +20,7 @@ PacketIndex *index_packets(const Function *function, const Block *block) {
         if (!(insn->flags & INSN_JOINS)) PUSH(arena, index->starts, insn);
         if (insn_is(insn, IS_CALL) || insn->op == OP_INVOKE || insn->op == OP_ASSEMBLY_GOTO)
             PUSH(arena, index->exits, index->starts.count);
-        if (insn->flags & INSN_SPILLS && insn_is(insn, WRITES_MEMORY))
+        if (is_spill_store(insn))
             note_writes(arena, index, spill_location(insn),
                         registers[insn->operands[insn->info->stored].reg].unit_count);
         EACH_DEF (def, insn) note_writes(arena, index, registers[def->reg].first_unit, registers[def->reg].unit_count);

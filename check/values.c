@@ -153,10 +153,8 @@ static void demand_moved(Checker *checker) {
     }
 }
 
-static bool is_spill(const Insn *insn) { return insn->flags & INSN_SPILLS && insn_is(insn, WRITES_MEMORY); }
-
 static bool spills_new_value(const Insn *insn) {
-    return is_spill(insn) && insn->operands[insn->info->stored].flags & OPERAND_NEW;
+    return is_spill_store(insn) && insn->operands[insn->info->stored].flags & OPERAND_NEW;
 }
 
 #define EACH_MEMBER(name, first, last) for (const Insn *name = (first); name != (last)->next; name = name->next)
@@ -178,9 +176,9 @@ static void undo_packet(Checker *checker, const Insn *first, const Insn *last, b
         if (spills_new_value(insn)) undo_writes(checker, insn);
     demand_moved(checker);
     EACH_MEMBER (insn, first, last)
-        if (!insn_is(insn, IS_CALL) && !is_spill(insn)) undo_insn(checker, insn);
+        if (!insn_is(insn, IS_CALL) && !is_spill_store(insn)) undo_insn(checker, insn);
     for (const Insn *insn = last; insn != first->previous; insn = insn->previous)
-        if (is_spill(insn) && !spills_new_value(insn)) undo_insn(checker, insn);
+        if (is_spill_store(insn) && !spills_new_value(insn)) undo_insn(checker, insn);
     demand_moved(checker);
     if (with_reads)
         EACH_MEMBER (insn, first, last) read_operands(checker, insn, 0);

@@ -332,12 +332,11 @@ typedef struct Frame {
     bool is_signed; /* it holds a code that authenticates the return address */
     bool is_naked;  /* the function's own assembly does all that a prologue would */
     Protection protection;
-    uint32_t warning_size;  /* the user wants to hear of a larger frame */
-    uint32_t size;          /* once it is laid out: all that the prologue takes, but for any gap that realigns it */
-    UnitSet unframed_units; /* those that the code names where there is no frame */
-    uint32_t lent_bytes;    /* taken below it, for as long as a statement of assembly runs */
-    const struct Frame
-        *twin; /* the function is just a jump to another with the same code, whose frame this is; or NULL */
+    uint32_t warning_size;    /* the user wants to hear of a larger frame */
+    uint32_t size;            /* once it is laid out: all that the prologue takes, but for any gap that realigns it */
+    UnitSet unframed_units;   /* those that the code names where there is no frame */
+    uint32_t lent_bytes;      /* taken below it, for as long as a statement of assembly runs */
+    const struct Frame *twin; /* of the function with the same code that it just jumps to; or NULL */
 
     /* For unwinding. The target sets them with the prologue. */
     VECTOR(SavedRegister) saved; /* from the top of the frame down */

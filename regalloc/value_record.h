@@ -45,6 +45,10 @@ void move_above_edge(Function *function, Insn *insn, uint32_t edge);
 /* What a value was before an edge's phis renamed it. */
 uint32_t value_before_edge(const ValueRecord *record, uint32_t edge, uint32_t value);
 
+static inline bool is_spill_store(const Insn *insn) {
+    return insn->flags & INSN_SPILLS && insn_is(insn, WRITES_MEMORY);
+}
+
 static inline uint32_t spill_location(const Insn *spill) {
     const Operand *offset = &spill->operands[spill->info->offset];
     return MAX_UNITS + (offset->value + offset->index) / 4;
